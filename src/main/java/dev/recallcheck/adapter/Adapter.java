@@ -1,0 +1,27 @@
+package dev.recallcheck.adapter;
+
+import java.util.Set;
+
+/**
+ * What {@link ConversationMemory} and {@link LongTermMemory} have in common.
+ *
+ * <p>Only the optional methods that an adapter overrides are called. A call that returns has
+ * promised its effect. A layer refuses unusual input with {@link IllegalArgumentException}, and must
+ * then have changed nothing; any other exception is a finding unless a fault caused it.
+ */
+public interface Adapter {
+
+  /** What the layer can carry and do beyond plain text. Nothing else is generated. */
+  default Set<Feature> features() {
+    return Set.of();
+  }
+
+  /** Releases connections and threads. Called when a scenario ends, and before a reopen. */
+  default void close() throws Exception {}
+
+  /** Opens one instance of a layer. Called for each client of each scenario. */
+  @FunctionalInterface
+  interface Factory<A extends Adapter> {
+    A open(Context context) throws Exception;
+  }
+}

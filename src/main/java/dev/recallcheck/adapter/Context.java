@@ -1,0 +1,29 @@
+package dev.recallcheck.adapter;
+
+import java.net.URI;
+import java.time.Clock;
+
+/** What RecallCheck gives a layer when it opens it. */
+public interface Context {
+
+  /** The host to connect to. No password or token is needed there. */
+  String host();
+
+  /** The port to connect to. It stays the same across server restarts. */
+  int port();
+
+  /** The host and port as a {@code redis://} or {@code http://} address. */
+  URI url();
+
+  /**
+   * A prefix for keys or collection names: 8 to 32 of {@code [a-z0-9]}, new for each scenario and
+   * the same for all of its clients.
+   */
+  String namespace();
+
+  /** Real time plus the scenario's clock moves. A layer that uses it declares {@link Feature#CLOCK}. */
+  Clock clock();
+
+  /** The embedder that search results are judged by. */
+  Embedder embedder();
+}

@@ -1,0 +1,39 @@
+package dev.recallcheck.internal.server;
+
+import dev.recallcheck.internal.gate.Upstream;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * A real server that is ready for scenarios. A method that cannot do its job throws {@link
+ * dev.recallcheck.internal.SetupException}.
+ */
+public interface LiveServer extends Upstream, AutoCloseable {
+
+  ServerKind kind();
+
+  /** Name, version and origin for the summary, such as {@code Redis 8.8.0 (process)}. No secrets. */
+  String description();
+
+  /** Whether we started it, and so may restart and kill it. */
+  boolean owned();
+
+  /** Removes all that earlier scenarios left, whatever names they used. */
+  void clean();
+
+  /** Stops it in good order and starts it over the same data. Returns when it serves again. */
+  void restart();
+
+  /** Kills it and starts it over the same data. Returns when it serves again. */
+  void kill();
+
+  /** Brings every expiry that the server keeps nearer by this much, and removes what falls due. */
+  void advance(Duration by);
+
+  /** How long the key has left; empty if it is missing or never expires. */
+  Optional<Duration> timeToLive(byte[] key);
+
+  /** Stops a server of our own and deletes its data; empties the database of a user's server. */
+  @Override
+  void close();
+}

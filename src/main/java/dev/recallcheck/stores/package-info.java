@@ -1,0 +1,5 @@
+/** Correct memory layers for Redis and Chroma: examples to copy, and the checker's controls. */
+@NullMarked
+package dev.recallcheck.stores;
+
+import org.jspecify.annotations.NullMarked;
