@@ -1,0 +1,69 @@
+package dev.recallcheck.stores;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.adapter.ToolCall;
+import dev.recallcheck.stores.internal.Json;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The stored form of a message. Version and role come first, where the write script reads them. */
+final class MessageJson {
+  private static final int VERSION = 1;
+
+  private MessageJson() {}
+
+  static String encode(Message message) {
+    return Json.write(tree(message));
+  }
+
+  static Message decode(String stored) {
+    JsonNode node = Json.read(stored);
+    if (node.path("v").asInt() != VERSION) {
+      throw new IllegalStateException(
+          "a stored message has format %s, and only %d is known".formatted(node.get("v"), VERSION));
+    }
+    List<ToolCall> calls = new ArrayList<>();
+    for (JsonNode call : node.path("toolCalls")) {
+      calls.add(
+          new ToolCall(
+              call.path("id").textValue(),
+              call.path("name").textValue(),
+              call.path("arguments").textValue()));
+    }
+    return new Message(
+        node.path("role").textValue(),
+        node.path("content").textValue(),
+        Json.toMetadata(node.path("metadata")),
+        calls,
+        node.path("toolCallId").textValue());
+  }
+
+  static boolean sameValue(Message left, Message right) {
+    return Json.sameValue(tree(left), tree(right));
+  }
+
+  private static ObjectNode tree(Message message) {
+    ObjectNode node =
+        Json.object().put("v", VERSION).put("role", message.role()).put("content", message.content());
+    if (!message.metadata().isEmpty()) {
+      node.set("metadata", Json.fromMetadata(message.metadata()));
+    }
+    if (!message.toolCalls().isEmpty()) {
+      ArrayNode calls = node.putArray("toolCalls");
+      for (ToolCall call : message.toolCalls()) {
+        calls
+            .addObject()
+            .put("id", call.id())
+            .put("name", call.name())
+            .put("arguments", call.arguments());
+      }
+    }
+    if (message.toolCallId() != null) {
+      node.put("toolCallId", message.toolCallId());
+    }
+    return node;
+  }
+}

@@ -1,0 +1,34 @@
+package dev.recallcheck.stores.internal;
+
+import java.util.HexFormat;
+import java.util.StringJoiner;
+
+/** Builds keys that are equal only if all of their parts are. */
+public final class Names {
+  private Names() {}
+
+  /**
+   * Joins the parts with colons. Anything in them but ASCII letters, digits, '-' and '_' is escaped,
+   * so a key holds no stray separator, no glob character and nothing that a charset could alter.
+   */
+  public static String join(String... parts) {
+    StringJoiner key = new StringJoiner(":");
+    for (String part : parts) {
+      key.add(escape(part));
+    }
+    return key.toString();
+  }
+
+  private static String escape(String part) {
+    StringBuilder escaped = new StringBuilder();
+    for (int i = 0; i < part.length(); i++) {
+      char c = part.charAt(i);
+      if (c < 128 && (Character.isLetterOrDigit(c) || c == '-' || c == '_')) {
+        escaped.append(c);
+      } else {
+        escaped.append('%').append(HexFormat.of().toHexDigits(c));
+      }
+    }
+    return escaped.toString();
+  }
+}
