@@ -1,0 +1,128 @@
+package dev.recallcheck.internal.gate;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+
+/**
+ * A stream, read one frame at a time by one thread. It keeps the frame's bytes, so that they can be
+ * passed on unchanged, and it grows only as bytes arrive, never on a length that a frame claims.
+ */
+final class Input {
+  static final int MAX_FRAME = 256 << 20;
+  static final int MAX_LINE = 1 << 20;
+
+  private final InputStream stream;
+  private byte[] buffer;
+  private int start;
+  private int position;
+  private int end;
+
+  Input(InputStream stream) {
+    this.stream = stream;
+    this.buffer = new byte[4096];
+  }
+
+  /** Reads bytes that are already at hand, without copying or changing them. */
+  Input(byte[] bytes) {
+    this.stream = InputStream.nullInputStream();
+    this.buffer = bytes;
+    this.end = bytes.length;
+  }
+
+  /** Starts a frame and waits for its first byte; false if the stream ends instead. */
+  boolean begin() throws IOException {
+    if (position == end) {
+      position = 0;
+      end = 0;
+    }
+    start = position;
+    return position < end || fill();
+  }
+
+  /** Everything read since {@link #begin}. */
+  byte[] frame() {
+    return Arrays.copyOfRange(buffer, start, position);
+  }
+
+  int peek() throws IOException {
+    require(1);
+    return buffer[position] & 0xff;
+  }
+
+  int next() throws IOException {
+    require(1);
+    return buffer[position++] & 0xff;
+  }
+
+  /** The next line without its LF or CRLF, one character a byte. */
+  String line() throws IOException {
+    int length = 0;
+    for (require(1); buffer[position + length] != '\n'; require(length + 1L)) {
+      if (++length > MAX_LINE) {
+        throw new FramingException("a line of more than 1 MB");
+      }
+    }
+    int text = length > 0 && buffer[position + length - 1] == '\r' ? length - 1 : length;
+    String line = new String(buffer, position, text, ISO_8859_1);
+    position += length + 1;
+    return line;
+  }
+
+  byte[] bytes(long count) throws IOException {
+    skip(count);
+    return Arrays.copyOfRange(buffer, position - (int) count, position);
+  }
+
+  void skip(long count) throws IOException {
+    require(count);
+    position += (int) count;
+  }
+
+  /** Everything up to the end of the stream. */
+  byte[] rest() throws IOException {
+    while (fill()) {
+      checkSize(end - position);
+    }
+    return bytes(end - position);
+  }
+
+  /** Takes in what has already arrived, so that a peer which writes ahead is not held up. */
+  void absorb() throws IOException {
+    boolean open = true;
+    while (open && end - start < MAX_FRAME && stream.available() > 0) {
+      open = fill();
+    }
+  }
+
+  private void require(long count) throws IOException {
+    checkSize(count);
+    while (end - position < count) {
+      if (!fill()) {
+        throw new EOFException("the connection closed in the middle of a message");
+      }
+    }
+  }
+
+  private void checkSize(long more) throws FramingException {
+    if (more > MAX_FRAME - (position - start)) {
+      throw new FramingException("a message of more than 256 MB");
+    }
+  }
+
+  private boolean fill() throws IOException {
+    if (end == buffer.length) {
+      int kept = end - start;
+      buffer = Arrays.copyOfRange(buffer, start, start + Math.max(4096, 2 * kept));
+      position -= start;
+      end = kept;
+      start = 0;
+    }
+    int count = stream.read(buffer, end, buffer.length - end);
+    end += Math.max(count, 0);
+    return count >= 0;
+  }
+}
