@@ -1,0 +1,95 @@
+package dev.recallcheck.internal.server;
+
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.gate.Fence;
+import java.io.IOException;
+import java.net.Socket;
+import org.jspecify.annotations.Nullable;
+
+/** A server that we started, and so may wipe, restart and kill. */
+abstract class OwnServer implements LiveServer {
+  private final Runner runner;
+  private volatile boolean closed;
+
+  OwnServer(Runner runner) {
+    this.runner = runner;
+  }
+
+  /** Empties the running server; false if it is better replaced. */
+  abstract boolean empty() throws IOException;
+
+  /** Called while the server still runs. */
+  abstract void beforeStop(boolean orderly);
+
+  abstract void afterReplace();
+
+  final String origin() {
+    return runner.origin();
+  }
+
+  @Override
+  public final boolean owned() {
+    return true;
+  }
+
+  @Override
+  public final @Nullable Fence fence() {
+    return null;
+  }
+
+  @Override
+  public final Socket connect() throws IOException {
+    if (closed) {
+      throw new IOException("The " + kind() + " server is closed");
+    }
+    return Sockets.open(runner.address());
+  }
+
+  @Override
+  public final synchronized void clean() {
+    requireOpen();
+    boolean emptied;
+    try {
+      emptied = empty();
+    } catch (IOException e) {
+      // It died, or a layer left it stuck.
+      emptied = false;
+    }
+    if (!emptied) {
+      runner.replace();
+      afterReplace();
+    }
+  }
+
+  @Override
+  public final synchronized void restart() {
+    requireOpen();
+    beforeStop(true);
+    runner.stop();
+    runner.start();
+  }
+
+  @Override
+  public final synchronized void kill() {
+    requireOpen();
+    beforeStop(false);
+    runner.kill();
+    runner.start();
+  }
+
+  @Override
+  public final synchronized void close() {
+    if (!closed) {
+      closed = true;
+      try (runner) {
+        beforeStop(false);
+      }
+    }
+  }
+
+  private void requireOpen() {
+    if (closed) {
+      throw new SetupException("The " + kind() + " server is closed.");
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package dev.recallcheck.internal.server;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.ServerSocket;
+import java.net.Socket;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.SSLSocketFactory;
+
+/** Opens connections to servers. */
+final class Sockets {
+  static final String LOOPBACK = "127.0.0.1";
+
+  /** How long our own requests wait for an answer. */
+  static final int REPLY_MILLIS = 20_000;
+
+  /** How long a starting server, or a stranger on its port, may keep a probe waiting. */
+  static final int PROBE_MILLIS = 1_000;
+
+  /** How long a user's server may take to accept a connection and a login. */
+  static final int CONNECT_MILLIS = 5_000;
+
+  private Sockets() {}
+
+  static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName(LOOPBACK))) {
+      return socket.getLocalPort();
+    }
+  }
+
+  static Socket open(InetSocketAddress address) throws IOException {
+    Socket socket = new Socket(Proxy.NO_PROXY);
+    try {
+      socket.setTcpNoDelay(true);
+      socket.connect(address, CONNECT_MILLIS);
+      return socket;
+    } catch (IOException e) {
+      socket.close();
+      throw e;
+    }
+  }
+
+  /** Checks the certificate and the host name against the JVM's trust store. */
+  static Socket openTls(String host, int port) throws IOException {
+    Socket plain = open(new InetSocketAddress(host, port));
+    try {
+      SSLSocketFactory factory = (SSLSocketFactory) SSLSocketFactory.getDefault();
+      SSLSocket socket = (SSLSocket) factory.createSocket(plain, host, port, true);
+      SSLParameters parameters = socket.getSSLParameters();
+      parameters.setEndpointIdentificationAlgorithm("HTTPS");
+      socket.setSSLParameters(parameters);
+      socket.setSoTimeout(CONNECT_MILLIS);
+      socket.startHandshake();
+      socket.setSoTimeout(0);
+      return socket;
+    } catch (IOException e) {
+      plain.close();
+      throw e;
+    }
+  }
+}
