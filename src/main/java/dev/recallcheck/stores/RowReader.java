@@ -1,0 +1,88 @@
+package dev.recallcheck.stores;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.adapter.Hit;
+import dev.recallcheck.adapter.Query;
+import dev.recallcheck.stores.internal.ChromaClient.ErrorReply;
+import dev.recallcheck.stores.internal.ChromaCollection;
+import dev.recallcheck.stores.internal.Json;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Reads rows. Every answer comes from one plain {@code get}, the only read that Chroma keeps whole
+ * beside a write. Its index loses live records after updates, so it only proposes candidates, and
+ * only for users with too many rows to scan.
+ */
+final class RowReader {
+  private static final int FLOATS_PER_SCAN = 32_768;
+  private static final int ALWAYS_SCANNED = 128;
+  private static final int MAX_CANDIDATES = 4_096;
+
+  private final ChromaCollection collection;
+
+  RowReader(ChromaCollection collection) {
+    this.collection = collection;
+  }
+
+  Optional<Row> byKey(String key) throws IOException {
+    return get(Json.object().putPOJO("ids", List.of(key))).stream().findFirst();
+  }
+
+  List<Row> readableBy(String user) throws IOException {
+    return onlyReadable(user, get(flaggedFor(user)));
+  }
+
+  List<Hit> search(String user, Query query) throws IOException {
+    int scanLimit = Math.max(ALWAYS_SCANNED, FLOATS_PER_SCAN / collection.embedder().dimensions());
+    List<Row> page = get(flaggedFor(user).put("limit", scanLimit + 1));
+    List<Row> readable = onlyReadable(user, page);
+    float[] target = collection.embedder().embed(query.text());
+    Ranking ranking = new Ranking(query, target);
+    if (page.size() <= scanLimit) {
+      return ranking.best(readable);
+    }
+    if (readable.size() > scanLimit) {
+      List<Row> candidates = candidates(user, target, query.k());
+      if (ranking.isFilledBy(candidates)) {
+        return ranking.best(candidates);
+      }
+    }
+    return ranking.best(readableBy(user));
+  }
+
+  /** More than k, as some will fail the filter or be gone by the time that they are read. */
+  private List<Row> candidates(String user, float[] target, int k) throws IOException {
+    ObjectNode request = flaggedFor(user).put("n_results", Math.min(MAX_CANDIDATES, 4L * k + 64));
+    request.putPOJO("query_embeddings", List.of(target)).putArray("include");
+    JsonNode keys;
+    try {
+      keys = collection.send("query", request).path("ids").path(0);
+    } catch (ErrorReply e) {
+      // A query that overlaps a write sometimes fails, and a scan can answer in its place.
+      if (e.status() == 500) {
+        return List.of();
+      }
+      throw e;
+    }
+    return keys.isEmpty() ? List.of() : onlyReadable(user, get(Json.object().set("ids", keys)));
+  }
+
+  private List<Row> get(ObjectNode request) throws IOException {
+    request.putArray("include").add("metadatas");
+    List<Row> rows = new ArrayList<>();
+    collection.send("get", request).path("metadatas").forEach(fields -> rows.add(new Row(fields)));
+    return rows;
+  }
+
+  private static ObjectNode flaggedFor(String user) {
+    return Json.object().set("where", Row.flaggedFor(user));
+  }
+
+  private static List<Row> onlyReadable(String user, List<Row> rows) {
+    return rows.stream().filter(row -> row.readableBy(user)).toList();
+  }
+}
