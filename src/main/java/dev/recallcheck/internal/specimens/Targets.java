@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.specimens;
 
+import static dev.recallcheck.internal.server.ServerKind.CHROMA;
 import static dev.recallcheck.internal.server.ServerKind.REDIS;
 
 import dev.recallcheck.adapter.Adapter;
@@ -9,6 +10,7 @@ import java.util.Optional;
 /** The built-in layers: the correct ones, and the specimens, which have one mistake each. */
 public final class Targets {
   private static final String REDIS_CONTRACT = "redis.yaml";
+  private static final String CHROMA_CONTRACT = "chroma.yaml";
 
   private static final List<Target> ALL =
       List.of(
@@ -18,6 +20,20 @@ public final class Targets {
               REDIS_CONTRACT,
               "Correct conversation memory on Redis",
               RedisLayer::new,
+              null),
+          new Target(
+              "chroma",
+              CHROMA,
+              CHROMA_CONTRACT,
+              "Correct long-term memory on Chroma",
+              ChromaLayer::new,
+              null),
+          new Target(
+              "chroma-raw",
+              CHROMA,
+              "chroma-raw.yaml",
+              "Chroma as it comes, with none of its defects worked around",
+              RawChroma::new,
               null),
           redis(
               "key-without-user",
@@ -73,7 +89,83 @@ public final class Targets {
           redis(
               "last-zero",
               "Asking for the last 0 messages gives all of them",
-              RedisMessageMistakes::lastZero));
+              RedisMessageMistakes::lastZero),
+          chroma(
+              "unfiltered-search",
+              "Search looks through every user's records",
+              ChromaScopeMistakes::unfilteredSearch),
+          chroma(
+              "tenant-prefix",
+              "A user gets the first tenant whose name begins with theirs",
+              ChromaScopeMistakes::tenantPrefix),
+          chroma(
+              "shared-invisible",
+              "Sharing stores the record and forgets its readers",
+              ChromaScopeMistakes::sharedInvisible),
+          chroma(
+              "delete-all-wipes-others",
+              "Deleting one user's records empties the collection",
+              ChromaScopeMistakes::deleteAllWipesOthers),
+          chroma(
+              "reopen-wipes",
+              "Opening the layer drops its collection",
+              ChromaScopeMistakes::reopenWipes),
+          chroma(
+              "metadata-omitted",
+              "Time and session fields are left out of new records",
+              ChromaWriteMistakes::metadataOmitted),
+          chroma(
+              "stale-metadata",
+              "A replaced record inherits the old one's metadata",
+              ChromaWriteMistakes::staleMetadata),
+          chroma(
+              "torn-upsert",
+              "Put sets the metadata in a second request, perhaps on another writer's text",
+              ChromaWriteMistakes::tornUpsert),
+          chroma(
+              "update-drops-metadata",
+              "Changing a record's text erases its metadata",
+              ChromaWriteMistakes::updateDropsMetadata),
+          chroma(
+              "concurrent-add-lost",
+              "Racing writers count the records and pick the same key",
+              ConcurrentAddLost::new),
+          chroma(
+              "nested-metadata-lost",
+              "Nested metadata lasts only as long as the process",
+              NestedMetadataLost::new),
+          chroma(
+              "late-index",
+              "Search finds a new record 2 seconds after put returns",
+              LateIndex::new),
+          chroma(
+              "silent-cleanup",
+              "Records vanish after a week, and nothing says so",
+              SilentCleanup::new),
+          chroma(
+              "embedder-drift",
+              "A new model's queries are compared with the old model's vectors",
+              ChromaEmbeddingMistakes::embedderDrift),
+          chroma(
+              "unstable-summary",
+              "Records are indexed by a summary that is never the same twice",
+              ChromaEmbeddingMistakes::unstableSummary),
+          chroma(
+              "hidden-threshold",
+              "Search drops scores under 0.3 unless told otherwise",
+              ChromaReadMistakes::hiddenThreshold),
+          chroma(
+              "filter-loses-bound",
+              "Of two conditions on one key, only the last applies",
+              ChromaReadMistakes::filterLosesBound),
+          chroma(
+              "distance-as-score",
+              "The lowest score is applied to the distance, so the best matches go",
+              ChromaReadMistakes::distanceAsScore),
+          chroma(
+              "list-capped",
+              "List returns only its first page of 20",
+              ChromaReadMistakes::listCapped));
 
   private Targets() {}
 
@@ -87,5 +179,9 @@ public final class Targets {
 
   private static Target redis(String name, String about, Adapter.Factory<?> layer) {
     return new Target("specimen:" + name, REDIS, REDIS_CONTRACT, about, layer, null);
+  }
+
+  private static Target chroma(String name, String about, Adapter.Factory<?> layer) {
+    return new Target("specimen:" + name, CHROMA, CHROMA_CONTRACT, about, layer, null);
   }
 }
