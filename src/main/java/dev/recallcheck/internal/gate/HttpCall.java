@@ -1,0 +1,79 @@
+package dev.recallcheck.internal.gate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.recallcheck.internal.gate.Relay.Trait;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** An HTTP request up to its body. The target is the path with its query. */
+record HttpCall(String method, String target, String version, HttpHead head) {
+  private static final int TLS_HANDSHAKE = 0x16;
+  private static final Pattern LINE = Pattern.compile("([A-Z-]+) ([^\\x00-\\x20]+) (HTTP/1\\.[01])");
+
+  /** The gate frames the body anew, gives the go-ahead itself, and cannot follow an upgrade. */
+  private static final Set<String> NOT_FORWARDED =
+      Words.of("connection expect http2-settings trailer transfer-encoding upgrade");
+
+  static HttpCall read(Input in) throws IOException {
+    if (in.peek() == '*') {
+      throw new FramingException("a Redis command to an HTTP port");
+    }
+    if (in.peek() == TLS_HANDSHAKE) {
+      throw new FramingException("TLS to a plain HTTP port");
+    }
+    String line = in.line();
+    Matcher parts = LINE.matcher(line);
+    if (!parts.matches()) {
+      throw new FramingException(
+          line.startsWith("PRI * ") ? "HTTP/2 to an HTTP/1.1 port" : "a malformed HTTP request");
+    }
+    return new HttpCall(parts.group(1), parts.group(2), parts.group(3), HttpHead.read(line, in));
+  }
+
+  String path() {
+    int query = target.indexOf('?');
+    return query < 0 ? target : target.substring(0, query);
+  }
+
+  boolean isBodiless() {
+    return method.equals("HEAD");
+  }
+
+  boolean closes() {
+    List<String> connection = head.values("connection");
+    return connection.contains("close")
+        || (version.equals("HTTP/1.0") && !connection.contains("keep-alive"));
+  }
+
+  Relay forward(byte[] body) {
+    return forward(target, head, body, UnaryOperator.identity());
+  }
+
+  /** Forwards this request to another target, with other headers. */
+  Relay forward(String to, HttpHead with, byte[] body, UnaryOperator<byte[]> edit) {
+    HttpHead out =
+        new HttpHead(method + " " + to + " " + version, with.headers())
+            .keep(name -> !NOT_FORWARDED.contains(name));
+    if (closes() || version.equals("HTTP/1.0")) {
+      out = out.set("connection", closes() ? "close" : "keep-alive");
+    }
+    if (head.delimitsBody()) {
+      out = out.set("content-length", Integer.toString(body.length));
+    }
+    Relay relay = Relay.forward(out.encode(body), edit);
+    return isBodiless() ? relay.with(Trait.BODILESS) : relay;
+  }
+
+  /** The gate's own answer, with a status such as {@code 200 OK}. */
+  Relay answer(String status, String json) {
+    byte[] body = json.getBytes(UTF_8);
+    HttpHead out = HttpReply.jsonHead(status, body.length, closes());
+    Relay relay = Relay.answer(out.encode(isBodiless() ? new byte[0] : body));
+    return closes() ? relay.with(Trait.CLOSES) : relay;
+  }
+}

@@ -1,0 +1,119 @@
+package dev.recallcheck.internal.gate;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** The first line and the headers of an HTTP/1 message, and the framing of the body after them. */
+record HttpHead(String line, List<Header> headers) {
+  private static final int MAX_HEADERS = 1000;
+  private static final Pattern NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
+  private static final Pattern DECIMAL = Pattern.compile("[0-9]{1,18}");
+  private static final Pattern HEX = Pattern.compile("[0-9a-fA-F]{1,15}");
+
+  /** The name is in lower case. */
+  record Header(String name, String value) {}
+
+  /** Reads the headers that follow {@code line}. */
+  static HttpHead read(String line, Input in) throws IOException {
+    List<Header> headers = new ArrayList<>();
+    for (String field = in.line(); !field.isEmpty(); field = in.line()) {
+      String name = field.substring(0, Math.max(field.indexOf(':'), 0));
+      if (!NAME.matcher(name).matches() || field.indexOf('\r') >= 0) {
+        throw new FramingException("a malformed HTTP header");
+      }
+      if (headers.size() == MAX_HEADERS) {
+        throw new FramingException("more than " + MAX_HEADERS + " HTTP headers");
+      }
+      String value = field.substring(name.length() + 1).trim();
+      headers.add(new Header(name.toLowerCase(Locale.ROOT), value));
+    }
+    return new HttpHead(line, headers);
+  }
+
+  /** The comma-separated values of every header of this name, in lower case. */
+  List<String> values(String name) {
+    List<String> values = new ArrayList<>();
+    for (Header header : headers) {
+      if (header.name.equals(name)) {
+        Arrays.stream(header.value.split(",", -1))
+            .forEach(value -> values.add(value.trim().toLowerCase(Locale.ROOT)));
+      }
+    }
+    return values;
+  }
+
+  HttpHead keep(Predicate<String> name) {
+    return new HttpHead(line, headers.stream().filter(header -> name.test(header.name)).toList());
+  }
+
+  HttpHead set(String name, String value) {
+    String lower = name.toLowerCase(Locale.ROOT);
+    List<Header> changed = new ArrayList<>(keep(other -> !other.equals(lower)).headers);
+    changed.add(new Header(lower, value));
+    return new HttpHead(line, changed);
+  }
+
+  /** Whether the headers say where the body ends. */
+  boolean delimitsBody() {
+    return !values("transfer-encoding").isEmpty() || !values("content-length").isEmpty();
+  }
+
+  /** Reads the body, with its chunks joined; empty unless {@link #delimitsBody}. */
+  byte[] readBody(Input in) throws IOException {
+    List<String> codings = values("transfer-encoding");
+    if (codings.equals(List.of("chunked"))) {
+      return chunks(in);
+    }
+    if (!codings.isEmpty()) {
+      throw new FramingException("a transfer encoding other than chunked");
+    }
+    List<String> lengths = values("content-length");
+    if (lengths.isEmpty()) {
+      return new byte[0];
+    }
+    String length = lengths.get(0);
+    if (!DECIMAL.matcher(length).matches() || !lengths.stream().allMatch(length::equals)) {
+      throw new FramingException("a malformed Content-Length");
+    }
+    return in.bytes(Long.parseLong(length));
+  }
+
+  private static byte[] chunks(Input in) throws IOException {
+    var body = new ByteArrayOutputStream();
+    for (long size = chunkSize(in); size > 0; size = chunkSize(in)) {
+      body.writeBytes(in.bytes(size));
+      if (!in.line().isEmpty()) {
+        throw new FramingException("a chunk that is longer than it claims");
+      }
+    }
+    read("trailers", in);
+    return body.toByteArray();
+  }
+
+  private static long chunkSize(Input in) throws IOException {
+    String size = in.line().split(";", 2)[0].trim();
+    if (!HEX.matcher(size).matches()) {
+      throw new FramingException("a malformed chunk size");
+    }
+    return Long.parseLong(size, 16);
+  }
+
+  byte[] encode(byte[] body) {
+    var text = new StringBuilder(line).append("\r\n");
+    for (Header header : headers) {
+      text.append(header.name).append(": ").append(header.value).append("\r\n");
+    }
+    byte[] head = text.append("\r\n").toString().getBytes(ISO_8859_1);
+    byte[] message = Arrays.copyOf(head, head.length + body.length);
+    System.arraycopy(body, 0, message, head.length, body.length);
+    return message;
+  }
+}

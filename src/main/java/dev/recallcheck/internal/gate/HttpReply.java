@@ -1,0 +1,53 @@
+package dev.recallcheck.internal.gate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** An HTTP response, without its headers. */
+record HttpReply(int status, String body) {
+  private static final Pattern LINE = Pattern.compile("HTTP/1\\.[01] (\\d{3})( .*)?");
+
+  /** If {@code bodiless}, it answers a HEAD request. */
+  static HttpReply read(Input in, boolean bodiless) throws IOException {
+    String line = in.line();
+    Matcher parts = LINE.matcher(line);
+    if (!parts.matches()) {
+      throw new FramingException("a malformed HTTP response");
+    }
+    int status = Integer.parseInt(parts.group(1));
+    HttpHead head = HttpHead.read(line, in);
+    if (bodiless || status < 200 || status == 204 || status == 304) {
+      return new HttpReply(status, "");
+    }
+    return new HttpReply(
+        status, new String(head.delimitsBody() ? head.readBody(in) : in.rest(), UTF_8));
+  }
+
+  /** Decodes a frame that is known to be whole. */
+  static HttpReply of(byte[] frame, boolean bodiless) {
+    try {
+      return read(new Input(frame), bodiless);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static HttpHead jsonHead(String status, int length, boolean closes) {
+    return new HttpHead("HTTP/1.1 " + status, List.of())
+        .set("content-type", "application/json")
+        .set("content-length", Integer.toString(length))
+        .set("connection", closes ? "close" : "keep-alive");
+  }
+
+  /** An error body as Chroma writes it. */
+  static String error(String name, String message) {
+    var json = JsonNodeFactory.instance.objectNode();
+    return json.put("error", name).put("message", message).toString();
+  }
+}

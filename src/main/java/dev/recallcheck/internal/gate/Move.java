@@ -1,0 +1,11 @@
+package dev.recallcheck.internal.gate;
+
+/** An exchange as the gate sees it. */
+interface Move extends Exchange {
+
+  /** How it is served if its fate is {@link Traffic.Fate#REFUSE}. */
+  Relay refusal();
+
+  /** Records the reply, in the form that the client gets. */
+  void answer(byte[] reply);
+}

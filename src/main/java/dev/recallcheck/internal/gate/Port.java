@@ -1,0 +1,149 @@
+package dev.recallcheck.internal.gate;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A loopback port that stands in for the server. Each client connection gets one connection to the
+ * server, which is never shared or reopened. Thread-safe.
+ */
+public final class Port implements AutoCloseable {
+  private static final int BACKLOG = 512;
+
+  private final ServerSocket listener;
+  private final Upstream upstream;
+  private final Traffic traffic;
+  private final LongSupplier clockOffsetMillis;
+  private final Tally tally = new Tally();
+  private final Set<Link> links = new HashSet<>();
+  private final CompletableFuture<Boolean> deaf = new CompletableFuture<>();
+
+  private Port(
+      ServerSocket listener, Upstream upstream, Traffic traffic, LongSupplier clockOffsetMillis) {
+    this.listener = listener;
+    this.upstream = upstream;
+    this.traffic = traffic;
+    this.clockOffsetMillis = clockOffsetMillis;
+  }
+
+  /**
+   * Listens on a fresh port of 127.0.0.1.
+   *
+   * @param clockOffsetMillis how far the layer's clock is ahead of the server's, which is taken off
+   *     the absolute expiries that the layer sends to Redis
+   * @throws UncheckedIOException if no port can be had
+   */
+  public static Port open(Upstream upstream, Traffic traffic, LongSupplier clockOffsetMillis) {
+    try {
+      var loopback = new InetSocketAddress("127.0.0.1", 0).getAddress();
+      var listener = new ServerSocket(0, BACKLOG, loopback);
+      Port port = new Port(listener, upstream, traffic, clockOffsetMillis);
+      Threads.run(port::accept);
+      return port;
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot listen on 127.0.0.1: " + e.getMessage(), e);
+    }
+  }
+
+  public int number() {
+    return listener.getLocalPort();
+  }
+
+  /** How many replies it has delivered, moves or not. */
+  public long served() {
+    return tally.served();
+  }
+
+  /** The first framing problem or fence refusal, as a clause for an error message. */
+  public @Nullable String trouble() {
+    return tally.trouble();
+  }
+
+  /**
+   * Closes both sides of every open connection, and keeps listening. It interrupts threads parked
+   * in {@link Traffic}, and waits up to 2 s for the server to answer what it was already sent, so
+   * that no effect lands later. A callback may call it, and so it does not wait for {@link
+   * Traffic#ended}.
+   *
+   * @return how many connections this call closed
+   */
+  public int sever() {
+    List<Link> open;
+    synchronized (links) {
+      open = List.copyOf(links);
+    }
+    int count = 0;
+    for (Link link : open) {
+      count += link.cut() ? 1 : 0;
+    }
+    long deadline = System.nanoTime() + Link.DRAIN_NANOS;
+    open.forEach(link -> link.close(deadline));
+    return count;
+  }
+
+  /** Stops listening, then does as {@link #sever} does. */
+  @Override
+  public void close() {
+    stopListening();
+    // The kernel takes connections for as long as a thread is inside accept().
+    deaf.join();
+    sever();
+  }
+
+  private void accept() {
+    try {
+      while (true) {
+        Socket client = listener.accept();
+        Link link = new Link(client, dialect(), traffic, tally, this::forget);
+        synchronized (links) {
+          links.add(link);
+        }
+        Threads.run(() -> link.serve(upstream));
+      }
+    } catch (IOException e) {
+      if (!listener.isClosed()) {
+        tally.report("the gate could not accept a connection: " + e.getMessage());
+      }
+    } finally {
+      stopListening();
+      deaf.complete(true);
+    }
+  }
+
+  private Dialect dialect() {
+    Fence fence = upstream.fence();
+    return switch (upstream.protocol()) {
+      case RESP ->
+          new RespDialect(
+              fence == null ? null : new RedisFence((Fence.RedisDatabase) fence),
+              clockOffsetMillis,
+              tally);
+      case HTTP ->
+          new HttpDialect(
+              fence == null ? null : new ChromaFence((Fence.ChromaDatabase) fence, tally));
+    };
+  }
+
+  private void forget(Link link) {
+    synchronized (links) {
+      links.remove(link);
+    }
+  }
+
+  private void stopListening() {
+    try {
+      listener.close();
+    } catch (IOException e) {
+      tally.report("the gate could not close its port: " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,158 @@
+package dev.recallcheck.internal.gate;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.recallcheck.internal.gate.Relay.Trait;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** One Redis connection: which commands are moves, and the modes that change what is answered. */
+final class RespDialect implements Dialect {
+  private static final Set<String> NOT_MOVES =
+      Words.of("HELLO CLIENT AUTH SELECT PING QUIT RESET COMMAND INFO MULTI DISCARD UNWATCH");
+  private static final Set<String> NEVER_QUEUED = Words.of("EXEC DISCARD MULTI WATCH QUIT RESET");
+  private static final Set<String> REPLY_MODES = Words.of("ON OFF SKIP");
+
+  private static final String OOM = "OOM command not allowed when used memory > 'maxmemory'.";
+  private static final Relay OUT_OF_MEMORY = Relay.answer(error(OOM));
+  private static final Relay ABORTED =
+      Relay.forward(
+          Command.of("DISCARD").encode(),
+          unused -> error("EXECABORT Transaction discarded because of: " + OOM));
+
+  private final @Nullable RedisFence fence;
+  private final LongSupplier clockOffsetMillis;
+  private final Tally tally;
+  private final Subscriptions subscriptions = new Subscriptions();
+
+  private @Nullable List<Command> queued;
+  private boolean listening;
+  private boolean repliesOff;
+  private boolean skipNext;
+
+  RespDialect(@Nullable RedisFence fence, LongSupplier clockOffsetMillis, Tally tally) {
+    this.fence = fence;
+    this.clockOffsetMillis = clockOffsetMillis;
+    this.tally = tally;
+  }
+
+  @Override
+  public @Nullable Request readRequest(Input client) throws IOException {
+    Command command = CommandReader.read(client);
+    if (command.size() == 0) {
+      return null;
+    }
+    boolean silent = repliesOff || skipNext;
+    skipNext = false;
+    if (isReplyMode(command) && queued == null) {
+      return new Request(setReplyMode(command.word(2)), null);
+    }
+    String objection = objection(command);
+    if (objection != null) {
+      tally.report("the gate refused " + objection);
+      return new Request(muted(reject("ERR RecallCheck refused " + objection), silent), null);
+    }
+    Move move = isMove(command) ? move(command, silent) : null;
+    Relay relay = relay(command);
+    track(command);
+    return new Request(muted(relay, silent), move);
+  }
+
+  @Override
+  public boolean readReply(Input server, @Nullable Relay awaited) throws IOException {
+    char type = RespValue.skip(server);
+    return subscriptions.answers(type, server, awaited != null && awaited.is(Trait.MARKED));
+  }
+
+  @Override
+  public byte[] complaint(String problem) {
+    return error("ERR Protocol error: " + problem);
+  }
+
+  private @Nullable String objection(Command command) {
+    if (queued != null && (isReplyMode(command) || Subscriptions.areChangedBy(command))) {
+      // Redis would answer EXEC with an array that is not as long as it claims.
+      return command.name() + " inside MULTI";
+    }
+    return fence == null ? null : fence.objection(command);
+  }
+
+  private Relay reject(String text) {
+    // An unknown command makes the server fail the transaction, as it does for its own refusals.
+    return queued == null
+        ? Relay.answer(error(text))
+        : Relay.forward(Command.of("RECALLCHECK-REFUSED").encode(), unused -> error(text));
+  }
+
+  private boolean isMove(Command command) {
+    if (listening || Subscriptions.areChangedBy(command)) {
+      return false;
+    }
+    if (queued != null) {
+      return command.name().equals("EXEC");
+    }
+    return command.name().equals("SCRIPT")
+        ? !command.word(1).equals("LOAD") && !command.word(1).equals("EXISTS")
+        : !NOT_MOVES.contains(command.name());
+  }
+
+  private Move move(Command command, boolean silent) {
+    return queued == null
+        ? new RespMove(command, List.of(), muted(OUT_OF_MEMORY, silent))
+        : new RespMove(command, queued, muted(ABORTED, silent));
+  }
+
+  private Relay relay(Command command) {
+    if (Subscriptions.areChangedBy(command)) {
+      return Subscriptions.relay(command);
+    }
+    Command shifted = Expiries.shift(command, clockOffsetMillis.getAsLong());
+    return fence == null ? Relay.forward(shifted.encode()) : fence.relay(shifted, tally);
+  }
+
+  private void track(Command command) {
+    String name = command.name();
+    boolean bare = command.size() == 1;
+    if (queued != null && !NEVER_QUEUED.contains(name)) {
+      queued.add(command);
+    } else if (name.equals("MULTI") && bare && queued == null) {
+      queued = new ArrayList<>();
+    } else if (name.equals("EXEC") || (name.equals("DISCARD") && bare)) {
+      queued = null;
+    } else if (name.equals("RESET") && bare) {
+      queued = null;
+      listening = false;
+      repliesOff = false;
+    } else if (Subscriptions.areOpenedBy(command) || name.equals("MONITOR")) {
+      listening = true;
+    }
+  }
+
+  private static boolean isReplyMode(Command command) {
+    return command.name().equals("CLIENT")
+        && command.size() == 3
+        && command.word(1).equals("REPLY")
+        && REPLY_MODES.contains(command.word(2));
+  }
+
+  /** The gate keeps this mode itself: only a reply tells it that the server has run a command. */
+  private Relay setReplyMode(String mode) {
+    boolean on = mode.equals("ON");
+    repliesOff = !on && (repliesOff || mode.equals("OFF"));
+    skipNext = mode.equals("SKIP");
+    return muted(Relay.answer("+OK\r\n".getBytes(ISO_8859_1)), !on);
+  }
+
+  private static Relay muted(Relay relay, boolean silent) {
+    return silent ? relay.with(Trait.SILENT) : relay;
+  }
+
+  private static byte[] error(String text) {
+    return ("-" + text.replaceAll("\\p{Cntrl}", " ") + "\r\n").getBytes(UTF_8);
+  }
+}

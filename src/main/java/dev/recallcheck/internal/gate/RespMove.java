@@ -1,0 +1,151 @@
+package dev.recallcheck.internal.gate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A Redis command as a move. Its texts are made only when asked for, which is seldom. */
+final class RespMove implements Move {
+  private static final Set<String> KEYLESS =
+      Words.of(
+          """
+          ACL AUTH CLIENT CLUSTER COMMAND CONFIG DEBUG ECHO FLUSHALL FLUSHDB FUNCTION HELLO INFO
+          KEYS LATENCY MIGRATE MODULE PING PUBLISH PUBSUB SCAN SCRIPT SELECT SLOWLOG SPUBLISH
+          SWAPDB WAIT WAITAOF""");
+  private static final Set<String> MAY_HOLD_SECRETS = Words.of("ACL AUTH CONFIG HELLO MIGRATE");
+
+  private final Command command;
+  private final List<Command> queued;
+  private final Relay refusal;
+  private volatile byte @Nullable [] reply;
+
+  /** For an EXEC, {@code queued} is the commands that it runs. */
+  RespMove(Command command, List<Command> queued, Relay refusal) {
+    this.command = command;
+    this.queued = queued;
+    this.refusal = refusal;
+  }
+
+  @Override
+  public Relay refusal() {
+    return refusal;
+  }
+
+  @Override
+  public void answer(byte[] reply) {
+    this.reply = reply;
+  }
+
+  @Override
+  public String verb() {
+    return command.name();
+  }
+
+  @Override
+  public String request() {
+    return Text.line(describe(Text.LINE));
+  }
+
+  @Override
+  public String payload() {
+    return Text.cut(describe(Text.PAYLOAD), Text.PAYLOAD);
+  }
+
+  @Override
+  public @Nullable String reply() {
+    byte[] frame = reply;
+    if (frame == null) {
+      return null;
+    }
+    var out = new StringBuilder();
+    describe(RespValue.of(frame), out);
+    return Text.line(out);
+  }
+
+  @Override
+  public boolean declined() {
+    byte[] frame = reply;
+    if (frame == null || "$*_:#|".indexOf(frame[0]) < 0 || (frame.length > 5 && frame[0] != '|')) {
+      return false;
+    }
+    RespValue value = RespValue.of(frame);
+    return value.type() == '_'
+        || (value.type() == ':' && value.text().equals("0"))
+        || (value.type() == '#' && value.text().equals("f"));
+  }
+
+  @Override
+  public int replyHash() {
+    return Arrays.hashCode(reply);
+  }
+
+  @Override
+  public byte @Nullable [] key() {
+    for (Command each : queued.isEmpty() ? List.of(command) : queued) {
+      int index = keyIndex(each);
+      if (index > 0 && index < each.size()) {
+        return each.bytes(index).clone();
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public String toString() {
+    return request();
+  }
+
+  private static int keyIndex(Command command) {
+    return switch (command.name()) {
+      case "EVAL", "EVALSHA", "EVAL_RO", "EVALSHA_RO", "FCALL", "FCALL_RO", "BLMPOP", "BZMPOP" ->
+          command.text(2).equals("0") ? 0 : 3;
+      case "LMPOP", "ZMPOP", "MSETEX", "SINTERCARD", "ZDIFF", "ZINTER", "ZINTERCARD", "ZUNION" -> 2;
+      case "BITOP", "MEMORY", "OBJECT", "XGROUP", "XINFO" -> 2;
+      case "XREAD" -> command.find("STREAMS", 1) + 1;
+      case "XREADGROUP" -> command.find("STREAMS", 4) + 1;
+      default -> KEYLESS.contains(command.name()) ? 0 : 1;
+    };
+  }
+
+  private StringBuilder describe(int limit) {
+    var out = new StringBuilder();
+    describe(command, out, limit);
+    for (int i = 0; i < queued.size() && out.length() <= limit; i++) {
+      out.append(i == 0 ? " [" : "; ");
+      describe(queued.get(i), out, limit);
+    }
+    return queued.isEmpty() ? out : out.append(']');
+  }
+
+  private static void describe(Command command, StringBuilder out, int limit) {
+    out.append(command.name());
+    if (MAY_HOLD_SECRETS.contains(command.name())) {
+      out.append(" ...");
+      return;
+    }
+    for (int i = 1; i < command.size() && out.length() <= limit; i++) {
+      byte[] part = command.bytes(i);
+      out.append(' ').append(new String(part, 0, Math.min(part.length, 4 * limit), UTF_8));
+    }
+  }
+
+  private static void describe(RespValue value, StringBuilder out) {
+    if (!value.isAggregate()) {
+      out.append(value.isError() ? "(error) " : "");
+      out.append(value.type() == '_' ? "nil" : Text.cut(value.text(), Text.LINE + 2));
+      return;
+    }
+    boolean map = value.type() == '%';
+    out.append(map ? '{' : '[');
+    for (int i = 0; i < value.items().size() && out.length() <= Text.LINE; i++) {
+      if (i > 0) {
+        out.append(map && i % 2 == 1 ? ": " : ", ");
+      }
+      describe(value.items().get(i), out);
+    }
+    out.append(map ? '}' : ']');
+  }
+}
