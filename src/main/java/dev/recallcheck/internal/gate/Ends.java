@@ -1,6 +1,5 @@
 package dev.recallcheck.internal.gate;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.net.Socket;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +79,7 @@ final class Ends {
   }
 
   private static void close(Socket socket, boolean orderly) {
-    try (Closeable closing = socket) {
+    try (socket) {
       if (!orderly && !socket.isClosed()) {
         socket.setSoLinger(true, 0);
       }

@@ -24,7 +24,7 @@ final class RedisFence {
   private final Set<String> modules;
   private final Scripts scripts;
 
-  /** From the server's digest to the layer's, for the scripts that this connection loaded. */
+  /** From the server's digest to the layer's, for scripts loaded by this command or transaction. */
   private Map<String, String> digests = Map.of();
 
   RedisFence(Fence.RedisDatabase database) {
@@ -71,7 +71,10 @@ final class RedisFence {
   }
 
   /** Serves a command to which there is no objection. */
-  Relay relay(Command command, Tally tally) {
+  Relay relay(Command command, boolean inTransaction, Tally tally) {
+    if (!inTransaction) {
+      digests = Map.of();
+    }
     byte[] request = confine(command).encode();
     Map<String, String> loaded = digests;
     return switch (command.name()) {

@@ -112,7 +112,9 @@ final class RespDialect implements Dialect {
       return Subscriptions.relay(command);
     }
     Command shifted = Expiries.shift(command, clockOffsetMillis.getAsLong());
-    return fence == null ? Relay.forward(shifted.encode()) : fence.relay(shifted, tally);
+    return fence == null
+        ? Relay.forward(shifted.encode())
+        : fence.relay(shifted, queued != null, tally);
   }
 
   private void track(Command command) {

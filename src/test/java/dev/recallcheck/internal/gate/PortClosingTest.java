@@ -1,0 +1,206 @@
+package dev.recallcheck.internal.gate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.sun.management.UnixOperatingSystemMXBean;
+import dev.recallcheck.internal.gate.Traffic.Fate;
+import dev.recallcheck.internal.server.ServerKind;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.net.ConnectException;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Timeout(60)
+class PortClosingTest {
+  /** Keeps the server busy for 100 ms before it writes. */
+  private static final String SLOW_WRITE =
+      "EVAL \"local function now() local t = redis.call('TIME') return t[1] * 1e6 + t[2] end"
+          + " local stop = now() + 1e5 while now() < stop do end redis.call('SET', 'k', 'v')\" 0";
+
+  @RegisterExtension final Rig rig = new Rig(ServerKind.REDIS);
+
+  private final Recorder traffic = rig.traffic;
+
+  private void awaitBlockedClients(int count) throws Exception {
+    RespClient direct = rig.direct();
+    while (!String.valueOf(direct.call("INFO", "clients")).contains("blocked_clients:" + count)) {
+      Thread.sleep(2);
+    }
+  }
+
+  @Test
+  void aDroppedRequestHasNoEffectAndEarlierRepliesArrive() throws Exception {
+    traffic.decide("SET", Fate.DROP_REQUEST);
+    Wire wire = rig.wire(rig.port()).send("PING", "SET k v", "INCR n");
+    assertThat(wire.replies(1)).containsExactly("+PONG");
+    assertThat(wire.ends()).isTrue();
+    traffic.awaitEnded(1);
+    assertThat(traffic.events()).containsExactly("admit SET", "ended SET");
+    assertThat(rig.direct().call("DBSIZE")).isEqualTo(0L);
+  }
+
+  @Test
+  void aDroppedReplyLeavesItsEffectAndNoLaterOne() throws Exception {
+    traffic.decide("EVAL", Fate.DROP_REPLY);
+    Port port = rig.port();
+    assertThat(rig.wire(port).send(SLOW_WRITE, "INCR n").ends()).isTrue();
+    traffic.awaitEnded(1);
+    assertThat(traffic.events()).containsExactly("admit EVAL", "replied EVAL", "ended EVAL");
+    assertThat(rig.direct().call("KEYS", "*")).isEqualTo(List.of("k"));
+    assertThat(port.served()).isZero();
+  }
+
+  @Test
+  void severingClosesEveryConnectionAndKeepsListening() throws IOException {
+    Port port = rig.port();
+    List<Wire> wires = List.of(rig.wire(port), rig.wire(port));
+    for (Wire wire : wires) {
+      wire.send("PING").replies(1);
+    }
+    assertThat(port.sever()).isEqualTo(2);
+    assertThat(port.sever()).isZero();
+    assertThat(wires).allSatisfy(wire -> assertThat(wire.ends()).isTrue());
+    assertThat(rig.client(port).call("PING")).isEqualTo("PONG");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, 0", "false, 1"})
+  void severingWakesAParkedMoveAndEndsItOnce(boolean beforeForwarding, long keys) throws Exception {
+    Recorder.Rule forEver = traffic.parkUntil(new CountDownLatch(1));
+    if (beforeForwarding) {
+      traffic.onAdmit = forEver;
+    } else {
+      traffic.onReply = forEver;
+    }
+    Port port = rig.port();
+    Wire wire = rig.wire(port).send("SET k v");
+    traffic.awaitParked();
+    assertThat(port.sever()).isEqualTo(1);
+    assertThat(wire.ends()).isTrue();
+    traffic.awaitEnded(1);
+    assertThat(traffic.events()).containsOnlyOnce("ended SET");
+    assertThat(rig.direct().call("DBSIZE")).isEqualTo(keys);
+  }
+
+  @Test
+  void closingWaitsForWhatTheServerWasAlreadySent() throws Exception {
+    Port port = rig.port();
+    rig.wire(port).send("BLMOVE from to LEFT LEFT 0");
+    awaitBlockedClients(1);
+    CompletableFuture<?> closed = CompletableFuture.runAsync(port::close);
+    Thread.sleep(50);
+    // Had the connection been closed at once, the server would have dropped the blocked command.
+    rig.direct().call("RPUSH", "from", "m1");
+    closed.get();
+    assertThat(rig.direct().call("KEYS", "*")).isEqualTo(List.of("to"));
+  }
+
+  @Test
+  void closingGivesUpOnARequestThatIsNeverAnswered() throws Exception {
+    Port port = rig.port();
+    Wire wire = rig.wire(port).send("BLPOP never 0");
+    awaitBlockedClients(1);
+    port.close();
+    assertThat(wire.ends()).isTrue();
+    traffic.awaitEnded(1);
+    awaitBlockedClients(0);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, 0", "false, 1"})
+  void aCallbackMayCloseItsOwnPort(boolean beforeForwarding, long keys) throws Exception {
+    Port port = rig.port();
+    Recorder.Rule crash =
+        exchange -> {
+          port.close();
+          port.close();
+          return Fate.FORWARD;
+        };
+    if (beforeForwarding) {
+      traffic.onAdmit = crash;
+    } else {
+      traffic.onReply = crash;
+    }
+    assertThat(rig.wire(port).send("SET k v", "INCR n").ends()).isTrue();
+    traffic.awaitEnded(1);
+    assertThat(traffic.events()).containsOnlyOnce("ended SET").doesNotContain("admit INCR");
+    assertThat(rig.direct().call("DBSIZE")).isEqualTo(keys);
+    assertThatThrownBy(() -> rig.wire(port)).isInstanceOf(ConnectException.class);
+  }
+
+  @Test
+  void aClientThatStopsSendingStillGetsItsReplies() throws IOException {
+    Wire wire = rig.wire(rig.port()).send(SLOW_WRITE, "GET k");
+    wire.socket.shutdownOutput();
+    assertThat(wire.replies(2)).containsExactly("$-1", "$1 v");
+    assertThat(wire.ends()).isTrue();
+  }
+
+  @Test
+  void theClientIsClosedWhenTheServerCloses() throws Exception {
+    Port port = rig.port();
+    Wire quitter = rig.wire(port).send("QUIT");
+    assertThat(quitter.replies(1)).containsExactly("+OK");
+    assertThat(quitter.ends()).isTrue();
+
+    Wire blocked = rig.wire(port).send("BLPOP never 0");
+    awaitBlockedClients(1);
+    rig.server().kill();
+    assertThat(blocked.ends()).isTrue();
+    traffic.awaitEnded(1);
+    assertThat(traffic.events()).containsExactly("admit BLPOP", "ended BLPOP");
+    assertThat(rig.client(port).call("PING")).isEqualTo("PONG");
+  }
+
+  @Test
+  void everyAdmittedMoveEndsOnceWheneverThePortCloses() throws Exception {
+    Random random = new Random(3);
+    Random fates = new Random(4);
+    traffic.onAdmit = exchange -> Fate.values()[fates.nextInt(8) == 0 ? fates.nextInt(4) : 0];
+    RespClient direct = rig.direct();
+    for (int round = 0; round < 200; round++) {
+      Port port = rig.port();
+      Wire wire = rig.wire(port).send("INCR n\r\nMULTI\r\nINCR n\r\nEXEC\r\n".repeat(20));
+      try {
+        wire.replies(random.nextInt(12));
+      } catch (IOException dropped) {
+        assertThat(wire.ends()).isTrue();
+      }
+      port.close();
+      Object atClose = direct.call("GET", "n");
+      wire.close();
+      assertThat(direct.call("GET", "n")).isEqualTo(atClose);
+    }
+    Thread.sleep(50);
+    int admitted = traffic.moves().size();
+    traffic.awaitEnded(admitted);
+    assertThat(traffic.events()).filteredOn(event -> event.startsWith("ended")).hasSize(admitted);
+  }
+
+  @Test
+  void manyPortsLeaveNoDescriptorsOrThreadsBehind() throws IOException {
+    var system = ManagementFactory.getOperatingSystemMXBean();
+    assumeTrue(system instanceof UnixOperatingSystemMXBean);
+    var unix = (UnixOperatingSystemMXBean) system;
+    long descriptors = unix.getOpenFileDescriptorCount();
+    int threads = Thread.activeCount();
+    for (int i = 0; i < 500; i++) {
+      try (Port port = Port.open(rig.server(), traffic, () -> 0);
+          Wire wire = new Wire(port)) {
+        wire.send("INCR n").replies(1);
+      }
+    }
+    assertThat(unix.getOpenFileDescriptorCount()).isLessThan(descriptors + 100);
+    assertThat(Thread.activeCount()).isLessThan(threads + 100);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.recallcheck.internal.gate;
+
+import dev.recallcheck.internal.server.LiveServer;
+import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.server.ServerSpec;
+import dev.recallcheck.internal.server.Servers;
+import java.io.IOException;
+import java.net.Socket;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** A real server, shared by the whole run, and whatever one test opens in front of it. */
+final class Rig implements BeforeEachCallback, AfterEachCallback {
+  final Recorder traffic = new Recorder();
+  final AtomicLong clockOffset = new AtomicLong();
+
+  private final ServerKind kind;
+  private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+  private @Nullable LiveServer server;
+
+  Rig(ServerKind kind) {
+    this.kind = kind;
+  }
+
+  @Override
+  public void beforeEach(ExtensionContext context) {
+    server =
+        context
+            .getRoot()
+            .getStore(ExtensionContext.Namespace.create(Rig.class))
+            .getOrComputeIfAbsent(kind, Rig::start, LiveServer.class);
+    server.clean();
+  }
+
+  private static LiveServer start(ServerKind kind) {
+    var spec = new ServerSpec(kind, ServerSpec.Launch.AUTO, null, null, false);
+    return Servers.start(spec, System.err::println);
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) throws Exception {
+    while (!opened.isEmpty()) {
+      opened.pop().close();
+    }
+  }
+
+  LiveServer server() {
+    if (server == null) {
+      throw new IllegalStateException("no test is running");
+    }
+    return server;
+  }
+
+  <T extends AutoCloseable> T closing(T resource) {
+    opened.push(resource);
+    return resource;
+  }
+
+  Port port() {
+    return closing(Port.open(server(), traffic, clockOffset::get));
+  }
+
+  /** A port that treats the server as a user's own. */
+  Port port(Fence fence) {
+    return closing(Port.open(new Fenced(server(), fence), traffic, clockOffset::get));
+  }
+
+  Wire wire(Port port) throws IOException {
+    return closing(new Wire(port));
+  }
+
+  RespClient client(Port port) throws IOException {
+    return new RespClient(wire(port).socket);
+  }
+
+  /** A connection that goes around the gate. */
+  RespClient direct() throws IOException {
+    return closing(new RespClient(server().connect()));
+  }
+
+  private record Fenced(Upstream server, Fence fence) implements Upstream {
+    @Override
+    public Protocol protocol() {
+      return server.protocol();
+    }
+
+    @Override
+    public Socket connect() throws IOException {
+      Socket socket = server.connect();
+      if (fence instanceof Fence.RedisDatabase database) {
+        new RespClient(socket).call("SELECT", database.number());
+      }
+      return socket;
+    }
+  }
+}
