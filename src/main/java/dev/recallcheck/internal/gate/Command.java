@@ -52,9 +52,7 @@ final class Command {
     return index < size() ? new String(parts.get(index), UTF_8) : "";
   }
 
-  /**
-   * A part as Redis compares keywords: in upper case, and only up to a NUL. Empty past the end.
-   */
+  /** A part as Redis compares keywords: in upper case, and only up to a NUL. Empty past the end. */
   String word(int index) {
     if (index >= size()) {
       return "";

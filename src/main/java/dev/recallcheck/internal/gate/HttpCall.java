@@ -13,7 +13,8 @@ import java.util.regex.Pattern;
 /** An HTTP request up to its body. The target is the path with its query. */
 record HttpCall(String method, String target, String version, HttpHead head) {
   private static final int TLS_HANDSHAKE = 0x16;
-  private static final Pattern LINE = Pattern.compile("([A-Z-]+) ([^\\x00-\\x20]+) (HTTP/1\\.[01])");
+  private static final Pattern LINE =
+      Pattern.compile("([A-Z-]+) ([^\\x00-\\x20]+) (HTTP/1\\.[01])");
 
   /** The gate frames the body anew, gives the go-ahead itself, and cannot follow an upgrade. */
   private static final Set<String> NOT_FORWARDED =

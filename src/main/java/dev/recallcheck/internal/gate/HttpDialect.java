@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 final class HttpDialect implements Dialect {
   /** What Chroma's clients ask as they connect. */
   static final Pattern HANDSHAKE =
-      Pattern.compile("/api/v\\d/(heartbeat|version|pre-flight-checks|auth/identity|healthcheck)/?");
+      Pattern.compile(
+          "/api/v\\d/(heartbeat|version|pre-flight-checks|auth/identity|healthcheck)/?");
 
   private static final Relay GO_AHEAD =
       Relay.answer("HTTP/1.1 100 Continue\r\n\r\n".getBytes(UTF_8)).with(Trait.INTERIM);

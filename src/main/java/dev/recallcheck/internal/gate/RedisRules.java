@@ -12,7 +12,8 @@ final class RedisRules {
           ACL BACKUP BGREWRITEAOF BGSAVE COMMANDLOG DEBUG FAILOVER FCALL FCALL_RO FT.CONFIG FUNCTION
           HOTKEYS LATENCY MIGRATE MODULE MONITOR MOVE PFDEBUG PFSELFTEST PSYNC REPLCONF REPLICAOF
           RESET SAVE SENTINEL SFLUSH SHUTDOWN SLAVEOF SLOWLOG SWAPDB SYNC TFCALL TFCALLASYNC
-          TFUNCTION TRIMSLOTS""");
+          TFUNCTION TRIMSLOTS\
+          """);
 
   /** Commands that are allowed only with one of these subcommands. */
   static final Map<String, Set<String>> SUBCOMMANDS =
@@ -21,7 +22,8 @@ final class RedisRules {
           Words.of(
               """
               CACHING CAPA GETNAME GETREDIR ID INFO MAINT_NOTIFICATIONS NO-EVICT NO-TOUCH REPLY
-              SETINFO SETNAME TRACKING TRACKINGINFO"""),
+              SETINFO SETNAME TRACKING TRACKINGINFO\
+              """),
           "CLUSTER",
           Words.of("INFO KEYSLOT MYID NODES SHARDS SLOTS"),
           "CONFIG",

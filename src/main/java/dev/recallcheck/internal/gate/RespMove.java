@@ -14,7 +14,8 @@ final class RespMove implements Move {
           """
           ACL AUTH CLIENT CLUSTER COMMAND CONFIG DEBUG ECHO FLUSHALL FLUSHDB FUNCTION HELLO INFO
           KEYS LATENCY MIGRATE MODULE PING PUBLISH PUBSUB SCAN SCRIPT SELECT SLOWLOG SPUBLISH
-          SWAPDB WAIT WAITAOF""");
+          SWAPDB WAIT WAITAOF\
+          """);
   private static final Set<String> MAY_HOLD_SECRETS = Words.of("ACL AUTH CONFIG HELLO MIGRATE");
 
   private final Command command;

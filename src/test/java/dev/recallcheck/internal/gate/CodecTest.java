@@ -33,9 +33,27 @@ class CodecTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "+OK/", "-ERR no/", ":-7/", "$-1/", "*-1/", "$0//", "$4/a/b/", "*0/", "_/", "#t/", ",1.5/",
-        "(12345678901234567890/", "!3/ERR/", "=7/txt:abc/", "%1/+k/*1/:1/", "~2/:1/:2/",
-        ">2/+a/+b/", "|1/+ttl/:3/+value/", "*1/|1/+a/+b/:1/", "$?/;2/ab/;1/c/;0/", "*?/:1/:2/./"
+        "+OK/",
+        "-ERR no/",
+        ":-7/",
+        "$-1/",
+        "*-1/",
+        "$0//",
+        "$4/a/b/",
+        "*0/",
+        "_/",
+        "#t/",
+        ",1.5/",
+        "(12345678901234567890/",
+        "!3/ERR/",
+        "=7/txt:abc/",
+        "%1/+k/*1/:1/",
+        "~2/:1/:2/",
+        ">2/+a/+b/",
+        "|1/+ttl/:3/+value/",
+        "*1/|1/+a/+b/:1/",
+        "$?/;2/ab/;1/c/;0/",
+        "*?/:1/:2/./"
       })
   void everyRespTypeIsFramedExactly(String spelled) throws IOException {
     String frame = spelled.replace("/", "\r\n");

@@ -22,10 +22,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 @Timeout(60)
 class PortClosingTest {
-  /** Keeps the server busy for 100 ms before it writes. */
+  /** Keeps the server busy for a while before it writes. */
   private static final String SLOW_WRITE =
-      "EVAL \"local function now() local t = redis.call('TIME') return t[1] * 1e6 + t[2] end"
-          + " local stop = now() + 1e5 while now() < stop do end redis.call('SET', 'k', 'v')\" 0";
+      "EVAL \"for i = 1, 1e7 do end redis.call('SET', 'k', 'v')\" 0";
 
   @RegisterExtension final Rig rig = new Rig(ServerKind.REDIS);
 

@@ -60,11 +60,33 @@ class RedisFenceTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "SELECT 1", "swapdb 0 5", "MOVE mine 0", "COPY mine copy db 0", "COPY mine c \"DB\\x00\" 0",
-        "MIGRATE", "RESET", "SHUTDOWN ABORT", "DEBUG HELP", "CONFIG RESETSTAT", "CONFIG GET *",
-        "CONFIG GET save requirepass", "ACL LIST", "REPLICAOF NO ONE", "FAILOVER ABORT",
-        "MODULE LIST", "CLUSTER RESET", "MONITOR", "PSYNC", "CLIENT KILL ID 0", "CLIENT PAUSE 0",
-        "CLIENT LIST", "SCRIPT FLUSH", "FUNCTION FLUSH", "FCALL f 0", "BGSAVE", "FT.DROPINDEX i DD"
+        "SELECT 1",
+        "swapdb 0 5",
+        "MOVE mine 0",
+        "COPY mine copy db 0",
+        "COPY mine c \"DB\\x00\" 0",
+        "MIGRATE",
+        "RESET",
+        "SHUTDOWN ABORT",
+        "DEBUG HELP",
+        "CONFIG RESETSTAT",
+        "CONFIG GET *",
+        "CONFIG GET save requirepass",
+        "ACL LIST",
+        "REPLICAOF NO ONE",
+        "FAILOVER ABORT",
+        "MODULE LIST",
+        "CLUSTER RESET",
+        "MONITOR",
+        "PSYNC",
+        "CLIENT KILL ID 0",
+        "CLIENT PAUSE 0",
+        "CLIENT LIST",
+        "SCRIPT FLUSH",
+        "FUNCTION FLUSH",
+        "FCALL f 0",
+        "BGSAVE",
+        "FT.DROPINDEX i DD"
       })
   void aCommandThatReachesFurtherIsRefusedAloneAndFailsItsTransaction(String command)
       throws IOException {
@@ -86,7 +108,8 @@ class RedisFenceTest {
   @Test
   void rewrittenCommandsKeepTheirPlacesInATransaction() throws IOException {
     Wire wire = rig.wire(port);
-    wire.send("MULTI", "SELECT 0", "AUTH x", "FLUSHALL", "SCRIPT LOAD 'return 1'", "INCR n", "EXEC");
+    wire.send(
+        "MULTI", "SELECT 0", "AUTH x", "FLUSHALL", "SCRIPT LOAD 'return 1'", "INCR n", "EXEC");
     assertThat(wire.replies(7))
         .last()
         .isEqualTo("*5 +OK +OK +OK $40 " + neighbour.call("SCRIPT", "LOAD", "return 1") + " :1");

@@ -65,7 +65,8 @@ class RedisPortTest {
         .containsExactly(
             "WATCH chat", "EXEC [RPUSH chat m1 m2; EXPIRE chat 60]", "LRANGE chat 0 -1");
     assertThat(traffic.moves()).map(Exchange::reply).containsExactly("OK", "[2, 1]", "[m1, m2]");
-    assertThat(traffic.moves()).allSatisfy(move -> assertThat(move.key()).asString().isEqualTo("chat"));
+    assertThat(traffic.moves())
+        .allSatisfy(move -> assertThat(move.key()).asString().isEqualTo("chat"));
   }
 
   @Test
@@ -88,7 +89,9 @@ class RedisPortTest {
         .send("SET lock c NX", "ECHO " + "x".repeat(5000))
         .replies(6);
     List<Exchange> moves = traffic.moves();
-    assertThat(moves).map(Exchange::declined).containsExactly(false, true, true, false, true, false);
+    assertThat(moves)
+        .map(Exchange::declined)
+        .containsExactly(false, true, true, false, true, false);
     assertThat(moves.get(2).key()).asString().isEqualTo("k");
     assertThat(moves.get(3).key()).isNull();
     assertThat(moves.get(1).replyHash())
@@ -204,7 +207,8 @@ class RedisPortTest {
 
     RespClient direct = rig.direct();
     assertThat(List.of("a", "b"))
-        .allSatisfy(key -> assertThat(direct.call("PEXPIRETIME", key)).isEqualTo(3_999_996_399_500L));
+        .allSatisfy(
+            key -> assertThat(direct.call("PEXPIRETIME", key)).isEqualTo(3_999_996_399_500L));
     assertThat(traffic.requests()).startsWith("SET a v EXAT 4000000000");
   }
 
