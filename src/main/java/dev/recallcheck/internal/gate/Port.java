@@ -2,7 +2,7 @@ package dev.recallcheck.internal.gate;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetSocketAddress;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.HashSet;
@@ -44,7 +44,7 @@ public final class Port implements AutoCloseable {
    */
   public static Port open(Upstream upstream, Traffic traffic, LongSupplier clockOffsetMillis) {
     try {
-      var loopback = new InetSocketAddress("127.0.0.1", 0).getAddress();
+      var loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
       var listener = new ServerSocket(0, BACKLOG, loopback);
       Port port = new Port(listener, upstream, traffic, clockOffsetMillis);
       Threads.run(port::accept);
