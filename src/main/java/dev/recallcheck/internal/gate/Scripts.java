@@ -27,17 +27,17 @@ final class Scripts {
       """
       local redis = (function(real, type, tostring, upper, match, select, pairs)
         local function has(list, word) return list:find(' ' .. word .. ' ', 1, true) end
-        local function keyword(part) return upper(match(tostring(part), '^[^%%z]*')) end
+        local function keyword(part) return upper(match(tostring(part), '^[^%z]*')) end
         local function leaves(name, ...)
-          local module = match(name, '^([^.]*)%%.')
-          if has('%s', name) or (module and not has('%s', module)) then return true end
-          if name == 'SELECT' then return tostring((...)) ~= '0' and tostring((...)) ~= '%d' end
+          local module = match(name, '^([^.]*)%.')
+          if has('$REFUSED', name) or (module and not has('$MODULES', module)) then return true end
+          if name == 'SELECT' then return not has(' 0 $DATABASE ', tostring((...))) end
           if name == 'COPY' then
             for i = 3, select('#', ...) do
               if keyword((select(i, ...))) == 'DB' then return true end
             end
           end
-          return has('%s', name) and not (name == 'MEMORY' and keyword((...)) == 'USAGE')
+          return has('$CONTAINERS', name) and not (name == 'MEMORY' and keyword((...)) == 'USAGE')
         end
         local function guarded(call, refuse)
           return function(command, ...)
@@ -64,13 +64,11 @@ final class Scripts {
 
   private Scripts(int database) {
     this.guard =
-        String.format(
-                Locale.ROOT,
-                GUARD,
-                list(RedisRules.REFUSED),
-                list(RedisRules.modules(database)),
-                database,
-                list(RedisRules.SUBCOMMANDS.keySet()))
+        GUARD
+            .replace("$REFUSED", list(RedisRules.REFUSED))
+            .replace("$MODULES", list(RedisRules.modules(database)))
+            .replace("$DATABASE", Integer.toString(database))
+            .replace("$CONTAINERS", list(RedisRules.SUBCOMMANDS.keySet()))
             .replaceAll("\\s+", " ");
   }
 
