@@ -20,6 +20,32 @@ final class ChromaProgram implements Program {
   }
 
   @Override
+  public String executable() {
+    return "chroma";
+  }
+
+  @Override
+  public String officialImage() {
+    return "chromadb/chroma:" + ChromaInstall.VERSION;
+  }
+
+  /** The official one names the executable itself. */
+  @Override
+  public boolean keepsEntrypoint() {
+    return false;
+  }
+
+  @Override
+  public List<String> install(Installer installer) {
+    return installer.provide(ServerKind.CHROMA, ChromaInstall.ROUTES, ChromaInstall.ADVICE);
+  }
+
+  @Override
+  public LiveServer manage(Runner runner, boolean pinned) {
+    return new OwnChroma(runner, pinned ? title() + " " + ChromaInstall.VERSION : title());
+  }
+
+  @Override
   public List<String> arguments(String host, int port) {
     return List.of("run", CONFIG);
   }
@@ -43,7 +69,7 @@ final class ChromaProgram implements Program {
     try (Socket socket = Sockets.open(address)) {
       socket.setSoTimeout(Sockets.PROBE_MILLIS);
       Map<String, String> headers = Map.of("Host", Sockets.LOOPBACK, "Origin", identity);
-      Http.Reply reply = Http.send(socket, "GET", "/api/v2/heartbeat", headers);
+      Http.Reply reply = Http.send(socket, "GET", "/api/v2/heartbeat", headers, "");
       return reply.status() == 200
           && identity.equals(reply.headers().get("access-control-allow-origin"));
     } catch (IOException e) {

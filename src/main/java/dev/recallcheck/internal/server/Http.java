@@ -15,8 +15,8 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * One HTTP request without a body, on a socket that the caller opened. The JDK's clients cannot use
- * a given socket, follow the JVM's proxy settings, and take longer to load than Chroma to start.
+ * One HTTP request, on a socket that the caller opened. The JDK's clients cannot use a given
+ * socket, follow the JVM's proxy settings, and take longer to load than Chroma to start.
  */
 final class Http {
 
@@ -25,11 +25,13 @@ final class Http {
 
   private Http() {}
 
-  static Reply send(Socket socket, String method, String path, Map<String, String> headers)
+  static Reply send(
+      Socket socket, String method, String path, Map<String, String> headers, String json)
       throws IOException {
     StringBuilder request = new StringBuilder(method + " " + path + " HTTP/1.1\r\n");
     headers.forEach((name, value) -> request.append(name + ": " + value + "\r\n"));
-    request.append("Content-Length: 0\r\nConnection: close\r\n\r\n");
+    request.append("Content-Length: " + json.getBytes(UTF_8).length + "\r\n");
+    request.append("Content-Type: application/json\r\nConnection: close\r\n\r\n" + json);
     socket.getOutputStream().write(request.toString().getBytes(UTF_8));
     try {
       return read(new BufferedInputStream(socket.getInputStream()));

@@ -12,7 +12,9 @@ public interface LiveServer extends Upstream, AutoCloseable {
 
   ServerKind kind();
 
-  /** Name, version and origin for the summary, such as {@code Redis 8.8.0 (process)}. No secrets. */
+  /**
+   * Name, version and origin for the summary, such as {@code Redis 8.8.0 (process)}. No secrets.
+   */
   String description();
 
   /** Whether we started it, and so may restart and kill it. */

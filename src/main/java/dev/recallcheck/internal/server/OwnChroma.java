@@ -46,7 +46,7 @@ final class OwnChroma extends OwnServer {
     try (Socket socket = connect()) {
       socket.setSoTimeout(Sockets.REPLY_MILLIS);
       Map<String, String> headers = Map.of("Host", Sockets.LOOPBACK);
-      return Http.send(socket, "POST", "/api/v2/reset", headers).status() == 200;
+      return Http.send(socket, "POST", "/api/v2/reset", headers, "").status() == 200;
     }
   }
 

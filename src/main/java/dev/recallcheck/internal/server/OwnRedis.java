@@ -46,7 +46,8 @@ final class OwnRedis extends OwnServer {
   @Override
   boolean empty() throws IOException {
     noteAlterations();
-    String logBytes = RedisControl.field(control.info("persistence"), "aof_current_size").orElse("0");
+    String logBytes =
+        RedisControl.field(control.info("persistence"), "aof_current_size").orElse("0");
     if (altered || Long.parseLong(logBytes) > LOG_LIMIT_BYTES) {
       return false;
     }

@@ -50,7 +50,8 @@ abstract class OwnServer implements LiveServer {
     requireOpen();
     boolean emptied;
     try {
-      emptied = empty();
+      // The port of a dead server may be somebody else's by now.
+      emptied = runner.alive() && empty();
     } catch (IOException e) {
       // It died, or a layer left it stuck.
       emptied = false;
@@ -64,7 +65,7 @@ abstract class OwnServer implements LiveServer {
   @Override
   public final synchronized void restart() {
     requireOpen();
-    beforeStop(true);
+    prepareStop(true);
     runner.stop();
     runner.start();
   }
@@ -72,7 +73,7 @@ abstract class OwnServer implements LiveServer {
   @Override
   public final synchronized void kill() {
     requireOpen();
-    beforeStop(false);
+    prepareStop(false);
     runner.kill();
     runner.start();
   }
@@ -82,8 +83,14 @@ abstract class OwnServer implements LiveServer {
     if (!closed) {
       closed = true;
       try (runner) {
-        beforeStop(false);
+        prepareStop(false);
       }
+    }
+  }
+
+  private void prepareStop(boolean orderly) {
+    if (runner.alive()) {
+      beforeStop(orderly);
     }
   }
 

@@ -30,7 +30,7 @@ final class ProcessRunner implements Runner {
   private final Scratch scratch;
   private final Path data;
   private @Nullable Child child;
-  private volatile InetSocketAddress address = new InetSocketAddress(Sockets.LOOPBACK, 0);
+  private volatile InetSocketAddress address = Sockets.loopback(0);
 
   ProcessRunner(Program program, List<String> command, Environment environment, Ports ports) {
     this.program = program;
@@ -86,11 +86,16 @@ final class ProcessRunner implements Runner {
       }
       List<String> words = new ArrayList<>(command);
       words.addAll(program.arguments(Sockets.LOOPBACK, port));
-      address = new InetSocketAddress(Sockets.LOOPBACK, port);
+      address = Sockets.loopback(port);
       return Child.start(words, data, scratch.path().resolve("log"), environment);
     } catch (IOException e) {
       throw new SetupException(program.title() + " did not start: " + e, e);
     }
+  }
+
+  @Override
+  public boolean alive() {
+    return child != null && child.alive();
   }
 
   @Override

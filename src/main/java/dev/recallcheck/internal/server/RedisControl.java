@@ -142,11 +142,7 @@ final class RedisControl {
 
   void disconnect() {
     if (connection != null) {
-      try {
-        connection.socket().close();
-      } catch (IOException ignored) {
-        // It is of no more use either way.
-      }
+      Sockets.closeQuietly(connection.socket());
       connection = null;
     }
   }

@@ -26,6 +26,32 @@ final class RedisProgram implements Program {
   }
 
   @Override
+  public String executable() {
+    return "redis-server";
+  }
+
+  @Override
+  public String officialImage() {
+    return "redis:" + RedisInstall.VERSION;
+  }
+
+  /** The official one loads the JSON and search modules, and drops root. */
+  @Override
+  public boolean keepsEntrypoint() {
+    return true;
+  }
+
+  @Override
+  public List<String> install(Installer installer) {
+    return installer.provide(ServerKind.REDIS, RedisInstall.ROUTES, RedisInstall.ADVICE);
+  }
+
+  @Override
+  public LiveServer manage(Runner runner, boolean pinned) {
+    return new OwnRedis(runner);
+  }
+
+  @Override
   public List<String> arguments(String host, int port) {
     List<String> words = new ArrayList<>(List.of("--bind", host, "--port", String.valueOf(port)));
     // A container sees its clients come from outside; its port is published on loopback only.

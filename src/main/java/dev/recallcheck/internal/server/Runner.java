@@ -8,6 +8,8 @@ interface Runner extends AutoCloseable {
   /** Starts the stopped server over its data, and returns when it serves. */
   void start();
 
+  boolean alive();
+
   /** Stops it in good order. */
   void stop();
 

@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param persistent whether our own Redis writes its data to disk
  */
 public record ServerSpec(
-    ServerKind kind, Launch launch, @Nullable String url, @Nullable String image, boolean persistent) {
+    ServerKind kind,
+    Launch launch,
+    @Nullable String url,
+    @Nullable String image,
+    boolean persistent) {
 
   /** How a server of our own is run. */
   public enum Launch {

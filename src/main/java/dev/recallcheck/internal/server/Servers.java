@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.server;
 
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.server.ServerSpec.Launch;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -7,41 +9,90 @@ import java.util.function.Consumer;
 
 /** Provides a real server from the first source that has one. */
 public final class Servers {
+  private final ServerSpec spec;
+  private final Consumer<String> announce;
+  private final Environment environment;
+  private final Program program;
 
-  private Servers() {}
+  private Servers(ServerSpec spec, Consumer<String> announce, Environment environment) {
+    this.spec = spec;
+    this.announce = announce;
+    this.environment = environment;
+    this.program =
+        switch (spec.kind()) {
+          case REDIS -> new RedisProgram(spec.persistent());
+          case CHROMA -> new ChromaProgram();
+        };
+  }
 
   /**
    * Returns a server that is ready and empty.
    *
    * @param announce told of anything slow or lasting, such as an install
-   * @throws dev.recallcheck.internal.SetupException if there is none to be had
+   * @throws SetupException if there is none to be had
    */
   public static LiveServer start(ServerSpec spec, Consumer<String> announce) {
     return start(spec, announce, Environment.current());
   }
 
   static LiveServer start(ServerSpec spec, Consumer<String> announce, Environment environment) {
-    boolean redis = spec.kind() == ServerKind.REDIS;
-    Program program = redis ? new RedisProgram(spec.persistent()) : new ChromaProgram();
-    Optional<Path> onPath = environment.find(redis ? "redis-server" : "chroma");
-    Installer installer = new Installer(environment, announce);
-    List<String> command =
-        onPath
-            .map(path -> List.of(path.toString()))
-            .orElseGet(
-                () ->
-                    redis
-                        ? installer.provide(spec.kind(), RedisInstall.ROUTES, RedisInstall.ADVICE)
-                        : installer.provide(spec.kind(), ChromaInstall.ROUTES, ChromaInstall.ADVICE));
-    Runner runner = new ProcessRunner(program, command, environment, Sockets::freePort);
+    if (spec.url() == null) {
+      return new Servers(spec, announce, environment).startOwn();
+    }
+    ServerUrl url = ServerUrl.parse(spec.kind(), spec.url());
+    return switch (spec.kind()) {
+      case REDIS -> new SuppliedRedis(url).borrow();
+      case CHROMA -> new SuppliedChroma(url).borrow();
+    };
+  }
+
+  private LiveServer startOwn() {
+    if (spec.image() != null && spec.launch() == Launch.PROCESS) {
+      throw new SetupException("An image needs the docker runtime, not the process runtime.");
+    }
+    if (spec.image() != null || spec.launch() == Launch.DOCKER) {
+      if (!DockerEngine.listens(environment)) {
+        throw new SetupException(
+            "No Docker engine answers. Start Docker, set DOCKER_HOST, or use the process runtime.");
+      }
+      return inDocker();
+    }
+    Optional<Path> onPath = environment.find(program.executable());
+    if (onPath.isPresent()) {
+      return inProcess(List.of(onPath.get().toString()), false);
+    }
+    if (spec.launch() == Launch.AUTO && DockerEngine.listens(environment)) {
+      try {
+        return inDocker();
+      } catch (SetupException e) {
+        // An engine may answer and yet have no way to its registry.
+        announce.accept(e.getMessage() + "\nUsing a local process instead.");
+      }
+    }
+    return inProcess(program.install(new Installer(environment, announce)), true);
+  }
+
+  private LiveServer inDocker() {
+    String image =
+        Optional.ofNullable(spec.image())
+            .or(() -> environment.get("RECALLCHECK_" + spec.kind().name() + "_IMAGE"))
+            .orElse(program.officialImage());
+    announce.accept("Starting " + image + " in Docker, which first pulls it if it is missing.");
+    return serve(new DockerRunner(program, image), image.equals(program.officialImage()));
+  }
+
+  private LiveServer inProcess(List<String> command, boolean pinned) {
+    return serve(new ProcessRunner(program, command, environment, Sockets::freePort), pinned);
+  }
+
+  private LiveServer serve(Runner runner, boolean pinned) {
     try {
       runner.start();
+      return program.manage(runner, pinned);
     } catch (RuntimeException e) {
-      runner.close();
-      throw e;
+      try (runner) {
+        throw e;
+      }
     }
-    return redis
-        ? new OwnRedis(runner)
-        : new OwnChroma(runner, onPath.isPresent() ? "Chroma" : "Chroma " + ChromaInstall.VERSION);
   }
 }

@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.server;
 
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.ServerSocket;
@@ -25,8 +24,14 @@ final class Sockets {
 
   private Sockets() {}
 
+  /** Always IPv4, like the address that our servers bind. */
+  @SuppressWarnings("AddressSelection")
+  static InetSocketAddress loopback(int port) {
+    return new InetSocketAddress(LOOPBACK, port);
+  }
+
   static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName(LOOPBACK))) {
+    try (ServerSocket socket = new ServerSocket(0, 1, loopback(0).getAddress())) {
       return socket.getLocalPort();
     }
   }
@@ -40,6 +45,14 @@ final class Sockets {
     } catch (IOException e) {
       socket.close();
       throw e;
+    }
+  }
+
+  static void closeQuietly(Socket socket) {
+    try {
+      socket.close();
+    } catch (IOException ignored) {
+      // It is of no more use either way.
     }
   }
 

@@ -1,0 +1,111 @@
+package dev.recallcheck.internal.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.recallcheck.internal.SetupException;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.URLDecoder;
+import java.net.UnknownHostException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLException;
+
+/**
+ * The address of a user's server. No message quotes the URL, because in a malformed one any part
+ * could be the secret.
+ *
+ * @param user empty if there is none
+ * @param secret the password or token; empty if there is none
+ * @param host as in a URL, so with brackets if it is an IPv6 address
+ */
+record ServerUrl(
+    ServerKind kind,
+    boolean tls,
+    String user,
+    String secret,
+    String host,
+    int port,
+    List<String> path) {
+
+  /** {@link java.net.URI} refuses common passwords and host names, and quotes them as it does. */
+  private static final Pattern FORM =
+      Pattern.compile(
+          "(?<scheme>[A-Za-z][A-Za-z0-9+.-]*)://(?:(?<login>.*)@)?"
+              + "(?<host>\\[[0-9A-Fa-f:.]+]|[\\w.-]+)(?::(?<port>\\d{1,5}))?(?<path>/[^?#\\s]*)?");
+
+  static ServerUrl parse(ServerKind kind, String url) {
+    Matcher parts = FORM.matcher(url.strip());
+    if (!parts.matches()) {
+      throw malformed(kind, "is malformed");
+    }
+    String plain = kind == ServerKind.REDIS ? "redis" : "http";
+    String scheme = parts.group("scheme").toLowerCase(Locale.ROOT);
+    boolean tls = scheme.equals(plain + "s");
+    if (!tls && !scheme.equals(plain)) {
+      throw malformed(kind, "has the wrong scheme");
+    }
+    int usualPort = kind == ServerKind.REDIS ? 6379 : tls ? 443 : 80;
+    int port = parts.group("port") == null ? usualPort : Integer.parseInt(parts.group("port"));
+    if (port < 1 || port > 65_535) {
+      throw malformed(kind, "has a port outside 1 to 65535");
+    }
+    String login = Objects.requireNonNullElse(parts.group("login"), "");
+    int colon = login.indexOf(':');
+    List<String> path =
+        Arrays.stream(Objects.requireNonNullElse(parts.group("path"), "").split("/", -1))
+            .filter(segment -> !segment.isEmpty())
+            .map(segment -> decode(kind, segment))
+            .toList();
+    String user = decode(kind, login.substring(0, Math.max(colon, 0)));
+    String secret = decode(kind, login.substring(colon + 1));
+    return new ServerUrl(kind, tls, user, secret, parts.group("host"), port, path);
+  }
+
+  private static String decode(ServerKind kind, String text) {
+    try {
+      return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw malformed(kind, "has a % that starts no escape (write it as %25)");
+    }
+  }
+
+  static SetupException malformed(ServerKind kind, String problem) {
+    String form =
+        switch (kind) {
+          case REDIS -> "redis[s]://[[user]:password@]host[:port][/database-number]";
+          case CHROMA -> "http[s]://[:token@]host[:port][/tenant/database]";
+        };
+    return new SetupException("The " + kind + " URL " + problem + ". Its form is " + form);
+  }
+
+  Socket open() throws IOException {
+    String name = host.replace("[", "").replace("]", "");
+    return tls ? Sockets.openTls(name, port) : Sockets.open(new InetSocketAddress(name, port));
+  }
+
+  /** Why talking to it failed, without the secret, which a server's answer can echo. */
+  String explain(IOException failure) {
+    if (failure instanceof ConnectException) {
+      return "nothing is listening there";
+    }
+    if (failure instanceof UnknownHostException) {
+      return "the host name is unknown";
+    }
+    String text = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    String safe = secret.isEmpty() ? text : text.replace(secret, "***");
+    return failure instanceof SSLException ? "TLS failed (" + safe + ")" : safe;
+  }
+
+  /** The host and the port. */
+  @Override
+  public String toString() {
+    return host + ":" + port;
+  }
+}

@@ -1,0 +1,127 @@
+package dev.recallcheck.internal.server;
+
+import dev.recallcheck.internal.gate.Fence;
+import dev.recallcheck.internal.gate.Protocol;
+import dev.recallcheck.internal.gate.RespClient;
+import java.io.IOException;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.Optional;
+
+/** One numbered database of a user's Redis. */
+final class SuppliedRedis extends SuppliedServer {
+  private final RedisControl control = new RedisControl(this);
+  private final int database;
+  private String name = "Redis";
+
+  SuppliedRedis(ServerUrl url) {
+    super(url);
+    String path = String.join("/", url.path());
+    if (!path.matches("\\d{0,9}")) {
+      throw ServerUrl.malformed(ServerKind.REDIS, "has a path that is not a database number");
+    }
+    this.database = path.isEmpty() ? 0 : Integer.parseInt(path);
+  }
+
+  @Override
+  public ServerKind kind() {
+    return ServerKind.REDIS;
+  }
+
+  @Override
+  public Protocol protocol() {
+    return Protocol.RESP;
+  }
+
+  @Override
+  public Fence fence() {
+    return new Fence.RedisDatabase(database);
+  }
+
+  @Override
+  public String description() {
+    return name + " (" + url() + ", database " + database + ")";
+  }
+
+  @Override
+  void prepare(Socket socket) throws IOException {
+    RespClient client = new RespClient(socket);
+    if (!url().user().isEmpty()) {
+      logIn(client, "AUTH", url().user(), url().secret());
+    } else if (!url().secret().isEmpty()) {
+      logIn(client, "AUTH", url().secret());
+    }
+    if (database != 0) {
+      try {
+        client.call("SELECT", database);
+      } catch (RespClient.ErrorReply e) {
+        throw refusal("it cannot select database " + database, e);
+      }
+    }
+  }
+
+  /** Passes on nothing of the answer, which can quote the password in part. */
+  private static void logIn(RespClient client, Object... command) throws IOException {
+    try {
+      client.call(command);
+    } catch (RespClient.ErrorReply e) {
+      throw new Refusal(
+          String.valueOf(e.getMessage()).contains("without any password")
+              ? "it needs no password, but the URL has one"
+              : "it refused the user name or password");
+    } catch (IOException e) {
+      throw new IOException("it did not answer the login as Redis does");
+    }
+  }
+
+  private static Refusal refusal(String what, RespClient.ErrorReply reply) {
+    String text = String.valueOf(reply.getMessage());
+    return new Refusal(
+        text.startsWith("NOAUTH")
+            ? "it needs a password, as in redis://:password@host"
+            : what + " (" + text + ")");
+  }
+
+  @Override
+  void requireEmpty() throws IOException {
+    Object size;
+    try {
+      size = control.call("DBSIZE");
+    } catch (RespClient.ErrorReply e) {
+      throw refusal("it will not say whether database " + database + " is empty", e);
+    }
+    if (!(size instanceof Long keys)) {
+      throw new IOException("it does not answer as Redis does");
+    }
+    if (keys != 0) {
+      throw new Refusal(
+          ("database %s is not empty (keys: %s). A check erases its database, so this one was"
+                  + " left as it is. Name an empty one at the end of the URL")
+              .formatted(database, keys));
+    }
+    name = control.name();
+  }
+
+  @Override
+  void empty() throws IOException {
+    control.call("FLUSHDB");
+  }
+
+  @Override
+  public synchronized void advance(Duration by) {
+    try {
+      control.advance(by);
+    } catch (IOException e) {
+      throw failure("move the expiries", e);
+    }
+  }
+
+  @Override
+  public synchronized Optional<Duration> timeToLive(byte[] key) {
+    try {
+      return control.timeToLive(key);
+    } catch (IOException e) {
+      throw failure("read an expiry", e);
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.recallcheck.internal.server;
+
+import static dev.recallcheck.internal.server.Fixtures.bare;
+import static dev.recallcheck.internal.server.Fixtures.script;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.server.Installer.Route;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class InstallerTest {
+  private final List<String> announced = new CopyOnWriteArrayList<>();
+  @TempDir Path machine;
+
+  /** A route whose package manager is this script, and whose product is a program that succeeds. */
+  private Route route(String name, String packageManager) throws IOException {
+    script(machine.resolve(name), packageManager);
+    return new Route(
+        name,
+        "Thing from " + name,
+        List.of(name),
+        (tool, workshop) -> {
+          workshop.run(List.of(tool.toString()));
+          return List.of(script(workshop.folder().resolve("thing"), "exit 0").toString());
+        });
+  }
+
+  private List<String> provide(Route... routes) {
+    return new Installer(bare(machine), announced::add)
+        .provide(ServerKind.REDIS, List.of(routes), "Run this.");
+  }
+
+  @Test
+  void twoAtOnceInstallOnceAndSaySo() throws IOException {
+    Route route = route("good", "exit 0");
+    CompletableFuture<List<String>> other = CompletableFuture.supplyAsync(() -> provide(route));
+    assertThat(provide(route)).isEqualTo(other.join());
+    assertThat(announced).singleElement().asString().startsWith("Installing Thing from good into");
+  }
+
+  @Test
+  void whatAnInterruptedInstallLeftIsReplaced() throws IOException {
+    Path folder = Files.createDirectories(bare(machine).cache().resolve("good"));
+    Path leftover = Files.createFile(folder.resolve("half-a-download"));
+    assertThat(provide(route("good", "exit 0"))).containsExactly(folder + "/thing");
+    assertThat(leftover).doesNotExist();
+  }
+
+  @Test
+  void anInstallWhoseProgramIsGoneIsRepeated() throws IOException {
+    Route route = route("good", "exit 0");
+    Path program = Path.of(provide(route).get(0));
+    Files.delete(program);
+    provide(route);
+    assertThat(program).isExecutable();
+  }
+
+  @Test
+  void aFailedRouteGivesWayToTheNextAndIsNotTriedAgain() throws IOException {
+    Route[] routes = {route("bad", "exit 1"), route("good", "exit 0")};
+    assertThat(provide(routes)).isEqualTo(provide(routes));
+    assertThat(announced).hasSize(2);
+  }
+
+  @Test
+  void whenAllRoutesFailEachCauseIsGivenWithoutCredentials() throws IOException {
+    Route route = route("bad", "echo 'no route to https://me:hunter2@mirror.invalid'; exit 3");
+    assertThatThrownBy(() -> provide(route))
+        .isInstanceOf(SetupException.class)
+        .hasMessageContainingAll("bad exited with status 3", "mirror.invalid", "Run this.")
+        .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void aCacheThatCannotBeMadeIsExplained() throws IOException {
+    Files.createFile(machine.resolve(".cache"));
+    Route route = route("good", "exit 0");
+    assertThatThrownBy(() -> provide(route)).hasMessageContaining("Set RECALLCHECK_CACHE");
+  }
+}

@@ -1,0 +1,141 @@
+package dev.recallcheck.internal.server;
+
+import static dev.recallcheck.internal.server.Fixtures.COLLECTIONS;
+import static dev.recallcheck.internal.server.Fixtures.borrow;
+import static dev.recallcheck.internal.server.Fixtures.chroma;
+import static dev.recallcheck.internal.server.Fixtures.fill;
+import static dev.recallcheck.internal.server.Fixtures.metadata;
+import static dev.recallcheck.internal.server.Fixtures.port;
+import static dev.recallcheck.internal.server.Fixtures.process;
+import static dev.recallcheck.internal.server.Fixtures.start;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.Headers;
+import com.sun.net.httpserver.HttpServer;
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.gate.Fence;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class SuppliedChromaTest {
+  private static final String LENT = "/tenants/acme/databases/scratch/collections";
+
+  private static LiveServer theirs;
+
+  @BeforeAll
+  static void startServer() {
+    theirs = start(process(ServerKind.CHROMA));
+  }
+
+  @AfterAll
+  static void stopServer() {
+    theirs.close();
+  }
+
+  @BeforeEach
+  void cleanServer() {
+    theirs.clean();
+  }
+
+  private static String url(String login, String path) throws IOException {
+    return "http://" + login + "127.0.0.1:" + port(theirs) + path;
+  }
+
+  private static LiveServer borrowScratch() throws IOException {
+    chroma(theirs, "POST", "/tenants", "{'name':'acme'}");
+    chroma(theirs, "POST", "/tenants/acme/databases", "{'name':'scratch'}");
+    return borrow(ServerKind.CHROMA, url("", "/acme/scratch"));
+  }
+
+  @Test
+  void onlyTheNamedDatabaseIsEmptied() throws IOException {
+    String precious = fill(theirs, COLLECTIONS, "{'k':1}");
+    try (LiveServer server = borrowScratch()) {
+      fill(server, LENT, "{'k':2}");
+      server.clean();
+      assertThat(chroma(theirs, "GET", LENT, "")).isEmpty();
+      fill(server, LENT, "{'k':3}");
+    }
+    assertThat(chroma(theirs, "GET", LENT, "")).isEmpty();
+    assertThat(metadata(theirs, precious)).isEqualTo("[{'k':1}]");
+  }
+
+  @Test
+  void listMetadataDoesNotLeakIntoTheUsersLaterRecords() throws IOException {
+    try (LiveServer server = borrowScratch()) {
+      fill(server, LENT, "{'tags':['ours']}");
+    }
+    assertThat(metadata(theirs, fill(theirs, COLLECTIONS, "{'k':1}"))).isEqualTo("[{'k':1}]");
+  }
+
+  @Test
+  void theFenceCarriesTheHostAndTheTokenButShowsNoToken() throws IOException {
+    try (LiveServer server = borrow(ServerKind.CHROMA, url(":hunter2@", ""))) {
+      Map<String, String> headers =
+          Map.of(
+              "Host", "127.0.0.1:" + port(theirs),
+              "Authorization", "Bearer hunter2",
+              "X-Chroma-Token", "hunter2");
+      assertThat(server.fence())
+          .isEqualTo(new Fence.ChromaDatabase("default_tenant", "default_database", headers));
+      assertThat(server.description() + server.fence()).doesNotContain("hunter2");
+    }
+  }
+
+  @Test
+  void aDatabaseWithDataIsRefusedAndLeftAsItIs() throws IOException {
+    String precious = fill(theirs, COLLECTIONS, "{'k':1}");
+    assertRefused(ServerKind.CHROMA, url(":hunter2@", ""), "is not empty");
+    assertThat(metadata(theirs, precious)).isEqualTo("[{'k':1}]");
+  }
+
+  @Test
+  void aDatabaseThatDoesNotExistIsExplained() throws IOException {
+    assertRefused(ServerKind.CHROMA, url("", "/acme/missing"), "has no database acme/missing");
+  }
+
+  @Test
+  void aServerThatSpeaksSomethingElseIsExplained() throws IOException {
+    String url = url(":hunter2@", "");
+    assertRefused(ServerKind.CHROMA, url.replace("http", "https"), "TLS failed");
+    assertRefused(ServerKind.REDIS, url.replace("http", "redis"), "as Redis does");
+  }
+
+  @Test
+  void aGatewayThatRefusesTheTokenIsExplained() throws IOException {
+    List<Headers> seen = new CopyOnWriteArrayList<>();
+    HttpServer gateway = HttpServer.create(new InetSocketAddress(Sockets.LOOPBACK, 0), 0);
+    gateway.createContext(
+        "/",
+        exchange -> {
+          seen.add(exchange.getRequestHeaders());
+          exchange.sendResponseHeaders(401, -1);
+          exchange.close();
+        });
+    gateway.start();
+    try {
+      String address = "127.0.0.1:" + gateway.getAddress().getPort();
+      assertRefused(ServerKind.CHROMA, "http://:hunter2@" + address, "refused the token");
+      assertRefused(ServerKind.CHROMA, "http://" + address, "needs a token");
+      assertThat(seen.get(0).getFirst("X-Chroma-Token")).isEqualTo("hunter2");
+    } finally {
+      gateway.stop(0);
+    }
+  }
+
+  private static void assertRefused(ServerKind kind, String url, String why) {
+    assertThatThrownBy(() -> borrow(kind, url))
+        .isInstanceOf(SetupException.class)
+        .hasMessageContaining(why)
+        .hasMessageNotContaining("hunter2")
+        .hasNoCause();
+  }
+}

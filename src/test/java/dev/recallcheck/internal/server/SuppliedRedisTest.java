@@ -1,0 +1,132 @@
+package dev.recallcheck.internal.server;
+
+import static dev.recallcheck.internal.server.Fixtures.borrow;
+import static dev.recallcheck.internal.server.Fixtures.info;
+import static dev.recallcheck.internal.server.Fixtures.port;
+import static dev.recallcheck.internal.server.Fixtures.process;
+import static dev.recallcheck.internal.server.Fixtures.redis;
+import static dev.recallcheck.internal.server.Fixtures.redisIn;
+import static dev.recallcheck.internal.server.Fixtures.start;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.gate.Fence;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class SuppliedRedisTest {
+  private static LiveServer theirs;
+
+  @BeforeAll
+  static void startServer() {
+    theirs = start(process(ServerKind.REDIS));
+  }
+
+  @AfterAll
+  static void stopServer() {
+    theirs.close();
+  }
+
+  @BeforeEach
+  void cleanServer() {
+    theirs.clean();
+  }
+
+  private static String url(String login, String path) throws IOException {
+    return "redis://" + login + "127.0.0.1:" + port(theirs) + path;
+  }
+
+  @Test
+  void onlyTheNamedDatabaseIsUsedAgedAndEmptied() throws IOException {
+    redis(theirs, "SET", "precious", "value", "EX", 3_600);
+    String run = info(theirs, "run_id");
+    try (LiveServer server = borrow(ServerKind.REDIS, url("", "/3"))) {
+      assertThat(server.owned()).isFalse();
+      assertThat(server.fence()).isEqualTo(new Fence.RedisDatabase(3));
+      redis(server, "SET", "due", "value", "EX", 3_600);
+      redis(server, "SET", "lasting", "value");
+      server.advance(Duration.ofDays(1));
+      assertThat(redisIn(3, theirs, "KEYS", "*")).isEqualTo(List.of("lasting"));
+      server.clean();
+      assertThat(redisIn(3, theirs, "DBSIZE")).isEqualTo(0L);
+      redis(server, "SET", "last", "value");
+      assertThatThrownBy(server::restart).isInstanceOf(SetupException.class);
+      assertThatThrownBy(server::kill).isInstanceOf(SetupException.class);
+    }
+    assertThat(redisIn(3, theirs, "DBSIZE")).isEqualTo(0L);
+    assertThat(redis(theirs, "GET", "precious")).isEqualTo("value");
+    assertThat(info(theirs, "run_id")).isEqualTo(run);
+  }
+
+  @Test
+  void aDatabaseWithDataIsRefusedAndLeftAsItIs() throws IOException {
+    redis(theirs, "SET", "precious", "value");
+    assertRefused(url("", ""), "database 0 is not empty");
+    assertThat(redis(theirs, "GET", "precious")).isEqualTo("value");
+  }
+
+  @Test
+  void aSecondCloseLeavesLaterDataAlone() throws IOException {
+    LiveServer server = borrow(ServerKind.REDIS, url("", ""));
+    server.close();
+    redis(theirs, "SET", "precious", "value");
+    server.close();
+    assertThatThrownBy(server::clean).isInstanceOf(SetupException.class);
+    assertThat(redis(theirs, "GET", "precious")).isEqualTo("value");
+  }
+
+  @Test
+  void aDroppedConnectionIsOpenedAgain() throws IOException {
+    try (LiveServer server = borrow(ServerKind.REDIS, url("", "/1"))) {
+      redis(server, "SET", "due", "value", "EX", 3_600);
+      redis(theirs, "CLIENT", "KILL", "TYPE", "normal");
+      server.advance(Duration.ofDays(1));
+      assertThat(redis(server, "DBSIZE")).isEqualTo(0L);
+    }
+  }
+
+  @Test
+  void itLogsInAsANamedUser() throws IOException {
+    redis(theirs, "ACL", "SETUSER", "tester", "on", ">hunter2 @/+", "~*", "+@all");
+    try (LiveServer server = borrow(ServerKind.REDIS, url("tester:hunter2%20@/+@", "/2"))) {
+      assertThat(redis(server, "ACL", "WHOAMI")).isEqualTo("tester");
+      assertThat(server.description()).contains("database 2").doesNotContain("hunter2");
+    }
+  }
+
+  @Test
+  void aMissingOrWrongPasswordIsExplained() throws IOException {
+    assertRefused(url(":hunter2@", ""), "needs no password");
+    redis(theirs, "CONFIG", "SET", "requirepass", "right");
+    assertRefused(url("", ""), "needs a password");
+    assertRefused(url("", "/1"), "needs a password");
+    assertRefused(url(":hunter2@", ""), "refused the user name or password");
+    borrow(ServerKind.REDIS, url(":right@", "")).close();
+  }
+
+  @Test
+  void aDatabaseThatDoesNotExistIsExplained() throws IOException {
+    assertRefused(url("", "/99"), "cannot select database 99");
+  }
+
+  @Test
+  void aStoppedServerIsExplained() throws IOException {
+    String url = url(":hunter2@", "");
+    theirs.restart();
+    assertRefused(url, "nothing is listening");
+  }
+
+  private static void assertRefused(String url, String why) {
+    assertThatThrownBy(() -> borrow(ServerKind.REDIS, url))
+        .isInstanceOf(SetupException.class)
+        .hasMessageContaining(why)
+        .hasMessageNotContaining("hunter2")
+        .hasNoCause();
+  }
+}
