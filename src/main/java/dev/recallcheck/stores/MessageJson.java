@@ -47,7 +47,10 @@ final class MessageJson {
 
   private static ObjectNode tree(Message message) {
     ObjectNode node =
-        Json.object().put("v", VERSION).put("role", message.role()).put("content", message.content());
+        Json.object()
+            .put("v", VERSION)
+            .put("role", message.role())
+            .put("content", message.content());
     if (!message.metadata().isEmpty()) {
       node.set("metadata", Json.fromMetadata(message.metadata()));
     }

@@ -22,13 +22,22 @@ import org.jspecify.annotations.Nullable;
 record Row(JsonNode fields) {
   private static final int VERSION = 1;
 
+  // Prefixed, because a list from any deleted collection can turn up on a row under its old key.
+  private static final String FORMAT = "memory.format";
+  private static final String OWNER = "memory.owner";
+  private static final String ID = "memory.id";
+  private static final String READERS = "memory.readers";
+  private static final String TEXT = "memory.text";
+  private static final String METADATA = "memory.metadata";
+  private static final String VECTOR = "memory.vector";
+
   static String key(String owner, String id) {
     return Names.join(owner, id);
   }
 
   /** A filter for the owner's rows. */
   static ObjectNode ownedBy(String owner) {
-    return Json.object().put("owner", Names.join(owner));
+    return Json.object().put(OWNER, Names.join(owner));
   }
 
   /** A filter for the rows that are, or once were, readable by the user. */
@@ -42,9 +51,9 @@ record Row(JsonNode fields) {
     everyone.add(owner);
     ObjectNode fields =
         changes(record.text(), record.metadata())
-            .put("version", VERSION)
-            .put("id", Json.write(record.id()))
-            .put("readers", Names.join(everyone.toArray(String[]::new)));
+            .put(FORMAT, VERSION)
+            .put(ID, Json.write(record.id()))
+            .put(READERS, Names.join(everyone.toArray(String[]::new)));
     fields.setAll(ownedBy(owner));
     everyone.forEach(reader -> fields.put(flag(reader), true));
     return fields;
@@ -55,10 +64,10 @@ record Row(JsonNode fields) {
       @Nullable String text, @Nullable Map<String, @Nullable Object> metadata) {
     ObjectNode fields = Json.object();
     if (text != null) {
-      fields.put("text", Json.write(text));
+      fields.put(TEXT, Json.write(text));
     }
     if (metadata != null) {
-      fields.put("metadata", Json.write(Json.fromMetadata(metadata)));
+      fields.put(METADATA, Json.write(Json.fromMetadata(metadata)));
     }
     return fields;
   }
@@ -66,34 +75,35 @@ record Row(JsonNode fields) {
   static void setVector(ObjectNode fields, float[] vector) {
     ByteBuffer bytes = ByteBuffer.allocate(Float.BYTES * vector.length);
     bytes.asFloatBuffer().put(vector);
-    fields.put("vector", Base64.getEncoder().encodeToString(bytes.array()));
+    fields.put(VECTOR, Base64.getEncoder().encodeToString(bytes.array()));
   }
 
   /** A former reader's flag survives the merge, so the list of readers has the last word. */
   boolean readableBy(String user) {
-    return (":" + field("readers") + ":").contains(":" + Names.join(user) + ":");
+    return (":" + field(READERS) + ":").contains(":" + Names.join(user) + ":");
   }
 
   MemoryRecord toRecord() {
-    if (fields.path("version").asInt() != VERSION) {
-      throw new IllegalStateException(
-          "a stored record has format " + fields.get("version") + ", which is unknown");
-    }
     return new MemoryRecord(
-        Json.read(field("id")).asText(),
-        Json.read(field("text")).asText(),
-        Json.toMetadata(Json.read(field("metadata"))));
+        Json.read(field(ID)).asText(),
+        Json.read(field(TEXT)).asText(),
+        Json.toMetadata(Json.read(field(METADATA))));
   }
 
   float[] vector() {
-    byte[] bytes = Base64.getDecoder().decode(field("vector"));
+    byte[] bytes = Base64.getDecoder().decode(field(VECTOR));
     float[] vector = new float[bytes.length / Float.BYTES];
     ByteBuffer.wrap(bytes).asFloatBuffer().get(vector);
     return vector;
   }
 
   private String field(String name) {
-    return fields.required(name).asText();
+    if (fields.path(FORMAT).asInt() != VERSION || !fields.has(name)) {
+      throw new IllegalStateException(
+          "cannot read %s from a stored record of format %s (format %d is known)"
+              .formatted(name, fields.get(FORMAT), VERSION));
+    }
+    return fields.path(name).asText();
   }
 
   private static String flag(String reader) {

@@ -12,8 +12,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 
 /**
- * Specimens whose stored vectors do not match their queries. They give no scores, which would betray
- * the mistake before any result is out of place.
+ * Specimens whose stored vectors do not match their queries. They give no scores, which would
+ * betray the mistake before any result is out of place.
  */
 final class ChromaEmbeddingMistakes {
   private ChromaEmbeddingMistakes() {}

@@ -44,9 +44,7 @@ public final class Targets {
               "User and session are joined with a colon that either may contain",
               RedisKeyMistakes::separatorCollision),
           redis(
-              "glob-clear",
-              "Clear reads the session id as a pattern",
-              RedisKeyMistakes::globClear),
+              "glob-clear", "Clear reads the session id as a pattern", RedisKeyMistakes::globClear),
           redis(
               "append-race",
               "Append reads, then writes back, over whatever came between",

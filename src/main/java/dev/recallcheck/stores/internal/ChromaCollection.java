@@ -10,8 +10,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A collection that is created on first use, and again if someone deletes it. It remembers the model
- * that it was created with, because only that model's vectors can be compared with its own.
+ * A collection that is created on first use, and again if someone deletes it. It remembers the
+ * model that it was created with, because only that model's vectors can be compared with its own.
  */
 public final class ChromaCollection {
   private static final String MODEL = "embedder_model";
@@ -57,8 +57,8 @@ public final class ChromaCollection {
       try {
         return client.post("/" + collection.id() + "/" + action, body.apply(collection.embedder()));
       } catch (ErrorReply e) {
-        // A 404 proves that the request had no effect, so it is safe to send again.
-        if (e.status() != 404 || attempt == ATTEMPTS) {
+        // The collection is gone (404) or going (412), so nothing of this request can remain.
+        if ((e.status() != 404 && e.status() != 412) || attempt == ATTEMPTS) {
           throw e;
         }
         found = null;

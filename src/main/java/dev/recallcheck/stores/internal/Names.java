@@ -8,8 +8,9 @@ public final class Names {
   private Names() {}
 
   /**
-   * Joins the parts with colons. Anything in them but ASCII letters, digits, '-' and '_' is escaped,
-   * so a key holds no stray separator, no glob character and nothing that a charset could alter.
+   * Joins the parts with colons. Anything in them but ASCII letters, digits, '-' and '_' is
+   * escaped, so a key holds no stray separator, no glob character and nothing that a charset could
+   * alter.
    */
   public static String join(String... parts) {
     StringJoiner key = new StringJoiner(":");
