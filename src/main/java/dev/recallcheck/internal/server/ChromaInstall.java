@@ -49,8 +49,9 @@ final class ChromaInstall {
   }
 
   private static List<String> uv(Path uv, Workshop workshop) throws IOException {
-    List<String> find = List.of(uv.toString(), "python", "find", "--quiet", ">=3.9");
-    String python = workshop.run(find).strip();
+    List<String> find = List.of(uv.toString(), "python", "find", ">=3.9");
+    // Any warnings come first.
+    String python = workshop.run(find).lines().reduce("", (earlier, later) -> later);
     return install(List.of(uv.toString(), "pip", "install", "--python", python), python, workshop);
   }
 

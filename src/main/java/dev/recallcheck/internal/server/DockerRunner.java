@@ -99,7 +99,8 @@ final class DockerRunner implements Runner {
 
   @Override
   public boolean alive() {
-    return container != null && container.isRunning();
+    // Many times faster than asking the engine.
+    return program.serves(address);
   }
 
   @Override
