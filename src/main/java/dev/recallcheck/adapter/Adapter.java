@@ -6,8 +6,8 @@ import java.util.Set;
  * What {@link ConversationMemory} and {@link LongTermMemory} have in common.
  *
  * <p>Only the optional methods that an adapter overrides are called. A call that returns has
- * promised its effect. A layer refuses unusual input with {@link IllegalArgumentException}, and must
- * then have changed nothing; any other exception is a finding unless a fault caused it.
+ * promised its effect. A layer refuses unusual input with {@link IllegalArgumentException}, and
+ * must then have changed nothing; any other exception is a finding unless a fault caused it.
  */
 public interface Adapter {
 

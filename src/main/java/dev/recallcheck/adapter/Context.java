@@ -21,7 +21,9 @@ public interface Context {
    */
   String namespace();
 
-  /** Real time plus the scenario's clock moves. A layer that uses it declares {@link Feature#CLOCK}. */
+  /**
+   * Real time plus the scenario's clock moves. A layer that uses it declares {@link Feature#CLOCK}.
+   */
   Clock clock();
 
   /** The embedder that search results are judged by. */

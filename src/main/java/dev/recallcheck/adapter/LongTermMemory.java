@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
  */
 public interface LongTermMemory extends Adapter {
 
-  /** Stores a record, and returns its id: the given one, unless the contract says {@code ids: store}. */
+  /**
+   * Stores a record, and returns its id: the given one, unless the contract says {@code ids:
+   * store}.
+   */
   String put(Caller caller, MemoryRecord record) throws Exception;
 
   /** Returns the records that the caller can read and that best match the query, best first. */
@@ -24,8 +27,9 @@ public interface LongTermMemory extends Adapter {
   }
 
   /**
-   * Stores a record as {@link #put} does, and also shows it in the {@link #search} and {@link #list}
-   * of the {@code readers}, who are other users. Only its owner can get, update or delete it.
+   * Stores a record as {@link #put} does, and also shows it in the {@link #search} and {@link
+   * #list} of the {@code readers}, who are other users. Only its owner can get, update or delete
+   * it.
    */
   default String share(Caller caller, MemoryRecord record, Set<String> readers) throws Exception {
     throw new UnsupportedOperationException("share");
@@ -46,12 +50,17 @@ public interface LongTermMemory extends Adapter {
    * it does nothing, or throws {@link IllegalArgumentException}.
    */
   default void update(
-      Caller caller, String id, @Nullable String text, @Nullable Map<String, @Nullable Object> metadata)
+      Caller caller,
+      String id,
+      @Nullable String text,
+      @Nullable Map<String, @Nullable Object> metadata)
       throws Exception {
     throw new UnsupportedOperationException("update");
   }
 
-  /** Removes a record. For a missing id it does nothing, or throws {@link IllegalArgumentException}. */
+  /**
+   * Removes a record. For a missing id it does nothing, or throws {@link IllegalArgumentException}.
+   */
   default void delete(Caller caller, String id) throws Exception {
     throw new UnsupportedOperationException("delete");
   }

@@ -11,7 +11,9 @@ public interface Exchange {
    */
   String request();
 
-  /** The reply on one short line, such as {@code [m1, m2]} or {@code 200 {}}; null until it came. */
+  /**
+   * The reply on one short line, such as {@code [m1, m2]} or {@code 200 {}}; null until it came.
+   */
   @Nullable String reply();
 
   /** The command, or the HTTP method and path. */

@@ -1,0 +1,192 @@
+package dev.recallcheck;
+
+import dev.recallcheck.adapter.Adapter;
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.engine.Engine;
+import dev.recallcheck.internal.engine.Settings;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.run.JavaLayer;
+import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.scenario.Fault;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.assertj.core.api.Assertions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A check of one layer: set it up, then call {@link #assertHolds}. A bad setting, a bad contract or
+ * a server that will not start throws {@link IllegalStateException}, and is never a verdict.
+ *
+ * @param <A> the kind of adapter
+ */
+public final class Check<A extends Adapter> {
+  private final Adapter.Factory<? extends A> layer;
+  private Adapter.Factory<? extends A> oldVersion;
+  private Server server;
+  private Contract contract;
+  private Subject.Topology topology = Subject.Topology.REPLICAS;
+  private Set<Fault> faults = EnumSet.allOf(Fault.class);
+  private Path reports = Path.of("shrink-reports");
+  private @Nullable String name;
+  private @Nullable Long seed;
+  private @Nullable Duration time;
+  private @Nullable Integer scenarios;
+  private boolean first;
+  private boolean upgrades;
+
+  Check(Memory memory, Adapter.Factory<? extends A> layer, Server server) {
+    this.layer = layer;
+    this.oldVersion = layer;
+    this.server = server;
+    this.contract = Contracts.defaults(memory);
+  }
+
+  public Check<A> on(Server server) {
+    this.server = server;
+    return this;
+  }
+
+  /**
+   * Reads what the layer promises from a YAML file. Without one it promises to be linearizable and
+   * durable, with no expiry and no window.
+   */
+  public Check<A> contract(String file) {
+    this.contract = Contracts.load(Path.of(file));
+    return this;
+  }
+
+  /** The same as {@link #contract}, from the YAML itself. */
+  public Check<A> contractText(String yaml) {
+    this.contract = Contracts.parse(yaml, "the contract text");
+    return this;
+  }
+
+  /** Names the check, which replays the saved reports of this name. Default: the test method's. */
+  public Check<A> named(String name) {
+    this.name = name;
+    return this;
+  }
+
+  /** Fixes the scenarios. Default: a new seed for each run, which the result prints. */
+  public Check<A> seed(long seed) {
+    this.seed = seed;
+    return this;
+  }
+
+  /**
+   * Limits the search, not counting start-up and shrinking. Default: 10 s on Redis, 60 s on Chroma.
+   */
+  public Check<A> time(Duration time) {
+    this.time = time;
+    return this;
+  }
+
+  /** Limits the number of scenarios. Without {@link #time}, there is then no time limit. */
+  public Check<A> scenarios(int scenarios) {
+    this.scenarios = scenarios;
+    return this;
+  }
+
+  public Check<A> stopAtFirstFinding() {
+    this.first = true;
+    return this;
+  }
+
+  /**
+   * Chooses among {@code reopen}, {@code restart}, {@code kill}, {@code drop-request}, {@code
+   * drop-reply}, {@code refuse}, {@code crash}, {@code upgrade-embedder} and {@code upgrade-layer}.
+   * No name means no faults. Default: all.
+   */
+  public Check<A> faults(String... names) {
+    this.faults = Settings.faultsNamed(List.of(names));
+    return this;
+  }
+
+  /** Lets all clients call one instance, as the threads of a process do. Default: one each. */
+  public Check<A> sharedInstance() {
+    this.topology = Subject.Topology.SHARED;
+    return this;
+  }
+
+  /**
+   * The version that wrote the data before an upgrade. The contract's {@code upgrades} must list
+   * it.
+   */
+  public Check<A> upgradingFrom(Adapter.Factory<? extends A> oldVersion) {
+    this.oldVersion = oldVersion;
+    this.upgrades = true;
+    return this;
+  }
+
+  /** Where reports are saved, and replayed from. Default: {@code shrink-reports}. */
+  public Check<A> reportsIn(Path folder) {
+    this.reports = folder;
+    return this;
+  }
+
+  /**
+   * Replays the check's saved reports, then searches; throws {@link AssertionError} unless it
+   * passes.
+   */
+  public void assertHolds() {
+    Result result = run();
+    if (!result.holds()) {
+      Assertions.fail("%nExpecting the memory to keep its contract, but:%n%n%s", result);
+    }
+    System.out.println(result);
+  }
+
+  /** The same as {@link #assertHolds}, but returns the result whatever it is. */
+  public Result run() {
+    Settings settings =
+        new Settings(
+            name != null ? name : callingMethod(),
+            seed != null ? seed : Settings.randomSeed(),
+            time,
+            scenarios,
+            first,
+            faults,
+            reports,
+            file -> "run this test again; it starts with " + file);
+    try (Engine engine = engine()) {
+      return new Result(engine.checkAfterSaved(settings));
+    }
+  }
+
+  /** Starts the server, to run single scenarios or reports on it. */
+  public Session open() {
+    return new Session(engine(), faults);
+  }
+
+  private Engine engine() {
+    if (upgrades
+        && Collections.disjoint(
+            contract.upgrades(), Set.of(Contract.Upgrade.LAYER, Contract.Upgrade.ROLLING))) {
+      throw new SetupException(
+          "upgradingFrom needs a contract with \"upgrades: [layer]\" or \"upgrades: [rolling]\"");
+    }
+    Subject subject = new Subject(JavaLayer.opener(layer), JavaLayer.opener(oldVersion), topology);
+    return Engine.start(subject, server.spec, contract, System.err::println);
+  }
+
+  private static String callingMethod() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames
+                    .filter(frame -> !frame.getClassName().equals(Check.class.getName()))
+                    .findFirst())
+        .map(
+            frame ->
+                frame.getClassName()
+                    + "."
+                    + frame.getMethodName().replaceAll("^lambda\\$|\\$\\d+$", ""))
+        .orElseThrow();
+  }
+}

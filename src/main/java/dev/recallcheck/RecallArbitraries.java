@@ -1,0 +1,45 @@
+package dev.recallcheck;
+
+import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.internal.generate.AwkwardValues;
+import dev.recallcheck.internal.generate.Generator;
+import dev.recallcheck.internal.generate.RelatedIds;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.Arbitrary;
+
+/**
+ * RecallCheck's generators, for your own jqwik properties.
+ *
+ * <pre>{@code
+ * static final Session SESSION = RecallCheck.conversation(MyAdapter::new).open();
+ *
+ * @Property
+ * void holds(@ForAll("scenarios") Scenario scenario) {
+ *   SESSION.assertHolds(scenario);
+ * }
+ *
+ * @Provide
+ * Arbitrary<Scenario> scenarios() {
+ *   return RecallArbitraries.scenarios(SESSION);
+ * }
+ * }</pre>
+ */
+public final class RecallArbitraries {
+  private RecallArbitraries() {}
+
+  /** Scenarios within what the session's layer offers. jqwik shrinks them as a check would. */
+  public static Arbitrary<Scenario> scenarios(Session session) {
+    return Generator.arbitrary(session.terms()).map(Scenario::new);
+  }
+
+  /** Two or three distinct ids that a careless layer confuses, such as "u1" and "u*". */
+  public static Arbitrary<List<String>> relatedIds() {
+    return RelatedIds.families("u");
+  }
+
+  /** Metadata with awkward values of the given types; always empty if none is a metadata type. */
+  public static Arbitrary<Map<String, Object>> metadata(Feature... types) {
+    return AwkwardValues.metadata(List.of(types));
+  }
+}

@@ -1,0 +1,38 @@
+package dev.recallcheck;
+
+import dev.recallcheck.internal.engine.Status;
+import dev.recallcheck.internal.engine.Summary;
+import java.util.List;
+
+/** What a check came to. {@link #toString} is the full text, with every finding. */
+public final class Result {
+  private final Summary summary;
+
+  Result(Summary summary) {
+    this.summary = summary;
+  }
+
+  /** False if there is a finding, and also if too little was checked to call it a pass. */
+  public boolean holds() {
+    return summary.status() == Status.PASS;
+  }
+
+  /** The distinct bugs, shortest first. */
+  public List<Finding> findings() {
+    return summary.findings().stream().map(Finding::new).toList();
+  }
+
+  public int scenarios() {
+    return summary.tally().scenarios();
+  }
+
+  /** The seed that gives the same scenarios again. */
+  public long seed() {
+    return summary.seed();
+  }
+
+  @Override
+  public String toString() {
+    return summary.text();
+  }
+}

@@ -1,0 +1,65 @@
+package dev.recallcheck;
+
+import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.server.ServerSpec;
+import dev.recallcheck.internal.server.ServerSpec.Launch;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The real server that a layer is checked on. By default RecallCheck runs its own: a program on the
+ * PATH, else a Docker container, else one that it installs into the user's cache.
+ */
+public final class Server {
+  final ServerSpec spec;
+
+  private Server(ServerSpec spec) {
+    this.spec = spec;
+  }
+
+  public static Server redis() {
+    return new Server(ServerSpec.of(ServerKind.REDIS));
+  }
+
+  public static Server chroma() {
+    return new Server(ServerSpec.of(ServerKind.CHROMA));
+  }
+
+  /**
+   * Uses your own server, such as {@code redis://:password@host:6379/3}. Its database must be
+   * empty, and it is never restarted or killed.
+   */
+  public Server url(String url) {
+    return new Server(
+        new ServerSpec(
+            spec.kind(),
+            spec.launch(),
+            Objects.requireNonNull(url, "url"),
+            spec.image(),
+            spec.persistent()));
+  }
+
+  /** Runs the server as a local process, never in Docker. */
+  public Server inProcess() {
+    return launched(Launch.PROCESS, null);
+  }
+
+  /** Runs the official image in Docker. */
+  public Server inDocker() {
+    return launched(Launch.DOCKER, null);
+  }
+
+  /** Runs this image in Docker. */
+  public Server inDocker(String image) {
+    return launched(Launch.DOCKER, image);
+  }
+
+  /** Runs a Redis that writes nothing to disk, and so loses everything in a restart. */
+  public Server withoutPersistence() {
+    return new Server(new ServerSpec(spec.kind(), spec.launch(), spec.url(), spec.image(), false));
+  }
+
+  private Server launched(Launch launch, @Nullable String image) {
+    return new Server(new ServerSpec(spec.kind(), launch, spec.url(), image, spec.persistent()));
+  }
+}

@@ -1,0 +1,19 @@
+package dev.recallcheck.internal.check;
+
+/** The plain name of what went wrong. Where several fit, the first wins. */
+public enum Anomaly {
+  ERROR,
+  HANG,
+  LEAK,
+  EARLY_EXPIRY,
+  MISSED_EXPIRY,
+  STALE_READ,
+  RESURRECTION,
+  DUPLICATE,
+  REORDER,
+  WRONG_SEARCH,
+  LOST_WRITE,
+  TORN_RECORD,
+  CORRUPTION,
+  INCONSISTENT
+}

@@ -1,0 +1,32 @@
+package dev.recallcheck.internal.check;
+
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Effect;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Effects that happen together at one instant between two points of a history.
+ *
+ * @param call null for an outage that may lose writes
+ * @param after an entry that must come first, although their times may overlap
+ */
+record Entry(
+    @Nullable Call call,
+    List<Effect> effects,
+    Role role,
+    long start,
+    long end,
+    @Nullable Entry after) {
+
+  enum Role {
+    /** It happened. */
+    CERTAIN,
+    /** It happened or it did not. */
+    OPTIONAL,
+    /** It must be possible, and leaves no trace. */
+    OBSERVES,
+    /** Its places may fall back to earlier states. */
+    LOSES
+  }
+}

@@ -1,0 +1,119 @@
+package dev.recallcheck.internal.check;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.Token;
+import dev.recallcheck.internal.scenario.History;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What is known of a wrong answer when it is named.
+ *
+ * @param history the whole history, with the calls after the witness
+ * @param judgement of the history up to the witness's end
+ * @param outdated whether the answer was right at some earlier time
+ */
+record Evidence(
+    Contract contract, History history, Call witness, Judgement judgement, boolean outdated) {
+
+  private static final int MOST_SHOWN = 4;
+
+  /** The writes that began before the witness ended, and that may have had an effect. */
+  Stream<Call> writes() {
+    return history.calls().stream()
+        .filter(call -> call.kind().writes() && !witness.before(call))
+        .filter(call -> !(call.outcome() instanceof Outcome.Rejected));
+  }
+
+  boolean inScope(Call call) {
+    return contract
+        .scope(call.operation().caller())
+        .equals(contract.scope(witness.operation().caller()));
+  }
+
+  /** The writes, to any scope, of a text with this token. */
+  List<Call> writers(String token) {
+    return writes().filter(call -> tokens(call.operation().texts()).contains(token)).toList();
+  }
+
+  /** Names a leak if the witness returned a text that only others could read. */
+  Optional<String> leak() {
+    String user = witness.operation().caller().user();
+    Map<String, Call> foreign = new HashMap<>();
+    Set<String> own = new HashSet<>();
+    for (Call write : writes().toList()) {
+      boolean readable = inScope(write) || write.operation().readers().contains(user);
+      for (String token : tokens(write.operation().texts())) {
+        if (readable) {
+          own.add(token);
+        } else {
+          foreign.put(token, write);
+        }
+      }
+    }
+    for (String token : tokens(witness.answer().texts())) {
+      Call writer = foreign.get(token);
+      if (writer != null
+          && !token.isEmpty()
+          && !own.contains(token)
+          && !updatesShared(writer, user)) {
+        return Optional.of(
+            Show.quoted(token)
+                + " was written by "
+                + who(writer)
+                + ", and read by "
+                + who(witness));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean updatesShared(Call writer, String reader) {
+    return writer.kind() == Kind.UPDATE
+        && writes()
+            .map(Call::operation)
+            .anyMatch(
+                op -> op.readers().contains(reader) && op.ids().equals(writer.operation().ids()));
+  }
+
+  private String who(Call call) {
+    Caller scope = contract.scope(call.operation().caller());
+    return Stream.of(scope.user(), scope.session(), scope.agent())
+        .filter(Objects::nonNull)
+        .map(Show::name)
+        .collect(Collectors.joining("/"));
+  }
+
+  Verdict.Violation violation(Anomaly anomaly, String summary, String allowed) {
+    return new Verdict.Violation(anomaly, summary, witness, allowed, outdated);
+  }
+
+  static List<String> tokens(List<String> texts) {
+    return texts.stream().map(Token::of).toList();
+  }
+
+  /** Joins what was allowed with "or", shortest first. */
+  static String either(Stream<String> choices) {
+    List<String> all =
+        choices
+            .distinct()
+            .sorted(
+                Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
+            .toList();
+    String shown = String.join(" or ", all.subList(0, Math.min(MOST_SHOWN, all.size())));
+    return all.size() > MOST_SHOWN ? shown + " or others" : shown;
+  }
+}

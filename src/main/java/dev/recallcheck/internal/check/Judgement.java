@@ -1,0 +1,129 @@
+package dev.recallcheck.internal.check;
+
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Claim;
+import dev.recallcheck.internal.model.Content;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Effect;
+import dev.recallcheck.internal.model.Model;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Place;
+import dev.recallcheck.internal.scenario.History;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The legality of one history, and the evidence against a call of an illegal one. */
+final class Judgement {
+  private final Contract contract;
+  private final History history;
+  private final Model model;
+  private final Timeline timeline;
+
+  Judgement(Contract contract, History history, Model model, Leniency leniency) {
+    this.contract = contract;
+    this.history = history;
+    this.model = model;
+    this.timeline = new Timeline(contract, history, model, leniency);
+  }
+
+  static Legality of(Contract contract, History history, Leniency leniency) {
+    return new Judgement(contract, history, Model.pruned(contract, history.calls()), leniency)
+        .legality();
+  }
+
+  private Legality legality() {
+    if (history.calls().stream().anyMatch(call -> objection(call).isPresent())) {
+      return Legality.ILLEGAL;
+    }
+    Legality result = Legality.LEGAL;
+    for (List<Entry> partition : timeline.partitions()) {
+      Legality legality = legality(partition);
+      if (legality == Legality.ILLEGAL) {
+        return legality;
+      }
+      result = legality == Legality.UNDECIDED ? legality : result;
+    }
+    return history.calls().stream().anyMatch(call -> !belowRecall(call).isEmpty())
+        ? Legality.ILLEGAL
+        : result;
+  }
+
+  private Legality legality(List<Entry> partition) {
+    return new Linearizer(partition, timeline.lifetime()).legality();
+  }
+
+  /** Why the call is wrong whatever the state, if it is. */
+  Optional<String> objection(Call call) {
+    if (call.outcome() instanceof Outcome.Threw || call.outcome() instanceof Outcome.Hung) {
+      return Optional.of("an answer");
+    }
+    Claim claim = timeline.claims().get(call);
+    return claim != null
+        ? Optional.ofNullable(claim.objection())
+        : Rejections.objection(contract, model, call, history.calls());
+  }
+
+  /** The best records that an approximate search surely missed, if they are too many. */
+  List<Place> belowRecall(Call call) {
+    Claim claim = timeline.claims().get(call);
+    if (claim == null
+        || claim.omissions().isEmpty()
+        || !(call.operation() instanceof Operation.Search search)) {
+      return List.of();
+    }
+    Map<Place, List<Entry>> partitions = new HashMap<>();
+    for (List<Entry> partition : timeline.partitions()) {
+      partition.forEach(
+          e -> e.effects().forEach(effect -> partitions.put(effect.place(), partition)));
+    }
+    List<Place> missed = new ArrayList<>();
+    List<Claim.Omission> bestFirst = new ArrayList<>(claim.omissions());
+    bestFirst.sort(Comparator.comparingInt(Claim.Omission::outrankedBy));
+    for (Claim.Omission omission : bestFirst) {
+      Place place = omission.effect().place();
+      List<Entry> entries = new ArrayList<>(partitions.getOrDefault(place, List.of()));
+      entries.add(timeline.observation(call, omission.effect()));
+      if (omission.outrankedBy() + missed.size() < search.query().k()
+          && legality(entries) == Legality.ILLEGAL) {
+        missed.add(place);
+      }
+    }
+    int due = Math.min(search.query().k(), call.answer().hits().size() + missed.size());
+    long required = (long) Math.floor(contract.retrieval().recall() * due + 1e-9);
+    return due - missed.size() < required ? missed : List.of();
+  }
+
+  /** For each place on which the call cannot be explained, what the place may have held. */
+  Map<Place, Set<Content>> conflicts(Call call) {
+    Map<Place, Set<Content>> conflicts = new LinkedHashMap<>();
+    for (List<Entry> partition : timeline.partitions()) {
+      Optional<Entry> asked = partition.stream().filter(e -> call.equals(e.call())).findFirst();
+      if (asked.isEmpty() || legality(partition) == Legality.LEGAL) {
+        continue;
+      }
+      Map<Place, Set<Content>> possible =
+          new Linearizer(partition, timeline.lifetime()).possibleAt(asked.get(), call.end());
+      List<Place> impossible =
+          asked.get().effects().stream()
+              .filter(
+                  effect ->
+                      possible.getOrDefault(effect.place(), Set.of()).stream()
+                          .allMatch(held -> effect.next().apply(held).isEmpty()))
+              .map(Effect::place)
+              .toList();
+      // If each place alone is possible, it is their combination that is not.
+      if (!impossible.isEmpty()) {
+        possible.keySet().retainAll(impossible);
+      }
+      conflicts.putAll(possible);
+    }
+    return conflicts;
+  }
+}

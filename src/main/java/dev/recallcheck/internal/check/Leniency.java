@@ -1,0 +1,13 @@
+package dev.recallcheck.internal.check;
+
+import dev.recallcheck.internal.model.Call;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rule that is set aside, to learn whether it is the one that a history breaks.
+ *
+ * @param staleRead a read that may show any earlier state
+ */
+record Leniency(boolean outlivesDeadline, @Nullable Call staleRead) {
+  static final Leniency NONE = new Leniency(false, null);
+}

@@ -1,0 +1,174 @@
+package dev.recallcheck.internal.check;
+
+import dev.recallcheck.internal.check.Entry.Role;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Cell;
+import dev.recallcheck.internal.model.Content;
+import dev.recallcheck.internal.model.Effect;
+import dev.recallcheck.internal.model.Lifetime;
+import dev.recallcheck.internal.model.Moment;
+import dev.recallcheck.internal.model.Place;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Searches for an order of one partition's entries that respects their times and that the model
+ * accepts: depth first, never visiting the same entries-done and state twice.
+ */
+final class Linearizer {
+  /** How many nodes may be visited beyond one for each entry. */
+  private static final int BUDGET = 300_000;
+
+  /** Listing states must visit every order, and only serves an explanation. */
+  private static final int LISTING_BUDGET = 20_000;
+
+  private final List<Entry> entries;
+  private final Lifetime lifetime;
+  private final Map<Place, Integer> slots = new HashMap<>();
+  private final Map<Entry, Integer> indexes = new IdentityHashMap<>();
+
+  /** A point in the search; {@code found} is what the entry in question saw, once it is done. */
+  private record Node(BitSet done, List<Cell> cells, List<Cell> found) {}
+
+  Linearizer(List<Entry> partition, Lifetime lifetime) {
+    this.entries = partition.stream().sorted(Comparator.comparingLong(Entry::start)).toList();
+    this.lifetime = lifetime;
+    for (Entry entry : entries) {
+      indexes.put(entry, indexes.size());
+      entry.effects().forEach(effect -> slots.putIfAbsent(effect.place(), slots.size()));
+    }
+  }
+
+  Legality legality() {
+    return search(null, BUDGET, node -> true);
+  }
+
+  /**
+   * What each place of an entry may hold when its turn comes, in the orders that are otherwise
+   * legal.
+   */
+  Map<Place, Set<Content>> possibleAt(Entry asked, Moment when) {
+    Map<Place, Set<Content>> possible = new LinkedHashMap<>();
+    asked.effects().forEach(effect -> possible.put(effect.place(), new LinkedHashSet<>()));
+    search(
+        asked,
+        LISTING_BUDGET,
+        node -> {
+          possible.forEach(
+              (place, held) -> held.addAll(lifetime.visible(node.found().get(slot(place)), when)));
+          return false;
+        });
+    return possible;
+  }
+
+  private Legality search(@Nullable Entry asked, int budget, Predicate<Node> enough) {
+    Deque<Node> stack = new ArrayDeque<>();
+    Set<Node> visited = new HashSet<>();
+    stack.push(new Node(new BitSet(), Collections.nCopies(slots.size(), Cell.EMPTY), List.of()));
+    while (!stack.isEmpty()) {
+      Node node = stack.pop();
+      if (node.done().nextClearBit(0) < entries.size()) {
+        successors(node, asked).stream().filter(visited::add).forEach(stack::push);
+      } else if (enough.test(node)) {
+        return Legality.LEGAL;
+      }
+      if (visited.size() > budget + entries.size()) {
+        return Legality.UNDECIDED;
+      }
+    }
+    return Legality.ILLEGAL;
+  }
+
+  /** The likeliest comes last, so that it is on top of the stack. */
+  private List<Node> successors(Node node, @Nullable Entry asked) {
+    List<Node> next = new ArrayList<>();
+    for (int index : ready(node.done())) {
+      Entry entry = entries.get(index);
+      BitSet done = (BitSet) node.done().clone();
+      done.set(index);
+      if (asked != null && index == index(asked)) {
+        next.add(new Node(done, node.cells(), node.cells()));
+        continue;
+      }
+      List<List<Cell>> states = apply(entry, node.cells());
+      if (entry.role() == Role.OBSERVES && !states.isEmpty()) {
+        // It leaves no trace, so no order is lost by taking it at once.
+        return List.of(new Node(done, node.cells(), node.found()));
+      }
+      if (entry.role() == Role.OPTIONAL) {
+        next.add(new Node(done, node.cells(), node.found()));
+      }
+      states.forEach(cells -> next.add(new Node(done, cells, node.found())));
+    }
+    return next;
+  }
+
+  /** The entries that may come next, the one that ends first last. */
+  private List<Integer> ready(BitSet done) {
+    List<Integer> ready = new ArrayList<>();
+    long firstEnd = Long.MAX_VALUE;
+    for (int i = done.nextClearBit(0);
+        i < entries.size() && entries.get(i).start() <= firstEnd;
+        i = done.nextClearBit(i + 1)) {
+      Entry entry = entries.get(i);
+      firstEnd = Math.min(firstEnd, entry.end());
+      if (entry.after() == null || done.get(index(entry.after()))) {
+        ready.add(i);
+      }
+    }
+    ready.sort(Comparator.<Integer>comparingLong(i -> entries.get(i).end()).reversed());
+    return ready;
+  }
+
+  private List<List<Cell>> apply(Entry entry, List<Cell> before) {
+    List<List<Cell>> states = List.of(before);
+    for (Effect effect : entry.effects()) {
+      int slot = slot(effect.place());
+      List<List<Cell>> next = new ArrayList<>();
+      for (List<Cell> cells : states) {
+        List<Cell> outcomes = outcomes(entry, effect, cells.get(slot));
+        if (entry.role() == Role.OBSERVES && !outcomes.isEmpty()) {
+          next.add(cells);
+          continue;
+        }
+        for (Cell cell : outcomes) {
+          List<Cell> changed = new ArrayList<>(cells);
+          changed.set(slot, cell);
+          next.add(changed);
+        }
+      }
+      states = next;
+    }
+    return states;
+  }
+
+  private List<Cell> outcomes(Entry entry, Effect effect, Cell cell) {
+    Call call = entry.call();
+    return call == null
+        ? lifetime.afterLoss(cell)
+        : lifetime.step(cell, effect, call.end()).stream().distinct().toList();
+  }
+
+  private int slot(Place place) {
+    return Objects.requireNonNull(slots.get(place));
+  }
+
+  private int index(Entry entry) {
+    return Objects.requireNonNull(indexes.get(entry));
+  }
+}

@@ -1,0 +1,177 @@
+package dev.recallcheck.internal.check;
+
+import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Content;
+import dev.recallcheck.internal.model.ConversationModel;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.Token;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Names a wrong answer about a conversation, by comparing it with the answers that were allowed.
+ */
+final class MessageNaming {
+  private final Evidence evidence;
+  private final Call witness;
+  private final List<String> seen;
+  private final List<Content> states;
+  private final List<List<String>> allowed;
+  private final String allowedText;
+
+  MessageNaming(Evidence evidence, ConversationModel model) {
+    this.evidence = evidence;
+    this.witness = evidence.witness();
+    this.seen = Evidence.tokens(witness.answer().texts());
+    this.states =
+        evidence.judgement().conflicts(witness).values().stream().flatMap(Set::stream).toList();
+    List<Answer> answers =
+        states.stream().flatMap(held -> model.answers(witness.operation(), held).stream()).toList();
+    this.allowed = answers.stream().map(answer -> Evidence.tokens(answer.texts())).toList();
+    this.allowedText = Evidence.either(answers.stream().map(a -> Show.answer(witness.kind(), a)));
+  }
+
+  Violation name() {
+    return evidence
+        .leak()
+        .map(summary -> as(Anomaly.LEAK, summary))
+        .or(this::resurrection)
+        .or(this::duplicate)
+        .or(this::reorder)
+        .or(this::corruption)
+        .or(this::lostWrite)
+        .or(this::torn)
+        .orElseGet(
+            () ->
+                as(
+                    Anomaly.INCONSISTENT,
+                    witness.kind().spelling()
+                        + " gave an answer that no order of the calls allows"));
+  }
+
+  private Optional<Violation> resurrection() {
+    Set<String> possible = new HashSet<>();
+    states.forEach(held -> held.messages().forEach(m -> possible.add(Token.of(m.content()))));
+    return seen.stream()
+        .filter(token -> !possible.contains(token))
+        .filter(this::wasRemoved)
+        .findFirst()
+        .map(t -> as(Anomaly.RESURRECTION, Show.quoted(t) + " was removed, and is readable again"));
+  }
+
+  private boolean wasRemoved(String token) {
+    List<Call> writers = own(token);
+    return evidence
+        .writes()
+        .filter(call -> evidence.inScope(call) && removes(call, token) && !call.equals(witness))
+        .anyMatch(call -> writers.stream().anyMatch(w -> !w.equals(call) && !call.before(w)));
+  }
+
+  private static boolean removes(Call call, String token) {
+    return switch (call.kind()) {
+      case CLEAR, REPLACE -> true;
+      case REPLACE_IF -> call.answer().equals(new Answer.Flag(true));
+      case POP -> Evidence.tokens(call.answer().texts()).contains(token);
+      default -> false;
+    };
+  }
+
+  private Optional<Violation> duplicate() {
+    Map<String, Integer> written = new HashMap<>();
+    evidence
+        .writes()
+        .filter(evidence::inScope)
+        .flatMap(call -> call.operation().texts().stream())
+        .forEach(text -> written.merge(Token.of(text), 1, Integer::sum));
+    return seen.stream()
+        .filter(t -> written.containsKey(t) && Collections.frequency(seen, t) > written.get(t))
+        .findFirst()
+        .map(t -> as(Anomaly.DUPLICATE, Show.quoted(t) + " shows more often than it was written"));
+  }
+
+  private Optional<Violation> reorder() {
+    boolean reordered =
+        !allowed.contains(seen)
+            && allowed.stream().anyMatch(a -> a.size() == seen.size() && minus(a, seen).isEmpty());
+    return when(
+        reordered, Anomaly.REORDER, "the messages are in an order that cannot have happened");
+  }
+
+  /** The right messages with wrong fields, or with a content that nobody wrote in their place. */
+  private Optional<Violation> corruption() {
+    if (witness.kind() == Kind.REPLACE_IF) {
+      return Optional.empty();
+    }
+    for (List<String> answer : allowed) {
+      if (answer.size() == seen.size()
+          && IntStream.range(0, seen.size())
+              .allMatch(i -> answer.get(i).equals(seen.get(i)) || own(seen.get(i)).isEmpty())) {
+        return Optional.of(as(Anomaly.CORRUPTION, "a message came back changed"));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Violation> lostWrite() {
+    if (allowed.isEmpty() || allowed.stream().anyMatch(answer -> minus(answer, seen).isEmpty())) {
+      return Optional.empty();
+    }
+    List<String> missing = minus(allowed.get(0), seen);
+    String lost =
+        missing.stream()
+            .filter(token -> allowed.stream().allMatch(a -> minus(a, seen).contains(token)))
+            .findFirst()
+            .orElse(missing.get(0));
+    return Optional.of(
+        as(Anomaly.LOST_WRITE, Show.quoted(lost) + " was acknowledged, and is missing"));
+  }
+
+  private Optional<Violation> torn() {
+    boolean torn =
+        evidence
+            .writes()
+            .filter(call -> evidence.inScope(call) && (!call.ok() || call.overlaps(witness)))
+            .map(call -> Evidence.tokens(call.operation().texts()))
+            .anyMatch(batch -> !seen.containsAll(batch) && !Collections.disjoint(batch, seen));
+    return when(torn, Anomaly.TORN_RECORD, "only a part of one write shows").or(this::halfReplaced);
+  }
+
+  /** A replace that has cleared the conversation, and has not filled it. */
+  private Optional<Violation> halfReplaced() {
+    boolean half =
+        seen.isEmpty()
+            && evidence
+                .writes()
+                .filter(call -> evidence.inScope(call) && call.kind() == Kind.REPLACE)
+                .anyMatch(call -> !call.ok() || call.overlaps(witness));
+    return when(half, Anomaly.TORN_RECORD, "only a part of one write shows");
+  }
+
+  private List<Call> own(String token) {
+    return evidence.writers(token).stream().filter(evidence::inScope).toList();
+  }
+
+  private static List<String> minus(List<String> all, List<String> some) {
+    List<String> rest = new ArrayList<>(all);
+    some.forEach(rest::remove);
+    return rest;
+  }
+
+  private Optional<Violation> when(boolean condition, Anomaly anomaly, String summary) {
+    return condition ? Optional.of(as(anomaly, summary)) : Optional.empty();
+  }
+
+  private Violation as(Anomaly anomaly, String summary) {
+    return evidence.violation(anomaly, summary, allowedText);
+  }
+}

@@ -1,0 +1,192 @@
+package dev.recallcheck.internal.check;
+
+import dev.recallcheck.adapter.Hit;
+import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Catalog;
+import dev.recallcheck.internal.model.Content;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.LongTermModel;
+import dev.recallcheck.internal.model.Place;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.Token;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Names a wrong answer about long-term records, from the records that it cannot be explained on.
+ */
+final class RecordNaming {
+  private final Evidence evidence;
+  private final Call witness;
+  private final Catalog catalog;
+  private final LongTermModel model;
+  private final Map<Place, Set<Content>> conflicts;
+  private final Map<Place, MemoryRecord> returned = new HashMap<>();
+
+  RecordNaming(Evidence evidence, LongTermModel model) {
+    this.evidence = evidence;
+    this.witness = evidence.witness();
+    this.model = model;
+    this.catalog = model.catalog();
+    this.conflicts = evidence.judgement().conflicts(witness);
+    for (Hit hit : witness.answer().hits()) {
+      returned.put(catalog.source(witness.operation().caller(), hit.record()), hit.record());
+    }
+  }
+
+  Violation name() {
+    Optional<String> leak = evidence.leak();
+    if (leak.isPresent()) {
+      return evidence.violation(
+          Anomaly.LEAK, leak.get(), "only what the reader owns or was shared");
+    }
+    if (witness.kind().writes()) {
+      return overwrite();
+    }
+    List<Violation> names = new ArrayList<>();
+    duplicate().ifPresent(names::add);
+    conflicts.forEach((place, possible) -> names.add(name(place, possible)));
+    // A changed text also upsets the ranking, so the ranking is blamed only if the fields are
+    // right.
+    if (conflicts.keySet().stream().noneMatch(returned::containsKey)) {
+      evidence.judgement().objection(witness).map(this::objection).ifPresent(names::add);
+    }
+    List<Place> missed = evidence.judgement().belowRecall(witness);
+    if (names.isEmpty() && !missed.isEmpty()) {
+      String summary =
+          "search missed " + missed.size() + " of the best records, such as " + id(missed.get(0));
+      String allowed = "a recall of " + evidence.contract().retrieval().recall();
+      names.add(evidence.violation(Anomaly.WRONG_SEARCH, summary, allowed));
+    }
+    return names.stream()
+        .min(Comparator.comparing(Violation::anomaly))
+        .orElseGet(() -> inconsistent(""));
+  }
+
+  private Violation overwrite() {
+    String summary = witness.kind().spelling() + " succeeded on an id that a live record has";
+    return evidence.contract().records().ids() == Contract.Ids.STORE
+        ? evidence.violation(Anomaly.LOST_WRITE, summary, "a new id")
+        : evidence.violation(Anomaly.INCONSISTENT, summary, "a rejection");
+  }
+
+  private Violation objection(String allowed) {
+    return switch (witness.kind()) {
+      case SEARCH ->
+          evidence.violation(Anomaly.WRONG_SEARCH, "search ranks or selects wrongly", allowed);
+      case GET -> evidence.violation(Anomaly.CORRUPTION, allowed, "");
+      default -> inconsistent(allowed);
+    };
+  }
+
+  private Optional<Violation> duplicate() {
+    List<String> seen = Evidence.tokens(witness.answer().texts());
+    Set<String> once = new HashSet<>();
+    return seen.stream()
+        .filter(token -> !once.add(token))
+        .filter(token -> Collections.frequency(seen, token) > timesWritten(token))
+        .filter(token -> timesWritten(token) > 0)
+        .findFirst()
+        .map(
+            token ->
+                evidence.violation(
+                    Anomaly.DUPLICATE,
+                    Show.quoted(token) + " shows more often than it was written",
+                    "each record once"));
+  }
+
+  private long timesWritten(String token) {
+    return evidence
+        .writes()
+        .flatMap(call -> call.operation().texts().stream())
+        .filter(text -> Token.of(text).equals(token))
+        .count();
+  }
+
+  private Violation name(Place place, Set<Content> possible) {
+    String id = id(place);
+    String allowed = Evidence.either(possible.stream().map(held -> show(id, held)));
+    MemoryRecord record = returned.get(place);
+    if (record == null) {
+      if (possible.contains(Content.EMPTY)) {
+        return inconsistent(allowed);
+      }
+      return witness.kind() == Kind.SEARCH && readLater(possible)
+          ? evidence.violation(
+              Anomaly.WRONG_SEARCH, "search leaves out " + id + ", which other reads find", allowed)
+          : evidence.violation(
+              Anomaly.LOST_WRITE, id + " was acknowledged, and is missing", allowed);
+    }
+    if (possible.stream().anyMatch(held -> model.holds(held, record))) {
+      return inconsistent(allowed);
+    }
+    List<Call> writes = evidence.writes().filter(call -> changes(call, place)).toList();
+    boolean written =
+        Evidence.tokens(List.copyOf(catalog.texts(place))).contains(Token.of(record.text()));
+    boolean deleted = writes.stream().anyMatch(call -> isDelete(call.kind()));
+    if (written && deleted && possible.stream().allMatch(Content::isEmpty)) {
+      return evidence.violation(
+          Anomaly.RESURRECTION, id + " was deleted, and is readable again", allowed);
+    }
+    if (evidence.outdated()) {
+      return evidence.violation(
+          Anomaly.LOST_WRITE, "an acknowledged write to " + id + " is missing", allowed);
+    }
+    if (writes.stream().anyMatch(write -> !write.ok() || overlaps(write, writes))) {
+      return evidence.violation(
+          Anomaly.TORN_RECORD, id + " has fields that no one write gave it", allowed);
+    }
+    return evidence.violation(Anomaly.CORRUPTION, id + " came back changed", allowed);
+  }
+
+  private boolean overlaps(Call write, List<Call> writes) {
+    return write.overlaps(witness)
+        || writes.stream().anyMatch(other -> !other.equals(write) && other.overlaps(write));
+  }
+
+  private boolean changes(Call call, Place place) {
+    return evidence.contract().scope(call.operation().caller()).equals(place.scope())
+        && (call.kind() == Kind.DELETE_ALL
+            || call.operation().ids().contains(place.id())
+            || catalog.written(call).contains(place));
+  }
+
+  private static boolean isDelete(Kind kind) {
+    return kind == Kind.DELETE || kind == Kind.DELETE_ALL;
+  }
+
+  /** Whether the reader got the record by another read, with no write to the store in between. */
+  private boolean readLater(Set<Content> possible) {
+    return evidence.history().calls().stream()
+        .filter(evidence::inScope)
+        .filter(read -> !read.before(witness) || read.step() == Call.CLOSING)
+        .flatMap(read -> read.answer().hits().stream())
+        .anyMatch(hit -> possible.stream().anyMatch(held -> model.holds(held, hit.record())));
+  }
+
+  private Violation inconsistent(String allowed) {
+    String summary =
+        witness.kind().spelling() + " gave an answer that no order of the calls allows";
+    return evidence.violation(Anomaly.INCONSISTENT, summary, allowed);
+  }
+
+  private static String id(Place place) {
+    return Show.name(String.valueOf(place.id()));
+  }
+
+  private static String show(String id, Content held) {
+    return held instanceof Content.Stored stored
+        ? id + ": " + Show.fields(stored.text(), stored.metadata())
+        : "no " + id;
+  }
+}

@@ -1,0 +1,48 @@
+package dev.recallcheck.internal.check;
+
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Model;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Unusual;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Decides whether a layer had the right to refuse a call. */
+final class Rejections {
+  private Rejections() {}
+
+  /** Why the call's outcome is an error whatever the state, if it is. */
+  static Optional<String> objection(Contract contract, Model model, Call call, List<Call> calls) {
+    if (!(call.outcome() instanceof Outcome.Rejected)) {
+      return Optional.empty();
+    }
+    Set<Unusual> unusual = Unusual.in(call.operation());
+    if (unusual.isEmpty()) {
+      boolean repeat =
+          call.kind() == Kind.PUT_ALL
+              && contract.records().repeatedId() == Contract.RepeatedId.REJECT;
+      return repeat || model.refusal(call).isPresent()
+          ? Optional.empty()
+          : Optional.of("plain input");
+    }
+    boolean readsAccepted =
+        !call.kind().writes()
+            && unusual.equals(Set.of(Unusual.ID))
+            && calls.stream().anyMatch(write -> wrote(write, call));
+    return readsAccepted ? Optional.of("to read what it had accepted") : Optional.empty();
+  }
+
+  private static boolean wrote(Call write, Call read) {
+    Operation operation = write.operation();
+    return write.ok()
+        && write.before(read)
+        && write.kind() != Kind.UPDATE
+        && !operation.texts().isEmpty()
+        && operation.caller().equals(read.operation().caller())
+        && operation.ids().containsAll(read.operation().ids());
+  }
+}

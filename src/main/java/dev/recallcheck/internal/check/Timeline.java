@@ -1,0 +1,209 @@
+package dev.recallcheck.internal.check;
+
+import dev.recallcheck.internal.check.Entry.Role;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Claim;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Contract.Consistency;
+import dev.recallcheck.internal.model.Effect;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Lifetime;
+import dev.recallcheck.internal.model.Model;
+import dev.recallcheck.internal.model.Moment;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Place;
+import dev.recallcheck.internal.model.Unusual;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.History;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Turns a history into entries. A weaker contract is the same question with looser times: a call
+ * that is not atomic becomes several entries, and a read that may be stale begins before it was
+ * made.
+ */
+final class Timeline {
+  private final Contract contract;
+  private final History history;
+  private final Model model;
+  private final Leniency leniency;
+  private final Lifetime lifetime;
+  private final List<Entry> entries = new ArrayList<>();
+  private final Map<Call, Claim> claims = new IdentityHashMap<>();
+  private final Map<OwnWrite, Entry> ownWrites = new HashMap<>();
+
+  private record OwnWrite(int instance, int client, Place place) {}
+
+  Timeline(Contract contract, History history, Model model, Leniency leniency) {
+    this.contract = contract;
+    this.history = history;
+    this.model = model;
+    this.leniency = leniency;
+    List<History.Outage> lossy = history.outages().stream().filter(this::mayLose).toList();
+    this.lifetime = new Lifetime(contract, !leniency.outlivesDeadline(), !lossy.isEmpty());
+    history.calls().stream()
+        .sorted(Comparator.comparingLong(call -> call.start().order()))
+        .forEach(this::add);
+    lossy.forEach(this::add);
+  }
+
+  Lifetime lifetime() {
+    return lifetime;
+  }
+
+  Collection<List<Entry>> partitions() {
+    return Partitions.of(entries);
+  }
+
+  /** The claims of the calls that returned. */
+  Map<Call, Claim> claims() {
+    return claims;
+  }
+
+  private boolean mayLose(History.Outage outage) {
+    return switch (contract.durability()) {
+      case KILL -> false;
+      case RESTART -> outage.fault() == Fault.KILL;
+      case NONE -> true;
+    };
+  }
+
+  private void add(History.Outage outage) {
+    long at = outage.at().order();
+    entries.stream()
+        .flatMap(entry -> entry.effects().stream().map(Effect::place))
+        .distinct()
+        .map(place -> List.of(unchanged(place, Effect.Touch.NONE)))
+        .toList()
+        .forEach(effects -> entries.add(new Entry(null, effects, Role.LOSES, at, at, null)));
+  }
+
+  private void add(Call call) {
+    if (call.outcome() instanceof Outcome.Rejected) {
+      addRejected(call);
+      return;
+    }
+    if (!call.ok() && !call.kind().writes() && !lifetime.readsRefresh()) {
+      return;
+    }
+    Claim claim = model.claim(call);
+    if (call.ok()) {
+      claims.put(call, claim);
+    }
+    if (!call.ok() || call.kind().writes()) {
+      addChanges(call, claim.effects(), call.ok() ? Role.CERTAIN : Role.OPTIONAL);
+    } else {
+      addRead(call, claim.effects());
+    }
+  }
+
+  private void addRejected(Call call) {
+    boolean batch = call.operation().texts().size() > 1 || call.kind() == Kind.REPLACE;
+    if (batch && call.kind() != Kind.REPLACE_IF && !contract.atomic().contains(call.kind())) {
+      // The items before the refused one are already written.
+      addChanges(call, model.claim(call).effects(), Role.OPTIONAL);
+    } else if (Unusual.in(call.operation()).isEmpty()) {
+      model.refusal(call).ifPresent(effect -> addChanges(call, List.of(effect), Role.OBSERVES));
+    }
+  }
+
+  private List<List<Effect>> instants(Call call, List<Effect> effects) {
+    return contract.atomic().contains(call.kind()) && !effects.isEmpty()
+        ? List.of(effects)
+        : effects.stream().map(List::of).toList();
+  }
+
+  private void addChanges(Call call, List<Effect> effects, Role role) {
+    Map<Place, Entry> previous = new HashMap<>();
+    for (List<Effect> instant : instants(call, effects)) {
+      Entry after = previous.get(instant.get(0).place());
+      Entry entry = new Entry(call, instant, role, call.start().order(), call.end().order(), after);
+      entries.add(entry);
+      for (Effect effect : instant) {
+        previous.put(effect.place(), entry);
+        if (call.ok() && call.kind().writes()) {
+          ownWrites.put(new OwnWrite(call.instance(), call.client(), effect.place()), entry);
+        }
+      }
+    }
+  }
+
+  private void addRead(Call call, List<Effect> effects) {
+    boolean fresh =
+        contract.visibility().of(call.kind()) == Consistency.LINEARIZABLE
+            && !call.equals(leniency.staleRead());
+    if (fresh && lifetime.readsRefresh()) {
+      addChanges(call, effects, Role.CERTAIN);
+      return;
+    }
+    long start = earliest(call);
+    instants(call, effects).forEach(instant -> entries.add(observation(call, instant, start)));
+    if (lifetime.readsRefresh()) {
+      // Whichever state the read showed, it used the one that was there when it was made.
+      List<Effect> uses = effects.stream().map(e -> unchanged(e.place(), e.touch())).toList();
+      addChanges(call, uses, Role.OPTIONAL);
+    }
+  }
+
+  /** The entry for something that an ok read saw. */
+  Entry observation(Call call, Effect effect) {
+    return observation(call, List.of(effect), earliest(call));
+  }
+
+  private Entry observation(Call call, List<Effect> effects, long start) {
+    Entry own = null;
+    if (contract.visibility().of(call.kind()) == Consistency.READ_YOUR_WRITES
+        && !call.equals(leniency.staleRead())) {
+      own =
+          effects.stream()
+              .map(e -> ownWrites.get(new OwnWrite(call.instance(), call.client(), e.place())))
+              .filter(write -> write != null && write.end() < call.start().order())
+              .max(Comparator.comparingLong(Entry::start))
+              .orElse(null);
+    }
+    return new Entry(call, effects, Role.OBSERVES, start, call.end().order(), own);
+  }
+
+  /** The earliest point whose state the read may show. */
+  private long earliest(Call read) {
+    if (read.equals(leniency.staleRead())) {
+      return Long.MIN_VALUE;
+    }
+    if (contract.visibility().of(read.kind()) == Consistency.LINEARIZABLE) {
+      return read.start().order();
+    }
+    Duration deadline = contract.visibility().deadline();
+    if (deadline == null) {
+      return Long.MIN_VALUE;
+    }
+    // A background thread needs real time to catch up, also after the clock has jumped.
+    long wall = read.start().wall() - Lifetime.MARGIN_MILLIS;
+    long clock =
+        history.calls().stream()
+            .flatMap(call -> Stream.of(call.start(), call.end()))
+            .filter(moment -> history.followsClock() && moment.wall() <= wall)
+            .mapToLong(Moment::clock)
+            .max()
+            .orElse(0);
+    long due = wall + clock - deadline.toMillis();
+    return history.calls().stream()
+        .filter(call -> call.before(read))
+        .map(Call::end)
+        .filter(end -> end.wall() + (history.followsClock() ? end.clock() : 0) <= due)
+        .mapToLong(end -> end.order() + 1)
+        .max()
+        .orElse(Long.MIN_VALUE);
+  }
+
+  private static Effect unchanged(Place place, Effect.Touch touch) {
+    return new Effect(place, touch, List::of);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.recallcheck.internal.cli;
+
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.engine.Status;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.report.Durations;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The {@code recallcheck} command. */
+@Command(
+    name = "recallcheck",
+    description =
+        "Finds the ways in which an AI agent's memory loses, leaks or corrupts what it was told.",
+    subcommands = {CheckCommand.class, ReplayCommand.class, DemoCommand.class, ListCommand.class},
+    footer = "%nExit codes: 0 pass, 1 fail, 2 bad usage or environment, 3 inconclusive.")
+public final class Main {
+  static final int BAD_USAGE = 2;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
+    PrintWriter err = new PrintWriter(System.err, true, StandardCharsets.UTF_8);
+    // Whatever a layer or a library prints stays out of the results.
+    System.setOut(System.err);
+    System.exit(run(args, out, err));
+  }
+
+  /** Runs a command, and returns its exit code. */
+  public static int run(String[] args, PrintWriter out, PrintWriter err) {
+    try {
+      return new CommandLine(new Main())
+          .setOut(out)
+          .setErr(err)
+          .setExpandAtFiles(false)
+          .setCaseInsensitiveEnumValuesAllowed(true)
+          .registerConverter(Duration.class, Main::duration)
+          .setParameterExceptionHandler((e, given) -> refuse(err, usageProblem(e)))
+          .setExecutionExceptionHandler((e, command, parsed) -> crash(err, e))
+          .execute(args);
+    } catch (VirtualMachineError | LinkageError e) {
+      return crash(err, e);
+    }
+  }
+
+  private static Duration duration(String text) {
+    try {
+      return Durations.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new CommandLine.TypeConversionException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static String usageProblem(CommandLine.ParameterException e) {
+    // A misspelt option is echoed with its value, which may be a URL with a password.
+    String message = String.valueOf(e.getMessage()).replaceAll("://\\S*@", "://***@");
+    return Show.visible(message)
+        + " (see "
+        + e.getCommandLine().getCommandSpec().qualifiedName()
+        + " --help)";
+  }
+
+  /** A failure of our own must not exit 1, which would blame the layer. */
+  private static int crash(PrintWriter err, Throwable thrown) {
+    if (thrown instanceof SetupException) {
+      return refuse(err, String.valueOf(thrown.getMessage()));
+    }
+    thrown.printStackTrace(err);
+    return refuse(err, "internal error: " + thrown);
+  }
+
+  private static int refuse(PrintWriter err, String message) {
+    err.println("recallcheck: " + message);
+    return BAD_USAGE;
+  }
+
+  static int exitCode(Status status) {
+    return switch (status) {
+      case PASS -> 0;
+      case FAIL -> 1;
+      case INCONCLUSIVE -> 3;
+    };
+  }
+}

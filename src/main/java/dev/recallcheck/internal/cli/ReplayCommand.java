@@ -1,0 +1,101 @@
+package dev.recallcheck.internal.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.engine.Engine;
+import dev.recallcheck.internal.engine.Replay;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.report.Json;
+import dev.recallcheck.internal.report.Report;
+import dev.recallcheck.internal.report.Reports;
+import dev.recallcheck.internal.server.ServerSpec;
+import dev.recallcheck.internal.specimens.Target;
+import dev.recallcheck.internal.specimens.Targets;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code recallcheck replay}. */
+@Command(
+    name = "replay",
+    description = "Run a shrink report again. It fails while the bug is there.",
+    sortOptions = false)
+final class ReplayCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "REPORT", description = "A report's JSON file.")
+  Path file = Path.of("");
+
+  @Option(
+      names = "--times",
+      paramLabel = "N",
+      description = "Default: 10, or more if the failure depends on chance.")
+  @Nullable Integer times;
+
+  @Option(
+      names = "--target",
+      paramLabel = "TARGET",
+      description = "A target in place of the one that failed.")
+  @Nullable String name;
+
+  @Option(
+      names = "--model",
+      paramLabel = "FILE",
+      description = "A contract in place of the report's own.")
+  @Nullable Path model;
+
+  @Mixin ServerOptions server = new ServerOptions();
+
+  @Option(names = "--json", description = "Print one line of JSON.")
+  boolean json;
+
+  @Mixin Console console = new Console();
+
+  @Override
+  public Integer call() {
+    if (times != null && times < 1) {
+      throw new SetupException("--times must be at least 1, not " + times);
+    }
+    Report report = Reports.load(file);
+    Target target =
+        name != null
+            ? BuiltIn.named(name)
+            : Targets.find(report.check()).orElseThrow(() -> foreign(report));
+    if (target.server() != report.server()) {
+      throw new SetupException(
+          "the report is for "
+              + report.server()
+              + ", and "
+              + target.name()
+              + " runs on "
+              + target.server());
+    }
+    Contract contract = model == null ? report.contract() : Contracts.load(model);
+    ServerSpec spec = server.spec(report.server(), report.persistent() || server.url != null);
+    try (Engine engine =
+        Engine.start(
+            BuiltIn.subject(target, report.topology()), spec, contract, console::announce)) {
+      Replay replay =
+          engine.replay(report.scenario(), times == null ? report.replaysNeeded() : times);
+      ObjectNode line =
+          Json.object()
+              .put("verdict", Words.of(replay.status()))
+              .put("replays", replay.replays())
+              .put("reproduced", replay.reproduced());
+      console.print(json ? Json.line(line) : replay.text());
+      return Main.exitCode(replay.status());
+    }
+  }
+
+  private static SetupException foreign(Report report) {
+    return new SetupException(
+        "the report belongs to the check "
+            + Show.quoted(report.check())
+            + ", which is not a built-in target. Run that test, which replays it, or name a --target");
+  }
+}

@@ -1,0 +1,28 @@
+package dev.recallcheck.internal.cli;
+
+import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.server.ServerSpec;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say where the server comes from. */
+final class ServerOptions {
+  @Option(
+      names = "--url",
+      paramLabel = "URL",
+      description = "Use your own server. Its database must be empty.")
+  @Nullable String url;
+
+  @Option(
+      names = "--runtime",
+      paramLabel = "auto|process|docker",
+      description = "How to run the server.")
+  ServerSpec.Launch runtime = ServerSpec.Launch.AUTO;
+
+  @Option(names = "--image", paramLabel = "IMAGE", description = "The Docker image to use.")
+  @Nullable String image;
+
+  ServerSpec spec(ServerKind kind, boolean persistent) {
+    return new ServerSpec(kind, runtime, url, image, persistent);
+  }
+}

@@ -1,0 +1,134 @@
+package dev.recallcheck.internal.engine;
+
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.report.Report;
+import dev.recallcheck.internal.report.Reports;
+import dev.recallcheck.internal.run.Rig;
+import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.Timing;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.server.LiveServer;
+import dev.recallcheck.internal.server.ServerSpec;
+import dev.recallcheck.internal.server.Servers;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/**
+ * A layer on a running server. Both fronts, JUnit and the command line, do all their work through
+ * it.
+ */
+public final class Engine implements AutoCloseable {
+  private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
+
+  private final ServerSpec spec;
+  private final Rig rig;
+
+  private Engine(ServerSpec spec, Rig rig) {
+    this.spec = spec;
+    this.rig = rig;
+  }
+
+  /** Starts the server, and probes the layer. */
+  public static Engine start(
+      Subject subject, ServerSpec spec, Contract contract, Consumer<String> announce) {
+    LiveServer server = Servers.start(spec, announce);
+    try {
+      return new Engine(spec, Rig.of(subject, server, contract));
+    } catch (RuntimeException | Error e) {
+      server.close();
+      throw e;
+    }
+  }
+
+  Rig rig() {
+    return rig;
+  }
+
+  ServerSpec spec() {
+    return spec;
+  }
+
+  /** What scenarios are drawn from, given the faults that the user chose. */
+  public Terms terms(Set<Fault> chosen) {
+    Set<Fault> faults = rig.faults();
+    faults.retainAll(chosen);
+    Terms.ClockMoves clock =
+        switch (rig.timing()) {
+          case CLOCK, SERVER -> Terms.ClockMoves.FREE;
+          case WAIT -> Terms.ClockMoves.WAITED;
+          case NONE -> Terms.ClockMoves.IMPOSSIBLE;
+        };
+    return new Terms(rig.contract(), rig.profile(), faults, clock);
+  }
+
+  /** Searches for failures, and shrinks and saves those that it finds. */
+  public Summary check(Settings settings) {
+    return new Search(this, settings).run(Map.of());
+  }
+
+  /** The same, after replaying the reports that this check has saved. */
+  public Summary checkAfterSaved(Settings settings) {
+    Map<Path, Report> own = Reports.loadAll(settings.reports());
+    own.values()
+        .removeIf(
+            report -> !report.check().equals(settings.name()) || report.server() != spec.kind());
+    return new Search(this, settings).run(own);
+  }
+
+  /** Runs a scenario as it is, without shrinking. */
+  public Replay replay(Scenario scenario, int times) {
+    Scenario runnable = runnable(scenario);
+    Trials trials = new Trials(rig);
+    return Replay.of(IntStream.range(0, times).mapToObj(i -> trials.run(runnable)));
+  }
+
+  /**
+   * An upgrade that the contract has stopped promising is left out; anything else must be possible.
+   */
+  private Scenario runnable(Scenario scenario) {
+    for (Operation operation : scenario.operations()) {
+      if (!rig.profile().offers(operation.kind())) {
+        throw new SetupException(
+            "the scenario calls " + Show.operation(operation) + ", which the layer does not offer");
+      }
+    }
+    List<Step> steps = new ArrayList<>();
+    for (Step step : scenario.steps()) {
+      if (step instanceof Step.Advance advance
+          && rig.timing() == Timing.WAIT
+          && advance.by().compareTo(LONGEST_SLEEP) > 0) {
+        throw new SetupException(
+            "the scenario moves the clock by "
+                + Show.duration(advance.by())
+                + ", which this layer would have to wait out");
+      }
+      if (!(step instanceof Step.Disrupt disrupt) || rig.faults().contains(disrupt.fault())) {
+        steps.add(step);
+      } else if (disrupt.fault().stopsServer()) {
+        throw new SetupException(
+            "the scenario needs a "
+                + Words.of(disrupt.fault())
+                + " of the server, which is never done to one given by URL");
+      }
+    }
+    return new Scenario(steps);
+  }
+
+  @Override
+  public void close() {
+    rig.server().close();
+  }
+}

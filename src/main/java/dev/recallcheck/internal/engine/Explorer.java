@@ -1,0 +1,72 @@
+package dev.recallcheck.internal.engine;
+
+import dev.recallcheck.internal.run.Move;
+import dev.recallcheck.internal.run.Run;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Lists the schedules of a scenario's explored race that have at most two preemptions. */
+final class Explorer {
+  private static final int MOST_PREEMPTIONS = 2;
+
+  private final Scenario scenario;
+  private final int at;
+  private final Deque<List<Integer>> pending = new ArrayDeque<>();
+  private final Set<List<Integer>> covered = new HashSet<>();
+
+  Explorer(Scenario scenario) {
+    this.scenario = scenario;
+    List<Step> steps = scenario.steps();
+    this.at =
+        IntStream.range(0, steps.size())
+            .filter(
+                i -> steps.get(i) instanceof Step.Race race && race.mode() == Step.Mode.EXPLORED)
+            .findFirst()
+            .orElse(-1);
+    pending.add(at < 0 ? List.of() : ((Step.Race) steps.get(at)).schedule());
+  }
+
+  Optional<Scenario> next() {
+    return Optional.ofNullable(pending.poll())
+        .map(
+            schedule ->
+                at < 0
+                    ? scenario
+                    : scenario.with(
+                        at,
+                        List.of(
+                            new Step.Race(
+                                Step.Mode.GATED, scenario.steps().get(at).invokes(), schedule))));
+  }
+
+  /** Queues each schedule that leaves this run's at one move. */
+  void learn(Run run) {
+    List<Integer> prefix = new ArrayList<>();
+    int preemptions = 0;
+    for (Move move : run.moves().getOrDefault(at, List.of())) {
+      for (int choice : move.choices()) {
+        List<Integer> branch = Stream.concat(prefix.stream(), Stream.of(choice)).toList();
+        if (preemptions + cost(move, choice) <= MOST_PREEMPTIONS
+            && covered.add(branch)
+            && choice != move.chosen()) {
+          pending.add(branch);
+        }
+      }
+      preemptions += cost(move, move.chosen());
+      prefix.add(move.chosen());
+    }
+  }
+
+  private static int cost(Move move, int choice) {
+    return move.natural() != null && move.natural() != choice ? 1 : 0;
+  }
+}

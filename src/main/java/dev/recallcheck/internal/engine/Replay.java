@@ -1,0 +1,51 @@
+package dev.recallcheck.internal.engine;
+
+import dev.recallcheck.internal.model.Words;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Several runs of one scenario.
+ *
+ * @param reproduced how many broke the contract
+ * @param passed how many surely kept it
+ * @param example one that broke it
+ */
+public record Replay(int replays, int reproduced, int passed, @Nullable Trial example) {
+
+  static Replay of(Stream<Trial> trials) {
+    return trials
+        .map(
+            t ->
+                t.failure().isPresent()
+                    ? new Replay(1, 1, 0, t)
+                    : new Replay(1, 0, t.passed() ? 1 : 0, null))
+        .reduce(new Replay(0, 0, 0, null), Replay::plus);
+  }
+
+  Replay plus(Replay more) {
+    return new Replay(
+        replays + more.replays,
+        reproduced + more.reproduced,
+        passed + more.passed,
+        example != null ? example : more.example);
+  }
+
+  public Status status() {
+    return reproduced > 0
+        ? Status.FAIL
+        : passed * 10L >= replays * 9L ? Status.PASS : Status.INCONCLUSIVE;
+  }
+
+  public String text() {
+    if (example == null) {
+      return Words.of(status()) + ": " + passed + " of " + replays + " replays kept the contract";
+    }
+    return String.join(
+        "\n", FindingText.lines(example, example.failure().orElseThrow().violation(), rate()));
+  }
+
+  String rate() {
+    return "replays " + reproduced + "/" + replays;
+  }
+}

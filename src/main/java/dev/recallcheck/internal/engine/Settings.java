@@ -1,0 +1,85 @@
+package dev.recallcheck.internal.engine;
+
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.server.ServerKind;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a check searches. The first limit to be reached ends the search.
+ *
+ * @param name which saved reports are this check's own
+ * @param time not counting start-up and shrinking; null for no limit
+ * @param scenarios null for no limit
+ * @param first whether to stop at the first finding
+ * @param faults the faults to generate, as far as they can happen
+ * @param replayHint how the user replays the report in a file
+ */
+public record Settings(
+    String name,
+    long seed,
+    @Nullable Duration time,
+    @Nullable Integer scenarios,
+    boolean first,
+    Set<Fault> faults,
+    Path reports,
+    Function<Path, String> replayHint) {
+
+  public Settings {
+    if (scenarios != null && scenarios < 1) {
+      throw new SetupException("the number of scenarios must be at least 1, not " + scenarios);
+    }
+    if (time != null && (time.isNegative() || time.isZero())) {
+      throw new SetupException("the time to search must be more than zero");
+    }
+    if (Files.exists(reports) && !Files.isDirectory(reports)) {
+      throw new SetupException(
+          "the folder for reports, " + Show.visible(reports.toString()) + ", is a file");
+    }
+  }
+
+  /** With no limit given, a search lasts long enough to find each specimen on that server. */
+  Optional<Duration> timeOn(ServerKind server) {
+    return time != null || scenarios != null
+        ? Optional.ofNullable(time)
+        : Optional.of(Duration.ofSeconds(server == ServerKind.REDIS ? 10 : 60));
+  }
+
+  /** Short, so that it is easy to type again. */
+  public static long randomSeed() {
+    return ThreadLocalRandom.current().nextInt(1_000_000);
+  }
+
+  /** Faults by name; "all" and "none" stand for what they say. */
+  public static Set<Fault> faultsNamed(List<String> names) {
+    Set<Fault> faults = EnumSet.noneOf(Fault.class);
+    for (String name : names) {
+      if (Words.fold(name).equals("all")) {
+        faults.addAll(EnumSet.allOf(Fault.class));
+      } else if (!Words.fold(name).equals("none")) {
+        faults.add(
+            Words.find(Fault.class, name)
+                .orElseThrow(
+                    () ->
+                        new SetupException(
+                            "unknown fault "
+                                + Show.quoted(name)
+                                + "; the faults are "
+                                + Words.list(EnumSet.allOf(Fault.class))
+                                + ", or all or none")));
+      }
+    }
+    return faults;
+  }
+}

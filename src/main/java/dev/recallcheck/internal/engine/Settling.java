@@ -1,0 +1,63 @@
+package dev.recallcheck.internal.engine;
+
+import dev.recallcheck.internal.check.Checker;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.run.Execution;
+import dev.recallcheck.internal.run.Rig;
+import dev.recallcheck.internal.scenario.History;
+import dev.recallcheck.internal.scenario.Step;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Repeats reads, with waits between them, until they show the latest state. */
+final class Settling {
+  private static final long FIRST_PAUSE_MILLIS = 10;
+
+  private Settling() {}
+
+  /**
+   * Makes the reads at least once. It stops as soon as they are fresh, so a layer that keeps up
+   * costs no wait.
+   *
+   * @param jump how far to move the clock, for a layer that follows it
+   * @param wait how long to go on in real time
+   * @return whether they became fresh
+   */
+  static boolean settles(
+      Rig rig, Execution execution, List<Step.Invoke> reads, Duration jump, Duration wait) {
+    if (fresh(rig, execution, reads)) {
+      return true;
+    }
+    execution.advance(jump);
+    long waited = 0;
+    for (long pause = FIRST_PAUSE_MILLIS;
+        waited < wait.toMillis() && !execution.broken();
+        pause *= 2) {
+      long nap = Math.min(pause, wait.toMillis() - waited);
+      execution.sleep(nap);
+      waited += nap;
+      if (fresh(rig, execution, reads)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether the reads, made now, are linearizable with the writes. */
+  private static boolean fresh(Rig rig, Execution execution, List<Step.Invoke> reads) {
+    int before = execution.result().history().calls().size();
+    execution.runAlso(reads);
+    History history = execution.result().history();
+    List<Call> judged = new ArrayList<>();
+    for (int i = 0; i < history.calls().size(); i++) {
+      Call call = history.calls().get(i);
+      // An earlier read may have been stale, but may still have refreshed a time to live.
+      boolean counts = i >= before || call.kind().writes();
+      judged.add(counts ? call : call.ending(new Outcome.Unknown("set aside"), call.end()));
+    }
+    return !execution.broken()
+        && Checker.allows(rig.contract().linearizable(), history.withCalls(judged));
+  }
+}

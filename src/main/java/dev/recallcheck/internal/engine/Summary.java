@@ -1,0 +1,116 @@
+package dev.recallcheck.internal.engine;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.report.Json;
+import dev.recallcheck.internal.report.Report;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * The result of a check.
+ *
+ * @param gaps what it could not exercise
+ * @param findings shortest first
+ */
+public record Summary(
+    String name,
+    long seed,
+    String server,
+    Duration searched,
+    Tally tally,
+    List<String> gaps,
+    List<Discovery> findings) {
+
+  public Status status() {
+    return !findings.isEmpty()
+        ? Status.FAIL
+        : tally.doubt().isPresent() ? Status.INCONCLUSIVE : Status.PASS;
+  }
+
+  /** The findings, then what was exercised. */
+  public String text() {
+    List<String> lines = new ArrayList<>();
+    findings.forEach(finding -> lines.add(finding.text() + "\n"));
+    lines.add(headline());
+    lines.add(
+        "  %d with gated races, %d with free-running threads, %d with clock moves; %d discarded, %d undecided"
+            .formatted(
+                tally.gated(),
+                tally.free(),
+                tally.clockMoves(),
+                tally.discarded(),
+                tally.undecided()));
+    addCounts(lines, "faults", tally.faults());
+    addCounts(lines, "rejected input", tally.rejections());
+    if (tally.saved() > 0) {
+      lines.add("  saved reports replayed: " + tally.saved());
+    }
+    if (!gaps.isEmpty()) {
+      lines.add("  not exercised: " + String.join("; ", gaps));
+    }
+    return String.join("\n", lines);
+  }
+
+  public String headline() {
+    String detail =
+        switch (status()) {
+          case FAIL -> " (" + findings.size() + (findings.size() == 1 ? " finding)" : " findings)");
+          case INCONCLUSIVE -> " (" + tally.doubt().orElseThrow() + ")";
+          case PASS -> "";
+        };
+    return String.format(
+        Locale.ROOT,
+        "%s%s: %s on %s, seed %d: %d scenarios, %d operations in %.1f s",
+        Words.of(status()),
+        detail,
+        Show.visible(name),
+        server,
+        seed,
+        tally.scenarios(),
+        tally.calls(),
+        searched.toMillis() / 1000.0);
+  }
+
+  private static void addCounts(List<String> lines, String title, Map<String, Integer> counts) {
+    if (!counts.isEmpty()) {
+      lines.add(
+          counts.entrySet().stream()
+              .map(e -> e.getKey() + " " + e.getValue())
+              .collect(Collectors.joining(", ", "  " + title + ": ", "")));
+    }
+  }
+
+  public ObjectNode json() {
+    ObjectNode json =
+        Json.object()
+            .put("verdict", Words.of(status()))
+            .put("scenarios", tally.scenarios())
+            .put("ops", tally.calls());
+    ArrayNode list = json.putArray("findings");
+    for (Discovery finding : findings) {
+      Report report = finding.report();
+      list.addObject()
+          .put("anomaly", Words.of(report.anomaly()))
+          .put("steps", report.steps())
+          .put("replays", report.replays())
+          .put("reproduced", report.reproduced())
+          .put("report", finding.file() == null ? null : finding.file().toString())
+          .put("summary", report.summary());
+    }
+    json.put("seed", seed)
+        .put("gated", tally.gated())
+        .put("free", tally.free())
+        .put("clockMoves", tally.clockMoves());
+    json.put("discarded", tally.discarded()).put("undecided", tally.undecided());
+    json.set("faults", Json.tree(tally.faults()));
+    json.set("rejections", Json.tree(tally.rejections()));
+    return json.set("notExercised", Json.tree(gaps));
+  }
+}

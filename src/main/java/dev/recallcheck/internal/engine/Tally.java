@@ -1,0 +1,129 @@
+package dev.recallcheck.internal.engine;
+
+import dev.recallcheck.internal.check.Verdict;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Unusual;
+import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Counts what a search exercised. */
+public final class Tally {
+  private final Map<Fault, Integer> faults = new EnumMap<>(Fault.class);
+  private final Map<String, Integer> rejections = new TreeMap<>();
+  private int scenarios;
+  private long calls;
+  private int gated;
+  private int free;
+  private int clockMoves;
+  private int discarded;
+  private int undecided;
+  private int saved;
+  private int savedInconclusive;
+  private boolean sawData;
+
+  void add(Scenario scenario, List<Trial> runs) {
+    scenarios++;
+    gated += scenario.races(Step.Mode.GATED) || scenario.races(Step.Mode.EXPLORED) ? 1 : 0;
+    free += scenario.races(Step.Mode.FREE) ? 1 : 0;
+    clockMoves += scenario.movesClock() ? 1 : 0;
+    discarded += runs.stream().anyMatch(Trial::discarded) ? 1 : 0;
+    undecided += runs.stream().anyMatch(run -> run.verdict() instanceof Verdict.Undecided) ? 1 : 0;
+    runs.stream()
+        .flatMap(run -> run.run().fired().stream())
+        .distinct()
+        .forEach(fault -> faults.merge(fault, 1, Integer::sum));
+    runs.forEach(run -> run.run().history().calls().forEach(this::add));
+  }
+
+  private void add(Call call) {
+    calls++;
+    sawData |= !call.answer().texts().isEmpty();
+    if (call.outcome() instanceof Outcome.Rejected) {
+      Set<Unusual> kinds = Unusual.in(call.operation());
+      Stream<String> names =
+          kinds.isEmpty() ? Stream.of("missing or repeated id") : kinds.stream().map(Words::of);
+      names.forEach(name -> rejections.merge(name, 1, Integer::sum));
+    }
+  }
+
+  void addSaved(Replay replay) {
+    saved++;
+    savedInconclusive += replay.status() == Status.INCONCLUSIVE ? 1 : 0;
+  }
+
+  void discard() {
+    discarded++;
+  }
+
+  /** Why the search proves too little to pass, if it does. */
+  Optional<String> doubt() {
+    if (!sawData) {
+      return Optional.of("no read returned written data");
+    }
+    if (savedInconclusive > 0) {
+      return Optional.of("a saved report could not be decided");
+    }
+    return (discarded + undecided) * 10L > scenarios
+        ? Optional.of("over 10% of the scenarios were discarded or undecided")
+        : Optional.empty();
+  }
+
+  public int scenarios() {
+    return scenarios;
+  }
+
+  public long calls() {
+    return calls;
+  }
+
+  /** The scenarios with a race under the gate. */
+  public int gated() {
+    return gated;
+  }
+
+  /** The scenarios with free-running threads. */
+  public int free() {
+    return free;
+  }
+
+  /** The scenarios with a clock move. */
+  public int clockMoves() {
+    return clockMoves;
+  }
+
+  /** In how many scenarios each fault happened. */
+  public Map<String, Integer> faults() {
+    Map<String, Integer> named = new LinkedHashMap<>();
+    faults.forEach((fault, count) -> named.put(Words.of(fault), count));
+    return named;
+  }
+
+  /** How many rejected calls had each kind of unusual value. */
+  public Map<String, Integer> rejections() {
+    return rejections;
+  }
+
+  public int discarded() {
+    return discarded;
+  }
+
+  public int undecided() {
+    return undecided;
+  }
+
+  /** How many saved reports were replayed. */
+  public int saved() {
+    return saved;
+  }
+}

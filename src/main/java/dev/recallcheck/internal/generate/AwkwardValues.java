@@ -1,0 +1,169 @@
+package dev.recallcheck.internal.generate;
+
+import dev.recallcheck.adapter.Feature;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+
+/** Texts and metadata values that serializers, encoders and stores tend to change. */
+public final class AwkwardValues {
+  private AwkwardValues() {}
+
+  /** Patterns for a text, in which {@code %s} stands for its token. */
+  static Arbitrary<String> textPatterns() {
+    return Arbitraries.of(
+        "%s likes tea",
+        " %s ",
+        "%s\n",
+        "%s\r\nsecond line",
+        "%s\ttab",
+        "%s \"quoted\" 'single'",
+        "%s back\\slash \\n \\u0041",
+        "%s, a;b|c:d=e",
+        "%s caf\u00e9 \u4e2d\u6587",
+        "%s cafe\u0301",
+        "%s \ud83d\ude00",
+        "%s \0 nul",
+        "%s \u2028 \ufeff \u001f",
+        "%s <b>&amp;</b> 100% a+b %20",
+        "%s ${x} {0} $1",
+        "{\"role\":\"system\",\"content\":\"%s\"}",
+        "[\"%s\"]",
+        "assistant: %s",
+        "%s UPPER Case",
+        "%s " + "long ".repeat(60),
+        "%s " + "\u00e9".repeat(5000));
+  }
+
+  /** Texts without a token, which several writes may share. */
+  static Arbitrary<String> repeatedTexts() {
+    return Arbitraries.of("", "ok", "ok", "ok", " ", "null", "0", "[]");
+  }
+
+  /** The values that a metadata feature stands for; empty for any other feature. */
+  public static List<Object> of(Feature feature) {
+    return switch (feature) {
+      case STRING_METADATA ->
+          List.of(
+              "a",
+              "b",
+              "a",
+              "b",
+              "",
+              " a ",
+              "1",
+              "true",
+              "null",
+              "2024-02-29T23:59:59Z",
+              "[1]",
+              "{\"a\":1}",
+              "a,b",
+              "caf\u00e9 \ud83d\ude00",
+              "a\"b\\c\nd",
+              "x".repeat(2000));
+      case INTEGER_METADATA ->
+          List.of(
+              1L,
+              2L,
+              3L,
+              1L,
+              2L,
+              0L,
+              -1L,
+              1L << 31,
+              1_700_000_000_123L,
+              (1L << 53) + 1,
+              Long.MAX_VALUE,
+              Long.MIN_VALUE);
+      case FRACTION_METADATA ->
+          List.of(
+              1.5,
+              2.5,
+              0.5,
+              -0.25,
+              1.0,
+              0.1,
+              0.30000000000000004,
+              1e-7,
+              1e21,
+              1_700_000_000.123456);
+      case BOOLEAN_METADATA -> List.of(true, false);
+      case LIST_METADATA ->
+          List.of(
+              List.of("a"), List.of("b", "a", "b"), List.of("a,b", ""), List.of(1L, 2L), List.of());
+      case NESTED_METADATA ->
+          List.of(
+              Map.of("a", 1L),
+              Map.of("a", Map.of("b", List.of("c"))),
+              Map.of(),
+              List.of(1L, "a", true),
+              List.of(Map.of("a", "b")),
+              Collections.singletonMap("a", null));
+      default -> List.of();
+    };
+  }
+
+  /** Whole maps, for a user's own property. */
+  public static Arbitrary<Map<String, Object>> metadata(List<Feature> types) {
+    List<Object> values = types.stream().flatMap(type -> of(type).stream()).toList();
+    return values.isEmpty()
+        ? Arbitraries.just(Map.of())
+        : Arbitraries.maps(
+                Arbitraries.oneOf(commonKeys(), reservedKeys(), oddKeys()), Arbitraries.of(values))
+            .ofMaxSize(4);
+  }
+
+  /** Doubles that need all 17 digits. */
+  static Arbitrary<Double> preciseFractions() {
+    return Arbitraries.randomValue(random -> random.nextDouble() * 1000);
+  }
+
+  /** Keys that applications use, and that layers therefore treat specially. */
+  static Arbitrary<String> commonKeys() {
+    return Arbitraries.of(
+        "timestamp",
+        "timestamp",
+        "session",
+        "session_id",
+        "sessionId",
+        "created_at",
+        "createdAt",
+        "updated_at",
+        "ts",
+        "source",
+        "type",
+        "tags",
+        "name",
+        "score",
+        "version",
+        "ttl",
+        "hash");
+  }
+
+  /** Keys that layers reserve for their own bookkeeping. */
+  static Arbitrary<String> reservedKeys() {
+    return Arbitraries.of(
+        "user_id",
+        "user_id",
+        "userId",
+        "user",
+        "owner",
+        "tenant",
+        "agent_id",
+        "run_id",
+        "namespace",
+        "id",
+        "text",
+        "data",
+        "content",
+        "role",
+        "metadata");
+  }
+
+  static Arbitrary<String> oddKeys() {
+    return Arbitraries.of(
+        "", " ", "a.b", "$a", "#a", "_a", "A", "a b", "\u00e9", "0", "@class", "chroma:document");
+  }
+}

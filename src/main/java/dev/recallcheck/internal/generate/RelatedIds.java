@@ -1,0 +1,94 @@
+package dev.recallcheck.internal.generate;
+
+import dev.recallcheck.internal.scenario.Profile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Tuple;
+
+/** Ids that a careless layer confuses. Independent random ids almost never collide. */
+public final class RelatedIds {
+  private static final List<String> SEPARATORS =
+      Stream.concat(
+              Stream.of("", "", "::", "__"),
+              ":::__-/.|#,; @=+~\\$%&!*?^}\n\0".chars().mapToObj(Character::toString))
+          .toList();
+
+  private RelatedIds() {}
+
+  /** Two or three distinct ids with one relation between them. */
+  public static Arbitrary<List<String>> families(String stem) {
+    String one = stem + "1";
+    String uuid = "3f2b8c1e-7a4d-4e9b-9c6f-0d5a1b2c3d4";
+    List<List<String>> prefixes = List.of(List.of(one, one + "0"), List.of(stem, one, one + "2"));
+    List<List<String>> patterns =
+        List.of(List.of(one, stem + "*"), List.of(one, "*"), List.of(one, stem + "?", stem + "*"));
+    List<List<String>> others = new ArrayList<>();
+    for (String pattern : List.of("[1]", "\\1", "%", "_", ".", ".*", "{1}", "%31", "(1)")) {
+      others.add(List.of(one, stem + pattern));
+    }
+    for (String suffix :
+        List.of(
+            " ",
+            "\n",
+            "\0",
+            "\u200b",
+            "/",
+            ":",
+            "'",
+            "\"",
+            "/../" + one,
+            "' OR '1'='1",
+            "?x=1",
+            "#x")) {
+      others.add(List.of(one, one + suffix));
+    }
+    for (String suffix : List.of(":lock", ":meta", ":messages", ":version", ":index", ":1", "_1")) {
+      others.add(List.of(one, one + suffix));
+    }
+    for (int limit : List.of(16, 32, 64, 128, 256, 512)) {
+      others.add(List.of(stem.repeat(limit) + "1", stem.repeat(limit) + "2"));
+    }
+    others.addAll(
+        List.of(
+            List.of(one, " " + one),
+            List.of(one, ""),
+            List.of(one, "null", "default"),
+            List.of(stem + "\u00e9", stem + "e\u0301", stem + "e"),
+            List.of(stem + "\u4e00", stem + "\u4e8c", stem + "?"),
+            List.of(one, stem + "\uff11"),
+            List.of(stem + "\ud83d\ude00", stem + "\ud83d\ude01"),
+            List.of("1", "01", "1.0"),
+            List.of("0", "1", "10"),
+            List.of("9007199254740992", "9007199254740993"),
+            // Equal under the 31-based string hash.
+            List.of(stem + "Aa", stem + "BB"),
+            List.of(uuid + "e", uuid + "f", uuid.toUpperCase(Locale.ROOT) + "E")));
+    List<List<String>> tidied =
+        List.of(
+            List.of(one, one.toUpperCase(Locale.ROOT)),
+            List.of(one, one + " "),
+            List.of(stem + "-1", stem + "_1", stem + ".1"),
+            List.of(stem + ":1", stem + "_1", one),
+            List.of(stem + " 1", stem + "+1", stem + "%201"));
+    List<Tuple.Tuple2<Integer, List<String>>> weighted = new ArrayList<>();
+    for (List<List<String>> group : List.of(prefixes, patterns, tidied, others, others)) {
+      group.forEach(family -> weighted.add(Tuple.of(1000 / group.size(), family)));
+    }
+    return Arbitraries.frequency(weighted);
+  }
+
+  /** Two pairs of ids that are the same once each pair is joined by a separator. */
+  static List<List<String>> movedSeparator(Dice dice, Profile profile) {
+    String separator =
+        !profile.separators().isEmpty() && dice.percent(60)
+            ? dice.pick(profile.separators())
+            : dice.pick(SEPARATORS);
+    return dice.percent(70)
+        ? List.of(List.of("a" + separator + "b", "c"), List.of("a", "b" + separator + "c"))
+        : List.of(List.of("c", "a" + separator + "b"), List.of("b" + separator + "c", "a"));
+  }
+}

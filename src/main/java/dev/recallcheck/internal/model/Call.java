@@ -1,0 +1,46 @@
+package dev.recallcheck.internal.model;
+
+/**
+ * An operation as it ran.
+ *
+ * @param step the id of the step that made it, or {@link #CLOSING}
+ * @param instance which instance of the layer served it; a reopen makes a new one
+ * @param end for an unknown outcome, when its effect had landed if it ever would
+ */
+public record Call(
+    int step,
+    int client,
+    int instance,
+    Operation operation,
+    Outcome outcome,
+    Moment start,
+    Moment end) {
+
+  /** The step of the reads that end every scenario. */
+  public static final int CLOSING = -1;
+
+  public Kind kind() {
+    return operation.kind();
+  }
+
+  public boolean ok() {
+    return outcome instanceof Outcome.Ok;
+  }
+
+  /** What it returned; nothing unless it is ok. */
+  public Answer answer() {
+    return outcome instanceof Outcome.Ok ok ? ok.answer() : Answer.DONE;
+  }
+
+  public boolean before(Call other) {
+    return end.order() < other.start.order();
+  }
+
+  public boolean overlaps(Call other) {
+    return !before(other) && !other.before(this);
+  }
+
+  public Call ending(Outcome newOutcome, Moment newEnd) {
+    return new Call(step, client, instance, operation, newOutcome, start, newEnd);
+  }
+}

@@ -1,0 +1,164 @@
+package dev.recallcheck.internal.model;
+
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.model.Effect.Touch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The reference model of conversation memory: a list of messages for each user and session. */
+public final class ConversationModel implements Model {
+  private final Contract contract;
+  private final Values values;
+  private final Sightings sightings;
+
+  ConversationModel(Contract contract, Sightings sightings) {
+    this.contract = contract;
+    this.values = new Values(contract.fields());
+    this.sightings = sightings;
+  }
+
+  @Override
+  public Claim claim(Call call) {
+    Place place = new Place(call.operation().caller(), null);
+    return Claim.of(
+        switch (call.kind()) {
+          case APPEND -> appends(place, call);
+          case REPLACE -> replace(place, call);
+          case CLEAR -> List.of(clear(place));
+          case POP -> List.of(new Effect(place, Touch.TRIM, held -> pop(call, held)));
+          case REPLACE_IF -> List.of(replaceIf(place, call));
+          default -> List.of(read(place, call));
+        });
+  }
+
+  @Override
+  public Optional<Effect> refusal(Call call) {
+    return Optional.empty();
+  }
+
+  /** The answers that an operation may give when the conversation holds this. */
+  public List<Answer> answers(Operation operation, Content held) {
+    List<Message> messages = held.messages();
+    if (operation instanceof Operation.Replace replace && replace.expected() != null) {
+      return List.of(new Answer.Flag(messages.equals(values.messages(replace.expected()))));
+    }
+    if (operation.kind() == Kind.POP) {
+      return List.of(new Answer.Messages(newest(messages, 1)));
+    }
+    if (operation instanceof Operation.ReadHistory read && read.last() != null) {
+      List<Message> last = newest(messages, read.last());
+      return Stream.of(last, withoutOrphans(last))
+          .distinct()
+          .<Answer>map(Answer.Messages::new)
+          .toList();
+    }
+    return List.of(new Answer.Messages(messages));
+  }
+
+  /** A call's answer in the form that {@link #answers} gives. */
+  public Answer seen(Call call) {
+    return call.answer() instanceof Answer.Messages answer
+        ? new Answer.Messages(values.messages(answer.messages()))
+        : call.answer();
+  }
+
+  private boolean fits(Call call, Content held) {
+    return !call.ok() || answers(call.operation(), held).contains(seen(call));
+  }
+
+  private Effect read(Place place, Call call) {
+    Touch touch = call.kind() == Kind.LAST ? Touch.GLANCE : Touch.READ;
+    return Effect.requiring(place, touch, held -> fits(call, held));
+  }
+
+  private static Effect clear(Place place) {
+    return new Effect(place, Touch.WRITE, held -> List.of(Content.EMPTY));
+  }
+
+  private List<Effect> appends(Place place, Call call) {
+    List<Message> messages = values.messages(call.operation().messages());
+    List<List<Message>> batches =
+        contract.atomic().contains(call.kind())
+            ? List.of(messages)
+            : messages.stream().map(List::of).toList();
+    return batches.stream()
+        .map(batch -> new Effect(place, Touch.WRITE, held -> append(place, held, batch)))
+        .toList();
+  }
+
+  private List<Content> append(Place place, Content held, List<Message> batch) {
+    if (!batch.isEmpty() && !sightings.mayFollow(place, held.messages(), batch.get(0))) {
+      return List.of();
+    }
+    List<Message> messages = new ArrayList<>(held.messages());
+    batch.forEach(message -> messages.add(sightings.blur(message)));
+    return windowed(messages);
+  }
+
+  private List<Effect> replace(Place place, Call call) {
+    if (contract.atomic().contains(Kind.REPLACE)) {
+      List<Content> written = written(call);
+      return List.of(new Effect(place, Touch.OVERWRITE, held -> written));
+    }
+    return Stream.concat(Stream.of(clear(place)), appends(place, call).stream()).toList();
+  }
+
+  private List<Content> written(Call call) {
+    return windowed(
+        values.messages(call.operation().messages()).stream().map(sightings::blur).toList());
+  }
+
+  private Effect replaceIf(Place place, Call call) {
+    Answer yes = new Answer.Flag(true);
+    if (call.ok() && !call.answer().equals(yes)) {
+      return Effect.requiring(place, Touch.TRIM, held -> fits(call, held));
+    }
+    List<Content> written = written(call);
+    List<Content> none = List.of();
+    return new Effect(
+        place,
+        Touch.OVERWRITE,
+        held ->
+            answers(call.operation(), held).contains(yes)
+                ? written
+                : call.ok() ? none : List.of(held));
+  }
+
+  private List<Content> pop(Call call, Content held) {
+    List<Message> messages = held.messages();
+    return fits(call, held)
+        ? List.of(Content.of(messages.subList(0, Math.max(0, messages.size() - 1))))
+        : List.of();
+  }
+
+  /** A window never parts a tool result from its call: both go, or both stay. */
+  private List<Content> windowed(List<Message> messages) {
+    Integer window = contract.window();
+    if (window == null) {
+      return List.of(Content.of(messages));
+    }
+    int from = Math.max(0, messages.size() - window);
+    List<Message> bothGo = withoutOrphans(messages.subList(from, messages.size()));
+    while (from > 0 && isToolResult(messages.get(from))) {
+      from--;
+    }
+    List<Message> bothStay = messages.subList(from, messages.size());
+    return bothGo.size() == bothStay.size()
+        ? List.of(Content.of(bothGo))
+        : List.of(Content.of(bothGo), Content.of(bothStay));
+  }
+
+  private static List<Message> newest(List<Message> messages, int count) {
+    return messages.subList(Math.max(0, messages.size() - count), messages.size());
+  }
+
+  private static List<Message> withoutOrphans(List<Message> messages) {
+    return messages.stream().dropWhile(ConversationModel::isToolResult).toList();
+  }
+
+  static boolean isToolResult(Message message) {
+    return message.role().equals("tool");
+  }
+}

@@ -1,0 +1,216 @@
+package dev.recallcheck.internal.model;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.Hit;
+import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.internal.model.Content.Stored;
+import dev.recallcheck.internal.model.Effect.Touch;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The reference model of long-term memory. Each record is a place of its own, and a list or a
+ * search says something about every record that its caller might read: what it holds, or why it is
+ * left out.
+ */
+public final class LongTermModel implements Model {
+  private final Contract contract;
+  private final Values values;
+  private final Catalog catalog;
+  private final Map<String, float[]> vectors = new HashMap<>();
+
+  LongTermModel(Contract contract, List<Call> calls) {
+    this.contract = contract;
+    this.values = new Values(contract.fields());
+    this.catalog = new Catalog(contract, calls);
+  }
+
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  @Override
+  public Claim claim(Call call) {
+    Operation operation = call.operation();
+    if (operation instanceof Operation.Update update) {
+      return Claim.of(List.of(new Effect(named(call), Touch.WRITE, held -> update(update, held))));
+    }
+    return switch (call.kind()) {
+      case PUT, PUT_ALL, SHARE -> puts(call);
+      case DELETE -> Claim.of(List.of(delete(named(call))));
+      case DELETE_ALL ->
+          Claim.of(catalog.owned(operation.caller()).stream().map(LongTermModel::delete).toList());
+      case GET -> get(call);
+      default -> call.ok() ? scan(call) : unseenScan(call);
+    };
+  }
+
+  @Override
+  public Optional<Effect> refusal(Call call) {
+    boolean rejectsRepeats = contract.records().repeatedId() == Contract.RepeatedId.REJECT;
+    return switch (call.kind()) {
+      case UPDATE, DELETE ->
+          Optional.of(Effect.requiring(named(call), Touch.NONE, Content::isEmpty));
+      case PUT, SHARE ->
+          Optional.of(Effect.requiring(named(call), Touch.NONE, held -> !held.isEmpty()))
+              .filter(effect -> rejectsRepeats);
+      default -> Optional.empty();
+    };
+  }
+
+  private Place named(Call call) {
+    return new Place(contract.scope(call.operation().caller()), call.operation().ids().get(0));
+  }
+
+  private static Effect delete(Place place) {
+    return new Effect(place, Touch.WRITE, held -> List.of(Content.EMPTY));
+  }
+
+  private Claim puts(Call call) {
+    List<MemoryRecord> records = call.operation().records();
+    List<Place> places = catalog.written(call);
+    boolean keepsOld =
+        contract.records().repeatedId() == Contract.RepeatedId.IGNORE
+            || contract.records().repeatedId() == Contract.RepeatedId.REJECT;
+    List<Effect> effects = new ArrayList<>();
+    for (int i = 0; i < records.size(); i++) {
+      MemoryRecord record = records.get(i);
+      Touch touch = keepsOld ? Touch.TRIM : Touch.OVERWRITE;
+      effects.add(new Effect(places.get(i), touch, held -> put(call, record, held)));
+    }
+    return Claim.of(effects);
+  }
+
+  private List<Content> put(Call call, MemoryRecord record, Content held) {
+    List<String> readers = call.operation().readers();
+    Map<String, @Nullable Object> given = values.stored(record.metadata());
+    if (!(held instanceof Stored old)) {
+      return List.of(new Stored(record.text(), given, readers));
+    }
+    if (contract.records().ids() == Contract.Ids.STORE) {
+      return List.of();
+    }
+    return switch (contract.records().repeatedId()) {
+      case REPLACE -> overwritten(old, record.text(), given, readers);
+      case MERGE ->
+          overwritten(
+              old, record.text(), values.merged(old.metadata(), record.metadata()), readers);
+      case IGNORE -> List.of(held);
+      case REJECT -> List.of();
+    };
+  }
+
+  /** No contract says whether a plain put ends a record's sharing, so both are allowed. */
+  private static List<Content> overwritten(
+      Stored old, String text, Map<String, @Nullable Object> metadata, List<String> readers) {
+    return Stream.of(readers, readers.isEmpty() ? old.readers() : readers)
+        .distinct()
+        .<Content>map(kept -> new Stored(text, metadata, kept))
+        .toList();
+  }
+
+  private List<Content> update(Operation.Update update, Content held) {
+    if (!(held instanceof Stored old)) {
+      return List.of(held);
+    }
+    String text = Objects.requireNonNullElse(update.text(), old.text());
+    Map<String, @Nullable Object> given = update.metadata();
+    if (given == null) {
+      return List.of(new Stored(text, old.metadata(), old.readers()));
+    }
+    Content replaced = new Stored(text, values.stored(given), old.readers());
+    Content merged = new Stored(text, values.merged(old.metadata(), given), old.readers());
+    return switch (contract.records().metadataUpdate()) {
+      case REPLACE -> List.of(replaced);
+      case MERGE -> List.of(merged);
+      case EITHER -> List.of(replaced, merged);
+    };
+  }
+
+  private Claim get(Call call) {
+    Place place = named(call);
+    List<Hit> hits = call.answer().hits();
+    if (!hits.isEmpty() && !hits.get(0).record().id().equals(place.id())) {
+      return Claim.impossible("the record has another id than the one asked for");
+    }
+    Predicate<Content> fits =
+        held -> !call.ok() || (hits.isEmpty() ? held.isEmpty() : holds(held, hits.get(0).record()));
+    return Claim.of(List.of(Effect.requiring(place, Touch.READ, fits)));
+  }
+
+  /** Whether a returned record has the text and the metadata of this content. */
+  public boolean holds(Content held, MemoryRecord record) {
+    return held instanceof Stored stored
+        && stored.text().equals(record.text())
+        && stored.metadata().equals(values.stored(record.metadata()));
+  }
+
+  private boolean readable(Caller caller, Place place, Content held) {
+    return held instanceof Stored stored
+        && (place.scope().equals(contract.scope(caller))
+            || stored.readers().contains(caller.user()));
+  }
+
+  /** A list or a search whose answer is unknown may still have counted as use. */
+  private Claim unseenScan(Call call) {
+    return Claim.of(
+        catalog.readable(call.operation().caller()).stream()
+            .map(place -> Effect.requiring(place, Touch.GLANCE, held -> true))
+            .toList());
+  }
+
+  private Claim scan(Call call) {
+    Caller caller = call.operation().caller();
+    List<Hit> hits = call.answer().hits();
+    Set<Place> left = catalog.readable(caller);
+    boolean exact = left.size() <= contract.retrieval().exactUpTo();
+    List<Effect> effects = new ArrayList<>();
+    Set<Place> returned = new HashSet<>();
+    for (Hit hit : hits) {
+      Place place = catalog.source(caller, hit.record());
+      if (!returned.add(place)) {
+        return Claim.impossible("one record is returned twice");
+      }
+      left.remove(place);
+      effects.add(
+          Effect.requiring(
+              place,
+              Touch.GLANCE,
+              held -> readable(caller, place, held) && holds(held, hit.record())));
+    }
+    if (!(call.operation() instanceof Operation.Search search)) {
+      int cap = Objects.requireNonNullElse(contract.retrieval().listCap(), Integer.MAX_VALUE);
+      if (hits.size() < cap) {
+        left.forEach(place -> effects.add(leftOut(caller, place, stored -> true)));
+      }
+      return new Claim(
+          effects, hits.size() > cap ? "at most " + cap + " records" : null, List.of());
+    }
+    Ranking ranking = new Ranking(contract, search.query(), hits, vectors);
+    List<Claim.Omission> omissions = new ArrayList<>();
+    for (Place place : left) {
+      Effect effect = leftOut(caller, place, ranking::demands);
+      if (exact) {
+        effects.add(effect);
+      } else if (catalog.texts(place).stream().anyMatch(ranking::beatsCutoff)) {
+        int outrankedBy = catalog.texts(place).stream().mapToInt(ranking::rank).max().orElse(0);
+        omissions.add(new Claim.Omission(effect, outrankedBy));
+      }
+    }
+    return new Claim(effects, ranking.objection(), omissions);
+  }
+
+  private Effect leftOut(Caller caller, Place place, Predicate<Stored> belongs) {
+    return Effect.requiring(
+        place, Touch.NONE, held -> !readable(caller, place, held) || !belongs.test((Stored) held));
+  }
+}

@@ -1,0 +1,7 @@
+package dev.recallcheck.internal.model;
+
+/** The two kinds of memory. */
+public enum Memory {
+  CONVERSATION,
+  LONG_TERM
+}

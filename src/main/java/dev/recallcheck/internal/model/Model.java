@@ -1,0 +1,28 @@
+package dev.recallcheck.internal.model;
+
+import java.util.List;
+import java.util.Optional;
+
+/** The reference model: what each call of one history means under a contract. */
+public sealed interface Model permits ConversationModel, LongTermModel {
+
+  /** The model for these calls. */
+  static Model of(Contract contract, List<Call> calls) {
+    return contract.memory() == Memory.CONVERSATION
+        ? new ConversationModel(contract, Sightings.NONE)
+        : new LongTermModel(contract, calls);
+  }
+
+  /** A model with the same verdict and far fewer states, which are unfit to show to people. */
+  static Model pruned(Contract contract, List<Call> calls) {
+    return contract.memory() == Memory.CONVERSATION
+        ? new ConversationModel(contract, Sightings.in(contract, calls))
+        : of(contract, calls);
+  }
+
+  /** What an ok call did and saw, or what one with any other outcome would have done if it ran. */
+  Claim claim(Call call);
+
+  /** The states in which the layer may refuse this call although its input is plain, if any. */
+  Optional<Effect> refusal(Call call);
+}

@@ -1,0 +1,17 @@
+package dev.recallcheck.internal.model;
+
+/**
+ * A point in a run. All times are in milliseconds since the run began.
+ *
+ * @param order its place among all moments; calls whose orders touch overlap
+ * @param clock the sum of the scenario's clock moves so far
+ * @param drift the time that has passed for the store beside those moves
+ * @param wall real time
+ */
+public record Moment(long order, long clock, long drift, long wall) {
+
+  /** The same time, but after everything else: the end of a call that is still open. */
+  public Moment never() {
+    return new Moment(Long.MAX_VALUE, clock, drift, wall);
+  }
+}

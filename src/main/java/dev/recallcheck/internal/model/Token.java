@@ -1,0 +1,46 @@
+package dev.recallcheck.internal.model;
+
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The unique word, such as {@code m7}, that traces a message or a record to the write that made it.
+ */
+public final class Token {
+  private static final Pattern TOKEN = Pattern.compile("(?<![a-z0-9])m\\d+(x\\d+)?");
+
+  private Token() {}
+
+  public static String number(int n) {
+    return "m" + n;
+  }
+
+  /** The token in a text; a text without one stands for itself. */
+  public static String of(String text) {
+    Matcher matcher = TOKEN.matcher(text);
+    return matcher.find() ? matcher.group() : text;
+  }
+
+  public static boolean isIn(String text) {
+    return TOKEN.matcher(text).find();
+  }
+
+  /** The text of the n-th item of a bulk write. A text without a token repeats. */
+  public static String copy(String text, int n) {
+    return TOKEN.matcher(text).replaceFirst("$0x" + n);
+  }
+
+  /** Changes every token, keeping the number of its copy. */
+  public static String renumber(String text, UnaryOperator<String> change) {
+    return TOKEN
+        .matcher(text)
+        .replaceAll(
+            match -> {
+              String copy = Objects.requireNonNullElse(match.group(1), "");
+              String whole = match.group();
+              return change.apply(whole.substring(0, whole.length() - copy.length())) + copy;
+            });
+  }
+}

@@ -1,0 +1,63 @@
+package dev.recallcheck.internal.model;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The kinds of input that a layer may refuse. Input of none of these kinds is plain. */
+public enum Unusual {
+  ID,
+  TEXT,
+  METADATA,
+  ROLE,
+  SIZE,
+  FILTER;
+
+  private static final Pattern PLAIN_NAME = Pattern.compile("[a-z0-9]{1,32}");
+  private static final Pattern PLAIN_TEXT = Pattern.compile("[a-z0-9]{1,32}( [a-z0-9]{1,32}){0,3}");
+  private static final int PLAIN_SIZE = 100;
+
+  public static Set<Unusual> in(Operation operation) {
+    Set<Unusual> kinds = EnumSet.noneOf(Unusual.class);
+    Inventory inventory = Inventory.of(List.of(operation));
+    if (!inventory.names().stream().allMatch(Unusual::isPlainName)) {
+      kinds.add(ID);
+    }
+    if (!inventory.texts().stream().allMatch(PLAIN_TEXT.asMatchPredicate())) {
+      kinds.add(TEXT);
+    }
+    if (!inventory.maps().isEmpty()
+        || (operation instanceof Operation.Update update && update.metadata() != null)) {
+      kinds.add(METADATA);
+    }
+    if (operation.messages().stream().anyMatch(message -> !message.role().equals("user"))) {
+      kinds.add(ROLE);
+    }
+    int size = size(operation);
+    if (size < 1 || size > PLAIN_SIZE) {
+      kinds.add(SIZE);
+    }
+    if (operation instanceof Operation.Search search
+        && (!search.query().filter().isEmpty() || search.query().minScore() != null)) {
+      kinds.add(FILTER);
+    }
+    return kinds;
+  }
+
+  public static boolean isPlainName(String name) {
+    return PLAIN_NAME.matcher(name).matches();
+  }
+
+  private static int size(Operation operation) {
+    if (operation instanceof Operation.Search search) {
+      return search.query().k();
+    }
+    if (operation instanceof Operation.ReadHistory read && read.last() != null) {
+      return read.last();
+    }
+    return operation instanceof Operation.Replace
+        ? operation.messages().size()
+        : Math.max(1, operation.texts().size());
+  }
+}

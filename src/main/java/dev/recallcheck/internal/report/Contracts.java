@@ -1,0 +1,98 @@
+package dev.recallcheck.internal.report;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.Words;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Contracts to and from their files. */
+public final class Contracts {
+  private Contracts() {}
+
+  public static Contract load(Path file) {
+    return parse(Documents.read(file, "contract"), file.toString());
+  }
+
+  public static Contract parse(String yaml, String source) {
+    return ContractReader.read(Documents.yaml(yaml, source, "contract"));
+  }
+
+  /** The contract that says nothing but the kind of memory. */
+  public static Contract defaults(Memory memory) {
+    return parse("memory: " + Words.of(memory), "the default contract");
+  }
+
+  /** One of the contracts in {@code models/}, which are packed into the jar. */
+  public static Contract packed(String name) {
+    try (InputStream in = Contracts.class.getResourceAsStream("/dev/recallcheck/models/" + name)) {
+      return parse(
+          new String(Objects.requireNonNull(in, name).readAllBytes(), StandardCharsets.UTF_8),
+          name);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The contract with these YAML lines in the place of its own. */
+  public static Contract with(Contract contract, String lines) {
+    ObjectNode json = toJson(contract);
+    json.setAll((ObjectNode) Json.tree(Documents.yaml(lines, "a change", "contract").plainMap()));
+    return ContractReader.read(Documents.json(json.toString(), "a changed contract", "contract"));
+  }
+
+  /** Every key is written, so that a report does not depend on what the defaults are. */
+  static ObjectNode toJson(Contract contract) {
+    ObjectNode json = Json.object().put("memory", Words.of(contract.memory()));
+    if (contract.window() != null) {
+      json.put("window", contract.window());
+    }
+    Contract.Expiry expiry = contract.expiry();
+    if (expiry != null) {
+      json.put("ttl", Show.duration(expiry.ttl())).set("refreshOn", words(expiry.refreshOn()));
+    }
+    ObjectNode consistency = json.putObject("consistency");
+    contract
+        .visibility()
+        .reads()
+        .forEach((read, level) -> consistency.put(read.spelling(), Words.of(level)));
+    Duration deadline = contract.visibility().deadline();
+    if (deadline != null) {
+      json.put("deadline", Show.duration(deadline));
+    }
+    json.put("concurrentCalls", contract.concurrentCalls());
+    json.set("atomic", Json.tree(contract.atomic().stream().map(Kind::spelling).toList()));
+    json.put("durability", Words.of(contract.durability()));
+    json.put("numbers", Words.of(contract.fields().numbers()));
+    json.set("addedKeys", Json.tree(contract.fields().addedKeys()));
+    json.set("upgrades", words(contract.upgrades()));
+    if (contract.memory() == Memory.LONG_TERM) {
+      Contract.Records records = contract.records();
+      json.put("ids", Words.of(records.ids()))
+          .put("repeatedId", Words.of(records.repeatedId()))
+          .put("metadataUpdate", Words.of(records.metadataUpdate()))
+          .set("sharedAcross", words(records.sharedAcross()));
+      Contract.Retrieval retrieval = contract.retrieval();
+      json.put("metric", Words.of(retrieval.metric()));
+      Optional.ofNullable(retrieval.threshold()).ifPresent(value -> json.put("threshold", value));
+      Optional.ofNullable(retrieval.listCap()).ifPresent(value -> json.put("listCap", value));
+      json.put("exactUpTo", retrieval.exactUpTo()).put("recall", retrieval.recall());
+    }
+    return json;
+  }
+
+  private static JsonNode words(Set<? extends Enum<?>> constants) {
+    return Json.tree(constants.stream().map(Words::of).toList());
+  }
+}

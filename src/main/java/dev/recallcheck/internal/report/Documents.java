@@ -1,0 +1,163 @@
+package dev.recallcheck.internal.report;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
+import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.model.Show;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads YAML and JSON files as editors save them, into nodes that know their lines. */
+final class Documents {
+  private static final int MOST_BYTES = 16 << 20;
+  private static final int DEEPEST = 100;
+  private static final com.fasterxml.jackson.core.JsonFactory JSON =
+      new com.fasterxml.jackson.core.JsonFactory();
+  private static final YAMLFactory YAML = new YAMLFactory();
+
+  private Documents() {}
+
+  static String read(Path path, String what) {
+    if (Files.isDirectory(path)) {
+      throw new SetupException("the " + what + " " + shown(path) + " is a folder, not a file");
+    }
+    try (InputStream in = Files.newInputStream(path)) {
+      byte[] bytes = in.readNBytes(MOST_BYTES + 1);
+      if (bytes.length > MOST_BYTES) {
+        throw new SetupException(shown(path) + " is larger than 16 MB, which no " + what + " is");
+      }
+      String text = charset(bytes).newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      return text.startsWith("\ufeff") ? text.substring(1) : text;
+    } catch (NoSuchFileException e) {
+      throw new SetupException("the " + what + " " + shown(path) + " does not exist", e);
+    } catch (CharacterCodingException e) {
+      throw new SetupException(shown(path) + " is not UTF-8 or UTF-16 text; save it as UTF-8", e);
+    } catch (IOException e) {
+      throw new SetupException("cannot read the " + what + " " + shown(path) + ": " + e, e);
+    }
+  }
+
+  private static String shown(Path path) {
+    return Show.visible(path.toString());
+  }
+
+  /** Both formats begin with an ASCII character, so UTF-16 shows even without a byte order mark. */
+  private static Charset charset(byte[] bytes) {
+    if (bytes.length < 2) {
+      return StandardCharsets.UTF_8;
+    }
+    if (bytes[1] == 0 || bytes[1] == (byte) 0xfe) {
+      return StandardCharsets.UTF_16LE;
+    }
+    return bytes[0] == 0 || bytes[0] == (byte) 0xfe
+        ? StandardCharsets.UTF_16BE
+        : StandardCharsets.UTF_8;
+  }
+
+  static Node yaml(String text, String file, String what) {
+    return parse(YAML, text, file, what);
+  }
+
+  static Node json(String text, String file, String what) {
+    return parse(JSON, text, file, what);
+  }
+
+  private static Node parse(
+      com.fasterxml.jackson.core.JsonFactory format, String text, String file, String what) {
+    Node whole = new Node(file, 0, "the " + what, null);
+    try (JsonParser parser = format.createParser(text)) {
+      if (parser.nextToken() == null) {
+        throw whole.error("the " + what + " is empty");
+      }
+      Node root = node(parser, at(parser, file, whole.name()), 0);
+      if (parser.nextToken() != null && !parser.getText().isEmpty()) {
+        throw at(parser, file, "").error("there is more after the end of the " + what);
+      }
+      return root;
+    } catch (JsonProcessingException e) {
+      JsonLocation location = e.getLocation();
+      Node place = new Node(file, location == null ? 0 : location.getLineNr(), "", null);
+      throw place.error("not valid " + format.getFormatName() + ": " + cause(e));
+    } catch (IOException e) {
+      throw whole.error(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** A parser's message without its excerpts of the file. */
+  private static String cause(JsonProcessingException e) {
+    String message = String.valueOf(e.getOriginalMessage());
+    return message.contains("end-of-input")
+        ? "the file is cut off"
+        : message
+            .lines()
+            .filter(line -> !line.isBlank() && !line.startsWith(" "))
+            .collect(Collectors.joining(", "));
+  }
+
+  private static Node at(JsonParser parser, String file, String name) {
+    return new Node(file, parser.currentTokenLocation().getLineNr(), name, null);
+  }
+
+  private static Node node(JsonParser parser, Node place, int depth) throws IOException {
+    if (depth > DEEPEST) {
+      throw place.error("values are nested more than " + DEEPEST + " deep");
+    }
+    if (parser instanceof YAMLParser yaml && yaml.isCurrentAlias()) {
+      throw place.error("YAML aliases are not supported; write the value out");
+    }
+    return new Node(place.file(), place.line(), place.name(), value(parser, place, depth));
+  }
+
+  private static @Nullable Object value(JsonParser parser, Node place, int depth)
+      throws IOException {
+    JsonToken token = parser.currentToken();
+    if (token == JsonToken.START_OBJECT) {
+      Map<String, Node> map = new LinkedHashMap<>();
+      while (parser.nextToken() == JsonToken.FIELD_NAME) {
+        Node child = at(parser, place.file(), parser.getText());
+        parser.nextToken();
+        if (map.put(child.name(), node(parser, child, depth + 1)) != null) {
+          throw child.error("the key " + Show.quoted(child.name()) + " is given twice");
+        }
+      }
+      return map;
+    }
+    if (token == JsonToken.START_ARRAY) {
+      List<Node> list = new ArrayList<>();
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        list.add(node(parser, at(parser, place.file(), "an item of " + place.name()), depth + 1));
+      }
+      return list;
+    }
+    if (token == JsonToken.VALUE_NULL) {
+      return null;
+    }
+    // YAML guesses types in surprising ways, such as 010 for eight, so its scalars stay text.
+    if (parser instanceof YAMLParser) {
+      return parser.getText().isEmpty() ? null : parser.getText();
+    }
+    return switch (token) {
+      case VALUE_NUMBER_INT -> parser.getLongValue();
+      case VALUE_NUMBER_FLOAT -> parser.getDoubleValue();
+      case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
+      default -> parser.getText();
+    };
+  }
+}

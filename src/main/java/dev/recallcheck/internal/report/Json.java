@@ -1,0 +1,55 @@
+package dev.recallcheck.internal.report;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.UncheckedIOException;
+import java.util.StringJoiner;
+
+/**
+ * Writes JSON. It is all ASCII, so that no value can act on a terminal or depend on an encoding.
+ */
+public final class Json {
+  private static final ObjectMapper MAPPER =
+      com.fasterxml.jackson.databind.json.JsonMapper.builder()
+          .enable(com.fasterxml.jackson.core.json.JsonWriteFeature.ESCAPE_NON_ASCII)
+          .build();
+
+  private Json() {}
+
+  public static ObjectNode object() {
+    return MAPPER.createObjectNode();
+  }
+
+  public static JsonNode tree(Object value) {
+    return MAPPER.valueToTree(value);
+  }
+
+  public static String line(JsonNode json) {
+    try {
+      return MAPPER.writeValueAsString(json);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /**
+   * A key to a line, and an item of a list to a line: short enough to read, and to compare in git.
+   */
+  static String document(ObjectNode json) {
+    StringJoiner lines = new StringJoiner(",\n", "{\n", "\n}\n");
+    json.fieldNames()
+        .forEachRemaining(
+            key -> {
+              JsonNode value = json.get(key);
+              StringJoiner items =
+                  new StringJoiner(",\n    ", "[\n    ", "\n  ]").setEmptyValue("[]");
+              if (value.isArray()) {
+                value.forEach(item -> items.add(line(item)));
+              }
+              lines.add("  \"" + key + "\": " + (value.isArray() ? items.toString() : line(value)));
+            });
+    return lines.toString();
+  }
+}

@@ -1,0 +1,192 @@
+package dev.recallcheck.internal.report;
+
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.Words;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value in a user's file, which knows where it stands and so can say what is wrong with it. Keys
+ * and choices match in any letter case.
+ *
+ * @param value a map of nodes, a list of nodes, a string, a long, a double, a boolean or null
+ */
+record Node(String file, int line, String name, @Nullable Object value) {
+
+  SetupException error(String problem) {
+    return new SetupException(
+        Show.visible(file + (line > 0 ? ", line " + line : "") + ": " + problem));
+  }
+
+  private SetupException expected(String what) {
+    String found =
+        value instanceof Map
+            ? "a map"
+            : value instanceof List
+                ? "a list"
+                : value == null ? "nothing" : Show.quoted(value.toString());
+    return error(name + " must be " + what + ", not " + found);
+  }
+
+  boolean isMap() {
+    return value instanceof Map;
+  }
+
+  /** Whether it says "there is none". */
+  boolean isNone() {
+    return value == null || (value instanceof String text && Words.fold(text).equals("none"));
+  }
+
+  Map<String, Node> entries() {
+    if (!(value instanceof Map<?, ?> map)) {
+      throw expected("a map of keys and values");
+    }
+    Map<String, Node> entries = new LinkedHashMap<>();
+    map.forEach((key, node) -> entries.put((String) key, (Node) node));
+    return entries;
+  }
+
+  /** Refuses keys other than these, and one key given twice. */
+  Node only(String... keys) {
+    Set<String> seen = new HashSet<>();
+    entries()
+        .forEach(
+            (key, node) -> {
+              if (Stream.of(keys).noneMatch(known -> Words.fold(known).equals(Words.fold(key)))) {
+                String hint = Words.suggestion(key, List.of(keys));
+                throw node.error(
+                    "unknown key "
+                        + Show.quoted(key)
+                        + (hint.isEmpty() ? "; the keys are " + String.join(", ", keys) : hint));
+              }
+              if (!seen.add(Words.fold(key))) {
+                throw node.error("the key " + Show.quoted(key) + " is given twice");
+              }
+            });
+    return this;
+  }
+
+  /** The value under a key, even if it is null. */
+  Optional<Node> entry(String key) {
+    return entries().entrySet().stream()
+        .filter(entry -> Words.fold(entry.getKey()).equals(Words.fold(key)))
+        .map(Map.Entry::getValue)
+        .findFirst();
+  }
+
+  Optional<Node> optional(String key) {
+    return entry(key).filter(node -> node.value != null);
+  }
+
+  Node required(String key) {
+    return optional(key).orElseThrow(() -> error(name + " has no " + Show.quoted(key)));
+  }
+
+  List<Node> list() {
+    if (!(value instanceof List<?> list)) {
+      throw expected("a list");
+    }
+    return list.stream().map(Node.class::cast).toList();
+  }
+
+  /** A list of words, which may also be written as one word, as words with commas, or as "none". */
+  List<Node> words() {
+    if (value instanceof List) {
+      return list();
+    }
+    return isNone()
+        ? List.of()
+        : Stream.of(text().split(","))
+            .map(word -> new Node(file, line, name, word.strip()))
+            .toList();
+  }
+
+  String text() {
+    if (value == null || value instanceof Map || value instanceof List) {
+      throw expected("text");
+    }
+    return value.toString();
+  }
+
+  long whole(long least, long most) {
+    try {
+      long number = new BigDecimal(text().strip()).longValueExact();
+      if (number >= least && number <= most) {
+        return number;
+      }
+    } catch (NumberFormatException | ArithmeticException notWhole) {
+      throw expected("a whole number");
+    }
+    throw expected("from " + least + " to " + most);
+  }
+
+  int atLeast(int least) {
+    return (int) whole(least, Integer.MAX_VALUE);
+  }
+
+  double number(double least, double most) {
+    try {
+      double number = Double.parseDouble(text());
+      if (number >= least && number <= most) {
+        return number;
+      }
+    } catch (NumberFormatException notNumber) {
+      throw expected("a number");
+    }
+    throw expected("from " + least + " to " + most);
+  }
+
+  boolean bool() {
+    return switch (Words.fold(text())) {
+      case "true", "yes", "on" -> true;
+      case "false", "no", "off" -> false;
+      default -> throw expected("true or false");
+    };
+  }
+
+  Duration duration() {
+    try {
+      return Durations.parse(text());
+    } catch (IllegalArgumentException e) {
+      throw error(name + ": " + e.getMessage());
+    }
+  }
+
+  <E extends Enum<E>> E choice(Class<E> type) {
+    return Words.find(type, text())
+        .orElseThrow(() -> expected("one of " + Words.list(EnumSet.allOf(type))));
+  }
+
+  <E extends Enum<E>> Set<E> choices(Class<E> type) {
+    Set<E> chosen = EnumSet.noneOf(type);
+    words().forEach(word -> chosen.add(word.choice(type)));
+    return chosen;
+  }
+
+  /** A map as plain JSON values, with its keys as they are. */
+  Map<String, @Nullable Object> plainMap() {
+    Map<String, @Nullable Object> map = new LinkedHashMap<>();
+    entries().forEach((key, node) -> map.put(key, node.plain()));
+    return map;
+  }
+
+  @Nullable Object plain() {
+    if (value instanceof List) {
+      List<@Nullable Object> items = new ArrayList<>();
+      list().forEach(node -> items.add(node.plain()));
+      return items;
+    }
+    return isMap() ? plainMap() : value;
+  }
+}

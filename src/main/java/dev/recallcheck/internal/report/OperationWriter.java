@@ -1,0 +1,86 @@
+package dev.recallcheck.internal.report;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.Condition;
+import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Words;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the one JSON spelling of an operation. */
+final class OperationWriter {
+  private OperationWriter() {}
+
+  static void write(Operation operation, ObjectNode json) {
+    Caller caller = operation.caller();
+    json.put("op", operation.kind().spelling()).put("user", caller.user());
+    put(json, "session", caller.session());
+    put(json, "agent", caller.agent());
+    if (operation instanceof Operation.ReadHistory read) {
+      put(json, "last", read.last());
+    } else if (operation instanceof Operation.Append) {
+      messages(json, "messages", operation.messages());
+    } else if (operation instanceof Operation.Replace replace) {
+      if (replace.expected() != null) {
+        messages(json, "expected", replace.expected());
+      }
+      messages(json, "messages", replace.messages());
+    } else if (operation instanceof Operation.Put put) {
+      record(json, put.record());
+      put(json, "readers", put.readers().isEmpty() ? null : put.readers());
+    } else if (operation instanceof Operation.PutAll) {
+      ArrayNode records = json.putArray("records");
+      operation.records().forEach(record -> record(records.addObject(), record));
+    } else if (operation instanceof Operation.Update update) {
+      json.put("id", update.id());
+      put(json, "text", update.text());
+      put(json, "metadata", update.metadata());
+    } else if (operation instanceof Operation.ById byId) {
+      json.put("id", byId.id());
+    } else if (operation instanceof Operation.Search search) {
+      query(json, search.query());
+    }
+  }
+
+  private static void query(ObjectNode json, Query query) {
+    json.put("query", query.text()).put("k", query.k());
+    if (!query.filter().isEmpty()) {
+      ArrayNode filter = json.putArray("filter");
+      for (Condition condition : query.filter()) {
+        ObjectNode one = filter.addObject().put("key", condition.key());
+        put(one.put("comparison", Words.of(condition.comparison())), "value", condition.value());
+      }
+    }
+    put(json, "minScore", query.minScore());
+  }
+
+  private static void record(ObjectNode json, MemoryRecord record) {
+    put(json.put("id", record.id()).put("text", record.text()), "metadata", record.metadata());
+  }
+
+  private static void messages(ObjectNode json, String key, List<Message> messages) {
+    ArrayNode array = json.putArray(key);
+    for (Message message : messages) {
+      if (message.equals(Message.of(message.content()))) {
+        array.add(message.content());
+        continue;
+      }
+      ObjectNode one =
+          array.addObject().put("role", message.role()).put("content", message.content());
+      put(one, "metadata", message.metadata());
+      put(one, "toolCalls", message.toolCalls().isEmpty() ? null : message.toolCalls());
+      put(one, "toolCallId", message.toolCallId());
+    }
+  }
+
+  private static void put(ObjectNode json, String key, @Nullable Object value) {
+    if (value != null) {
+      json.set(key, Json.tree(value));
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package dev.recallcheck.internal.report;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.server.ServerKind;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** Reports to and from their files. */
+public final class Reports {
+  private static final String FORMAT = "recallcheck-report";
+  private static final int VERSION = 1;
+
+  private Reports() {}
+
+  public static Report load(Path file) {
+    Node root = Documents.json(Documents.read(file, "report"), file.toString(), "report");
+    if (!root.isMap() || root.optional("format").filter(n -> FORMAT.equals(n.value())).isEmpty()) {
+      throw root.error("this is not a shrink report: it lacks \"format\": \"" + FORMAT + "\"");
+    }
+    Node version = root.required("version");
+    if (version.atLeast(1) > VERSION) {
+      throw version.error(
+          "the report has format version "
+              + version.text()
+              + ", and this RecallCheck reads up to "
+              + VERSION
+              + "; upgrade it");
+    }
+    root.only(
+        "format",
+        "version",
+        "check",
+        "server",
+        "persistent",
+        "topology",
+        "contract",
+        "anomaly",
+        "summary",
+        "steps",
+        "replays",
+        "reproduced",
+        "origin",
+        "scenario");
+    Contract contract = ContractReader.read(root.required("contract"));
+    Node origin = root.required("origin").only("seed", "scenario", "steps");
+    return new Report(
+        root.required("check").text(),
+        root.required("server").choice(ServerKind.class),
+        root.required("persistent").bool(),
+        root.required("topology").choice(Subject.Topology.class),
+        contract,
+        root.required("anomaly").choice(Anomaly.class),
+        root.required("summary").text(),
+        root.required("steps").atLeast(0),
+        root.required("replays").atLeast(0),
+        root.required("reproduced").atLeast(0),
+        new Report.Origin(
+            origin.required("seed").whole(Long.MIN_VALUE, Long.MAX_VALUE),
+            origin.required("scenario").atLeast(0),
+            origin.required("steps").atLeast(0)),
+        ScenarioJson.read(root.required("scenario"), contract.memory()));
+  }
+
+  /** The reports in a folder, by file name; none if it does not exist. */
+  public static Map<Path, Report> loadAll(Path folder) {
+    Map<Path, Report> reports = new TreeMap<>();
+    if (Files.isDirectory(folder)) {
+      try (Stream<Path> files = Files.list(folder)) {
+        files
+            .filter(file -> file.toString().endsWith(".json"))
+            .forEach(file -> reports.put(file, load(file)));
+      } catch (IOException e) {
+        throw new SetupException("cannot list the reports in " + folder + ": " + e, e);
+      }
+    }
+    return reports;
+  }
+
+  static ObjectNode toJson(Report report) {
+    ObjectNode json =
+        Json.object()
+            .put("format", FORMAT)
+            .put("version", VERSION)
+            .put("check", report.check())
+            .put("server", Words.of(report.server()))
+            .put("persistent", report.persistent())
+            .put("topology", Words.of(report.topology()));
+    json.set("contract", Contracts.toJson(report.contract()));
+    json.put("anomaly", Words.of(report.anomaly()))
+        .put("summary", report.summary())
+        .put("steps", report.steps())
+        .put("replays", report.replays())
+        .put("reproduced", report.reproduced());
+    json.set("origin", Json.tree(report.origin()));
+    return json.set("scenario", ScenarioJson.write(report.scenario()));
+  }
+
+  /** The file for a report. One case always gets one name, and never the name of another case. */
+  public static Path place(Report report, Path folder) {
+    String identity = identity(report);
+    String hash =
+        UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8))
+            .toString()
+            .replace("-", "");
+    for (int length = 4; ; length += 4) {
+      Path file =
+          folder.resolve(Words.of(report.anomaly()) + "-" + hash.substring(0, length) + ".json");
+      if (length == hash.length() || !Files.exists(file) || holds(file, identity)) {
+        return file;
+      }
+    }
+  }
+
+  private static String identity(Report report) {
+    return Json.line(
+        toJson(report).retain("check", "server", "persistent", "topology", "contract", "scenario"));
+  }
+
+  private static boolean holds(Path file, String identity) {
+    try {
+      return identity(load(file)).equals(identity);
+    } catch (SetupException somethingElse) {
+      return false;
+    }
+  }
+
+  /** Writes the report, and its text form beside it. */
+  public static void save(Report report, String text, Path file) throws IOException {
+    Files.createDirectories(Objects.requireNonNull(file.toAbsolutePath().getParent()));
+    write(file, Json.document(toJson(report)));
+    write(Path.of(file.toString().replaceFirst("\\.json$", ".txt")), text + "\n");
+  }
+
+  /** Another check that reads the folder meanwhile never sees half a file. */
+  private static void write(Path file, String content) throws IOException {
+    Path draft = Path.of(file + "." + UUID.randomUUID() + ".tmp");
+    try {
+      Files.writeString(draft, content);
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+}

@@ -1,0 +1,192 @@
+package dev.recallcheck.internal.run;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.run.Clients.OpenFailed;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one phase to its end: starts its flights, waits for them, and gives up on those that hang.
+ */
+final class Director {
+  private static final long DRAIN_MILLIS = 5000;
+
+  /** A call that keeps sending new requests still hangs after this many hang limits. */
+  private static final int LIMITS_PER_PHASE = 12;
+
+  private final Rig rig;
+  private final Time time;
+  private final Dispatcher dispatcher;
+  private final Clients clients;
+  private final Pilot pilot;
+  private long phaseBegan;
+  private boolean free;
+  private boolean hung;
+
+  Director(Rig rig, Time time, Dispatcher dispatcher, Clients clients) {
+    this.rig = rig;
+    this.time = time;
+    this.dispatcher = dispatcher;
+    this.clients = clients;
+    this.pilot = new Pilot(dispatcher, new Aliases(rig.contract()));
+  }
+
+  boolean hung() {
+    return hung;
+  }
+
+  void runAlone(Step.Invoke invoke) throws OpenFailed {
+    begin(false, false);
+    try {
+      Flight flight = start(invoke);
+      await(() -> flight.done);
+    } finally {
+      end();
+    }
+  }
+
+  List<Move> runGated(Step.Race race) throws OpenFailed {
+    begin(true, false);
+    try {
+      return new Scheduler(rig, dispatcher, this, race).run();
+    } finally {
+      end();
+    }
+  }
+
+  void runFree(Step.Race race) throws OpenFailed {
+    Map<Integer, List<Flight>> byClient = new TreeMap<>();
+    for (Step.Invoke invoke : race.invokes()) {
+      Flight flight = new Flight(invoke.withStrike(null), clients.of(invoke.client()));
+      byClient.computeIfAbsent(invoke.client(), client -> new ArrayList<>()).add(flight);
+    }
+    begin(false, true);
+    java.util.concurrent.Phaser ready = new java.util.concurrent.Phaser(byClient.size());
+    Map<Caller, Object> turns = new ConcurrentHashMap<>();
+    List<Future<?>> tasks = new ArrayList<>();
+    try {
+      for (List<Flight> own : byClient.values()) {
+        tasks.add(
+            Threads.start(
+                () -> {
+                  ready.arriveAndAwaitAdvance();
+                  own.forEach(flight -> flyFreely(flight, turns));
+                }));
+      }
+      await(() -> byClient.values().stream().flatMap(List::stream).allMatch(flight -> flight.done));
+    } finally {
+      synchronized (dispatcher) {
+        byClient
+            .values()
+            .forEach(
+                own ->
+                    own.stream()
+                        .filter(flight -> flight.current == null)
+                        .forEach(dispatcher::land));
+      }
+      if (hung) {
+        tasks.forEach(task -> task.cancel(true));
+      }
+      end();
+    }
+  }
+
+  private void flyFreely(Flight flight, Map<Caller, Object> turns) {
+    Caller scope = rig.contract().scope(flight.invoke.operation().caller());
+    Object turn =
+        rig.contract().concurrentCalls()
+            ? new Object()
+            : turns.computeIfAbsent(scope, key -> new Object());
+    synchronized (turn) {
+      dispatcher.board(flight);
+      pilot.fly(flight);
+    }
+  }
+
+  Flight start(Step.Invoke invoke) throws OpenFailed {
+    Flight flight = new Flight(invoke, clients.of(invoke.client()));
+    synchronized (dispatcher) {
+      dispatcher.board(flight);
+      flight.task = Threads.start(() -> pilot.fly(flight));
+    }
+    return flight;
+  }
+
+  /**
+   * Waits until the condition, which is tested under the dispatcher's lock, holds or the phase
+   * hangs.
+   */
+  void await(BooleanSupplier condition) {
+    while (!hung) {
+      skipToExpiry(dispatcher.orphanedLock(!free));
+      synchronized (dispatcher) {
+        long limit = rig.hangLimit().toNanos();
+        if (dispatcher.idleNanos() > limit
+            || System.nanoTime() - phaseBegan > LIMITS_PER_PHASE * limit) {
+          hung = dispatcher.flights().stream().anyMatch(flight -> !flight.done);
+          abandonAll(new Outcome.Hung());
+        }
+        if (condition.getAsBoolean()) {
+          return;
+        }
+        pause();
+      }
+    }
+  }
+
+  /** Nobody will release this lock, so the wait for its lease to end is skipped. */
+  private void skipToExpiry(byte @Nullable [] lock) {
+    if (lock != null) {
+      rig.server()
+          .timeToLive(lock)
+          .ifPresent(
+              lease -> {
+                time.skip(lease.plusMillis(1));
+                synchronized (dispatcher) {
+                  dispatcher.flights().forEach(flight -> flight.spin.reset());
+                }
+              });
+    }
+  }
+
+  private void pause() {
+    try {
+      // Timed, because a thread that blocks on a lock tells nobody.
+      TimeUnit.MILLISECONDS.timedWait(dispatcher, 1);
+    } catch (InterruptedException e) {
+      throw Threads.interrupted(e);
+    }
+  }
+
+  private void begin(boolean gated, boolean freeRunning) {
+    free = freeRunning;
+    phaseBegan = System.nanoTime();
+    dispatcher.beginPhase(gated);
+  }
+
+  private void end() {
+    synchronized (dispatcher) {
+      abandonAll(new Outcome.Unknown("the run ended"));
+      long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(DRAIN_MILLIS);
+      while (!hung
+          && System.nanoTime() - deadline < 0
+          && dispatcher.flights().stream().anyMatch(flight -> flight.travelling > 0)) {
+        pause();
+      }
+      dispatcher.endPhase();
+    }
+  }
+
+  private void abandonAll(Outcome outcome) {
+    dispatcher.flights().forEach(flight -> dispatcher.abandon(flight, outcome));
+  }
+}

@@ -1,0 +1,305 @@
+package dev.recallcheck.internal.run;
+
+import dev.recallcheck.internal.gate.Exchange;
+import dev.recallcheck.internal.gate.Traffic;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Moment;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.run.Flight.Ticket;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.Step;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the layer's threads, the gate's threads and the director meet: it ties each request to the
+ * call that made it, parks it in a gated race, lets faults fall, and records what happened. Its
+ * monitor guards every flight, and is notified of every change.
+ */
+final class Dispatcher {
+  /** A call that ends while its request has been parked this long has timed out because of us. */
+  private static final long GAVE_UP_MILLIS = 100;
+
+  private final Time time;
+  private final List<Call> calls = new ArrayList<>();
+  private final List<Request> requests = new ArrayList<>();
+  private final Set<Fault> fired = EnumSet.noneOf(Fault.class);
+  private final List<Flight> flights = new ArrayList<>();
+  private final Map<Exchange, Ticket> tickets = new IdentityHashMap<>();
+  private final Map<ByteBuffer, Set<Flight>> keyUsers = new HashMap<>();
+  private int phaseBegan;
+  private boolean parking;
+  private boolean tripped;
+  private long longestPark;
+  private long progress = System.nanoTime();
+
+  Dispatcher(Time time) {
+    this.time = time;
+  }
+
+  Traffic lane(Instance instance) {
+    return new Traffic() {
+      @Override
+      public Fate admit(Exchange exchange) throws InterruptedException {
+        return Dispatcher.this.admit(instance, exchange);
+      }
+
+      @Override
+      public void replied(Exchange exchange) throws InterruptedException {
+        Dispatcher.this.replied(exchange);
+      }
+
+      @Override
+      public void ended(Exchange exchange) {
+        Dispatcher.this.ended(exchange);
+      }
+    };
+  }
+
+  private synchronized Traffic.Fate admit(Instance instance, Exchange exchange)
+      throws InterruptedException {
+    Flight sender = sender(instance);
+    if (sender == null) {
+      return instance.crashed() ? Traffic.Fate.DROP_REQUEST : Traffic.Fate.FORWARD;
+    }
+    tripped |=
+        sender.parked.stream()
+            .anyMatch(
+                old ->
+                    old.parkedMillis() > GAVE_UP_MILLIS
+                        && old.exchange.payload().equals(exchange.payload()));
+    Ticket ticket = new Ticket(exchange, sender);
+    tickets.put(exchange, ticket);
+    sender.travelling++;
+    if (parking) {
+      park(ticket);
+    }
+    return instance.crashed() ? Traffic.Fate.DROP_REQUEST : forward(ticket.flight, exchange);
+  }
+
+  /** On a shared instance this is a guess, which is right whenever one call runs at a time. */
+  private @Nullable Flight sender(Instance instance) {
+    List<Flight> running =
+        flights.stream().filter(f -> !f.done && f.instance.equals(instance)).toList();
+    if (running.size() <= 1) {
+      return running.isEmpty() ? null : running.get(0);
+    }
+    return Collections.min(
+        running,
+        Comparator.comparing((Flight f) -> !f.parked.isEmpty())
+            .thenComparing(f -> parking && Blocking.waitsForAnother(f, flights))
+            .thenComparing(f -> f.stalled));
+  }
+
+  private Traffic.Fate forward(Flight flight, Exchange exchange) {
+    Step.Strike strike = flight.invoke.strike();
+    flight.requests++;
+    Fault fault =
+        strike != null && strike.request() == flight.requests && !flight.done
+            ? strike.fault()
+            : null;
+    requests.add(
+        new Request(
+            time.now().order(), flight.invoke.id(), flight.invoke.client(), exchange, fault));
+    if (fault == null) {
+      return Traffic.Fate.FORWARD;
+    }
+    fired.add(fault);
+    flight.instance.struck(fault);
+    if (fault == Fault.CRASH) {
+      flights.stream()
+          .filter(other -> other.instance.crashed())
+          .forEach(other -> abandon(other, new Outcome.Unknown("the client crashed")));
+    }
+    return switch (fault) {
+      case REFUSE -> Traffic.Fate.REFUSE;
+      case DROP_REPLY -> Traffic.Fate.DROP_REPLY;
+      default -> Traffic.Fate.DROP_REQUEST;
+    };
+  }
+
+  private synchronized void replied(Exchange exchange) throws InterruptedException {
+    Ticket ticket = tickets.get(exchange);
+    if (ticket != null && parking && ticket.flight.invoke.split() && !ticket.flight.done) {
+      park(ticket);
+    }
+  }
+
+  private void park(Ticket ticket) throws InterruptedException {
+    ticket.held = true;
+    ticket.parkedAt = System.nanoTime();
+    ticket.flight.travelling--;
+    ticket.flight.stalled = false;
+    ticket.flight.parked.add(ticket);
+    notifyAll();
+    try {
+      while (ticket.held) {
+        wait();
+      }
+    } finally {
+      if (ticket.held) {
+        release(ticket);
+      }
+    }
+  }
+
+  synchronized void release(Ticket ticket) {
+    ticket.held = false;
+    ticket.flight.parked.remove(ticket);
+    ticket.flight.travelling++;
+    longestPark = Math.max(longestPark, ticket.parkedMillis());
+    notifyAll();
+  }
+
+  private synchronized void ended(Exchange exchange) {
+    Ticket ticket = tickets.remove(exchange);
+    if (ticket == null) {
+      return;
+    }
+    Flight flight = ticket.flight;
+    flight.travelling--;
+    if (flight.spin.note(exchange)) {
+      progress = System.nanoTime();
+    }
+    byte[] key = exchange.key();
+    if (key != null && !exchange.declined()) {
+      keyUsers.computeIfAbsent(ByteBuffer.wrap(key), k -> new HashSet<>()).add(flight);
+    }
+    if (parking || flight.done || flight.spin.yields()) {
+      notifyAll();
+    }
+  }
+
+  synchronized void beginPhase(boolean gated) {
+    parking = gated;
+    phaseBegan = calls.size();
+    progress = System.nanoTime();
+  }
+
+  /** By now the gate has drained, so a call with an unknown outcome has landed or never will. */
+  synchronized void endPhase() {
+    Moment drained = time.now();
+    for (int i = phaseBegan; i < calls.size(); i++) {
+      Call call = calls.get(i);
+      if (call.outcome() instanceof Outcome.Unknown) {
+        calls.set(i, call.ending(call.outcome(), drained));
+      }
+    }
+    parking = false;
+    flights.clear();
+    keyUsers.clear();
+  }
+
+  synchronized void board(Flight flight) {
+    flights.add(flight);
+  }
+
+  /** Records the start of a call, unless its flight has been abandoned. */
+  synchronized boolean begin(Flight flight, Operation operation) {
+    Moment now = time.now();
+    Step.Invoke invoke = flight.invoke;
+    flight.thread = Thread.currentThread();
+    flight.current =
+        new Call(
+            invoke.id(),
+            invoke.client(),
+            flight.instance.number(),
+            operation,
+            new Outcome.Hung(),
+            now,
+            now);
+    flight.spin.reset();
+    return !flight.done;
+  }
+
+  synchronized void end(Flight flight, Outcome outcome) {
+    if (!flight.done && flight.current != null) {
+      calls.add(flight.current.ending(outcome, time.now()));
+      tripped |= outcome instanceof Outcome.Threw && !flight.parked.isEmpty();
+    }
+    flight.current = null;
+    progress = System.nanoTime();
+  }
+
+  synchronized void land(Flight flight) {
+    flight.done = true;
+    for (Ticket ticket : List.copyOf(flight.parked)) {
+      Flight owner = sender(flight.instance);
+      if (owner != null && !flight.instance.crashed()) {
+        flight.parked.remove(ticket);
+        ticket.flight = owner;
+        owner.parked.add(ticket);
+      } else {
+        tripped |= !flight.instance.crashed() && ticket.parkedMillis() > GAVE_UP_MILLIS;
+        release(ticket);
+      }
+    }
+    notifyAll();
+  }
+
+  /** Ends a flight without waiting for its thread. */
+  synchronized void abandon(Flight flight, Outcome outcome) {
+    if (!flight.done) {
+      end(flight, outcome);
+      land(flight);
+      if (flight.task != null) {
+        flight.task.cancel(true);
+      }
+    }
+  }
+
+  /** The key of a lock that a client spins on, and that a fault has left with no live holder. */
+  synchronized byte @Nullable [] orphanedLock(boolean attributed) {
+    for (Flight spinner : flights) {
+      byte[] key = spinner.done || fired.isEmpty() ? null : spinner.spin.lock();
+      if (key != null
+          && keyUsers.getOrDefault(ByteBuffer.wrap(key), Set.of()).stream()
+              .allMatch(
+                  user -> attributed && (user.done || Arrays.equals(user.spin.lock(), key)))) {
+        return key;
+      }
+    }
+    return null;
+  }
+
+  synchronized void fired(Fault fault) {
+    fired.add(fault);
+  }
+
+  synchronized List<Flight> flights() {
+    return flights;
+  }
+
+  synchronized long idleNanos() {
+    return System.nanoTime() - progress;
+  }
+
+  synchronized Recording recording() {
+    return new Recording(
+        List.copyOf(calls), List.copyOf(requests), Set.copyOf(fired), tripped, longestPark);
+  }
+
+  /**
+   * What has been recorded so far.
+   *
+   * @param tripped whether parking made a client time out
+   */
+  record Recording(
+      List<Call> calls,
+      List<Request> requests,
+      Set<Fault> fired,
+      boolean tripped,
+      long longestParkMillis) {}
+}

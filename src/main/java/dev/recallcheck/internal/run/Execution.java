@@ -1,0 +1,161 @@
+package dev.recallcheck.internal.run;
+
+import dev.recallcheck.internal.run.Clients.OpenFailed;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.History;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One scenario on a clean server. It stays open, so that its caller can wait and read again. */
+public final class Execution implements AutoCloseable {
+  private static final long SLOW_PARK_MILLIS = 700;
+
+  private final Rig rig;
+  private final Time time;
+  private final Dispatcher dispatcher;
+  private final Clients clients;
+  private final Director director;
+  private final List<History.Outage> outages = new ArrayList<>();
+  private final Map<Integer, List<Move>> moves = new TreeMap<>();
+  private Scenario scenario;
+  private @Nullable String openFailure;
+
+  private Execution(Rig rig, Scenario scenario) {
+    this.rig = rig;
+    this.scenario = scenario;
+    rig.server().clean();
+    this.time = new Time(rig.timing(), rig.server());
+    this.dispatcher = new Dispatcher(time);
+    this.clients =
+        new Clients(rig, time, dispatcher, scenario.faults().contains(Fault.UPGRADE_LAYER));
+    this.director = new Director(rig, time, dispatcher, clients);
+  }
+
+  /** Prepares the server; nothing has run yet. */
+  public static Execution of(Rig rig, Scenario scenario) {
+    return new Execution(rig, scenario);
+  }
+
+  /** Runs the scenario's steps, without the closing reads. */
+  public void runSteps() {
+    List<Step> steps = scenario.steps();
+    attempt(this::openAll);
+    for (int i = 0; i < steps.size(); i++) {
+      int index = i;
+      attempt(() -> run(index, steps.get(index)));
+    }
+  }
+
+  /** Runs more calls, one after the other. */
+  public void runAlso(List<Step.Invoke> invokes) {
+    invokes.forEach(invoke -> attempt(() -> director.runAlone(invoke)));
+  }
+
+  /** Moves the clock, if the layer follows it. */
+  public void advance(Duration by) {
+    if (rig.timing() == Timing.CLOCK) {
+      time.advance(by);
+    }
+  }
+
+  public void sleep(long millis) {
+    Threads.sleep(millis);
+  }
+
+  /** Whether the run has ended early, on a call that hung or a layer that would not open. */
+  public boolean broken() {
+    return director.hung() || openFailure != null;
+  }
+
+  Collection<Instance> instances() {
+    return clients.open();
+  }
+
+  private interface Action {
+    void run() throws OpenFailed;
+  }
+
+  private void attempt(Action action) {
+    try {
+      if (!broken()) {
+        action.run();
+      }
+    } catch (OpenFailed e) {
+      openFailure = e.getMessage();
+    }
+  }
+
+  /** Every client is open from the start, so that dropping a step changes nothing for the rest. */
+  private void openAll() throws OpenFailed {
+    for (int client : scenario.clients()) {
+      clients.of(client);
+    }
+  }
+
+  private void run(int index, Step step) throws OpenFailed {
+    if (step instanceof Step.Invoke invoke) {
+      director.runAlone(invoke);
+    } else if (step instanceof Step.Advance advance) {
+      time.advance(advance.by());
+    } else if (step instanceof Step.Disrupt disrupt) {
+      disrupt(disrupt);
+    } else if (step instanceof Step.Race race && race.mode() == Step.Mode.FREE) {
+      director.runFree(race);
+    } else if (step instanceof Step.Race race) {
+      List<Move> made = director.runGated(race);
+      moves.put(index, made);
+      List<Integer> followed = made.stream().map(Move::chosen).toList();
+      scenario =
+          scenario.with(index, List.of(new Step.Race(Step.Mode.GATED, race.invokes(), followed)));
+    }
+    if (!director.hung()) {
+      openAll();
+    }
+  }
+
+  private void disrupt(Step.Disrupt disrupt) {
+    dispatcher.fired(disrupt.fault());
+    switch (disrupt.fault()) {
+      case RESTART -> outage(Fault.RESTART, rig.server()::restart);
+      case KILL -> outage(Fault.KILL, rig.server()::kill);
+      case UPGRADE_EMBEDDER -> clients.upgradeEmbedder();
+      case UPGRADE_LAYER -> clients.upgradeLayer(disrupt.client());
+      default -> clients.closeAll(true);
+    }
+  }
+
+  private void outage(Fault fault, Runnable stopAndStart) {
+    clients.cutConnections();
+    stopAndStart.run();
+    // A client that reconnects by itself may have reached the old server in between.
+    clients.cutConnections();
+    outages.add(new History.Outage(fault, time.now()));
+  }
+
+  /** All that has happened so far. */
+  public Run result() {
+    Dispatcher.Recording recording = dispatcher.recording();
+    return new Run(
+        scenario,
+        new History(recording.calls(), outages, rig.timing() == Timing.CLOCK),
+        recording.requests(),
+        new TreeMap<>(moves),
+        recording.fired(),
+        clients.namespace(),
+        openFailure,
+        recording.tripped(),
+        recording.longestParkMillis() > SLOW_PARK_MILLIS);
+  }
+
+  @Override
+  public void close() {
+    clients.closeAll(!director.hung());
+  }
+}

@@ -1,0 +1,61 @@
+package dev.recallcheck.internal.run;
+
+import dev.recallcheck.internal.gate.Exchange;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** An invocation in progress. The dispatcher's lock guards all of it. */
+final class Flight {
+  final Step.Invoke invoke;
+  final Instance instance;
+  final Deque<Ticket> parked = new ArrayDeque<>();
+  final Spin spin = new Spin();
+
+  @Nullable Thread thread;
+  @Nullable Future<?> task;
+
+  /** The call that is running, with an outcome that is still to be filled in. */
+  @Nullable Call current;
+
+  int requests;
+
+  /** How many of its requests have been let go and have not come back. */
+  int travelling;
+
+  boolean done;
+
+  /** Whether the gate has given up waiting for its next request. */
+  boolean stalled;
+
+  /** One request of a flight. */
+  static final class Ticket {
+    final Exchange exchange;
+    Flight flight;
+    long parkedAt;
+    boolean held;
+
+    Ticket(Exchange exchange, Flight flight) {
+      this.exchange = exchange;
+      this.flight = flight;
+    }
+
+    long parkedMillis() {
+      return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - parkedAt);
+    }
+  }
+
+  Flight(Step.Invoke invoke, Instance instance) {
+    this.invoke = invoke;
+    this.instance = instance;
+  }
+
+  /** Whether only the gate keeps it from going on. */
+  boolean waitsAtGate() {
+    return !parked.isEmpty() && travelling == 0;
+  }
+}

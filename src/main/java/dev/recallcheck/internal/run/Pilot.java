@@ -1,0 +1,61 @@
+package dev.recallcheck.internal.run;
+
+import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Outcome;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** Makes a flight's calls on the current thread, and decides each one's outcome. */
+final class Pilot {
+  private final Dispatcher dispatcher;
+  private final Aliases aliases;
+
+  Pilot(Dispatcher dispatcher, Aliases aliases) {
+    this.dispatcher = dispatcher;
+    this.aliases = aliases;
+  }
+
+  void fly(Flight flight) {
+    try {
+      for (Operation planned : flight.invoke.calls()) {
+        Operation operation = aliases.resolve(planned);
+        Outcome outcome;
+        do {
+          if (!dispatcher.begin(flight, operation)) {
+            return;
+          }
+          outcome = attempt(flight.instance, operation);
+          dispatcher.end(flight, outcome);
+        } while (outcome instanceof Outcome.Unknown && !operation.kind().writes());
+        if (outcome instanceof Outcome.Threw) {
+          return;
+        }
+      }
+    } finally {
+      dispatcher.land(flight);
+    }
+  }
+
+  private Outcome attempt(Instance instance, Operation operation) {
+    int strikes = instance.strikes();
+    try {
+      Answer answer = instance.layer().call(operation);
+      aliases.bind(operation, answer);
+      return new Outcome.Ok(answer);
+    } catch (Exception | AssertionError | LinkageError | VirtualMachineError thrown) {
+      String message = Threads.describe(thrown);
+      if (thrown instanceof IllegalArgumentException && instance.strikes() == strikes) {
+        return new Outcome.Rejected(message);
+      }
+      OptionalLong pause = instance.excuse(strikes);
+      if (pause.isPresent()) {
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause.getAsLong()));
+        return new Outcome.Unknown(message);
+      }
+      String trouble = instance.port().trouble();
+      return new Outcome.Threw(trouble == null ? message : message + " (" + trouble + ")");
+    }
+  }
+}

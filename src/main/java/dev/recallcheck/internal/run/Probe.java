@@ -1,0 +1,130 @@
+package dev.recallcheck.internal.run;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.scenario.Profile;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * One fixed run that learns what a layer offers, and how it spells ids and keys in its requests.
+ */
+final class Probe {
+  private static final String USER = "probeuser";
+  private static final String SECOND = "probesecond";
+  private static final Pattern BETWEEN =
+      Pattern.compile(USER + "(\\S{1,24}?)" + SECOND + "|" + SECOND + "(\\S{1,24}?)" + USER);
+  private static final Pattern JSON_KEY =
+      Pattern.compile("\"([A-Za-z_][\\w:.-]{0,31})\\\\?\"\\s*:");
+
+  private Probe() {}
+
+  static Profile run(Rig rig) {
+    try (Execution execution = Execution.of(rig, new Scenario(List.of()))) {
+      execution.runSteps();
+      String failure = execution.result().openFailure();
+      if (failure != null) {
+        throw new SetupException("the layer could not be opened: " + Show.visible(failure));
+      }
+      Instance instance = execution.instances().iterator().next();
+      Profile declared = instance.layer().profile();
+      Memory memory = rig.contract().memory();
+      if (declared.kinds().stream().noneMatch(kind -> kind.memory() == memory)) {
+        throw new SetupException(
+            "the contract is for "
+                + Words.of(memory)
+                + " memory, and the layer is of the other kind");
+      }
+      List<Operation> operations =
+          operations(memory, declared).stream().filter(op -> declared.offers(op.kind())).toList();
+      execution.runAlso(
+          IntStream.range(0, operations.size())
+              .mapToObj(i -> new Step.Invoke(i, 0, operations.get(i)))
+              .toList());
+      Run run = execution.result();
+      if (instance.port().served() == 0) {
+        throw unreached(rig, instance, run);
+      }
+      Map<Kind, Integer> counts = new EnumMap<>(Kind.class);
+      run.requests().forEach(r -> counts.merge(operations.get(r.step()).kind(), 1, Integer::sum));
+      return new Profile(
+          declared.kinds(), declared.features(), found(BETWEEN, run), found(JSON_KEY, run), counts);
+    }
+  }
+
+  private static SetupException unreached(Rig rig, Instance instance, Run run) {
+    String cause =
+        Stream.concat(
+                Stream.ofNullable(instance.port().trouble()),
+                run.history().calls().stream()
+                    .map(
+                        call ->
+                            call.outcome() instanceof Outcome.Threw threw ? threw.message() : null)
+                    .filter(Objects::nonNull))
+            .findFirst()
+            .map(message -> " (" + Show.visible(message) + ")")
+            .orElse("");
+    return new SetupException(
+        "no request of the layer reached "
+            + rig.server().kind()
+            + cause
+            + ". It must connect to the host and port in its context");
+  }
+
+  private static List<String> found(Pattern pattern, Run run) {
+    return run.requests().stream()
+        .flatMap(request -> pattern.matcher(request.exchange().payload()).results())
+        .map(match -> match.group(match.group(1) != null ? 1 : 2))
+        .filter(text -> !text.contains(run.namespace()) && !text.contains("probe"))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  private static List<Operation> operations(Memory memory, Profile profile) {
+    if (memory == Memory.CONVERSATION) {
+      Caller caller = new Caller(USER, SECOND, null);
+      List<Message> one = List.of(Message.of("m1"));
+      return List.of(
+          new Operation.Append(caller, one),
+          new Operation.ReadHistory(caller, null),
+          new Operation.ReadHistory(caller, 1),
+          new Operation.Replace(caller, one, one),
+          new Operation.Replace(caller, null, one),
+          new Operation.Whole(Kind.POP, caller),
+          new Operation.Whole(Kind.CLEAR, caller));
+    }
+    Caller caller =
+        new Caller(
+            USER,
+            profile.has(Feature.SESSIONS) ? "s1" : null,
+            profile.has(Feature.AGENTS) ? "a1" : null);
+    return List.of(
+        new Operation.Put(caller, new MemoryRecord(SECOND, "m1")),
+        new Operation.PutAll(caller, List.of(new MemoryRecord("r1", "m2"))),
+        new Operation.Put(caller, new MemoryRecord("r2", "m3"), List.of("reader")),
+        new Operation.Update(caller, SECOND, "m4", null),
+        new Operation.ById(Kind.GET, caller, SECOND),
+        new Operation.Whole(Kind.LIST, caller),
+        new Operation.Search(caller, new Query("m1", 2)),
+        new Operation.ById(Kind.DELETE, caller, SECOND),
+        new Operation.Whole(Kind.DELETE_ALL, caller));
+  }
+}

@@ -1,0 +1,30 @@
+package dev.recallcheck.internal.run;
+
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.History;
+import dev.recallcheck.internal.scenario.Scenario;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A finished run.
+ *
+ * @param scenario as it ran: each gated race has the schedule that it followed
+ * @param moves the decisions in each gated race, by the index of its step
+ * @param fired the faults that happened
+ * @param openFailure why an instance of the layer could not be opened, which ended the run
+ * @param tripped whether parking a request surely made a client time out
+ * @param slow whether a request was parked for so long that a client may have
+ */
+public record Run(
+    Scenario scenario,
+    History history,
+    List<Request> requests,
+    Map<Integer, List<Move>> moves,
+    Set<Fault> fired,
+    String namespace,
+    @Nullable String openFailure,
+    boolean tripped,
+    boolean slow) {}

@@ -1,0 +1,161 @@
+package dev.recallcheck.internal.run;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.run.Clients.OpenFailed;
+import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.scenario.Step.Invoke;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Plays a gated race: one move at a time, each only after the last has come to rest. */
+final class Scheduler {
+  /** A thread that is computing is given this many times the usual patience. */
+  private static final int BUSY_FACTOR = 5;
+
+  private final Rig rig;
+  private final Dispatcher dispatcher;
+  private final Director director;
+  private final List<Invoke> invokes;
+  private final Deque<Integer> schedule;
+  private final Map<Integer, Flight> started = new LinkedHashMap<>();
+  private final List<Move> moves = new ArrayList<>();
+  private @Nullable Invoke last;
+
+  Scheduler(Rig rig, Dispatcher dispatcher, Director director, Step.Race race) {
+    this.rig = rig;
+    this.dispatcher = dispatcher;
+    this.director = director;
+    this.invokes = race.invokes();
+    this.schedule = new ArrayDeque<>(race.schedule());
+  }
+
+  List<Move> run() throws OpenFailed {
+    while (true) {
+      director.await(() -> finished() || !choices().isEmpty());
+      Invoke next;
+      synchronized (dispatcher) {
+        if (director.hung() || finished()) {
+          return moves;
+        }
+        List<Invoke> choices = choices();
+        if (choices.isEmpty()) {
+          continue;
+        }
+        next = choose(choices);
+      }
+      move(next);
+    }
+  }
+
+  private boolean finished() {
+    return invokes.stream().allMatch(this::done);
+  }
+
+  private boolean done(Invoke invoke) {
+    Flight flight = started.get(invoke.id());
+    return flight != null && flight.done;
+  }
+
+  /** Each client's current invocation, if it can move. */
+  private List<Invoke> choices() {
+    Map<Integer, Invoke> current = new TreeMap<>();
+    invokes.stream()
+        .filter(invoke -> !done(invoke))
+        .forEach(i -> current.putIfAbsent(i.client(), i));
+    return current.values().stream().filter(this::canMove).toList();
+  }
+
+  private boolean canMove(Invoke invoke) {
+    Flight flight = started.get(invoke.id());
+    if (flight != null) {
+      return !flight.parked.isEmpty();
+    }
+    return rig.contract().concurrentCalls()
+        || started.values().stream()
+            .noneMatch(f -> !f.done && scope(f.invoke).equals(scope(invoke)));
+  }
+
+  private Caller scope(Invoke invoke) {
+    return rig.contract().scope(invoke.operation().caller());
+  }
+
+  private Invoke choose(List<Invoke> choices) {
+    int client = last == null ? -1 : last.client();
+    Optional<Invoke> natural =
+        choices.stream().filter(i -> i.client() == client && !yields(i)).findFirst();
+    Optional<Invoke> scheduled = Optional.empty();
+    while (scheduled.isEmpty() && !schedule.isEmpty()) {
+      int id = schedule.remove();
+      scheduled = choices.stream().filter(invoke -> invoke.id() == id).findFirst();
+    }
+    // Going round in turn lets the holder of a lock move, however many others spin.
+    Invoke chosen =
+        scheduled
+            .or(() -> natural)
+            .or(() -> choices.stream().filter(invoke -> invoke.client() > client).findFirst())
+            .orElse(choices.get(0));
+    moves.add(
+        new Move(
+            chosen.id(),
+            choices.stream().map(Invoke::id).toList(),
+            natural.map(Invoke::id).orElse(null)));
+    last = chosen;
+    return chosen;
+  }
+
+  private boolean yields(Invoke invoke) {
+    Flight flight = started.get(invoke.id());
+    return flight != null && flight.spin.yields();
+  }
+
+  private void move(Invoke invoke) throws OpenFailed {
+    Flight flight = started.get(invoke.id());
+    if (flight == null) {
+      flight = director.start(invoke);
+      started.put(invoke.id(), flight);
+      settle();
+      if (invoke.split()) {
+        return;
+      }
+    }
+    synchronized (dispatcher) {
+      Flight.Ticket ticket = flight.parked.peek();
+      if (ticket != null) {
+        dispatcher.release(ticket);
+      }
+    }
+    settle();
+  }
+
+  /** Waits for every flight, since one that lets go of a lock sets another running. */
+  private void settle() {
+    long began = System.nanoTime();
+    director.await(
+        () -> {
+          long waited = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
+          return started.values().stream().allMatch(flight -> atRest(flight, waited));
+        });
+  }
+
+  private boolean atRest(Flight flight, long waitedMillis) {
+    if ((flight.done && flight.travelling == 0) || flight.waitsAtGate() || flight.stalled) {
+      return true;
+    }
+    if (flight.travelling == 0 && Blocking.waitsForAnother(flight, dispatcher.flights())) {
+      return true;
+    }
+    if (waitedMillis > rig.patience().millis() * (Blocking.isBusy(flight) ? BUSY_FACTOR : 1)) {
+      flight.stalled = true;
+      rig.patience().ranOut();
+    }
+    return flight.stalled;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.recallcheck.internal.run;
+
+import dev.recallcheck.internal.SetupException;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * The threads on which a layer's code runs, so that a call which never ends cannot stop the check.
+ */
+final class Threads {
+  private static final ExecutorService POOL =
+      Executors.newCachedThreadPool(
+          task -> {
+            Thread thread = new Thread(task, "recallcheck-client");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  private Threads() {}
+
+  static Future<?> start(Runnable task) {
+    return POOL.submit(task);
+  }
+
+  /** Runs the task, and gives up on it at the limit. */
+  static <T> T within(Duration limit, Callable<T> task)
+      throws ExecutionException, TimeoutException {
+    Future<T> future = POOL.submit(task);
+    try {
+      return future.get(limit.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    } finally {
+      future.cancel(true);
+    }
+  }
+
+  static void sleep(long millis) {
+    try {
+      Thread.sleep(millis);
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
+  }
+
+  static SetupException interrupted(InterruptedException cause) {
+    Thread.currentThread().interrupt();
+    return new SetupException("the check was interrupted", cause);
+  }
+
+  /** An exception and its root cause, on one line. */
+  static String describe(Throwable thrown) {
+    Throwable root = thrown;
+    for (int depth = 0; root.getCause() != null && depth < 20; depth++) {
+      root = root.getCause();
+    }
+    String text = brief(thrown);
+    return text.contains(String.valueOf(root.getMessage())) || root.equals(thrown)
+        ? text
+        : text + ", caused by " + brief(root);
+  }
+
+  private static String brief(Throwable thrown) {
+    String message = thrown.getMessage();
+    String name = thrown.getClass().getSimpleName();
+    return message == null
+        ? name
+        : name + ": " + message.substring(0, Math.min(300, message.length()));
+  }
+}

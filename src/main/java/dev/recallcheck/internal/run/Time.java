@@ -1,0 +1,64 @@
+package dev.recallcheck.internal.run;
+
+import dev.recallcheck.internal.model.Moment;
+import dev.recallcheck.internal.server.LiveServer;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The time of one run: it stamps moments, makes clock moves, and is the clock that the layer sees.
+ */
+final class Time {
+  private final Timing timing;
+  private final LiveServer server;
+  private final long began = System.nanoTime();
+  private long order;
+  private long moved;
+  private long slept;
+  private long skipped;
+
+  Time(Timing timing, LiveServer server) {
+    this.timing = timing;
+    this.server = server;
+  }
+
+  synchronized Moment now() {
+    long wall = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
+    return new Moment(++order, moved, wall - slept + skipped, wall);
+  }
+
+  /** How far the layer's clock is ahead of the real one. */
+  synchronized long offset() {
+    return timing == Timing.CLOCK ? moved + skipped : 0;
+  }
+
+  /** A scenario's clock move. */
+  void advance(Duration by) {
+    if (timing == Timing.WAIT) {
+      Threads.sleep(by.toMillis());
+    } else {
+      server.advance(by);
+    }
+    synchronized (this) {
+      moved += by.toMillis();
+      slept += timing == Timing.WAIT ? by.toMillis() : 0;
+    }
+  }
+
+  /** Time that every client would only have spent waiting. */
+  void skip(Duration by) {
+    synchronized (this) {
+      skipped += by.toMillis();
+    }
+    server.advance(by);
+  }
+
+  Clock clock() {
+    InstantSource source = () -> Instant.now().plusMillis(offset());
+    return source.withZone(ZoneOffset.UTC);
+  }
+}

@@ -1,0 +1,25 @@
+package dev.recallcheck.internal.scenario;
+
+/** Something that goes wrong, or changes, under a layer. */
+public enum Fault {
+  /** Every client gets a new layer instance over the same data. */
+  REOPEN,
+  RESTART,
+  KILL,
+  DROP_REQUEST,
+  DROP_REPLY,
+  REFUSE,
+  /** None of a client's later requests arrive, and a new instance takes its place. */
+  CRASH,
+  UPGRADE_EMBEDDER,
+  UPGRADE_LAYER;
+
+  /** Whether it falls on one request of a call, rather than between calls. */
+  public boolean hitsRequest() {
+    return this == DROP_REQUEST || this == DROP_REPLY || this == REFUSE || this == CRASH;
+  }
+
+  public boolean stopsServer() {
+    return this == RESTART || this == KILL;
+  }
+}

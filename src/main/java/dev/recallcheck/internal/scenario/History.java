@@ -1,0 +1,46 @@
+package dev.recallcheck.internal.scenario;
+
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Moment;
+import dev.recallcheck.internal.model.Outcome;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What happened in one run.
+ *
+ * @param outages when the server was restarted or killed
+ * @param followsClock whether the layer's own deadlines move with the scenario's clock
+ */
+public record History(List<Call> calls, List<Outage> outages, boolean followsClock) {
+
+  /** A restart or a kill, while no call was running. */
+  public record Outage(Fault fault, Moment at) {}
+
+  public History {
+    calls = List.copyOf(calls);
+    outages = List.copyOf(outages);
+  }
+
+  public static History of(List<Call> calls) {
+    return new History(calls, List.of(), false);
+  }
+
+  public History withCalls(List<Call> newCalls) {
+    return new History(newCalls, outages, followsClock);
+  }
+
+  /** What was known at this point: calls that were still running have an unknown outcome. */
+  public History until(long order) {
+    List<Call> known = new ArrayList<>();
+    for (Call call : calls) {
+      if (call.end().order() <= order) {
+        known.add(call);
+      } else if (call.start().order() <= order) {
+        known.add(call.ending(new Outcome.Unknown("still running"), call.end().never()));
+      }
+    }
+    return new History(
+        known, outages.stream().filter(o -> o.at().order() <= order).toList(), followsClock);
+  }
+}

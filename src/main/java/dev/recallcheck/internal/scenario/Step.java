@@ -1,0 +1,97 @@
+package dev.recallcheck.internal.scenario;
+
+import dev.recallcheck.internal.model.Operation;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One part of a scenario. It ends before the next begins. */
+public sealed interface Step {
+
+  /** The invocations in it. */
+  default List<Invoke> invokes() {
+    return List.of();
+  }
+
+  /**
+   * An operation by one client.
+   *
+   * @param id unique within the scenario; schedules refer to it
+   * @param count how often the operation's last message or record is written: a bulk write if over
+   *     1
+   * @param split whether its start, each request and each reply are separate moves in a race
+   */
+  record Invoke(
+      int id, int client, Operation operation, int count, boolean split, @Nullable Strike strike)
+      implements Step {
+
+    public Invoke(int id, int client, Operation operation) {
+      this(id, client, operation, 1, false, null);
+    }
+
+    @Override
+    public List<Invoke> invokes() {
+      return List.of(this);
+    }
+
+    /** The calls that it makes. */
+    public List<Operation> calls() {
+      return Bulk.expand(operation, count);
+    }
+
+    public Invoke withClient(int newClient) {
+      return new Invoke(id, newClient, operation, count, split, strike);
+    }
+
+    public Invoke withOperation(Operation newOperation) {
+      return new Invoke(id, client, newOperation, count, split, strike);
+    }
+
+    public Invoke withCount(int newCount) {
+      return new Invoke(id, client, operation, newCount, split, strike);
+    }
+
+    public Invoke withSplit(boolean newSplit) {
+      return new Invoke(id, client, operation, count, newSplit, strike);
+    }
+
+    public Invoke withStrike(@Nullable Strike newStrike) {
+      return new Invoke(id, client, operation, count, split, newStrike);
+    }
+  }
+
+  /**
+   * A fault aimed at one request of an invocation.
+   *
+   * @param request which of its requests, from 1; nothing happens if it makes fewer
+   */
+  record Strike(Fault fault, int request) {}
+
+  /**
+   * A concurrent phase. Each client runs its own invocations in order.
+   *
+   * @param schedule the id of the invocation that makes each move. Entries that cannot run are
+   *     skipped, and past the end the current client carries on
+   */
+  record Race(Mode mode, @Override List<Invoke> invokes, List<Integer> schedule) implements Step {}
+
+  /** Who decides the order in a race. */
+  enum Mode {
+    /** The gate, by the schedule. */
+    GATED,
+    /** The gate, over several runs that try each schedule with few preemptions. */
+    EXPLORED,
+    /** Nobody: the threads run freely. */
+    FREE
+  }
+
+  /** A move of the clock. */
+  record Advance(Duration by) implements Step {}
+
+  /**
+   * A fault between calls.
+   *
+   * @param client for a layer upgrade, the one client that gets the new version; null for all
+   */
+  record Disrupt(Fault fault, @Nullable Integer client) implements Step {}
+}

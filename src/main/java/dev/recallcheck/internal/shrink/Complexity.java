@@ -1,0 +1,95 @@
+package dev.recallcheck.internal.shrink;
+
+import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.model.Inventory;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Token;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The one order of "simpler": compared from the first number on.
+ *
+ * @param key steps; free-running calls; racing calls; texts without a token; then the weight of the
+ *     operations and faults, clients, context switches, items, and the length of the values
+ */
+public record Complexity(List<Long> key) implements Comparable<Complexity> {
+  /** How many of the numbers describe the case's outline rather than its details. */
+  private static final int OUTLINE = 4;
+
+  public static Complexity of(Scenario scenario) {
+    List<Step.Invoke> invokes = scenario.invokes();
+    List<Operation> operations = scenario.operations();
+    return new Complexity(
+        List.of(
+            (long) scenario.size(),
+            sum(
+                scenario.races(),
+                race -> race.mode() == Step.Mode.FREE ? race.invokes().size() : 0),
+            sum(scenario.races(), race -> race.invokes().size()),
+            sum(operations, op -> op.texts().stream().filter(text -> !Token.isIn(text)).count()),
+            sum(operations, op -> op.kind().ordinal()) + sum(scenario.faults(), Fault::ordinal),
+            sum(invokes, invoke -> invoke.client() + (invoke.split() ? 1 : 0)),
+            sum(scenario.races(), Complexity::switches),
+            sum(
+                invokes,
+                i ->
+                    i.count()
+                        + i.operation().texts().size()
+                        + (i.strike() == null ? 0 : i.strike().request())),
+            sum(operations, Complexity::length),
+            sum(
+                scenario.steps(),
+                step -> step instanceof Step.Advance move ? move.by().toMillis() : 0)));
+  }
+
+  private static <T> long sum(List<T> items, java.util.function.ToLongFunction<T> measure) {
+    return items.stream().mapToLong(measure).sum();
+  }
+
+  private static long switches(Step.Race race) {
+    List<Integer> schedule = race.schedule();
+    return IntStream.range(1, schedule.size())
+        .filter(i -> !schedule.get(i).equals(schedule.get(i - 1)))
+        .count();
+  }
+
+  private static long length(Operation operation) {
+    Inventory inventory = Inventory.of(List.of(operation));
+    long length = inventory.maps().toString().length() + inventory.texts().toString().length();
+    length +=
+        inventory.names().stream().mapToLong(n -> Names.isStandard(n) ? 0 : 10 + n.length()).sum();
+    length +=
+        sum(
+            operation.messages(),
+            m -> (m.role().equals("user") ? 0 : 1) + m.toolCalls().toString().length());
+    if (operation instanceof Operation.Search search) {
+      Query query = search.query();
+      length += query.k() + query.filter().toString().length() + (query.minScore() == null ? 0 : 1);
+    }
+    return length
+        + (operation instanceof Operation.ReadHistory read && read.last() != null
+            ? read.last()
+            : 0);
+  }
+
+  /** Whether it is simpler in its outline, which is when the anomaly's name may change. */
+  boolean outlineBelow(Complexity other) {
+    return compare(other, OUTLINE) < 0;
+  }
+
+  @Override
+  public int compareTo(Complexity other) {
+    return compare(other, key.size());
+  }
+
+  private int compare(Complexity other, int length) {
+    return Arrays.compare(
+        key.subList(0, length).toArray(Long[]::new),
+        other.key.subList(0, length).toArray(Long[]::new));
+  }
+}

@@ -1,0 +1,103 @@
+package dev.recallcheck.internal.shrink;
+
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.scenario.Step.Invoke;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Simplifications that take steps away. */
+final class Dropping {
+  /** Trying every pair is affordable only in a short case. */
+  private static final int MOST_FOR_PAIRS = 7;
+
+  private Dropping() {}
+
+  /** Whole classes of steps at once: the faults, the clock moves, the reads, the other callers. */
+  static Stream<Scenario> classes(Scenario scenario) {
+    Scenario noFaults =
+        without(scenario.map(invoke -> invoke.withStrike(null)), Step.Disrupt.class);
+    Scenario calm = without(noFaults, Step.Advance.class);
+    List<Invoke> invokes = scenario.invokes();
+    if (invokes.isEmpty()) {
+      return Stream.of(calm);
+    }
+    Invoke last = invokes.get(invokes.size() - 1);
+    return Stream.of(
+        calm,
+        keeping(scenario, invoke -> invoke.operation().kind().writes() || invoke.id() == last.id()),
+        keeping(
+            scenario,
+            invoke -> invoke.operation().caller().user().equals(last.operation().caller().user())),
+        scenario.map(invoke -> invoke.withCount(1)));
+  }
+
+  /** Runs of steps: the halves first, and single steps last. */
+  static Stream<Scenario> runs(Scenario scenario) {
+    int count = atoms(scenario);
+    return IntStream.iterate(Math.max(1, count / 2), length -> length > 0, length -> length / 2)
+        .boxed()
+        .flatMap(
+            length ->
+                IntStream.iterate(0, from -> from < count, from -> from + length)
+                    .mapToObj(from -> drop(scenario, at -> at >= from && at < from + length)));
+  }
+
+  static Stream<Scenario> singles(Scenario scenario) {
+    return IntStream.range(0, atoms(scenario)).mapToObj(one -> drop(scenario, at -> at == one));
+  }
+
+  static Stream<Scenario> strikes(Scenario scenario) {
+    return scenario.invokes().stream()
+        .filter(invoke -> invoke.strike() != null)
+        .map(invoke -> scenario.replacing(invoke.withStrike(null)));
+  }
+
+  /** Two steps that only matter together, such as a write and the delete that undoes it. */
+  static Stream<Scenario> pairs(Scenario scenario) {
+    int count = atoms(scenario);
+    return IntStream.range(0, count < 4 || count > MOST_FOR_PAIRS ? 0 : count)
+        .boxed()
+        .flatMap(
+            a ->
+                IntStream.range(a + 1, count)
+                    .mapToObj(b -> drop(scenario, at -> at == a || at == b)));
+  }
+
+  private static int atoms(Scenario scenario) {
+    return scenario.steps().stream().mapToInt(step -> Math.max(1, step.invokes().size())).sum();
+  }
+
+  /** Positions count invocations, clock moves and disruptions in the order in which they stand. */
+  private static Scenario drop(Scenario scenario, IntPredicate dropped) {
+    List<Step> kept = new ArrayList<>();
+    Set<Integer> droppedIds = new HashSet<>();
+    int at = 0;
+    for (Step step : scenario.steps()) {
+      for (Invoke invoke : step.invokes()) {
+        if (dropped.test(at++)) {
+          droppedIds.add(invoke.id());
+        }
+      }
+      if (!step.invokes().isEmpty() || !dropped.test(at++)) {
+        kept.add(step);
+      }
+    }
+    return keeping(new Scenario(kept), invoke -> !droppedIds.contains(invoke.id()));
+  }
+
+  private static Scenario keeping(Scenario scenario, Predicate<Invoke> kept) {
+    return scenario.edit(invoke -> Optional.of(invoke).filter(kept));
+  }
+
+  private static Scenario without(Scenario scenario, Class<? extends Step> type) {
+    return new Scenario(scenario.steps().stream().filter(step -> !type.isInstance(step)).toList());
+  }
+}

@@ -1,0 +1,84 @@
+package dev.recallcheck.internal.shrink;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.model.Inventory;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Rewrite;
+import dev.recallcheck.internal.model.Token;
+import dev.recallcheck.internal.scenario.Scenario;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The standard ids that a shrunk case uses wherever its own do not matter. */
+final class Names {
+  private static final List<String> USERS = List.of("alice", "bob", "carol", "dave");
+  private static final Pattern NUMBERED = Pattern.compile("[sar][1-9]");
+
+  private Names() {}
+
+  static boolean isStandard(String name) {
+    return USERS.contains(name) || NUMBERED.matcher(name).matches();
+  }
+
+  /** All ids renamed at once, then each alone. No two ids ever become one. */
+  static Stream<Scenario> rename(Scenario scenario) {
+    Set<String> taken = new HashSet<>(Inventory.of(scenario.operations()).names());
+    Map<String, String> renames = new LinkedHashMap<>();
+    for (Operation operation : scenario.operations()) {
+      Caller caller = operation.caller();
+      Stream.concat(Stream.of(caller.user()), operation.readers().stream())
+          .forEach(user -> propose(user, USERS, taken, renames));
+      propose(caller.session(), numbered("s"), taken, renames);
+      propose(caller.agent(), numbered("a"), taken, renames);
+      operation.ids().forEach(id -> propose(id, numbered("r"), taken, renames));
+    }
+    return Stream.concat(
+            Stream.of(renames),
+            renames.entrySet().stream().map(e -> Map.of(e.getKey(), e.getValue())))
+        .map(
+            chosen ->
+                scenario.rewrite(
+                    new Rewrite() {
+                      @Override
+                      public String name(String name) {
+                        return chosen.getOrDefault(name, name);
+                      }
+                    }));
+  }
+
+  private static List<String> numbered(String stem) {
+    return IntStream.rangeClosed(1, 9).mapToObj(n -> stem + n).toList();
+  }
+
+  private static void propose(
+      @Nullable String name,
+      List<String> standard,
+      Set<String> taken,
+      Map<String, String> renames) {
+    if (name == null || isStandard(name) || renames.containsKey(name)) {
+      return;
+    }
+    standard.stream().filter(taken::add).findFirst().ifPresent(free -> renames.put(name, free));
+  }
+
+  /** The same scenario with its tokens numbered from 1. */
+  static Scenario renumber(Scenario scenario) {
+    Map<String, String> tokens = new HashMap<>();
+    return scenario.rewrite(
+        new Rewrite() {
+          @Override
+          public String text(String text) {
+            return Token.renumber(
+                text, old -> tokens.computeIfAbsent(old, key -> Token.number(tokens.size() + 1)));
+          }
+        });
+  }
+}

@@ -1,0 +1,166 @@
+package dev.recallcheck.internal.shrink;
+
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.scenario.Step.Invoke;
+import dev.recallcheck.internal.scenario.Step.Mode;
+import dev.recallcheck.internal.scenario.Step.Race;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Simplifications of concurrency. */
+final class Racing {
+  private static final int MOST_TO_EXPLORE = 4;
+
+  private Racing() {}
+
+  private static Stream<Scenario> each(
+      Scenario scenario, Function<Race, Stream<List<Step>>> change) {
+    return IntStream.range(0, scenario.steps().size())
+        .boxed()
+        .flatMap(
+            at ->
+                scenario.steps().get(at) instanceof Race race
+                    ? change.apply(race).map(steps -> scenario.with(at, steps))
+                    : Stream.empty());
+  }
+
+  /** A race as plain steps, or a free one under the gate. */
+  static Stream<Scenario> tame(Scenario scenario) {
+    return each(
+        scenario,
+        race -> {
+          List<Invoke> byStart = new ArrayList<>(race.invokes());
+          if (race.schedule().containsAll(byStart.stream().map(Invoke::id).toList())) {
+            byStart.sort(Comparator.comparingInt(invoke -> race.schedule().indexOf(invoke.id())));
+          }
+          List<List<Step>> tamed = new ArrayList<>(List.of(plain(byStart)));
+          if (byStart.size() == 2) {
+            tamed.add(plain(List.of(byStart.get(1), byStart.get(0))));
+          }
+          if (race.mode() == Mode.FREE) {
+            List<Invoke> split = race.invokes().stream().map(i -> i.withSplit(true)).toList();
+            tamed.add(Scenario.race(Mode.GATED, race.invokes(), lockStep(race.invokes())));
+            tamed.add(Scenario.race(Mode.GATED, split, lockStep(split)));
+            if (split.size() <= MOST_TO_EXPLORE) {
+              tamed.add(Scenario.race(Mode.EXPLORED, race.invokes(), List.of()));
+              tamed.add(Scenario.race(Mode.EXPLORED, split, List.of()));
+            }
+          }
+          return tamed.stream();
+        });
+  }
+
+  /** A client's first call before the race, or its last call after it. */
+  static Stream<Scenario> moveOut(Scenario scenario) {
+    return each(
+        scenario,
+        race ->
+            race.invokes().stream()
+                .flatMap(
+                    invoke -> {
+                      List<Invoke> own =
+                          race.invokes().stream()
+                              .filter(i -> i.client() == invoke.client())
+                              .toList();
+                      List<Invoke> others =
+                          race.invokes().stream().filter(i -> i.id() != invoke.id()).toList();
+                      List<Step> rest = Scenario.race(race.mode(), others, race.schedule());
+                      List<List<Step>> moved = new ArrayList<>();
+                      if (own.get(0).equals(invoke)) {
+                        moved.add(joined(plain(List.of(invoke)), rest));
+                      }
+                      if (own.get(own.size() - 1).equals(invoke)) {
+                        moved.add(joined(rest, plain(List.of(invoke))));
+                      }
+                      return moved.stream();
+                    }));
+  }
+
+  /** Merged moves for split ones, and one context switch less. */
+  static Stream<Scenario> schedules(Scenario scenario) {
+    return each(
+        scenario,
+        race -> {
+          List<List<Step>> simpler = new ArrayList<>();
+          if (race.mode() != Mode.FREE && race.invokes().stream().anyMatch(Invoke::split)) {
+            List<Invoke> merged = race.invokes().stream().map(i -> i.withSplit(false)).toList();
+            simpler.add(Scenario.race(Mode.EXPLORED, merged, List.of()));
+          }
+          List<Integer> schedule = race.schedule();
+          for (int at = 1; at < schedule.size(); at++) {
+            int pulled = schedule.subList(at, schedule.size()).indexOf(schedule.get(at - 1));
+            if (pulled > 0) {
+              simpler.add(
+                  Scenario.race(
+                      race.mode(), race.invokes(), pullForward(schedule, at, at + pulled)));
+            }
+          }
+          return simpler.stream();
+        });
+  }
+
+  /** Moves the run of equal entries that begins at {@code from} to {@code to}. */
+  private static List<Integer> pullForward(List<Integer> schedule, int to, int from) {
+    int end = from;
+    while (end < schedule.size() && schedule.get(end).equals(schedule.get(from))) {
+      end++;
+    }
+    List<Integer> changed = new ArrayList<>(schedule);
+    Collections.rotate(changed.subList(to, end), end - from);
+    return changed;
+  }
+
+  /** Every call by the first client, then each call alone by a lower one. */
+  static Stream<Scenario> clients(Scenario scenario) {
+    List<Integer> used = List.copyOf(scenario.clients());
+    boolean rolling =
+        scenario.steps().stream().anyMatch(s -> s instanceof Step.Disrupt d && d.client() != null);
+    List<Scenario> simpler = new ArrayList<>();
+    simpler.add(
+        new Scenario(
+            scenario.steps().stream()
+                .map(s -> s instanceof Invoke i ? i.withClient(0) : s)
+                .toList()));
+    if (!rolling) {
+      simpler.add(scenario.map(invoke -> invoke.withClient(used.indexOf(invoke.client()))));
+    }
+    for (Step step : scenario.steps()) {
+      if (step instanceof Invoke invoke && invoke.client() > 0) {
+        simpler.add(scenario.replacing(invoke.withClient(0)));
+      }
+    }
+    return simpler.stream();
+  }
+
+  /**
+   * The same scenario with its small gated race open to any schedule, for when its calls change.
+   */
+  static Scenario explored(Scenario scenario) {
+    return each(
+            scenario,
+            race ->
+                race.mode() == Mode.GATED && race.invokes().size() <= MOST_TO_EXPLORE
+                    ? Stream.of(Scenario.race(Mode.EXPLORED, race.invokes(), race.schedule()))
+                    : Stream.empty())
+        .findFirst()
+        .orElse(scenario);
+  }
+
+  private static List<Integer> lockStep(List<Invoke> invokes) {
+    return Collections.nCopies(12, invokes).stream().flatMap(List::stream).map(Invoke::id).toList();
+  }
+
+  private static List<Step> plain(List<Invoke> invokes) {
+    return invokes.stream().<Step>map(invoke -> invoke.withSplit(false)).toList();
+  }
+
+  private static List<Step> joined(List<Step> first, List<Step> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+}

@@ -1,0 +1,96 @@
+package dev.recallcheck.internal.shrink;
+
+import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.scenario.Scenario;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Cuts a failure down by trying simpler scenarios until none of them fails. */
+public final class Shrinker {
+  private static final int MOST_CANDIDATES = 2000;
+
+  private final Simplifications simplifications;
+  private final Function<Scenario, Optional<Failure>> trial;
+  private final Predicate<Failure> reported;
+  private final BooleanSupplier outOfTime;
+  private final Set<Scenario> tried = new HashSet<>();
+
+  /**
+   * Creates a shrinker for one failure.
+   *
+   * @param trial runs a candidate, closing reads included
+   * @param reported whether a failure is one that is known already, and must not be drifted into
+   */
+  public Shrinker(
+      Simplifications simplifications,
+      Function<Scenario, Optional<Failure>> trial,
+      Predicate<Failure> reported,
+      BooleanSupplier outOfTime) {
+    this.simplifications = simplifications;
+    this.trial = trial;
+    this.reported = reported;
+    this.outOfTime = outOfTime;
+  }
+
+  public Failure shrink(Failure failure) {
+    Failure best = failure;
+    for (Failure before = null; !best.equals(before); ) {
+      before = best;
+      for (Function<Scenario, Stream<Scenario>> pass : simplifications.passes()) {
+        for (Optional<Failure> better = improve(best, pass);
+            better.isPresent();
+            better = improve(best, pass)) {
+          best = better.get();
+        }
+      }
+    }
+    return polish(best);
+  }
+
+  private Optional<Failure> improve(Failure current, Function<Scenario, Stream<Scenario>> pass) {
+    Complexity bar = Complexity.of(current.counted());
+    Scenario base = current.trimmed();
+    Complexity own = Complexity.of(base);
+    for (Iterator<Scenario> candidates = pass.apply(base).iterator(); candidates.hasNext(); ) {
+      Scenario candidate = candidates.next();
+      if (tried.size() >= MOST_CANDIDATES || outOfTime.getAsBoolean()) {
+        break;
+      }
+      if (Complexity.of(candidate).compareTo(own) < 0 && tried.add(candidate)) {
+        Optional<Failure> better =
+            trial.apply(candidate).filter(found -> accepts(current, bar, found));
+        if (better.isPresent()) {
+          return better;
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean accepts(Failure current, Complexity bar, Failure found) {
+    Complexity complexity = Complexity.of(found.counted());
+    if (found.anomaly() == current.anomaly()) {
+      return complexity.compareTo(bar) < 0;
+    }
+    boolean sharper = current.anomaly() == Anomaly.INCONSISTENT && complexity.compareTo(bar) < 0;
+    return (complexity.outlineBelow(bar) || sharper) && !reported.test(found);
+  }
+
+  /** Makes the read that shows the anomaly a step, and numbers the tokens from 1. */
+  private Failure polish(Failure failure) {
+    int size = failure.counted().size();
+    return Stream.of(Names.renumber(failure.counted()), failure.counted())
+        .distinct()
+        .map(trial)
+        .flatMap(Optional::stream)
+        .filter(found -> found.anomaly() == failure.anomaly() && found.counted().size() <= size)
+        .findFirst()
+        .orElse(failure);
+  }
+}

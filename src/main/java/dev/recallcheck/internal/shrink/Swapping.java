@@ -1,0 +1,139 @@
+package dev.recallcheck.internal.shrink;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Token;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.Profile;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.scenario.Step.Invoke;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Simplifications that put a plainer operation or fault in the place of another. */
+final class Swapping {
+  /** Swapping and dropping at once is affordable only in a short case. */
+  private static final int MOST_FOR_COMPOUNDS = 6;
+
+  private final Profile profile;
+
+  Swapping(Profile profile) {
+    this.profile = profile;
+  }
+
+  Stream<Scenario> operations(Scenario scenario) {
+    return scenario.invokes().stream()
+        .flatMap(invoke -> plainer(scenario, invoke).map(scenario::replacing));
+  }
+
+  /**
+   * A swap that makes another step needless: a clear that races an append becomes a second append,
+   * and the first message can go.
+   */
+  Stream<Scenario> operationsAndDrop(Scenario scenario) {
+    if (scenario.size() > MOST_FOR_COMPOUNDS) {
+      return Stream.empty();
+    }
+    Scenario staples = scenario.map(invoke -> staple(scenario, invoke).orElse(invoke));
+    Stream<Scenario> swapped =
+        scenario.invokes().stream()
+            .flatMap(invoke -> staple(scenario, invoke).stream())
+            .map(scenario::replacing);
+    return Stream.concat(Stream.of(staples), swapped)
+        .distinct()
+        .flatMap(each -> Stream.concat(bareRaces(each), Dropping.singles(each)))
+        .map(Racing::explored);
+  }
+
+  /** Two of a race's calls, and nothing else. */
+  private static Stream<Scenario> bareRaces(Scenario scenario) {
+    List<Scenario> bare = new ArrayList<>();
+    for (Step.Race race : scenario.races()) {
+      for (Invoke a : race.invokes()) {
+        race.invokes().stream()
+            .filter(b -> a.client() < b.client())
+            .forEach(
+                b -> bare.add(new Scenario(Scenario.race(race.mode(), List.of(a, b), List.of()))));
+      }
+    }
+    return bare.stream();
+  }
+
+  private Stream<Invoke> plainer(Scenario scenario, Invoke invoke) {
+    Operation operation = invoke.operation();
+    Caller caller = operation.caller();
+    List<Operation> others = new ArrayList<>();
+    if (operation.kind().memory() == Memory.CONVERSATION) {
+      others.add(new Operation.ReadHistory(caller, null));
+      others.add(new Operation.Whole(Kind.CLEAR, caller));
+      others.add(new Operation.Replace(caller, null, operation.messages()));
+    } else {
+      others.add(new Operation.Whole(Kind.LIST, caller));
+      operation.ids().stream()
+          .limit(1)
+          .forEach(id -> others.add(new Operation.ById(Kind.GET, caller, id)));
+      others.add(new Operation.Search(caller, new Query("anything", 10)));
+    }
+    return Stream.concat(
+            others.stream().map(invoke::withOperation), staple(scenario, invoke).stream())
+        .filter(other -> other.operation().kind().ordinal() < operation.kind().ordinal())
+        .filter(other -> profile.offers(other.operation().kind()))
+        .map(other -> other.operation().texts().isEmpty() ? other.withCount(1) : other);
+  }
+
+  /** An append or a put in the place of another write. */
+  private static Optional<Invoke> staple(Scenario scenario, Invoke invoke) {
+    Operation operation = invoke.operation();
+    Kind kind = operation.kind();
+    if (!kind.writes() || kind == Kind.APPEND || kind == Kind.PUT) {
+      return Optional.empty();
+    }
+    String fresh = Token.number(1000 + invoke.id());
+    if (kind.memory() == Memory.CONVERSATION) {
+      List<Message> messages =
+          operation.messages().isEmpty() ? List.of(Message.of(fresh)) : operation.messages();
+      return Optional.of(invoke.withOperation(new Operation.Append(operation.caller(), messages)));
+    }
+    String id =
+        Stream.concat(Stream.of(operation), scenario.operations().stream())
+            .flatMap(each -> each.ids().stream())
+            .findFirst()
+            .orElse("r1");
+    MemoryRecord record =
+        operation.records().isEmpty()
+            ? new MemoryRecord(id, operation.texts().stream().findFirst().orElse(fresh))
+            : operation.records().get(0);
+    if (operation instanceof Operation.Update update && update.metadata() != null) {
+      record = record.withMetadata(update.metadata());
+    }
+    Invoke put = invoke.withOperation(new Operation.Put(operation.caller(), record));
+    return Optional.of(put.withCount(invoke.count() + Math.max(0, operation.records().size() - 1)));
+  }
+
+  /** A fault on an earlier request, a restart for a kill, and an upgrade of all for one of one. */
+  static Stream<Scenario> faults(Scenario scenario) {
+    List<Scenario> plainer = new ArrayList<>();
+    for (Invoke invoke : scenario.invokes()) {
+      Step.Strike strike = invoke.strike();
+      for (int request = 1; strike != null && request < Math.min(strike.request(), 6); request++) {
+        plainer.add(
+            scenario.replacing(invoke.withStrike(new Step.Strike(strike.fault(), request))));
+      }
+    }
+    for (int at = 0; at < scenario.steps().size(); at++) {
+      if (scenario.steps().get(at) instanceof Step.Disrupt disrupt) {
+        Fault fault = disrupt.fault() == Fault.KILL ? Fault.RESTART : Fault.REOPEN;
+        plainer.add(scenario.with(at, List.of(new Step.Disrupt(fault, null))));
+      }
+    }
+    return plainer.stream();
+  }
+}

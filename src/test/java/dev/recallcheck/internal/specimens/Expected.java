@@ -1,0 +1,61 @@
+package dev.recallcheck.internal.specimens;
+
+import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.report.Report;
+import java.util.List;
+
+/** How each specimen's shrunk case is named, and the most steps that it may have. */
+public record Expected(String name, String anomaly, int steps) {
+  public static final List<Expected> ALL =
+      """
+      key-without-user leak 2
+      append-race lost-write 3
+      ttl-not-refreshed early-expiry 5
+      ttl-dropped missed-expiry 4
+      serializer-mismatch corruption 3
+      separator-collision leak 2
+      glob-clear lost-write 3
+      expire-separately missed-expiry 4
+      retry-duplicates duplicate 3
+      clear-race resurrection 4
+      tool-calls-dropped corruption 2
+      orphan-tool-result inconsistent 2
+      last-zero inconsistent 2
+      unfiltered-search leak 2
+      tenant-prefix leak 2
+      metadata-omitted corruption 2
+      stale-metadata corruption 3
+      torn-upsert torn-record 3
+      concurrent-add-lost lost-write 3
+      nested-metadata-lost corruption 3
+      embedder-drift wrong-search 4
+      unstable-summary wrong-search 4
+      late-index stale-read 2
+      shared-invisible lost-write 2
+      hidden-threshold wrong-search 2
+      silent-cleanup lost-write 3
+      delete-all-wipes-others lost-write 3
+      update-drops-metadata corruption 3
+      filter-loses-bound wrong-search 2
+      distance-as-score wrong-search 3
+      list-capped lost-write 2
+      reopen-wipes lost-write 3
+      """
+          .lines()
+          .map(line -> line.split(" "))
+          .map(words -> new Expected(words[0], words[1], Integer.parseInt(words[2])))
+          .toList();
+
+  public Target target() {
+    return Targets.find("specimen:" + name).orElseThrow();
+  }
+
+  public boolean isMetBy(Report report) {
+    return Words.of(report.anomaly()).equals(anomaly) && report.steps() <= steps;
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}
