@@ -17,6 +17,14 @@ import java.util.function.Function;
 
 /** A conversation is a list, reached over one Lettuce connection that all threads share. */
 public final class LettuceMemory implements ConversationMemory {
+  // Lettuce logs a stack trace for each connection that a fault resets.
+  private static final java.util.logging.Logger LOG =
+      java.util.logging.Logger.getLogger("io.lettuce");
+
+  static {
+    LOG.setLevel(java.util.logging.Level.SEVERE);
+  }
+
   private static final String APPEND =
       """
       for _, message in ipairs(ARGV) do redis.call('RPUSH', KEYS[1], message) end

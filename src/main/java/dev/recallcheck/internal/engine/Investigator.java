@@ -28,8 +28,8 @@ import java.util.stream.Stream;
 /** Takes a failure from its first sighting to a minimal case with a name and a replay rate. */
 final class Investigator {
   private static final int REPLAYS = 10;
-  private static final int REPLAYS_BY_CHANCE = 40;
-  private static final int MOST_TRIES = 15;
+  private static final int REPLAYS_BY_CHANCE = 50;
+  private static final int TRIES_BY_CHANCE = 15;
   private static final Duration SHRINK_TIME = Duration.ofSeconds(60);
 
   /** Waiting the whole hang limit for each candidate would leave time for only a few. */
@@ -62,16 +62,21 @@ final class Investigator {
   Optional<Case> investigate(Trial sighting, Predicate<Failure> reported) {
     Failure first = sighting.failure().orElseThrow();
     if (first.anomaly() == Anomaly.HANG) {
-      Trial shrunk = shrink(new Trials(rig.withHangLimit(SHRINK_HANG_LIMIT)), sighting, reported);
+      Trial shrunk =
+          shrink(new Trials(rig.withHangLimit(SHRINK_HANG_LIMIT)), sighting, 1, reported);
       return Stream.of(shrunk, sighting)
           .map(trial -> replay(trial.run().scenario(), 2))
           .flatMap(replay -> Stream.ofNullable(replay.example()).map(trial -> named(trial, replay)))
           .findFirst();
     }
-    Trial shrunk = shrink(trials, sighting, reported);
+    Trial shrunk = shrink(trials, sighting, 1, reported);
     Replay replay = replay(shrunk.run().scenario(), REPLAYS);
     if (replay.reproduced() < REPLAYS) {
-      replay = replay.plus(replay(shrunk.run().scenario(), REPLAYS_BY_CHANCE));
+      // Chance has a part in it, so a candidate that passed once may have been given up too soon.
+      if (!shrunk.run().scenario().races(Step.Mode.FREE)) {
+        shrunk = shrink(trials, shrunk, TRIES_BY_CHANCE, reported);
+      }
+      replay = replay(shrunk.run().scenario(), REPLAYS_BY_CHANCE);
     }
     return Optional.of(named(shrunk, replay));
   }
@@ -80,21 +85,15 @@ final class Investigator {
     return Replay.of(IntStream.range(0, times).mapToObj(i -> trials.run(scenario)));
   }
 
-  private Trial shrink(Trials using, Trial sighting, Predicate<Failure> reported) {
+  private Trial shrink(Trials using, Trial sighting, int triesEach, Predicate<Failure> reported) {
     Failure first = sighting.failure().orElseThrow();
     Map<Failure, Trial> runs = new IdentityHashMap<>();
     runs.put(first, sighting);
-    boolean free = first.scenario().races(Step.Mode.FREE);
-    boolean steady =
-        !free
-            && IntStream.range(0, 2)
-                .allMatch(i -> using.run(first.scenario()).failure().isPresent());
     long deadline = System.nanoTime() + SHRINK_TIME.toNanos();
     Function<Scenario, Optional<Failure>> trial =
         candidate -> {
-          // Where threads ran freely, that is the chance; a candidate under the gate has none.
-          boolean byChance = free ? candidate.races(Step.Mode.FREE) : !steady;
-          for (int tries = byChance ? MOST_TRIES : 1; tries > 0; tries--) {
+          boolean free = candidate.races(Step.Mode.FREE);
+          for (int tries = free ? TRIES_BY_CHANCE : triesEach; tries > 0; tries--) {
             Trial run = using.run(candidate);
             Optional<Failure> failure = run.failure();
             if (failure.isPresent()) {

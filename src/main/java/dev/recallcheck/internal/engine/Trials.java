@@ -19,7 +19,7 @@ import java.util.Optional;
 
 /** Runs scenarios, closing reads included, and checks their histories. */
 final class Trials {
-  private static final int MOST_SCHEDULES = 16;
+  private static final int MOST_SCHEDULES = 14;
   private static final int MOST_DISCARDS = 3;
 
   private final Rig rig;

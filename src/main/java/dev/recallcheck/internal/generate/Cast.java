@@ -3,44 +3,73 @@ package dev.recallcheck.internal.generate;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.scenario.Profile;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The few callers and record ids that one scenario uses.
  *
- * @param pairs each a user, and a session or a record id
+ * @param groups pairs of a user and a session or record id; a layer might confuse those of one
+ *     group
  */
-record Cast(List<List<String>> pairs) {
+record Cast(List<List<List<String>>> groups) {
 
-  static Cast draw(Dice dice, Memory memory, Profile profile, boolean racing) {
+  static Cast draw(Dice dice, Memory memory, Profile profile, Theme theme) {
     String stem = memory == Memory.CONVERSATION ? "s" : "r";
     List<String> alice = List.of("alice");
-    List<String> both = List.of("alice", "bob");
-    List<String> one = List.of(stem + "1");
-    List<String> two = List.of(stem + "1", stem + "2");
-    List<String> several = memory == Memory.CONVERSATION ? two : List.of("r1", "r2", "r3", "r4");
-    int roll = dice.between(racing ? -100 : 0, 99);
-    if (roll < 25) {
-      return cross(alice, dice.percent(memory == Memory.CONVERSATION ? 85 : 40) ? one : several);
+    List<List<String>> one = cross(alice, numbered(stem, 1));
+    List<List<String>> several = cross(alice, numbered(stem, 4));
+    if (theme == Theme.NEIGHBOURS) {
+      int count = memory == Memory.CONVERSATION ? 5 : 2;
+      return new Cast(
+          IntStream.range(0, count)
+              .mapToObj(i -> related(dice, stem, profile))
+              .distinct()
+              .toList());
     }
-    if (roll < 45) {
-      return cross(both, dice.percent(50) ? one : several);
-    }
-    if (roll < 65) {
-      return cross(dice.draw(RelatedIds.families("u")), dice.percent(70) ? one : two);
-    }
-    if (roll < 85) {
-      return cross(alice, dice.draw(RelatedIds.families(stem)));
-    }
-    return roll < 97
-        ? new Cast(RelatedIds.movedSeparator(dice, profile))
-        : new Cast(List.of(List.of("a", "b"), List.of("b", "a"), List.of("a", "a")));
+    List<List<String>> pairs =
+        switch (theme) {
+          case REWRITES, AGEING -> dice.percent(60) ? one : cross(alice, numbered(stem, 2));
+          case EDGES, QUERIES -> memory == Memory.CONVERSATION ? one : several;
+          case STRIKES -> several;
+          default -> {
+            int roll = dice.between(theme.races() ? -150 : 0, 99);
+            if (roll < 30) {
+              yield dice.percent(memory == Memory.CONVERSATION ? 90 : 50) ? one : several;
+            }
+            yield roll < 55
+                ? cross(List.of("alice", "bob"), numbered(stem, 2))
+                : related(dice, stem, profile);
+          }
+        };
+    return new Cast(List.of(pairs));
   }
 
-  private static Cast cross(List<String> users, List<String> seconds) {
-    return new Cast(users.stream().flatMap(u -> seconds.stream().map(s -> List.of(u, s))).toList());
+  private static List<List<String>> related(Dice dice, String stem, Profile profile) {
+    int roll = dice.between(0, 99);
+    if (roll < 40) {
+      return cross(dice.draw(RelatedIds.families("u")), numbered(stem, 1));
+    }
+    if (roll < 75) {
+      return cross(List.of("alice"), dice.draw(RelatedIds.families(stem)));
+    }
+    return roll < 96
+        ? RelatedIds.movedSeparator(dice, profile)
+        : List.of(List.of("a", "b"), List.of("b", "a"), List.of("a", "a"));
+  }
+
+  private static List<String> numbered(String stem, int count) {
+    return IntStream.rangeClosed(1, count).mapToObj(n -> stem + n).toList();
+  }
+
+  private static List<List<String>> cross(List<String> users, List<String> seconds) {
+    return users.stream().flatMap(u -> seconds.stream().map(s -> List.of(u, s))).toList();
+  }
+
+  List<List<String>> pairs() {
+    return groups.stream().flatMap(List::stream).distinct().toList();
   }
 
   List<String> users() {
-    return pairs.stream().map(pair -> pair.get(0)).distinct().toList();
+    return pairs().stream().map(pair -> pair.get(0)).distinct().toList();
   }
 }

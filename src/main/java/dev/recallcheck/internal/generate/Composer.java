@@ -1,102 +1,192 @@
 package dev.recallcheck.internal.generate;
 
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
 import dev.recallcheck.internal.scenario.Step.Mode;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** Puts one scenario together from operations, races and mishaps. */
+/** Puts one scenario together, along the lines of its theme. */
 final class Composer {
   private static final int MOST_THREADS = 16;
 
-  private enum Shape {
-    SEQUENTIAL,
-    /** Two or three calls, under every schedule with few preemptions. */
-    DUEL,
-    MIXED,
-    FREE
-  }
-
   private final Dice dice;
   private final int index;
-  private final Shape shape;
+  private final Theme theme;
+  private final Cast cast;
+  private final Menu menu;
   private final Mishaps mishaps;
   private final Workload workload;
   private final int clients;
   private final List<Step> steps = new ArrayList<>();
+  private final int sameIdChance;
   private int ids;
+  private int newIds;
 
-  /** The index sets the size: the first scenarios are the smallest. */
+  /** The index sets the theme and the size: the first scenarios are the smallest. */
   Composer(Dice dice, Terms terms, int index) {
+    Contract contract = terms.contract();
+    Profile profile = terms.profile();
     this.dice = dice;
     this.index = index;
-    int roll = dice.between(0, 99);
-    this.shape =
-        roll < 55
-            ? Shape.SEQUENTIAL
-            : roll < 70 ? Shape.DUEL : roll < 93 ? Shape.MIXED : Shape.FREE;
-    this.mishaps = new Mishaps(dice, terms);
-    this.clients = dice.percent(shape == Shape.SEQUENTIAL ? 55 : 0) ? 1 : dice.percent(75) ? 2 : 3;
-    Contract contract = terms.contract();
-    Cast cast = Cast.draw(dice, contract.memory(), terms.profile(), shape != Shape.SEQUENTIAL);
+    // A user's records often share state, such as a counter; conversations seldom do.
+    this.sameIdChance = contract.memory() == Memory.CONVERSATION ? 85 : 55;
+    this.theme = Theme.of(index, terms);
+    this.cast = Cast.draw(dice, contract.memory(), profile, theme);
+    this.menu = new Menu(dice, contract.memory(), profile);
+    this.mishaps = new Mishaps(dice, terms, theme);
+    this.clients = !theme.races() && dice.percent(60) ? 1 : dice.percent(80) ? 2 : 3;
     // A put that a fault hit is only found again by its text, where the store chooses the ids.
-    boolean mayRepeat = contract.records().ids() == Contract.Ids.CALLER || !mishaps.hasFaults();
-    Payloads payloads = new Payloads(dice, terms.profile(), cast, mayRepeat);
+    boolean mayRepeat = contract.records().ids() == Contract.Ids.CALLER || !mishaps.hasStrikes();
+    Payloads payloads = new Payloads(dice, profile, cast, theme, mayRepeat);
     this.workload =
         contract.memory() == Memory.CONVERSATION
-            ? new ConversationWorkload(dice, contract, terms.profile(), cast, payloads, index)
-            : new LongTermWorkload(dice, contract, terms.profile(), cast, payloads, index);
+            ? new ConversationWorkload(dice, terms, payloads, theme, index)
+            : new LongTermWorkload(dice, terms, cast, payloads, theme, index);
   }
 
   Scenario compose() {
-    int size = dice.between(2, Math.min(5 + index / 4, dice.percent(10) ? 40 : 14));
-    switch (shape) {
-      case SEQUENTIAL -> phases(size, false);
-      case MIXED -> phases(Math.max(2, size / 2), true);
-      case DUEL -> duel();
-      case FREE -> {
-        phases(dice.between(0, 2), false);
-        freeRace();
-      }
+    int rounds = dice.between(2, Math.min(3 + index / 6, dice.percent(8) ? 20 : 7));
+    switch (theme) {
+      case SWARM -> swarm(2 * rounds, 0);
+      case MIXED -> swarm(rounds, 40);
+      case NEIGHBOURS -> cast.groups().forEach(this::neighbours);
+      case REWRITES -> rewrites(rounds);
+      case EDGES -> edges(rounds);
+      case QUERIES -> queries(rounds);
+      case AGEING -> ageing(rounds);
+      case STRIKES -> strikes(rounds + 1);
+      case DUELS -> IntStream.rangeClosed(0, rounds).forEach(i -> duel(Mode.GATED));
+      case EXPLORED -> duel(Mode.EXPLORED);
+      case FREE -> freeRace();
     }
     return new Scenario(steps);
   }
 
-  private void phases(int count, boolean races) {
-    int surelyRace = races ? dice.between(0, count - 1) : -1;
-    for (int i = 0; i < count; i++) {
-      if (i == surelyRace || (races && dice.percent(25))) {
+  private void swarm(int phases, int raceChance) {
+    for (int i = 0; i < phases; i++) {
+      if (raceChance > 0 && (i == phases - 1 || dice.percent(raceChance))) {
         gatedRace();
+      } else if (dice.percent(2)) {
+        bulk(anyPair());
       } else {
-        Workload.Draw draw = i == 0 && dice.percent(60) ? workload.write() : workload.next(true);
-        steps.add(mishaps.strike(invoke(dice.between(0, clients - 1), draw)));
+        call(i == 0 && dice.percent(60) ? menu.staple() : menu.swarm(), anyPair());
       }
-      steps.addAll(mishaps.between(count - 1 - i, clients));
+      steps.addAll(mishaps.disruption(Math.max(8, 100 / phases), clients));
+      steps.addAll(mishaps.occasionalAdvance());
     }
   }
 
-  private void duel() {
-    for (int i = dice.pick(List.of(0, 1, 1, 2)); i > 0; i--) {
-      steps.add(
-          invoke(
-              dice.between(0, 1),
-              i > 1 && dice.percent(30) ? workload.next(true) : workload.write()));
+  private void neighbours(List<List<String>> group) {
+    dice.shuffled(group).forEach(pair -> call(menu.staple(), pair));
+    // The last of a family is the one that may act as a pattern for the others.
+    for (int at = group.size() - 1; at >= 0; at--) {
+      List<String> changed = group.get(at);
+      call(dice.percent(55) ? menu.sweep() : menu.write(), changed);
+      List<String> other = group.get(at == 0 ? 1 : 0);
+      call(menu.overview(), other);
+      if (at > 0 && dice.percent(50)) {
+        call(menu.staple(), changed);
+      }
     }
+  }
+
+  private void rewrites(int rounds) {
+    cast.pairs().forEach(pair -> call(menu.staple(), pair));
+    for (int i = 0; i < rounds; i++) {
+      List<String> pair = anyPair();
+      call(dice.percent(65) ? menu.rewrite() : menu.write(), pair);
+      steps.addAll(mishaps.disruption(i == rounds - 1 ? 100 : 20, clients));
+      call(dice.percent(60) ? menu.overview() : menu.read(), pair);
+    }
+  }
+
+  private void edges(int rounds) {
+    List<String> pair = anyPair();
+    for (int i = dice.between(0, 2); i > 0; i--) {
+      call(menu.staple(), pair);
+    }
+    bulk(pair);
+    for (int i = 0; i <= rounds; i++) {
+      call(i == 0 || dice.percent(75) ? menu.overview() : menu.query(), pair);
+      call(dice.percent(75) ? menu.staple() : menu.write(), pair);
+    }
+  }
+
+  private void queries(int rounds) {
+    for (int i = 0; i < rounds + 1; i++) {
+      call(i < 2 || dice.percent(70) ? menu.staple() : menu.write(), anyPair());
+    }
+    for (int i = 0; i < 2 * rounds + 2; i++) {
+      call(menu.query(), anyPair());
+    }
+    steps.addAll(mishaps.disruption(100, clients));
+  }
+
+  private void ageing(int rounds) {
+    call(menu.staple(), anyPair());
+    for (int i = 0; i <= rounds; i++) {
+      steps.addAll(mishaps.advance());
+      List<String> pair = anyPair();
+      if (dice.percent(85)) {
+        call(menu.overview(), pair);
+      }
+      if (dice.percent(80)) {
+        call(
+            dice.percent(70) ? menu.staple() : dice.percent(70) ? menu.write() : menu.read(), pair);
+      }
+      steps.addAll(mishaps.disruption(25, clients));
+    }
+    steps.addAll(dice.percent(60) ? mishaps.expireAll() : mishaps.advance());
+  }
+
+  /** Each scope's last write stays its last, so that what a fault left half done is not mended. */
+  private void strikes(int rounds) {
+    for (int i = 0; i < rounds; i++) {
+      List<String> pair = cast.pairs().get(i % cast.pairs().size());
+      if (dice.percent(35)) {
+        steps.add(invoke(anyClient(), menu.staple(), pair));
+        call(menu.write(), pair);
+      } else {
+        call(menu.staple(), pair);
+      }
+      call(menu.overview(), pair);
+    }
+    steps.addAll(dice.percent(70) ? mishaps.expireAll() : List.of());
+  }
+
+  private void duel(Mode mode) {
+    // The first write to an id often takes a path of its own.
+    boolean fresh = dice.percent(40);
+    List<String> pair = fresh ? unused() : anyPair();
+    if (!fresh && dice.percent(70)) {
+      call(menu.staple(), pair);
+    }
+    List<String> other = dice.percent(sameIdChance) ? pair : fresh ? unused() : anyPair();
+    Kind rival = dice.percent(40) ? menu.staple() : dice.percent(75) ? menu.write() : menu.read();
+    boolean splits = dice.percent(rival.writes() ? 20 : 60);
     List<Invoke> invokes = new ArrayList<>();
-    invokes.add(invoke(0, dice.percent(50) ? workload.write() : workload.next(false)));
-    invokes.add(invoke(1, workload.next(false)));
-    if (dice.percent(20)) {
-      invokes.add(invoke(dice.between(0, 2), workload.next(false)));
+    invokes.add(
+        invoke(0, dice.percent(65) ? menu.staple() : menu.write(), pair)
+            .withSplit(splits && dice.percent(40)));
+    invokes.add(invoke(1, rival, other).withSplit(splits));
+    if (clients > 2 && dice.percent(50)) {
+      invokes.add(invoke(2, menu.swarm(), pair));
     }
-    if (dice.percent(30)) {
-      int at = dice.between(0, 1);
-      invokes.set(at, invokes.get(at).withSplit(true));
+    if (mode == Mode.EXPLORED) {
+      steps.addAll(Scenario.race(mode, invokes, List.of()));
+    } else {
+      steps.addAll(
+          Scenario.race(mode, invokes.stream().map(mishaps::strike).toList(), schedule(invokes)));
+      call(menu.overview(), pair);
     }
-    steps.addAll(Scenario.race(Mode.EXPLORED, invokes, List.of()));
   }
 
   private void gatedRace() {
@@ -104,31 +194,66 @@ final class Composer {
     List<Invoke> invokes = new ArrayList<>();
     for (int client = 0; client < clients; client++) {
       for (int i = dice.pick(List.of(1, 1, 2, 3)); i > 0; i--) {
-        Invoke invoke = invoke(client, workload.next(false));
+        Invoke invoke = invoke(client, menu.swarm(), anyPair());
         invokes.add(mishaps.strike(invoke.withSplit(splits && dice.percent(60))));
       }
     }
-    int stickiness = dice.pick(List.of(0, 0, 60));
+    steps.addAll(Scenario.race(Mode.GATED, invokes, schedule(invokes)));
+  }
+
+  /** Uniform, sticky, or a few moves of one call and then all of the others. */
+  private List<Integer> schedule(List<Invoke> invokes) {
     List<Integer> schedule = new ArrayList<>();
     int id = dice.pick(invokes).id();
+    if (dice.percent(40)) {
+      schedule.addAll(Collections.nCopies(dice.pick(List.of(1, 1, 1, 2, 2, 3)), id));
+      for (Invoke other : dice.shuffled(invokes)) {
+        schedule.addAll(Collections.nCopies(other.id() == id ? 0 : 12, other.id()));
+      }
+      return schedule;
+    }
+    int stickiness = dice.percent(30) ? 60 : 0;
     for (int i = invokes.size() * invokes.size() * 4; i > 0; i--) {
       id = dice.percent(stickiness) ? id : dice.pick(invokes).id();
       schedule.add(id);
     }
-    steps.addAll(Scenario.race(Mode.GATED, invokes, schedule));
+    return schedule;
   }
 
   private void freeRace() {
-    int threads = dice.between(2, Math.min(MOST_THREADS, 3 + index / 8));
+    swarm(dice.between(0, 2), 0);
+    int threads = dice.between(2, Math.min(MOST_THREADS, 3 + index / 6));
     int each = dice.between(1, threads > 8 ? 2 : 4);
     List<Invoke> invokes = new ArrayList<>();
     for (int i = 0; i < threads * each; i++) {
-      invokes.add(invoke(i % threads, workload.next(false)));
+      invokes.add(invoke(i % threads, menu.swarm(), anyPair()));
     }
     steps.addAll(Scenario.race(Mode.FREE, invokes, List.of()));
   }
 
-  private Invoke invoke(int client, Workload.Draw draw) {
-    return new Invoke(++ids, client, draw.operation()).withCount(draw.count());
+  private void call(Kind kind, List<String> pair) {
+    steps.add(mishaps.strike(invoke(anyClient(), kind, pair)));
+  }
+
+  private void bulk(List<String> pair) {
+    Workload.Draw draw = workload.bulk(pair);
+    steps.add(
+        mishaps.strike(new Invoke(++ids, anyClient(), draw.operation()).withCount(draw.count())));
+  }
+
+  private Invoke invoke(int client, Kind kind, List<String> pair) {
+    return new Invoke(++ids, client, workload.single(kind, pair));
+  }
+
+  private int anyClient() {
+    return dice.between(0, clients - 1);
+  }
+
+  private List<String> unused() {
+    return List.of(cast.users().get(0), "new" + ++newIds);
+  }
+
+  private List<String> anyPair() {
+    return dice.pick(cast.pairs());
   }
 }

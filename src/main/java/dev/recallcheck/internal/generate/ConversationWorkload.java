@@ -7,7 +7,6 @@ import dev.recallcheck.adapter.ToolCall;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,53 +17,39 @@ import java.util.Map;
 final class ConversationWorkload implements Workload {
   private final Dice dice;
   private final Contract contract;
-  private final Cast cast;
   private final Payloads payloads;
   private final int index;
-  private final List<Kind> kinds;
   private final boolean roles;
   private final boolean tools;
   private final boolean batches;
-  private final boolean bulk;
+  private final boolean offersReplace;
 
   /** A guess at each conversation, so that a replaceIf often expects the right thing. */
   private final Map<Caller, List<Message>> guesses = new HashMap<>();
 
-  ConversationWorkload(
-      Dice dice, Contract contract, Profile profile, Cast cast, Payloads payloads, int index) {
+  ConversationWorkload(Dice dice, Terms terms, Payloads payloads, Theme theme, int index) {
     this.dice = dice;
-    this.contract = contract;
-    this.cast = cast;
+    this.contract = terms.contract();
     this.payloads = payloads;
     this.index = index;
-    this.kinds = Workload.swarm(dice, profile, Kind.APPEND);
-    this.roles = profile.has(Feature.ROLES) && dice.percent(50);
-    this.tools = profile.has(Feature.TOOL_CALLS) && dice.percent(30);
+    boolean rich = theme == Theme.REWRITES || theme == Theme.EDGES;
+    this.roles = terms.profile().has(Feature.ROLES) && dice.percent(rich ? 80 : 50);
+    this.tools = terms.profile().has(Feature.TOOL_CALLS) && dice.percent(rich ? 75 : 20);
     this.batches = dice.percent(50);
-    this.bulk = dice.percent(25);
+    this.offersReplace = terms.profile().offers(Kind.REPLACE);
   }
 
   @Override
-  public Draw write() {
-    return draw(Kind.APPEND, false);
-  }
-
-  @Override
-  public Draw next(boolean mayBeBulk) {
-    return draw(dice.pick(kinds), mayBeBulk);
-  }
-
-  private Draw draw(Kind kind, boolean mayBeBulk) {
-    List<String> pair = dice.pick(cast.pairs());
+  public Operation single(Kind kind, List<String> pair) {
     Caller caller = new Caller(pair.get(0), pair.get(1), null);
-    List<Message> guess = guesses.computeIfAbsent(caller, key -> new ArrayList<>());
+    List<Message> guess = guess(caller);
     Operation operation =
         switch (kind) {
           case APPEND -> new Operation.Append(caller, messages());
           case HISTORY -> new Operation.ReadHistory(caller, null);
           case LAST ->
               new Operation.ReadHistory(
-                  caller, dice.pick(List.of(0, 1, 1, 2, 3, guess.size() + 1, 100)));
+                  caller, dice.pick(List.of(0, 1, 2, 3, guess.size(), guess.size() + 1, 100)));
           case REPLACE ->
               new Operation.Replace(caller, null, dice.percent(15) ? List.of() : messages());
           case REPLACE_IF ->
@@ -72,18 +57,35 @@ final class ConversationWorkload implements Workload {
                   caller, expected(guess), dice.percent(10) ? List.of() : messages());
           default -> new Operation.Whole(kind, caller);
         };
-    List<Message> written = operation.messages();
-    boolean canGrow = !written.isEmpty() && written.get(written.size() - 1).toolCallId() == null;
-    int count = mayBeBulk && bulk && canGrow && dice.percent(40) ? count() : 1;
-    follow(guess, new Step.Invoke(0, 0, operation).withCount(count).calls().get(0));
+    follow(guess, operation);
+    return operation;
+  }
+
+  /** Mostly up to the window's edge, so that the first messages are about to cross it. */
+  @Override
+  public Draw bulk(List<String> pair) {
+    Caller caller = new Caller(pair.get(0), pair.get(1), null);
+    List<Message> messages = new ArrayList<>(messages());
+    messages.add(message("user"));
+    Integer window = contract.window();
+    int count =
+        window != null && window <= 2000 && dice.percent(85)
+            ? Math.max(1, window - messages.size() + dice.between(0, 3))
+            : Workload.pastPageSize(dice, index, true);
+    Operation operation =
+        offersReplace && dice.percent(20)
+            ? new Operation.Replace(caller, null, List.copyOf(messages))
+            : new Operation.Append(caller, List.copyOf(messages));
+    follow(guess(caller), new Step.Invoke(0, 0, operation).withCount(count).calls().get(0));
     return new Draw(operation, count);
   }
 
-  private int count() {
-    Integer window = contract.window();
-    return window != null && window <= 2000 && dice.percent(75)
-        ? Math.max(1, window + dice.between(-3, 1))
-        : Workload.pastPageSize(dice, index, true);
+  private List<Message> guess(Caller caller) {
+    return guesses.computeIfAbsent(caller, key -> new ArrayList<>());
+  }
+
+  private Message message(String role) {
+    return new Message(role, payloads.text(), payloads.metadata());
   }
 
   private List<Message> expected(List<Message> guess) {
@@ -131,7 +133,7 @@ final class ConversationWorkload implements Workload {
     }
     for (int i = batches && dice.percent(50) ? dice.between(2, 3) : 1; i > 0; i--) {
       String role = roles ? dice.pick(List.of("user", "assistant", "assistant", "system")) : "user";
-      messages.add(new Message(role, payloads.text(), payloads.metadata()));
+      messages.add(message(role));
     }
     return List.copyOf(messages);
   }

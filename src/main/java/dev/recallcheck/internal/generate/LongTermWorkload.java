@@ -13,9 +13,10 @@ import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.model.Unusual;
 import dev.recallcheck.internal.scenario.Profile;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -27,90 +28,77 @@ final class LongTermWorkload implements Workload {
   private final Cast cast;
   private final Payloads payloads;
   private final int index;
-  private final List<Kind> kinds;
   private final boolean filters;
   private final boolean floors;
   private final boolean spans;
-  private boolean bulk;
   private final List<MemoryRecord> written = new ArrayList<>();
-  private final List<List<String>> used = new ArrayList<>();
 
-  LongTermWorkload(
-      Dice dice, Contract contract, Profile profile, Cast cast, Payloads payloads, int index) {
+  /** The ids that each user has shared, which later calls name now and then. */
+  private final Map<String, String> shared = new HashMap<>();
+
+  LongTermWorkload(Dice dice, Terms terms, Cast cast, Payloads payloads, Theme theme, int index) {
     this.dice = dice;
-    this.contract = contract;
-    this.profile = profile;
+    this.contract = terms.contract();
+    this.profile = terms.profile();
     this.cast = cast;
     this.payloads = payloads;
     this.index = index;
-    this.kinds = Workload.swarm(dice, profile, Kind.PUT);
-    this.filters = profile.has(Feature.FILTERS) && payloads.hasMetadata() && dice.percent(45);
-    this.floors = profile.has(Feature.MIN_SCORE) && dice.percent(25);
+    this.filters = profile.has(Feature.FILTERS) && dice.percent(theme == Theme.QUERIES ? 85 : 35);
+    this.floors = profile.has(Feature.MIN_SCORE) && dice.percent(theme == Theme.QUERIES ? 60 : 20);
     this.spans = dice.percent(40);
-    this.bulk = dice.percent(15);
-    if (filters || floors) {
-      kinds.addAll(Collections.nCopies(4, Kind.SEARCH));
-    }
   }
 
   @Override
-  public Draw write() {
-    return draw(Kind.PUT, false);
-  }
-
-  @Override
-  public Draw next(boolean mayBeBulk) {
-    return draw(dice.pick(kinds), mayBeBulk);
-  }
-
-  private Draw draw(Kind drawn, boolean mayBeBulk) {
-    boolean inBulk =
-        mayBeBulk && bulk && (drawn == Kind.PUT || drawn == Kind.PUT_ALL) && dice.percent(60);
-    Kind kind = inBulk && profile.offers(Kind.PUT_ALL) && dice.percent(85) ? Kind.PUT_ALL : drawn;
-    boolean aimed = kind == Kind.GET || kind == Kind.UPDATE || kind == Kind.DELETE;
-    List<String> pair =
-        dice.pick(aimed && !used.isEmpty() && dice.percent(70) ? used : cast.pairs());
-    Caller caller = new Caller(pair.get(0), span(Feature.SESSIONS, "s"), span(Feature.AGENTS, "a"));
+  public Operation single(Kind kind, List<String> pair) {
+    Caller caller = caller(pair);
     String id = pair.get(1);
-    Operation operation =
-        switch (kind) {
-          case PUT -> new Operation.Put(caller, record(caller, id));
-          case PUT_ALL -> new Operation.PutAll(caller, batch(caller, id, inBulk));
-          case SHARE -> share(caller);
-          case SEARCH -> new Operation.Search(caller, query());
-          case UPDATE -> update(caller, id);
-          case GET, DELETE -> new Operation.ById(kind, caller, id);
-          default -> new Operation.Whole(kind, caller);
-        };
-    // One bulk write shows what several would, and they are the costliest steps.
-    bulk &= !inBulk;
-    return new Draw(operation, inBulk ? count(kind == Kind.PUT_ALL) : 1);
+    String aimedAt = dice.percent(50) ? shared.getOrDefault(caller.user(), id) : id;
+    return switch (kind) {
+      case PUT -> new Operation.Put(caller, record(id));
+      case PUT_ALL -> new Operation.PutAll(caller, batch(id));
+      case SHARE -> share(caller);
+      case SEARCH -> new Operation.Search(caller, query());
+      case UPDATE -> update(caller, aimedAt);
+      case GET, DELETE -> new Operation.ById(kind, caller, aimedAt);
+      default -> new Operation.Whole(kind, caller);
+    };
   }
 
-  private int count(boolean batched) {
+  @Override
+  public Draw bulk(List<String> pair) {
+    boolean batched = profile.offers(Kind.PUT_ALL) && dice.percent(85);
+    MemoryRecord record = record(pair.get(1));
     Integer cap = contract.retrieval().listCap();
-    return cap != null && cap <= 200 && dice.percent(50)
-        ? cap + dice.between(0, 1)
-        : Workload.pastPageSize(dice, index, batched);
+    return new Draw(
+        batched
+            ? new Operation.PutAll(caller(pair), List.of(record))
+            : new Operation.Put(caller(pair), record),
+        cap != null && cap <= 200 && dice.percent(50)
+            ? cap + dice.between(0, 1)
+            : Workload.pastPageSize(dice, index, batched));
+  }
+
+  private Caller caller(List<String> pair) {
+    return new Caller(pair.get(0), span(Feature.SESSIONS, "s"), span(Feature.AGENTS, "a"));
   }
 
   private @Nullable String span(Feature feature, String stem) {
     return profile.has(feature) ? stem + (spans ? dice.between(1, 2) : 1) : null;
   }
 
-  private MemoryRecord record(Caller caller, String id) {
+  private MemoryRecord record(String id) {
     MemoryRecord record = new MemoryRecord(id, payloads.text(), payloads.metadata());
     written.add(record);
-    used.add(List.of(caller.user(), id));
+
     return record;
   }
 
-  private List<MemoryRecord> batch(Caller caller, String id, boolean inBulk) {
+  private List<MemoryRecord> batch(String id) {
     Set<String> ids = new LinkedHashSet<>(List.of(id));
-    for (int i = inBulk ? 0 : 2; i > 0; i--) {
+    for (int i = 2; i > 0; i--) {
       ids.add(dice.percent(70) ? dice.pick(cast.pairs()).get(1) : "r" + dice.between(5, 7));
     }
-    return ids.stream().map(each -> record(caller, each)).toList();
+    return ids.stream().map(this::record).toList();
   }
 
   /** A shared record has an id of its own, so that a reader's results never hold one id twice. */
@@ -118,7 +106,9 @@ final class LongTermWorkload implements Workload {
     List<String> others =
         cast.users().stream().filter(user -> !user.equals(caller.user())).toList();
     String reader = others.isEmpty() || dice.percent(20) ? "carol" : dice.pick(others);
-    return new Operation.Put(caller, record(caller, "shared" + written.size()), List.of(reader));
+    String id = "shared" + written.size();
+    shared.put(caller.user(), id);
+    return new Operation.Put(caller, record(id), List.of(reader));
   }
 
   private Operation update(Caller caller, String id) {
@@ -138,8 +128,8 @@ final class LongTermWorkload implements Workload {
             ? word()
             : dice.percent(60) ? word() + " " + word() : "far" + dice.between(1, 9);
     Double minScore =
-        floors && dice.percent(70) ? dice.pick(List.of(0.0, 0.2, 0.5, 0.6, 0.9)) : null;
-    List<Condition> filter = filters && dice.percent(80) ? filter() : List.of();
+        floors && dice.percent(50) ? dice.pick(List.of(0.0, 0.2, 0.5, 0.6, 0.9)) : null;
+    List<Condition> filter = filters && dice.percent(65) ? filter() : List.of();
     return new Query(text, dice.pick(List.of(1, 1, 2, 3, 5, 10, 25)), filter, minScore);
   }
 

@@ -20,83 +20,96 @@ final class Mishaps {
           Duration.ofDays(40),
           Duration.ofDays(400));
 
+  /** How many clock moves a scenario may have where each is waited out. */
+  private static final int MOST_WAITS = 2;
+
   private final Dice dice;
   private final Terms terms;
+  private final Theme theme;
   private final List<Fault> strikes;
   private final List<Fault> disruptions;
   private final boolean time;
   private int waits;
 
-  Mishaps(Dice dice, Terms terms) {
+  Mishaps(Dice dice, Terms terms, Theme theme) {
     this.dice = dice;
     this.terms = terms;
+    this.theme = theme;
     List<Fault> possible = Stream.of(Fault.values()).filter(terms.faults()::contains).toList();
     List<Fault> on = new ArrayList<>();
-    if (!possible.isEmpty() && dice.percent(45)) {
+    if (theme == Theme.STRIKES || theme == Theme.REWRITES) {
+      possible.stream()
+          .filter(fault -> fault.hitsRequest() == (theme == Theme.STRIKES))
+          .forEach(on::add);
+    } else if (!possible.isEmpty()
+        && dice.percent(theme == Theme.SWARM || theme == Theme.MIXED ? 60 : 20)) {
       on.add(dice.pick(possible));
       on.addAll(dice.some(possible, 15));
     }
     this.strikes = on.stream().filter(Fault::hitsRequest).toList();
     this.disruptions = on.stream().filter(fault -> !fault.hitsRequest()).toList();
-    this.time =
-        switch (terms.clock()) {
-          case FREE -> dice.percent(terms.contract().expiry() == null ? 25 : 45);
-          case WAITED -> dice.percent(10);
-          case IMPOSSIBLE -> false;
-        };
+    this.time = terms.clock() == Terms.ClockMoves.FREE && dice.percent(30);
   }
 
-  boolean hasFaults() {
-    return !strikes.isEmpty() || !disruptions.isEmpty();
+  boolean hasStrikes() {
+    return !strikes.isEmpty();
   }
 
   /** Perhaps aims a fault at one of the invocation's requests. */
   Step.Invoke strike(Step.Invoke invoke) {
     Kind kind = invoke.operation().kind();
-    if (strikes.isEmpty() || !dice.percent(kind.writes() ? 35 : 20)) {
+    int chance = !kind.writes() ? 20 : theme == Theme.STRIKES ? 85 : 35;
+    if (strikes.isEmpty() || !dice.percent(chance)) {
       return invoke;
     }
     int usual = terms.profile().requests().getOrDefault(kind, 1);
-    int request = dice.between(1, dice.percent(15) ? usual + 2 : usual);
+    int request = dice.between(1, dice.percent(10) ? usual + 2 : usual);
     return invoke.withStrike(new Step.Strike(dice.pick(strikes), request));
   }
 
-  /**
-   * What happens after a phase.
-   *
-   * @param remaining about how many phases follow, so that a short scenario has its share too
-   */
-  List<Step> between(int remaining, int clients) {
-    List<Step> steps = new ArrayList<>();
-    if (!disruptions.isEmpty()
-        && dice.percent(remaining == 0 ? 50 : Math.max(8, 60 / (remaining + 1)))) {
-      Fault fault = dice.pick(disruptions);
-      boolean rolling =
-          fault == Fault.UPGRADE_LAYER
-              && terms.contract().upgrades().contains(Contract.Upgrade.ROLLING)
-              && dice.percent(60);
-      steps.add(new Step.Disrupt(fault, rolling ? dice.between(0, clients - 1) : null));
+  /** With the given chance, a fault between calls, if the scenario has any turned on. */
+  List<Step> disruption(int chance, int clients) {
+    if (disruptions.isEmpty() || !dice.percent(chance)) {
+      return List.of();
     }
-    boolean affordable = terms.clock() != Terms.ClockMoves.WAITED || waits < 2;
-    if (time && affordable && dice.percent(remaining == 0 ? 70 : 35)) {
-      waits++;
-      steps.add(new Step.Advance(span()));
-    }
-    return steps;
+    Fault fault = dice.pick(disruptions);
+    boolean rolling =
+        fault == Fault.UPGRADE_LAYER
+            && terms.contract().upgrades().contains(Contract.Upgrade.ROLLING)
+            && dice.percent(60);
+    return List.of(new Step.Disrupt(fault, rolling ? dice.between(0, clients - 1) : null));
+  }
+
+  /** Perhaps a clock move, if the scenario has them turned on. */
+  List<Step> occasionalAdvance() {
+    return time && dice.percent(30) ? advance() : List.of();
   }
 
   /** Two of the shorter moves pass the deadline together, which shows whether it was refreshed. */
-  private Duration span() {
+  List<Step> advance() {
+    return advance(dice.pick(List.of(25, 60, 60, 60, 60, 60, 60, 95, 95, 105)));
+  }
+
+  /** A move after which nothing with a time to live may be left, unless it would be waited out. */
+  List<Step> expireAll() {
+    boolean affordable = terms.clock() == Terms.ClockMoves.FREE || theme == Theme.AGEING;
+    waits = 0;
+    return affordable && terms.contract().expiry() != null ? advance(105) : List.of();
+  }
+
+  private List<Step> advance(int percentOfTtl) {
+    if (terms.clock() == Terms.ClockMoves.WAITED && waits++ >= MOST_WAITS) {
+      return List.of();
+    }
     Contract.Expiry expiry = terms.contract().expiry();
     if (expiry == null) {
       Duration deadline = terms.contract().visibility().deadline();
-      return deadline != null && dice.percent(40) ? deadline.multipliedBy(2) : dice.pick(SPANS);
+      return List.of(
+          new Step.Advance(
+              deadline != null && dice.percent(40) ? deadline.multipliedBy(2) : dice.pick(SPANS)));
     }
-    int percent = dice.pick(List.of(25, 60, 60, 60, 60, 95, 105, 105, 150));
-    Duration span = expiry.ttl().multipliedBy(percent).dividedBy(100);
-    Duration surelyPast = expiry.ttl().plusMillis(Lifetime.MARGIN_MILLIS + 100);
-    return Duration.ofMillis(
-        (percent > 100 && span.compareTo(surelyPast) < 0 ? surelyPast : span).toMillis()
-            + (span.toMillis() == 0 ? 1 : 0));
+    long ttl = expiry.ttl().toMillis();
+    long least = percentOfTtl > 100 ? ttl + Lifetime.MARGIN_MILLIS + 100 : 1;
+    return List.of(new Step.Advance(Duration.ofMillis(Math.max(least, ttl * percentOfTtl / 100))));
   }
 }

@@ -22,27 +22,37 @@ final class Payloads {
   private final List<String> reserved = new ArrayList<>();
   private final boolean awkwardTexts;
   private final @Nullable String repeated;
+  private final int mostKeys;
   private int tokens;
 
-  Payloads(Dice dice, Profile profile, Cast cast, boolean mayRepeat) {
+  Payloads(Dice dice, Profile profile, Cast cast, Theme theme, boolean mayRepeat) {
     this.dice = dice;
     this.liveIds = cast.pairs().stream().flatMap(List::stream).distinct().toList();
     List<Feature> declared =
         Stream.of(Feature.values())
             .filter(f -> profile.has(f) && !AwkwardValues.of(f).isEmpty())
             .toList();
-    this.types = dice.percent(75) ? dice.some(declared, 55) : List.of();
-    this.awkwardTexts = dice.percent(35);
+    boolean rich = theme == Theme.REWRITES;
+    // Half a write shows only if it has several fields, and a filter needs something to test.
+    boolean needed = rich || theme == Theme.QUERIES || theme == Theme.STRIKES || theme.races();
+    this.types =
+        new ArrayList<>(
+            dice.percent(needed ? 95 : 65) ? dice.some(declared, rich ? 80 : 60) : List.of());
+    if (theme == Theme.QUERIES && declared.contains(Feature.INTEGER_METADATA)) {
+      types.addAll(Collections.nCopies(2, Feature.INTEGER_METADATA));
+    }
+    this.mostKeys = rich ? 4 : 2;
+    this.awkwardTexts = dice.percent(rich ? 70 : 25);
     this.repeated = mayRepeat && dice.percent(15) ? dice.draw(AwkwardValues.repeatedTexts()) : null;
-    for (int i = dice.percent(50) ? 3 : 0; i > 0; i--) {
+    for (int i = dice.percent(rich ? 90 : 40) ? 4 : 0; i > 0; i--) {
       keys.add(dice.draw(AwkwardValues.commonKeys()));
     }
-    for (int i = dice.percent(30) ? 2 : 0; i > 0; i--) {
+    for (int i = dice.percent(rich || theme == Theme.NEIGHBOURS ? 60 : 20) ? 2 : 0; i > 0; i--) {
       boolean own = !profile.ownKeys().isEmpty() && dice.percent(50);
       reserved.add(own ? dice.pick(profile.ownKeys()) : dice.draw(AwkwardValues.reservedKeys()));
     }
     keys.addAll(reserved);
-    if (dice.percent(15)) {
+    if (dice.percent(rich ? 40 : 10)) {
       keys.add(dice.draw(AwkwardValues.oddKeys()));
     }
   }
@@ -66,7 +76,7 @@ final class Payloads {
 
   Map<String, @Nullable Object> metadata() {
     Map<String, @Nullable Object> metadata = new LinkedHashMap<>();
-    for (int i = hasMetadata() && dice.percent(80) ? dice.between(1, 3) : 0; i > 0; i--) {
+    for (int i = hasMetadata() && dice.percent(80) ? dice.between(1, mostKeys) : 0; i > 0; i--) {
       String key = dice.pick(keys);
       metadata.put(key, value(key));
     }

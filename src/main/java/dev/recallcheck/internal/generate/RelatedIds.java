@@ -25,7 +25,7 @@ public final class RelatedIds {
     String uuid = "3f2b8c1e-7a4d-4e9b-9c6f-0d5a1b2c3d4";
     List<List<String>> prefixes = List.of(List.of(one, one + "0"), List.of(stem, one, one + "2"));
     List<List<String>> patterns =
-        List.of(List.of(one, stem + "*"), List.of(one, "*"), List.of(one, stem + "?", stem + "*"));
+        List.of(List.of(one, stem + "*"), List.of(one, "*"), List.of(one, stem + "?"));
     List<List<String>> others = new ArrayList<>();
     for (String pattern : List.of("[1]", "\\1", "%", "_", ".", ".*", "{1}", "%31", "(1)")) {
       others.add(List.of(one, stem + pattern));
@@ -75,7 +75,8 @@ public final class RelatedIds {
             List.of(stem + ":1", stem + "_1", one),
             List.of(stem + " 1", stem + "+1", stem + "%201"));
     List<Tuple.Tuple2<Integer, List<String>>> weighted = new ArrayList<>();
-    for (List<List<String>> group : List.of(prefixes, patterns, tidied, others, others)) {
+    for (List<List<String>> group :
+        List.of(prefixes, patterns, patterns, tidied, tidied, others, others, others)) {
       group.forEach(family -> weighted.add(Tuple.of(1000 / group.size(), family)));
     }
     return Arbitraries.frequency(weighted);

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Embedder;
+import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Port;
 import dev.recallcheck.internal.gate.Protocol;
 import dev.recallcheck.internal.model.Show;
@@ -88,7 +89,8 @@ final class Clients {
     close(seat, false);
     LiveServer server = rig.server();
     Instance fresh =
-        new Instance(++opened, self -> Port.open(server, dispatcher.lane(self), time::offset));
+        new Instance(
+            ++opened, self -> Port.open(server, dispatcher.lane(self, this::note), time::offset));
     instances.put(seat, fresh);
     String scheme = server.protocol() == Protocol.RESP ? "redis" : "http";
     Context context =
@@ -108,6 +110,12 @@ final class Clients {
     } catch (TimeoutException e) {
       throw new OpenFailed(
           "it was still opening after " + Show.duration(Rig.HANG_LIMIT.multipliedBy(3)), e);
+    }
+  }
+
+  private void note(Exchange exchange) {
+    if (rig.server().protocol() == Protocol.HTTP) {
+      rig.footprint().note(exchange, namespace);
     }
   }
 

@@ -29,6 +29,7 @@ final class Director {
   private final Clients clients;
   private final Pilot pilot;
   private long phaseBegan;
+  private boolean gated;
   private boolean free;
   private boolean hung;
 
@@ -160,14 +161,15 @@ final class Director {
 
   private void pause() {
     try {
-      // Timed, because a thread that blocks on a lock tells nobody.
-      TimeUnit.MILLISECONDS.timedWait(dispatcher, 1);
+      // Brief in a gated race, because a thread that blocks on a lock tells nobody.
+      TimeUnit.MILLISECONDS.timedWait(dispatcher, gated ? 2 : 50);
     } catch (InterruptedException e) {
       throw Threads.interrupted(e);
     }
   }
 
-  private void begin(boolean gated, boolean freeRunning) {
+  private void begin(boolean parking, boolean freeRunning) {
+    gated = parking;
     free = freeRunning;
     phaseBegan = System.nanoTime();
     dispatcher.beginPhase(gated);

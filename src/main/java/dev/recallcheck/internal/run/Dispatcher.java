@@ -21,6 +21,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,10 +50,12 @@ final class Dispatcher {
     this.time = time;
   }
 
-  Traffic lane(Instance instance) {
+  /** The traffic of one instance. The watcher sees every request, also those outside a call. */
+  Traffic lane(Instance instance, Consumer<Exchange> watcher) {
     return new Traffic() {
       @Override
       public Fate admit(Exchange exchange) throws InterruptedException {
+        watcher.accept(exchange);
         return Dispatcher.this.admit(instance, exchange);
       }
 

@@ -30,7 +30,7 @@ public final class Execution implements AutoCloseable {
   private Execution(Rig rig, Scenario scenario) {
     this.rig = rig;
     this.scenario = scenario;
-    rig.server().clean();
+    rig.footprint().prepare(rig.server());
     this.time = new Time(rig.timing(), rig.server());
     this.dispatcher = new Dispatcher(time);
     this.clients =
@@ -141,6 +141,7 @@ public final class Execution implements AutoCloseable {
 
   /** All that has happened so far. */
   public Run result() {
+    rig.footprint().requireOneDatabase(rig.server());
     Dispatcher.Recording recording = dispatcher.recording();
     return new Run(
         scenario,
@@ -150,7 +151,7 @@ public final class Execution implements AutoCloseable {
         recording.fired(),
         clients.namespace(),
         openFailure,
-        recording.tripped(),
+        recording.tripped() || rig.footprint().metLeftovers(),
         recording.longestParkMillis() > SLOW_PARK_MILLIS);
   }
 

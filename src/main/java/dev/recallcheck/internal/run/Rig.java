@@ -20,22 +20,26 @@ public record Rig(
     Profile profile,
     Timing timing,
     Duration hangLimit,
-    Patience patience) {
+    Patience patience,
+    Footprint footprint) {
 
   public static final Duration HANG_LIMIT = Duration.ofSeconds(10);
 
   /** Probes the layer to learn what it offers. */
   public static Rig of(Subject subject, LiveServer server, Contract contract) {
     Patience patience = new Patience(subject.topology());
+    Footprint footprint = new Footprint();
     Profile unknown = new Profile(Set.of(), Set.of());
     Profile profile =
-        Probe.run(new Rig(subject, server, contract, unknown, Timing.NONE, HANG_LIMIT, patience));
+        Probe.run(
+            new Rig(
+                subject, server, contract, unknown, Timing.NONE, HANG_LIMIT, patience, footprint));
     Timing timing = Timing.of(contract, profile, server.kind());
-    return new Rig(subject, server, contract, profile, timing, HANG_LIMIT, patience);
+    return new Rig(subject, server, contract, profile, timing, HANG_LIMIT, patience, footprint);
   }
 
   public Rig withHangLimit(Duration limit) {
-    return new Rig(subject, server, contract, profile, timing, limit, patience);
+    return new Rig(subject, server, contract, profile, timing, limit, patience, footprint);
   }
 
   public Rig withContract(Contract other) {
@@ -46,7 +50,8 @@ public record Rig(
         profile,
         Timing.of(other, profile, server.kind()),
         hangLimit,
-        patience);
+        patience,
+        footprint);
   }
 
   /** The faults that can happen here. */

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param moves the decisions in each gated race, by the index of its step
  * @param fired the faults that happened
  * @param openFailure why an instance of the layer could not be opened, which ended the run
- * @param tripped whether parking a request surely made a client time out
+ * @param tripped whether the run is void: parking a request made a client time out, or the layer
+ *     met the data of an earlier run
  * @param slow whether a request was parked for so long that a client may have
  */
 public record Run(

@@ -23,6 +23,11 @@ public interface LiveServer extends Upstream, AutoCloseable {
   /** Removes all that earlier scenarios left, whatever names they used. */
   void clean();
 
+  /** Like {@link #clean}, but may leave what earlier scenarios kept under their own namespaces. */
+  default void tidy() {
+    clean();
+  }
+
   /** Stops it in good order and starts it over the same data. Returns when it serves again. */
   void restart();
 

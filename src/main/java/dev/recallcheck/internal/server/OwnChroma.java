@@ -37,6 +37,13 @@ final class OwnChroma extends OwnServer {
     return name + " (" + origin() + ")";
   }
 
+  @Override
+  public synchronized void tidy() {
+    if (!alive() || ++cleans >= CLEANS_PER_PROCESS) {
+      clean();
+    }
+  }
+
   /** Deleting the collections would be faster, but their list metadata would haunt later ones. */
   @Override
   boolean empty() throws IOException {

@@ -23,6 +23,10 @@ abstract class OwnServer implements LiveServer {
 
   abstract void afterReplace();
 
+  final boolean alive() {
+    return !closed && runner.alive();
+  }
+
   final String origin() {
     return runner.origin();
   }

@@ -54,6 +54,27 @@ final class Dropping {
     return IntStream.range(0, atoms(scenario)).mapToObj(one -> drop(scenario, at -> at == one));
   }
 
+  /** Each read but the last step. */
+  static Stream<Scenario> reads(Scenario scenario) {
+    List<Invoke> invokes = scenario.invokes();
+    return invokes.stream()
+        .limit(Math.max(0, invokes.size() - 1))
+        .filter(invoke -> !invoke.operation().kind().writes())
+        .map(read -> keeping(scenario, invoke -> invoke.id() != read.id()));
+  }
+
+  /** A step less, with a bulk write made smaller or larger to stand in for it. */
+  static Stream<Scenario> intoCounts(Scenario scenario) {
+    return scenario.invokes().stream()
+        .filter(invoke -> invoke.count() > 1 && scenario.size() <= MOST_FOR_PAIRS)
+        .flatMap(
+            bulk ->
+                IntStream.of(-1, 1, 2).mapToObj(change -> bulk.withCount(bulk.count() + change)))
+        .flatMap(
+            bulk ->
+                singles(scenario.replacing(bulk)).filter(less -> less.invokes().contains(bulk)));
+  }
+
   static Stream<Scenario> strikes(Scenario scenario) {
     return scenario.invokes().stream()
         .filter(invoke -> invoke.strike() != null)

@@ -4,6 +4,7 @@ import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.scenario.Scenario;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -39,10 +40,17 @@ public final class Shrinker {
   }
 
   public Failure shrink(Failure failure) {
+    Failure shrunk = polish(repeat(simplifications.passes(), failure));
+    // A read may have stayed only so that the closing reads knew its scope.
+    Failure leaner = repeat(List.of(Dropping::reads), shrunk);
+    return leaner.equals(shrunk) ? shrunk : polish(repeat(simplifications.passes(), leaner));
+  }
+
+  private Failure repeat(List<Function<Scenario, Stream<Scenario>>> passes, Failure failure) {
     Failure best = failure;
     for (Failure before = null; !best.equals(before); ) {
       before = best;
-      for (Function<Scenario, Stream<Scenario>> pass : simplifications.passes()) {
+      for (Function<Scenario, Stream<Scenario>> pass : passes) {
         for (Optional<Failure> better = improve(best, pass);
             better.isPresent();
             better = improve(best, pass)) {
@@ -50,7 +58,7 @@ public final class Shrinker {
         }
       }
     }
-    return polish(best);
+    return best;
   }
 
   private Optional<Failure> improve(Failure current, Function<Scenario, Stream<Scenario>> pass) {

@@ -45,6 +45,7 @@ public final class Simplifications {
         Payload::values,
         swapping::operationsAndDrop,
         Dropping::pairs,
+        Dropping::intoCounts,
         Swapping::faults,
         Racing::schedules,
         Payload::arguments,

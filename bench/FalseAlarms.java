@@ -1,0 +1,75 @@
+import dev.recallcheck.controls.Control;
+import dev.recallcheck.internal.engine.Status;
+import dev.recallcheck.internal.engine.Summary;
+import dev.recallcheck.internal.engine.Tally;
+import dev.recallcheck.internal.model.Words;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Checks the correct layers at length with every fault on, and prints what was exercised. Exits 1
+ * on a finding, or if 1% of the scenarios or more were discarded or undecided.
+ *
+ * <p>Usage: {@code bench/run FalseAlarms [SEED [NAME[=SCENARIOS]]...]}
+ */
+final class FalseAlarms {
+  private FalseAlarms() {}
+
+  public static void main(String[] args) throws IOException {
+    long seed = args.length == 0 ? 1 : Long.parseLong(args[0]);
+    Map<String, Integer> sizes = new LinkedHashMap<>();
+    Stream<String> names =
+        args.length > 1 ? Stream.of(args).skip(1) : Control.all().stream().map(Control::name);
+    names
+        .map(name -> name.split("="))
+        .forEach(
+            parts ->
+                sizes.put(
+                    parts[0],
+                    parts.length > 1
+                        ? Integer.parseInt(parts[1])
+                        : parts[0].equals("redis") ? 50_000 : 2000));
+    Path reports = Files.createTempDirectory("recallcheck-bench-");
+    System.out.println(
+        "| Layer | Verdict | Scenarios | Calls | Gated | Free | Clock | Faults | Discarded | Undecided |");
+    System.out.println("|---|---|---|---|---|---|---|---|---|---|");
+    boolean met = true;
+    for (Map.Entry<String, Integer> size : sizes.entrySet()) {
+      Control control =
+          Control.all().stream()
+              .filter(c -> c.name().equals(size.getKey()))
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      new IllegalArgumentException(size.getKey() + " is none of " + Control.all()));
+      Summary summary = control.check(seed, size.getValue(), reports);
+      Tally tally = summary.tally();
+      String faults =
+          tally.faults().entrySet().stream()
+              .map(e -> e.getKey() + " " + e.getValue())
+              .collect(Collectors.joining(", "));
+      System.out.printf(
+          "| %s | %s | %d | %d | %d | %d | %d | %s | %d | %d |%n",
+          control,
+          Words.of(summary.status()),
+          tally.scenarios(),
+          tally.calls(),
+          tally.gated(),
+          tally.free(),
+          tally.clockMoves(),
+          faults,
+          tally.discarded(),
+          tally.undecided());
+      System.err.println(summary.status() == Status.PASS ? summary.headline() : summary.text());
+      met &=
+          summary.status() == Status.PASS
+              && (tally.discarded() + tally.undecided()) * 100 < tally.scenarios();
+    }
+    System.exit(met ? 0 : 1);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.recallcheck.internal.generate;
+
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.scenario.Profile;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The kinds of operation that one scenario draws from. */
+final class Menu {
+  private final Dice dice;
+  private final Kind staple;
+  private final List<Kind> reads;
+  private final List<Kind> writes;
+  private final List<Kind> swarm;
+
+  Menu(Dice dice, Memory memory, Profile profile) {
+    this.dice = dice;
+    this.staple = memory == Memory.CONVERSATION ? Kind.APPEND : Kind.PUT;
+    List<Kind> offered = Stream.of(Kind.values()).filter(profile::offers).toList();
+    this.reads = offered.stream().filter(kind -> !kind.writes()).toList();
+    this.writes = offered.stream().filter(Kind::writes).toList();
+    this.swarm = new ArrayList<>(Collections.nCopies(dice.between(2, 4), staple));
+    swarm.addAll(dice.some(offered, dice.pick(List.of(25, 50, 80))));
+  }
+
+  /** The write that fills the memory, which every layer offers. */
+  Kind staple() {
+    return staple;
+  }
+
+  /** One of a random subset, since some bugs hide while another operation is in play. */
+  Kind swarm() {
+    return dice.pick(swarm);
+  }
+
+  Kind write() {
+    return dice.pick(writes);
+  }
+
+  Kind read() {
+    return dice.pick(reads);
+  }
+
+  /** The read that shows the most. */
+  Kind overview() {
+    return preferring(Kind.HISTORY, Kind.LIST, Kind.SEARCH);
+  }
+
+  /** A write that takes away many items, or failing that any write. */
+  Kind sweep() {
+    return writes.stream()
+        .filter(k -> k == Kind.CLEAR || k == Kind.DELETE_ALL)
+        .findFirst()
+        .orElseGet(this::write);
+  }
+
+  /** A write that changes what is there, and leaves something to read. */
+  Kind rewrite() {
+    return writes.contains(Kind.UPDATE) && dice.percent(50) ? Kind.UPDATE : staple;
+  }
+
+  /** The read that takes arguments. */
+  Kind query() {
+    return preferring(Kind.LAST, Kind.SEARCH, Kind.HISTORY);
+  }
+
+  private Kind preferring(Kind... kinds) {
+    return Stream.of(kinds).filter(reads::contains).findFirst().orElseGet(this::read);
+  }
+}

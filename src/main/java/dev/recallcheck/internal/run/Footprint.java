@@ -1,0 +1,74 @@
+package dev.recallcheck.internal.run;
+
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.gate.Exchange;
+import dev.recallcheck.internal.gate.Protocol;
+import dev.recallcheck.internal.server.LiveServer;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Which parts of a Chroma server a layer has reached for, over all runs of a check. Resetting
+ * Chroma costs as much as a short scenario, and is needless while the layer keeps to collections
+ * that are named after each run's own namespace.
+ */
+public final class Footprint {
+  private static final Pattern HARMLESS =
+      Pattern.compile(
+          "POST (add|upsert|update|delete|get|query)|GET count|GET /api/v2/tenants/[^/]+(/databases/[^/]+)?");
+  private static final Pattern DATABASE =
+      Pattern.compile("^/api/v2/tenants/([^/]+)/databases/([^/]+)/collections");
+  private static final Pattern COLLECTION_NAME =
+      Pattern.compile("^\\S*/collections(?:/([^/?\\s]+)|/? .*?\"name\"\\s*:\\s*\"([^\"]*))");
+
+  private final Set<String> databases = new HashSet<>();
+  private boolean strayed;
+  private boolean leftovers;
+  private boolean used;
+
+  /** Makes the server ready for a run. */
+  synchronized void prepare(LiveServer server) {
+    leftovers = used && !strayed && server.protocol() == Protocol.HTTP;
+    if (leftovers) {
+      server.tidy();
+    } else {
+      server.clean();
+    }
+    used = true;
+    databases.clear();
+  }
+
+  synchronized void note(Exchange exchange, String namespace) {
+    String verb = exchange.verb();
+    if (HARMLESS.matcher(verb).matches()) {
+      return;
+    }
+    String payload = exchange.payload();
+    DATABASE
+        .matcher(payload)
+        .results()
+        .forEach(path -> databases.add(path.group(1) + "/" + path.group(2)));
+    Matcher name = COLLECTION_NAME.matcher(payload);
+    // A deleted collection's list metadata shows up in later ones, so deleting is straying too.
+    strayed |=
+        !(verb.equals("POST collections") || verb.startsWith("GET "))
+            || !name.find()
+            || !Objects.requireNonNullElse(name.group(1), name.group(2)).contains(namespace);
+  }
+
+  /** Whether this run may have met what an earlier one left, and so proves nothing. */
+  synchronized boolean metLeftovers() {
+    return leftovers && strayed;
+  }
+
+  /** On a user's server all databases are folded into one, which would look like a leak. */
+  synchronized void requireOneDatabase(LiveServer server) {
+    if (!server.owned() && databases.size() > 1) {
+      throw new SetupException(
+          "the layer uses several Chroma databases, and a server given by URL has one to offer. Check it without a URL");
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package dev.recallcheck.controls;
+
+import dev.recallcheck.adapter.Adapter;
+import dev.recallcheck.internal.cli.BuiltIn;
+import dev.recallcheck.internal.engine.Engine;
+import dev.recallcheck.internal.engine.Settings;
+import dev.recallcheck.internal.engine.Summary;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.run.JavaLayer;
+import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.server.ServerSpec;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+
+/** A correct layer with the contract and topology under which it must pass. */
+public record Control(
+    String name, Adapter.Factory<?> layer, Contract contract, Subject.Topology topology) {
+
+  public static List<Control> all() {
+    Contract redis = Contracts.packed("redis.yaml");
+    Contract late =
+        Contracts.with(
+            Contracts.packed("chroma.yaml"), "consistency: {search: eventual}\ndeadline: 500ms");
+    Subject.Topology replicas = Subject.Topology.REPLICAS;
+    Subject.Topology shared = Subject.Topology.SHARED;
+    return List.of(
+        new Control("redis", BuiltIn.named("redis").layer(), redis, replicas),
+        new Control("redis-shared", BuiltIn.named("redis").layer(), redis, shared),
+        new Control("watch", WatchMemory::new, redis, replicas),
+        new Control("lua", ScriptMemory::new, redis, replicas),
+        new Control("lock", LockMemory::new, redis, replicas),
+        new Control("lettuce", LettuceMemory::new, redis, replicas),
+        new Control("synchronized", SynchronizedMemory::new, redis, shared),
+        new Control("absolute-expiry", DeadlineMemory::new, redis, replicas),
+        new Control(
+            "chroma", BuiltIn.named("chroma").layer(), Contracts.packed("chroma.yaml"), replicas),
+        new Control("late-index", LaggingMemory::new, late, replicas));
+  }
+
+  public ServerKind server() {
+    return contract.memory() == Memory.CONVERSATION ? ServerKind.REDIS : ServerKind.CHROMA;
+  }
+
+  /** Checks it with every fault on. */
+  public Summary check(long seed, int scenarios, Path reports) {
+    Subject subject = new Subject(JavaLayer.opener(layer), JavaLayer.opener(layer), topology);
+    try (Engine engine =
+        Engine.start(subject, ServerSpec.of(server()), contract, System.err::println)) {
+      return engine.check(
+          new Settings(
+              name,
+              seed,
+              null,
+              scenarios,
+              true,
+              EnumSet.allOf(Fault.class),
+              reports,
+              Path::toString));
+    }
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

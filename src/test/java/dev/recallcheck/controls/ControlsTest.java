@@ -1,0 +1,25 @@
+package dev.recallcheck.controls;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.recallcheck.internal.engine.Status;
+import dev.recallcheck.internal.engine.Summary;
+import dev.recallcheck.internal.server.ServerKind;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ControlsTest {
+
+  @ParameterizedTest
+  @MethodSource("dev.recallcheck.controls.Control#all")
+  void aCorrectLayerPassesWithRacesAndFaults(Control control, @TempDir Path reports) {
+    Summary summary = control.check(1, control.server() == ServerKind.REDIS ? 96 : 24, reports);
+
+    assertThat(summary.status()).as(summary.text()).isEqualTo(Status.PASS);
+    assertThat(summary.tally().gated()).isPositive();
+    assertThat(summary.tally().free()).isPositive();
+    assertThat(summary.tally().faults()).hasSizeGreaterThan(3);
+  }
+}
