@@ -9,8 +9,11 @@ import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.scenario.History;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 
 /** Checks a history, sequential or concurrent, against a contract. */
 public final class Checker {
@@ -20,7 +23,7 @@ public final class Checker {
     return switch (Judgement.of(contract, history, Leniency.NONE)) {
       case LEGAL -> new Verdict.Legal();
       case UNDECIDED -> new Verdict.Undecided();
-      case ILLEGAL -> explain(contract, history, witness(contract, history));
+      case ILLEGAL -> explain(contract, history);
     };
   }
 
@@ -29,8 +32,8 @@ public final class Checker {
     return Judgement.of(contract, history, Leniency.NONE) == Legality.LEGAL;
   }
 
-  /** The call whose end makes the history illegal. */
-  private static Call witness(Contract contract, History history) {
+  /** Finds the call whose end makes the history illegal, and explains that. */
+  private static Violation explain(Contract contract, History history) {
     List<Call> byEnd =
         history.calls().stream()
             .filter(call -> !(call.outcome() instanceof Outcome.Unknown))
@@ -40,18 +43,34 @@ public final class Checker {
     int high = byEnd.size() - 1;
     while (low < high) {
       int middle = (low + high) >>> 1;
-      History prefix = history.until(byEnd.get(middle).end().order());
+      History prefix = upTo(history, byEnd, middle);
       if (Judgement.of(contract, prefix, Leniency.NONE) == Legality.ILLEGAL) {
         high = middle;
       } else {
         low = middle + 1;
       }
     }
-    return byEnd.get(low);
+    return explain(contract, history, upTo(history, byEnd, low), byEnd.get(low));
   }
 
-  private static Violation explain(Contract contract, History history, Call witness) {
-    History prefix = history.until(witness.end().order());
+  /** Of calls that end together, the later ones count as running, or they would share the blame. */
+  private static History upTo(History history, List<Call> byEnd, int last) {
+    long order = byEnd.get(last).end().order();
+    Set<Call> tied = Collections.newSetFromMap(new IdentityHashMap<>());
+    byEnd.stream()
+        .skip(last + 1L)
+        .takeWhile(call -> call.end().order() == order)
+        .forEach(tied::add);
+    Outcome running = new Outcome.Unknown("still running");
+    List<Call> calls =
+        history.calls().stream()
+            .map(call -> tied.contains(call) ? call.ending(running, call.end().never()) : call)
+            .toList();
+    return history.withCalls(calls).until(order);
+  }
+
+  private static Violation explain(
+      Contract contract, History history, History prefix, Call witness) {
     Model model = Model.of(contract, prefix.calls());
     Judgement judgement = new Judgement(contract, prefix, model, Leniency.NONE);
     if (!witness.ok()) {

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * Effects that happen together at one instant between two points of a history.
  *
  * @param call null for an outage that may lose writes
- * @param after an entry that must come first, although their times may overlap
+ * @param since the clock at its start
+ * @param after the entries that must come first, although their times may overlap
  */
 record Entry(
     @Nullable Call call,
@@ -17,7 +18,8 @@ record Entry(
     Role role,
     long start,
     long end,
-    @Nullable Entry after) {
+    long since,
+    List<Entry> after) {
 
   enum Role {
     /** It happened. */

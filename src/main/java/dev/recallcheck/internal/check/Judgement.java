@@ -5,6 +5,7 @@ import dev.recallcheck.internal.model.Claim;
 import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Effect;
+import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Outcome;
@@ -87,11 +88,13 @@ final class Judgement {
     List<Claim.Omission> bestFirst = new ArrayList<>(claim.omissions());
     bestFirst.sort(Comparator.comparingInt(Claim.Omission::outrankedBy));
     for (Claim.Omission omission : bestFirst) {
+      if (omission.outrankedBy() + missed.size() >= search.query().k()) {
+        break;
+      }
       Place place = omission.effect().place();
       List<Entry> entries = new ArrayList<>(partitions.getOrDefault(place, List.of()));
       entries.add(timeline.observation(call, omission.effect()));
-      if (omission.outrankedBy() + missed.size() < search.query().k()
-          && legality(entries) == Legality.ILLEGAL) {
+      if (legality(entries) == Legality.ILLEGAL) {
         missed.add(place);
       }
     }
@@ -105,7 +108,9 @@ final class Judgement {
     Map<Place, Set<Content>> conflicts = new LinkedHashMap<>();
     for (List<Entry> partition : timeline.partitions()) {
       Optional<Entry> asked = partition.stream().filter(e -> call.equals(e.call())).findFirst();
-      if (asked.isEmpty() || legality(partition) == Legality.LEGAL) {
+      // A call on a conversation has one partition, and without pruning its search is costly.
+      if (asked.isEmpty()
+          || (contract.memory() == Memory.LONG_TERM && legality(partition) == Legality.LEGAL)) {
         continue;
       }
       Map<Place, Set<Content>> possible =

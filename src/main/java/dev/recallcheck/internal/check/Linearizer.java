@@ -37,10 +37,18 @@ final class Linearizer {
   /** Listing states must visit every order, and only serves an explanation. */
   private static final int LISTING_BUDGET = 20_000;
 
+  /** A node costs as much again for each so many places in it. */
+  private static final int PLACES_PER_NODE = 16;
+
+  /** An entry on many places, each with several outcomes, has exponentially many. */
+  private static final int MOST_OUTCOMES = 256;
+
   private final List<Entry> entries;
   private final Lifetime lifetime;
   private final Map<Place, Integer> slots = new HashMap<>();
   private final Map<Entry, Integer> indexes = new IdentityHashMap<>();
+  private final Map<Place, BitSet> users = new HashMap<>();
+  private boolean droppedOutcomes;
 
   /** A point in the search; {@code found} is what the entry in question saw, once it is done. */
   private record Node(BitSet done, List<Cell> cells, List<Cell> found) {}
@@ -49,8 +57,11 @@ final class Linearizer {
     this.entries = partition.stream().sorted(Comparator.comparingLong(Entry::start)).toList();
     this.lifetime = lifetime;
     for (Entry entry : entries) {
+      for (Effect effect : entry.effects()) {
+        slots.putIfAbsent(effect.place(), slots.size());
+        users.computeIfAbsent(effect.place(), key -> new BitSet()).set(indexes.size());
+      }
       indexes.put(entry, indexes.size());
-      entry.effects().forEach(effect -> slots.putIfAbsent(effect.place(), slots.size()));
     }
   }
 
@@ -70,7 +81,9 @@ final class Linearizer {
         LISTING_BUDGET,
         node -> {
           possible.forEach(
-              (place, held) -> held.addAll(lifetime.visible(node.found().get(slot(place)), when)));
+              (place, held) ->
+                  held.addAll(
+                      lifetime.visible(node.found().get(slot(place)), asked.since(), when)));
           return false;
         });
     return possible;
@@ -87,17 +100,17 @@ final class Linearizer {
       } else if (enough.test(node)) {
         return Legality.LEGAL;
       }
-      if (visited.size() > budget + entries.size()) {
+      if (visited.size() > budget / (1 + slots.size() / PLACES_PER_NODE) + entries.size()) {
         return Legality.UNDECIDED;
       }
     }
-    return Legality.ILLEGAL;
+    return droppedOutcomes ? Legality.UNDECIDED : Legality.ILLEGAL;
   }
 
   /** The likeliest comes last, so that it is on top of the stack. */
   private List<Node> successors(Node node, @Nullable Entry asked) {
     List<Node> next = new ArrayList<>();
-    for (int index : ready(node.done())) {
+    for (int index : worthTrying(node.done())) {
       Entry entry = entries.get(index);
       BitSet done = (BitSet) node.done().clone();
       done.set(index);
@@ -118,6 +131,24 @@ final class Linearizer {
     return next;
   }
 
+  /** An entry that shares no place with any that could come before it may as well come first. */
+  private List<Integer> worthTrying(BitSet done) {
+    List<Integer> ready = ready(done);
+    if (slots.size() == 1) {
+      return ready;
+    }
+    return ready.stream().filter(i -> isAlone(i, done)).findFirst().map(List::of).orElse(ready);
+  }
+
+  private boolean isAlone(int index, BitSet done) {
+    Entry entry = entries.get(index);
+    BitSet rivals = new BitSet();
+    entry.effects().forEach(effect -> rivals.or(Objects.requireNonNull(users.get(effect.place()))));
+    rivals.andNot(done);
+    rivals.clear(index);
+    return rivals.isEmpty() || entries.get(rivals.nextSetBit(0)).start() > entry.end();
+  }
+
   /** The entries that may come next, the one that ends first last. */
   private List<Integer> ready(BitSet done) {
     List<Integer> ready = new ArrayList<>();
@@ -127,7 +158,7 @@ final class Linearizer {
         i = done.nextClearBit(i + 1)) {
       Entry entry = entries.get(i);
       firstEnd = Math.min(firstEnd, entry.end());
-      if (entry.after() == null || done.get(index(entry.after()))) {
+      if (entry.after().stream().allMatch(earlier -> done.get(index(earlier)))) {
         ready.add(i);
       }
     }
@@ -152,7 +183,8 @@ final class Linearizer {
           next.add(changed);
         }
       }
-      states = next;
+      droppedOutcomes |= next.size() > MOST_OUTCOMES && entry.effects().size() > 1;
+      states = entry.effects().size() > 1 ? next.stream().limit(MOST_OUTCOMES).toList() : next;
     }
     return states;
   }
@@ -161,7 +193,7 @@ final class Linearizer {
     Call call = entry.call();
     return call == null
         ? lifetime.afterLoss(cell)
-        : lifetime.step(cell, effect, call.end()).stream().distinct().toList();
+        : lifetime.step(cell, effect, entry.since(), call.end()).stream().distinct().toList();
   }
 
   private int slot(Place place) {

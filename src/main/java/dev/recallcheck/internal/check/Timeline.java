@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.check.Entry.Role;
+import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Claim;
 import dev.recallcheck.internal.model.Contract;
@@ -15,7 +16,6 @@ import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.model.Unusual;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -23,7 +23,6 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * Turns a history into entries. A weaker contract is the same question with looser times: a call
@@ -38,9 +37,14 @@ final class Timeline {
   private final Lifetime lifetime;
   private final List<Entry> entries = new ArrayList<>();
   private final Map<Call, Claim> claims = new IdentityHashMap<>();
-  private final Map<OwnWrite, Entry> ownWrites = new HashMap<>();
+  private final Map<OwnWrite, List<Entry>> ownWrites = new HashMap<>();
+  private final Collection<List<Entry>> partitions;
 
-  private record OwnWrite(int instance, int client, Place place) {}
+  private record OwnWrite(int instance, int client, Place place) {
+    OwnWrite(Call call, Place place) {
+      this(call.instance(), call.client(), place);
+    }
+  }
 
   Timeline(Contract contract, History history, Model model, Leniency leniency) {
     this.contract = contract;
@@ -53,6 +57,7 @@ final class Timeline {
         .sorted(Comparator.comparingLong(call -> call.start().order()))
         .forEach(this::add);
     lossy.forEach(this::add);
+    this.partitions = Partitions.of(entries);
   }
 
   Lifetime lifetime() {
@@ -60,7 +65,7 @@ final class Timeline {
   }
 
   Collection<List<Entry>> partitions() {
-    return Partitions.of(entries);
+    return partitions;
   }
 
   /** The claims of the calls that returned. */
@@ -83,7 +88,7 @@ final class Timeline {
         .distinct()
         .map(place -> List.of(unchanged(place, Effect.Touch.NONE)))
         .toList()
-        .forEach(effects -> entries.add(new Entry(null, effects, Role.LOSES, at, at, null)));
+        .forEach(lost -> entries.add(new Entry(null, lost, Role.LOSES, at, at, 0, List.of())));
   }
 
   private void add(Call call) {
@@ -122,18 +127,30 @@ final class Timeline {
   }
 
   private void addChanges(Call call, List<Effect> effects, Role role) {
-    Map<Place, Entry> previous = new HashMap<>();
+    Map<Place, List<Entry>> previous = new HashMap<>();
+    Moment start = call.start();
     for (List<Effect> instant : instants(call, effects)) {
-      Entry after = previous.get(instant.get(0).place());
-      Entry entry = new Entry(call, instant, role, call.start().order(), call.end().order(), after);
+      List<Entry> after = previous.getOrDefault(instant.get(0).place(), List.of());
+      Entry entry =
+          new Entry(call, instant, role, start.order(), call.end().order(), start.clock(), after);
       entries.add(entry);
       for (Effect effect : instant) {
-        previous.put(effect.place(), entry);
-        if (call.ok() && call.kind().writes()) {
-          ownWrites.put(new OwnWrite(call.instance(), call.client(), effect.place()), entry);
+        previous.put(effect.place(), List.of(entry));
+        if (wrote(call)) {
+          ownWrites
+              .computeIfAbsent(new OwnWrite(call, effect.place()), key -> new ArrayList<>())
+              .add(entry);
         }
       }
     }
+  }
+
+  /** A call whose answer says that it changed nothing leaves its client nothing to read back. */
+  private static boolean wrote(Call call) {
+    return call.ok()
+        && call.kind().writes()
+        && !call.answer().equals(new Answer.Flag(false))
+        && !call.answer().equals(new Answer.Messages(List.of()));
   }
 
   private void addRead(Call call, List<Effect> effects) {
@@ -144,8 +161,8 @@ final class Timeline {
       addChanges(call, effects, Role.CERTAIN);
       return;
     }
-    long start = earliest(call);
-    instants(call, effects).forEach(instant -> entries.add(observation(call, instant, start)));
+    Horizon horizon = Horizon.of(contract, history, call);
+    instants(call, effects).forEach(instant -> entries.add(observation(call, instant, horizon)));
     if (lifetime.readsRefresh()) {
       // Whichever state the read showed, it used the one that was there when it was made.
       List<Effect> uses = effects.stream().map(e -> unchanged(e.place(), e.touch())).toList();
@@ -155,52 +172,22 @@ final class Timeline {
 
   /** The entry for something that an ok read saw. */
   Entry observation(Call call, Effect effect) {
-    return observation(call, List.of(effect), earliest(call));
+    return observation(call, List.of(effect), Horizon.of(contract, history, call));
   }
 
-  private Entry observation(Call call, List<Effect> effects, long start) {
-    Entry own = null;
-    if (contract.visibility().of(call.kind()) == Consistency.READ_YOUR_WRITES
-        && !call.equals(leniency.staleRead())) {
+  private Entry observation(Call call, List<Effect> effects, Horizon horizon) {
+    boolean anyState = call.equals(leniency.staleRead());
+    List<Entry> own = List.of();
+    if (contract.visibility().of(call.kind()) == Consistency.READ_YOUR_WRITES && !anyState) {
       own =
           effects.stream()
-              .map(e -> ownWrites.get(new OwnWrite(call.instance(), call.client(), e.place())))
-              .filter(write -> write != null && write.end() < call.start().order())
-              .max(Comparator.comparingLong(Entry::start))
-              .orElse(null);
+              .flatMap(
+                  e -> ownWrites.getOrDefault(new OwnWrite(call, e.place()), List.of()).stream())
+              .filter(write -> write.end() < call.start().order())
+              .toList();
     }
-    return new Entry(call, effects, Role.OBSERVES, start, call.end().order(), own);
-  }
-
-  /** The earliest point whose state the read may show. */
-  private long earliest(Call read) {
-    if (read.equals(leniency.staleRead())) {
-      return Long.MIN_VALUE;
-    }
-    if (contract.visibility().of(read.kind()) == Consistency.LINEARIZABLE) {
-      return read.start().order();
-    }
-    Duration deadline = contract.visibility().deadline();
-    if (deadline == null) {
-      return Long.MIN_VALUE;
-    }
-    // A background thread needs real time to catch up, also after the clock has jumped.
-    long wall = read.start().wall() - Lifetime.MARGIN_MILLIS;
-    long clock =
-        history.calls().stream()
-            .flatMap(call -> Stream.of(call.start(), call.end()))
-            .filter(moment -> history.followsClock() && moment.wall() <= wall)
-            .mapToLong(Moment::clock)
-            .max()
-            .orElse(0);
-    long due = wall + clock - deadline.toMillis();
-    return history.calls().stream()
-        .filter(call -> call.before(read))
-        .map(Call::end)
-        .filter(end -> end.wall() + (history.followsClock() ? end.clock() : 0) <= due)
-        .mapToLong(end -> end.order() + 1)
-        .max()
-        .orElse(Long.MIN_VALUE);
+    long start = anyState ? Long.MIN_VALUE : horizon.order();
+    return new Entry(call, effects, Role.OBSERVES, start, call.end().order(), horizon.clock(), own);
   }
 
   private static Effect unchanged(Place place, Effect.Touch touch) {

@@ -29,7 +29,7 @@ final class Filter {
     Object wanted = condition.value();
     int order;
     if (stored instanceof Number a && wanted instanceof Number b) {
-      if (tieByRounding(values.number(a), values.number(b))) {
+      if (tieByRounding(a, b)) {
         return Optional.empty();
       }
       order = compare(values.number(a), values.number(b));
@@ -57,8 +57,9 @@ final class Filter {
         : Double.compare(a.doubleValue(), b.doubleValue());
   }
 
-  /** Stores differ on an integer and a fraction that only rounding makes equal. */
-  private static boolean tieByRounding(Number a, Number b) {
-    return a.getClass() != b.getClass() && compare(a, b) == 0;
+  /** Stores differ on numbers that only rounding may have made equal. */
+  private boolean tieByRounding(Number stored, Number wanted) {
+    return values.number(stored).doubleValue() == values.number(wanted).doubleValue()
+        && !values.comparesExactly(wanted);
   }
 }

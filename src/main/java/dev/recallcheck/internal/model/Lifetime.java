@@ -35,24 +35,28 @@ public final class Lifetime {
     return expiry != null && expiry.refreshOn().contains(Access.READ);
   }
 
-  /** What a call that ends at this moment may find in the cell. */
-  public List<Content> visible(Cell cell, Moment now) {
+  /**
+   * What a call that ends at this moment may find in the cell.
+   *
+   * @param since the clock at the earliest point whose state the call may show
+   */
+  public List<Content> visible(Cell cell, long since, Moment now) {
     if (expiry == null || cell.content().isEmpty()) {
       return List.of(cell.content());
     }
-    long overdue = now.clock() - cell.touched() - expiry.ttl().toMillis();
-    if (overdue > MARGIN_MILLIS && mustExpire) {
+    long deadline = cell.touched() + expiry.ttl().toMillis();
+    if (since > deadline + MARGIN_MILLIS && mustExpire) {
       return List.of(Content.EMPTY);
     }
-    return overdue + now.drift() + MARGIN_MILLIS < 0
+    return now.clock() + now.drift() + MARGIN_MILLIS < deadline
         ? List.of(cell.content())
         : List.of(cell.content(), Content.EMPTY);
   }
 
   /** The cells that may follow; none if the effect is impossible. */
-  public List<Cell> step(Cell cell, Effect effect, Moment now) {
+  public List<Cell> step(Cell cell, Effect effect, long since, Moment now) {
     List<Cell> next = new ArrayList<>(2);
-    for (Content before : visible(cell, now)) {
+    for (Content before : visible(cell, since, now)) {
       for (Content after : effect.next().apply(before)) {
         if (expiry == null || after.isEmpty()) {
           next.add(following(cell, after, 0));

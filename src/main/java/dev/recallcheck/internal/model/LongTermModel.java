@@ -60,6 +60,10 @@ public final class LongTermModel implements Model {
     return switch (call.kind()) {
       case UPDATE, DELETE ->
           Optional.of(Effect.requiring(named(call), Touch.NONE, Content::isEmpty));
+      // An id that the store did not choose may be malformed to it, however plain it looks.
+      case GET ->
+          Optional.of(Effect.requiring(named(call), Touch.NONE, Content::isEmpty))
+              .filter(effect -> contract.records().ids() == Contract.Ids.STORE);
       case PUT, SHARE ->
           Optional.of(Effect.requiring(named(call), Touch.NONE, held -> !held.isEmpty()))
               .filter(effect -> rejectsRepeats);
@@ -76,18 +80,22 @@ public final class LongTermModel implements Model {
   }
 
   private Claim puts(Call call) {
-    List<MemoryRecord> records = call.operation().records();
-    List<Place> places = catalog.written(call);
     boolean keepsOld =
         contract.records().repeatedId() == Contract.RepeatedId.IGNORE
             || contract.records().repeatedId() == Contract.RepeatedId.REJECT;
-    List<Effect> effects = new ArrayList<>();
-    for (int i = 0; i < records.size(); i++) {
-      MemoryRecord record = records.get(i);
-      Touch touch = keepsOld ? Touch.TRIM : Touch.OVERWRITE;
-      effects.add(new Effect(places.get(i), touch, held -> put(call, record, held)));
-    }
-    return Claim.of(effects);
+    Touch touch = keepsOld ? Touch.TRIM : Touch.OVERWRITE;
+    return Claim.of(
+        catalog.writes(call).stream()
+            .map(
+                write ->
+                    write.guessed()
+                        ? new Effect(write.place(), Touch.NONE, held -> guess(call, write, held))
+                        : new Effect(write.place(), touch, held -> put(call, write.record(), held)))
+            .toList());
+  }
+
+  private List<Content> guess(Call call, Catalog.Write write, Content held) {
+    return Stream.concat(Stream.of(held), put(call, write.record(), held).stream()).toList();
   }
 
   private List<Content> put(Call call, MemoryRecord record, Content held) {
@@ -172,11 +180,17 @@ public final class LongTermModel implements Model {
     Caller caller = call.operation().caller();
     List<Hit> hits = call.answer().hits();
     Set<Place> left = catalog.readable(caller);
-    boolean exact = left.size() <= contract.retrieval().exactUpTo();
+    boolean exact = catalog.given(call) <= contract.retrieval().exactUpTo();
     List<Effect> effects = new ArrayList<>();
     Set<Place> returned = new HashSet<>();
     for (Hit hit : hits) {
-      Place place = catalog.source(caller, hit.record());
+      List<Place> sources = catalog.sources(caller, hit.record());
+      if (sources.size() > 1) {
+        // Nothing in the result says whose record it is, so it speaks for none of them.
+        sources.forEach(left::remove);
+        continue;
+      }
+      Place place = sources.get(0);
       if (!returned.add(place)) {
         return Claim.impossible("one record is returned twice");
       }

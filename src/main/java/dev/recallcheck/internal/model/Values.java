@@ -65,6 +65,16 @@ final class Values {
     return value instanceof Number number ? number(number) : value;
   }
 
+  /** Whether no neighbour of this number can round to it, and it rounds to itself. */
+  boolean comparesExactly(Number number) {
+    double value = number.doubleValue();
+    return switch (fields.numbers()) {
+      case EXACT -> number instanceof Long || Math.abs(value) < 0x1p53;
+      case DOUBLE -> Math.abs(value) < 0x1p53;
+      case FLOAT -> Math.abs(value) < 0x1p24 && number.floatValue() == value;
+    };
+  }
+
   /** A long if the value is a whole number that fits, so that 1 equals 1.0; else a double. */
   Number number(Number number) {
     if (fields.numbers() == Contract.Numbers.EXACT && !(number instanceof Double)) {

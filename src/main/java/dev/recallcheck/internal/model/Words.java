@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -12,6 +13,8 @@ import java.util.stream.IntStream;
  * The spelling of enum constants in files, flags and messages: {@code LOST_WRITE} is "lost-write".
  */
 public final class Words {
+  private static final Pattern GAPS = Pattern.compile("[-_\\s\\h]");
+
   private Words() {}
 
   public static String of(Enum<?> constant) {
@@ -28,7 +31,7 @@ public final class Words {
   }
 
   public static String fold(String word) {
-    return word.toLowerCase(Locale.ROOT).replaceAll("[-_\\s]", "");
+    return GAPS.matcher(word.toLowerCase(Locale.ROOT)).replaceAll("");
   }
 
   /** A hint such as {@code ; did you mean "ttl"?}, or nothing if no name is close. */
