@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** Contracts to and from their files. */
 public final class Contracts {
@@ -72,10 +73,10 @@ public final class Contracts {
       json.put("deadline", Show.duration(deadline));
     }
     json.put("concurrentCalls", contract.concurrentCalls());
-    json.set("atomic", Json.tree(contract.atomic().stream().map(Kind::spelling).toList()));
+    json.set("atomic", Json.tree(contract.atomic().stream().sorted().map(Kind::spelling).toList()));
     json.put("durability", Words.of(contract.durability()));
     json.put("numbers", Words.of(contract.fields().numbers()));
-    json.set("addedKeys", Json.tree(contract.fields().addedKeys()));
+    json.set("addedKeys", Json.tree(new TreeSet<>(contract.fields().addedKeys())));
     json.set("upgrades", words(contract.upgrades()));
     if (contract.memory() == Memory.LONG_TERM) {
       Contract.Records records = contract.records();
@@ -93,6 +94,6 @@ public final class Contracts {
   }
 
   private static JsonNode words(Set<? extends Enum<?>> constants) {
-    return Json.tree(constants.stream().map(Words::of).toList());
+    return Json.tree(constants.stream().sorted().map(Words::of).toList());
   }
 }

@@ -3,6 +3,7 @@ package dev.recallcheck.internal.report;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.UncheckedIOException;
 import java.util.StringJoiner;
@@ -29,6 +30,17 @@ public final class Json {
   public static String line(JsonNode json) {
     try {
       return MAPPER.writeValueAsString(json);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The same line for equal values, whatever the order of their keys. */
+  static String canonical(JsonNode json) {
+    try {
+      return MAPPER
+          .writer(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+          .writeValueAsString(MAPPER.treeToValue(json, Object.class));
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }

@@ -120,6 +120,10 @@ record Node(String file, int line, String name, @Nullable Object value) {
   }
 
   long whole(long least, long most) {
+    // In much of the world 1.000 is a thousand.
+    if (value instanceof String text && text.strip().matches("\\d{1,3}([.,]\\d{3})+")) {
+      throw expected("a whole number without separators");
+    }
     try {
       long number = new BigDecimal(text().strip()).longValueExact();
       if (number >= least && number <= most) {
@@ -129,6 +133,14 @@ record Node(String file, int line, String name, @Nullable Object value) {
       throw expected("a whole number");
     }
     throw expected("from " + least + " to " + most);
+  }
+
+  /** A string, a long, a double or a boolean. */
+  Object scalar() {
+    if (value == null || value instanceof Map || value instanceof List) {
+      throw expected("text, a number, true or false");
+    }
+    return value;
   }
 
   int atLeast(int least) {

@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -96,7 +95,7 @@ final class OperationReader {
     };
   }
 
-  private static Node filled(Node list) {
+  static Node filled(Node list) {
     if (list.list().isEmpty()) {
       throw list.error(list.name() + " is empty");
     }
@@ -121,7 +120,7 @@ final class OperationReader {
           new Condition(
               one.required("key").text(),
               one.required("comparison").choice(Condition.Comparison.class),
-              Objects.requireNonNull(one.required("value").plain())));
+              one.required("value").scalar()));
     }
     Double minScore = node.optional("minScore").map(n -> n.number(-1, 1)).orElse(null);
     return new Query(

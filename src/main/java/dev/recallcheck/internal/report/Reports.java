@@ -81,6 +81,8 @@ public final class Reports {
       try (Stream<Path> files = Files.list(folder)) {
         files
             .filter(file -> file.toString().endsWith(".json"))
+            // Editors and macOS leave hidden companions, such as ._a.json, beside a file.
+            .filter(file -> !String.valueOf(file.getFileName()).startsWith("."))
             .forEach(file -> reports.put(file, load(file)));
       } catch (IOException e) {
         throw new SetupException("cannot list the reports in " + folder + ": " + e, e);
@@ -125,7 +127,7 @@ public final class Reports {
   }
 
   private static String identity(Report report) {
-    return Json.line(
+    return Json.canonical(
         toJson(report).retain("check", "server", "persistent", "topology", "contract", "scenario"));
   }
 

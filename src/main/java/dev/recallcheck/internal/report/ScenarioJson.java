@@ -87,7 +87,9 @@ public final class ScenarioJson {
 
   private static Step race(Node node, Memory memory) {
     List<Invoke> invokes =
-        node.required("calls").list().stream().map(call -> invoke(call, memory)).toList();
+        OperationReader.filled(node.required("calls")).list().stream()
+            .map(call -> invoke(call, memory))
+            .toList();
     List<Integer> schedule = new ArrayList<>();
     for (Node entry : node.optional("schedule").map(Node::list).orElse(List.of())) {
       schedule.add(entry.atLeast(0));
@@ -97,6 +99,9 @@ public final class ScenarioJson {
 
   private static Invoke invoke(Node node, Memory memory) {
     Operation operation = OperationReader.read(node, memory, INVOKE_KEYS);
+    if (node.optional("request").isPresent() && node.optional("fault").isEmpty()) {
+      throw node.required("request").error("request needs a fault");
+    }
     return new Invoke(
         node.required("step").atLeast(0),
         node.optional("client").map(ScenarioJson::client).orElse(0),
