@@ -158,7 +158,7 @@ final class Linearizer {
         i = done.nextClearBit(i + 1)) {
       Entry entry = entries.get(i);
       firstEnd = Math.min(firstEnd, entry.end());
-      if (entry.after().stream().allMatch(earlier -> done.get(index(earlier)))) {
+      if (entry.after().isEmpty() || entry.after().stream().allMatch(e -> done.get(index(e)))) {
         ready.add(i);
       }
     }
@@ -191,9 +191,12 @@ final class Linearizer {
 
   private List<Cell> outcomes(Entry entry, Effect effect, Cell cell) {
     Call call = entry.call();
-    return call == null
-        ? lifetime.afterLoss(cell)
-        : lifetime.step(cell, effect, entry.since(), call.end()).stream().distinct().toList();
+    if (call == null) {
+      return lifetime.afterLoss(cell);
+    }
+    List<Cell> outcomes = lifetime.step(cell, effect, entry.since(), call.end());
+    // Hashing a conversation is most of the cost of a step.
+    return outcomes.size() < 2 ? outcomes : outcomes.stream().distinct().toList();
   }
 
   private int slot(Place place) {

@@ -5,6 +5,7 @@ import dev.recallcheck.internal.model.Effect.Touch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The reference model of conversation memory: a list of messages for each user and session. */
@@ -64,13 +65,14 @@ public final class ConversationModel implements Model {
         : call.answer();
   }
 
-  private boolean fits(Call call, Content held) {
-    return !call.ok() || answers(call.operation(), held).contains(seen(call));
+  private Predicate<Content> fits(Call call) {
+    Answer seen = seen(call);
+    return held -> !call.ok() || answers(call.operation(), held).contains(seen);
   }
 
   private Effect read(Place place, Call call) {
     Touch touch = call.kind() == Kind.LAST ? Touch.GLANCE : Touch.READ;
-    return Effect.requiring(place, touch, held -> fits(call, held));
+    return Effect.requiring(place, touch, fits(call));
   }
 
   private static Effect clear(Place place) {
@@ -113,7 +115,7 @@ public final class ConversationModel implements Model {
   private Effect replaceIf(Place place, Call call) {
     Answer yes = new Answer.Flag(true);
     if (call.ok() && !call.answer().equals(yes)) {
-      return Effect.requiring(place, Touch.TRIM, held -> fits(call, held));
+      return Effect.requiring(place, Touch.TRIM, fits(call));
     }
     List<Content> written = written(call);
     List<Content> none = List.of();
@@ -128,7 +130,7 @@ public final class ConversationModel implements Model {
 
   private List<Content> pop(Call call, Content held) {
     List<Message> messages = held.messages();
-    return fits(call, held)
+    return fits(call).test(held)
         ? List.of(Content.of(messages.subList(0, Math.max(0, messages.size() - 1))))
         : List.of();
   }
