@@ -72,7 +72,8 @@ final class Documents {
   }
 
   static Node yaml(String text, String file, String what) {
-    return parse(YAML, text, file, what);
+    // Text that is copied from a web page has no-break spaces, which YAML takes for letters.
+    return parse(YAML, text.replace('\u00a0', ' '), file, what);
   }
 
   static Node json(String text, String file, String what) {
@@ -100,9 +101,11 @@ final class Documents {
     }
   }
 
-  /** A parser's message without its excerpts of the file. */
+  /** A parser's message without its excerpts of the file, or its advice to programmers. */
   private static String cause(JsonProcessingException e) {
-    String message = String.valueOf(e.getOriginalMessage());
+    String message =
+        String.valueOf(e.getOriginalMessage())
+            .replaceAll(": enable `.*| \\(not recognized as .*", "");
     return message.contains("end-of-input")
         ? "the file is cut off"
         : message

@@ -90,7 +90,11 @@ record Node(String file, int line, String name, @Nullable Object value) {
   }
 
   Node required(String key) {
-    return optional(key).orElseThrow(() -> error(name + " has no " + Show.quoted(key)));
+    Node node = entry(key).orElseThrow(() -> error(name + " has no " + Show.quoted(key)));
+    if (node.value == null) {
+      throw node.error(node.name + " has no value");
+    }
+    return node;
   }
 
   List<Node> list() {

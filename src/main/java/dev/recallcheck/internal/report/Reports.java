@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -80,7 +81,7 @@ public final class Reports {
     if (Files.isDirectory(folder)) {
       try (Stream<Path> files = Files.list(folder)) {
         files
-            .filter(file -> file.toString().endsWith(".json"))
+            .filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".json"))
             // Editors and macOS leave hidden companions, such as ._a.json, beside a file.
             .filter(file -> !String.valueOf(file.getFileName()).startsWith("."))
             .forEach(file -> reports.put(file, load(file)));
