@@ -1,0 +1,223 @@
+package dev.recallcheck.internal.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.Hit;
+import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Moment;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.report.Durations;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.History;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A history written out call by call. Each call follows the last, unless it is made together. */
+final class Script {
+  private final Contract contract;
+  private final List<Call> calls = new ArrayList<>();
+  private final List<History.Outage> outages = new ArrayList<>();
+  private Caller caller;
+  private int client;
+  private long order;
+  private long clock;
+  private long wall;
+  private boolean followsClock;
+
+  private Script(String memory, String session, String... lines) {
+    this.contract = Contracts.parse("memory: " + memory + "\n" + String.join("\n", lines), "test");
+    this.caller = new Caller("alice", session, null);
+  }
+
+  static Script chat(String... contractLines) {
+    return new Script("conversation", "s1", contractLines);
+  }
+
+  static Script records(String... contractLines) {
+    return new Script("long-term", null, contractLines);
+  }
+
+  Script as(String user) {
+    return as(new Caller(user, caller.session(), caller.agent()));
+  }
+
+  Script as(Caller next) {
+    caller = next;
+    return this;
+  }
+
+  Script client(int number) {
+    client = number;
+    return this;
+  }
+
+  Script followingClock() {
+    followsClock = true;
+    return this;
+  }
+
+  Script advance(String duration) {
+    clock += Durations.parse(duration).toMillis();
+    return this;
+  }
+
+  Script sleep(String duration) {
+    wall += Durations.parse(duration).toMillis();
+    return this;
+  }
+
+  Script outage(Fault fault) {
+    outages.add(new History.Outage(fault, now()));
+    return this;
+  }
+
+  private Moment now() {
+    return new Moment(++order, clock, wall, wall);
+  }
+
+  Script call(Function<Caller, Operation> operation, Answer answer) {
+    calls.add(
+        new Call(
+            calls.size(),
+            client,
+            0,
+            operation.apply(caller),
+            new Outcome.Ok(answer),
+            now(),
+            now()));
+    return this;
+  }
+
+  /** Gives the last call another outcome. */
+  Script ending(Outcome outcome) {
+    Call last = calls.remove(calls.size() - 1);
+    calls.add(last.ending(outcome, last.end()));
+    return this;
+  }
+
+  Script unknown() {
+    return ending(new Outcome.Unknown("cut off"));
+  }
+
+  Script rejected() {
+    return ending(new Outcome.Rejected("no"));
+  }
+
+  Script givenId(String id) {
+    return ending(new Outcome.Ok(new Answer.Ids(List.of(id))));
+  }
+
+  /** Makes the last so many calls begin together and end together. */
+  Script together(int count) {
+    Moment start = now();
+    Moment end = now();
+    calls
+        .subList(calls.size() - count, calls.size())
+        .replaceAll(c -> new Call(c.step(), c.step(), 0, c.operation(), c.outcome(), start, end));
+    return this;
+  }
+
+  /** Each message is a {@link Message}, or the content of a plain one. */
+  Script append(Object... messages) {
+    return call(who -> new Operation.Append(who, messages(messages)), Answer.DONE);
+  }
+
+  Script history(Object... seen) {
+    return call(who -> new Operation.ReadHistory(who, null), new Answer.Messages(messages(seen)));
+  }
+
+  Script replace(Object... messages) {
+    return call(who -> new Operation.Replace(who, null, messages(messages)), Answer.DONE);
+  }
+
+  Script replaceIf(String expected, String message, boolean answer) {
+    return call(
+        who -> new Operation.Replace(who, messages(expected), messages(message)),
+        new Answer.Flag(answer));
+  }
+
+  Script pop(Object... seen) {
+    return call(who -> new Operation.Whole(Kind.POP, who), new Answer.Messages(messages(seen)));
+  }
+
+  Script clear() {
+    return call(who -> new Operation.Whole(Kind.CLEAR, who), Answer.DONE);
+  }
+
+  Script put(MemoryRecord record) {
+    return call(who -> new Operation.Put(who, record), Answer.DONE);
+  }
+
+  Script putAll(MemoryRecord... records) {
+    return call(who -> new Operation.PutAll(who, List.of(records)), Answer.DONE);
+  }
+
+  Script share(MemoryRecord record, String reader) {
+    return call(who -> new Operation.Put(who, record, List.of(reader)), Answer.DONE);
+  }
+
+  Script update(String id, String text, Map<String, Object> metadata) {
+    return call(who -> new Operation.Update(who, id, text, metadata), Answer.DONE);
+  }
+
+  Script delete(String id) {
+    return call(who -> new Operation.ById(Kind.DELETE, who, id), Answer.DONE);
+  }
+
+  Script get(String id, MemoryRecord... seen) {
+    return call(who -> new Operation.ById(Kind.GET, who, id), hits(seen));
+  }
+
+  Script list(MemoryRecord... seen) {
+    return call(who -> new Operation.Whole(Kind.LIST, who), hits(seen));
+  }
+
+  Script search(Query query, MemoryRecord... seen) {
+    return call(who -> new Operation.Search(who, query), hits(seen));
+  }
+
+  private static Answer hits(MemoryRecord... records) {
+    return new Answer.Hits(Stream.of(records).map(Hit::new).toList());
+  }
+
+  private static List<Message> messages(Object... items) {
+    return Stream.of(items)
+        .map(item -> item instanceof Message m ? m : Message.of((String) item))
+        .toList();
+  }
+
+  Verdict verdict() {
+    return Checker.check(contract, new History(calls, outages, followsClock));
+  }
+
+  void assertLegal() {
+    assertThat(verdict()).isEqualTo(new Verdict.Legal());
+  }
+
+  /** Also asserts that the last call is the one to blame. */
+  Verdict.Violation assertIllegal() {
+    Verdict verdict = verdict();
+    assertThat(verdict).isInstanceOf(Verdict.Violation.class);
+    Verdict.Violation violation = (Verdict.Violation) verdict;
+    assertThat(violation.witness()).isEqualTo(calls.get(calls.size() - 1));
+    return violation;
+  }
+
+  void assertAnomaly(Anomaly anomaly, String allowed) {
+    assertThat(assertIllegal())
+        .extracting(Verdict.Violation::anomaly, Verdict.Violation::allowed)
+        .containsExactly(anomaly, allowed);
+  }
+}
