@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.check;
 
+import dev.recallcheck.internal.model.Unusual;
+
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
@@ -107,7 +109,10 @@ public final class Checker {
       return new Violation(Anomaly.ERROR, summary, witness, "", false);
     }
     if (witness.outcome() instanceof Outcome.Rejected rejected) {
-      String what = judgement.objection(witness).orElse("plain input");
+      String what =
+          judgement
+              .objection(witness)
+              .orElse(Unusual.in(witness.operation()).isEmpty() ? "plain input" : "a write that took effect");
       String summary = name + " refused " + what + ": " + Show.visible(rejected.message());
       return new Violation(Anomaly.ERROR, summary, witness, "", false);
     }

@@ -46,7 +46,7 @@ final class Linearizer {
   private final List<Entry> entries;
   private final Lifetime lifetime;
   private final Map<Place, Integer> slots = new HashMap<>();
-  private final Map<Entry, Integer> indexes = new IdentityHashMap<>();
+  private final IdentityHashMap<Entry, Integer> indexes = new IdentityHashMap<>();
   private final Map<Place, BitSet> users = new HashMap<>();
   private boolean droppedOutcomes;
 

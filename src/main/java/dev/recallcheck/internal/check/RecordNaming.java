@@ -142,7 +142,7 @@ final class RecordNaming {
       return evidence.violation(
           Anomaly.LOST_WRITE, "an acknowledged write to " + id + " is missing", allowed);
     }
-    if (writes.stream().anyMatch(write -> !write.ok() || overlaps(write, writes))) {
+    if (writes.stream().anyMatch(write -> (!write.ok() || overlaps(write, writes)) && !buried(write, writes))) {
       return evidence.violation(
           Anomaly.TORN_RECORD, id + " has fields that no one write gave it", allowed);
     }
@@ -152,6 +152,13 @@ final class RecordNaming {
   private boolean overlaps(Call write, List<Call> writes) {
     return write.overlaps(witness)
         || writes.stream().anyMatch(other -> !other.equals(write) && other.overlaps(write));
+  }
+
+  /** Whether a whole new record was written after it, so that it cannot be what is torn. */
+  private boolean buried(Call write, List<Call> writes) {
+    return evidence.contract().records().repeatedId() == Contract.RepeatedId.REPLACE
+        && writes.stream()
+            .anyMatch(later -> later.ok() && !later.operation().records().isEmpty() && write.before(later) && later.before(witness));
   }
 
   private boolean changes(Call call, Place place) {
@@ -165,7 +172,7 @@ final class RecordNaming {
     return kind == Kind.DELETE || kind == Kind.DELETE_ALL;
   }
 
-  /** Whether the reader got the record by another read, with no write to the store in between. */
+  /** Whether another read by the same reader, not before the witness, returned the record. */
   private boolean readLater(Set<Content> possible) {
     return evidence.history().calls().stream()
         .filter(evidence::inScope)

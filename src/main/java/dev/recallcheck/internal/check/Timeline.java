@@ -36,7 +36,7 @@ final class Timeline {
   private final Leniency leniency;
   private final Lifetime lifetime;
   private final List<Entry> entries = new ArrayList<>();
-  private final Map<Call, Claim> claims = new IdentityHashMap<>();
+  private final IdentityHashMap<Call, Claim> claims = new IdentityHashMap<>();
   private final Map<OwnWrite, List<Entry>> ownWrites = new HashMap<>();
   private final Collection<List<Entry>> partitions;
 
@@ -69,7 +69,7 @@ final class Timeline {
   }
 
   /** The claims of the calls that returned. */
-  Map<Call, Claim> claims() {
+  IdentityHashMap<Call, Claim> claims() {
     return claims;
   }
 

@@ -38,7 +38,7 @@ final class DemoCommand implements Callable<Integer> {
           summary.findings().isEmpty() ? summary.text() : summary.findings().get(0).text());
     }
     for (Map.Entry<String, Integer> correct :
-        List.of(Map.entry("redis", 150), Map.entry("chroma", 25))) {
+        List.of(Map.entry("redis", 72), Map.entry("chroma", 12))) {
       Summary summary = check(correct.getKey(), correct.getValue(), reports);
       asExpected &= summary.status() == Status.PASS;
       console.print(summary.text());

@@ -92,7 +92,7 @@ public final class Engine implements AutoCloseable {
   public Replay replay(Scenario scenario, int times) {
     Scenario runnable = runnable(scenario);
     Trials trials = new Trials(rig);
-    return Replay.of(IntStream.range(0, times).mapToObj(i -> trials.run(runnable)));
+    return Replay.of(IntStream.range(0, times).mapToObj(i -> trials.run(runnable)), any -> true);
   }
 
   /**

@@ -29,7 +29,8 @@ import java.util.stream.Stream;
 final class Investigator {
   private static final int REPLAYS = 10;
   private static final int REPLAYS_BY_CHANCE = 50;
-  private static final int TRIES_BY_CHANCE = 15;
+  private static final int REPLAYS_OF_HANG = 2;
+ private static final int TRIES_BY_CHANCE = 15;
   private static final Duration SHRINK_TIME = Duration.ofSeconds(60);
 
   /** Waiting the whole hang limit for each candidate would leave time for only a few. */
@@ -58,36 +59,57 @@ final class Investigator {
     this.trials = new Trials(rig);
   }
 
-  /** Empty for a hang that does not come back, which a stalled machine explains as well. */
+  /**
+   * Empty for a hang or an error that does not come back although no thread ran freely: a stalled
+   * machine, or a server that an earlier scenario damaged, explains that as well.
+   */
   Optional<Case> investigate(Trial sighting, Predicate<Failure> reported) {
-    Failure first = sighting.failure().orElseThrow();
-    if (first.anomaly() == Anomaly.HANG) {
-      Trial shrunk =
-          shrink(new Trials(rig.withHangLimit(SHRINK_HANG_LIMIT)), sighting, 1, reported);
-      return Stream.of(shrunk, sighting)
-          .map(trial -> replay(trial.run().scenario(), 2))
-          .flatMap(replay -> Stream.ofNullable(replay.example()).map(trial -> named(trial, replay)))
+    if (sighting.failure().orElseThrow().anomaly() == Anomaly.HANG) {
+      Trials impatient = new Trials(rig.withHangLimit(SHRINK_HANG_LIMIT));
+      return Stream.of(shrink(impatient, sighting, 1, reported), sighting)
+          .map(trial -> named(trial, replay(trial, REPLAYS_OF_HANG)))
+          .filter(found -> found.replay().reproduced() > 0)
           .findFirst();
     }
     Trial shrunk = shrink(trials, sighting, 1, reported);
-    Replay replay = replay(shrunk.run().scenario(), REPLAYS);
+    Replay replay = replay(shrunk, REPLAYS);
     if (replay.reproduced() < REPLAYS) {
       // Chance has a part in it, so a candidate that passed once may have been given up too soon.
-      if (!shrunk.run().scenario().races(Step.Mode.FREE)) {
+      if (replay.reproduced() > 0 && !ranFreely(shrunk)) {
         shrunk = shrink(trials, shrunk, TRIES_BY_CHANCE, reported);
       }
-      replay = replay(shrunk.run().scenario(), REPLAYS_BY_CHANCE);
+      replay = replay(shrunk, REPLAYS_BY_CHANCE);
     }
-    return Optional.of(named(shrunk, replay));
+    boolean error = shrunk.failure().orElseThrow().anomaly() == Anomaly.ERROR;
+    return error && replay.reproduced() == 0 && !ranFreely(shrunk)
+        ? Optional.empty()
+        : Optional.of(named(shrunk, replay));
   }
 
-  private Replay replay(Scenario scenario, int times) {
-    return Replay.of(IntStream.range(0, times).mapToObj(i -> trials.run(scenario)));
+  private static boolean ranFreely(Trial trial) {
+    return trial.failure().orElseThrow().trimmed().races(Step.Mode.FREE);
+  }
+
+  /** Whether the case, a step shorter, shows a reported bug: then it is that bug by another name. */
+  boolean holdsKnown(Case found, Predicate<Failure> reported) {
+    return found.violation().anomaly() != Anomaly.HANG
+        && Simplifications.oneStepShorter(found.failure().trimmed())
+            .flatMap(shorter -> trials.run(shorter).failure().stream())
+            .anyMatch(reported);
+  }
+
+  /** A run that ends in an error has not reproduced a wrong answer, nor the other way round. */
+  private Replay replay(Trial trial, int times) {
+    Failure failure = trial.failure().orElseThrow();
+    boolean error = failure.anomaly() == Anomaly.ERROR;
+    return Replay.of(
+        IntStream.range(0, times).mapToObj(i -> trials.run(failure.trimmed())),
+        again -> (again.anomaly() == Anomaly.ERROR) == error);
   }
 
   private Trial shrink(Trials using, Trial sighting, int triesEach, Predicate<Failure> reported) {
     Failure first = sighting.failure().orElseThrow();
-    Map<Failure, Trial> runs = new IdentityHashMap<>();
+    IdentityHashMap<Failure, Trial> runs = new IdentityHashMap<>();
     runs.put(first, sighting);
     long deadline = System.nanoTime() + SHRINK_TIME.toNanos();
     Function<Scenario, Optional<Failure>> trial =

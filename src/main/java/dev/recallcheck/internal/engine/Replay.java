@@ -1,5 +1,8 @@
 package dev.recallcheck.internal.engine;
 
+import dev.recallcheck.internal.shrink.Failure;
+import java.util.function.Predicate;
+
 import dev.recallcheck.internal.model.Words;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Replay(int replays, int reproduced, int passed, @Nullable Trial example) {
 
-  static Replay of(Stream<Trial> trials) {
+  static Replay of(Stream<Trial> trials, Predicate<Failure> counts) {
     return trials
         .map(
             t ->
-                t.failure().isPresent()
+                t.failure().filter(counts).isPresent()
                     ? new Replay(1, 1, 0, t)
                     : new Replay(1, 0, t.passed() ? 1 : 0, null))
         .reduce(new Replay(0, 0, 0, null), Replay::plus);

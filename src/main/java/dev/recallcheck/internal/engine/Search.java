@@ -1,5 +1,9 @@
 package dev.recallcheck.internal.engine;
 
+import dev.recallcheck.internal.check.Anomaly;
+
+import java.util.Optional;
+
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.generate.Terms;
@@ -44,6 +48,11 @@ final class Search {
       searched = searched.plusNanos(System.nanoTime() - began);
       tally.add(scenario, runs);
       Trial last = runs.get(runs.size() - 1);
+      if (last.failure().filter(failure -> failure.anomaly().compareTo(Anomaly.HANG) <= 0).isPresent()) {
+        // Chroma can be left failing every write, which no reset mends.
+        rig.server().renew();
+      }
+      last = pastKnown(trials, last);
       if (last.failure().filter(findings::worthShrinking).isPresent()) {
         investigate(
             last,
@@ -61,6 +70,15 @@ final class Search {
         tally,
         Gaps.of(rig, terms, settings.faults()),
         all);
+  }
+
+  /** A failure that a known bug may have caused is run again without the values that the bug needs. */
+  private Trial pastKnown(Trials trials, Trial trial) {
+    Scenario scenario = trial.run().scenario();
+    if (trial.failure().isEmpty() || findings.pastKnown(scenario).equals(scenario)) {
+      return trial;
+    }
+    return trials.run(findings.pastKnown(scenario));
   }
 
   private boolean goesOn(int index) {
@@ -92,10 +110,14 @@ final class Search {
   }
 
   private void investigate(Trial sighting, Report.Origin origin) {
-    investigator
-        .investigate(sighting, findings::explains)
-        .ifPresentOrElse(
-            found -> findings.add(found.failure(), () -> describe(found, origin)), tally::discard);
+    Optional<Investigator.Case> result = investigator.investigate(sighting, findings::explains);
+    if (result.isEmpty()) {
+      tally.discard();
+    } else if (!findings.isEmpty() && investigator.holdsKnown(result.get(), findings::explains)) {
+      findings.repeated();
+    } else {
+      findings.add(result.get().failure(), () -> describe(result.get(), origin));
+    }
   }
 
   private Discovery describe(Investigator.Case found, Report.Origin origin) {
@@ -114,7 +136,7 @@ final class Search {
             found.replay().replays(),
             found.replay().reproduced(),
             origin,
-            failure.scenario());
+ failure.trimmed());
     String facts = "shrunk from " + origin.steps() + ", " + found.replay().rate();
     if (failure.scenario().clients().size() > 1) {
       facts += ", " + FindingText.topology(topology);

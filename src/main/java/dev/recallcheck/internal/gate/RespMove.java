@@ -18,7 +18,9 @@ final class RespMove implements Move {
           """);
   private static final Set<String> MAY_HOLD_SECRETS = Words.of("ACL AUTH CONFIG HELLO MIGRATE");
 
-  private final Command command;
+  private static final int LONGEST_SCRIPT = 24;
+
+ private final Command command;
   private final List<Command> queued;
   private final Relay refusal;
   private volatile byte @Nullable [] reply;
@@ -129,6 +131,11 @@ final class RespMove implements Move {
     }
     for (int i = 1; i < command.size() && out.length() <= limit; i++) {
       byte[] part = command.bytes(i);
+      // The text or the hash of a script would crowd out the keys that follow it.
+      if (i == 1 && command.name().startsWith("EVAL") && part.length > LONGEST_SCRIPT) {
+        out.append(" <script>");
+        continue;
+      }
       out.append(' ').append(new String(part, 0, Math.min(part.length, 4 * limit), UTF_8));
     }
   }

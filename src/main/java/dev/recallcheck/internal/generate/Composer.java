@@ -144,7 +144,9 @@ final class Composer {
       }
       steps.addAll(mishaps.disruption(25, clients));
     }
-    steps.addAll(dice.percent(60) ? mishaps.expireAll() : mishaps.advance());
+    steps.addAll(mishaps.advance());
+ call(menu.overview(), anyPair());
+ steps.addAll(mishaps.expireAll());
   }
 
   /** Each scope's last write stays its last, so that what a fault left half done is not mended. */
@@ -222,7 +224,7 @@ final class Composer {
 
   private void freeRace() {
     swarm(dice.between(0, 2), 0);
-    int threads = dice.between(2, Math.min(MOST_THREADS, 3 + index / 6));
+    int threads = Math.min(dice.pick(List.of(2, 3, 4, 6, 8, 12, MOST_THREADS)), 3 + index / 6);
     int each = dice.between(1, threads > 8 ? 2 : 4);
     List<Invoke> invokes = new ArrayList<>();
     for (int i = 0; i < threads * each; i++) {

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 
 /** What a call returned. */
 public sealed interface Answer {
+  @SuppressWarnings("ClassInitializationDeadlock") // Only this line ever makes one.
   Answer DONE = new Done();
 
   default List<Message> messages() {

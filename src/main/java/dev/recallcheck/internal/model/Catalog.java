@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  */
 public final class Catalog {
   private final Contract contract;
-  private final Map<Call, List<Write>> writes = new IdentityHashMap<>();
+  private final IdentityHashMap<Call, List<Write>> writes = new IdentityHashMap<>();
   private final Map<Caller, Set<Place>> owned = new HashMap<>();
   private final Map<String, Set<Place>> shared = new HashMap<>();
   private final Map<Place, Set<String>> texts = new HashMap<>();

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a place holds. */
 public sealed interface Content {
+  @SuppressWarnings("ClassInitializationDeadlock") // Only this line ever makes one.
   Content EMPTY = new Empty();
 
   static Content of(List<Message> messages) {

@@ -21,8 +21,9 @@ import java.util.stream.Collectors;
 /** A failing run as numbered steps, with a column for each client of a race and its requests. */
 public final class Transcript {
   private static final int MOST_COLUMNS = 3;
-  private static final int WIDEST_REQUEST = 72;
-  private static final int MOST_REQUESTS = 12;
+  private static final int WIDEST_REQUEST = 48;
+  private static final int WIDEST_REPLY = 18;
+ private static final int MOST_REQUESTS = 12;
   private static final String MARGIN = "      ";
 
   private final Run run;
@@ -156,7 +157,7 @@ public final class Transcript {
       if (i < MOST_REQUESTS || fault != null) {
         String reply = request.exchange().reply();
         String text = cut(request.exchange().request(), WIDEST_REQUEST);
-        text += reply == null || fault != null ? "" : " -> " + cut(reply, WIDEST_REQUEST / 2);
+        text += reply == null || fault != null ? "" : " -> " + cut(reply, WIDEST_REPLY);
         rows.add(new Row(request.order(), invoke.client(), false, "  " + text));
       } else if (i == MOST_REQUESTS) {
         rows.add(

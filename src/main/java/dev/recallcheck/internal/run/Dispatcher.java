@@ -38,7 +38,7 @@ final class Dispatcher {
   private final List<Request> requests = new ArrayList<>();
   private final Set<Fault> fired = EnumSet.noneOf(Fault.class);
   private final List<Flight> flights = new ArrayList<>();
-  private final Map<Exchange, Ticket> tickets = new IdentityHashMap<>();
+  private final IdentityHashMap<Exchange, Ticket> tickets = new IdentityHashMap<>();
   private final Map<ByteBuffer, Set<Flight>> keyUsers = new HashMap<>();
   private int phaseBegan;
   private boolean parking;

@@ -28,6 +28,11 @@ public interface LiveServer extends Upstream, AutoCloseable {
     clean();
   }
 
+  /** Like {@link #clean}, but a server of our own is replaced, in case a scenario has damaged it. */
+  default void renew() {
+    clean();
+  }
+
   /** Stops it in good order and starts it over the same data. Returns when it serves again. */
   void restart();
 

@@ -61,9 +61,15 @@ abstract class OwnServer implements LiveServer {
       emptied = false;
     }
     if (!emptied) {
-      runner.replace();
-      afterReplace();
+      renew();
     }
+  }
+
+  @Override
+  public final synchronized void renew() {
+    requireOpen();
+    runner.replace();
+    afterReplace();
   }
 
   @Override

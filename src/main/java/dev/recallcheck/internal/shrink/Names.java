@@ -1,5 +1,9 @@
 package dev.recallcheck.internal.shrink;
 
+import dev.recallcheck.internal.scenario.Fault;
+import java.util.Iterator;
+import dev.recallcheck.internal.scenario.Step;
+
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Operation;
@@ -44,14 +48,7 @@ final class Names {
             Stream.of(renames),
             renames.entrySet().stream().map(e -> Map.of(e.getKey(), e.getValue())))
         .map(
-            chosen ->
-                scenario.rewrite(
-                    new Rewrite() {
-                      @Override
-                      public String name(String name) {
-                        return chosen.getOrDefault(name, name);
-                      }
-                    }));
+            chosen -> renamed(scenario, chosen));
   }
 
   private static List<String> numbered(String stem) {
@@ -67,6 +64,30 @@ final class Names {
       return;
     }
     standard.stream().filter(taken::add).findFirst().ifPresent(free -> renames.put(name, free));
+  }
+
+  /** The same scenario with its standard ids, and its clients, in the order of their first use. */
+  static Scenario reorder(Scenario scenario) {
+    Map<String, String> renames = new HashMap<>();
+    for (List<String> standard : List.of(USERS, numbered("s"), numbered("a"), numbered("r"))) {
+      Iterator<String> next = standard.iterator();
+      Inventory.of(scenario.operations()).names().stream().filter(standard::contains).forEach(name -> renames.put(name, next.next()));
+    }
+    Scenario byStart = Racing.inStartOrder(renamed(scenario, renames));
+    List<Integer> clients = byStart.invokes().stream().map(Step.Invoke::client).distinct().toList();
+    return byStart.faults().contains(Fault.UPGRADE_LAYER)
+        ? byStart
+        : byStart.map(invoke -> invoke.withClient(clients.indexOf(invoke.client())));
+  }
+
+  private static Scenario renamed(Scenario scenario, Map<String, String> renames) {
+    return scenario.rewrite(
+        new Rewrite() {
+          @Override
+          public String name(String name) {
+            return renames.getOrDefault(name, name);
+          }
+        });
   }
 
   /** The same scenario with its tokens numbered from 1. */

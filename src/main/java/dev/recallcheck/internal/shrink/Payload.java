@@ -91,7 +91,7 @@ final class Payload {
   }
 
   /** Everything plain at once, then the texts, the roles and each metadata map alone. */
-  static Stream<Scenario> values(Scenario scenario) {
+  static Stream<Scenario> values(Scenario scenario, List<Object> plainest) {
     Inventory inventory = Inventory.of(scenario.operations());
     Scenario noMetadata = metadata(scenario, map -> new LinkedHashMap<>());
     Stream<Scenario> atOnce =
@@ -106,12 +106,12 @@ final class Payload {
         inventory.maps().stream()
             .flatMap(
                 one ->
-                    simpler(one)
+                    simpler(one, plainest)
                         .map(plain -> metadata(scenario, map -> map.equals(one) ? plain : map)));
     return Stream.of(atOnce, eachText, eachMap).flatMap(Function.identity());
   }
 
-  private static Stream<Map<String, @Nullable Object>> simpler(Map<String, @Nullable Object> map) {
+  private static Stream<Map<String, @Nullable Object>> simpler(Map<String, @Nullable Object> map, List<Object> plainest) {
     List<Map<String, @Nullable Object>> simpler = new ArrayList<>();
     simpler.add(new LinkedHashMap<>());
     for (String key : map.keySet()) {
@@ -121,9 +121,8 @@ final class Payload {
     }
     map.forEach(
         (key, value) -> {
-          Map<String, @Nullable Object> changed = new LinkedHashMap<>(map);
-          changed.put(key, simpler(value));
-          simpler.add(changed);
+          plainest.forEach(plain -> simpler.add(with(map, key, plain)));
+          simpler.add(with(map, key, simpler(value)));
           if (!map.containsKey("a")) {
             Map<String, @Nullable Object> renamed = new LinkedHashMap<>(map);
             renamed.put("a", renamed.remove(key));
@@ -131,6 +130,12 @@ final class Payload {
           }
         });
     return simpler.stream();
+  }
+
+  private static Map<String, @Nullable Object> with(Map<String, @Nullable Object> map, String key, @Nullable Object value) {
+    Map<String, @Nullable Object> changed = new LinkedHashMap<>(map);
+    changed.put(key, value);
+    return changed;
   }
 
   /** The plainest value of the same type, which the layer is sure to have declared. */
@@ -147,7 +152,7 @@ final class Payload {
     return value instanceof Long ? (Object) 1L : value instanceof String ? "a" : value;
   }
 
-  private static Scenario metadata(
+  static Scenario metadata(
       Scenario scenario, UnaryOperator<Map<String, @Nullable Object>> change) {
     return scenario.rewrite(
         new Rewrite() {

@@ -35,10 +35,7 @@ final class Racing {
     return each(
         scenario,
         race -> {
-          List<Invoke> byStart = new ArrayList<>(race.invokes());
-          if (race.schedule().containsAll(byStart.stream().map(Invoke::id).toList())) {
-            byStart.sort(Comparator.comparingInt(invoke -> race.schedule().indexOf(invoke.id())));
-          }
+          List<Invoke> byStart = byStart(race);
           List<List<Step>> tamed = new ArrayList<>(List.of(plain(byStart)));
           if (byStart.size() == 2) {
             tamed.add(plain(List.of(byStart.get(1), byStart.get(0))));
@@ -150,6 +147,23 @@ final class Racing {
                     : Stream.empty())
         .findFirst()
         .orElse(scenario);
+  }
+
+  /** The same scenario with the calls of each race listed as they start. */
+  static Scenario inStartOrder(Scenario scenario) {
+    return new Scenario(
+        scenario.steps().stream()
+            .map(step -> step instanceof Race race ? new Race(race.mode(), byStart(race), race.schedule()) : step)
+            .toList());
+  }
+
+  /** Only a schedule that was followed tells the order, and that one names every call. */
+  private static List<Invoke> byStart(Race race) {
+    List<Invoke> invokes = new ArrayList<>(race.invokes());
+    if (race.schedule().containsAll(invokes.stream().map(Invoke::id).toList())) {
+      invokes.sort(Comparator.comparingInt(invoke -> race.schedule().indexOf(invoke.id())));
+    }
+    return invokes;
   }
 
   private static List<Integer> lockStep(List<Invoke> invokes) {

@@ -90,10 +90,10 @@ public final class Shrinker {
     return (complexity.outlineBelow(bar) || sharper) && !reported.test(found);
   }
 
-  /** Makes the read that shows the anomaly a step, and numbers the tokens from 1. */
+  /** Makes the read that shows the anomaly a step, and numbers everything in order. */
   private Failure polish(Failure failure) {
     int size = failure.counted().size();
-    return Stream.of(Names.renumber(failure.counted()), failure.counted())
+    return Stream.of(Names.renumber(Names.reorder(failure.counted())), failure.counted())
         .distinct()
         .map(trial)
         .flatMap(Optional::stream)

@@ -1,5 +1,8 @@
 package dev.recallcheck.internal.shrink;
 
+import java.util.ArrayList;
+import dev.recallcheck.adapter.Feature;
+
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -22,10 +25,16 @@ public final class Simplifications {
 
   private final Contract contract;
   private final Swapping swapping;
+ private final List<Object> plainest = new ArrayList<>();
 
   public Simplifications(Contract contract, Profile profile) {
     this.contract = contract;
     this.swapping = new Swapping(profile);
+    if (profile.has(Feature.STRING_METADATA)) {
+      plainest.add("a");
+    } else if (profile.has(Feature.INTEGER_METADATA)) {
+      plainest.add(1L);
+    }
   }
 
   /** Each pass proposes candidates, not all of which need be simpler. */
@@ -42,7 +51,7 @@ public final class Simplifications {
         Payload::items,
         Racing::clients,
         swapping::operations,
-        Payload::values,
+        scenario -> Payload.values(scenario, plainest),
         swapping::operationsAndDrop,
         Dropping::pairs,
         Dropping::intoCounts,
@@ -51,6 +60,10 @@ public final class Simplifications {
         Payload::arguments,
         Names::rename,
         this::clockMoves);
+  }
+
+  public static Stream<Scenario> oneStepShorter(Scenario scenario) {
+    return Stream.concat(Dropping.singles(scenario), Dropping.strikes(scenario));
   }
 
   private Stream<Scenario> clockMoves(Scenario scenario) {

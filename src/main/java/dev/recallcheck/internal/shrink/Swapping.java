@@ -84,7 +84,7 @@ final class Swapping {
     }
     return Stream.concat(
             others.stream().map(invoke::withOperation), staple(scenario, invoke).stream())
-        .filter(other -> other.operation().kind().ordinal() < operation.kind().ordinal())
+        .filter(other -> other.operation().kind().compareTo(operation.kind()) < 0)
         .filter(other -> profile.offers(other.operation().kind()))
         .map(other -> other.operation().texts().isEmpty() ? other.withCount(1) : other);
   }
