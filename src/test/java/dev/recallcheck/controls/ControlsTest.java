@@ -1,11 +1,15 @@
 package dev.recallcheck.controls;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
+import dev.recallcheck.RecallCheck;
+import dev.recallcheck.Session;
 import dev.recallcheck.internal.engine.Status;
 import dev.recallcheck.internal.engine.Summary;
 import dev.recallcheck.internal.server.ServerKind;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -21,5 +25,18 @@ class ControlsTest {
     assertThat(summary.tally().gated()).isPositive();
     assertThat(summary.tally().free()).isPositive();
     assertThat(summary.tally().faults()).hasSizeGreaterThan(3);
+  }
+
+  /**
+   * Two clients spin while the lock changes hands, which must not be taken for an orphaned lock.
+   */
+  @Test
+  void timeNeverSkipsPastALeaseThatALiveClientHolds() {
+    try (Session session =
+        RecallCheck.conversation(LockMemory::new).contract("models/redis.yaml").open()) {
+      assertThatCode(
+              () -> session.assertFixed(Path.of("src/test/resources/reports/contended-lock.json")))
+          .doesNotThrowAnyException();
+    }
   }
 }

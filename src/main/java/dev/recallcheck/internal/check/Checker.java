@@ -1,7 +1,5 @@
 package dev.recallcheck.internal.check;
 
-import dev.recallcheck.internal.model.Unusual;
-
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
@@ -10,6 +8,7 @@ import dev.recallcheck.internal.model.LongTermModel;
 import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.Unusual;
 import dev.recallcheck.internal.scenario.History;
 import java.util.Collections;
 import java.util.Comparator;
@@ -112,7 +111,10 @@ public final class Checker {
       String what =
           judgement
               .objection(witness)
-              .orElse(Unusual.in(witness.operation()).isEmpty() ? "plain input" : "a write that took effect");
+              .orElse(
+                  Unusual.in(witness.operation()).isEmpty()
+                      ? "plain input"
+                      : "a write that took effect");
       String summary = name + " refused " + what + ": " + Show.visible(rejected.message());
       return new Violation(Anomaly.ERROR, summary, witness, "", false);
     }

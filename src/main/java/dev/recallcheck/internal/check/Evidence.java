@@ -86,7 +86,10 @@ record Evidence(
         && writes()
             .map(Call::operation)
             .anyMatch(
-                op -> op.readers().contains(reader) && op.caller().user().equals(writer.operation().caller().user()) && op.ids().equals(writer.operation().ids()));
+                op ->
+                    op.readers().contains(reader)
+                        && op.caller().user().equals(writer.operation().caller().user())
+                        && op.ids().equals(writer.operation().ids()));
   }
 
   private String who(Call call) {

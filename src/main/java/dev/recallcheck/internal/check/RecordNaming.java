@@ -142,7 +142,8 @@ final class RecordNaming {
       return evidence.violation(
           Anomaly.LOST_WRITE, "an acknowledged write to " + id + " is missing", allowed);
     }
-    if (writes.stream().anyMatch(write -> (!write.ok() || overlaps(write, writes)) && !buried(write, writes))) {
+    if (writes.stream()
+        .anyMatch(write -> (!write.ok() || overlaps(write, writes)) && !buried(write, writes))) {
       return evidence.violation(
           Anomaly.TORN_RECORD, id + " has fields that no one write gave it", allowed);
     }
@@ -158,7 +159,12 @@ final class RecordNaming {
   private boolean buried(Call write, List<Call> writes) {
     return evidence.contract().records().repeatedId() == Contract.RepeatedId.REPLACE
         && writes.stream()
-            .anyMatch(later -> later.ok() && !later.operation().records().isEmpty() && write.before(later) && later.before(witness));
+            .anyMatch(
+                later ->
+                    later.ok()
+                        && !later.operation().records().isEmpty()
+                        && write.before(later)
+                        && later.before(witness));
   }
 
   private boolean changes(Call call, Place place) {

@@ -1,15 +1,15 @@
 package dev.recallcheck.internal.engine;
 
 import dev.recallcheck.internal.check.Anomaly;
-import java.util.ArrayList;
-import java.util.Comparator;
+import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.shrink.Complexity;
-import java.util.EnumMap;
 import dev.recallcheck.internal.shrink.Failure;
 import dev.recallcheck.internal.shrink.Ingredients;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import dev.recallcheck.internal.scenario.Scenario;
 import java.util.function.Supplier;
 
 /** The distinct bugs of one search, and which further failures are worth shrinking. */
@@ -58,11 +58,15 @@ final class Findings {
     List<Known> twins =
         known.stream()
             .filter(k -> k.failure().anomaly() == failure.anomaly())
-            .filter(k -> k.ingredients().areAllIn(ingredients) || ingredients.areAllIn(k.ingredients()))
+            .filter(
+                k -> k.ingredients().areAllIn(ingredients) || ingredients.areAllIn(k.ingredients()))
             .toList();
     repeats += twins.isEmpty() ? 0 : 1;
     if (twins.stream()
-        .allMatch(k -> k.finding().file() == null && complexity.compareTo(Complexity.of(k.failure().counted())) < 0)) {
+        .allMatch(
+            k ->
+                k.finding().file() == null
+                    && complexity.compareTo(Complexity.of(k.failure().counted())) < 0)) {
       known.removeAll(twins);
       known.add(new Known(failure, ingredients, finding.get()));
     }

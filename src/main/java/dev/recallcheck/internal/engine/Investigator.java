@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -30,7 +29,7 @@ final class Investigator {
   private static final int REPLAYS = 10;
   private static final int REPLAYS_BY_CHANCE = 50;
   private static final int REPLAYS_OF_HANG = 2;
- private static final int TRIES_BY_CHANCE = 15;
+  private static final int TRIES_BY_CHANCE = 15;
   private static final Duration SHRINK_TIME = Duration.ofSeconds(60);
 
   /** Waiting the whole hang limit for each candidate would leave time for only a few. */
@@ -90,7 +89,9 @@ final class Investigator {
     return trial.failure().orElseThrow().trimmed().races(Step.Mode.FREE);
   }
 
-  /** Whether the case, a step shorter, shows a reported bug: then it is that bug by another name. */
+  /**
+   * Whether the case, a step shorter, shows a reported bug: then it is that bug by another name.
+   */
   boolean holdsKnown(Case found, Predicate<Failure> reported) {
     return found.violation().anomaly() != Anomaly.HANG
         && Simplifications.oneStepShorter(found.failure().trimmed())

@@ -1,9 +1,8 @@
 package dev.recallcheck.internal.engine;
 
+import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.shrink.Failure;
 import java.util.function.Predicate;
-
-import dev.recallcheck.internal.model.Words;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,7 @@
 package dev.recallcheck.internal.engine;
 
-import dev.recallcheck.internal.check.Anomaly;
-
-import java.util.Optional;
-
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.model.Show;
@@ -19,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** One check: replays the saved reports, then generates scenarios until a limit is reached. */
 final class Search {
@@ -48,7 +46,9 @@ final class Search {
       searched = searched.plusNanos(System.nanoTime() - began);
       tally.add(scenario, runs);
       Trial last = runs.get(runs.size() - 1);
-      if (last.failure().filter(failure -> failure.anomaly().compareTo(Anomaly.HANG) <= 0).isPresent()) {
+      if (last.failure()
+          .filter(failure -> failure.anomaly().compareTo(Anomaly.HANG) <= 0)
+          .isPresent()) {
         // Chroma can be left failing every write, which no reset mends.
         rig.server().renew();
       }
@@ -72,7 +72,9 @@ final class Search {
         all);
   }
 
-  /** A failure that a known bug may have caused is run again without the values that the bug needs. */
+  /**
+   * A failure that a known bug may have caused is run again without the values that the bug needs.
+   */
   private Trial pastKnown(Trials trials, Trial trial) {
     Scenario scenario = trial.run().scenario();
     if (trial.failure().isEmpty() || findings.pastKnown(scenario).equals(scenario)) {
@@ -136,7 +138,7 @@ final class Search {
             found.replay().replays(),
             found.replay().reproduced(),
             origin,
- failure.trimmed());
+            failure.trimmed());
     String facts = "shrunk from " + origin.steps() + ", " + found.replay().rate();
     if (failure.scenario().clients().size() > 1) {
       facts += ", " + FindingText.topology(topology);

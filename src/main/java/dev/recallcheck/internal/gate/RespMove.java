@@ -20,7 +20,7 @@ final class RespMove implements Move {
 
   private static final int LONGEST_SCRIPT = 24;
 
- private final Command command;
+  private final Command command;
   private final List<Command> queued;
   private final Relay refusal;
   private volatile byte @Nullable [] reply;

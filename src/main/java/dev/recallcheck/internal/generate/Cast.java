@@ -4,6 +4,7 @@ import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.scenario.Profile;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The few callers and record ids that one scenario uses.
@@ -19,12 +20,7 @@ record Cast(List<List<List<String>>> groups) {
     List<List<String>> one = cross(alice, numbered(stem, 1));
     List<List<String>> several = cross(alice, numbered(stem, 4));
     if (theme == Theme.NEIGHBOURS) {
-      int count = memory == Memory.CONVERSATION ? 5 : 2;
-      return new Cast(
-          IntStream.range(0, count)
-              .mapToObj(i -> related(dice, stem, profile))
-              .distinct()
-              .toList());
+      return new Cast(neighbours(dice, memory, stem, profile).distinct().toList());
     }
     List<List<String>> pairs =
         switch (theme) {
@@ -42,6 +38,19 @@ record Cast(List<List<List<String>>> groups) {
           }
         };
     return new Cast(List.of(pairs));
+  }
+
+  /**
+   * Records cost far more than messages, so they get two groups, of which one is always of users.
+   */
+  private static Stream<List<List<String>>> neighbours(
+      Dice dice, Memory memory, String stem, Profile profile) {
+    if (memory == Memory.CONVERSATION) {
+      return IntStream.range(0, 5).mapToObj(i -> related(dice, stem, profile));
+    }
+    List<String> users =
+        dice.percent(45) ? List.of("u", "u1", "u10") : dice.draw(RelatedIds.families("u"));
+    return Stream.of(cross(users, numbered(stem, 1)), related(dice, stem, profile));
   }
 
   private static List<List<String>> related(Dice dice, String stem, Profile profile) {

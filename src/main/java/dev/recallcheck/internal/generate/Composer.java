@@ -145,8 +145,8 @@ final class Composer {
       steps.addAll(mishaps.disruption(25, clients));
     }
     steps.addAll(mishaps.advance());
- call(menu.overview(), anyPair());
- steps.addAll(mishaps.expireAll());
+    call(menu.overview(), anyPair());
+    steps.addAll(mishaps.expireAll());
   }
 
   /** Each scope's last write stays its last, so that what a fault left half done is not mended. */

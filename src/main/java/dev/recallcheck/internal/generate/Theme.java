@@ -63,7 +63,9 @@ enum Theme {
   static Theme of(int index, Terms terms) {
     Theme theme = ROUND.get(index % ROUND.size());
     if (theme == AGEING && terms.clock() != Terms.ClockMoves.FREE) {
-      boolean worthTheWait = terms.clock() == Terms.ClockMoves.WAITED && index % ROUND.size() == ROUND.lastIndexOf(AGEING);
+      boolean worthTheWait =
+          terms.clock() == Terms.ClockMoves.WAITED
+              && index % ROUND.size() == ROUND.lastIndexOf(AGEING);
       return worthTheWait ? AGEING : QUERIES;
     }
     return theme == STRIKES && terms.faults().stream().noneMatch(Fault::hitsRequest)

@@ -125,7 +125,15 @@ public final class Show {
   private static String query(Query query) {
     StringBuilder out = new StringBuilder(quoted(query.text()) + ", k " + query.k());
     for (Condition condition : query.filter()) {
-      String sign = switch (condition.comparison()) { case EQ -> "="; case NE -> "!="; case LT -> "<"; case LTE -> "<="; case GT -> ">"; case GTE -> ">="; };
+      String sign =
+          switch (condition.comparison()) {
+            case EQ -> "=";
+            case NE -> "!=";
+            case LT -> "<";
+            case LTE -> "<=";
+            case GT -> ">";
+            case GTE -> ">=";
+          };
       out.append(", ").append(name(condition.key())).append(' ').append(sign);
       out.append(' ').append(value(condition.value()));
     }
@@ -182,7 +190,8 @@ public final class Show {
     if (value instanceof String text) {
       return quoted(text);
     }
-    return value == null || value instanceof Number || value instanceof Boolean ? String.valueOf(value)
+    return value == null || value instanceof Number || value instanceof Boolean
+        ? String.valueOf(value)
         : value.getClass().getSimpleName() + " " + value(value.toString());
   }
 

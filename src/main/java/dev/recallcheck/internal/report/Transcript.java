@@ -23,7 +23,7 @@ public final class Transcript {
   private static final int MOST_COLUMNS = 3;
   private static final int WIDEST_REQUEST = 48;
   private static final int WIDEST_REPLY = 18;
- private static final int MOST_REQUESTS = 12;
+  private static final int MOST_REQUESTS = 12;
   private static final String MARGIN = "      ";
 
   private final Run run;

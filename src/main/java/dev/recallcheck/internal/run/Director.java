@@ -12,7 +12,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one phase to its end: starts its flights, waits for them, and gives up on those that hang.
@@ -30,7 +29,7 @@ final class Director {
   private final Pilot pilot;
   private long phaseBegan;
   private boolean gated;
-  private boolean free;
+  private boolean guessed;
   private boolean hung;
 
   Director(Rig rig, Time time, Dispatcher dispatcher, Clients clients) {
@@ -128,8 +127,10 @@ final class Director {
    */
   void await(BooleanSupplier condition) {
     while (!hung) {
-      skipToExpiry(dispatcher.orphanedLock(!free));
       synchronized (dispatcher) {
+        if (dispatcher.orphanedLock(guessed) != null) {
+          skipToExpiry();
+        }
         long limit = rig.hangLimit().toNanos();
         if (dispatcher.idleNanos() > limit
             || System.nanoTime() - phaseBegan > LIMITS_PER_PHASE * limit) {
@@ -144,19 +145,31 @@ final class Director {
     }
   }
 
-  /** Nobody will release this lock, so the wait for its lease to end is skipped. */
-  private void skipToExpiry(byte @Nullable [] lock) {
-    if (lock != null) {
-      rig.server()
-          .timeToLive(lock)
-          .ifPresent(
-              lease -> {
-                time.skip(lease.plusMillis(1));
-                synchronized (dispatcher) {
-                  dispatcher.flights().forEach(flight -> flight.spin.reset());
-                }
-              });
+  /** Nobody will release the lock, so the wait for its lease to end is skipped. */
+  private void skipToExpiry() {
+    dispatcher.freeze(true);
+    try {
+      // A request on its way may have taken the lock just now, so look again once all are answered.
+      byte[] lock = drain() ? dispatcher.orphanedLock(guessed) : null;
+      if (lock != null) {
+        rig.server().timeToLive(lock).ifPresent(lease -> time.skip(lease.plusMillis(1)));
+        dispatcher.flights().forEach(flight -> flight.spin.recount());
+      }
+    } finally {
+      dispatcher.freeze(false);
     }
+  }
+
+  /** Waits for the requests that have been let go, and says whether all came back. */
+  private boolean drain() {
+    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(DRAIN_MILLIS);
+    while (dispatcher.flights().stream().anyMatch(flight -> flight.travelling > 0)) {
+      if (hung || System.nanoTime() - deadline > 0) {
+        return false;
+      }
+      pause();
+    }
+    return true;
   }
 
   private void pause() {
@@ -170,7 +183,7 @@ final class Director {
 
   private void begin(boolean parking, boolean freeRunning) {
     gated = parking;
-    free = freeRunning;
+    guessed = freeRunning && rig.subject().topology() == Subject.Topology.SHARED;
     phaseBegan = System.nanoTime();
     dispatcher.beginPhase(gated);
   }
@@ -178,12 +191,7 @@ final class Director {
   private void end() {
     synchronized (dispatcher) {
       abandonAll(new Outcome.Unknown("the run ended"));
-      long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(DRAIN_MILLIS);
-      while (!hung
-          && System.nanoTime() - deadline < 0
-          && dispatcher.flights().stream().anyMatch(flight -> flight.travelling > 0)) {
-        pause();
-      }
+      drain();
       dispatcher.endPhase();
     }
   }

@@ -9,17 +9,12 @@ import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.run.Flight.Ticket;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Step;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -39,9 +34,10 @@ final class Dispatcher {
   private final Set<Fault> fired = EnumSet.noneOf(Fault.class);
   private final List<Flight> flights = new ArrayList<>();
   private final IdentityHashMap<Exchange, Ticket> tickets = new IdentityHashMap<>();
-  private final Map<ByteBuffer, Set<Flight>> keyUsers = new HashMap<>();
+  private final Orphans orphans = new Orphans();
   private int phaseBegan;
   private boolean parking;
+  private boolean frozen;
   private boolean tripped;
   private long longestPark;
   private long progress = System.nanoTime();
@@ -73,6 +69,9 @@ final class Dispatcher {
 
   private synchronized Traffic.Fate admit(Instance instance, Exchange exchange)
       throws InterruptedException {
+    while (frozen) {
+      wait();
+    }
     Flight sender = sender(instance);
     if (sender == null) {
       return instance.crashed() ? Traffic.Fate.DROP_REQUEST : Traffic.Fate.FORWARD;
@@ -135,7 +134,11 @@ final class Dispatcher {
 
   private synchronized void replied(Exchange exchange) throws InterruptedException {
     Ticket ticket = tickets.get(exchange);
-    if (ticket != null && parking && ticket.flight.invoke.split() && !ticket.flight.done) {
+    if (ticket == null) {
+      return;
+    }
+    orphans.note(ticket.flight, exchange);
+    if (parking && ticket.flight.invoke.split() && !ticket.flight.done) {
       park(ticket);
     }
   }
@@ -176,11 +179,7 @@ final class Dispatcher {
     if (flight.spin.note(exchange)) {
       progress = System.nanoTime();
     }
-    byte[] key = exchange.key();
-    if (key != null && !exchange.declined()) {
-      keyUsers.computeIfAbsent(ByteBuffer.wrap(key), k -> new HashSet<>()).add(flight);
-    }
-    if (parking || flight.done || flight.spin.yields()) {
+    if (parking || frozen || flight.done || flight.spin.yields()) {
       notifyAll();
     }
   }
@@ -202,7 +201,7 @@ final class Dispatcher {
     }
     parking = false;
     flights.clear();
-    keyUsers.clear();
+    orphans.clear();
   }
 
   synchronized void board(Flight flight) {
@@ -263,18 +262,14 @@ final class Dispatcher {
     }
   }
 
-  /** The key of a lock that a client spins on, and that a fault has left with no live holder. */
-  synchronized byte @Nullable [] orphanedLock(boolean attributed) {
-    for (Flight spinner : flights) {
-      byte[] key = spinner.done || fired.isEmpty() ? null : spinner.spin.lock();
-      if (key != null
-          && keyUsers.getOrDefault(ByteBuffer.wrap(key), Set.of()).stream()
-              .allMatch(
-                  user -> attributed && (user.done || Arrays.equals(user.spin.lock(), key)))) {
-        return key;
-      }
-    }
-    return null;
+  synchronized byte @Nullable [] orphanedLock(boolean guessed) {
+    return fired.isEmpty() ? null : orphans.find(flights, guessed, idleNanos());
+  }
+
+  /** While frozen, no new request reaches the server. */
+  synchronized void freeze(boolean on) {
+    frozen = on;
+    notifyAll();
   }
 
   synchronized void fired(Fault fault) {

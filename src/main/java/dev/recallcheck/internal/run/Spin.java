@@ -26,6 +26,11 @@ final class Spin {
     lock = null;
   }
 
+  /** Makes it fail a few more times before it counts as stuck again. */
+  void recount() {
+    repeats = Math.min(repeats, 1);
+  }
+
   /** Notes an exchange that has ended, and says whether it was new. */
   boolean note(Exchange exchange) {
     // Most calls make one request, and then no signature is needed.

@@ -28,7 +28,9 @@ public interface LiveServer extends Upstream, AutoCloseable {
     clean();
   }
 
-  /** Like {@link #clean}, but a server of our own is replaced, in case a scenario has damaged it. */
+  /**
+   * Like {@link #clean}, but a server of our own is replaced, in case a scenario has damaged it.
+   */
   default void renew() {
     clean();
   }

@@ -1,9 +1,8 @@
 package dev.recallcheck.internal.shrink;
 
-import dev.recallcheck.internal.model.Kind;
-
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.model.Inventory;
+import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Fault;
@@ -34,7 +33,8 @@ public record Complexity(List<Long> key) implements Comparable<Complexity> {
                 race -> race.mode() == Step.Mode.FREE ? race.invokes().size() : 0),
             sum(scenario.races(), race -> race.invokes().size()),
             sum(operations, op -> op.texts().stream().filter(text -> !Token.isIn(text)).count()),
-            sum(operations, op -> op.kind().compareTo(Kind.HISTORY)) + sum(scenario.faults(), fault -> fault.compareTo(Fault.REOPEN)),
+            sum(operations, op -> op.kind().compareTo(Kind.HISTORY))
+                + sum(scenario.faults(), fault -> fault.compareTo(Fault.REOPEN)),
             sum(invokes, invoke -> invoke.client() + (invoke.split() ? 1 : 0)),
             sum(scenario.races(), Complexity::switches),
             sum(
@@ -62,7 +62,8 @@ public record Complexity(List<Long> key) implements Comparable<Complexity> {
 
   private static long length(Operation operation) {
     Inventory inventory = Inventory.of(List.of(operation));
-    long length = (long) inventory.maps().toString().length() + inventory.texts().toString().length();
+    long length =
+        (long) inventory.maps().toString().length() + inventory.texts().toString().length();
     length +=
         inventory.names().stream().mapToLong(n -> Names.isStandard(n) ? 0 : 10 + n.length()).sum();
     length +=

@@ -54,13 +54,8 @@ final class Dropping {
     return IntStream.range(0, atoms(scenario)).mapToObj(one -> drop(scenario, at -> at == one));
   }
 
-  /** Each read but the last step. */
-  static Stream<Scenario> reads(Scenario scenario) {
-    List<Invoke> invokes = scenario.invokes();
-    return invokes.stream()
-        .limit(Math.max(0, invokes.size() - 1))
-        .filter(invoke -> !invoke.operation().kind().writes())
-        .map(read -> keeping(scenario, invoke -> invoke.id() != read.id()));
+  static Stream<Scenario> singlesButLast(Scenario scenario) {
+    return singles(scenario).limit(Math.max(0, atoms(scenario) - 1));
   }
 
   /** A step less, with a bulk write made smaller or larger to stand in for it. */

@@ -1,21 +1,22 @@
 package dev.recallcheck.internal.shrink;
 
-import java.util.HashSet;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.recallcheck.internal.model.Operation;
 import java.util.Optional;
-import dev.recallcheck.internal.scenario.Scenario;
 import java.util.Set;
-import dev.recallcheck.internal.scenario.Step;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a failure is made of: its kinds of write, its faults, a race, a clock move, and its odd values.
- * A minimal case needs all of its own, so a failure that lacks one of them has another cause.
+ * What a failure is made of: its kinds of write, its faults, a race, a clock move, and its odd
+ * values. A minimal case needs all of its own, so a failure that lacks one of them has another
+ * cause.
  */
 public final class Ingredients {
   /** Values that bugs of their own depend on. */
@@ -68,6 +69,8 @@ public final class Ingredients {
     if (value instanceof Double && value.toString().length() > SHORT_FRACTION) {
       return Optional.of(Oddity.LONG_FRACTION);
     }
-    return value == null ? Optional.of(Oddity.NULL) : Optional.of(Oddity.MAP).filter(map -> value instanceof Map);
+    return value == null
+        ? Optional.of(Oddity.NULL)
+        : Optional.of(Oddity.MAP).filter(map -> value instanceof Map);
   }
 }

@@ -1,17 +1,16 @@
 package dev.recallcheck.internal.shrink;
 
-import dev.recallcheck.internal.scenario.Fault;
-import java.util.Iterator;
-import dev.recallcheck.internal.scenario.Step;
-
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.model.Token;
+import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,8 +46,7 @@ final class Names {
     return Stream.concat(
             Stream.of(renames),
             renames.entrySet().stream().map(e -> Map.of(e.getKey(), e.getValue())))
-        .map(
-            chosen -> renamed(scenario, chosen));
+        .map(chosen -> renamed(scenario, chosen));
   }
 
   private static List<String> numbered(String stem) {
@@ -71,7 +69,9 @@ final class Names {
     Map<String, String> renames = new HashMap<>();
     for (List<String> standard : List.of(USERS, numbered("s"), numbered("a"), numbered("r"))) {
       Iterator<String> next = standard.iterator();
-      Inventory.of(scenario.operations()).names().stream().filter(standard::contains).forEach(name -> renames.put(name, next.next()));
+      Inventory.of(scenario.operations()).names().stream()
+          .filter(standard::contains)
+          .forEach(name -> renames.put(name, next.next()));
     }
     Scenario byStart = Racing.inStartOrder(renamed(scenario, renames));
     List<Integer> clients = byStart.invokes().stream().map(Step.Invoke::client).distinct().toList();

@@ -111,7 +111,8 @@ final class Payload {
     return Stream.of(atOnce, eachText, eachMap).flatMap(Function.identity());
   }
 
-  private static Stream<Map<String, @Nullable Object>> simpler(Map<String, @Nullable Object> map, List<Object> plainest) {
+  private static Stream<Map<String, @Nullable Object>> simpler(
+      Map<String, @Nullable Object> map, List<Object> plainest) {
     List<Map<String, @Nullable Object>> simpler = new ArrayList<>();
     simpler.add(new LinkedHashMap<>());
     for (String key : map.keySet()) {
@@ -132,7 +133,8 @@ final class Payload {
     return simpler.stream();
   }
 
-  private static Map<String, @Nullable Object> with(Map<String, @Nullable Object> map, String key, @Nullable Object value) {
+  private static Map<String, @Nullable Object> with(
+      Map<String, @Nullable Object> map, String key, @Nullable Object value) {
     Map<String, @Nullable Object> changed = new LinkedHashMap<>(map);
     changed.put(key, value);
     return changed;
@@ -152,8 +154,7 @@ final class Payload {
     return value instanceof Long ? (Object) 1L : value instanceof String ? "a" : value;
   }
 
-  static Scenario metadata(
-      Scenario scenario, UnaryOperator<Map<String, @Nullable Object>> change) {
+  static Scenario metadata(Scenario scenario, UnaryOperator<Map<String, @Nullable Object>> change) {
     return scenario.rewrite(
         new Rewrite() {
           @Override

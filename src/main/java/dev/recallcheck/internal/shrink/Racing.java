@@ -153,7 +153,11 @@ final class Racing {
   static Scenario inStartOrder(Scenario scenario) {
     return new Scenario(
         scenario.steps().stream()
-            .map(step -> step instanceof Race race ? new Race(race.mode(), byStart(race), race.schedule()) : step)
+            .map(
+                step ->
+                    step instanceof Race race
+                        ? new Race(race.mode(), byStart(race), race.schedule())
+                        : step)
             .toList());
   }
 

@@ -41,8 +41,8 @@ public final class Shrinker {
 
   public Failure shrink(Failure failure) {
     Failure shrunk = polish(repeat(simplifications.passes(), failure));
-    // A read may have stayed only so that the closing reads knew its scope.
-    Failure leaner = repeat(List.of(Dropping::reads), shrunk);
+    // A step may have stayed only so that the closing reads knew its scope.
+    Failure leaner = repeat(List.of(Dropping::singlesButLast), shrunk);
     return leaner.equals(shrunk) ? shrunk : polish(repeat(simplifications.passes(), leaner));
   }
 

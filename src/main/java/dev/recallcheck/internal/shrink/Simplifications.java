@@ -1,13 +1,12 @@
 package dev.recallcheck.internal.shrink;
 
-import java.util.ArrayList;
 import dev.recallcheck.adapter.Feature;
-
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -25,7 +24,7 @@ public final class Simplifications {
 
   private final Contract contract;
   private final Swapping swapping;
- private final List<Object> plainest = new ArrayList<>();
+  private final List<Object> plainest = new ArrayList<>();
 
   public Simplifications(Contract contract, Profile profile) {
     this.contract = contract;

@@ -118,7 +118,10 @@ final class Swapping {
     return Optional.of(put.withCount(invoke.count() + Math.max(0, operation.records().size() - 1)));
   }
 
-  /** A fault on an earlier request, a restart for a kill, and an upgrade of all for one of one. */
+  /**
+   * A fault on an earlier request, a reopen for a crash, a restart for a kill, and an upgrade of
+   * all for one of one.
+   */
   static Stream<Scenario> faults(Scenario scenario) {
     List<Scenario> plainer = new ArrayList<>();
     for (Invoke invoke : scenario.invokes()) {
@@ -129,6 +132,12 @@ final class Swapping {
       }
     }
     for (int at = 0; at < scenario.steps().size(); at++) {
+      if (scenario.steps().get(at) instanceof Invoke invoke
+          && invoke.strike() != null
+          && invoke.strike().fault() == Fault.CRASH) {
+        // The call may only be there for the new instance that its crash brings.
+        plainer.add(scenario.with(at, List.of(new Step.Disrupt(Fault.REOPEN, null))));
+      }
       if (scenario.steps().get(at) instanceof Step.Disrupt disrupt) {
         Fault fault = disrupt.fault() == Fault.KILL ? Fault.RESTART : Fault.REOPEN;
         plainer.add(scenario.with(at, List.of(new Step.Disrupt(fault, null))));

@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.specimens;
 
 import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.Condition;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
@@ -10,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The Chroma layer, keeping a note of its own in each record's metadata that callers never see. */
@@ -21,9 +23,17 @@ abstract class AnnotatingLayer extends ChromaLayer {
   }
 
   static Map<String, @Nullable Object> noted(Map<String, @Nullable Object> metadata, Object note) {
+    requireFree(metadata.keySet().stream());
     Map<String, @Nullable Object> noted = new LinkedHashMap<>(metadata);
     noted.put(NOTE, note);
     return noted;
+  }
+
+  /** Taking a caller's value under the note's key and then hiding it would be a second mistake. */
+  static void requireFree(Stream<String> keys) {
+    if (keys.anyMatch(NOTE::equals)) {
+      throw new IllegalArgumentException("the metadata key " + NOTE + " is reserved");
+    }
   }
 
   static MemoryRecord noted(MemoryRecord record, Object note) {
@@ -67,6 +77,7 @@ abstract class AnnotatingLayer extends ChromaLayer {
 
   @Override
   public List<Hit> search(Caller caller, Query query) throws IOException {
+    requireFree(query.filter().stream().map(Condition::key));
     // A hidden record must not use up one of the k places.
     Query all = new Query(query.text(), Integer.MAX_VALUE, query.filter(), query.minScore());
     return super.search(caller, all).stream()

@@ -6,8 +6,11 @@ import dev.recallcheck.adapter.MemoryRecord;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Acknowledges a new record at once, and shows it to search only after a lag. That is a mistake
@@ -30,6 +33,7 @@ public class LateIndex extends ClockedLayer {
   @Override
   protected void store(Caller caller, List<MemoryRecord> records, Set<String> readers)
       throws IOException {
+    requireFree(records.stream().flatMap(record -> record.metadata().keySet().stream()));
     // Only new records wait. Hiding an overwritten one would show a state that never was.
     long now = now();
     Set<String> known = stored(caller).stream().map(MemoryRecord::id).collect(Collectors.toSet());
@@ -42,5 +46,16 @@ public class LateIndex extends ClockedLayer {
   @Override
   boolean searchable(MemoryRecord stored) {
     return !notedWithin(lag, stored);
+  }
+
+  @Override
+  public void update(
+      Caller caller,
+      String id,
+      @Nullable String text,
+      @Nullable Map<String, @Nullable Object> metadata)
+      throws IOException {
+    requireFree(metadata == null ? Stream.empty() : metadata.keySet().stream());
+    super.update(caller, id, text, metadata);
   }
 }

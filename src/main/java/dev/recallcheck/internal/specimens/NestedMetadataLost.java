@@ -61,6 +61,7 @@ final class NestedMetadataLost extends AnnotatingLayer {
   }
 
   private Map<String, @Nullable Object> flatten(Map<String, @Nullable Object> metadata) {
+    requireFree(metadata.keySet().stream());
     Map<String, @Nullable Object> flat = new LinkedHashMap<>(metadata);
     if (!flat.values().removeIf(value -> value instanceof Map)) {
       return metadata;

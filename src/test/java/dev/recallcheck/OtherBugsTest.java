@@ -1,0 +1,214 @@
+package dev.recallcheck;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.recallcheck.adapter.Adapter;
+import dev.recallcheck.adapter.Context;
+import dev.recallcheck.adapter.ConversationMemory;
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.controls.SynchronizedMemory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.exceptions.JedisException;
+import redis.clients.jedis.params.SetParams;
+
+/** Kinds of bug that no specimen has. Each needs another part of the engine. */
+class OtherBugsTest {
+  @TempDir Path reports;
+
+  private Check<ConversationMemory> check(Adapter.Factory<ConversationMemory> layer) {
+    return RecallCheck.conversation(layer)
+        .seed(1)
+        .scenarios(400)
+        .stopAtFirstFinding()
+        .reportsIn(reports);
+  }
+
+  private static Finding found(Check<?> check, String anomaly, int mostSteps) {
+    Result result = check.run();
+    assertThat(result.findings())
+        .as("%s", result)
+        .extracting(Finding::anomaly)
+        .containsExactly(anomaly);
+    Finding finding = result.findings().get(0);
+    assertThat(finding.steps()).as("%s", finding).isLessThanOrEqualTo(mostSteps);
+    return finding;
+  }
+
+  /** Caches each history, and forgets it when this instance writes. */
+  private static final class Caching extends ListMemory {
+    private final Map<String, List<Message>> cache = new ConcurrentHashMap<>();
+
+    Caching(Context context) {
+      super(context);
+    }
+
+    @Override
+    public void append(String user, String session, List<Message> messages) throws Exception {
+      try {
+        super.append(user, session, messages);
+      } finally {
+        cache.remove(key(user, session));
+      }
+    }
+
+    @Override
+    public List<Message> history(String user, String session) throws Exception {
+      List<Message> history = cache.get(key(user, session));
+      if (history == null) {
+        history = super.history(user, session);
+        cache.put(key(user, session), history);
+      }
+      return history;
+    }
+  }
+
+  @Test
+  void oneReplicasStaleCacheShowsAndTheReportNamesTheWeakerContract() {
+    Finding finding = found(check(Caching::new).faults(), "lost-write", 3);
+    assertThat(finding.toString())
+        .contains("an instance for each client", "consistency: {history: read-your-writes}");
+  }
+
+  @Test
+  void aStaleCacheFillOnOneInstanceNeedsAReplyHeldBack() {
+    Finding finding = found(check(Caching::new).faults().sharedInstance(), "lost-write", 3);
+    assertThat(finding.replayRate()).isEqualTo(1);
+    assertThat(finding.report().orElseThrow()).content().contains("\"split\":true");
+  }
+
+  @Test
+  void aMonitorGuardsOneInstanceAndNotTwo() {
+    Finding finding =
+        found(
+            check(SynchronizedMemory::new).contract("models/redis.yaml").faults(), "lost-write", 3);
+    assertThat(finding.toString()).contains("concurrentCalls: false");
+  }
+
+  @Test
+  void aRaceThatSendsNoRequestIsFoundByFreeThreads() {
+    Adapter.Factory<ConversationMemory> sharesAField =
+        context ->
+            new ListMemory(context) {
+              private volatile List<Message> pending = List.of();
+
+              @Override
+              public void append(String user, String session, List<Message> messages)
+                  throws Exception {
+                pending = messages;
+                Thread.sleep(2);
+                super.append(user, session, pending);
+              }
+            };
+    Result result = check(sharesAField).faults().sharedInstance().run();
+    assertThat(result.findings())
+        .singleElement()
+        .satisfies(
+            finding -> {
+              assertThat(finding.toString()).contains("threads run freely");
+              assertThat(finding.replayRate()).isPositive();
+            });
+  }
+
+  @Test
+  void aSwallowedErrorIsALostWrite() {
+    Adapter.Factory<ConversationMemory> swallows =
+        context ->
+            new ListMemory(context) {
+              @Override
+              public void append(String user, String session, List<Message> messages)
+                  throws Exception {
+                try {
+                  super.append(user, session, messages);
+                } catch (JedisException e) {
+                  return;
+                }
+              }
+            };
+    assertThat(found(check(swallows).faults("refuse"), "lost-write", 3).toString())
+        .contains("the server refuses that request");
+  }
+
+  @Test
+  void aBatchWrittenOneByOneIsTornUnlessTheContractSaysSo() {
+    Adapter.Factory<ConversationMemory> oneByOne =
+        context ->
+            new ListMemory(context) {
+              @Override
+              public void append(String user, String session, List<Message> messages)
+                  throws Exception {
+                for (Message message : messages) {
+                  super.append(user, session, List.of(message));
+                }
+              }
+            };
+    assertThat(found(check(oneByOne), "torn-record", 3).toString()).contains("atomic: [replace]");
+    Result weaker =
+        check(oneByOne)
+            .contractText("{memory: conversation, atomic: [replace]}")
+            .scenarios(50)
+            .run();
+    assertThat(weaker.holds()).as("%s", weaker).isTrue();
+  }
+
+  @Test
+  void aLayerThatNeverReconnectsIsAnError() {
+    Adapter.Factory<ConversationMemory> oneConnection =
+        context ->
+            new ListMemory(context) {
+              private boolean broken;
+
+              @Override
+              public List<Message> history(String user, String session) throws Exception {
+                if (broken) {
+                  throw new IOException("the connection is broken");
+                }
+                broken = true;
+                List<Message> history = super.history(user, session);
+                broken = false;
+                return history;
+              }
+            };
+    assertThat(found(check(oneConnection).faults("refuse"), "error", 2).toString())
+        .contains("the connection is broken");
+  }
+
+  @Test
+  void aLockWithoutALeaseHangsAfterACrash() {
+    Adapter.Factory<ConversationMemory> locksForEver =
+        context ->
+            new ListMemory(context) {
+              @Override
+              public void append(String user, String session, List<Message> messages)
+                  throws Exception {
+                try (Jedis redis = connect()) {
+                  while (redis.set("lock", "1", new SetParams().nx()) == null) {
+                    Thread.sleep(5);
+                  }
+                  super.append(user, session, messages);
+                  redis.del("lock");
+                }
+              }
+            };
+    found(check(locksForEver).faults("crash"), "hang", 3);
+  }
+
+  @Test
+  void aLayerThatCannotBeOpenedOverItsOwnDataIsAnError() {
+    Adapter.Factory<ConversationMemory> onlyOnEmpty =
+        context -> {
+          try (Jedis redis = new Jedis(context.url())) {
+            assertThat(redis.dbSize()).isZero();
+          }
+          return new ListMemory(context);
+        };
+    assertThat(found(check(onlyOnEmpty).faults("reopen"), "error", 2).toString())
+        .contains("opening the layer failed");
+  }
+}

@@ -1,0 +1,109 @@
+package dev.recallcheck;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.recallcheck.adapter.Adapter;
+import dev.recallcheck.adapter.ConversationMemory;
+import dev.recallcheck.internal.server.LiveServer;
+import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.server.ServerSpec;
+import dev.recallcheck.internal.server.Servers;
+import dev.recallcheck.stores.ChromaLongTermMemory;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import redis.clients.jedis.Jedis;
+
+/** Whole checks on a server that the user names by its URL. */
+class OwnServerTest {
+  @TempDir Path reports;
+
+  private static LiveServer start(ServerKind kind) {
+    return Servers.start(ServerSpec.of(kind), System.err::println);
+  }
+
+  private static String address(LiveServer server) throws IOException {
+    try (Socket socket = server.connect()) {
+      return "127.0.0.1:" + socket.getPort();
+    }
+  }
+
+  private Check<ConversationMemory> check(Adapter.Factory<ConversationMemory> layer, String url) {
+    return RecallCheck.conversation(layer)
+        .on(Server.redis().url(url))
+        .seed(1)
+        .scenarios(24)
+        .stopAtFirstFinding()
+        .reportsIn(reports);
+  }
+
+  @Test
+  void aCheckStaysInsideItsRedisDatabaseAndSaysWhatItLeftOut() throws IOException {
+    try (LiveServer server = start(ServerKind.REDIS);
+        Jedis owner = new Jedis(URI.create("redis://" + address(server)))) {
+      owner.set("precious", "data");
+      owner.configSet("requirepass", "secret-word");
+      String url = "redis://:secret-word@" + address(server);
+
+      assertThatThrownBy(() -> check(ListMemory::new, url).run())
+          .hasMessageContaining("not empty")
+          .hasMessageNotContaining("secret-word");
+
+      Result careful = check(ListMemory::new, url + "/3").run();
+      assertThat(careful.holds()).as("%s", careful).isTrue();
+      assertThat(careful.toString())
+          .contains("restart, kill (the server is yours)")
+          .doesNotContain("secret-word");
+
+      Adapter.Factory<ConversationMemory> wipes =
+          context ->
+              new ListMemory(context) {
+                @Override
+                public void clear(String user, String session) {
+                  try (Jedis redis = connect()) {
+                    redis.select(0);
+                    redis.flushAll();
+                  }
+                }
+              };
+      assertThat(check(wipes, url + "/3").run().findings())
+          .extracting(Finding::anomaly)
+          .containsExactly("lost-write");
+
+      assertThat(owner.get("precious")).isEqualTo("data");
+      assertThat(owner.info("keyspace")).contains("db0:keys=1").doesNotContain("db3");
+    }
+  }
+
+  @Test
+  void aCheckPassesOnTheUsersChroma() throws IOException {
+    try (LiveServer server = start(ServerKind.CHROMA)) {
+      Result result =
+          RecallCheck.longTerm(
+                  c -> new ChromaLongTermMemory(c.host(), c.port(), c.namespace(), c.embedder()))
+              .on(Server.chroma().url("http://" + address(server)))
+              .contract("models/chroma.yaml")
+              .seed(1)
+              .scenarios(8)
+              .reportsIn(reports)
+              .run();
+      assertThat(result.holds()).as("%s", result).isTrue();
+    }
+  }
+
+  @Test
+  void aChromaLayerThatIgnoresItsNamespaceStillStartsEachScenarioEmpty() {
+    Result result =
+        RecallCheck.longTerm(
+                c -> new ChromaLongTermMemory(c.host(), c.port(), "always-the-same", c.embedder()))
+            .seed(1)
+            .scenarios(6)
+            .reportsIn(reports)
+            .run();
+    assertThat(result.holds()).as("%s", result).isTrue();
+  }
+}

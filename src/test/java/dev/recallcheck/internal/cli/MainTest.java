@@ -1,0 +1,152 @@
+package dev.recallcheck.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MainTest {
+  @TempDir Path folder;
+
+  private record Ran(int exit, String out, String err) {
+    JsonNode json() throws IOException {
+      assertThat(out.lines()).hasSize(1);
+      return new ObjectMapper().readTree(out);
+    }
+  }
+
+  private Ran run(String line) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    String[] args =
+        line.isEmpty() ? new String[0] : line.replace("DIR", folder.toString()).split(" ");
+    int exit = Main.run(args, new PrintWriter(out, true), new PrintWriter(err, true));
+    return new Ran(exit, out.toString(), err.toString());
+  }
+
+  private Ran runInNewJvm(Map<String, String> environment, String... args) throws Exception {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+    command.addAll(List.of(args));
+    Path err = folder.resolve("stderr");
+    ProcessBuilder builder = new ProcessBuilder(command).redirectError(err.toFile());
+    builder.environment().putAll(environment);
+    Process process = builder.start();
+    String out = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    return new Ran(process.waitFor(), out, Files.readString(err));
+  }
+
+  @Test
+  void aRaceIsFoundAndItsReportReplaysInANewJvmAndPassesOnTheCorrectLayer() throws Exception {
+    Ran check = run("check specimen:append-race --seed 2 --scenarios 200 --first --out DIR --json");
+    assertThat(check.exit()).isEqualTo(1);
+    assertThat(check.json().path("verdict").asText()).isEqualTo("fail");
+    JsonNode finding = check.json().path("findings").path(0);
+    assertThat(finding.toString())
+        .startsWith(
+            "{\"anomaly\":\"lost-write\",\"steps\":3,\"replays\":10,\"reproduced\":10,\"report\":");
+    String report = finding.path("report").asText();
+
+    Ran replay = runInNewJvm(Map.of(), "replay", report, "--times", "100", "--json");
+    assertThat(replay.out())
+        .isEqualTo("{\"verdict\":\"fail\",\"replays\":100,\"reproduced\":100}\n");
+    assertThat(replay.exit()).isEqualTo(1);
+
+    assertThat(run("replay " + report).out())
+        .contains("lost-write: ", "client A", "client B", "LRANGE", "allowed: ");
+    assertThat(run("replay " + report + " --target redis"))
+        .isEqualTo(new Ran(0, "pass: 10 of 10 replays kept the contract\n", ""));
+  }
+
+  @Test
+  void aPassCountsTheSameOperationsForTheSameSeed() throws IOException {
+    Ran first = run("check redis --seed 3 --scenarios 20 --faults none --out DIR --json");
+
+    assertThat(first.exit()).isZero();
+    assertThat(first.out()).startsWith("{\"verdict\":\"pass\",\"scenarios\":20,\"ops\":");
+    assertThat(first.json().path("findings")).isEmpty();
+    assertThat(run("check redis --seed 3 --scenarios 20 --faults none --out DIR --json").out())
+        .isEqualTo(first.out());
+  }
+
+  @Test
+  void theListNamesEveryTarget() {
+    assertThat(run("list").out().lines())
+        .hasSize(35)
+        .anyMatch(line -> line.matches("specimen:glob-clear +redis +\\w.*"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      ``                                    | Missing required subcommand
+      check                                 | Missing required parameter: 'TARGET'
+      check redis --sead 1                  | '--sead'
+      check redis --seed x                  | 'x' is not a long
+      check redis --time 30                 | "30" has no unit
+      check redis --scenarios 0             | at least 1
+      check redis --runtime podman          | podman
+      check redis --faults flood            | unknown fault "flood"
+      check append-race                     | did you mean "specimen:append-race"?
+      check redis --model DIR/absent.yaml   | absent.yaml does not exist
+      check redis --model DIR/typo.yaml     | typo.yaml, line 2: unknown key "windw"; did you mean "window"?
+      check redis --model models/chroma.yaml | the contract is for long-term memory
+      check redis --out DIR/typo.yaml       | is a file
+      check redis --uri=redis://:word@h     | redis://***@h
+      replay DIR/cut.json                   | the file is cut off
+      replay models/redis.yaml              | not valid JSON
+      replay DIR/cut.json --times 0         | at least 1
+      """)
+  void badInputExitsTwoWithOneLineThatNamesTheCause(String line, String cause) throws IOException {
+    Files.writeString(folder.resolve("typo.yaml"), "memory: conversation\nwindw: 20\n");
+    Files.writeString(
+        folder.resolve("cut.json"), "{\"format\": \"recallcheck-report\", \"version\"");
+
+    Ran ran = run(line);
+
+    assertThat(ran.exit()).isEqualTo(2);
+    assertThat(ran.out()).isEmpty();
+    assertThat(ran.err().lines())
+        .singleElement()
+        .asString()
+        .startsWith("recallcheck: ")
+        .contains(cause);
+  }
+
+  @Test
+  void aServerThatWillNotStartExitsTwoWithItsLog() throws Exception {
+    Path program =
+        Files.writeString(
+            folder.resolve("redis-server"), "#!/bin/sh\necho 'libssl is missing'\nexit 1\n");
+    assertThat(program.toFile().setExecutable(true)).isTrue();
+
+    Ran ran =
+        runInNewJvm(
+            Map.of("PATH", folder + ":" + System.getenv("PATH")), "check", "redis", "--json");
+
+    assertThat(ran.exit()).isEqualTo(2);
+    assertThat(ran.out()).isEmpty();
+    assertThat(ran.err()).startsWith("recallcheck: ").contains("libssl is missing");
+  }
+}

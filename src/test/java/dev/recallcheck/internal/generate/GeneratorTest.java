@@ -1,0 +1,140 @@
+package dev.recallcheck.internal.generate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Inventory;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Unusual;
+import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.Profile;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class GeneratorTest {
+
+  private static Terms terms(
+      Memory memory, Set<Kind> kinds, Set<Feature> features, Set<Fault> faults) {
+    Profile profile =
+        new Profile(
+            kinds.stream().filter(k -> k.memory() == memory).collect(Collectors.toSet()),
+            features,
+            List.of(":session:"),
+            List.of(),
+            Map.of());
+    Contract contract =
+        Contracts.packed(memory == Memory.CONVERSATION ? "redis.yaml" : "chroma.yaml");
+    return new Terms(contract, profile, faults, Terms.ClockMoves.FREE);
+  }
+
+  private static Terms everything(Memory memory) {
+    return terms(
+        memory,
+        EnumSet.allOf(Kind.class),
+        EnumSet.allOf(Feature.class),
+        EnumSet.allOf(Fault.class));
+  }
+
+  private static List<Scenario> scenarios(Terms terms, long seed, int count) {
+    return IntStream.range(0, count)
+        .mapToObj(index -> Generator.scenario(terms, seed, index))
+        .toList();
+  }
+
+  private static List<Operation> operations(List<Scenario> scenarios) {
+    return scenarios.stream().flatMap(scenario -> scenario.operations().stream()).toList();
+  }
+
+  @ParameterizedTest
+  @EnumSource(Memory.class)
+  void aScenarioDependsOnlyOnTheSeedAndItsIndex(Memory memory) {
+    List<Scenario> inOrder = scenarios(everything(memory), 7, 200);
+
+    assertThat(
+            IntStream.range(0, 200)
+                .parallel()
+                .mapToObj(i -> Generator.scenario(everything(memory), 7, i))
+                .toList())
+        .isEqualTo(inOrder);
+    assertThat(scenarios(everything(memory), 8, 200)).doesNotContainAnyElementsOf(inOrder);
+  }
+
+  @ParameterizedTest
+  @EnumSource(Memory.class)
+  void aBareLayerGetsOnlyWhatItDeclared(Memory memory) {
+    Set<Kind> required = EnumSet.of(Kind.APPEND, Kind.HISTORY, Kind.PUT, Kind.SEARCH);
+    List<Scenario> scenarios = scenarios(terms(memory, required, Set.of(), Set.of()), 1, 500);
+
+    assertThat(scenarios).allMatch(scenario -> scenario.faults().isEmpty());
+    assertThat(operations(scenarios))
+        .isNotEmpty()
+        .allSatisfy(
+            operation -> {
+              assertThat(operation.kind()).isIn(required);
+              assertThat(Unusual.in(operation))
+                  .doesNotContain(Unusual.METADATA, Unusual.ROLE, Unusual.FILTER);
+              assertThat(operation.caller().agent()).isNull();
+            });
+  }
+
+  @Test
+  void metadataHasOnlyTheDeclaredTypes() {
+    Terms terms =
+        terms(
+            Memory.LONG_TERM,
+            EnumSet.allOf(Kind.class),
+            Set.of(Feature.INTEGER_METADATA),
+            Set.of());
+
+    assertThat(
+            Inventory.of(operations(scenarios(terms, 1, 300))).maps().stream()
+                .flatMap(map -> map.values().stream()))
+        .contains((1L << 53) + 1)
+        .allMatch(Long.class::isInstance);
+  }
+
+  @ParameterizedTest
+  @EnumSource(Memory.class)
+  void aFewHundredScenariosUseEveryOperationFaultAndKindOfRace(Memory memory) {
+    Terms terms = everything(memory);
+    List<Scenario> scenarios = scenarios(terms, 1, 600);
+    List<Step.Race> races =
+        scenarios.stream().flatMap(scenario -> scenario.races().stream()).toList();
+
+    assertThat(operations(scenarios))
+        .extracting(Operation::kind)
+        .containsAll(terms.profile().kinds());
+    assertThat(scenarios.stream().flatMap(scenario -> scenario.faults().stream()))
+        .contains(Fault.values());
+    assertThat(races).extracting(Step.Race::mode).contains(Step.Mode.values());
+    assertThat(scenarios.stream().mapToInt(scenario -> scenario.clients().size()).max())
+        .hasValue(16);
+    assertThat(scenarios.stream().flatMap(scenario -> scenario.invokes().stream()))
+        .anyMatch(Step.Invoke::split)
+        .anyMatch(i -> i.count() > 100);
+    assertThat(Inventory.of(operations(scenarios)).names())
+        .contains("*", "a:session:b", "U1", "u1 ");
+  }
+
+  @Test
+  void theFirstScenariosAreSmallerThanLaterOnes() {
+    List<Scenario> scenarios = scenarios(everything(Memory.CONVERSATION), 1, 240);
+
+    assertThat(scenarios.subList(0, 24).stream().mapToInt(Scenario::size).average().orElseThrow())
+        .isLessThan(
+            scenarios.subList(24, 240).stream().mapToInt(Scenario::size).average().orElseThrow());
+  }
+}
