@@ -192,7 +192,7 @@ public final class LongTermModel implements Model {
       }
       Place place = sources.get(0);
       if (!returned.add(place)) {
-        return Claim.impossible("one record is returned twice");
+        return Claim.impossible("each record once");
       }
       left.remove(place);
       effects.add(

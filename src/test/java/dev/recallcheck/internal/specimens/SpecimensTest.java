@@ -1,0 +1,105 @@
+package dev.recallcheck.internal.specimens;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.recallcheck.internal.cli.BuiltIn;
+import dev.recallcheck.internal.engine.Engine;
+import dev.recallcheck.internal.engine.Replay;
+import dev.recallcheck.internal.engine.Settings;
+import dev.recallcheck.internal.engine.Status;
+import dev.recallcheck.internal.engine.Summary;
+import dev.recallcheck.internal.report.Report;
+import dev.recallcheck.internal.report.Reports;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.server.ServerKind;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class SpecimensTest {
+  private static final Map<Path, Report> COMMITTED = Reports.loadAll(Path.of("shrink-reports"));
+
+  static List<Expected> all() {
+    return Expected.ALL;
+  }
+
+  /** The whole table takes too long for every build; {@code bench/run Specimens} prints it. */
+  static Stream<Expected> quick() {
+    List<String> onChroma =
+        List.of("unfiltered-search", "stale-metadata", "late-index", "list-capped");
+    return all().stream()
+        .filter(e -> e.target().server() == ServerKind.REDIS || onChroma.contains(e.name()));
+  }
+
+  private static List<Report> reportsOf(String check) {
+    return COMMITTED.values().stream().filter(report -> report.check().equals(check)).toList();
+  }
+
+  private static Replay replay(Target target, Report report) {
+    try (Engine engine = BuiltIn.start(target, System.err::println)) {
+      return engine.replay(
+          report.scenario(), report.reproduced() == report.replays() ? 2 : report.replaysNeeded());
+    }
+  }
+
+  @Test
+  void everySpecimenIsExpectedToBeFound() {
+    assertThat(Targets.all().stream().filter(target -> target.name().startsWith("specimen:")))
+        .containsExactlyInAnyOrderElementsOf(all().stream().map(Expected::target).toList());
+  }
+
+  @ParameterizedTest
+  @MethodSource("all")
+  void aCommittedReportFailsOnItsSpecimenAndPassesOnTheCorrectLayer(Expected expected) {
+    List<Report> reports = reportsOf(expected.target().name());
+    assertThat(reports).anyMatch(expected::isMetBy);
+
+    for (Report report : reports) {
+      assertThat(replay(expected.target(), report).status()).isEqualTo(Status.FAIL);
+      Replay correct = replay(BuiltIn.named(report.server().toString()), report);
+      assertThat(correct.status()).as(correct.text()).isEqualTo(Status.PASS);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("quick")
+  void theDefaultSearchFindsNamesAndShrinksIt(Expected expected, @TempDir Path reports) {
+    try (Engine engine = BuiltIn.start(expected.target(), System.err::println)) {
+      Summary summary =
+          engine.check(
+              new Settings(
+                  expected.name(),
+                  1,
+                  null,
+                  300,
+                  true,
+                  EnumSet.allOf(Fault.class),
+                  reports,
+                  Path::toString));
+
+      assertThat(summary.findings())
+          .as(summary.text())
+          .singleElement()
+          .matches(found -> expected.isMetBy(found.report()));
+    }
+  }
+
+  @Test
+  void theDefectsOfChromaItselfStillShowWithoutAWorkAround() {
+    List<Report> steady =
+        reportsOf("chroma-raw").stream().filter(r -> r.reproduced() == r.replays()).toList();
+
+    assertThat(steady).hasSizeGreaterThanOrEqualTo(3);
+    for (Report report : steady) {
+      assertThat(replay(BuiltIn.named("chroma-raw"), report).status())
+          .as(report.summary())
+          .isEqualTo(Status.FAIL);
+    }
+  }
+}
