@@ -1,0 +1,128 @@
+export type Metadata = Record<string, any>;
+
+/** An assistant's request to run a tool. The arguments are text. */
+export interface ToolCall {
+  id: string;
+  name: string;
+  arguments: string;
+}
+
+/** One turn of a conversation. */
+export interface Message {
+  role: string;
+  content: string;
+  metadata: Metadata;
+  toolCalls?: ToolCall[];
+  toolCallId?: string;
+}
+
+/** A message in a result. A bare string is a user message, and so is one without a role. */
+export type StoredMessage = string | (Partial<Message> & { content: string });
+
+/** One long-term memory. */
+export interface MemoryRecord {
+  id: string;
+  text: string;
+  metadata?: Metadata | null;
+  /** In a search result; it is then checked. */
+  score?: number;
+}
+
+/** One part of a search filter. */
+export interface Condition {
+  key: string;
+  comparison: "eq" | "ne" | "lt" | "lte" | "gt" | "gte";
+  value: any;
+}
+
+/** Filled under the features `sessions` and `agents`. */
+export interface Scope {
+  session?: string;
+  agent?: string;
+}
+
+export interface SearchOptions extends Scope {
+  filter: Condition[];
+  minScore?: number;
+}
+
+/** An OpenAI-compatible embeddings endpoint, which takes any API key. */
+export interface Embedder {
+  url: string;
+  model: string;
+  dimensions: number;
+  embed(text: string): Promise<number[]>;
+}
+
+/** Where a layer connects to, and what else a scenario gives it. */
+export interface Context {
+  host: string;
+  port: number;
+  /** Empty if there is no server. */
+  url: string;
+  namespace: string;
+  dir: string;
+  embedder: Embedder;
+  /** The scenario's clock: a stand-in for `Date.now`. */
+  now: () => number;
+}
+
+type Awaitable<T> = T | Promise<T>;
+
+interface Memory {
+  /** Names from the bridge protocol, such as `roles` and `tool-calls`. */
+  features?: readonly string[];
+  close?(): unknown;
+}
+
+export interface ConversationMemory extends Memory {
+  append(user: string, session: string, messages: Message[]): unknown;
+  history(user: string, session: string, last?: number): Awaitable<StoredMessage[]>;
+  clear?(user: string, session: string): unknown;
+  replace?(user: string, session: string, messages: Message[]): unknown;
+  replaceIf?(
+    user: string,
+    session: string,
+    expected: Message[],
+    messages: Message[],
+  ): Awaitable<boolean>;
+  pop?(user: string, session: string): Awaitable<StoredMessage | null | undefined>;
+}
+
+export interface LongTermMemory extends Memory {
+  /** Returns the id, if the store chooses it. */
+  put(user: string, id: string, text: string, metadata: Metadata, scope: Scope): unknown;
+  search(user: string, query: string, k: number, options: SearchOptions): Awaitable<MemoryRecord[]>;
+  get?(user: string, id: string, scope: Scope): Awaitable<MemoryRecord | null | undefined>;
+  list?(user: string, scope: Scope): Awaitable<MemoryRecord[]>;
+  update?(
+    user: string,
+    id: string,
+    text: string | undefined,
+    metadata: Metadata | undefined,
+    scope: Scope,
+  ): unknown;
+  delete?(user: string, id: string, scope: Scope): unknown;
+  deleteAll?(user: string, scope: Scope): unknown;
+  putAll?(user: string, records: MemoryRecord[], scope: Scope): unknown;
+  share?(
+    user: string,
+    id: string,
+    text: string,
+    metadata: Metadata,
+    readers: string[],
+    scope: Scope,
+  ): unknown;
+}
+
+/** Makes an adapter for each client of each scenario. */
+export type Factory = (context: Context) => Awaitable<ConversationMemory | LongTermMemory>;
+
+/** Refuses unusual input, and promises that nothing changed. */
+export class Rejected extends Error {}
+
+/**
+ * Answers RecallCheck on standard input and output, and exits at the end of the input.
+ * With `shared`, one adapter serves all clients.
+ */
+export function serve(factory: Factory, options?: { shared?: boolean }): Promise<void>;

@@ -1,0 +1,1 @@
+export { Rejected, serve } from "./serve.js";

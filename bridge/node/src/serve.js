@@ -1,0 +1,106 @@
+// Answers RecallCheck's calls.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import { inspect } from "node:util";
+import { Adapter } from "./adapter.js";
+import { divertPrints, exit, lines, send } from "./channel.js";
+import { Clock, contextOf } from "./context.js";
+
+/** @import { Factory } from "./index.js" */
+
+const EXIT_GRACE_MILLIS = 3000;
+
+export class Rejected extends Error {
+  /** @override */
+  name = "Rejected";
+}
+
+/** @type {typeof import("./index.js").serve} */
+export async function serve(factory, { shared = false } = {}) {
+  divertPrints();
+  const server = new Server(factory, shared);
+  /** @type {Set<Promise<unknown>>} */
+  const running = new Set();
+  for await (const line of lines()) {
+    const answered = server.answer(JSON.parse(line)).then(send);
+    running.add(answered);
+    void answered.then(() => running.delete(answered));
+  }
+  await Promise.race([Promise.all(running), sleep(EXIT_GRACE_MILLIS)]);
+  exit();
+}
+
+class Server {
+  #factory;
+  #shared;
+  #clock = new Clock();
+  /** @type {Adapter | undefined} */
+  #adapter;
+
+  /**
+   * @param {Factory} factory
+   * @param {boolean} shared
+   */
+  constructor(factory, shared) {
+    this.#factory = factory;
+    this.#shared = shared;
+  }
+
+  /** @param {Record<string, any>} call */
+  async answer(call) {
+    if (call.now !== undefined) {
+      this.#clock.set(call.now);
+    }
+    try {
+      const result = (await this.#run(call)) ?? null;
+      return JSON.stringify({ call: call.call, result }, onlyJson(call.op));
+    } catch (error) {
+      const rejected = error instanceof Rejected && call.op !== "open" && call.op !== "close";
+      const message = error instanceof Error ? String(error) : inspect(error);
+      console.error(rejected ? message : error);
+      return JSON.stringify({ call: call.call, error: { rejected, message } });
+    }
+  }
+
+  /** @param {Record<string, any>} call */
+  async #run(call) {
+    const adapter = this.#adapter;
+    if (call.op === "open") {
+      this.#adapter = undefined;
+      // After a crash there was no `close`, and a client left open would reconnect for ever.
+      adapter?.close().catch(console.error);
+      this.#adapter = new Adapter(await this.#factory(contextOf(call, this.#clock)));
+      const { ops, features } = this.#adapter;
+      return { ops: [...ops, "close"], features, shared: this.#shared, numbers: "double" };
+    }
+    if (call.op === "close") {
+      this.#adapter = undefined;
+      return adapter?.close();
+    }
+    if (!adapter) {
+      throw new Error(`no open adapter has the operation ${call.op}`);
+    }
+    return adapter.run(call);
+  }
+}
+
+/**
+ * JSON.stringify would turn these values into null or {}, and the layer would get the blame.
+ * @param {string} op
+ * @returns {(this: Record<string, unknown>, key: string, value: unknown) => unknown}
+ */
+function onlyJson(op) {
+  return function (key, value) {
+    const original = this[key];
+    const lost =
+      typeof value === "number"
+        ? !Number.isFinite(value)
+        : ["bigint", "function", "symbol"].includes(typeof value) ||
+          [Map, Set, Promise].some((type) => value instanceof type) ||
+          ArrayBuffer.isView(original);
+    if (lost) {
+      throw new TypeError(`the result of ${op} is not JSON: it holds ${inspect(original)}`);
+    }
+    return value;
+  };
+}

@@ -1,0 +1,17 @@
+"""Puts a Python memory layer under RecallCheck."""
+
+from recallcheck._context import Context, Embedder
+from recallcheck._server import serve
+from recallcheck._values import Condition, Message, Metadata, Record, Rejected, ToolCall
+
+__all__ = [
+    "Condition",
+    "Context",
+    "Embedder",
+    "Message",
+    "Metadata",
+    "Record",
+    "Rejected",
+    "ToolCall",
+    "serve",
+]
