@@ -69,7 +69,8 @@ export class Adapter {
       throw new TypeError(`the adapter has no operation ${call.op}`);
     }
     const { session, agent, filter = [], minScore } = call;
-    const options = call.op === "search" ? { session, agent, filter, minScore } : { session, agent };
+    const options =
+      call.op === "search" ? { session, agent, filter, minScore } : { session, agent };
     const args = operation.args.map((name) => (name === "options" ? options : call[name]));
     const result = await this.#instance[call.op](...args);
     return operation.hasResult ? result : null;

@@ -1,6 +1,8 @@
 """Puts a Python memory layer under RecallCheck."""
 
+from recallcheck._check import check
 from recallcheck._context import Context, Embedder
+from recallcheck._jar import SetupError
 from recallcheck._server import serve
 from recallcheck._values import Condition, Message, Metadata, Record, Rejected, ToolCall
 
@@ -12,6 +14,8 @@ __all__ = [
     "Metadata",
     "Record",
     "Rejected",
+    "SetupError",
     "ToolCall",
+    "check",
     "serve",
 ]

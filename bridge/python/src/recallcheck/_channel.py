@@ -38,6 +38,10 @@ def take_channel() -> Channel:
     return Channel()
 
 
+def is_taken() -> bool:
+    return take_channel.cache_info().currsize > 0
+
+
 # Later imports may print. The mark is removed, because the layer's subprocesses are not children.
 if os.environ.pop("RECALLCHECK_CHILD", None):
     take_channel()
