@@ -44,16 +44,22 @@
       <artifactId>jackson-dataformat-yaml</artifactId>
       <version>${jackson.version}</version>
     </dependency>
+    <!-- Maven takes the nearest version of a library. jqwik's JUnit Platform comes only through
+         the `jqwik` bundle, a level deeper than that of a user's JUnit, so that theirs wins. -->
     <dependency>
       <groupId>net.jqwik</groupId>
-      <artifactId>jqwik-api</artifactId>
+      <artifactId>jqwik</artifactId>
       <version>${jqwik.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik-engine</artifactId>
-      <version>${jqwik.version}</version>
-      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>net.jqwik</groupId>
+          <artifactId>jqwik-web</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>net.jqwik</groupId>
+          <artifactId>jqwik-time</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>redis.clients</groupId>
