@@ -1,22 +1,22 @@
 package dev.recallcheck;
 
 import dev.recallcheck.adapter.Adapter;
-import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.bridge.Bridge;
+import dev.recallcheck.internal.bridge.ChildCommand;
 import dev.recallcheck.internal.engine.Engine;
 import dev.recallcheck.internal.engine.Settings;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.run.JavaLayer;
+import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.scenario.Fault;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import org.assertj.core.api.Assertions;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,10 +26,10 @@ import org.jspecify.annotations.Nullable;
  * @param <A> the kind of adapter
  */
 public final class Check<A extends Adapter> {
-  private final Adapter.Factory<? extends A> layer;
-  private Adapter.Factory<? extends A> oldVersion;
+  private final Supplier<Layer.Opener> layer;
+  private @Nullable Supplier<Layer.Opener> oldVersion;
   private Server server;
-  private Contract contract;
+  private @Nullable Contract contract;
   private Subject.Topology topology = Subject.Topology.REPLICAS;
   private Set<Fault> faults = EnumSet.allOf(Fault.class);
   private Path reports = Path.of("shrink-reports");
@@ -38,13 +38,11 @@ public final class Check<A extends Adapter> {
   private @Nullable Duration time;
   private @Nullable Integer scenarios;
   private boolean first;
-  private boolean upgrades;
 
-  Check(Memory memory, Adapter.Factory<? extends A> layer, Server server) {
+  Check(Supplier<Layer.Opener> layer, @Nullable Contract contract, Server server) {
     this.layer = layer;
-    this.oldVersion = layer;
     this.server = server;
-    this.contract = Contracts.defaults(memory);
+    this.contract = contract;
   }
 
   public Check<A> on(Server server) {
@@ -80,7 +78,8 @@ public final class Check<A extends Adapter> {
   }
 
   /**
-   * Limits the search, not counting start-up and shrinking. Default: 10 s on Redis, 60 s on Chroma.
+   * Limits the search, not counting start-up and shrinking. Default: 10 s on Redis, 60 s on Chroma,
+   * else 30 s.
    */
   public Check<A> time(Duration time) {
     this.time = time;
@@ -119,8 +118,14 @@ public final class Check<A extends Adapter> {
    * it.
    */
   public Check<A> upgradingFrom(Adapter.Factory<? extends A> oldVersion) {
-    this.oldVersion = oldVersion;
-    this.upgrades = true;
+    this.oldVersion = () -> JavaLayer.opener(oldVersion);
+    return this;
+  }
+
+  /** The same, for an old version that runs as in {@link RecallCheck#exec}. */
+  public Check<A> upgradingFrom(String command) {
+    ChildCommand child = ChildCommand.parse(command);
+    this.oldVersion = () -> new Bridge(child);
     return this;
   }
 
@@ -137,7 +142,7 @@ public final class Check<A extends Adapter> {
   public void assertHolds() {
     Result result = run();
     if (!result.holds()) {
-      Assertions.fail("%nExpecting the memory to keep its contract, but:%n%n%s", result);
+      Session.fail(result.toString());
     }
     System.out.println(result);
   }
@@ -155,7 +160,7 @@ public final class Check<A extends Adapter> {
             reports,
             file -> "run this test again; it starts with " + file);
     try (Engine engine = engine()) {
-      return new Result(engine.checkAfterSaved(settings));
+      return new Result(engine.checkAfterSaved(settings, report -> true));
     }
   }
 
@@ -165,13 +170,12 @@ public final class Check<A extends Adapter> {
   }
 
   private Engine engine() {
-    if (upgrades
-        && Collections.disjoint(
-            contract.upgrades(), Set.of(Contract.Upgrade.LAYER, Contract.Upgrade.ROLLING))) {
-      throw new SetupException(
-          "upgradingFrom needs a contract with \"upgrades: [layer]\" or \"upgrades: [rolling]\"");
+    if (oldVersion != null) {
+      Engine.requireUpgrades(contract);
     }
-    Subject subject = new Subject(JavaLayer.opener(layer), JavaLayer.opener(oldVersion), topology);
+    Layer.Opener current = layer.get();
+    Subject subject =
+        new Subject(current, oldVersion == null ? current : oldVersion.get(), topology);
     return Engine.start(subject, server.spec, contract, System.err::println);
   }
 

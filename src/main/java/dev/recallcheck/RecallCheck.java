@@ -3,7 +3,11 @@ package dev.recallcheck;
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.LongTermMemory;
+import dev.recallcheck.internal.bridge.Bridge;
+import dev.recallcheck.internal.bridge.ChildCommand;
 import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.run.JavaLayer;
 
 /**
  * Starts a check of a memory layer.
@@ -28,11 +32,24 @@ public final class RecallCheck {
   /** Checks conversation memory, on Redis unless {@link Check#on} says otherwise. */
   public static Check<ConversationMemory> conversation(
       Adapter.Factory<? extends ConversationMemory> layer) {
-    return new Check<>(Memory.CONVERSATION, layer, Server.redis());
+    return new Check<>(
+        () -> JavaLayer.opener(layer), Contracts.defaults(Memory.CONVERSATION), Server.redis());
   }
 
   /** Checks long-term memory, on Chroma unless {@link Check#on} says otherwise. */
   public static Check<LongTermMemory> longTerm(Adapter.Factory<? extends LongTermMemory> layer) {
-    return new Check<>(Memory.LONG_TERM, layer, Server.chroma());
+    return new Check<>(
+        () -> JavaLayer.opener(layer), Contracts.defaults(Memory.LONG_TERM), Server.chroma());
+  }
+
+  /**
+   * Checks a layer in any language, on Redis unless {@link Check#on} says otherwise.
+   *
+   * @param command starts a program that speaks the bridge protocol. It is split into words as a
+   *     POSIX shell would, and nothing in it is expanded
+   */
+  public static Check<Adapter> exec(String command) {
+    ChildCommand child = ChildCommand.parse(command);
+    return new Check<>(() -> new Bridge(child), null, Server.redis());
   }
 }

@@ -26,6 +26,24 @@ public final class Server {
   }
 
   /**
+   * Your own HTTP memory service, such as {@code http://localhost:8080/api}. The layer reaches it
+   * through the gate, at {@link Context#url}. Nothing empties it, so the adapter must keep
+   * scenarios apart by {@link Context#namespace}.
+   */
+  public static Server http(String url) {
+    return new Server(ServerSpec.of(ServerKind.HTTP)).url(url);
+  }
+
+  /**
+   * No server and no gate, for a store that is embedded or that the test runs itself. One instance
+   * serves all clients, and races run freely. The adapter must keep scenarios apart, by {@link
+   * Context#dir} or {@link Context#namespace}.
+   */
+  public static Server none() {
+    return new Server(ServerSpec.of(ServerKind.NONE));
+  }
+
+  /**
    * Uses your own server, such as {@code redis://:password@host:6379/3}. Its database must be
    * empty, and it is never restarted or killed.
    */

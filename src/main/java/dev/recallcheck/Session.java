@@ -29,7 +29,7 @@ public final class Session implements AutoCloseable {
   public synchronized void assertHolds(Scenario scenario) {
     Replay replay = engine.replay(scenario.data, 1);
     if (replay.status() == Status.FAIL) {
-      fail(replay);
+      fail(replay.text());
     }
   }
 
@@ -38,12 +38,12 @@ public final class Session implements AutoCloseable {
     Report loaded = Reports.load(report);
     Replay replay = engine.replay(loaded.scenario(), loaded.replaysNeeded());
     if (replay.status() != Status.PASS) {
-      fail(replay);
+      fail(replay.text());
     }
   }
 
-  private static void fail(Replay replay) {
-    Assertions.fail("%nExpecting the memory to keep its contract, but:%n%n%s", replay.text());
+  static void fail(String text) {
+    Assertions.fail("%nExpecting the memory to keep its contract, but:%n%n%s", text);
   }
 
   @Override

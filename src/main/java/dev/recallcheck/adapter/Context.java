@@ -1,6 +1,7 @@
 package dev.recallcheck.adapter;
 
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Clock;
 
 /** What RecallCheck gives a layer when it opens it. */
@@ -9,10 +10,13 @@ public interface Context {
   /** The host to connect to. No password or token is needed there. */
   String host();
 
-  /** The port to connect to. It stays the same across server restarts. */
+  /** The port to connect to, which stays the same across server restarts; 0 without a server. */
   int port();
 
-  /** The host and port as a {@code redis://} or {@code http://} address. */
+  /**
+   * The host and port as a {@code redis://} or {@code http://} address, with the path of your own
+   * service. Without a server it throws {@link IllegalStateException}.
+   */
   URI url();
 
   /**
@@ -28,4 +32,13 @@ public interface Context {
 
   /** The embedder that search results are judged by. */
   Embedder embedder();
+
+  /**
+   * The base URL, ending in {@code /v1}, at which {@link #embedder} answers as OpenAI's embeddings
+   * API does. Any key will do.
+   */
+  URI embedderUrl();
+
+  /** An empty scratch folder, which lasts as the {@link #namespace} does. */
+  Path dir();
 }

@@ -5,6 +5,7 @@ import dev.recallcheck.adapter.Embedder;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.internal.specimens.LateIndex;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -19,7 +20,13 @@ public final class LaggingMemory extends LateIndex {
   public LaggingMemory(Context context) {
     super(
         new RealTime(
-            context.host(), context.port(), context.url(), context.namespace(), context.embedder()),
+            context.host(),
+            context.port(),
+            context.url(),
+            context.namespace(),
+            context.embedder(),
+            context.embedderUrl(),
+            context.dir()),
         Duration.ofMillis(30));
   }
 
@@ -30,7 +37,14 @@ public final class LaggingMemory extends LateIndex {
     return features;
   }
 
-  private record RealTime(String host, int port, URI url, String namespace, Embedder embedder)
+  private record RealTime(
+      String host,
+      int port,
+      URI url,
+      String namespace,
+      Embedder embedder,
+      URI embedderUrl,
+      Path dir)
       implements Context {
     @Override
     public Clock clock() {

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.cli;
 
+import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.engine.Engine;
 import dev.recallcheck.internal.engine.Settings;
 import dev.recallcheck.internal.engine.Summary;
@@ -8,11 +9,12 @@ import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.report.Json;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.server.ServerKind;
 import dev.recallcheck.internal.server.ServerSpec;
-import dev.recallcheck.internal.specimens.Target;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -24,17 +26,38 @@ import picocli.CommandLine.Parameters;
 /** {@code recallcheck check}. */
 @Command(
     name = "check",
-    description = "Search a target for failures, and shrink them.",
+    description = "Search a layer for failures, and shrink them.",
     sortOptions = false,
-    footer = "%nExample: recallcheck check specimen:append-race --first")
+    footer = {
+      "%nExamples:",
+      "  recallcheck check specimen:append-race --first",
+      "  recallcheck check --exec 'python adapter.py' --server redis --model chat.yaml"
+    })
 final class CheckCommand implements Callable<Integer> {
-  @Parameters(paramLabel = "TARGET", description = "redis, chroma, chroma-raw or specimen:NAME.")
-  String name = "";
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "TARGET",
+      description = "redis, chroma, chroma-raw or specimen:NAME.")
+  @Nullable String target;
+
+  @Mixin ExecOptions exec = new ExecOptions();
+
+  @Option(
+      names = "--server",
+      paramLabel = "redis|chroma|http|none",
+      description = "With --exec: what the layer keeps its data in.")
+  @Nullable ServerKind kind;
+
+  @Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "With --exec: says which saved reports are this check's. Default: the command.")
+  @Nullable String name;
 
   @Option(
       names = "--model",
       paramLabel = "FILE",
-      description = "A contract in place of the target's own.")
+      description = "The layer's contract. Default: the target's own, or the default one.")
   @Nullable Path model;
 
   @Option(
@@ -46,7 +69,7 @@ final class CheckCommand implements Callable<Integer> {
   @Option(
       names = "--time",
       paramLabel = "30s",
-      description = "How long to search. Default: 10s on Redis, 60s on Chroma.")
+      description = "How long to search. Default: 10s on Redis, 60s on Chroma, else 30s.")
   @Nullable Duration time;
 
   @Option(names = "--scenarios", paramLabel = "N", description = "How many scenarios to run.")
@@ -87,16 +110,30 @@ final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Target target = BuiltIn.named(name);
-    Contract contract = model == null ? Contracts.packed(target.contract()) : Contracts.load(model);
+    Chosen layer = layer();
+    ServerKind serverKind = serverKind(layer);
+    Contract contract = model == null ? layer.contract() : Contracts.load(model);
+    if (exec.oldCommand != null) {
+      Engine.requireUpgrades(contract);
+    }
     Set<Fault> chosen = Settings.faultsNamed(faults == null ? List.of("all") : faults);
+    String flags = layer.replayFlags() + server.replayFlags(serverKind);
     Settings settings =
         new Settings(
-            target.name(), seed, time, scenarios, first, chosen, out, Console::replayCommand);
-    ServerSpec spec = server.spec(target.server(), !noPersistence);
-    try (Engine engine =
-        Engine.start(BuiltIn.subject(target, topology), spec, contract, console::announce)) {
-      Summary summary = engine.check(settings);
+            name != null ? name : layer.name(),
+            seed,
+            time,
+            scenarios,
+            first,
+            chosen,
+            out,
+            file -> Console.replayCommand(file, flags));
+    ServerSpec spec = server.spec(serverKind, !noPersistence);
+    try (Engine engine = Engine.start(layer.subject(topology), spec, contract, console::announce)) {
+      // A built-in target is there to be searched, and its saved reports would give the answer
+      // away.
+      Summary summary =
+          engine.checkAfterSaved(settings, report -> target == null || report.known() != null);
       console.print(json ? Json.line(summary.json()) : summary.text());
       if (json) {
         summary.findings().stream()
@@ -105,5 +142,31 @@ final class CheckCommand implements Callable<Integer> {
       }
       return Main.exitCode(summary.status());
     }
+  }
+
+  private Chosen layer() {
+    Optional<Chosen> child = exec.chosen();
+    if (target == null) {
+      return child.orElseThrow(
+          () ->
+              new SetupException("name a TARGET (`recallcheck list` shows them), or give --exec"));
+    }
+    if (child.isPresent()) {
+      throw new SetupException(
+          "give a TARGET or --exec, not both; a command of several words needs quotes");
+    }
+    if (name != null) {
+      throw new SetupException("--name goes with --exec");
+    }
+    return Chosen.target(BuiltIn.named(target));
+  }
+
+  private ServerKind serverKind(Chosen layer) {
+    ServerKind own = layer.server();
+    if (own != null && kind != null && own != kind) {
+      throw new SetupException(layer.name() + " runs on " + own + ", not on " + kind);
+    }
+    return Optional.ofNullable(own != null ? own : kind)
+        .orElseThrow(() -> new SetupException("--exec needs --server redis, chroma, http or none"));
   }
 }

@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.cli;
 
+import dev.recallcheck.internal.bridge.ShellWords;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -27,14 +29,20 @@ final class Console {
   }
 
   /** The command that replays a report, ready to paste into a shell. */
-  static String replayCommand(Path report) {
-    String file = report.toString();
-    return word(System.getProperty("recallcheck.command", "./recallcheck"))
-        + " replay "
-        + word(file.startsWith("-") ? "./" + file : file);
+  static String replayCommand(Path report, String flags) {
+    String path = report.toString();
+    String file = ShellWords.quote(path.startsWith("-") ? "./" + path : path);
+    // A front that starts us, such as the pytest call, knows better how its users replay.
+    String own = System.getProperty("recallcheck.replay");
+    return own != null ? own.replace("{}", file) : program() + " replay " + file + flags;
   }
 
-  private static String word(String text) {
-    return text.matches("[\\w./:+-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+  private static String program() {
+    String named = System.getProperty("recallcheck.command");
+    String classPath = System.getProperty("java.class.path", "");
+    if (named == null && classPath.endsWith(".jar") && !classPath.contains(File.pathSeparator)) {
+      return "java -jar " + ShellWords.quote(classPath);
+    }
+    return ShellWords.quote(named == null ? "./recallcheck" : named);
   }
 }

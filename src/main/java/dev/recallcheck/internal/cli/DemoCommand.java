@@ -59,7 +59,7 @@ final class DemoCommand implements Callable<Integer> {
               true,
               EnumSet.allOf(Fault.class),
               reports,
-              Console::replayCommand));
+              file -> Console.replayCommand(file, "")));
     }
   }
 }

@@ -16,7 +16,13 @@ import picocli.CommandLine.Option;
     name = "recallcheck",
     description =
         "Finds the ways in which an AI agent's memory loses, leaks or corrupts what it was told.",
-    subcommands = {CheckCommand.class, ReplayCommand.class, DemoCommand.class, ListCommand.class},
+    subcommands = {
+      CheckCommand.class,
+      ReplayCommand.class,
+      KnownCommand.class,
+      DemoCommand.class,
+      ListCommand.class
+    },
     footer = "%nExit codes: 0 pass, 1 fail, 2 bad usage or environment, 3 inconclusive.")
 public final class Main {
   static final int BAD_USAGE = 2;

@@ -11,6 +11,7 @@ import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.report.Json;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
+import dev.recallcheck.internal.server.ServerKind;
 import dev.recallcheck.internal.server.ServerSpec;
 import dev.recallcheck.internal.specimens.Target;
 import dev.recallcheck.internal.specimens.Targets;
@@ -37,6 +38,15 @@ final class ReplayCommand implements Callable<Integer> {
       description = "Default: 10, or more if the failure depends on chance.")
   @Nullable Integer times;
 
+  @Mixin ExecOptions exec = new ExecOptions();
+
+  @Option(
+      names = "--server",
+      paramLabel = "redis|chroma|http|none",
+      description = "Not needed: the report names it.",
+      hidden = true)
+  @Nullable ServerKind kind;
+
   @Option(
       names = "--target",
       paramLabel = "TARGET",
@@ -62,24 +72,24 @@ final class ReplayCommand implements Callable<Integer> {
       throw new SetupException("--times must be at least 1, not " + times);
     }
     Report report = Reports.load(file);
-    Target target =
-        name != null
-            ? BuiltIn.named(name)
-            : Targets.find(report.check()).orElseThrow(() -> foreign(report));
-    if (target.server() != report.server()) {
+    if (name != null && exec.command != null) {
+      throw new SetupException("give --target or --exec, not both");
+    }
+    Chosen layer = exec.chosen().orElseGet(() -> Chosen.target(target(report)));
+    ServerKind wanted = kind != null ? kind : layer.server();
+    if (wanted != null && wanted != report.server()) {
       throw new SetupException(
           "the report is for "
               + report.server()
               + ", and "
-              + target.name()
+              + Show.visible(layer.name())
               + " runs on "
-              + target.server());
+              + wanted);
     }
     Contract contract = model == null ? report.contract() : Contracts.load(model);
     ServerSpec spec = server.spec(report.server(), report.persistent() || server.url != null);
     try (Engine engine =
-        Engine.start(
-            BuiltIn.subject(target, report.topology()), spec, contract, console::announce)) {
+        Engine.start(layer.subject(report.topology()), spec, contract, console::announce)) {
       Replay replay =
           engine.replay(report.scenario(), times == null ? report.replaysNeeded() : times);
       ObjectNode line =
@@ -92,10 +102,17 @@ final class ReplayCommand implements Callable<Integer> {
     }
   }
 
+  private Target target(Report report) {
+    return name != null
+        ? BuiltIn.named(name)
+        : Targets.find(report.check()).orElseThrow(() -> foreign(report));
+  }
+
+  /** A report may come from anywhere, so a command in it is never run. */
   private static SetupException foreign(Report report) {
     return new SetupException(
         "the report belongs to the check "
             + Show.quoted(report.check())
-            + ", which is not a built-in target. Run that test, which replays it, or name a --target");
+            + ", which is not a built-in target. Give its command with --exec, run that test, which replays it, or name a --target");
   }
 }

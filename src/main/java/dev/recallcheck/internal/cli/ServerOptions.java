@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.cli;
 
+import dev.recallcheck.internal.bridge.ShellWords;
 import dev.recallcheck.internal.server.ServerKind;
 import dev.recallcheck.internal.server.ServerSpec;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,8 @@ final class ServerOptions {
   @Option(
       names = "--url",
       paramLabel = "URL",
-      description = "Use your own server. Its database must be empty.")
+      description =
+          "Your own HTTP service, or your own Redis or Chroma, whose database must be empty.")
   @Nullable String url;
 
   @Option(
@@ -24,5 +26,12 @@ final class ServerOptions {
 
   ServerSpec spec(ServerKind kind, boolean persistent) {
     return new ServerSpec(kind, runtime, url, image, persistent);
+  }
+
+  /** What a replay command needs in order to reach the user's service again. */
+  String replayFlags(ServerKind kind) {
+    return kind == ServerKind.HTTP && url != null
+        ? " --url " + ShellWords.quote(url.replaceAll("://.*@", "://***@"))
+        : "";
   }
 }

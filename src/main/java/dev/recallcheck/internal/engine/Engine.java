@@ -6,10 +6,12 @@ import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.run.Rig;
 import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.Supplies;
 import dev.recallcheck.internal.run.Timing;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -20,11 +22,14 @@ import dev.recallcheck.internal.server.Servers;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A layer on a running server. Both fronts, JUnit and the command line, do all their work through
@@ -41,15 +46,40 @@ public final class Engine implements AutoCloseable {
     this.rig = rig;
   }
 
-  /** Starts the server, and probes the layer. */
+  /**
+   * Starts the server, and probes the layer.
+   *
+   * @param contract null for the default one for the layer's kind of memory
+   */
   public static Engine start(
-      Subject subject, ServerSpec spec, Contract contract, Consumer<String> announce) {
+      Subject subject, ServerSpec spec, @Nullable Contract contract, Consumer<String> announce) {
     LiveServer server = Servers.start(spec, announce);
+    Supplies supplies = new Supplies();
     try {
-      return new Engine(spec, Rig.of(subject, server, contract));
+      Rig rig =
+          Rig.of(
+              subject,
+              server,
+              supplies,
+              memory -> contract != null ? contract : Contracts.defaults(memory));
+      boolean rounds =
+          rig.traits().roundsIntegers()
+              && rig.contract().fields().numbers() == Contract.Numbers.EXACT;
+      return new Engine(
+          spec, rounds ? rig.withContract(Contracts.with(rig.contract(), "numbers: double")) : rig);
     } catch (RuntimeException | Error e) {
-      server.close();
+      close(subject, server, supplies);
       throw e;
+    }
+  }
+
+  /** Refuses an old version that the contract would never call for. */
+  public static void requireUpgrades(@Nullable Contract contract) {
+    if (contract == null
+        || Collections.disjoint(
+            contract.upgrades(), Set.of(Contract.Upgrade.LAYER, Contract.Upgrade.ROLLING))) {
+      throw new SetupException(
+          "upgrading from an old version needs a contract with \"upgrades: [layer]\" or \"upgrades: [rolling]\"");
     }
   }
 
@@ -71,7 +101,10 @@ public final class Engine implements AutoCloseable {
           case WAIT -> Terms.ClockMoves.WAITED;
           case NONE -> Terms.ClockMoves.IMPOSSIBLE;
         };
-    return new Terms(rig.contract(), rig.profile(), faults, clock);
+    boolean processEach =
+        rig.traits().child() && rig.subject().topology() == Subject.Topology.REPLICAS;
+    return new Terms(
+        rig.contract(), rig.profile(), faults, clock, spec.kind().gated(), processEach);
   }
 
   /** Searches for failures, and shrinks and saves those that it finds. */
@@ -79,12 +112,16 @@ public final class Engine implements AutoCloseable {
     return new Search(this, settings).run(Map.of());
   }
 
-  /** The same, after replaying the reports that this check has saved. */
-  public Summary checkAfterSaved(Settings settings) {
+  /** The same, after replaying the chosen ones of the reports that this check has saved. */
+  public Summary checkAfterSaved(Settings settings, Predicate<Report> chosen) {
     Map<Path, Report> own = Reports.loadAll(settings.reports());
     own.values()
         .removeIf(
-            report -> !report.check().equals(settings.name()) || report.server() != spec.kind());
+            report ->
+                !report.check().equals(settings.name())
+                    || report.server() != spec.kind()
+                    || report.contract().memory() != rig.contract().memory()
+                    || !chosen.test(report));
     return new Search(this, settings).run(own);
   }
 
@@ -129,6 +166,13 @@ public final class Engine implements AutoCloseable {
 
   @Override
   public void close() {
-    rig.server().close();
+    close(rig.subject(), rig.server(), rig.supplies());
+  }
+
+  private static void close(Subject subject, LiveServer server, Supplies supplies) {
+    try (server;
+        supplies) {
+      subject.release();
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.engine;
 
+import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Verdict;
 import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.report.Transcript;
@@ -19,6 +20,9 @@ final class FindingText {
     int steps = new Failure(trial.run().scenario(), violation).counted().size();
     lines.add("  " + steps + (steps == 1 ? " step, " : " steps, ") + facts);
     lines.addAll(Transcript.of(trial.run(), violation));
+    if (violation.anomaly().compareTo(Anomaly.HANG) <= 0) {
+      trial.run().log().lines().skip(1).forEach(lines::add);
+    }
     return lines;
   }
 

@@ -5,91 +5,122 @@ import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.shrink.Complexity;
 import dev.recallcheck.internal.shrink.Failure;
 import dev.recallcheck.internal.shrink.Ingredients;
+import dev.recallcheck.internal.shrink.Signature;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The distinct bugs of one search, and which further failures are worth shrinking. */
 final class Findings {
-  /** How many failures may be shrunk in vain, only to turn out to be a bug that is reported. */
+  /** How many failures that a bug in hand explains may be shrunk, only to prove to be that bug. */
   private static final int MOST_REPEATS = 5;
 
   private static final int MOST_FINDINGS = 12;
 
-  private final List<Known> known = new ArrayList<>();
+  private final List<Bug> bugs = new ArrayList<>();
+
+  /** The signatures of the findings marked as known, and of every variant of a bug in hand. */
+  private final List<Signature> others = new ArrayList<>();
+
   private final Map<Anomaly, Integer> sightings = new EnumMap<>(Anomaly.class);
   private int repeats;
 
-  private record Known(Failure failure, Ingredients ingredients, Discovery finding) {
-    boolean explains(Anomaly anomaly, Ingredients others) {
-      return failure.anomaly() == anomaly && ingredients.areAllIn(others);
+  private record Bug(Signature signature, Complexity complexity, Discovery finding) {
+    Bug(Failure failure, Discovery finding) {
+      this(Signature.of(failure), Complexity.of(failure.counted()), finding);
     }
   }
 
-  /** Whether a reported bug could be the cause of this failure. */
-  boolean explains(Failure failure) {
-    Ingredients ingredients = new Ingredients(failure.counted());
-    return known.stream().anyMatch(k -> k.explains(failure.anomaly(), ingredients));
+  private Stream<Signature> signatures() {
+    return Stream.concat(bugs.stream().map(Bug::signature), others.stream());
   }
 
-  /** The scenario without the odd values that reported bugs depend on. */
-  Scenario pastKnown(Scenario scenario) {
+  /** Whether a bug in hand could be the cause of this failure. */
+  boolean explains(Failure failure) {
+    if (bugs.isEmpty() && others.isEmpty()) {
+      return false;
+    }
+    Signature signature = Signature.of(failure);
+    return signatures().anyMatch(each -> each.explains(signature));
+  }
+
+  /** The scenario without something that each bug in hand depends on. */
+  Scenario past(Scenario scenario) {
     Scenario rest = scenario;
-    for (Known each : known) {
-      rest = each.ingredients().takenOutOf(rest);
+    for (Signature each : signatures().toList()) {
+      if (each.ingredients().areAllIn(new Ingredients(rest))) {
+        rest = each.ingredients().takenOutOf(rest);
+      }
     }
     return rest;
   }
 
-  /** A failure that is explained gets a second look now and then, in case it is another bug. */
-  boolean worthShrinking(Failure failure) {
+  /** For a failure that no bug in hand explains. Shrinking stops only once the check has failed. */
+  boolean hasRoom() {
+    return bugs.isEmpty()
+        || (bugs.size() < MOST_FINDINGS && repeats < MOST_FINDINGS + MOST_REPEATS);
+  }
+
+  /** A failure that may be a bug in hand gets a second look now and then, in case it is another. */
+  boolean worthSecondLook(Failure failure) {
     int seen = sightings.merge(failure.anomaly(), 1, Integer::sum);
-    boolean promising = !explains(failure) || seen == 8 || seen == 64;
-    return known.size() < MOST_FINDINGS && promising && (seen == 1 || repeats < MOST_REPEATS);
+    boolean due =
+        explains(failure)
+            ? (seen == 8 || seen == 64) && repeats < MOST_REPEATS
+            : seen == 1 || repeats < MOST_REPEATS;
+    return due && hasRoom();
   }
 
   /** Keeps the simplest of the findings that may be one bug. A saved report always stays. */
   void add(Failure failure, Supplier<Discovery> finding) {
-    Ingredients ingredients = new Ingredients(failure.counted());
+    Signature signature = Signature.of(failure);
     Complexity complexity = Complexity.of(failure.counted());
-    List<Known> twins =
-        known.stream()
-            .filter(k -> k.failure().anomaly() == failure.anomaly())
-            .filter(
-                k -> k.ingredients().areAllIn(ingredients) || ingredients.areAllIn(k.ingredients()))
-            .toList();
-    repeats += twins.isEmpty() ? 0 : 1;
-    if (twins.stream()
-        .allMatch(
-            k ->
-                k.finding().file() == null
-                    && complexity.compareTo(Complexity.of(k.failure().counted())) < 0)) {
-      known.removeAll(twins);
-      known.add(new Known(failure, ingredients, finding.get()));
+    List<Bug> twins = bugs.stream().filter(bug -> bug.signature().isTwinOf(signature)).toList();
+    boolean simplest =
+        twins.stream()
+            .allMatch(
+                bug -> bug.finding().file() == null && complexity.compareTo(bug.complexity()) < 0);
+    if (simplest && others.stream().noneMatch(other -> other.explains(signature))) {
+      repeats += twins.isEmpty() ? 0 : 1;
+      bugs.removeAll(twins);
+      bugs.add(new Bug(failure, finding.get()));
+    } else {
+      addVariant(failure);
     }
   }
 
-  /** Notes a failure that turned out to be a reported bug. */
-  void repeated() {
+  /** Notes a minimal case that is a bug in hand by another name. */
+  void addVariant(Failure failure) {
     repeats++;
+    if (!explains(failure)) {
+      others.add(Signature.of(failure));
+    }
   }
 
   /** Keeps a saved report that still fails. */
   void addSaved(Failure failure, Discovery finding) {
-    known.add(new Known(failure, new Ingredients(failure.counted()), finding));
+    bugs.add(new Bug(failure, finding));
+  }
+
+  /** Notes a finding that is marked as known. */
+  void addKnown(Signature signature) {
+    others.add(signature);
   }
 
   boolean isEmpty() {
-    return known.isEmpty();
+    return bugs.isEmpty();
+  }
+
+  /** Whether there is a bug in hand, new or known. */
+  boolean anyInHand() {
+    return !bugs.isEmpty() || !others.isEmpty();
   }
 
   List<Discovery> simplestFirst() {
-    return known.stream()
-        .sorted(Comparator.comparing(k -> Complexity.of(k.failure().counted())))
-        .map(Known::finding)
-        .toList();
+    return bugs.stream().sorted(Comparator.comparing(Bug::complexity)).map(Bug::finding).toList();
   }
 }

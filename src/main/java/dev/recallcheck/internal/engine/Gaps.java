@@ -29,10 +29,19 @@ final class Gaps {
         .allMatch(feature -> AwkwardValues.of(feature).isEmpty())) {
       gaps.add("metadata (not declared)");
     }
-    List<Fault> needOwning =
-        chosen.stream().filter(f -> f.stopsServer() && !rig.server().owned()).sorted().toList();
-    if (!needOwning.isEmpty()) {
-      gaps.add(Words.list(needOwning) + " (the server is yours)");
+    boolean gated = rig.server().kind().gated();
+    List<Fault> impossible =
+        chosen.stream()
+            .filter(f -> (f.stopsServer() || f.hitsRequest()) && !rig.faults().contains(f))
+            .sorted()
+            .toList();
+    if (!gated) {
+      gaps.add(
+          "gated races"
+              + (impossible.isEmpty() ? "" : ", " + Words.list(impossible))
+              + " (there is no gate)");
+    } else if (!impossible.isEmpty()) {
+      gaps.add(Words.list(impossible) + " (the server is yours)");
     }
     Set<Fault> unchosen = rig.faults();
     unchosen.removeAll(chosen);

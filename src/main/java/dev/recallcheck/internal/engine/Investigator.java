@@ -90,12 +90,13 @@ final class Investigator {
   }
 
   /**
-   * Whether the case, a step shorter, shows a reported bug: then it is that bug by another name.
+   * Whether the case, a little simpler, shows a reported bug: then it is that bug by another name.
    */
   boolean holdsKnown(Case found, Predicate<Failure> reported) {
     return found.violation().anomaly() != Anomaly.HANG
-        && Simplifications.oneStepShorter(found.failure().trimmed())
-            .flatMap(shorter -> trials.run(shorter).failure().stream())
+        && new Simplifications(rig.contract(), rig.profile())
+            .neighbours(found.failure().trimmed())
+            .flatMap(simpler -> firstFailure(trials, simpler, 1).flatMap(Trial::failure).stream())
             .anyMatch(reported);
   }
 
@@ -108,24 +109,27 @@ final class Investigator {
         again -> (again.anomaly() == Anomaly.ERROR) == error);
   }
 
+  private static Optional<Trial> firstFailure(Trials using, Scenario scenario, int triesIfGated) {
+    return Stream.generate(() -> using.run(scenario))
+        .limit(scenario.races(Step.Mode.FREE) ? TRIES_BY_CHANCE : triesIfGated)
+        .filter(run -> run.failure().isPresent())
+        .findFirst();
+  }
+
   private Trial shrink(Trials using, Trial sighting, int triesEach, Predicate<Failure> reported) {
     Failure first = sighting.failure().orElseThrow();
     IdentityHashMap<Failure, Trial> runs = new IdentityHashMap<>();
     runs.put(first, sighting);
     long deadline = System.nanoTime() + SHRINK_TIME.toNanos();
     Function<Scenario, Optional<Failure>> trial =
-        candidate -> {
-          boolean free = candidate.races(Step.Mode.FREE);
-          for (int tries = free ? TRIES_BY_CHANCE : triesEach; tries > 0; tries--) {
-            Trial run = using.run(candidate);
-            Optional<Failure> failure = run.failure();
-            if (failure.isPresent()) {
-              runs.put(failure.get(), run);
-              return failure;
-            }
-          }
-          return Optional.empty();
-        };
+        candidate ->
+            firstFailure(using, candidate, triesEach)
+                .map(
+                    run -> {
+                      Failure failure = run.failure().orElseThrow();
+                      runs.put(failure, run);
+                      return failure;
+                    });
     Simplifications simplifications = new Simplifications(rig.contract(), rig.profile());
     Failure shrunk =
         new Shrinker(simplifications, trial, reported, () -> System.nanoTime() - deadline > 0)

@@ -12,7 +12,6 @@ import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.report.Json;
 import dev.recallcheck.internal.run.Rig;
-import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +51,7 @@ final class Relaxations {
           "atomic: "
               + contract.atomic().stream().filter(k -> k != kind).map(Kind::spelling).toList());
     }
-    if (scenario.faults().stream().anyMatch(Fault::stopsServer)) {
+    if (!found.trial().run().history().outages().isEmpty()) {
       lines.addAll(List.of("durability: restart", "durability: none"));
     }
     if (contract.expiry() != null) {

@@ -53,7 +53,9 @@ public record Settings(
   Optional<Duration> timeOn(ServerKind server) {
     return time != null || scenarios != null
         ? Optional.ofNullable(time)
-        : Optional.of(Duration.ofSeconds(server == ServerKind.REDIS ? 10 : 60));
+        : Optional.of(
+            Duration.ofSeconds(
+                server == ServerKind.REDIS ? 10 : server == ServerKind.CHROMA ? 60 : 30));
   }
 
   /** Short, so that it is easy to type again. */

@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
  * The result of a check.
  *
  * @param gaps what it could not exercise
- * @param findings shortest first
+ * @param findings shortest first, without those that are marked as known
  */
 public record Summary(
     String name,
@@ -26,7 +26,8 @@ public record Summary(
     Duration searched,
     Tally tally,
     List<String> gaps,
-    List<Discovery> findings) {
+    List<Discovery> findings,
+    List<KnownFinding> known) {
 
   public Status status() {
     return !findings.isEmpty()
@@ -36,9 +37,13 @@ public record Summary(
 
   /** The findings, then what was exercised. */
   public String text() {
+    return text(headline());
+  }
+
+  private String text(String headline) {
     List<String> lines = new ArrayList<>();
     findings.forEach(finding -> lines.add(finding.text() + "\n"));
-    lines.add(headline());
+    lines.add(headline);
     lines.add(
         "  %d with gated races, %d with free-running threads, %d with clock moves; %d discarded, %d undecided"
             .formatted(
@@ -49,6 +54,11 @@ public record Summary(
                 tally.undecided()));
     addCounts(lines, "faults", tally.faults());
     addCounts(lines, "rejected input", tally.rejections());
+    tally.lapse().ifPresent(lines::add);
+    known.forEach(finding -> lines.add("  " + finding.text()));
+    if (tally.repeats() > 0) {
+      lines.add("  scenarios that met a finding again: " + tally.repeats());
+    }
     if (tally.saved() > 0) {
       lines.add("  saved reports replayed: " + tally.saved());
     }
@@ -59,6 +69,10 @@ public record Summary(
   }
 
   public String headline() {
+    return verdict() + String.format(Locale.ROOT, " in %.1f s", searched.toMillis() / 1000.0);
+  }
+
+  private String verdict() {
     String detail =
         switch (status()) {
           case FAIL -> " (" + findings.size() + (findings.size() == 1 ? " finding)" : " findings)");
@@ -67,15 +81,14 @@ public record Summary(
         };
     return String.format(
         Locale.ROOT,
-        "%s%s: %s on %s, seed %d: %d scenarios, %d operations in %.1f s",
+        "%s%s: %s on %s, seed %d: %d scenarios, %d operations",
         Words.of(status()),
         detail,
         Show.visible(name),
         server,
         seed,
         tally.scenarios(),
-        tally.calls(),
-        searched.toMillis() / 1000.0);
+        tally.calls());
   }
 
   private static void addCounts(List<String> lines, String title, Map<String, Integer> counts) {
@@ -111,6 +124,9 @@ public record Summary(
     json.put("discarded", tally.discarded()).put("undecided", tally.undecided());
     json.set("faults", Json.tree(tally.faults()));
     json.set("rejections", Json.tree(tally.rejections()));
-    return json.set("notExercised", Json.tree(gaps));
+    json.set("notExercised", Json.tree(gaps));
+    json.set("known", Json.tree(known.stream().map(KnownFinding::json).toList()));
+    // Without the time, so that one seed gives one line.
+    return json.put("text", text(verdict()));
   }
 }

@@ -3,8 +3,10 @@ package dev.recallcheck.internal.engine;
 import dev.recallcheck.internal.check.Verdict;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Unusual;
 import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -16,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Counts what a search exercised. */
 public final class Tally {
@@ -30,7 +33,9 @@ public final class Tally {
   private int undecided;
   private int saved;
   private int savedInconclusive;
+  private int repeats;
   private boolean sawData;
+  private @Nullable String lapse;
 
   void add(Scenario scenario, List<Trial> runs) {
     scenarios++;
@@ -44,11 +49,43 @@ public final class Tally {
         .distinct()
         .forEach(fault -> faults.merge(fault, 1, Integer::sum));
     runs.forEach(run -> run.run().history().calls().forEach(this::add));
+    runs.forEach(this::noteData);
+  }
+
+  /** A run that a known bug spoilt shows nothing of the layer's health. */
+  private void noteData(Trial trial) {
+    sawData =
+        sawData
+            || (trial.failure().isEmpty()
+                && trial.run().history().calls().stream()
+                    .anyMatch(call -> !call.answer().texts().isEmpty()));
+  }
+
+  /** Counts a scenario that met a bug in hand, with its run without what that bug needs. */
+  void addRepeat(Trial past) {
+    repeats++;
+    noteData(past);
+  }
+
+  /** A child's lapse that leads to no finding still keeps the check from passing. */
+  void addLapse(Run run) {
+    if (lapse == null && run.lapse() != null) {
+      lapse = "  Once, and not again, " + Show.visible(run.lapse()) + run.log();
+    }
+  }
+
+  Optional<String> lapse() {
+    return Optional.ofNullable(lapse);
+  }
+
+  /** The scenarios that met a bug which was found or known already. */
+  public int repeats() {
+    return repeats;
   }
 
   private void add(Call call) {
     calls++;
-    sawData |= !call.answer().texts().isEmpty();
+
     if (call.outcome() instanceof Outcome.Rejected) {
       Set<Unusual> kinds = Unusual.in(call.operation());
       Stream<String> names =
@@ -68,8 +105,14 @@ public final class Tally {
 
   /** Why the search proves too little to pass, if it does. */
   Optional<String> doubt() {
+    if (lapse != null) {
+      return Optional.of("the child process failed");
+    }
     if (!sawData) {
-      return Optional.of("no read returned written data");
+      return Optional.of(
+          repeats > 0
+              ? "every scenario with data met a known finding"
+              : "no read returned written data");
     }
     if (savedInconclusive > 0) {
       return Optional.of("a saved report could not be decided");

@@ -3,8 +3,10 @@ package dev.recallcheck.internal.engine;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Checker;
 import dev.recallcheck.internal.check.Verdict;
+import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.run.Execution;
 import dev.recallcheck.internal.run.Rig;
 import dev.recallcheck.internal.run.Run;
@@ -16,6 +18,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs scenarios, closing reads included, and checks their histories. */
 final class Trials {
@@ -81,6 +86,29 @@ final class Trials {
       String summary = "opening the layer failed: " + Show.visible(run.openFailure());
       verdict = new Verdict.Violation(Anomaly.ERROR, summary, null, "", false);
     }
+    if (!rig.server().kind().emptied() && verdict instanceof Verdict.Violation violation) {
+      verdict = leftover(run, violation).orElse(violation);
+    }
     return new Trial(run, verdict);
+  }
+
+  /** A token that this run never wrote was written by an earlier one, in another namespace. */
+  private static Optional<Verdict.Violation> leftover(Run run, Verdict.Violation violation) {
+    Call witness = violation.witness();
+    Set<String> written =
+        run.history().calls().stream()
+            .flatMap(call -> call.operation().texts().stream())
+            .map(Token::of)
+            .collect(Collectors.toSet());
+    return Stream.ofNullable(witness)
+        .flatMap(call -> call.answer().texts().stream())
+        .filter(text -> Token.isIn(text) && !written.contains(Token.of(text)))
+        .findFirst()
+        .map(
+            text ->
+                violation.renamed(
+                    Anomaly.LEAK,
+                    Show.quoted(Token.of(text))
+                        + " was written by an earlier scenario, in another namespace"));
   }
 }

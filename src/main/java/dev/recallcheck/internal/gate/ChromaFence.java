@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -104,10 +103,7 @@ final class ChromaFence {
   }
 
   private Relay forward(HttpCall call, String path, byte[] body, UnaryOperator<byte[]> edit) {
-    HttpHead head = call.head().keep(FORWARDED::contains);
-    for (Map.Entry<String, String> header : fence.headers().entrySet()) {
-      head = head.set(header.getKey(), header.getValue());
-    }
+    HttpHead head = call.head().keep(FORWARDED::contains).set(fence.headers());
     return call.forward(path + call.target().substring(call.path().length()), head, body, edit);
   }
 

@@ -2,7 +2,7 @@ package dev.recallcheck.internal.gate;
 
 import java.util.Map;
 
-/** The one database of a user's server that a layer may touch. */
+/** The part of a user's server that a layer may touch. */
 public sealed interface Fence {
 
   /** A numbered Redis database, which every upstream connection has already selected. */
@@ -18,6 +18,18 @@ public sealed interface Fence {
     @Override
     public String toString() {
       return tenant + "/" + database;
+    }
+  }
+
+  /**
+   * All of an HTTP service.
+   *
+   * @param headers set on every forwarded request: the host, and the credentials if there are any
+   */
+  record WholeService(Map<String, String> headers) implements Fence {
+    @Override
+    public String toString() {
+      return "the whole service";
     }
   }
 }

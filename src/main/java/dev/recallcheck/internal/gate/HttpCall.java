@@ -51,10 +51,6 @@ record HttpCall(String method, String target, String version, HttpHead head) {
         || (version.equals("HTTP/1.0") && !connection.contains("keep-alive"));
   }
 
-  Relay forward(byte[] body) {
-    return forward(target, head, body, UnaryOperator.identity());
-  }
-
   /** Forwards this request to another target, with other headers. */
   Relay forward(String to, HttpHead with, byte[] body, UnaryOperator<byte[]> edit) {
     HttpHead out =

@@ -3,7 +3,9 @@ package dev.recallcheck.internal.gate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.recallcheck.internal.gate.Relay.Trait;
+import dev.recallcheck.internal.run.Request;
 import java.io.IOException;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +19,14 @@ final class HttpDialect implements Dialect {
   private static final Relay GO_AHEAD =
       Relay.answer("HTTP/1.1 100 Continue\r\n\r\n".getBytes(UTF_8)).with(Trait.INTERIM);
 
-  private final @Nullable ChromaFence fence;
+  private final BiFunction<HttpCall, byte[], Relay> route;
 
   /** A request that was given the go-ahead, and whose body comes next. */
   private @Nullable HttpCall awaitingBody;
 
-  HttpDialect(@Nullable ChromaFence fence) {
-    this.fence = fence;
+  /** {@code route} decides how a request with its body is served. */
+  HttpDialect(BiFunction<HttpCall, byte[], Relay> route) {
+    this.route = route;
   }
 
   @Override
@@ -42,7 +45,7 @@ final class HttpDialect implements Dialect {
       }
     }
     byte[] body = call.head().readBody(client);
-    Relay relay = fence == null ? call.forward(body) : fence.relay(call, body);
+    Relay relay = route.apply(call, body);
     boolean isMove = !relay.isLocal() && !HANDSHAKE.matcher(call.path()).matches();
     return new Request(relay, isMove ? new HttpMove(call, body) : null);
   }

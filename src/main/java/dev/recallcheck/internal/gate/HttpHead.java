@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -59,6 +60,14 @@ record HttpHead(String line, List<Header> headers) {
     List<Header> changed = new ArrayList<>(keep(other -> !other.equals(lower)).headers);
     changed.add(new Header(lower, value));
     return new HttpHead(line, changed);
+  }
+
+  HttpHead set(Map<String, String> values) {
+    HttpHead head = this;
+    for (Map.Entry<String, String> header : values.entrySet()) {
+      head = head.set(header.getKey(), header.getValue());
+    }
+    return head;
   }
 
   /** Whether the headers say where the body ends. */

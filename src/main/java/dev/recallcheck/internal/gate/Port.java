@@ -7,9 +7,12 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -127,10 +130,18 @@ public final class Port implements AutoCloseable {
               fence == null ? null : new RedisFence((Fence.RedisDatabase) fence),
               clockOffsetMillis,
               tally);
-      case HTTP ->
-          new HttpDialect(
-              fence == null ? null : new ChromaFence((Fence.ChromaDatabase) fence, tally));
+      case HTTP -> new HttpDialect(route(fence));
     };
+  }
+
+  private BiFunction<HttpCall, byte[], Relay> route(@Nullable Fence fence) {
+    if (fence instanceof Fence.ChromaDatabase database) {
+      return new ChromaFence(database, tally)::relay;
+    }
+    Map<String, String> headers =
+        fence instanceof Fence.WholeService service ? service.headers() : Map.of();
+    return (call, body) ->
+        call.forward(call.target(), call.head().set(headers), body, UnaryOperator.identity());
   }
 
   private void forget(Link link) {

@@ -17,7 +17,10 @@ import java.util.stream.IntStream;
 final class Composer {
   private static final int MOST_THREADS = 16;
 
+  private static final int MOST_PROCESSES = 4;
+
   private final Dice dice;
+  private final Terms terms;
   private final int index;
   private final Theme theme;
   private final Cast cast;
@@ -35,6 +38,7 @@ final class Composer {
     Contract contract = terms.contract();
     Profile profile = terms.profile();
     this.dice = dice;
+    this.terms = terms;
     this.index = index;
     // A user's records often share state, such as a counter; conversations seldom do.
     this.sameIdChance = contract.memory() == Memory.CONVERSATION ? 85 : 55;
@@ -183,10 +187,9 @@ final class Composer {
       invokes.add(invoke(2, menu.swarm(), pair));
     }
     if (mode == Mode.EXPLORED) {
-      steps.addAll(Scenario.race(mode, invokes, List.of()));
+      race(mode, invokes, List.of());
     } else {
-      steps.addAll(
-          Scenario.race(mode, invokes.stream().map(mishaps::strike).toList(), schedule(invokes)));
+      race(mode, invokes.stream().map(mishaps::strike).toList(), schedule(invokes));
       call(menu.overview(), pair);
     }
   }
@@ -200,7 +203,15 @@ final class Composer {
         invokes.add(mishaps.strike(invoke.withSplit(splits && dice.percent(60))));
       }
     }
-    steps.addAll(Scenario.race(Mode.GATED, invokes, schedule(invokes)));
+    race(Mode.GATED, invokes, schedule(invokes));
+  }
+
+  private void race(Mode mode, List<Invoke> invokes, List<Integer> schedule) {
+    steps.addAll(
+        terms.gated()
+            ? Scenario.race(mode, invokes, schedule)
+            : Scenario.race(
+                Mode.FREE, invokes.stream().map(i -> i.withSplit(false)).toList(), List.of()));
   }
 
   /** Uniform, sticky, or a few moves of one call and then all of the others. */
@@ -225,12 +236,13 @@ final class Composer {
   private void freeRace() {
     swarm(dice.between(0, 2), 0);
     int threads = Math.min(dice.pick(List.of(2, 3, 4, 6, 8, 12, MOST_THREADS)), 3 + index / 6);
+    threads = terms.processEach() ? Math.min(threads, MOST_PROCESSES) : threads;
     int each = dice.between(1, threads > 8 ? 2 : 4);
     List<Invoke> invokes = new ArrayList<>();
     for (int i = 0; i < threads * each; i++) {
       invokes.add(invoke(i % threads, menu.swarm(), anyPair()));
     }
-    steps.addAll(Scenario.race(Mode.FREE, invokes, List.of()));
+    race(Mode.FREE, invokes, List.of());
   }
 
   private void call(Kind kind, List<String> pair) {

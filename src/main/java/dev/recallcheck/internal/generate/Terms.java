@@ -10,8 +10,16 @@ import java.util.Set;
  *
  * @param faults the faults to draw from
  * @param clock whether the clock can be moved, and at what cost
+ * @param gated whether there is a gate; without one, every race runs freely
+ * @param processEach whether each client takes a process, so that few can be afforded
  */
-public record Terms(Contract contract, Profile profile, Set<Fault> faults, ClockMoves clock) {
+public record Terms(
+    Contract contract,
+    Profile profile,
+    Set<Fault> faults,
+    ClockMoves clock,
+    boolean gated,
+    boolean processEach) {
 
   /** What a move of the clock costs. */
   public enum ClockMoves {

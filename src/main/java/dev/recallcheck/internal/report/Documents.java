@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads YAML and JSON files as editors save them, into nodes that know their lines. */
-final class Documents {
+public final class Documents {
   private static final int MOST_BYTES = 16 << 20;
   private static final int DEEPEST = 100;
   private static final com.fasterxml.jackson.core.JsonFactory JSON =
@@ -73,70 +73,85 @@ final class Documents {
 
   static Node yaml(String text, String file, String what) {
     // Text that is copied from a web page has no-break spaces, which YAML takes for letters.
-    return parse(YAML, text.replace('\u00a0', ' '), file, what);
+    return parse(YAML, text.replace('\u00a0', ' '), file, 1, what);
   }
 
   static Node json(String text, String file, String what) {
-    return parse(JSON, text, file, what);
+    return parse(JSON, text, file, 1, what);
+  }
+
+  /** Parses one line. With an empty file name, errors say nothing of where it stands. */
+  public static Node jsonLine(String text, String file, int line, String what) {
+    return parse(JSON, text, file, line, what);
   }
 
   private static Node parse(
-      com.fasterxml.jackson.core.JsonFactory format, String text, String file, String what) {
+      com.fasterxml.jackson.core.JsonFactory format,
+      String text,
+      String file,
+      int firstLine,
+      String what) {
     Node whole = new Node(file, 0, "the " + what, null);
+    Source source = new Source(file, firstLine - 1);
     try (JsonParser parser = format.createParser(text)) {
       if (parser.nextToken() == null) {
         throw whole.error("the " + what + " is empty");
       }
-      Node root = node(parser, at(parser, file, whole.name()), 0);
+      Node root = node(parser, source, source.at(parser, whole.name()), 0);
       if (parser.nextToken() != null && !parser.getText().isEmpty()) {
-        throw at(parser, file, "").error("there is more after the end of the " + what);
+        throw source.at(parser, "").error("there is more after the end of the " + what);
       }
       return root;
     } catch (JsonProcessingException e) {
       JsonLocation location = e.getLocation();
-      Node place = new Node(file, location == null ? 0 : location.getLineNr(), "", null);
-      throw place.error("not valid " + format.getFormatName() + ": " + cause(e));
+      Node place =
+          new Node(
+              file, location == null ? 0 : source.linesBefore() + location.getLineNr(), "", null);
+      throw place.error("not valid " + format.getFormatName() + ": " + cause(e, file));
     } catch (IOException e) {
       throw whole.error(String.valueOf(e.getMessage()));
     }
   }
 
   /** A parser's message without its excerpts of the file, or its advice to programmers. */
-  private static String cause(JsonProcessingException e) {
+  private static String cause(JsonProcessingException e, String file) {
     String message =
         String.valueOf(e.getOriginalMessage())
             .replaceAll(": enable `.*| \\(not recognized as .*", "");
     return message.contains("end-of-input")
-        ? "the file is cut off"
+        ? "the " + (file.isEmpty() ? "line" : "file") + " is cut off"
         : message
             .lines()
             .filter(line -> !line.isBlank() && !line.startsWith(" "))
             .collect(Collectors.joining(", "));
   }
 
-  private static Node at(JsonParser parser, String file, String name) {
-    return new Node(file, parser.currentTokenLocation().getLineNr(), name, null);
+  private record Source(String file, int linesBefore) {
+    Node at(JsonParser parser, String name) {
+      return new Node(file, linesBefore + parser.currentTokenLocation().getLineNr(), name, null);
+    }
   }
 
-  private static Node node(JsonParser parser, Node place, int depth) throws IOException {
+  private static Node node(JsonParser parser, Source source, Node place, int depth)
+      throws IOException {
     if (depth > DEEPEST) {
       throw place.error("values are nested more than " + DEEPEST + " deep");
     }
     if (parser instanceof YAMLParser yaml && yaml.isCurrentAlias()) {
       throw place.error("YAML aliases are not supported; write the value out");
     }
-    return new Node(place.file(), place.line(), place.name(), value(parser, place, depth));
+    return new Node(place.file(), place.line(), place.name(), value(parser, source, place, depth));
   }
 
-  private static @Nullable Object value(JsonParser parser, Node place, int depth)
+  private static @Nullable Object value(JsonParser parser, Source source, Node place, int depth)
       throws IOException {
     JsonToken token = parser.currentToken();
     if (token == JsonToken.START_OBJECT) {
       Map<String, Node> map = new LinkedHashMap<>();
       while (parser.nextToken() == JsonToken.FIELD_NAME) {
-        Node child = at(parser, place.file(), parser.getText());
+        Node child = source.at(parser, parser.getText());
         parser.nextToken();
-        if (map.put(child.name(), node(parser, child, depth + 1)) != null) {
+        if (map.put(child.name(), node(parser, source, child, depth + 1)) != null) {
           throw child.error("the key " + Show.quoted(child.name()) + " is given twice");
         }
       }
@@ -145,7 +160,7 @@ final class Documents {
     if (token == JsonToken.START_ARRAY) {
       List<Node> list = new ArrayList<>();
       while (parser.nextToken() != JsonToken.END_ARRAY) {
-        list.add(node(parser, at(parser, place.file(), "an item of " + place.name()), depth + 1));
+        list.add(node(parser, source, source.at(parser, "an item of " + place.name()), depth + 1));
       }
       return list;
     }
@@ -157,7 +172,10 @@ final class Documents {
       return parser.getText().isEmpty() ? null : parser.getText();
     }
     return switch (token) {
-      case VALUE_NUMBER_INT -> parser.getLongValue();
+      case VALUE_NUMBER_INT ->
+          parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+              ? (Object) parser.getDoubleValue()
+              : (Object) parser.getLongValue();
       case VALUE_NUMBER_FLOAT -> parser.getDoubleValue();
       case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
       default -> parser.getText();

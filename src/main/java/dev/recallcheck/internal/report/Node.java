@@ -22,11 +22,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param value a map of nodes, a list of nodes, a string, a long, a double, a boolean or null
  */
-record Node(String file, int line, String name, @Nullable Object value) {
+public record Node(String file, int line, String name, @Nullable Object value) {
 
-  SetupException error(String problem) {
-    return new SetupException(
-        Show.visible(file + (line > 0 ? ", line " + line : "") + ": " + problem));
+  public SetupException error(String problem) {
+    String place = file.isEmpty() ? "" : file + (line > 0 ? ", line " + line : "") + ": ";
+    return new SetupException(Show.visible(place + problem));
   }
 
   private SetupException expected(String what) {
@@ -39,16 +39,16 @@ record Node(String file, int line, String name, @Nullable Object value) {
     return error(name + " must be " + what + ", not " + found);
   }
 
-  boolean isMap() {
+  public boolean isMap() {
     return value instanceof Map;
   }
 
   /** Whether it says "there is none". */
-  boolean isNone() {
+  public boolean isNone() {
     return value == null || (value instanceof String text && Words.fold(text).equals("none"));
   }
 
-  Map<String, Node> entries() {
+  public Map<String, Node> entries() {
     if (!(value instanceof Map<?, ?> map)) {
       throw expected("a map of keys and values");
     }
@@ -58,7 +58,7 @@ record Node(String file, int line, String name, @Nullable Object value) {
   }
 
   /** Refuses keys other than these, and one key given twice. */
-  Node only(String... keys) {
+  public Node only(String... keys) {
     Set<String> seen = new HashSet<>();
     entries()
         .forEach(
@@ -78,18 +78,21 @@ record Node(String file, int line, String name, @Nullable Object value) {
   }
 
   /** The value under a key, even if it is null. */
-  Optional<Node> entry(String key) {
+  public Optional<Node> entry(String key) {
+    if (value instanceof Map<?, ?> map && map.get(key) instanceof Node exact) {
+      return Optional.of(exact);
+    }
     return entries().entrySet().stream()
         .filter(entry -> Words.fold(entry.getKey()).equals(Words.fold(key)))
         .map(Map.Entry::getValue)
         .findFirst();
   }
 
-  Optional<Node> optional(String key) {
+  public Optional<Node> optional(String key) {
     return entry(key).filter(node -> node.value != null);
   }
 
-  Node required(String key) {
+  public Node required(String key) {
     Node node = entry(key).orElseThrow(() -> error(name + " has no " + Show.quoted(key)));
     if (node.value == null) {
       throw node.error(node.name + " has no value");
@@ -97,7 +100,7 @@ record Node(String file, int line, String name, @Nullable Object value) {
     return node;
   }
 
-  List<Node> list() {
+  public List<Node> list() {
     if (!(value instanceof List<?> list)) {
       throw expected("a list");
     }
@@ -105,7 +108,7 @@ record Node(String file, int line, String name, @Nullable Object value) {
   }
 
   /** A list of words, which may also be written as one word, as words with commas, or as "none". */
-  List<Node> words() {
+  public List<Node> words() {
     if (value instanceof List) {
       return list();
     }
@@ -116,14 +119,24 @@ record Node(String file, int line, String name, @Nullable Object value) {
             .toList();
   }
 
-  String text() {
+  public String text() {
     if (value == null || value instanceof Map || value instanceof List) {
       throw expected("text");
     }
     return value.toString();
   }
 
-  long whole(long least, long most) {
+  /** Text that was written as text, not as a number or a boolean. */
+  public String string() {
+    if (!(value instanceof String text)) {
+      throw value instanceof Number || value instanceof Boolean
+          ? error(name + " must be text, not " + value)
+          : expected("text");
+    }
+    return text;
+  }
+
+  public long whole(long least, long most) {
     // In much of the world 1.000 is a thousand.
     if (value instanceof String text && text.strip().matches("\\d{1,3}([.,]\\d{3})+")) {
       throw expected("a whole number without separators");
@@ -140,18 +153,18 @@ record Node(String file, int line, String name, @Nullable Object value) {
   }
 
   /** A string, a long, a double or a boolean. */
-  Object scalar() {
+  public Object scalar() {
     if (value == null || value instanceof Map || value instanceof List) {
       throw expected("text, a number, true or false");
     }
     return value;
   }
 
-  int atLeast(int least) {
+  public int atLeast(int least) {
     return (int) whole(least, Integer.MAX_VALUE);
   }
 
-  double number(double least, double most) {
+  public double number(double least, double most) {
     try {
       double number = Double.parseDouble(text());
       if (number >= least && number <= most) {
@@ -163,7 +176,7 @@ record Node(String file, int line, String name, @Nullable Object value) {
     throw expected("from " + least + " to " + most);
   }
 
-  boolean bool() {
+  public boolean bool() {
     return switch (Words.fold(text())) {
       case "true", "yes", "on" -> true;
       case "false", "no", "off" -> false;
@@ -171,7 +184,7 @@ record Node(String file, int line, String name, @Nullable Object value) {
     };
   }
 
-  Duration duration() {
+  public Duration duration() {
     try {
       return Durations.parse(text());
     } catch (IllegalArgumentException e) {
@@ -179,25 +192,25 @@ record Node(String file, int line, String name, @Nullable Object value) {
     }
   }
 
-  <E extends Enum<E>> E choice(Class<E> type) {
+  public <E extends Enum<E>> E choice(Class<E> type) {
     return Words.find(type, text())
         .orElseThrow(() -> expected("one of " + Words.list(EnumSet.allOf(type))));
   }
 
-  <E extends Enum<E>> Set<E> choices(Class<E> type) {
+  public <E extends Enum<E>> Set<E> choices(Class<E> type) {
     Set<E> chosen = EnumSet.noneOf(type);
     words().forEach(word -> chosen.add(word.choice(type)));
     return chosen;
   }
 
   /** A map as plain JSON values, with its keys as they are. */
-  Map<String, @Nullable Object> plainMap() {
+  public Map<String, @Nullable Object> plainMap() {
     Map<String, @Nullable Object> map = new LinkedHashMap<>();
     entries().forEach((key, node) -> map.put(key, node.plain()));
     return map;
   }
 
-  @Nullable Object plain() {
+  public @Nullable Object plain() {
     if (value instanceof List) {
       List<@Nullable Object> items = new ArrayList<>();
       list().forEach(node -> items.add(node.plain()));

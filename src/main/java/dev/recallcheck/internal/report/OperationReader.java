@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the one JSON spelling of an operation. */
-final class OperationReader {
+public final class OperationReader {
   private OperationReader() {}
 
   /**
@@ -27,7 +27,7 @@ final class OperationReader {
    *
    * @param otherKeys the keys that may stand beside the operation's own
    */
-  static Operation read(Node node, Memory memory, List<String> otherKeys) {
+  public static Operation read(Node node, Memory memory, List<String> otherKeys) {
     Node op = node.required("op");
     List<String> names =
         Stream.of(Kind.values()).filter(k -> k.memory() == memory).map(Kind::spelling).toList();
@@ -142,13 +142,7 @@ final class OperationReader {
     node.only("role", "content", "metadata", "toolCalls", "toolCallId");
     List<ToolCall> calls =
         node.optional("toolCalls").map(Node::list).orElse(List.of()).stream()
-            .map(call -> call.only("id", "name", "arguments"))
-            .map(
-                c ->
-                    new ToolCall(
-                        c.required("id").text(),
-                        c.required("name").text(),
-                        c.required("arguments").text()))
+            .map(call -> toolCall(call.only("id", "name", "arguments")))
             .toList();
     return new Message(
         node.required("role").text(),
@@ -158,7 +152,14 @@ final class OperationReader {
         text(node, "toolCallId"));
   }
 
-  private static Map<String, @Nullable Object> metadata(Node node) {
+  static ToolCall toolCall(Node node) {
+    return new ToolCall(
+        node.required("id").text(),
+        node.required("name").text(),
+        node.required("arguments").text());
+  }
+
+  static Map<String, @Nullable Object> metadata(Node node) {
     return node.optional("metadata").map(Node::plainMap).orElseGet(LinkedHashMap::new);
   }
 

@@ -13,10 +13,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the one JSON spelling of an operation. */
-final class OperationWriter {
+public final class OperationWriter {
   private OperationWriter() {}
 
-  static void write(Operation operation, ObjectNode json) {
+  /** Writes a plain message as a bare string. */
+  public static void write(Operation operation, ObjectNode json) {
+    write(operation, json, true);
+  }
+
+  /** Writes every message as an object. */
+  public static void writeInFull(Operation operation, ObjectNode json) {
+    write(operation, json, false);
+  }
+
+  private static void write(Operation operation, ObjectNode json, boolean brief) {
     Caller caller = operation.caller();
     json.put("op", operation.kind().spelling()).put("user", caller.user());
     put(json, "session", caller.session());
@@ -24,12 +34,12 @@ final class OperationWriter {
     if (operation instanceof Operation.ReadHistory read) {
       put(json, "last", read.last());
     } else if (operation instanceof Operation.Append) {
-      messages(json, "messages", operation.messages());
+      messages(json, "messages", operation.messages(), brief);
     } else if (operation instanceof Operation.Replace replace) {
       if (replace.expected() != null) {
-        messages(json, "expected", replace.expected());
+        messages(json, "expected", replace.expected(), brief);
       }
-      messages(json, "messages", replace.messages());
+      messages(json, "messages", replace.messages(), brief);
     } else if (operation instanceof Operation.Put put) {
       record(json, put.record());
       put(json, "readers", put.readers().isEmpty() ? null : put.readers());
@@ -63,10 +73,10 @@ final class OperationWriter {
     put(json.put("id", record.id()).put("text", record.text()), "metadata", record.metadata());
   }
 
-  private static void messages(ObjectNode json, String key, List<Message> messages) {
+  private static void messages(ObjectNode json, String key, List<Message> messages, boolean brief) {
     ArrayNode array = json.putArray(key);
     for (Message message : messages) {
-      if (message.equals(Message.of(message.content()))) {
+      if (brief && message.equals(Message.of(message.content()))) {
         array.add(message.content());
         continue;
       }

@@ -5,6 +5,7 @@ import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.server.ServerKind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A shrunk failure, with all that is needed to replay it.
@@ -14,6 +15,7 @@ import dev.recallcheck.internal.server.ServerKind;
  * @param steps the scenario's operations, faults and clock moves, with the read that shows the
  *     anomaly
  * @param reproduced in how many of the {@code replays} it failed again
+ * @param known why the user accepts this finding; null unless it is marked as known
  */
 public record Report(
     String check,
@@ -27,7 +29,8 @@ public record Report(
     int replays,
     int reproduced,
     Origin origin,
-    Scenario scenario) {
+    Scenario scenario,
+    @Nullable String known) {
 
   private static final int USUAL_REPLAYS = 10;
   private static final int MOST_REPLAYS = 200;
@@ -40,5 +43,22 @@ public record Report(
     return reproduced == 0
         ? MOST_REPLAYS
         : Math.min(MOST_REPLAYS, Math.max(USUAL_REPLAYS, 5 * replays / reproduced));
+  }
+
+  public Report withKnown(@Nullable String reason) {
+    return new Report(
+        check,
+        server,
+        persistent,
+        topology,
+        contract,
+        anomaly,
+        summary,
+        steps,
+        replays,
+        reproduced,
+        origin,
+        scenario,
+        reason);
   }
 }

@@ -15,6 +15,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -43,6 +44,7 @@ public final class Reports {
     root.only(
         "format",
         "version",
+        "known",
         "check",
         "server",
         "persistent",
@@ -72,7 +74,14 @@ public final class Reports {
             origin.required("seed").whole(Long.MIN_VALUE, Long.MAX_VALUE),
             origin.required("scenario").atLeast(0),
             origin.required("steps").atLeast(0)),
-        ScenarioJson.read(root.required("scenario"), contract.memory()));
+        ScenarioJson.read(root.required("scenario"), contract.memory()),
+        root.optional("known").flatMap(Reports::reason).orElse(null));
+  }
+
+  private static Optional<String> reason(Node known) {
+    return known.value() instanceof Boolean marked
+        ? Optional.of("").filter(reason -> marked)
+        : Optional.of(known.text());
   }
 
   /** The reports in a folder, by file name; none if it does not exist. */
@@ -84,6 +93,7 @@ public final class Reports {
             .filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".json"))
             // Editors and macOS leave hidden companions, such as ._a.json, beside a file.
             .filter(file -> !String.valueOf(file.getFileName()).startsWith("."))
+            .filter(Reports::mayBeReport)
             .forEach(file -> reports.put(file, load(file)));
       } catch (IOException e) {
         throw new SetupException("cannot list the reports in " + folder + ": " + e, e);
@@ -92,15 +102,26 @@ public final class Reports {
     return reports;
   }
 
+  /** Other JSON files may share the folder, but a damaged report must not be passed over. */
+  private static boolean mayBeReport(Path file) {
+    String name = String.valueOf(file.getFileName());
+    try {
+      return Stream.of(Anomaly.values()).anyMatch(each -> name.startsWith(Words.of(each) + "-"))
+          || Documents.read(file, "report").contains(FORMAT);
+    } catch (SetupException notText) {
+      return false;
+    }
+  }
+
   static ObjectNode toJson(Report report) {
-    ObjectNode json =
-        Json.object()
-            .put("format", FORMAT)
-            .put("version", VERSION)
-            .put("check", report.check())
-            .put("server", Words.of(report.server()))
-            .put("persistent", report.persistent())
-            .put("topology", Words.of(report.topology()));
+    ObjectNode json = Json.object().put("format", FORMAT).put("version", VERSION);
+    if (report.known() != null) {
+      json.put("known", report.known());
+    }
+    json.put("check", report.check())
+        .put("server", Words.of(report.server()))
+        .put("persistent", report.persistent())
+        .put("topology", Words.of(report.topology()));
     json.set("contract", Contracts.toJson(report.contract()));
     json.put("anomaly", Words.of(report.anomaly()))
         .put("summary", report.summary())
@@ -143,8 +164,13 @@ public final class Reports {
   /** Writes the report, and its text form beside it. */
   public static void save(Report report, String text, Path file) throws IOException {
     Files.createDirectories(Objects.requireNonNull(file.toAbsolutePath().getParent()));
-    write(file, Json.document(toJson(report)));
+    rewrite(report, file);
     write(Path.of(file.toString().replaceFirst("\\.json$", ".txt")), text + "\n");
+  }
+
+  /** Writes the report alone. */
+  public static void rewrite(Report report, Path file) throws IOException {
+    write(file, Json.document(toJson(report)));
   }
 
   /** Another check that reads the folder meanwhile never sees half a file. */

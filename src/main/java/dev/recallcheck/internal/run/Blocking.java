@@ -29,6 +29,8 @@ final class Blocking {
   /** Whether the thread is computing, or has yet to be given a core. */
   static boolean isBusy(Flight flight) {
     Thread thread = flight.thread;
-    return thread == null || (flight.travelling == 0 && thread.getState() == Thread.State.RUNNABLE);
+    return thread == null
+        || (flight.travelling == 0
+            && (thread.getState() == Thread.State.RUNNABLE || flight.instance.layer().computing()));
   }
 }

@@ -1,26 +1,21 @@
 package dev.recallcheck.internal.run;
 
-import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Embedder;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Port;
-import dev.recallcheck.internal.gate.Protocol;
-import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.WordEmbedder;
 import dev.recallcheck.internal.server.LiveServer;
-import java.net.URI;
+import dev.recallcheck.internal.server.ServerKind;
 import java.security.SecureRandom;
-import java.time.Clock;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** The layer instance behind each client of one run. */
@@ -35,34 +30,7 @@ final class Clients {
   private final Set<Integer> upgraded = new HashSet<>();
   private boolean old;
   private int embedderVersion = 1;
-  private int opened;
-
-  /** Why an instance could not be opened. */
-  static final class OpenFailed extends Exception {
-    private static final long serialVersionUID = 1L;
-
-    OpenFailed(String message, Throwable cause) {
-      super(message, cause);
-    }
-  }
-
-  private record RunContext(
-      @Override int port,
-      String scheme,
-      @Override String namespace,
-      @Override Clock clock,
-      @Override Embedder embedder)
-      implements Context {
-    @Override
-    public String host() {
-      return "127.0.0.1";
-    }
-
-    @Override
-    public URI url() {
-      return URI.create(scheme + "://" + host() + ":" + port);
-    }
-  }
+  private final List<Instance> opened = new ArrayList<>();
 
   Clients(Rig rig, Time time, Dispatcher dispatcher, boolean startsOld) {
     this.rig = rig;
@@ -90,31 +58,28 @@ final class Clients {
     LiveServer server = rig.server();
     Instance fresh =
         new Instance(
-            ++opened, self -> Port.open(server, dispatcher.lane(self, this::note), time::offset));
+            opened.size() + 1,
+            self ->
+                server.kind().gated()
+                    ? Port.open(server, dispatcher.lane(self, this::note), time::offset)
+                    : null);
+    opened.add(fresh);
     instances.put(seat, fresh);
-    String scheme = server.protocol() == Protocol.RESP ? "redis" : "http";
-    Context context =
-        new RunContext(
-            fresh.port().number(),
-            scheme,
-            namespace,
-            time.clock(),
-            WordEmbedder.version(embedderVersion));
+    Embedder embedder = WordEmbedder.version(embedderVersion);
     Layer.Opener version =
         old && !upgraded.contains(seat) ? rig.subject().oldVersion() : rig.subject().layer();
-    try {
-      fresh.opened(Threads.within(Rig.HANG_LIMIT.multipliedBy(3), () -> version.open(context)));
-      return fresh;
-    } catch (ExecutionException e) {
-      throw new OpenFailed(Threads.describe(Objects.requireNonNullElse(e.getCause(), e)), e);
-    } catch (TimeoutException e) {
-      throw new OpenFailed(
-          "it was still opening after " + Show.duration(Rig.HANG_LIMIT.multipliedBy(3)), e);
-    }
+    fresh.opened(
+        version.open(new RunContext(rig, fresh.portNumber(), namespace, time.clock(), embedder)));
+    return fresh;
+  }
+
+  /** The instance that served a call, open or not. */
+  Instance serving(Call call) {
+    return opened.get(call.instance() - 1);
   }
 
   private void note(Exchange exchange) {
-    if (rig.server().protocol() == Protocol.HTTP) {
+    if (rig.server().kind() == ServerKind.CHROMA) {
       rig.footprint().note(exchange, namespace);
     }
   }
@@ -135,7 +100,7 @@ final class Clients {
   }
 
   void cutConnections() {
-    instances.values().forEach(instance -> instance.cut(instance.port().sever()));
+    instances.values().forEach(Instance::sever);
   }
 
   void closeAll(boolean inGoodOrder) {
@@ -145,7 +110,7 @@ final class Clients {
   private void close(int seat, boolean inGoodOrder) {
     Instance instance = instances.remove(seat);
     if (instance != null) {
-      instance.close(Rig.HANG_LIMIT, inGoodOrder);
+      instance.close(inGoodOrder);
     }
   }
 

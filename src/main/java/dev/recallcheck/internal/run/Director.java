@@ -2,7 +2,6 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.model.Outcome;
-import dev.recallcheck.internal.run.Clients.OpenFailed;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,8 @@
 package dev.recallcheck.internal.run;
 
-import dev.recallcheck.internal.run.Clients.OpenFailed;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -25,7 +27,7 @@ public final class Execution implements AutoCloseable {
   private final List<History.Outage> outages = new ArrayList<>();
   private final Map<Integer, List<Move>> moves = new TreeMap<>();
   private Scenario scenario;
-  private @Nullable String openFailure;
+  private @Nullable OpenFailed openFailure;
 
   private Execution(Rig rig, Scenario scenario) {
     this.rig = rig;
@@ -88,7 +90,7 @@ public final class Execution implements AutoCloseable {
         action.run();
       }
     } catch (OpenFailed e) {
-      openFailure = e.getMessage();
+      openFailure = e;
     }
   }
 
@@ -127,7 +129,15 @@ public final class Execution implements AutoCloseable {
       case KILL -> outage(Fault.KILL, rig.server()::kill);
       case UPGRADE_EMBEDDER -> clients.upgradeEmbedder();
       case UPGRADE_LAYER -> clients.upgradeLayer(disrupt.client());
-      default -> clients.closeAll(true);
+      default -> reopen();
+    }
+  }
+
+  private void reopen() {
+    clients.closeAll(true);
+    if (!rig.server().kind().gated()) {
+      // The store lives in the layer, and so has been restarted with it.
+      outages.add(new History.Outage(Fault.RESTART, time.now()));
     }
   }
 
@@ -143,6 +153,11 @@ public final class Execution implements AutoCloseable {
   public Run result() {
     rig.footprint().requireOneDatabase(rig.server());
     Dispatcher.Recording recording = dispatcher.recording();
+    List<Call> failed =
+        recording.calls().stream()
+            .filter(
+                c -> c.outcome() instanceof Outcome.Threw || c.outcome() instanceof Outcome.Hung)
+            .toList();
     return new Run(
         scenario,
         new History(recording.calls(), outages, rig.timing() == Timing.CLOCK),
@@ -150,13 +165,34 @@ public final class Execution implements AutoCloseable {
         new TreeMap<>(moves),
         recording.fired(),
         clients.namespace(),
-        openFailure,
+        openFailure == null ? null : openFailure.getMessage(),
+        !failed.isEmpty()
+            ? clients.serving(failed.get(0)).layer().log()
+            : openFailure == null ? "" : openFailure.log(),
+        lapse(failed),
         recording.tripped() || rig.footprint().metLeftovers(),
         recording.longestParkMillis() > SLOW_PARK_MILLIS);
+  }
+
+  private @Nullable String lapse(List<Call> failed) {
+    for (Call call : failed) {
+      Instance instance = clients.serving(call);
+      String name = call.kind().spelling();
+      if (call.outcome() instanceof Outcome.Threw threw && instance.broken()) {
+        return name + " failed " + threw.message();
+      }
+      if (call.outcome() instanceof Outcome.Hung && instance.layer().traits().child()) {
+        return name + " hung: the child gave no answer in " + Show.duration(rig.hangLimit());
+      }
+    }
+    return openFailure != null && openFailure.getCause() instanceof Layer.Broken
+        ? "open failed (" + openFailure.getMessage() + ")"
+        : null;
   }
 
   @Override
   public void close() {
     clients.closeAll(!director.hung());
+    rig.supplies().removeDir(clients.namespace());
   }
 }

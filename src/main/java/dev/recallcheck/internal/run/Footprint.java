@@ -2,8 +2,8 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.gate.Exchange;
-import dev.recallcheck.internal.gate.Protocol;
 import dev.recallcheck.internal.server.LiveServer;
+import dev.recallcheck.internal.server.ServerKind;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
@@ -31,7 +31,7 @@ public final class Footprint {
 
   /** Makes the server ready for a run. */
   synchronized void prepare(LiveServer server) {
-    leftovers = used && !strayed && server.protocol() == Protocol.HTTP;
+    leftovers = used && !strayed && server.kind() == ServerKind.CHROMA;
     if (leftovers) {
       server.tidy();
     } else {

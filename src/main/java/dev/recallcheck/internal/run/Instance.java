@@ -2,11 +2,8 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.gate.Port;
 import dev.recallcheck.internal.scenario.Fault;
-import java.time.Duration;
 import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -18,15 +15,17 @@ final class Instance {
   private static final long RECONNECT_MILLIS = 1500;
 
   private final int number;
-  private final Port port;
+  private final @Nullable Port port;
   private volatile @Nullable Layer layer;
   private volatile boolean crashed;
+  private volatile boolean broken;
   private int strikes;
   private int deadConnections;
   private long servedAtCut = -1;
   private long reconnecting;
 
-  Instance(int number, Function<Instance, Port> opener) {
+  /** {@code opener} gives null if there is no gate. */
+  Instance(int number, Function<Instance, @Nullable Port> opener) {
     this.number = number;
     this.port = opener.apply(this);
   }
@@ -35,8 +34,31 @@ final class Instance {
     return number;
   }
 
-  Port port() {
-    return port;
+  int portNumber() {
+    return port == null ? 0 : port.number();
+  }
+
+  /** How many replies the gate has given it. */
+  long served() {
+    return port == null ? 0 : port.served();
+  }
+
+  /** What the gate has had against its requests, if anything. */
+  @Nullable String trouble() {
+    return port == null ? null : port.trouble();
+  }
+
+  /** Notes that its process has died or has broken the protocol. */
+  void broke() {
+    broken = true;
+  }
+
+  boolean broken() {
+    return broken;
+  }
+
+  void sever() {
+    cut(port == null ? 0 : port.sever());
   }
 
   Layer layer() {
@@ -63,9 +85,9 @@ final class Instance {
     }
   }
 
-  synchronized void cut(int connections) {
+  private synchronized void cut(int connections) {
     deadConnections += connections;
-    servedAtCut = port.served();
+    servedAtCut = served();
     reconnecting = 0;
   }
 
@@ -80,7 +102,7 @@ final class Instance {
       deadConnections = Math.max(0, deadConnections - 1);
       return OptionalLong.of(0);
     }
-    if (port.served() != servedAtCut || reconnecting >= RECONNECT_MILLIS) {
+    if (served() != servedAtCut || reconnecting >= RECONNECT_MILLIS) {
       return OptionalLong.empty();
     }
     long pause = Math.min(Math.max(10, reconnecting), RECONNECT_MILLIS - reconnecting);
@@ -89,26 +111,16 @@ final class Instance {
   }
 
   /** A layer that is shut down may flush; one that crashed or hangs is cut off first. */
-  void close(Duration limit, boolean inGoodOrder) {
+  void close(boolean inGoodOrder) {
     Layer open = layer;
-    layer = null;
     boolean abrupt = crashed || !inGoodOrder;
-    if (abrupt) {
-      port.close();
-    }
-    try {
-      if (open != null) {
-        Threads.within(
-            abrupt ? Duration.ofMillis(200) : limit,
-            () -> {
-              open.close();
-              return true;
-            });
+    try (Port gate = port) {
+      if (abrupt && gate != null) {
+        gate.close();
       }
-    } catch (ExecutionException | TimeoutException ignored) {
-      // No contract speaks of close, and it often fails on a connection that a fault has cut.
-    } finally {
-      port.close();
+      if (open != null) {
+        open.close(abrupt);
+      }
     }
   }
 }

@@ -11,7 +11,9 @@ import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.scenario.Profile;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -19,6 +21,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** A layer behind a Java adapter. */
@@ -30,7 +34,17 @@ public final class JavaLayer implements Layer {
   }
 
   public static Layer.Opener opener(Adapter.Factory<?> factory) {
-    return context -> new JavaLayer(returned(factory.open(context), "the adapter's factory"));
+    return context -> {
+      try {
+        return new JavaLayer(
+            Threads.within(
+                Opener.LIMIT, () -> returned(factory.open(context), "the adapter's factory")));
+      } catch (ExecutionException e) {
+        throw new OpenFailed(Threads.describe(Objects.requireNonNullElse(e.getCause(), e)), "", e);
+      } catch (TimeoutException e) {
+        throw new OpenFailed("it was still opening after " + Show.duration(Opener.LIMIT), "", e);
+      }
+    };
   }
 
   @Override
@@ -66,7 +80,7 @@ public final class JavaLayer implements Layer {
   }
 
   @Override
-  public Answer call(Operation operation) throws Exception {
+  public Answer call(Operation operation, int client) throws Exception {
     return adapter instanceof ConversationMemory memory
         ? call(memory, operation)
         : call((LongTermMemory) adapter, operation);
@@ -149,7 +163,16 @@ public final class JavaLayer implements Layer {
   }
 
   @Override
-  public void close() throws Exception {
-    adapter.close();
+  public void close(boolean abrupt) {
+    try {
+      Threads.within(
+          abrupt ? Duration.ofMillis(200) : Rig.HANG_LIMIT,
+          () -> {
+            adapter.close();
+            return true;
+          });
+    } catch (ExecutionException | TimeoutException ignored) {
+      // No contract speaks of close, and it often fails on a connection that a fault has cut.
+    }
   }
 }

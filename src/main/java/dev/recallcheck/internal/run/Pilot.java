@@ -26,7 +26,7 @@ final class Pilot {
           if (!dispatcher.begin(flight, operation)) {
             return;
           }
-          outcome = attempt(flight.instance, operation);
+          outcome = attempt(flight.instance, operation, flight.invoke.client());
           dispatcher.end(flight, outcome);
         } while (outcome instanceof Outcome.Unknown && !operation.kind().writes());
         if (outcome instanceof Outcome.Threw) {
@@ -38,12 +38,15 @@ final class Pilot {
     }
   }
 
-  private Outcome attempt(Instance instance, Operation operation) {
+  private Outcome attempt(Instance instance, Operation operation, int client) {
     int strikes = instance.strikes();
     try {
-      Answer answer = instance.layer().call(operation);
+      Answer answer = instance.layer().call(operation, client);
       aliases.bind(operation, answer);
       return new Outcome.Ok(answer);
+    } catch (Layer.Broken broken) {
+      instance.broke();
+      return new Outcome.Threw("(" + broken.getMessage() + ")");
     } catch (Exception | AssertionError | LinkageError | VirtualMachineError thrown) {
       String message = Threads.describe(thrown);
       if (thrown instanceof IllegalArgumentException && instance.strikes() == strikes) {
@@ -54,7 +57,7 @@ final class Pilot {
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause.getAsLong()));
         return new Outcome.Unknown(message);
       }
-      String trouble = instance.port().trouble();
+      String trouble = instance.trouble();
       return new Outcome.Threw(trouble == null ? message : message + " (" + trouble + ")");
     }
   }

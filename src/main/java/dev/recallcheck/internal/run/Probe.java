@@ -6,10 +6,12 @@ import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.scenario.Profile;
@@ -19,6 +21,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -36,43 +39,104 @@ final class Probe {
 
   private Probe() {}
 
-  static Profile run(Rig rig) {
-    try (Execution execution = Execution.of(rig, new Scenario(List.of()))) {
-      execution.runSteps();
-      String failure = execution.result().openFailure();
-      if (failure != null) {
-        throw new SetupException("the layer could not be opened: " + Show.visible(failure));
-      }
+  record Result(Contract contract, Profile profile, Layer.Traits traits) {}
+
+  static Result run(Rig rig, Function<Memory, Contract> contracts) {
+    try (Execution execution = opened(rig)) {
       Instance instance = execution.instances().iterator().next();
       Profile declared = instance.layer().profile();
-      Memory memory = rig.contract().memory();
-      if (declared.kinds().stream().noneMatch(kind -> kind.memory() == memory)) {
+      Memory memory = declared.kinds().iterator().next().memory();
+      Contract contract = contracts.apply(memory);
+      if (contract.memory() != memory) {
         throw new SetupException(
             "the contract is for "
-                + Words.of(memory)
+                + Words.of(contract.memory())
                 + " memory, and the layer is of the other kind");
       }
       List<Operation> operations =
           operations(memory, declared).stream().filter(op -> declared.offers(op.kind())).toList();
-      execution.runAlso(
-          IntStream.range(0, operations.size())
-              .mapToObj(i -> new Step.Invoke(i, 0, operations.get(i)))
-              .toList());
-      Run run = execution.result();
-      if (instance.port().served() == 0) {
+      Run run = call(execution, operations);
+      if (run.lapse() != null) {
+        throw new SetupException(Show.visible(run.lapse()) + run.log());
+      }
+      if (instance.served() == 0 && rig.server().kind().gated()) {
         throw unreached(rig, instance, run);
       }
       Map<Kind, Integer> counts = new EnumMap<>(Kind.class);
       run.requests().forEach(r -> counts.merge(operations.get(r.step()).kind(), 1, Integer::sum));
-      return new Profile(
-          declared.kinds(), declared.features(), found(BETWEEN, run), found(JSON_KEY, run), counts);
+      Profile profile =
+          new Profile(
+              declared.kinds(),
+              declared.features(),
+              found(BETWEEN, run),
+              found(JSON_KEY, run),
+              counts);
+      return new Result(contract, profile, instance.layer().traits());
     }
+  }
+
+  /**
+   * Where nothing empties the store, an adapter that ignores its namespace would make every
+   * scenario fail. If a stranger reads the old data too, it is the layer that leaks, and the search
+   * says so.
+   */
+  static void requireFreshStart(Rig rig) {
+    if (rig.server().kind().emptied()) {
+      return;
+    }
+    List<Operation> probes = operations(rig.contract().memory(), rig.profile());
+    Operation read =
+        probes.stream()
+            .filter(op -> op.kind() == Kind.HISTORY || op.kind() == Kind.SEARCH)
+            .findFirst()
+            .orElseThrow();
+    Operation byStranger =
+        read.rewrite(
+            new Rewrite() {
+              @Override
+              public String name(String name) {
+                return name.equals(USER) ? "probestranger" : name;
+              }
+            });
+    try (Execution first = opened(rig)) {
+      call(first, probes.subList(0, 1));
+    }
+    try (Execution second = opened(rig)) {
+      List<Boolean> sawData =
+          call(second, List.of(read, byStranger)).history().calls().stream()
+              .map(call -> !call.answer().texts().isEmpty())
+              .toList();
+      if (sawData.equals(List.of(true, false))) {
+        throw new SetupException(
+            "the layer read what an earlier scenario wrote. Nothing empties its store, so the adapter must keep each scenario apart, by the namespace or the dir in its context");
+      }
+    }
+  }
+
+  private static Execution opened(Rig rig) {
+    Execution execution = Execution.of(rig, new Scenario(List.of()));
+    execution.runSteps();
+    Run run = execution.result();
+    if (run.openFailure() != null) {
+      execution.close();
+      throw new SetupException(
+          "the layer could not be opened: " + Show.visible(run.openFailure()) + run.log());
+    }
+    return execution;
+  }
+
+  private static Run call(Execution execution, List<Operation> operations) {
+    execution.runAlso(
+        IntStream.range(0, operations.size())
+            .mapToObj(i -> new Step.Invoke(i, 0, operations.get(i)))
+            .toList());
+    return execution.result();
   }
 
   private static SetupException unreached(Rig rig, Instance instance, Run run) {
     String cause =
         Stream.concat(
-                Stream.ofNullable(instance.port().trouble()),
+                Stream.ofNullable(instance.trouble()),
                 run.history().calls().stream()
                     .map(
                         call ->
@@ -85,7 +149,8 @@ final class Probe {
         "no request of the layer reached "
             + rig.server().kind()
             + cause
-            + ". It must connect to the host and port in its context");
+            + ". It must connect to the host and port in its context"
+            + run.log());
   }
 
   private static List<String> found(Pattern pattern, Run run) {

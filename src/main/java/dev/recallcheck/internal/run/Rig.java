@@ -1,12 +1,14 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.server.LiveServer;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * A layer, its server and its contract: all that a scenario needs in order to run.
@@ -16,42 +18,66 @@ import java.util.Set;
 public record Rig(
     Subject subject,
     LiveServer server,
+    Supplies supplies,
     Contract contract,
     Profile profile,
-    Timing timing,
+    Layer.Traits traits,
     Duration hangLimit,
     Patience patience,
     Footprint footprint) {
-
   public static final Duration HANG_LIMIT = Duration.ofSeconds(10);
 
-  /** Probes the layer to learn what it offers. */
-  public static Rig of(Subject subject, LiveServer server, Contract contract) {
-    Patience patience = new Patience(subject.topology());
-    Footprint footprint = new Footprint();
-    Profile unknown = new Profile(Set.of(), Set.of());
-    Profile profile =
-        Probe.run(
-            new Rig(
-                subject, server, contract, unknown, Timing.NONE, HANG_LIMIT, patience, footprint));
-    Timing timing = Timing.of(contract, profile, server.kind());
-    return new Rig(subject, server, contract, profile, timing, HANG_LIMIT, patience, footprint);
+  /**
+   * Probes the layer to learn what it offers.
+   *
+   * @param contracts gives the contract, once it is known which kind of memory the layer is
+   */
+  public static Rig of(
+      Subject subject, LiveServer server, Supplies supplies, Function<Memory, Contract> contracts) {
+    // An embedded store seldom lets itself be opened twice at once.
+    Subject given = subject.sharedIf(!server.kind().gated());
+    Rig blind =
+        new Rig(
+            given,
+            server,
+            supplies,
+            contracts.apply(Memory.CONVERSATION),
+            new Profile(Set.of(), Set.of()),
+            Layer.Traits.IN_THIS_JVM,
+            HANG_LIMIT,
+            new Patience(given.topology()),
+            new Footprint());
+    Probe.Result found = Probe.run(blind, contracts);
+    Subject known = given.sharedIf(found.traits().shared());
+    Rig rig =
+        new Rig(
+            known,
+            server,
+            supplies,
+            found.contract(),
+            found.profile(),
+            found.traits(),
+            HANG_LIMIT,
+            new Patience(known.topology()),
+            blind.footprint());
+    Timing.require(rig.contract(), rig.profile(), server.kind());
+    Probe.requireFreshStart(rig);
+    return rig;
+  }
+
+  public Timing timing() {
+    return Timing.of(contract, profile, server.kind());
   }
 
   public Rig withHangLimit(Duration limit) {
-    return new Rig(subject, server, contract, profile, timing, limit, patience, footprint);
+    return new Rig(
+        subject, server, supplies, contract, profile, traits, limit, patience, footprint);
   }
 
   public Rig withContract(Contract other) {
+    Timing.require(other, profile, server.kind());
     return new Rig(
-        subject,
-        server,
-        other,
-        profile,
-        Timing.of(other, profile, server.kind()),
-        hangLimit,
-        patience,
-        footprint);
+        subject, server, supplies, other, profile, traits, hangLimit, patience, footprint);
   }
 
   /** The faults that can happen here. */
@@ -59,6 +85,7 @@ public record Rig(
     Set<Fault> faults = EnumSet.allOf(Fault.class);
     Set<Contract.Upgrade> upgrades = contract.upgrades();
     faults.removeIf(fault -> fault.stopsServer() && !server.owned());
+    faults.removeIf(fault -> fault.hitsRequest() && !server.kind().gated());
     if (!upgrades.contains(Contract.Upgrade.EMBEDDER)) {
       faults.remove(Fault.UPGRADE_EMBEDDER);
     }

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param moves the decisions in each gated race, by the index of its step
  * @param fired the faults that happened
  * @param openFailure why an instance of the layer could not be opened, which ended the run
+ * @param log the end of the log of the first instance that threw or hung, as {@link Layer#log}
+ *     gives it
+ * @param lapse how a child process died, hung or broke the protocol, if one did
  * @param tripped whether the run is void: parking a request made a client time out, or the layer
  *     met the data of an earlier run
  * @param slow whether a request was parked for so long that a client may have
@@ -27,5 +30,7 @@ public record Run(
     Set<Fault> fired,
     String namespace,
     @Nullable String openFailure,
+    String log,
+    @Nullable String lapse,
     boolean tripped,
     boolean slow) {}

@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.adapter.Caller;
-import dev.recallcheck.internal.run.Clients.OpenFailed;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
 import java.util.ArrayDeque;
@@ -19,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class Scheduler {
   /** A thread that is computing is given this many times the usual patience. */
   private static final int BUSY_FACTOR = 5;
+
+  private static final long BUSY_CHILD_MILLIS = 1000;
 
   private final Rig rig;
   private final Dispatcher dispatcher;
@@ -152,10 +153,17 @@ final class Scheduler {
     if (flight.travelling == 0 && Blocking.waitsForAnother(flight, dispatcher.flights())) {
       return true;
     }
-    if (waitedMillis > rig.patience().millis() * (Blocking.isBusy(flight) ? BUSY_FACTOR : 1)) {
+    long patience = rig.patience().millis();
+    if (waitedMillis > patience
+        && (waitedMillis > busyLimit(patience) || !Blocking.isBusy(flight))) {
       flight.stalled = true;
       rig.patience().ranOut();
     }
     return flight.stalled;
+  }
+
+  /** A child process may compute for long between requests, however short the patience has got. */
+  private long busyLimit(long patience) {
+    return Math.max(patience * BUSY_FACTOR, rig.traits().child() ? BUSY_CHILD_MILLIS : 0);
   }
 }

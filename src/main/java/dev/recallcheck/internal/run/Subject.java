@@ -1,17 +1,33 @@
 package dev.recallcheck.internal.run;
 
+import java.time.Duration;
+
 /**
  * The thing under test.
  *
  * @param oldVersion what a scenario with a layer upgrade starts on
  */
 public record Subject(Layer.Opener layer, Layer.Opener oldVersion, Topology topology) {
-
   /** How clients map to instances of the layer. */
   public enum Topology {
     /** An instance for each client, like the replicas of a service. */
     REPLICAS,
     /** One instance for all, like the threads of one process. */
     SHARED
+  }
+
+  Subject sharedIf(boolean shared) {
+    return shared ? new Subject(layer, oldVersion, Topology.SHARED) : this;
+  }
+
+  /** The time that has gone into starting its processes. */
+  public Duration startUp() {
+    return layer.equals(oldVersion) ? layer.startUp() : layer.startUp().plus(oldVersion.startUp());
+  }
+
+  /** Ends its processes. */
+  public void release() {
+    layer.release();
+    oldVersion.release();
   }
 }

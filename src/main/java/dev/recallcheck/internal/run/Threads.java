@@ -69,8 +69,11 @@ final class Threads {
   private static String brief(Throwable thrown) {
     String message = thrown.getMessage();
     String name = thrown.getClass().getSimpleName();
-    return message == null
-        ? name
-        : name + ": " + message.substring(0, Math.min(300, message.length()));
+    if (message == null) {
+      return name;
+    }
+    // An error from another process already names its own type.
+    return (thrown instanceof Relayed ? "" : name + ": ")
+        + message.substring(0, Math.min(300, message.length()));
   }
 }

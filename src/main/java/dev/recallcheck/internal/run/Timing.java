@@ -21,27 +21,33 @@ public enum Timing {
 
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
-  public static Timing of(Contract contract, Profile profile, ServerKind server) {
+  static Timing of(Contract contract, Profile profile, ServerKind server) {
     if (profile.has(Feature.CLOCK)) {
       return CLOCK;
-    }
-    Duration deadline = contract.visibility().deadline();
-    if (deadline != null && deadline.compareTo(LONGEST_WAIT) > 0) {
-      throw tooLong("deadline", deadline);
     }
     Contract.Expiry expiry = contract.expiry();
     if (expiry != null && expiry.ttl().compareTo(LONGEST_WAIT) <= 0) {
       return WAIT;
     }
-    if (expiry != null && server != ServerKind.REDIS) {
+    return server == ServerKind.REDIS ? SERVER : NONE;
+  }
+
+  /** Refuses a contract whose deadlines could be neither skipped nor waited out. */
+  static void require(Contract contract, Profile profile, ServerKind server) {
+    Timing timing = of(contract, profile, server);
+    Duration deadline = contract.visibility().deadline();
+    if (timing != CLOCK && deadline != null && deadline.compareTo(LONGEST_WAIT) > 0) {
+      throw tooLong("deadline", deadline);
+    }
+    Contract.Expiry expiry = contract.expiry();
+    if (timing == NONE && expiry != null) {
       throw tooLong("ttl", expiry.ttl());
     }
-    return server == ServerKind.REDIS ? SERVER : NONE;
   }
 
   private static SetupException tooLong(String key, Duration duration) {
     return new SetupException(
-        "a %s of %s would have to be waited out in real time. Let the layer use Context.clock() and declare Feature.CLOCK, or test it with at most %s"
+        "a %s of %s would have to be waited out in real time. Let the layer take the time from its context and declare the feature clock, or test it with at most %s"
             .formatted(key, Show.duration(duration), Show.duration(LONGEST_WAIT)));
   }
 }

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** A process that cannot outlive this JVM, however the JVM ends. */
 final class Child implements AutoCloseable {
@@ -53,11 +54,16 @@ final class Child implements AutoCloseable {
 
   /** A script in a process group of its own where possible, so that it survives to tidy up. */
   static ProcessBuilder shell(String script, List<String> arguments) {
-    List<String> words = new ArrayList<>();
-    Environment.current().find("setsid").ifPresent(setsid -> words.add(setsid.toString()));
-    words.addAll(List.of("/bin/sh", "-c", script, "recallcheck"));
+    List<String> words = new ArrayList<>(List.of("/bin/sh", "-c", script, "recallcheck"));
     words.addAll(arguments);
-    return new ProcessBuilder(words);
+    return new ProcessBuilder(apart(words));
+  }
+
+  /** The command that runs this one in a process group of its own, where that is possible. */
+  static List<String> apart(List<String> command) {
+    return Stream.concat(
+            Environment.current().find("setsid").map(Path::toString).stream(), command.stream())
+        .toList();
   }
 
   boolean alive() {

@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.server;
 
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.gate.Protocol;
 import dev.recallcheck.internal.gate.Upstream;
 import java.time.Duration;
 import java.util.Optional;
@@ -11,6 +13,16 @@ import java.util.Optional;
 public interface LiveServer extends Upstream, AutoCloseable {
 
   ServerKind kind();
+
+  @Override
+  default Protocol protocol() {
+    return kind() == ServerKind.REDIS ? Protocol.RESP : Protocol.HTTP;
+  }
+
+  /** What follows the port in the address that a layer is given. */
+  default String path() {
+    return "";
+  }
 
   /**
    * Name, version and origin for the summary, such as {@code Redis 8.8.0 (process)}. No secrets.
@@ -36,10 +48,14 @@ public interface LiveServer extends Upstream, AutoCloseable {
   }
 
   /** Stops it in good order and starts it over the same data. Returns when it serves again. */
-  void restart();
+  default void restart() {
+    throw new SetupException("RecallCheck never restarts a server that it did not start.");
+  }
 
   /** Kills it and starts it over the same data. Returns when it serves again. */
-  void kill();
+  default void kill() {
+    throw new SetupException("RecallCheck never kills a server that it did not start.");
+  }
 
   /** Brings every expiry that the server keeps nearer by this much, and removes what falls due. */
   void advance(Duration by);

@@ -1,6 +1,5 @@
 package dev.recallcheck.internal.server;
 
-import dev.recallcheck.internal.gate.Protocol;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
@@ -25,11 +24,6 @@ final class OwnChroma extends OwnServer {
   @Override
   public ServerKind kind() {
     return ServerKind.CHROMA;
-  }
-
-  @Override
-  public Protocol protocol() {
-    return Protocol.HTTP;
   }
 
   @Override

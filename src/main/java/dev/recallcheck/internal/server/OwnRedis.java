@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.server;
 
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.gate.Protocol;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -31,11 +30,6 @@ final class OwnRedis extends OwnServer {
   @Override
   public ServerKind kind() {
     return ServerKind.REDIS;
-  }
-
-  @Override
-  public Protocol protocol() {
-    return Protocol.RESP;
   }
 
   @Override

@@ -17,8 +17,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A private folder for one server's data, which is removed however the run ends. */
-final class Scratch implements AutoCloseable {
+/** A private folder for a server's or a layer's data, which is removed however the run ends. */
+public final class Scratch implements AutoCloseable {
   private static final String PREFIX = "recallcheck-server-";
   private static final String OWN_PREFIX = PREFIX + ProcessHandle.current().pid() + "-";
   private static final String LOCK = "in-use.lock";
@@ -44,7 +44,7 @@ final class Scratch implements AutoCloseable {
   }
 
   /** In memory where there is room, because both servers sync to disk as they start and stop. */
-  static Scratch create() throws IOException {
+  public static Scratch create() throws IOException {
     boolean inMemory = Files.isWritable(MEMORY) && MEMORY.toFile().getUsableSpace() >= ROOMY;
     return createIn(inMemory ? MEMORY : Path.of(System.getProperty("java.io.tmpdir")));
   }
@@ -88,7 +88,7 @@ final class Scratch implements AutoCloseable {
   }
 
   /** Deletes a folder with all in it, without following links. */
-  static void delete(Path folder) throws IOException {
+  public static void delete(Path folder) throws IOException {
     if (!Files.exists(folder, NOFOLLOW_LINKS)) {
       return;
     }
@@ -101,7 +101,7 @@ final class Scratch implements AutoCloseable {
     }
   }
 
-  Path path() {
+  public Path path() {
     return path;
   }
 

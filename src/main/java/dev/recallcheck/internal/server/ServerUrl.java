@@ -81,6 +81,7 @@ record ServerUrl(
         switch (kind) {
           case REDIS -> "redis[s]://[[user]:password@]host[:port][/database-number]";
           case CHROMA -> "http[s]://[:token@]host[:port][/tenant/database]";
+          case HTTP, NONE -> "http[s]://[[user]:password-or-token@]host[:port][/path]";
         };
     return new SetupException("The " + kind + " URL " + problem + ". Its form is " + form);
   }

@@ -19,10 +19,7 @@ public final class Servers {
     this.announce = announce;
     this.environment = environment;
     this.program =
-        switch (spec.kind()) {
-          case REDIS -> new RedisProgram(spec.persistent());
-          case CHROMA -> new ChromaProgram();
-        };
+        spec.kind() == ServerKind.REDIS ? new RedisProgram(spec.persistent()) : new ChromaProgram();
   }
 
   /**
@@ -36,13 +33,24 @@ public final class Servers {
   }
 
   static LiveServer start(ServerSpec spec, Consumer<String> announce, Environment environment) {
-    if (spec.url() == null) {
-      return new Servers(spec, announce, environment).startOwn();
+    ServerKind kind = spec.kind();
+    String url = spec.url();
+    if (!kind.emptied() && (spec.image() != null || spec.launch() == Launch.DOCKER)) {
+      throw new SetupException("Only redis and chroma run in Docker, not the server " + kind + ".");
     }
-    ServerUrl url = ServerUrl.parse(spec.kind(), spec.url());
-    return switch (spec.kind()) {
-      case REDIS -> new SuppliedRedis(url).borrow();
-      case CHROMA -> new SuppliedChroma(url).borrow();
+    if (url == null) {
+      return switch (kind) {
+        case REDIS, CHROMA -> new Servers(spec, announce, environment).startOwn();
+        case HTTP -> throw new SetupException("The server http needs the --url of your service.");
+        case NONE -> new NoServer();
+      };
+    }
+    return switch (kind) {
+      case REDIS -> new SuppliedRedis(ServerUrl.parse(kind, url)).borrow();
+      case CHROMA -> new SuppliedChroma(ServerUrl.parse(kind, url)).borrow();
+      case HTTP -> HttpService.at(ServerUrl.parse(kind, url));
+      case NONE ->
+          throw new SetupException("The server none takes no URL; for a service, choose http.");
     };
   }
 

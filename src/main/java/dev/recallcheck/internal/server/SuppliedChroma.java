@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.recallcheck.internal.gate.Fence;
-import dev.recallcheck.internal.gate.Protocol;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URLEncoder;
@@ -59,11 +58,6 @@ final class SuppliedChroma extends SuppliedServer {
   @Override
   public ServerKind kind() {
     return ServerKind.CHROMA;
-  }
-
-  @Override
-  public Protocol protocol() {
-    return Protocol.HTTP;
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.server;
 
 import dev.recallcheck.internal.gate.Fence;
-import dev.recallcheck.internal.gate.Protocol;
 import dev.recallcheck.internal.gate.RespClient;
 import java.io.IOException;
 import java.net.Socket;
@@ -26,11 +25,6 @@ final class SuppliedRedis extends SuppliedServer {
   @Override
   public ServerKind kind() {
     return ServerKind.REDIS;
-  }
-
-  @Override
-  public Protocol protocol() {
-    return Protocol.RESP;
   }
 
   @Override

@@ -98,16 +98,6 @@ abstract class SuppliedServer implements LiveServer {
   }
 
   @Override
-  public final void restart() {
-    throw new SetupException("RecallCheck never restarts a server that it did not start.");
-  }
-
-  @Override
-  public final void kill() {
-    throw new SetupException("RecallCheck never kills a server that it did not start.");
-  }
-
-  @Override
   public final synchronized void close() {
     if (!borrowed) {
       return;

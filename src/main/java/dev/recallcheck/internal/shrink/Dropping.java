@@ -23,8 +23,8 @@ final class Dropping {
   /** Whole classes of steps at once: the faults, the clock moves, the reads, the other callers. */
   static Stream<Scenario> classes(Scenario scenario) {
     Scenario noFaults =
-        without(scenario.map(invoke -> invoke.withStrike(null)), Step.Disrupt.class);
-    Scenario calm = without(noFaults, Step.Advance.class);
+        without(scenario.map(invoke -> invoke.withStrike(null)), Step.Disrupt.class::isInstance);
+    Scenario calm = without(noFaults, Step.Advance.class::isInstance);
     List<Invoke> invokes = scenario.invokes();
     if (invokes.isEmpty()) {
       return Stream.of(calm);
@@ -113,7 +113,7 @@ final class Dropping {
     return scenario.edit(invoke -> Optional.of(invoke).filter(kept));
   }
 
-  private static Scenario without(Scenario scenario, Class<? extends Step> type) {
-    return new Scenario(scenario.steps().stream().filter(step -> !type.isInstance(step)).toList());
+  static Scenario without(Scenario scenario, Predicate<Step> dropped) {
+    return new Scenario(scenario.steps().stream().filter(dropped.negate()).toList());
   }
 }

@@ -1,76 +1,60 @@
 package dev.recallcheck.internal.shrink;
 
-import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.scenario.Scenario;
-import dev.recallcheck.internal.scenario.Step;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import dev.recallcheck.internal.shrink.Ingredient.Sort;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
- * What a failure is made of: its kinds of write, its faults, a race, a clock move, and its odd
- * values. A minimal case needs all of its own, so a failure that lacks one of them has another
- * cause.
+ * What a failure is made of. A minimal case needs all of its own, so a failure that lacks one of
+ * them has another cause.
  */
 public final class Ingredients {
-  /** Values that bugs of their own depend on. */
-  private enum Oddity {
-    EMPTY_LIST,
-    LIST,
-    MAP,
-    NULL,
-    HUGE_INTEGER,
-    LONG_FRACTION
-  }
+  private static final Set<Sort> OF_OPERATIONS = Set.of(Sort.STRIKE, Sort.RACE, Sort.OPERATION);
 
-  private static final int SHORT_FRACTION = 12;
+  /** Every scenario has these, in its closing reads if nowhere else. */
+  private static final Set<Kind> PLAIN =
+      Set.of(Kind.APPEND, Kind.HISTORY, Kind.PUT, Kind.GET, Kind.LIST, Kind.SEARCH);
 
-  private final Set<Object> all = new HashSet<>();
+  private final List<Ingredient> all;
 
   public Ingredients(Scenario scenario) {
-    all.addAll(scenario.faults());
-    scenario.operations().stream().map(Operation::kind).filter(Kind::writes).forEach(all::add);
-    scenario.steps().stream()
-        .filter(step -> step instanceof Step.Race || step instanceof Step.Advance)
-        .forEach(step -> all.add(step.getClass()));
-    for (Map<String, @Nullable Object> map : Inventory.of(scenario.operations()).maps()) {
-      map.values().forEach(value -> oddity(value).ifPresent(all::add));
+    List<Ingredient> candidates = new ArrayList<>();
+    for (Sort sort : Sort.values()) {
+      if (!OF_OPERATIONS.contains(sort)) {
+        candidates.add(new Ingredient(sort));
+      }
     }
+    for (Operation operation : scenario.operations()) {
+      candidates.add(new Ingredient(Sort.STRIKE, operation.kind()));
+      if (!PLAIN.contains(operation.kind())) {
+        candidates.add(new Ingredient(Sort.OPERATION, operation.kind()));
+      }
+    }
+    scenario.races().stream().flatMap(Ingredient::pairs).forEach(candidates::add);
+    this.all =
+        candidates.stream()
+            .distinct()
+            .filter(each -> !each.takenOutOf(scenario).equals(scenario))
+            .sorted(Comparator.comparing(Ingredient::sort))
+            .toList();
   }
 
   public boolean areAllIn(Ingredients other) {
     return other.all.containsAll(all);
   }
 
-  /** The scenario without the odd values among these, so that it can show what they were hiding. */
-  public Scenario takenOutOf(Scenario scenario) {
-    return Payload.metadata(
-        scenario,
-        map -> {
-          Map<String, @Nullable Object> rest = new LinkedHashMap<>(map);
-          rest.values().removeIf(value -> oddity(value).filter(all::contains).isPresent());
-          return rest;
-        });
+  /** Whether a call is cut into, by a race or by a fault. One such bug shows as many anomalies. */
+  public boolean interrupt() {
+    return all.stream().anyMatch(each -> each.sort() == Sort.RACE || each.sort() == Sort.STRIKE);
   }
 
-  private static Optional<Oddity> oddity(@Nullable Object value) {
-    if (value instanceof List<?> list) {
-      return Optional.of(list.isEmpty() ? Oddity.EMPTY_LIST : Oddity.LIST);
-    }
-    if (value instanceof Long whole && (whole > 1L << 53 || whole < -(1L << 53))) {
-      return Optional.of(Oddity.HUGE_INTEGER);
-    }
-    if (value instanceof Double && value.toString().length() > SHORT_FRACTION) {
-      return Optional.of(Oddity.LONG_FRACTION);
-    }
-    return value == null
-        ? Optional.of(Oddity.NULL)
-        : Optional.of(Oddity.MAP).filter(map -> value instanceof Map);
+  /** The scenario without the rarest of these, so that it can show what their bug was hiding. */
+  public Scenario takenOutOf(Scenario scenario) {
+    return all.isEmpty() ? scenario : all.get(0).takenOutOf(scenario);
   }
 }

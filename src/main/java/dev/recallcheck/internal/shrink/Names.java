@@ -80,7 +80,7 @@ final class Names {
         : byStart.map(invoke -> invoke.withClient(clients.indexOf(invoke.client())));
   }
 
-  private static Scenario renamed(Scenario scenario, Map<String, String> renames) {
+  static Scenario renamed(Scenario scenario, Map<String, String> renames) {
     return scenario.rewrite(
         new Rewrite() {
           @Override

@@ -100,7 +100,7 @@ final class Payload {
             noMetadata,
             texts(scenario, text -> true),
             roles(scenario),
-            tokened(scenario));
+            tokened(scenario, text -> true));
     Stream<Scenario> eachText = inventory.texts().stream().map(one -> texts(scenario, one::equals));
     Stream<Scenario> eachMap =
         inventory.maps().stream()
@@ -164,24 +164,12 @@ final class Payload {
         });
   }
 
-  private static Scenario texts(Scenario scenario, Predicate<String> chosen) {
+  static Scenario texts(Scenario scenario, Predicate<String> chosen) {
     return scenario.rewrite(
         new Rewrite() {
           @Override
           public String text(String text) {
             return chosen.test(text) ? Token.of(text) : text;
-          }
-        });
-  }
-
-  /** A token of its own for each text that has none. */
-  private static Scenario tokened(Scenario scenario) {
-    AtomicInteger next = new AtomicInteger(2000);
-    return scenario.rewrite(
-        new Rewrite() {
-          @Override
-          public String text(String text) {
-            return Token.isIn(text) ? text : Token.number(next.incrementAndGet());
           }
 
           @Override
@@ -191,7 +179,26 @@ final class Payload {
         });
   }
 
-  private static Scenario roles(Scenario scenario) {
+  /** A token of its own for each chosen text that has none. */
+  static Scenario tokened(Scenario scenario, Predicate<String> chosen) {
+    AtomicInteger next = new AtomicInteger(2000);
+    return scenario.rewrite(
+        new Rewrite() {
+          @Override
+          public String text(String text) {
+            return Token.isIn(text) || !chosen.test(text)
+                ? text
+                : Token.number(next.incrementAndGet());
+          }
+
+          @Override
+          public Query query(Query query) {
+            return query;
+          }
+        });
+  }
+
+  static Scenario roles(Scenario scenario) {
     return scenario.rewrite(
         new Rewrite() {
           @Override
@@ -219,6 +226,7 @@ final class Payload {
       IntStream.range(0, q.filter().size())
           .forEach(
               at -> queries.add(new Query(q.text(), q.k(), without(q.filter(), at), q.minScore())));
+      queries.add(new Query(Token.of(q.text()), q.k(), q.filter(), q.minScore()));
       IntStream.of(1, 2, 3, 10)
           .forEach(k -> queries.add(new Query(q.text(), k, q.filter(), q.minScore())));
       queries.forEach(query -> simpler.add(new Operation.Search(caller, query)));

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -51,6 +52,18 @@ final class Racing {
           }
           return tamed.stream();
         });
+  }
+
+  /** The chosen races as plain steps. */
+  static Scenario serial(Scenario scenario, Predicate<Race> chosen) {
+    return new Scenario(
+        scenario.steps().stream()
+            .flatMap(
+                step ->
+                    step instanceof Race race && chosen.test(race)
+                        ? plain(byStart(race)).stream()
+                        : Stream.of(step))
+            .toList());
   }
 
   /** A client's first call before the race, or its last call after it. */

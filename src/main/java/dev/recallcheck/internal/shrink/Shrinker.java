@@ -84,7 +84,7 @@ public final class Shrinker {
   private boolean accepts(Failure current, Complexity bar, Failure found) {
     Complexity complexity = Complexity.of(found.counted());
     if (found.anomaly() == current.anomaly()) {
-      return complexity.compareTo(bar) < 0;
+      return complexity.compareTo(bar) < 0 && (!reported.test(found) || reported.test(current));
     }
     boolean sharper = current.anomaly() == Anomaly.INCONSISTENT && complexity.compareTo(bar) < 0;
     return (complexity.outlineBelow(bar) || sharper) && !reported.test(found);

@@ -61,8 +61,17 @@ public final class Simplifications {
         this::clockMoves);
   }
 
-  public static Stream<Scenario> oneStepShorter(Scenario scenario) {
-    return Stream.concat(Dropping.singles(scenario), Dropping.strikes(scenario));
+  /** The scenarios that are one small change simpler. */
+  public Stream<Scenario> neighbours(Scenario scenario) {
+    return Stream.of(
+            Dropping.singles(scenario),
+            Dropping.strikes(scenario),
+            swapping.operations(scenario).map(Racing::explored),
+            Merging.writes(scenario),
+            Swapping.faults(scenario))
+        .flatMap(Function.identity())
+        .distinct()
+        .filter(other -> !other.equals(scenario));
   }
 
   private Stream<Scenario> clockMoves(Scenario scenario) {

@@ -3,15 +3,12 @@ package dev.recallcheck.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.recallcheck.Commands;
+import dev.recallcheck.Commands.Ran;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,33 +18,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 class MainTest {
   @TempDir Path folder;
 
-  private record Ran(int exit, String out, String err) {
-    JsonNode json() throws IOException {
-      assertThat(out.lines()).hasSize(1);
-      return new ObjectMapper().readTree(out);
-    }
-  }
-
   private Ran run(String line) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    String[] args =
-        line.isEmpty() ? new String[0] : line.replace("DIR", folder.toString()).split(" ");
-    int exit = Main.run(args, new PrintWriter(out, true), new PrintWriter(err, true));
-    return new Ran(exit, out.toString(), err.toString());
+    return Commands.run(
+        line.isEmpty() ? new String[0] : line.replace("DIR", folder.toString()).split(" "));
   }
 
   private Ran runInNewJvm(Map<String, String> environment, String... args) throws Exception {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName()));
-    command.addAll(List.of(args));
     Path err = folder.resolve("stderr");
-    ProcessBuilder builder = new ProcessBuilder(command).redirectError(err.toFile());
+    ProcessBuilder builder = Commands.inNewJvm(args).redirectError(err.toFile());
     builder.environment().putAll(environment);
     Process process = builder.start();
     String out = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
@@ -101,7 +79,14 @@ class MainTest {
       textBlock =
           """
       ``                                    | Missing required subcommand
-      check                                 | Missing required parameter: 'TARGET'
+      check                                 | name a TARGET
+      check redis --exec x                  | not both
+      check --exec x                        | --exec needs --server
+      check --exec x --server http          | needs the --url
+      check --exec x --server none --url u  | takes no URL
+      check --exec "x --server none         | never closed
+      check redis --server chroma           | redis runs on redis
+      known DIR/cut.json                    | the file is cut off
       check redis --sead 1                  | '--sead'
       check redis --seed x                  | 'x' is not a long
       check redis --time 30                 | "30" has no unit

@@ -143,7 +143,10 @@ class CodecTest {
             trickle(
                 "GET /a HTTP/1.1\r\nConnection: Upgrade, HTTP2-Settings\r\nHost: h\r\n"
                     + "HTTP2-Settings: AAEAAEAA\r\nUpgrade: h2c\r\n\r\n"));
-    assertThat(new String(call.forward(new byte[0]).request(), ISO_8859_1))
+    assertThat(
+            new String(
+                call.forward(call.target(), call.head(), new byte[0], reply -> reply).request(),
+                ISO_8859_1))
         .isEqualTo("GET /a HTTP/1.1\r\nhost: h\r\n\r\n");
   }
 

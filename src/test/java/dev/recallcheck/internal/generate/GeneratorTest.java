@@ -37,7 +37,7 @@ class GeneratorTest {
             Map.of());
     Contract contract =
         Contracts.packed(memory == Memory.CONVERSATION ? "redis.yaml" : "chroma.yaml");
-    return new Terms(contract, profile, faults, Terms.ClockMoves.FREE);
+    return new Terms(contract, profile, faults, Terms.ClockMoves.FREE, true, false);
   }
 
   private static Terms everything(Memory memory) {

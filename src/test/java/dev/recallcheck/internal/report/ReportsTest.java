@@ -53,7 +53,9 @@ class ReportsTest {
     Set<Kind> kinds = EnumSet.allOf(Kind.class);
     kinds.removeIf(kind -> kind.memory() != contract.memory());
     Profile profile = new Profile(kinds, EnumSet.allOf(Feature.class));
-    Terms terms = new Terms(contract, profile, EnumSet.allOf(Fault.class), Terms.ClockMoves.FREE);
+    Terms terms =
+        new Terms(
+            contract, profile, EnumSet.allOf(Fault.class), Terms.ClockMoves.FREE, true, false);
     Set<Kind> seen = EnumSet.noneOf(Kind.class);
     for (int index = 0; index < 250; index++) {
       Report report = report(contract, Generator.scenario(terms, 1, index), 10);
@@ -179,6 +181,7 @@ class ReportsTest {
         10,
         reproduced,
         new Report.Origin(Long.MIN_VALUE, 7, 30),
-        scenario);
+        scenario,
+        null);
   }
 }

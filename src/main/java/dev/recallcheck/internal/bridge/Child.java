@@ -1,0 +1,251 @@
+package dev.recallcheck.internal.bridge;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.report.Documents;
+import dev.recallcheck.internal.report.Json;
+import dev.recallcheck.internal.report.Node;
+import dev.recallcheck.internal.run.Layer;
+import dev.recallcheck.internal.server.Tethered;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** One process of a layer: it numbers the calls, matches the answers, and notices a lapse. */
+final class Child implements AutoCloseable {
+  /** The smallest integer that a double cannot hold. */
+  private static final long BEYOND_DOUBLES = (1L << 53) + 1;
+
+  private static final Duration LAST_WORDS = Duration.ofSeconds(1);
+  private static final Duration EXIT_LIMIT = Duration.ofSeconds(2);
+
+  private final Tethered tethered;
+  private final Process process;
+  private final Log log = new Log();
+  private final Map<Long, CompletableFuture<Node>> unanswered = new HashMap<>();
+  private final Thread logReader;
+
+  /** A child that has stopped reading must block none of the threads that give up on it. */
+  private final ExecutorService writer = Executors.newSingleThreadExecutor(Child::daemon);
+
+  private long calls;
+  private @Nullable String lapse;
+
+  Child(ChildCommand command) throws IOException {
+    this.tethered = Tethered.start(command.words(), Map.of("RECALLCHECK_CHILD", "1"));
+    this.process = tethered.process();
+    this.logReader = daemon(this::readLog);
+    logReader.start();
+    daemon(this::readAnswers).start();
+    // A process that it started may keep its output open.
+    var unused = process.onExit().thenRunAsync(tethered::close, task -> daemon(task).start());
+  }
+
+  private static Thread daemon(Runnable task) {
+    Thread thread = new Thread(task, "recallcheck-child");
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  /** Sends a call. The future holds the whole answer to it. */
+  synchronized CompletableFuture<Node> send(ObjectNode request) throws Layer.Broken {
+    return send(request, ++calls);
+  }
+
+  /** Whether its JSON parser rounds large integers, going by how it echoes a call's number. */
+  boolean roundsIntegers(ObjectNode request, Duration limit)
+      throws Layer.Broken, InterruptedException, TimeoutException {
+    return !Objects.equals(
+        await(send(request, BEYOND_DOUBLES), limit).required("call").value(), BEYOND_DOUBLES);
+  }
+
+  private synchronized CompletableFuture<Node> send(ObjectNode request, long call)
+      throws Layer.Broken {
+    if (lapse != null) {
+      throw new Layer.Broken(lapse);
+    }
+
+    CompletableFuture<Node> answer = new CompletableFuture<>();
+    unanswered.put(call, answer);
+    ObjectNode numbered = Json.object().put("call", call).setAll(request);
+    writer.execute(() -> write((Json.line(numbered) + "\n").getBytes(UTF_8)));
+    return answer;
+  }
+
+  static Node await(CompletableFuture<Node> answer, Duration limit)
+      throws Layer.Broken, InterruptedException, TimeoutException {
+    try {
+      return answer.get(limit.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (ExecutionException e) {
+      throw (Layer.Broken) Objects.requireNonNull(e.getCause());
+    }
+  }
+
+  private void write(byte[] line) {
+    try {
+      process.getOutputStream().write(line);
+      process.getOutputStream().flush();
+    } catch (IOException e) {
+      fail(gone("closed its input"));
+    }
+  }
+
+  private void readAnswers() {
+    try (InputStream output = process.getInputStream()) {
+      Lines lines = new Lines(output);
+      for (String line = lines.next(); line != null; line = lines.next()) {
+        if (!line.isBlank()) {
+          deliver(line);
+        }
+      }
+      fail(gone("closed its output"));
+    } catch (IOException e) {
+      fail(gone("closed its output"));
+    } catch (Layer.Broken broken) {
+      fail(String.valueOf(broken.getMessage()));
+    }
+  }
+
+  private void deliver(String line) throws Layer.Broken {
+    Node answer;
+    try {
+      answer = Documents.jsonLine(line, "", 0, "answer");
+    } catch (SetupException e) {
+      throw new Layer.Broken(
+          "the child printed "
+              + Show.quoted(line)
+              + (line.stripLeading().startsWith("{")
+                  ? ", which is " + e.getMessage()
+                  : ", which is not JSON; its own prints belong on standard error"));
+    }
+    CompletableFuture<Node> waiting = null;
+    if (answer.isMap() && answer.entry("call").map(Node::value).orElse(null) instanceof Number n) {
+      synchronized (this) {
+        waiting = unanswered.remove(n.longValue() >= 1L << 53 ? BEYOND_DOUBLES : n.longValue());
+      }
+    }
+    if (waiting == null) {
+      throw new Layer.Broken(
+          "the child printed "
+              + Show.quoted(line)
+              + ", which lacks the \"call\" number of an unanswered call");
+    }
+    log.answered();
+    waiting.complete(answer);
+  }
+
+  private void readLog() {
+    byte[] buffer = new byte[1 << 16];
+    try (InputStream errors = process.getErrorStream()) {
+      for (int count = errors.read(buffer); count >= 0; count = errors.read(buffer)) {
+        if (!log.add(buffer, count)) {
+          fail("the child flooded its log with over 32 MB");
+          return;
+        }
+      }
+    } catch (IOException ignored) {
+      // The log ends with the process.
+    }
+  }
+
+  private String gone(String otherwise) {
+    if (!exits(LAST_WORDS)) {
+      return "the child " + otherwise;
+    }
+    int status = process.exitValue();
+    return status > 128 && status < 160
+        ? "the child died of signal " + (status - 128) + " (exit status " + status + ")"
+        : "the child exited with status " + status;
+  }
+
+  private boolean exits(Duration limit) {
+    process.onExit().completeOnTimeout(process, limit.toMillis(), TimeUnit.MILLISECONDS).join();
+    return !process.isAlive();
+  }
+
+  /**
+   * Kills it. The calls that it has not answered, and all later ones, fail with the first reason.
+   */
+  void fail(String reason) {
+    List<CompletableFuture<Node>> waiting;
+    synchronized (this) {
+      if (lapse != null) {
+        return;
+      }
+      lapse = reason;
+      waiting = List.copyOf(unanswered.values());
+      unanswered.clear();
+    }
+    tethered.close();
+    writer.shutdown();
+    try {
+      if (!Thread.currentThread().equals(logReader)) {
+        logReader.join(LAST_WORDS.toMillis());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    waiting.forEach(answer -> answer.completeExceptionally(new Layer.Broken(reason)));
+  }
+
+  /** Why it is of no more use; null while it is. */
+  synchronized @Nullable String lapse() {
+    return lapse;
+  }
+
+  /** Waits for the calls that were given up on, and says whether it has answered them all. */
+  boolean settles(Duration limit) {
+    CompletableFuture<?>[] waiting;
+    synchronized (this) {
+      waiting = unanswered.values().toArray(CompletableFuture<?>[]::new);
+    }
+    return CompletableFuture.allOf(waiting)
+        .orTimeout(limit.toMillis(), TimeUnit.MILLISECONDS)
+        .handle((done, failure) -> failure == null && lapse() == null)
+        .join();
+  }
+
+  boolean computing() {
+    return tethered.computing();
+  }
+
+  Log log() {
+    return log;
+  }
+
+  /** Ends its input, which tells it to exit. */
+  synchronized void dismiss() {
+    if (lapse == null) {
+      writer.execute(
+          () -> {
+            try {
+              process.getOutputStream().close();
+            } catch (IOException ignored) {
+              // It has gone already.
+            }
+          });
+    }
+  }
+
+  /** Gives it a moment to exit after {@link #dismiss}, then kills what is left. */
+  @Override
+  public void close() {
+    exits(EXIT_LIMIT);
+    fail("the child was ended");
+    tethered.close();
+  }
+}

@@ -1,0 +1,41 @@
+package dev.recallcheck.internal.bridge;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The command that starts a layer's process. It is shown only without what looks like a secret. */
+public record ChildCommand(List<String> words) {
+  private static final String SECRET = "[\\w-]*(?:password|passwd|secret|token|api[-_]?key)[\\w-]*";
+  private static final Pattern SECRET_FLAG = Pattern.compile("(?i)-" + SECRET);
+  private static final Pattern SECRET_VALUE = Pattern.compile("(?i)(" + SECRET + "=)[^\\s&]+");
+
+  public static ChildCommand parse(String command) {
+    return new ChildCommand(ShellWords.split(command));
+  }
+
+  /** A name for its check that is the same on every machine: its words without their folders. */
+  public String name() {
+    return withoutSecrets().stream()
+        .map(word -> word.matches("(?s).*(\\s|://).*") ? word : word.replaceFirst("^.*/(?=.)", ""))
+        .collect(Collectors.joining(" "));
+  }
+
+  private List<String> withoutSecrets() {
+    return IntStream.range(0, words.size())
+        .mapToObj(
+            i ->
+                i > 0 && SECRET_FLAG.matcher(words.get(i - 1)).matches()
+                    ? "***"
+                    : SECRET_VALUE
+                        .matcher(words.get(i).replaceAll("://\\S*@", "://***@"))
+                        .replaceAll("$1***"))
+        .toList();
+  }
+
+  @Override
+  public String toString() {
+    return withoutSecrets().stream().map(ShellWords::quote).collect(Collectors.joining(" "));
+  }
+}

@@ -1,0 +1,202 @@
+package dev.recallcheck.internal.bridge;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.report.AnswerReader;
+import dev.recallcheck.internal.report.Json;
+import dev.recallcheck.internal.report.Node;
+import dev.recallcheck.internal.report.OperationWriter;
+import dev.recallcheck.internal.run.Layer;
+import dev.recallcheck.internal.run.Relayed;
+import dev.recallcheck.internal.run.Rig;
+import dev.recallcheck.internal.run.RunContext;
+import dev.recallcheck.internal.scenario.Profile;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A layer in a child process, from one {@code open} to the next. */
+final class ChildLayer implements Layer {
+  /** The engine gives up on a call long before this. */
+  private static final Duration FOR_EVER = Duration.ofDays(1);
+
+  private final Bridge bridge;
+  private final Child child;
+  private final RunContext context;
+  private final Greeting greeting;
+  private final Traits traits;
+  private final long logFrom;
+  private volatile boolean reported;
+  private volatile @Nullable String lastLog;
+
+  /** An error that the child answered with. */
+  private static final class Failed extends RuntimeException implements Relayed {
+    private static final long serialVersionUID = 1L;
+
+    Failed(String message) {
+      super(message);
+    }
+  }
+
+  /** The child's refusal of the input. */
+  private static final class Rejected extends IllegalArgumentException implements Relayed {
+    private static final long serialVersionUID = 1L;
+
+    Rejected(String message) {
+      super(message);
+    }
+  }
+
+  ChildLayer(
+      Bridge bridge,
+      Child child,
+      RunContext context,
+      Greeting greeting,
+      Traits traits,
+      long logFrom) {
+    this.bridge = bridge;
+    this.child = child;
+    this.context = context;
+    this.greeting = greeting;
+    this.traits = traits;
+    this.logFrom = logFrom;
+  }
+
+  static ObjectNode openCall(RunContext context) {
+    ObjectNode call =
+        Json.object().put("op", "open").put("host", context.host()).put("port", context.port());
+    if (context.port() != 0) {
+      call.put("url", context.url().toString());
+    }
+    call.put("namespace", context.namespace()).put("dir", context.dir().toString());
+    call.putObject("embedder")
+        .put("url", context.embedderUrl().toString())
+        .put("model", context.embedder().model())
+        .put("dimensions", context.embedder().dimensions());
+    if (context.shared()) {
+      call.put("shared", true);
+    }
+    return call.put("now", context.clock().millis());
+  }
+
+  static Greeting greet(Child child, RunContext context) throws Broken {
+    try {
+      Node answer = Child.await(child.send(openCall(context)), Opener.LIMIT);
+      return read(child, answer, "open", Greeting::read);
+    } catch (TimeoutException e) {
+      throw lapse(
+          child,
+          "the child hung: it gave no answer to open in "
+              + Show.duration(Opener.LIMIT)
+              + ". Does it flush its output after each line?");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw lapse(child, "the check was interrupted");
+    }
+  }
+
+  @Override
+  public Profile profile() {
+    return greeting.profile();
+  }
+
+  @Override
+  public Traits traits() {
+    return traits;
+  }
+
+  @Override
+  public Answer call(Operation operation, int client) throws Exception {
+    ObjectNode call = Json.object();
+    OperationWriter.writeInFull(operation, call);
+    call.put("now", context.clock().millis());
+    if (context.shared() || traits.shared()) {
+      call.put("client", client);
+    }
+    try {
+      return read(
+          child,
+          ask(call),
+          operation.kind().spelling(),
+          result -> AnswerReader.read(operation, result));
+    } catch (Broken broken) {
+      reported = true;
+      throw broken;
+    }
+  }
+
+  /** A call that starts as the instance is closed must not reach the next one in this process. */
+  private Node ask(ObjectNode call) throws Broken, InterruptedException, TimeoutException {
+    CompletableFuture<Node> answer;
+    synchronized (this) {
+      if (lastLog != null) {
+        throw new IllegalStateException("the instance is closed");
+      }
+      answer = child.send(call);
+    }
+    return Child.await(answer, FOR_EVER);
+  }
+
+  /** Reads an answer's result, or throws its error. */
+  private static <T> T read(Child child, Node answer, String op, Function<Node, T> reader)
+      throws Broken {
+    try {
+      Optional<Node> error = answer.optional("error");
+      if (error.isPresent()) {
+        String message = error.get().optional("message").map(Node::text).orElse("an error");
+        boolean rejected = error.get().optional("rejected").map(Node::bool).orElse(false);
+        throw rejected ? new Rejected(message) : new Failed(message);
+      }
+      return reader.apply(
+          answer
+              .entry("result")
+              .orElseThrow(() -> answer.error("it has neither \"result\" nor \"error\"")));
+    } catch (SetupException e) {
+      throw lapse(child, "the child's answer to " + op + " has the wrong shape: " + e.getMessage());
+    }
+  }
+
+  private static Broken lapse(Child child, String reason) {
+    child.fail(reason);
+    return new Broken(reason);
+  }
+
+  @Override
+  public boolean computing() {
+    return child.computing();
+  }
+
+  @Override
+  public String log() {
+    String last = lastLog;
+    return last != null ? last : child.log().since(logFrom);
+  }
+
+  @Override
+  public void close(boolean abrupt) {
+    synchronized (this) {
+      lastLog = log();
+    }
+    Duration limit = abrupt ? bridge.grace() : Rig.HANG_LIMIT;
+    boolean usable = child.settles(limit) && (!greeting.closes() || closes(limit));
+    boolean unreported = child.lapse() != null && !reported && !abrupt;
+    bridge.takeBack(child, !usable && !unreported);
+  }
+
+  /** No contract speaks of close, so any answer will do. */
+  private boolean closes(Duration limit) {
+    try {
+      var unused =
+          child.send(Json.object().put("op", "close").put("now", context.clock().millis()));
+      return child.settles(limit);
+    } catch (Broken broken) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.recallcheck.internal.bridge;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.recallcheck.internal.model.Show;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** The end of a child's standard error, and whether it is flooding. */
+final class Log {
+  private static final int KEPT = 16 << 10;
+  private static final int SHOWN_LINES = 15;
+  private static final int WIDEST = 200;
+  private static final long ALLOWANCE = 32 << 20;
+  private static final long PER_ANSWER = 128 << 10;
+
+  private final byte[] ring = new byte[KEPT];
+  private long written;
+  private long ahead;
+
+  /** Keeps the bytes, and says whether the log is still within its allowance. */
+  synchronized boolean add(byte[] bytes, int count) {
+    for (int i = Math.max(0, count - KEPT); i < count; i++) {
+      ring[(int) ((written + i) % KEPT)] = bytes[i];
+    }
+    written += count;
+    ahead += count;
+    return ahead <= ALLOWANCE;
+  }
+
+  synchronized void answered() {
+    ahead = Math.max(0, ahead - PER_ANSWER);
+  }
+
+  synchronized long position() {
+    return written;
+  }
+
+  /** The last lines from a position on, under a heading that starts a line of its own. */
+  String since(long position) {
+    List<String> lines = text(position).lines().filter(line -> !line.isBlank()).toList();
+    if (lines.isEmpty()) {
+      return "\n  Its log is empty.";
+    }
+    return lines.stream()
+        .skip(Math.max(0, lines.size() - SHOWN_LINES))
+        .map(line -> Show.visible(shortened(line.replace("\t", "  "))))
+        .collect(Collectors.joining("\n    ", "\n  The end of its log:\n    ", ""));
+  }
+
+  private static String shortened(String line) {
+    return line.length() <= WIDEST
+        ? line
+        : line.substring(0, WIDEST / 2) + " ... " + line.substring(line.length() - WIDEST / 2);
+  }
+
+  private synchronized String text(long position) {
+    long from = Math.max(position, written - KEPT);
+    byte[] bytes = new byte[(int) (written - from)];
+    for (int i = 0; i < bytes.length; i++) {
+      bytes[i] = ring[(int) ((from + i) % KEPT)];
+    }
+    return new String(bytes, UTF_8)
+        .replaceAll("\u001b\\[[0-9;]*m", "")
+        .replaceAll("://\\S*@", "://***@");
+  }
+}

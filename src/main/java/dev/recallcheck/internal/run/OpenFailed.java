@@ -1,0 +1,18 @@
+package dev.recallcheck.internal.run;
+
+/** Why an instance of the layer could not be opened. */
+public final class OpenFailed extends Exception {
+  private static final long serialVersionUID = 1L;
+
+  private final String log;
+
+  /** {@code log} is as {@link Layer#log} gives it. */
+  public OpenFailed(String message, String log, Throwable cause) {
+    super(message, cause);
+    this.log = log;
+  }
+
+  String log() {
+    return log;
+  }
+}

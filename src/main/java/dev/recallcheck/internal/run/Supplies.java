@@ -1,0 +1,54 @@
+package dev.recallcheck.internal.run;
+
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.embeddings.EmbeddingsEndpoint;
+import dev.recallcheck.internal.server.Scratch;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** What a layer may ask for besides its server. Each is made when it is first asked for. */
+public final class Supplies implements AutoCloseable {
+  private @Nullable EmbeddingsEndpoint endpoint;
+  private @Nullable Scratch scratch;
+
+  synchronized URI embedderUrl() {
+    if (endpoint == null) {
+      endpoint = new EmbeddingsEndpoint();
+    }
+    return endpoint.url();
+  }
+
+  synchronized Path dir(String namespace) {
+    try {
+      if (scratch == null) {
+        scratch = Scratch.create();
+      }
+      return Files.createDirectories(scratch.path().resolve(namespace));
+    } catch (IOException e) {
+      throw new SetupException("cannot make a scratch folder for the layer: " + e, e);
+    }
+  }
+
+  synchronized void removeDir(String namespace) {
+    try {
+      if (scratch != null) {
+        Scratch.delete(scratch.path().resolve(namespace));
+      }
+    } catch (IOException ignored) {
+      // A layer may still be writing there. It goes with the rest when the check ends.
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (endpoint != null) {
+      endpoint.close();
+    }
+    if (scratch != null) {
+      scratch.close();
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package dev.recallcheck;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.recallcheck.internal.cli.Main;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs the command line, in this JVM or in a new one. */
+public final class Commands {
+  private Commands() {}
+
+  /** What a command came to. */
+  public record Ran(int exit, String out, String err) {
+    public JsonNode json() throws IOException {
+      assertThat(out.lines()).as(err).hasSize(1);
+      return new ObjectMapper().readTree(out);
+    }
+  }
+
+  public static Ran run(String... args) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    int exit = Main.run(args, new PrintWriter(out, true), new PrintWriter(err, true));
+    return new Ran(exit, out.toString(), err.toString());
+  }
+
+  public static ProcessBuilder inNewJvm(String... args) {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+    command.addAll(List.of(args));
+    return new ProcessBuilder(command);
+  }
+
+  /** The command for the test's hand-written child, with its arguments. */
+  public static String child(String arguments) {
+    return "python3 -S src/test/resources/child.py " + arguments;
+  }
+}

@@ -1,0 +1,78 @@
+package dev.recallcheck.internal.embeddings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.recallcheck.internal.model.WordEmbedder;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Base64;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class EmbeddingsEndpointTest {
+  private static final EmbeddingsEndpoint ENDPOINT = new EmbeddingsEndpoint();
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  @AfterAll
+  static void close() {
+    ENDPOINT.close();
+  }
+
+  private static JsonNode post(String body, int status) throws Exception {
+    HttpResponse<String> response =
+        HttpClient.newHttpClient()
+            .send(
+                HttpRequest.newBuilder(URI.create(ENDPOINT.url() + "/embeddings"))
+                    .POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')))
+                    .build(),
+                HttpResponse.BodyHandlers.ofString());
+    assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
+    return JSON.readTree(response.body());
+  }
+
+  @Test
+  void aBatchGetsTheEmbeddersFloatsInOrder() throws Exception {
+    JsonNode data = post("{'model':'recallcheck-2','input':['m1','']}", 200).path("data");
+
+    assertThat(data.findValuesAsText("index")).containsExactly("0", "1");
+    assertThat(data.findValues("embedding"))
+        .map(vector -> JSON.convertValue(vector, float[].class))
+        .containsExactly(WordEmbedder.version(2).embed("m1"), WordEmbedder.version(2).embed(""));
+  }
+
+  @Test
+  void base64IsLittleEndianFloatsAndMoreDimensionsAreZeros() throws Exception {
+    JsonNode answer = post("{'input':'m1','encoding_format':'base64','dimensions':1536}", 200);
+    ByteBuffer bytes =
+        ByteBuffer.wrap(Base64.getDecoder().decode(answer.at("/data/0/embedding").asText()));
+    float[] vector = new float[bytes.remaining() / Float.BYTES];
+    bytes.order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer().get(vector);
+
+    assertThat(vector).isEqualTo(Arrays.copyOf(WordEmbedder.FIRST.embed("m1"), 1536));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      {'input':                            | not valid JSON
+      {}                                   | input must be a text
+      {'input':[[1,2]]}                    | not token numbers
+      {'input':'a','dimensions':3}         | from 16 to 8192
+      {'input':'a','encoding_format':'i8'} | float or base64
+      """)
+  void aBadRequestNamesItsCause(String body, String cause) throws Exception {
+    assertThat(post(body, 400).at("/error/message").asText()).contains(cause);
+  }
+}
