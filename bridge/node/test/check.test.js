@@ -1,0 +1,35 @@
+// Node layers under the real jar, which RECALLCHECK_JAR names, on a real Redis.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import test from "node:test";
+
+function check(t, layer, ...flags) {
+  const out = mkdtempSync(join(tmpdir(), "recallcheck-"));
+  t.after(() => rmSync(out, { recursive: true }));
+  const jar = process.env.RECALLCHECK_JAR ?? assert.fail("RECALLCHECK_JAR is not set");
+  const words = ["check", "--exec", `node layers/${layer}`, "--seed", "1", "--out", out, "--json"];
+  const { stdout, stderr } = spawnSync(
+    "java",
+    ["-XX:TieredStopAtLevel=1", "-jar", jar, ...words, ...flags],
+    { cwd: new URL(".", import.meta.url), encoding: "utf8" },
+  );
+  assert.ok(stdout, stderr);
+  return JSON.parse(stdout);
+}
+
+test("the manual's adapter loses a write in three steps", (t) => {
+  const read = (file) => readFileSync(new URL(file, import.meta.url), "utf8");
+  assert.ok(read("../../../docs/node.md").includes(read("layers/get-then-set.js")));
+  const summary = check(t, "get-then-set.js", "--server", "redis", "--scenarios", "200", "--first");
+  const [{ anomaly, steps, replays, reproduced }] = summary.findings;
+  assert.deepEqual([anomaly, steps, reproduced], ["lost-write", 3, replays]);
+});
+
+test("a correct embedded store passes, with the embedder's vectors", (t) => {
+  const summary = check(t, "embedded.js", "--server", "none", "--scenarios", "15");
+  assert.equal(summary.verdict, "pass", summary.text);
+});

@@ -1,0 +1,181 @@
+"""The pytest call and the command, with the real jar and a real Redis."""
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+import recallcheck
+import redis.asyncio
+from layers import get_then_set, watched
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+
+COMMAND = Path(sys.executable).with_name("recallcheck")
+
+
+class AsyncFacts:
+    def __init__(self, context):
+        self.redis = redis.asyncio.Redis.from_url(context.url, retry=Retry(NoBackoff(), 0))
+        self.embed = context.embedder.embed
+
+    async def put(self, user, id, text, metadata):
+        await self.redis.hset(user, id, json.dumps({"id": id, "text": text, "metadata": metadata}))
+
+    async def search(self, user, query, k):
+        wanted = self.embed(query)
+        records = [json.loads(value) for value in await self.redis.hvals(user)]
+        for record in records:
+            pairs = zip(wanted, self.embed(record["text"]), strict=True)
+            record["score"] = sum(a * b for a, b in pairs)
+        return sorted(records, key=lambda record: -record["score"])[:k]
+
+    async def close(self):
+        await self.redis.aclose()
+
+
+class Forgetful:
+    """Keeps nothing, in any process, and notes the processes that run it."""
+
+    def __init__(self, context):
+        Path("pids").write_text(f"{os.getpid()} {os.getppid()}")
+
+    def append(self, user, session, messages):
+        time.sleep(float(os.environ.get("APPEND_SECONDS", "0")))
+
+    def history(self, user, session):
+        return []
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(*words):
+    return subprocess.run(words, capture_output=True, text=True, check=False)
+
+
+def is_running(pid):
+    state = run("ps", "-o", "stat=", "-p", pid).stdout.strip()
+    return bool(state) and not state.startswith("Z")
+
+
+def test_get_then_set_takes_20_lines_shrinks_to_3_steps_and_replays_100_of_100():
+    file = Path(get_then_set.__file__)
+    assert len(file.read_text().splitlines()) <= 20
+    layer = ["--exec", shlex.join([sys.executable, str(file)]), "--json"]
+    search = ["--server", "redis", "--seed", "1", "--scenarios", "200", "--first"]
+    checked = run(COMMAND, "check", *layer, *search)
+    assert checked.returncode == 1, checked.stderr
+    [finding] = json.loads(checked.stdout)["findings"]
+    assert (finding["anomaly"], finding["steps"]) == ("lost-write", 3)
+    replayed = run(COMMAND, "replay", finding["report"], *layer, "--times", "100")
+    assert json.loads(replayed.stdout)["reproduced"] == 100
+
+
+def test_the_manual_shows_that_very_adapter():
+    manual = Path(__file__).parents[3] / "docs" / "python.md"
+    assert Path(get_then_set.__file__).read_text() in manual.read_text()
+
+
+def test_the_watch_version_passes_races_and_faults():
+    summary = recallcheck.check(watched.Chat, seed=1, scenarios=40)
+    assert summary["scenarios"] == 40
+    assert summary["gated"] > 0
+    assert summary["faults"]["drop-reply"] > 0
+
+
+def test_one_instance_of_the_watch_version_passes_on_threads():
+    assert recallcheck.check(watched.Chat, seed=1, scenarios=15, shared=True, faults=[])["gated"]
+
+
+def test_a_finding_fails_the_test_and_its_report_is_replayed_first_under_the_tests_name(request):
+    with pytest.raises(AssertionError, match=r"(?s)lost-write.*3 steps.*Replay: pytest \S*::test_"):
+        recallcheck.check(get_then_set.Chat, seed=1, scenarios=200, first=True, reports="out")
+    [report] = Path("out").glob("*.json")
+    assert request.node.name in report.read_text()
+    with pytest.raises(AssertionError, match=r"lost-write"):
+        recallcheck.check(get_then_set.Chat, seed=1, scenarios=1, first=True, reports="out")
+
+
+def test_an_async_class_in_a_test_module_embeds_whatever_proxy_is_set(monkeypatch):
+    monkeypatch.setenv("http_proxy", "http://127.0.0.1:0")
+    monkeypatch.setenv("no_proxy", "")
+    Path("a contract.yaml").write_text("memory: long-term")
+    summary = recallcheck.check(AsyncFacts, contract=Path("a contract.yaml"), seed=1, scenarios=6)
+    assert summary["scenarios"] == 6
+
+
+@pytest.mark.parametrize(
+    "runner", [["-m", "pytest", "--import-mode=importlib", "my-tests"], ["my-tests/test_it.py"]]
+)
+def test_an_adapter_is_found_in_a_file_that_its_module_name_does_not_lead_to(runner):
+    Path("my-tests").mkdir()
+    Path("my-tests/test_it.py").write_text(
+        "import recallcheck\n"
+        "class Chat:\n"
+        "    def __init__(self, context): pass\n"
+        "    def append(self, user, session, messages): pass\n"
+        "    def history(self, user, session): return []\n"
+        "def test_it(): recallcheck.check(Chat, server='none', seed=1, first=True)\n"
+        "if __name__ == '__main__': test_it()\n"
+    )
+    ran = run(sys.executable, *runner)
+    assert "lost-write" in ran.stdout + ran.stderr
+
+
+def test_a_local_class_and_a_lambda_are_refused():
+    class Local(Forgetful):
+        pass
+
+    for adapter in (Local, lambda context: None):
+        with pytest.raises(recallcheck.SetupError, match="top level of a file"):
+            recallcheck.check(adapter)
+
+
+def test_a_bad_contract_is_no_finding():
+    with pytest.raises(recallcheck.SetupError, match=r"missing\.yaml"):
+        recallcheck.check(Forgetful, contract="missing.yaml")
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "cause"),
+    [
+        ("JAVA_HOME", "nowhere", "needs Java 17 or later, but found no"),
+        ("JAVA_HOME", "old", "is older or broken"),
+        ("RECALLCHECK_JAR", "missing.jar", "missing.jar, which is not a file"),
+        ("RECALLCHECK_JAR", "old/bin/java", "corrupt jarfile"),
+    ],
+)
+def test_a_broken_java_or_jar_is_named(monkeypatch, variable, value, cause):
+    java = Path("old/bin/java")
+    java.parent.mkdir(parents=True)
+    java.write_text("#!/bin/sh\necho 'openjdk version \"11.0.2\"' >&2\n")
+    java.chmod(0o755)
+    monkeypatch.setenv(variable, value)
+    with pytest.raises(recallcheck.SetupError, match=cause):
+        recallcheck.check(Forgetful)
+
+
+def test_ctrl_c_leaves_no_process_behind():
+    script = "import recallcheck, test_check as t; recallcheck.check(t.Forgetful, server='none')"
+    path = os.pathsep.join([str(Path(__file__).parent), *sys.path])
+    with subprocess.Popen(
+        [sys.executable, "-c", script],
+        env=os.environ | {"PYTHONPATH": path, "APPEND_SECONDS": "60"},
+        # A shell starts background jobs with this signal ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
+    ) as tester:
+        while not (Path("pids").exists() and (pids := Path("pids").read_text().split())):
+            assert tester.poll() is None
+            time.sleep(0.05)
+        assert all(map(is_running, pids))
+        tester.send_signal(signal.SIGINT)
+    assert tester.returncode == -signal.SIGINT
+    assert not any(map(is_running, pids))
