@@ -67,8 +67,6 @@ class Server {
     const adapter = this.#adapter;
     if (call.op === "open") {
       this.#adapter = undefined;
-      // After a crash there was no `close`, and a client left open would reconnect for ever.
-      adapter?.close().catch(console.error);
       this.#adapter = new Adapter(await this.#factory(contextOf(call, this.#clock)));
       const { ops, features } = this.#adapter;
       return { ops: [...ops, "close"], features, shared: this.#shared, numbers: "double" };

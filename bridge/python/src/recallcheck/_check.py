@@ -62,8 +62,7 @@ def check(
         "out": reports,
     }
     switches = {"json": True, "first": first, "no-persistence": not persistence}
-    # The test replays its saved reports before it searches.
-    hint = [f"-Drecallcheck.replay=pytest {shlex.quote(test)}"] if test else []
+    hint = [f"-Drecallcheck.replay=pytest {shlex.quote(test)}  # runs {{}} first"] if test else []
     summary = _run(
         [
             *_jar.command(*hint),

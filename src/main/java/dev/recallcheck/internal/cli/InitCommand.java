@@ -1,0 +1,48 @@
+package dev.recallcheck.internal.cli;
+
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.init.Installation;
+import dev.recallcheck.internal.init.Language;
+import dev.recallcheck.internal.init.Starter;
+import dev.recallcheck.internal.model.Show;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code recallcheck init}. */
+@Command(
+    name = "init",
+    description = "Write an adapter, a contract and a test that pass. Nothing is overwritten.",
+    sortOptions = false,
+    footer = "%nExample: recallcheck init python --memory long-term")
+final class InitCommand implements Runnable {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "java|python|node",
+      description = "Default: by the folder's build file, else java.")
+  @Nullable Language language;
+
+  @Option(
+      names = "--memory",
+      paramLabel = "conversation|long-term",
+      description = "The kind of layer. Default: conversation.")
+  String memory = "conversation";
+
+  @Option(names = "--dir", paramLabel = "DIR", description = "Where to write. Default: here.")
+  Path dir = Path.of("");
+
+  @Mixin Console console = new Console();
+
+  @Override
+  public void run() {
+    boolean longTerm = memory.equals("long-term");
+    if (!longTerm && !memory.equals("conversation")) {
+      throw new SetupException("--memory is conversation or long-term, not " + Show.quoted(memory));
+    }
+    Language chosen = language == null ? Language.of(dir) : language;
+    console.print(new Starter(chosen, longTerm, dir, Installation.running()).write());
+  }
+}
