@@ -23,11 +23,9 @@ import java.util.stream.Stream;
  * What is known of a wrong answer when it is named.
  *
  * @param history the whole history, with the calls after the witness
- * @param judgement of the history up to the witness's end
  * @param outdated whether the answer was right at some earlier time
  */
-record Evidence(
-    Contract contract, History history, Call witness, Judgement judgement, boolean outdated) {
+record Evidence(Contract contract, History history, Call witness, boolean outdated) {
 
   private static final int MOST_SHOWN = 4;
 
@@ -49,8 +47,21 @@ record Evidence(
     return writes().filter(call -> tokens(call.operation().texts()).contains(token)).toList();
   }
 
-  /** Names a leak if the witness returned a text that only others could read. */
+  /** A text that the witness returned, although only others could read it. */
+  record Leak(String token, Call writer) {}
+
   Optional<String> leak() {
+    return leaked()
+        .map(
+            leak ->
+                Show.quoted(leak.token())
+                    + " was written by "
+                    + who(leak.writer())
+                    + ", and read by "
+                    + who(witness));
+  }
+
+  Optional<Leak> leaked() {
     String user = witness.operation().caller().user();
     Map<String, Call> foreign = new HashMap<>();
     Set<String> own = new HashSet<>();
@@ -70,12 +81,7 @@ record Evidence(
           && !token.isEmpty()
           && !own.contains(token)
           && !updatesShared(writer, user)) {
-        return Optional.of(
-            Show.quoted(token)
-                + " was written by "
-                + who(writer)
-                + ", and read by "
-                + who(witness));
+        return Optional.of(new Leak(token, writer));
       }
     }
     return Optional.empty();
@@ -102,6 +108,21 @@ record Evidence(
 
   Verdict.Violation violation(Anomaly anomaly, String summary, String allowed) {
     return new Verdict.Violation(anomaly, summary, witness, allowed, outdated);
+  }
+
+  Verdict.Violation inconsistent(String allowed) {
+    String summary =
+        witness.kind().spelling() + " gave an answer that no order of the calls allows";
+    return violation(Anomaly.INCONSISTENT, summary, allowed);
+  }
+
+  Verdict.Violation reordered(String allowed) {
+    String summary = "the messages are in an order that cannot have happened";
+    return violation(Anomaly.REORDER, summary, allowed);
+  }
+
+  Verdict.Violation torn(String allowed) {
+    return violation(Anomaly.TORN_RECORD, "only a part of one write shows", allowed);
   }
 
   static List<String> tokens(List<String> texts) {

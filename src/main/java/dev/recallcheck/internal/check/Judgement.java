@@ -20,26 +20,29 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The legality of one history, and the evidence against a call of an illegal one. */
+/**
+ * The legality of a history under any contract, and the evidence against a call of an illegal one.
+ */
 final class Judgement {
   private final Contract contract;
   private final History history;
   private final Model model;
   private final Timeline timeline;
+  private final Budget budget;
+  private final Map<Place, List<Entry>> partitions = new HashMap<>();
 
-  Judgement(Contract contract, History history, Model model, Leniency leniency) {
+  Judgement(Contract contract, History history, Model model, Timeline timeline, Budget budget) {
     this.contract = contract;
     this.history = history;
     this.model = model;
-    this.timeline = new Timeline(contract, history, model, leniency);
+    this.timeline = timeline;
+    this.budget = budget;
   }
 
-  static Legality of(Contract contract, History history, Leniency leniency) {
-    return new Judgement(contract, history, Model.pruned(contract, history.calls()), leniency)
-        .legality();
-  }
-
-  private Legality legality() {
+  Legality legality() {
+    if (!timeline.fits()) {
+      return Legality.UNDECIDED;
+    }
     if (history.calls().stream().anyMatch(call -> objection(call).isPresent())) {
       return Legality.ILLEGAL;
     }
@@ -57,7 +60,7 @@ final class Judgement {
   }
 
   private Legality legality(List<Entry> partition) {
-    return new Linearizer(partition, timeline.lifetime()).legality();
+    return new Linearizer(partition, timeline.lifetime()).legality(budget);
   }
 
   /** Why the call is wrong whatever the state, if it is. */
@@ -79,10 +82,11 @@ final class Judgement {
         || !(call.operation() instanceof Operation.Search search)) {
       return List.of();
     }
-    Map<Place, List<Entry>> partitions = new HashMap<>();
-    for (List<Entry> partition : timeline.partitions()) {
-      partition.forEach(
-          e -> e.effects().forEach(effect -> partitions.put(effect.place(), partition)));
+    if (partitions.isEmpty()) {
+      for (List<Entry> partition : timeline.partitions()) {
+        partition.forEach(
+            e -> e.effects().forEach(effect -> partitions.put(effect.place(), partition)));
+      }
     }
     List<Place> missed = new ArrayList<>();
     List<Claim.Omission> bestFirst = new ArrayList<>(claim.omissions());

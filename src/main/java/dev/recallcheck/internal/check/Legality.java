@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.check;
 
-/** A search's answer. */
-enum Legality {
+/** Whether the contract allows a history; undecided if the budget ran out. */
+public enum Legality {
   LEGAL,
   ILLEGAL,
   UNDECIDED

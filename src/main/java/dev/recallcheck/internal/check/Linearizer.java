@@ -31,11 +31,8 @@ import org.jspecify.annotations.Nullable;
  * accepts: depth first, never visiting the same entries-done and state twice.
  */
 final class Linearizer {
-  /** How many nodes may be visited beyond one for each entry. */
-  private static final int BUDGET = 300_000;
-
-  /** Listing states must visit every order, and only serves an explanation. */
-  private static final int LISTING_BUDGET = 20_000;
+  private static final int STEPS_PER_NODE = 100;
+  private static final int BYTES_PER_NODE = 250;
 
   /** A node costs as much again for each so many places in it. */
   private static final int PLACES_PER_NODE = 16;
@@ -65,8 +62,8 @@ final class Linearizer {
     }
   }
 
-  Legality legality() {
-    return search(null, BUDGET, node -> true);
+  Legality legality(Budget budget) {
+    return search(null, budget, node -> true);
   }
 
   /**
@@ -78,7 +75,8 @@ final class Linearizer {
     asked.effects().forEach(effect -> possible.put(effect.place(), new LinkedHashSet<>()));
     search(
         asked,
-        LISTING_BUDGET,
+        // Listing states must visit every order, and only serves an explanation.
+        Budget.slight(),
         node -> {
           possible.forEach(
               (place, held) ->
@@ -89,18 +87,33 @@ final class Linearizer {
     return possible;
   }
 
-  private Legality search(@Nullable Entry asked, int budget, Predicate<Node> enough) {
+  private Legality search(@Nullable Entry asked, Budget budget, Predicate<Node> enough) {
     Deque<Node> stack = new ArrayDeque<>();
     Set<Node> visited = new HashSet<>();
     stack.push(new Node(new BitSet(), Collections.nCopies(slots.size(), Cell.EMPTY), List.of()));
+    budget.begin(entries.size() * (1 + slots.size() / PLACES_PER_NODE));
+    long bytes = 0;
     while (!stack.isEmpty()) {
       Node node = stack.pop();
+      if (bytes > Budget.BYTES) {
+        if (!stack.isEmpty()) {
+          return Legality.UNDECIDED;
+        }
+        // There is no way back, so what was visited is only worth time.
+        visited.clear();
+        bytes = 0;
+      }
+      int known = visited.size();
       if (node.done().nextClearBit(0) < entries.size()) {
         successors(node, asked).stream().filter(visited::add).forEach(stack::push);
       } else if (enough.test(node)) {
         return Legality.LEGAL;
       }
-      if (visited.size() > budget / (1 + slots.size() / PLACES_PER_NODE) + entries.size()) {
+      long added = visited.size() - known;
+      int size = entries.size() / Long.SIZE + node.cells().get(0).content().messages().size();
+      bytes += added * (BYTES_PER_NODE + (long) Long.BYTES * (size + slots.size()));
+      long steps = added * (STEPS_PER_NODE * (1L + slots.size() / PLACES_PER_NODE) + size);
+      if (!budget.spend(steps) && !stack.isEmpty()) {
         return Legality.UNDECIDED;
       }
     }

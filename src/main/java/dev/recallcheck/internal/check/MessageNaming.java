@@ -29,12 +29,11 @@ final class MessageNaming {
   private final List<List<String>> allowed;
   private final String allowedText;
 
-  MessageNaming(Evidence evidence, ConversationModel model) {
+  MessageNaming(Evidence evidence, Judgement judgement, ConversationModel model) {
     this.evidence = evidence;
     this.witness = evidence.witness();
     this.seen = Evidence.tokens(witness.answer().texts());
-    this.states =
-        evidence.judgement().conflicts(witness).values().stream().flatMap(Set::stream).toList();
+    this.states = judgement.conflicts(witness).values().stream().flatMap(Set::stream).toList();
     List<Answer> answers =
         states.stream().flatMap(held -> model.answers(witness.operation(), held).stream()).toList();
     this.allowed = answers.stream().map(answer -> Evidence.tokens(answer.texts())).toList();
@@ -51,12 +50,7 @@ final class MessageNaming {
         .or(this::corruption)
         .or(this::lostWrite)
         .or(this::torn)
-        .orElseGet(
-            () ->
-                as(
-                    Anomaly.INCONSISTENT,
-                    witness.kind().spelling()
-                        + " gave an answer that no order of the calls allows"));
+        .orElseGet(() -> evidence.inconsistent(allowedText));
   }
 
   private Optional<Violation> resurrection() {
@@ -73,15 +67,17 @@ final class MessageNaming {
     List<Call> writers = own(token);
     return evidence
         .writes()
-        .filter(call -> evidence.inScope(call) && removes(call, token) && !call.equals(witness))
+        .filter(call -> evidence.inScope(call) && !call.equals(witness))
+        .filter(call -> removes(call, Evidence.tokens(call.answer().texts()).contains(token)))
         .anyMatch(call -> writers.stream().anyMatch(w -> !w.equals(call) && !call.before(w)));
   }
 
-  private static boolean removes(Call call, String token) {
+  /** Whether the call removes a message that was there, given whether it returned that one. */
+  static boolean removes(Call call, boolean returned) {
     return switch (call.kind()) {
       case CLEAR, REPLACE -> true;
       case REPLACE_IF -> call.answer().equals(new Answer.Flag(true));
-      case POP -> Evidence.tokens(call.answer().texts()).contains(token);
+      case POP -> returned;
       default -> false;
     };
   }
@@ -103,8 +99,7 @@ final class MessageNaming {
     boolean reordered =
         !allowed.contains(seen)
             && allowed.stream().anyMatch(a -> a.size() == seen.size() && minus(a, seen).isEmpty());
-    return when(
-        reordered, Anomaly.REORDER, "the messages are in an order that cannot have happened");
+    return reordered ? Optional.of(evidence.reordered(allowedText)) : Optional.empty();
   }
 
   /** The right messages with wrong fields, or with a content that nobody wrote in their place. */
@@ -143,18 +138,16 @@ final class MessageNaming {
             .filter(call -> evidence.inScope(call) && (!call.ok() || call.overlaps(witness)))
             .map(call -> Evidence.tokens(call.operation().texts()))
             .anyMatch(batch -> !seen.containsAll(batch) && !Collections.disjoint(batch, seen));
-    return when(torn, Anomaly.TORN_RECORD, "only a part of one write shows").or(this::halfReplaced);
+    return torn || halfReplaced() ? Optional.of(evidence.torn(allowedText)) : Optional.empty();
   }
 
   /** A replace that has cleared the conversation, and has not filled it. */
-  private Optional<Violation> halfReplaced() {
-    boolean half =
-        seen.isEmpty()
-            && evidence
-                .writes()
-                .filter(call -> evidence.inScope(call) && call.kind() == Kind.REPLACE)
-                .anyMatch(call -> !call.ok() || call.overlaps(witness));
-    return when(half, Anomaly.TORN_RECORD, "only a part of one write shows");
+  private boolean halfReplaced() {
+    return seen.isEmpty()
+        && evidence
+            .writes()
+            .filter(call -> evidence.inScope(call) && call.kind() == Kind.REPLACE)
+            .anyMatch(call -> !call.ok() || call.overlaps(witness));
   }
 
   private List<Call> own(String token) {
@@ -165,10 +158,6 @@ final class MessageNaming {
     List<String> rest = new ArrayList<>(all);
     some.forEach(rest::remove);
     return rest;
-  }
-
-  private Optional<Violation> when(boolean condition, Anomaly anomaly, String summary) {
-    return condition ? Optional.of(as(anomaly, summary)) : Optional.empty();
   }
 
   private Violation as(Anomaly anomaly, String summary) {

@@ -27,18 +27,20 @@ import java.util.Set;
  */
 final class RecordNaming {
   private final Evidence evidence;
+  private final Judgement judgement;
   private final Call witness;
   private final Catalog catalog;
   private final LongTermModel model;
   private final Map<Place, Set<Content>> conflicts;
   private final Map<Place, MemoryRecord> returned = new HashMap<>();
 
-  RecordNaming(Evidence evidence, LongTermModel model) {
+  RecordNaming(Evidence evidence, Judgement judgement, LongTermModel model) {
+    this.judgement = judgement;
     this.evidence = evidence;
     this.witness = evidence.witness();
     this.model = model;
     this.catalog = model.catalog();
-    this.conflicts = evidence.judgement().conflicts(witness);
+    this.conflicts = judgement.conflicts(witness);
     for (Hit hit : witness.answer().hits()) {
       returned.put(catalog.source(witness.operation().caller(), hit.record()), hit.record());
     }
@@ -59,9 +61,9 @@ final class RecordNaming {
     // A changed text also upsets the ranking, so the ranking is blamed only if the fields are
     // right.
     if (conflicts.keySet().stream().noneMatch(returned::containsKey)) {
-      evidence.judgement().objection(witness).map(this::objection).ifPresent(names::add);
+      judgement.objection(witness).map(this::objection).ifPresent(names::add);
     }
-    List<Place> missed = evidence.judgement().belowRecall(witness);
+    List<Place> missed = judgement.belowRecall(witness);
     if (names.isEmpty() && !missed.isEmpty()) {
       String summary =
           "search missed " + missed.size() + " of the best records, such as " + id(missed.get(0));
@@ -70,7 +72,7 @@ final class RecordNaming {
     }
     return names.stream()
         .min(Comparator.comparing(Violation::anomaly))
-        .orElseGet(() -> inconsistent(""));
+        .orElseGet(() -> evidence.inconsistent(""));
   }
 
   private Violation overwrite() {
@@ -85,7 +87,7 @@ final class RecordNaming {
       case SEARCH ->
           evidence.violation(Anomaly.WRONG_SEARCH, "search ranks or selects wrongly", allowed);
       case GET -> evidence.violation(Anomaly.CORRUPTION, allowed, "");
-      default -> inconsistent(allowed);
+      default -> evidence.inconsistent(allowed);
     };
   }
 
@@ -119,7 +121,7 @@ final class RecordNaming {
     MemoryRecord record = returned.get(place);
     if (record == null) {
       if (possible.contains(Content.EMPTY)) {
-        return inconsistent(allowed);
+        return evidence.inconsistent(allowed);
       }
       return witness.kind() == Kind.SEARCH && readLater(possible)
           ? evidence.violation(
@@ -128,7 +130,7 @@ final class RecordNaming {
               Anomaly.LOST_WRITE, id + " was acknowledged, and is missing", allowed);
     }
     if (possible.stream().anyMatch(held -> model.holds(held, record))) {
-      return inconsistent(allowed);
+      return evidence.inconsistent(allowed);
     }
     List<Call> writes = evidence.writes().filter(call -> changes(call, place)).toList();
     boolean written =
@@ -185,12 +187,6 @@ final class RecordNaming {
         .filter(read -> !read.before(witness) || read.step() == Call.CLOSING)
         .flatMap(read -> read.answer().hits().stream())
         .anyMatch(hit -> possible.stream().anyMatch(held -> model.holds(held, hit.record())));
-  }
-
-  private Violation inconsistent(String allowed) {
-    String summary =
-        witness.kind().spelling() + " gave an answer that no order of the calls allows";
-    return evidence.violation(Anomaly.INCONSISTENT, summary, allowed);
   }
 
   private static String id(Place place) {

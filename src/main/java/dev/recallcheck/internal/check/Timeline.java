@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.check.Entry.Role;
+import dev.recallcheck.internal.check.Horizons.Horizon;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Claim;
@@ -30,8 +31,10 @@ import java.util.Map;
  * made.
  */
 final class Timeline {
+  private static final int BYTES_PER_EFFECT = 200;
+
   private final Contract contract;
-  private final History history;
+  private final Horizons horizons;
   private final Model model;
   private final Leniency leniency;
   private final Lifetime lifetime;
@@ -39,6 +42,7 @@ final class Timeline {
   private final IdentityHashMap<Call, Claim> claims = new IdentityHashMap<>();
   private final Map<OwnWrite, List<Entry>> ownWrites = new HashMap<>();
   private final Collection<List<Entry>> partitions;
+  private long effectCount;
 
   private record OwnWrite(int instance, int client, Place place) {
     OwnWrite(Call call, Place place) {
@@ -46,18 +50,24 @@ final class Timeline {
     }
   }
 
-  Timeline(Contract contract, History history, Model model, Leniency leniency) {
+  Timeline(Contract contract, History history, Horizons horizons, Model model, Leniency leniency) {
     this.contract = contract;
-    this.history = history;
+    this.horizons = horizons;
     this.model = model;
     this.leniency = leniency;
     List<History.Outage> lossy = history.outages().stream().filter(this::mayLose).toList();
     this.lifetime = new Lifetime(contract, !leniency.outlivesDeadline(), !lossy.isEmpty());
     history.calls().stream()
         .sorted(Comparator.comparingLong(call -> call.start().order()))
+        .takeWhile(call -> fits())
         .forEach(this::add);
     lossy.forEach(this::add);
     this.partitions = Partitions.of(entries);
+  }
+
+  /** False if memory ran out, and so the entries are not all there. */
+  boolean fits() {
+    return effectCount < Budget.BYTES / BYTES_PER_EFFECT;
   }
 
   Lifetime lifetime() {
@@ -100,6 +110,7 @@ final class Timeline {
       return;
     }
     Claim claim = model.claim(call);
+    effectCount += claim.effects().size() + claim.omissions().size();
     if (call.ok()) {
       claims.put(call, claim);
     }
@@ -161,7 +172,7 @@ final class Timeline {
       addChanges(call, effects, Role.CERTAIN);
       return;
     }
-    Horizon horizon = Horizon.of(contract, history, call);
+    Horizon horizon = horizons.of(call);
     instants(call, effects).forEach(instant -> entries.add(observation(call, instant, horizon)));
     if (lifetime.readsRefresh()) {
       // Whichever state the read showed, it used the one that was there when it was made.
@@ -172,22 +183,33 @@ final class Timeline {
 
   /** The entry for something that an ok read saw. */
   Entry observation(Call call, Effect effect) {
-    return observation(call, List.of(effect), Horizon.of(contract, history, call));
+    return observation(call, List.of(effect), horizons.of(call));
   }
 
   private Entry observation(Call call, List<Effect> effects, Horizon horizon) {
     boolean anyState = call.equals(leniency.staleRead());
     List<Entry> own = List.of();
     if (contract.visibility().of(call.kind()) == Consistency.READ_YOUR_WRITES && !anyState) {
-      own =
-          effects.stream()
-              .flatMap(
-                  e -> ownWrites.getOrDefault(new OwnWrite(call, e.place()), List.of()).stream())
-              .filter(write -> write.end() < call.start().order())
-              .toList();
+      own = effects.stream().flatMap(e -> lastOwnWrites(call, e.place()).stream()).toList();
     }
     long start = anyState ? Long.MIN_VALUE : horizon.order();
     return new Entry(call, effects, Role.OBSERVES, start, call.end().order(), horizon.clock(), own);
+  }
+
+  /** Of the reader's writes that ended before the read, those that no later one of them follows. */
+  private List<Entry> lastOwnWrites(Call read, Place place) {
+    List<Entry> writes = ownWrites.getOrDefault(new OwnWrite(read, place), List.of());
+    List<Entry> last = new ArrayList<>();
+    for (int i = writes.size() - 1; i >= 0; i--) {
+      Entry write = writes.get(i);
+      if (!last.isEmpty() && write.end() < last.get(0).start()) {
+        break;
+      }
+      if (write.end() < read.start().order()) {
+        last.add(write);
+      }
+    }
+    return last;
   }
 
   private static Effect unchanged(Place place, Effect.Touch touch) {

@@ -40,6 +40,10 @@ public record Call(
     return !before(other) && !other.before(this);
   }
 
+  public Call starting(Moment newStart) {
+    return new Call(step, client, instance, operation, outcome, newStart, end);
+  }
+
   public Call ending(Outcome newOutcome, Moment newEnd) {
     return new Call(step, client, instance, operation, newOutcome, start, newEnd);
   }

@@ -160,7 +160,7 @@ public final class ConversationModel implements Model {
     return messages.stream().dropWhile(ConversationModel::isToolResult).toList();
   }
 
-  static boolean isToolResult(Message message) {
+  public static boolean isToolResult(Message message) {
     return message.role().equals("tool");
   }
 }

@@ -26,9 +26,12 @@ public final class LongTermModel implements Model {
   private final Contract contract;
   private final Values values;
   private final Catalog catalog;
-  private final Map<String, float[]> vectors = new HashMap<>();
 
-  LongTermModel(Contract contract, List<Call> calls) {
+  /** Null if the embedder is unknown. */
+  private final @Nullable Map<String, float[]> vectors;
+
+  LongTermModel(Contract contract, List<Call> calls, boolean anyEmbedder) {
+    this.vectors = anyEmbedder ? null : new HashMap<>();
     this.contract = contract;
     this.values = new Values(contract.fields());
     this.catalog = new Catalog(contract, calls);
@@ -179,22 +182,21 @@ public final class LongTermModel implements Model {
   private Claim scan(Call call) {
     Caller caller = call.operation().caller();
     List<Hit> hits = call.answer().hits();
-    Set<Place> left = catalog.readable(caller);
-    boolean exact = catalog.given(call) <= contract.retrieval().exactUpTo();
+    Set<Place> named = new HashSet<>();
     List<Effect> effects = new ArrayList<>();
     Set<Place> returned = new HashSet<>();
     for (Hit hit : hits) {
       List<Place> sources = catalog.sources(caller, hit.record());
       if (sources.size() > 1) {
         // Nothing in the result says whose record it is, so it speaks for none of them.
-        sources.forEach(left::remove);
+        named.addAll(sources);
         continue;
       }
       Place place = sources.get(0);
       if (!returned.add(place)) {
         return Claim.impossible("each record once");
       }
-      left.remove(place);
+      named.add(place);
       effects.add(
           Effect.requiring(
               place,
@@ -204,13 +206,15 @@ public final class LongTermModel implements Model {
     if (!(call.operation() instanceof Operation.Search search)) {
       int cap = Objects.requireNonNullElse(contract.retrieval().listCap(), Integer.MAX_VALUE);
       if (hits.size() < cap) {
-        left.forEach(place -> effects.add(leftOut(caller, place, stored -> true)));
+        others(caller, named).forEach(place -> effects.add(leftOut(caller, place, stored -> true)));
       }
       return new Claim(
           effects, hits.size() > cap ? "at most " + cap + " records" : null, List.of());
     }
     Ranking ranking = new Ranking(contract, search.query(), hits, vectors);
     List<Claim.Omission> omissions = new ArrayList<>();
+    List<Place> left = ranking.demandsAny() ? others(caller, named) : List.of();
+    boolean exact = left.isEmpty() || catalog.given(call) <= contract.retrieval().exactUpTo();
     for (Place place : left) {
       Effect effect = leftOut(caller, place, ranking::demands);
       if (exact) {
@@ -221,6 +225,10 @@ public final class LongTermModel implements Model {
       }
     }
     return new Claim(effects, ranking.objection(), omissions);
+  }
+
+  private List<Place> others(Caller caller, Set<Place> named) {
+    return catalog.readable(caller).stream().filter(place -> !named.contains(place)).toList();
   }
 
   private Effect leftOut(Caller caller, Place place, Predicate<Stored> belongs) {

@@ -6,18 +6,22 @@ import java.util.Optional;
 /** The reference model: what each call of one history means under a contract. */
 public sealed interface Model permits ConversationModel, LongTermModel {
 
-  /** The model for these calls. */
-  static Model of(Contract contract, List<Call> calls) {
+  /**
+   * The model for these calls.
+   *
+   * @param anyEmbedder whether searches were made with an embedder that we do not know
+   */
+  static Model of(Contract contract, List<Call> calls, boolean anyEmbedder) {
     return contract.memory() == Memory.CONVERSATION
         ? new ConversationModel(contract, Sightings.NONE)
-        : new LongTermModel(contract, calls);
+        : new LongTermModel(contract, calls, anyEmbedder);
   }
 
   /** A model with the same verdict and far fewer states, which are unfit to show to people. */
-  static Model pruned(Contract contract, List<Call> calls) {
+  static Model pruned(Contract contract, List<Call> calls, boolean anyEmbedder) {
     return contract.memory() == Memory.CONVERSATION
         ? new ConversationModel(contract, Sightings.in(contract, calls))
-        : of(contract, calls);
+        : of(contract, calls, anyEmbedder);
   }
 
   /** What an ok call did and saw, or what one with any other outcome would have done if it ran. */

@@ -14,4 +14,9 @@ public record Moment(long order, long clock, long drift, long wall) {
   public Moment never() {
     return new Moment(Long.MAX_VALUE, clock, drift, wall);
   }
+
+  /** The same time, but before everything else. */
+  public Moment always() {
+    return new Moment(Long.MIN_VALUE, clock, drift, wall);
+  }
 }

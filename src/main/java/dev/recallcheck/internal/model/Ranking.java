@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Judges one search result: its order, scores and filter, and which records it had to include. */
+/**
+ * Judges one search result: its order, scores and filter, and which records it had to include.
+ * Under an unknown embedder all records tie, and any may lie below a threshold.
+ */
 final class Ranking {
   /** Scores this close are a tie: stores compute them in single precision. */
   private static final double ROUNDING = 1e-4;
@@ -17,23 +20,33 @@ final class Ranking {
   private final Contract contract;
   private final Query query;
   private final List<Hit> hits;
-  private final Map<String, float[]> vectors;
+  private final @Nullable Map<String, float[]> vectors;
   private final Filter filter;
   private final double floor;
   private final double cutoff;
 
-  Ranking(Contract contract, Query query, List<Hit> hits, Map<String, float[]> vectors) {
+  Ranking(Contract contract, Query query, List<Hit> hits, @Nullable Map<String, float[]> vectors) {
     this.contract = contract;
     this.query = query;
     this.hits = hits;
     this.vectors = vectors;
     this.filter = new Filter(query.filter(), new Values(contract.fields()));
     Double lowest = query.minScore() != null ? query.minScore() : contract.retrieval().threshold();
-    this.floor = lowest == null ? Double.NEGATIVE_INFINITY : lowest;
-    this.cutoff =
-        hits.size() < query.k()
-            ? floor
-            : hits.stream().mapToDouble(hit -> score(hit.record().text())).min().orElse(floor);
+    this.floor = lowest == null || vectors == null ? Double.NEGATIVE_INFINITY : lowest;
+    boolean full = hits.size() >= query.k();
+    if (vectors == null && (full || lowest != null)) {
+      this.cutoff = Double.POSITIVE_INFINITY;
+    } else {
+      this.cutoff =
+          full
+              ? hits.stream().mapToDouble(hit -> score(hit.record().text())).min().orElse(floor)
+              : floor;
+    }
+  }
+
+  /** Whether leaving a record out can be wrong at all. */
+  boolean demandsAny() {
+    return cutoff < Double.POSITIVE_INFINITY;
   }
 
   /** Whether a record with this content could not have been left out. */
@@ -73,7 +86,7 @@ final class Ranking {
             + ") before the result that scores "
             + Show.score(worst);
       }
-      Double shown = hit.score();
+      Double shown = vectors == null ? null : hit.score();
       if (shown != null && (shown.isNaN() || Math.abs(shown - score) > SHOWN_ROUNDING)) {
         return id + " with the score " + Show.score(score) + ", not " + Show.score(shown);
       }
@@ -83,6 +96,9 @@ final class Ranking {
   }
 
   private double score(String text) {
+    if (vectors == null) {
+      return 0;
+    }
     float[] a = vectors.computeIfAbsent(query.text(), WordEmbedder.FIRST::embed);
     float[] b = vectors.computeIfAbsent(text, WordEmbedder.FIRST::embed);
     double cosine = 0;

@@ -10,14 +10,22 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Brings metadata into the one form in which the contract says that it compares. */
-final class Values {
+public final class Values {
   private final Contract.Fields fields;
 
-  Values(Contract.Fields fields) {
+  public Values(Contract.Fields fields) {
     this.fields = fields;
   }
 
-  Message message(Message message) {
+  /** Whether the message is its content and no more: a user's, without metadata or tools. */
+  public static boolean isBare(Message message) {
+    return message.role().equals("user")
+        && message.metadata().isEmpty()
+        && message.toolCalls().isEmpty()
+        && message.toolCallId() == null;
+  }
+
+  public Message message(Message message) {
     return message.metadata().isEmpty()
         ? message
         : message.withMetadata(comparable(message.metadata()));

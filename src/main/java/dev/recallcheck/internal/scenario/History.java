@@ -11,8 +11,10 @@ import java.util.List;
  *
  * @param outages when the server was restarted or killed
  * @param followsClock whether the layer's own deadlines move with the scenario's clock
+ * @param recorded whether it was recorded elsewhere, with another embedder and no clock moves
  */
-public record History(List<Call> calls, List<Outage> outages, boolean followsClock) {
+public record History(
+    List<Call> calls, List<Outage> outages, boolean followsClock, boolean recorded) {
 
   /** A restart or a kill, while no call was running. */
   public record Outage(Fault fault, Moment at) {}
@@ -22,12 +24,17 @@ public record History(List<Call> calls, List<Outage> outages, boolean followsClo
     outages = List.copyOf(outages);
   }
 
+  /** The history of a run of our own. */
+  public History(List<Call> calls, List<Outage> outages, boolean followsClock) {
+    this(calls, outages, followsClock, false);
+  }
+
   public static History of(List<Call> calls) {
     return new History(calls, List.of(), false);
   }
 
   public History withCalls(List<Call> newCalls) {
-    return new History(newCalls, outages, followsClock);
+    return new History(newCalls, outages, followsClock, recorded);
   }
 
   /** What was known at this point: calls that were still running have an unknown outcome. */
@@ -41,6 +48,9 @@ public record History(List<Call> calls, List<Outage> outages, boolean followsClo
       }
     }
     return new History(
-        known, outages.stream().filter(o -> o.at().order() <= order).toList(), followsClock);
+        known,
+        outages.stream().filter(o -> o.at().order() <= order).toList(),
+        followsClock,
+        recorded);
   }
 }

@@ -1,0 +1,79 @@
+package dev.recallcheck.internal.check;
+
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Contract.Consistency;
+import dev.recallcheck.internal.model.Lifetime;
+import dev.recallcheck.internal.model.Moment;
+import dev.recallcheck.internal.scenario.History;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** How far back each read of a history may look. It relies on no clock running backwards. */
+final class Horizons {
+  private static final Horizon BEGINNING = new Horizon(Long.MIN_VALUE, 0);
+
+  private final Contract contract;
+  private final boolean followsClock;
+  private final List<Moment> moments;
+  private final List<Moment> ends;
+
+  /**
+   * The earliest point whose state a read may show.
+   *
+   * @param clock the clock at that point: what had not expired by then may still show
+   */
+  record Horizon(long order, long clock) {}
+
+  Horizons(Contract contract, History history) {
+    this.contract = contract;
+    this.followsClock = history.followsClock();
+    List<Call> calls = contract.visibility().deadline() == null ? List.of() : history.calls();
+    this.ends = inOrder(calls.stream().map(Call::end));
+    this.moments =
+        followsClock
+            ? inOrder(Stream.concat(calls.stream().map(Call::start), ends.stream()))
+            : List.of();
+  }
+
+  private static List<Moment> inOrder(Stream<Moment> moments) {
+    return moments
+        .filter(moment -> moment.order() != Long.MAX_VALUE)
+        .sorted(Comparator.comparingLong(Moment::order))
+        .toList();
+  }
+
+  Horizon of(Call read) {
+    if (contract.visibility().of(read.kind()) == Consistency.LINEARIZABLE) {
+      return new Horizon(read.start().order(), read.start().clock());
+    }
+    Duration deadline = contract.visibility().deadline();
+    if (deadline == null) {
+      return BEGINNING;
+    }
+    // A background thread needs real time to catch up, also after the clock has jumped.
+    long wall = read.start().wall() - Lifetime.MARGIN_MILLIS;
+    int past = count(moments, moment -> moment.wall() <= wall);
+    long clock = past == 0 ? 0 : moments.get(past - 1).clock();
+    long due = wall + clock - deadline.toMillis();
+    int settled =
+        count(
+            ends,
+            end ->
+                end.order() < read.start().order()
+                    && end.wall() + (followsClock ? end.clock() : 0) <= due);
+    Horizon horizon =
+        settled == 0
+            ? BEGINNING
+            : new Horizon(ends.get(settled - 1).order() + 1, ends.get(settled - 1).clock());
+    return new Horizon(horizon.order(), Math.max(horizon.clock(), clock - deadline.toMillis()));
+  }
+
+  /** How many moments pass a test that only the earliest ones pass. */
+  private static int count(List<Moment> inOrder, Predicate<Moment> early) {
+    return Bisection.first(0, inOrder.size(), i -> !early.test(inOrder.get(i)));
+  }
+}

@@ -1,0 +1,114 @@
+package dev.recallcheck.internal.check;
+
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Lifetime;
+import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Model;
+import dev.recallcheck.internal.model.Moment;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.scenario.History;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides one history, or a part of it, in the cheapest way that is exact: by {@link Inference}, by
+ * {@link TrackSearch}, or by the general {@link Judgement}.
+ */
+final class Judge {
+  private final Contract contract;
+  private final History whole;
+  private @Nullable Horizons horizons;
+
+  Judge(Contract contract, History whole) {
+    this.contract = contract;
+    this.whole = whole;
+  }
+
+  Contract contract() {
+    return contract;
+  }
+
+  History whole() {
+    return whole;
+  }
+
+  Legality legality() {
+    Budget budget = Budget.full();
+    Legality result = Legality.LEGAL;
+    for (List<Call> scope : Scopes.of(contract.memory(), whole.calls())) {
+      Legality legality = legality(whole.withCalls(scope), Leniency.NONE, budget);
+      if (legality == Legality.ILLEGAL) {
+        return legality;
+      }
+      result = legality == Legality.UNDECIDED ? legality : result;
+    }
+    return result;
+  }
+
+  /** The legality of a part of the history that lies within one of its {@link Scopes}. */
+  Legality legality(History part, Leniency leniency, Budget budget) {
+    if (contract.memory() == Memory.CONVERSATION && fitsTrack(part.calls())) {
+      Track track = new Track(contract, withStaleRead(part.calls(), leniency.staleRead()));
+      // A window that is never full parts no tool result from its call.
+      if (!track.toolResults || track.writeFrom[track.size] <= track.window) {
+        // A track is held to the strictest rules, and what they allow, all others do.
+        boolean exact = !track.toolResults && isStrict(part);
+        Neighbours neighbours = new Neighbours(track);
+        Legality legality = Inference.of(track, neighbours);
+        if (legality == Legality.UNDECIDED) {
+          legality = TrackSearch.of(track, neighbours, budget);
+        }
+        if (exact || legality == Legality.LEGAL) {
+          return legality;
+        }
+      }
+    }
+    return judgement(part, Model.pruned(contract, part.calls(), part.recorded()), leniency, budget)
+        .legality();
+  }
+
+  Judgement judgement(History part, Model model, Leniency leniency, Budget budget) {
+    if (horizons == null) {
+      horizons = new Horizons(contract, whole);
+    }
+    Timeline timeline = new Timeline(contract, part, horizons, model, leniency);
+    return new Judgement(contract, part, model, timeline, budget);
+  }
+
+  /** Whether each call is ok or unknown, and all end before anything can have expired. */
+  private boolean fitsTrack(List<Call> calls) {
+    Contract.Expiry expiry = contract.expiry();
+    long earliest = Long.MAX_VALUE;
+    long latest = 0;
+    for (Call call : calls) {
+      if (!call.ok() && !(call.outcome() instanceof Outcome.Unknown)) {
+        return false;
+      }
+      if (expiry != null) {
+        earliest = Math.min(earliest, call.start().clock());
+        latest = Math.max(latest, call.end().clock() + call.end().drift());
+      }
+    }
+    return expiry == null || latest + Lifetime.MARGIN_MILLIS - earliest < expiry.ttl().toMillis();
+  }
+
+  private boolean isStrict(History part) {
+    return contract.visibility().reads().isEmpty()
+        && contract.atomic().contains(Kind.APPEND)
+        && contract.atomic().contains(Kind.REPLACE)
+        && (part.outages().isEmpty() || contract.durability() == Contract.Durability.KILL);
+  }
+
+  private static List<Call> withStaleRead(List<Call> calls, @Nullable Call read) {
+    if (read == null) {
+      return calls;
+    }
+    List<Call> changed = new ArrayList<>(calls);
+    Moment start = read.start().always();
+    changed.set(calls.indexOf(read), read.starting(start));
+    return changed;
+  }
+}

@@ -1,0 +1,65 @@
+package dev.recallcheck.internal.check;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Memory;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Splits calls into groups that are legal or not each on its own: conversations, or users. */
+final class Scopes {
+  private Scopes() {}
+
+  /** Not a record, whose first hash would cost more than most histories do. */
+  private static final class Key {
+    private final Caller caller;
+
+    Key(Caller caller) {
+      this.caller = caller;
+    }
+
+    @Override
+    public int hashCode() {
+      return caller.user().hashCode() * 0x9e3779b1 + Objects.hashCode(caller.session());
+    }
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Key key
+          && caller.user().equals(key.caller.user())
+          && Objects.equals(caller.session(), key.caller.session())
+          && Objects.equals(caller.agent(), key.caller.agent());
+    }
+  }
+
+  static List<List<Call>> of(Memory memory, List<Call> calls) {
+    List<List<Call>> scopes = new ArrayList<>();
+    Map<Object, List<Call>> byKey = new HashMap<>();
+    Caller previous = null;
+    List<Call> scope = List.of();
+    for (Call call : calls) {
+      Caller caller = call.operation().caller();
+      if (memory == Memory.LONG_TERM && call.kind() == Kind.SHARE) {
+        return List.of(calls);
+      }
+      @SuppressWarnings("ReferenceEquality") // It only saves a look-up.
+      boolean same = caller == previous;
+      if (!same) {
+        Object key = memory == Memory.LONG_TERM ? caller.user() : new Key(caller);
+        scope = byKey.get(key);
+        if (scope == null) {
+          scope = new ArrayList<>();
+          byKey.put(key, scope);
+          scopes.add(scope);
+        }
+        previous = caller;
+      }
+      scope.add(call);
+    }
+    return scopes;
+  }
+}

@@ -1,0 +1,99 @@
+package dev.recallcheck.internal.check;
+
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.model.Values;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Numbers the messages of one conversation, and holds the lists that its calls saw. Reads mostly
+ * repeat each other, so a list shares its place with an earlier one that it overlaps. Tokens that
+ * are neighbours on the tape were neighbours in some list.
+ */
+final class Tape {
+  /** Stands between lists that do not overlap. */
+  static final int GAP = -1;
+
+  int[] cells = new int[16];
+  int length;
+  int tokens;
+
+  private final Values values;
+  private final Map<Object, Integer> numbers = new HashMap<>();
+  private @Nullable Object[] sources = new Object[16];
+  private int[] places = new int[16];
+  private int lastGap;
+
+  Tape(Values values) {
+    this.values = values;
+  }
+
+  /** The same number for messages that the contract takes for equal. */
+  int token(Message given) {
+    Message message = values.message(given);
+    Object key = Values.isBare(message) ? message.content() : message;
+    Integer known = numbers.get(key);
+    if (known != null) {
+      return known;
+    }
+    numbers.put(key, tokens);
+    if (tokens == places.length) {
+      places = Arrays.copyOf(places, tokens * 2);
+    }
+    return tokens++;
+  }
+
+  /** Where these messages stand on the tape, after putting them there if need be. */
+  int place(List<Message> list) {
+    if (list.isEmpty()) {
+      return 0;
+    }
+    Object[] messages = list.toArray();
+    int first = token((Message) messages[0]);
+    int at = places[first];
+    int shared = at == 0 ? 0 : overlap(at, messages);
+    if (shared < messages.length && (at == 0 || at + shared < length)) {
+      cut();
+      at = length;
+      shared = 0;
+    }
+    for (int i = shared; i < messages.length; i++) {
+      int token = token((Message) messages[i]);
+      if (places[token] <= lastGap) {
+        places[token] = length;
+      }
+      add(token, messages[i]);
+    }
+    return at;
+  }
+
+  /** Keeps later lists from lengthening those that are there. */
+  void cut() {
+    lastGap = length;
+    add(GAP, null);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // It only saves a look-up.
+  private int overlap(int at, Object[] messages) {
+    @Nullable Object[] known = sources;
+    int most = Math.min(messages.length, length - at);
+    int i = 1;
+    while (i < most
+        && (known[at + i] == messages[i] || cells[at + i] == token((Message) messages[i]))) {
+      i++;
+    }
+    return i;
+  }
+
+  private void add(int token, @Nullable Object source) {
+    if (length == cells.length) {
+      cells = Arrays.copyOf(cells, length * 2);
+      sources = Arrays.copyOf(sources, length * 2);
+    }
+    sources[length] = source;
+    cells[length++] = token;
+  }
+}

@@ -1,0 +1,163 @@
+package dev.recallcheck.internal.check;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Moment;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Outcome;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+
+/** Busy clients on one conversation of a correct store. The fields say what they do. */
+public final class Simulation {
+  public int clients = 20;
+  public int longestCall = 100;
+  public int window = Integer.MAX_VALUE;
+  public int longestBatch = 1;
+
+  /** Drawn evenly, so a kind that is listed twice comes twice as often. */
+  public List<Kind> kinds = List.of(Kind.APPEND, Kind.HISTORY);
+
+  /** The share of calls with an unknown outcome. */
+  public double unknown;
+
+  /** The share of those that have an end, as behind the gate. */
+  public double settled;
+
+  /** The share of messages whose content is one of two that repeat. */
+  public double repeated;
+
+  private final Random random;
+  private int tokens;
+  private List<Message> held = List.of();
+
+  private record Slot(int client, long start, long end, double instant, boolean ok) {}
+
+  public Simulation(Random random) {
+    this.random = random;
+  }
+
+  /** A legal history, in the order in which its calls took effect. */
+  public List<Call> run(String session, int count) {
+    Caller caller = new Caller("alice", session, null);
+    held = List.of();
+    long[] free = new long[clients];
+    List<Slot> slots = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      int client = 0;
+      for (int other = 1; other < clients; other++) {
+        client = free[other] < free[client] ? other : client;
+      }
+      long start = free[client] + random.nextInt(3);
+      long end = start + random.nextInt(longestCall + 1);
+      free[client] = end;
+      boolean ok = random.nextDouble() >= unknown;
+      boolean open = !ok && random.nextDouble() >= settled;
+      double instant = start + (end - start) * random.nextDouble() * (open ? 3 : 1);
+      slots.add(new Slot(client, start, open ? Long.MAX_VALUE : end, instant, ok));
+    }
+    slots.sort(Comparator.comparingDouble(Slot::instant));
+    List<Call> calls = new ArrayList<>();
+    for (Slot slot : slots) {
+      Operation operation = operation(caller);
+      List<Message> before = held;
+      Answer answer = apply(operation);
+      held = slot.ok() || random.nextBoolean() ? held : before;
+      Outcome outcome = slot.ok() ? new Outcome.Ok(answer) : new Outcome.Unknown("timed out");
+      calls.add(
+          new Call(0, slot.client(), 0, operation, outcome, at(slot.start()), at(slot.end())));
+    }
+    return calls;
+  }
+
+  private static Moment at(long time) {
+    return new Moment(time, 0, 0, 0);
+  }
+
+  private Operation operation(Caller caller) {
+    Kind kind = kinds.get(random.nextInt(kinds.size()));
+    return switch (kind) {
+      case APPEND -> new Operation.Append(caller, messages(1 + random.nextInt(longestBatch)));
+      case HISTORY -> new Operation.ReadHistory(caller, null);
+      case LAST -> new Operation.ReadHistory(caller, random.nextInt(4));
+      case REPLACE ->
+          new Operation.Replace(caller, null, messages(random.nextInt(longestBatch + 1)));
+      case REPLACE_IF -> {
+        List<Message> expected = random.nextBoolean() ? held : newest(held, random.nextInt(3));
+        yield new Operation.Replace(caller, expected, messages(random.nextInt(longestBatch + 1)));
+      }
+      default -> new Operation.Whole(kind, caller);
+    };
+  }
+
+  private List<Message> messages(int count) {
+    List<Message> messages = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      boolean repeats = random.nextDouble() < repeated;
+      messages.add(Message.of(repeats ? "same" + random.nextInt(2) : "m" + ++tokens));
+    }
+    return messages;
+  }
+
+  private Answer apply(Operation operation) {
+    List<Message> before = held;
+    if (operation instanceof Operation.ReadHistory read) {
+      return new Answer.Messages(read.last() == null ? held : newest(held, read.last()));
+    }
+    if (operation.kind() == Kind.POP) {
+      held = List.copyOf(before.subList(0, Math.max(0, before.size() - 1)));
+      return new Answer.Messages(newest(before, 1));
+    }
+    if (operation instanceof Operation.Replace replace && replace.expected() != null) {
+      boolean matches = held.equals(replace.expected());
+      held = matches ? newest(replace.messages(), window) : held;
+      return new Answer.Flag(matches);
+    }
+    List<Message> all = new ArrayList<>(operation.kind() == Kind.APPEND ? held : List.of());
+    all.addAll(operation.messages());
+    held = newest(all, window);
+    return Answer.DONE;
+  }
+
+  private static List<Message> newest(List<Message> messages, int count) {
+    return List.copyOf(messages.subList(Math.max(0, messages.size() - count), messages.size()));
+  }
+
+  /** Changes one call's answer or times. The history may well stay legal. */
+  public void disturb(List<Call> calls) {
+    int index = random.nextInt(calls.size());
+    for (int i = 0; i < 5 && calls.get(index).answer() instanceof Answer.Done; i++) {
+      index = random.nextInt(calls.size());
+    }
+    Call call = calls.get(index);
+    Call other = calls.get(random.nextInt(calls.size()));
+    List<Message> seen = new ArrayList<>(call.answer().messages());
+    int how = random.nextInt(7);
+    if (call.answer() instanceof Answer.Flag flag) {
+      calls.set(index, call.ending(new Outcome.Ok(new Answer.Flag(!flag.value())), call.end()));
+      return;
+    }
+    if (how < 3 || call.answer() instanceof Answer.Done) {
+      index = random.nextInt(calls.size());
+      Moment time = other.start();
+      calls.set(index, calls.get(index).starting(time).ending(calls.get(index).outcome(), time));
+      return;
+    }
+    if (how == 3 && seen.size() > 1) {
+      Collections.swap(seen, random.nextInt(seen.size() - 1), seen.size() - 1);
+    } else if (how == 4 && !seen.isEmpty()) {
+      seen.remove(random.nextInt(seen.size()));
+    } else if (how == 5) {
+      seen.addAll(random.nextInt(seen.size() + 1), other.operation().messages());
+    } else {
+      seen = other.answer().messages();
+    }
+    calls.set(index, call.ending(new Outcome.Ok(new Answer.Messages(seen)), call.end()));
+  }
+}
