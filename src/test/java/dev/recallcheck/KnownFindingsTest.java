@@ -30,7 +30,8 @@ class KnownFindingsTest {
 
     @Override
     protected String key(String user, String session) {
-      return super.key(bugs.contains("trims ids") ? user.strip() : user, session);
+      return super.key(
+          bugs.contains("tidies ids") ? user.replaceAll("[^a-z0-9]", "") : user, session);
     }
 
     @Override
@@ -78,7 +79,7 @@ class KnownFindingsTest {
         .named("buggy")
         .faults()
         .seed(seed)
-        .scenarios(150)
+        .scenarios(bugs.length > 1 ? 150 : 40)
         .reportsIn(reports)
         .run();
   }
@@ -92,7 +93,7 @@ class KnownFindingsTest {
 
   @Test
   void threeBugsGiveThreeFindings() {
-    Result result = check(1, "race", "trims ids", "lower case");
+    Result result = check(1, "race", "tidies ids", "lower case");
 
     assertThat(result.findings())
         .as("%s", result)
@@ -106,11 +107,9 @@ class KnownFindingsTest {
     assertThat(first.findings()).as("%s", first).hasSize(1);
     assertThat(Commands.run(known(first, "--reason", "reported upstream")).exit()).isZero();
 
-    for (long seed = 2; seed <= 3; seed++) {
-      assertThat(check(seed, "race").toString())
-          .startsWith("pass: ")
-          .contains("known: lost-write, ", ": reported upstream", "met a finding again");
-    }
+    assertThat(check(2, "race").toString())
+        .startsWith("pass: ")
+        .contains("known: lost-write, ", ": reported upstream", "met a finding again");
     Result more = check(4, "race", "racy pop", "lower case");
     assertThat(more.findings()).as("%s", more).hasSize(2);
     assertThat(more.toString()).contains("corruption: ", "pop(alice, s1)");

@@ -20,10 +20,14 @@ final class FindingText {
     int steps = new Failure(trial.run().scenario(), violation).counted().size();
     lines.add("  " + steps + (steps == 1 ? " step, " : " steps, ") + facts);
     lines.addAll(Transcript.of(trial.run(), violation));
-    if (violation.anomaly().compareTo(Anomaly.HANG) <= 0) {
-      trial.run().log().lines().skip(1).forEach(lines::add);
-    }
     return lines;
+  }
+
+  /** The end of the layer's log, if the run failed by an error or a hang. */
+  static String log(Trial trial) {
+    return trial.failure().filter(f -> f.anomaly().compareTo(Anomaly.HANG) <= 0).isPresent()
+        ? trial.run().log()
+        : "";
   }
 
   static String topology(Subject.Topology topology) {

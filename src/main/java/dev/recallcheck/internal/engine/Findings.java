@@ -1,6 +1,8 @@
 package dev.recallcheck.internal.engine;
 
 import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.check.Checker;
+import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.shrink.Complexity;
 import dev.recallcheck.internal.shrink.Failure;
@@ -11,6 +13,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -23,8 +26,13 @@ final class Findings {
 
   private final List<Bug> bugs = new ArrayList<>();
 
-  /** The signatures of the findings marked as known, and of every variant of a bug in hand. */
-  private final List<Signature> others = new ArrayList<>();
+  private final List<Signature> known = new ArrayList<>();
+
+  /** The other minimal cases that the bugs in hand have turned out to have. */
+  private final List<Signature> variants = new ArrayList<>();
+
+  /** For each bug in hand that one change to the contract would allow, the changed contract. */
+  private final List<Contract> excuses = new ArrayList<>();
 
   private final Map<Anomaly, Integer> sightings = new EnumMap<>(Anomaly.class);
   private int repeats;
@@ -35,17 +43,33 @@ final class Findings {
     }
   }
 
+  private Stream<Signature> originals() {
+    return Stream.concat(bugs.stream().map(Bug::signature), known.stream());
+  }
+
   private Stream<Signature> signatures() {
-    return Stream.concat(bugs.stream().map(Bug::signature), others.stream());
+    return Stream.concat(originals(), variants.stream());
   }
 
   /** Whether a bug in hand could be the cause of this failure. */
   boolean explains(Failure failure) {
-    if (bugs.isEmpty() && others.isEmpty()) {
-      return false;
-    }
+    return anyInHand() && explains(signatures(), failure);
+  }
+
+  /** The same without the variants, since the variant of a variant may be another bug. */
+  boolean explainsDirectly(Failure failure) {
+    return explains(originals(), failure);
+  }
+
+  private static boolean explains(Stream<Signature> signatures, Failure failure) {
     Signature signature = Signature.of(failure);
-    return signatures().anyMatch(each -> each.explains(signature));
+    return signatures.anyMatch(each -> each.explains(signature));
+  }
+
+  /** Whether the run would be legal if a bug in hand were intended. */
+  boolean excuses(Trial trial) {
+    return trial.run().openFailure() == null
+        && excuses.stream().anyMatch(weaker -> Checker.allows(weaker, trial.run().history()));
   }
 
   /** The scenario without something that each bug in hand depends on. */
@@ -84,10 +108,10 @@ final class Findings {
         twins.stream()
             .allMatch(
                 bug -> bug.finding().file() == null && complexity.compareTo(bug.complexity()) < 0);
-    if (simplest && others.stream().noneMatch(other -> other.explains(signature))) {
+    if (simplest && !explains(Stream.concat(known.stream(), variants.stream()), failure)) {
       repeats += twins.isEmpty() ? 0 : 1;
       bugs.removeAll(twins);
-      bugs.add(new Bug(failure, finding.get()));
+      keep(failure, finding.get());
     } else {
       addVariant(failure);
     }
@@ -97,18 +121,23 @@ final class Findings {
   void addVariant(Failure failure) {
     repeats++;
     if (!explains(failure)) {
-      others.add(Signature.of(failure));
+      variants.add(Signature.of(failure));
     }
   }
 
-  /** Keeps a saved report that still fails. */
-  void addSaved(Failure failure, Discovery finding) {
+  /** Keeps a finding whatever else is in hand, as a saved report that still fails must be. */
+  void keep(Failure failure, Discovery finding) {
     bugs.add(new Bug(failure, finding));
+    Optional.ofNullable(finding.allowedBy()).ifPresent(excuses::add);
   }
 
   /** Notes a finding that is marked as known. */
   void addKnown(Signature signature) {
-    others.add(signature);
+    known.add(signature);
+  }
+
+  void addExcuse(Contract weaker) {
+    excuses.add(weaker);
   }
 
   boolean isEmpty() {
@@ -117,7 +146,7 @@ final class Findings {
 
   /** Whether there is a bug in hand, new or known. */
   boolean anyInHand() {
-    return !bugs.isEmpty() || !others.isEmpty();
+    return !bugs.isEmpty() || !known.isEmpty();
   }
 
   List<Discovery> simplestFirst() {

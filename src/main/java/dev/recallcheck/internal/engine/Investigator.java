@@ -70,6 +70,12 @@ final class Investigator {
           .filter(found -> found.replay().reproduced() > 0)
           .findFirst();
     }
+    boolean error = sighting.failure().orElseThrow().anomaly() == Anomaly.ERROR;
+    if (error
+        && !ranFreely(sighting)
+        && firstFailure(trials, sighting.run().scenario(), REPLAYS).isEmpty()) {
+      return Optional.empty();
+    }
     Trial shrunk = shrink(trials, sighting, 1, reported);
     Replay replay = replay(shrunk, REPLAYS);
     if (replay.reproduced() < REPLAYS) {
@@ -79,10 +85,11 @@ final class Investigator {
       }
       replay = replay(shrunk, REPLAYS_BY_CHANCE);
     }
-    boolean error = shrunk.failure().orElseThrow().anomaly() == Anomaly.ERROR;
-    return error && replay.reproduced() == 0 && !ranFreely(shrunk)
-        ? Optional.empty()
-        : Optional.of(named(shrunk, replay));
+    boolean fluke =
+        shrunk.failure().orElseThrow().anomaly() == Anomaly.ERROR
+            && replay.reproduced() == 0
+            && !ranFreely(shrunk);
+    return fluke ? Optional.empty() : Optional.of(named(shrunk, replay));
   }
 
   private static boolean ranFreely(Trial trial) {

@@ -54,7 +54,8 @@ final class Relaxations {
     if (!found.trial().run().history().outages().isEmpty()) {
       lines.addAll(List.of("durability: restart", "durability: none"));
     }
-    if (contract.expiry() != null) {
+    // An expiry that goes wrong only under a fault or a race is no choice of the contract's.
+    if (contract.expiry() != null && scenario.faults().isEmpty() && scenario.races().isEmpty()) {
       lines.addAll(
           List.of(
               "refreshOn: [write]",

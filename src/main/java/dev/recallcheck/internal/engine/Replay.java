@@ -44,7 +44,8 @@ public record Replay(int replays, int reproduced, int passed, @Nullable Trial ex
       return Words.of(status()) + ": " + passed + " of " + replays + " replays kept the contract";
     }
     return String.join(
-        "\n", FindingText.lines(example, example.failure().orElseThrow().violation(), rate()));
+            "\n", FindingText.lines(example, example.failure().orElseThrow().violation(), rate()))
+        + FindingText.log(example);
   }
 
   String rate() {

@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.engine;
 
 import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.run.Rig;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Turns a minimal case into a report and its text, and saves them. */
 final class Reporter {
@@ -46,13 +48,18 @@ final class Reporter {
       facts += ", " + FindingText.topology(topology);
     }
     List<String> lines = FindingText.lines(found.trial(), found.violation(), facts);
-    Relaxations.allowing(rig, found)
-        .ifPresent(
-            change ->
-                lines.add(
-                    "  If this is intended, say so in the contract: "
-                        + change.replace("\n", "  and  ")));
-    return new Discovery(report, String.join("\n", lines), null, searched);
+    Optional<String> change = Relaxations.allowing(rig, found);
+    change.ifPresent(
+        yaml ->
+            lines.add(
+                "  If this is intended, say so in the contract: " + yaml.replace("\n", "  and  ")));
+    return new Discovery(
+        report,
+        String.join("\n", lines),
+        FindingText.log(found.trial()),
+        change.map(yaml -> Contracts.with(rig.contract(), yaml)).orElse(null),
+        null,
+        searched);
   }
 
   /** A finding that cannot be saved is still shown. */
@@ -62,15 +69,12 @@ final class Reporter {
       Reports.save(placed.report(), placed.text(), Objects.requireNonNull(placed.file()));
       return placed;
     } catch (IOException e) {
-      String unsaved =
-          finding.text() + "\n  The report could not be saved: " + Show.visible(e.toString());
-      return new Discovery(finding.report(), unsaved, null, finding.foundAfter());
+      return finding.plus("The report could not be saved: " + Show.visible(e.toString()), null);
     }
   }
 
   /** The finding as it reads once it is in this file. */
   Discovery in(Path file, Discovery finding) {
-    String text = finding.text() + "\n  Replay: " + Show.visible(settings.replayHint().apply(file));
-    return new Discovery(finding.report(), text, file, finding.foundAfter());
+    return finding.plus("Replay: " + Show.visible(settings.replayHint().apply(file)), file);
   }
 }

@@ -1,10 +1,9 @@
 package dev.recallcheck.internal.engine;
 
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.report.Report;
-import dev.recallcheck.internal.shrink.Failure;
 import dev.recallcheck.internal.shrink.Signature;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -13,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Replays a check's own reports before it searches. */
 final class SavedReports {
@@ -54,7 +53,7 @@ final class SavedReports {
     Trial example = replay.example();
     if (example != null) {
       Investigator.Case found = new Investigator(engine.rig()).named(example, replay);
-      findings.addSaved(
+      findings.keep(
           found.failure(),
           reporter.in(file, reporter.describe(found, report.origin(), Duration.ZERO)));
     }
@@ -62,20 +61,29 @@ final class SavedReports {
 
   /** A mark stops counting once its bug is gone, unless the bug only ever showed by chance. */
   private void replayKnown(Path file, Report report) {
-    Optional<Failure> failure =
-        IntStream.range(0, report.replaysNeeded())
-            .mapToObj(i -> engine.replay(report.scenario(), 1).example())
-            .filter(Objects::nonNull)
-            .findFirst()
-            .flatMap(Trial::failure);
-    known.add(new KnownFinding(report, file, failure.isPresent()));
-    if (failure.isEmpty() && report.reproduced() == report.replays()) {
+    Optional<Replay> failed =
+        Stream.generate(() -> engine.replay(report.scenario(), 1))
+            .limit(report.replaysNeeded())
+            .filter(replay -> replay.example() != null)
+            .findFirst();
+    known.add(new KnownFinding(report, file, failed.isPresent()));
+    Signature marked = Signature.of(report.anomaly(), report.scenario());
+    if (failed.isPresent() || report.reproduced() < report.replays()) {
+      findings.addKnown(marked);
+    }
+    failed.ifPresent(replay -> learn(marked, replay));
+  }
+
+  private void learn(Signature marked, Replay replay) {
+    Trial trial = Objects.requireNonNull(replay.example());
+    Investigator.Case found = new Investigator(engine.rig()).named(trial, replay);
+    if (found.violation().anomaly() != marked.anomaly()) {
+      // Perhaps a new bug, which the search must still be able to report.
       return;
     }
-    findings.addKnown(Signature.of(report.anomaly(), report.scenario()));
-    if (report.anomaly() == Anomaly.STALE_READ) {
-      // That name takes a wait to give, so the search meets the bug under another.
-      failure.ifPresent(seen -> findings.addKnown(Signature.of(seen)));
-    }
+    // A stale read gets its name only after a wait, so the search meets it under another.
+    findings.addKnown(Signature.of(found.failure().anomaly(), found.failure().trimmed()));
+    Relaxations.allowing(engine.rig(), found)
+        .ifPresent(yaml -> findings.addExcuse(Contracts.with(engine.rig().contract(), yaml)));
   }
 }

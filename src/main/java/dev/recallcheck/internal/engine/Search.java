@@ -78,9 +78,15 @@ final class Search {
       // Chroma can be left failing every write, which no reset mends.
       rig.server().renew();
     }
+    if (findings.excuses(trial)) {
+      tally.addExcused(trial);
+      return;
+    }
     Scenario rest = findings.past(trial.run().scenario());
     Trial past = rest.equals(trial.run().scenario()) ? trial : timed(() -> trials.run(rest));
-    if (past.failure().filter(again -> !findings.explains(again)).isPresent()) {
+    if (past.failure()
+        .filter(again -> !findings.explains(again) && !findings.excuses(past))
+        .isPresent()) {
       if (findings.hasRoom()) {
         investigate(past, index);
       }
@@ -120,7 +126,8 @@ final class Search {
       throw new SetupException(found.violation().summary() + found.trial().run().log());
     } else if (findings.anyInHand()
         && !findings.explains(found.failure())
-        && investigator.holdsKnown(found, findings::explains)) {
+        && (findings.excuses(found.trial())
+            || investigator.holdsKnown(found, findings::explainsDirectly))) {
       findings.addVariant(found.failure());
     } else {
       int steps = sighting.failure().orElseThrow().counted().size();

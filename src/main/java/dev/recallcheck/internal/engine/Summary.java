@@ -42,7 +42,7 @@ public record Summary(
 
   private String text(String headline) {
     List<String> lines = new ArrayList<>();
-    findings.forEach(finding -> lines.add(finding.text() + "\n"));
+    findings.forEach(finding -> lines.add(finding.text() + finding.log() + "\n"));
     lines.add(headline);
     lines.add(
         "  %d with gated races, %d with free-running threads, %d with clock moves; %d discarded, %d undecided"

@@ -49,22 +49,29 @@ public final class Tally {
         .distinct()
         .forEach(fault -> faults.merge(fault, 1, Integer::sum));
     runs.forEach(run -> run.run().history().calls().forEach(this::add));
-    runs.forEach(this::noteData);
+    // A run that a known bug spoilt shows nothing of the layer's health.
+    runs.stream().filter(run -> run.failure().isEmpty()).forEach(this::noteData);
   }
 
-  /** A run that a known bug spoilt shows nothing of the layer's health. */
   private void noteData(Trial trial) {
     sawData =
         sawData
-            || (trial.failure().isEmpty()
-                && trial.run().history().calls().stream()
-                    .anyMatch(call -> !call.answer().texts().isEmpty()));
+            || trial.run().history().calls().stream()
+                .anyMatch(call -> !call.answer().texts().isEmpty());
   }
 
   /** Counts a scenario that met a bug in hand, with its run without what that bug needs. */
   void addRepeat(Trial past) {
     repeats++;
-    noteData(past);
+    if (past.failure().isEmpty()) {
+      noteData(past);
+    }
+  }
+
+  /** Counts a scenario that met a bug in hand, and was legal apart from that. */
+  void addExcused(Trial trial) {
+    repeats++;
+    noteData(trial);
   }
 
   /** A child's lapse that leads to no finding still keeps the check from passing. */

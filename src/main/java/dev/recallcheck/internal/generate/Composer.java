@@ -175,14 +175,15 @@ final class Composer {
     if (!fresh && dice.percent(70)) {
       call(menu.staple(), pair);
     }
-    List<String> other = dice.percent(sameIdChance) ? pair : fresh ? unused() : anyPair();
-    Kind rival = dice.percent(40) ? menu.staple() : dice.percent(75) ? menu.write() : menu.read();
+    List<String> second = dice.percent(sameIdChance) ? pair : fresh ? unused() : anyPair();
+    Kind first = dice.percent(65) ? menu.staple() : menu.write();
+    Kind other = dice.percent(40) ? menu.staple() : dice.percent(75) ? menu.write() : menu.read();
+    // An unguarded write shows best beside itself, which two draws would seldom give.
+    Kind rival = first != menu.staple() && dice.percent(40) ? first : other;
     boolean splits = dice.percent(rival.writes() ? 20 : 60);
     List<Invoke> invokes = new ArrayList<>();
-    invokes.add(
-        invoke(0, dice.percent(65) ? menu.staple() : menu.write(), pair)
-            .withSplit(splits && dice.percent(40)));
-    invokes.add(invoke(1, rival, other).withSplit(splits));
+    invokes.add(invoke(0, first, pair).withSplit(splits && dice.percent(40)));
+    invokes.add(invoke(1, rival, second).withSplit(splits));
     if (clients > 2 && dice.percent(50)) {
       invokes.add(invoke(2, menu.swarm(), pair));
     }

@@ -11,6 +11,7 @@ import dev.recallcheck.internal.scenario.Step;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,6 +60,8 @@ record Ingredient(Sort sort, List<Kind> kinds) {
     /** A fault on a request of one kind of operation. */
     STRIKE,
     REOPEN,
+    /** One kind of operation that races with any write. */
+    CONTESTED,
     /** Two kinds of operation that race. */
     RACE,
     CLOCK_MOVE,
@@ -100,23 +103,34 @@ record Ingredient(Sort sort, List<Kind> kinds) {
       case OUTAGE -> disruptions(scenario, Fault.RESTART, Fault.KILL);
       case REOPEN -> disruptions(scenario, Fault.REOPEN);
       case STRIKE -> scenario.map(invoke -> concerns(invoke) ? invoke.withStrike(null) : invoke);
-      case RACE -> Racing.serial(scenario, race -> pairs(race).anyMatch(this::equals));
+      case CONTESTED, RACE -> Racing.serial(scenario, race -> pairs(race).anyMatch(this::equals));
       case CLOCK_MOVE -> Dropping.without(scenario, Step.Advance.class::isInstance);
       case OPERATION -> scenario.edit(invoke -> Optional.of(invoke).filter(i -> !concerns(i)));
     };
   }
 
-  /** One for each two calls of different clients. */
+  /** What each two calls of different clients make. */
   static Stream<Ingredient> pairs(Step.Race race) {
-    List<Step.Invoke> invokes = race.invokes();
-    return invokes.stream()
-        .flatMap(
-            a ->
-                invokes.stream()
-                    .filter(b -> a.client() < b.client())
-                    .map(
-                        b ->
-                            new Ingredient(Sort.RACE, a.operation().kind(), b.operation().kind())));
+    Set<Ingredient> found = new LinkedHashSet<>();
+    for (Step.Invoke a : race.invokes()) {
+      for (Step.Invoke b : race.invokes()) {
+        Kind kind = a.operation().kind();
+        Kind rival = b.operation().kind();
+        if (a.client() != b.client()) {
+          found.add(new Ingredient(Sort.RACE, kind, rival));
+          if (rival.writes()) {
+            found.add(new Ingredient(Sort.CONTESTED, kind));
+          }
+        }
+      }
+    }
+    return found.stream();
+  }
+
+  /** A write that goes wrong beside itself is unguarded, and goes wrong beside any other write. */
+  Ingredient generalised() {
+    boolean withItself = sort == Sort.RACE && kinds.get(0) == kinds.get(1) && kinds.get(0).writes();
+    return withItself ? new Ingredient(Sort.CONTESTED, kinds.get(0)) : this;
   }
 
   private boolean concerns(Step.Invoke invoke) {

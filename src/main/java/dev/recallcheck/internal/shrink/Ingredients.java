@@ -14,13 +14,17 @@ import java.util.Set;
  * them has another cause.
  */
 public final class Ingredients {
-  private static final Set<Sort> OF_OPERATIONS = Set.of(Sort.STRIKE, Sort.RACE, Sort.OPERATION);
+  private static final Set<Sort> OF_OPERATIONS =
+      Set.of(Sort.STRIKE, Sort.CONTESTED, Sort.RACE, Sort.OPERATION);
 
   /** Every scenario has these, in its closing reads if nowhere else. */
   private static final Set<Kind> PLAIN =
       Set.of(Kind.APPEND, Kind.HISTORY, Kind.PUT, Kind.GET, Kind.LIST, Kind.SEARCH);
 
   private final List<Ingredient> all;
+
+  /** What its bug needs, if the scenario is minimal. */
+  private final List<Ingredient> needed;
 
   public Ingredients(Scenario scenario) {
     List<Ingredient> candidates = new ArrayList<>();
@@ -42,10 +46,15 @@ public final class Ingredients {
             .filter(each -> !each.takenOutOf(scenario).equals(scenario))
             .sorted(Comparator.comparing(Ingredient::sort))
             .toList();
+    this.needed =
+        all.stream()
+            .filter(each -> each.sort() != Sort.CONTESTED)
+            .map(Ingredient::generalised)
+            .toList();
   }
 
   public boolean areAllIn(Ingredients other) {
-    return other.all.containsAll(all);
+    return other.all.containsAll(needed);
   }
 
   /** Whether a call is cut into, by a race or by a fault. One such bug shows as many anomalies. */
@@ -55,6 +64,6 @@ public final class Ingredients {
 
   /** The scenario without the rarest of these, so that it can show what their bug was hiding. */
   public Scenario takenOutOf(Scenario scenario) {
-    return all.isEmpty() ? scenario : all.get(0).takenOutOf(scenario);
+    return needed.isEmpty() ? scenario : needed.get(0).takenOutOf(scenario);
   }
 }
