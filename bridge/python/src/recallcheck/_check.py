@@ -73,7 +73,7 @@ def check(
         _jar.environment() | path_for(adapter, upgrading_from or adapter),
     )
     if summary["verdict"] != "pass":
-        raise AssertionError("\n" + summary["text"])
+        raise AssertionError(summary["text"])
     print(summary["text"])
     return summary
 
