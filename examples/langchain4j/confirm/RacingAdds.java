@@ -1,0 +1,39 @@
+import dev.langchain4j.community.store.memory.chat.redis.RedisChatMemoryStore;
+import dev.langchain4j.community.store.memory.chat.redis.StoreType;
+import dev.langchain4j.data.message.ChatMessage;
+import dev.langchain4j.data.message.UserMessage;
+import dev.langchain4j.memory.ChatMemory;
+import dev.langchain4j.memory.chat.MessageWindowChatMemory;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Two threads each add a message to one conversation, and one message is lost. */
+class RacingAdds {
+  public static void main(String[] args) {
+    ChatMemory memory =
+        MessageWindowChatMemory.builder()
+            .id("racing-adds")
+            .maxMessages(4)
+            .chatMemoryStore(
+                RedisChatMemoryStore.builder()
+                    .host("127.0.0.1")
+                    .port(Integer.getInteger("redis.port"))
+                    .storeType(StoreType.STRING)
+                    .build())
+            .build();
+    for (int round = 1; round <= 1000; round++) {
+      memory.clear();
+      CompletableFuture<Void> other =
+          CompletableFuture.runAsync(() -> memory.add(UserMessage.from("m1")));
+      memory.add(UserMessage.from("m2"));
+      other.join();
+      List<ChatMessage> saw = memory.messages();
+      if (saw.size() == 1) {
+        System.out.println("expected: m1 and m2\nsaw, in round " + round + ": " + saw);
+        System.exit(0);
+      }
+    }
+    System.out.println("expected: m1 and m2\nsaw: both, in every round");
+    System.exit(1);
+  }
+}

@@ -1,0 +1,2 @@
+memory: long-term
+repeatedId: ignore

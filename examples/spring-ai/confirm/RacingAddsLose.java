@@ -1,0 +1,44 @@
+import com.zaxxer.hikari.HikariDataSource;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.springframework.ai.chat.memory.ChatMemory;
+import org.springframework.ai.chat.memory.MessageWindowChatMemory;
+import org.springframework.ai.chat.memory.repository.jdbc.JdbcChatMemoryRepository;
+import org.springframework.ai.chat.messages.Message;
+import org.springframework.ai.chat.messages.UserMessage;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
+
+/** Two threads each add a message to one conversation, and one message is lost. */
+class RacingAddsLose {
+  @SuppressWarnings("removal")
+  public static void main(String[] args) {
+    HikariDataSource database = new HikariDataSource();
+    database.setJdbcUrl(System.getenv("POSTGRES_URL"));
+    new ResourceDatabasePopulator(
+            new ClassPathResource("schema-postgresql.sql", JdbcChatMemoryRepository.class))
+        .execute(database);
+    ChatMemory memory =
+        MessageWindowChatMemory.builder()
+            .chatMemoryRepository(JdbcChatMemoryRepository.builder().dataSource(database).build())
+            .maxMessages(4)
+            .build();
+
+    System.out.println("expected: both messages");
+    for (int round = 1; round <= 1000; round++) {
+      String id = "c" + round;
+
+      CompletableFuture<Void> other =
+          CompletableFuture.runAsync(() -> memory.add(id, new UserMessage("other")));
+      memory.add(id, new UserMessage("mine"));
+      other.join();
+      List<String> saw = memory.get(id).stream().map(Message::getText).toList();
+      if (saw.size() == 1) {
+        System.out.println("saw, in round " + round + ": " + saw);
+        System.exit(0);
+      }
+    }
+    System.out.println("saw: that, in every round");
+    System.exit(1);
+  }
+}

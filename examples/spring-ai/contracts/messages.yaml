@@ -1,0 +1,3 @@
+memory: conversation
+concurrentCalls: false
+addedKeys: [messageType, JdbcChatMemoryRepository_message_timestamp]

@@ -1,0 +1,3 @@
+memory: conversation
+window: 4
+addedKeys: [messageType, JdbcChatMemoryRepository_message_timestamp]

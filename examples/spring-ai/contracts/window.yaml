@@ -1,0 +1,4 @@
+memory: conversation
+window: 4
+concurrentCalls: false
+addedKeys: [messageType, JdbcChatMemoryRepository_message_timestamp]
