@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.langchain4j.data.document.Metadata;
 import dev.langchain4j.data.embedding.Embedding;
 import dev.langchain4j.data.segment.TextSegment;
+import dev.langchain4j.exception.HttpException;
 import dev.langchain4j.store.embedding.CosineSimilarity;
 import dev.langchain4j.store.embedding.EmbeddingMatch;
 import dev.langchain4j.store.embedding.EmbeddingSearchRequest;
@@ -62,7 +63,12 @@ final class ChromaRecords implements LongTermMemory {
     List<String> ids = records.stream().map(MemoryRecord::id).toList();
     List<TextSegment> segments =
         records.stream().map(r -> TextSegment.from(r.text(), new Metadata(r.metadata()))).toList();
-    store(caller).addAll(ids, records.stream().map(r -> embed(r.text())).toList(), segments);
+    List<Embedding> embeddings = records.stream().map(r -> embed(r.text())).toList();
+    try {
+      store(caller).addAll(ids, embeddings, segments);
+    } catch (RuntimeException e) {
+      throw asRefusal(e);
+    }
     return ids;
   }
 
@@ -80,7 +86,11 @@ final class ChromaRecords implements LongTermMemory {
                     .reduce((left, right) -> left.and(right))
                     .orElse(null))
             .build();
-    return store(caller).search(request).matches().stream().map(ChromaRecords::hit).toList();
+    try {
+      return store(caller).search(request).matches().stream().map(ChromaRecords::hit).toList();
+    } catch (RuntimeException e) {
+      throw asRefusal(e);
+    }
   }
 
   @Override
@@ -106,6 +116,13 @@ final class ChromaRecords implements LongTermMemory {
                 .collectionName(
                     context.namespace() + "-" + UUID.nameUUIDFromBytes(user.getBytes(UTF_8)))
                 .build());
+  }
+
+  /** Chroma answers 400 to input that it does not support, such as the metadata key "#a". */
+  private static RuntimeException asRefusal(RuntimeException e) {
+    return e.getCause() instanceof HttpException http && http.statusCode() == 400
+        ? new IllegalArgumentException(e)
+        : e;
   }
 
   private Embedding embed(String text) {

@@ -2,7 +2,11 @@ package example;
 
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.ToolCall;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.springframework.ai.chat.memory.repository.jdbc.JdbcChatMemoryRepository;
+import org.springframework.ai.chat.messages.AbstractMessage;
 import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.messages.ToolResponseMessage;
 import org.springframework.ai.chat.messages.ToolResponseMessage.ToolResponse;
@@ -34,8 +38,7 @@ final class ChatMessages {
   static Message fromLibrary(org.springframework.ai.chat.messages.Message message) {
     if (message instanceof ToolResponseMessage tool) {
       ToolResponse response = tool.getResponses().get(0);
-      return new Message(
-          "tool", response.responseData(), tool.getMetadata(), List.of(), response.id());
+      return new Message("tool", response.responseData(), metadata(tool), List.of(), response.id());
     }
     List<ToolCall> calls =
         message instanceof AssistantMessage assistant
@@ -44,7 +47,17 @@ final class ChatMessages {
                 .toList()
             : List.of();
     return new Message(
-        message.getMessageType().getValue(), message.getText(), message.getMetadata(), calls, null);
+        message.getMessageType().getValue(), message.getText(), metadata(message), calls, null);
+  }
+
+  /** Without the role and the time, which the library puts there itself. */
+  @SuppressWarnings("removal")
+  private static Map<String, Object> metadata(
+      org.springframework.ai.chat.messages.Message message) {
+    Map<String, Object> metadata = new HashMap<>(message.getMetadata());
+    metadata.remove(AbstractMessage.MESSAGE_TYPE);
+    metadata.remove(JdbcChatMemoryRepository.CONVERSATION_TS);
+    return metadata;
   }
 
   private static AssistantMessage.ToolCall toolCall(ToolCall call) {

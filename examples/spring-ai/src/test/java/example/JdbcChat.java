@@ -13,6 +13,7 @@ import org.springframework.ai.chat.memory.ChatMemory;
 import org.springframework.ai.chat.memory.MessageWindowChatMemory;
 import org.springframework.ai.chat.memory.repository.jdbc.JdbcChatMemoryRepository;
 import org.springframework.ai.chat.memory.repository.jdbc.PostgresChatMemoryRepositoryDialect;
+import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** Spring AI's window memory over its JDBC repository. */
@@ -36,7 +37,12 @@ record JdbcChat(ChatMemory memory, String namespace, Set<Feature> features)
 
   @Override
   public void append(String user, String session, List<Message> messages) {
-    memory.add(id(user, session), messages.stream().map(ChatMessages::toLibrary).toList());
+    try {
+      memory.add(id(user, session), messages.stream().map(ChatMessages::toLibrary).toList());
+    } catch (DataIntegrityViolationException e) {
+      // How Spring says that the database refused a value, such as text with a NUL in it.
+      throw new IllegalArgumentException(e);
+    }
   }
 
   @Override
