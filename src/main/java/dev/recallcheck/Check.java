@@ -1,10 +1,12 @@
 package dev.recallcheck;
 
 import dev.recallcheck.adapter.Adapter;
+import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.bridge.Bridge;
 import dev.recallcheck.internal.bridge.ChildCommand;
 import dev.recallcheck.internal.engine.Engine;
 import dev.recallcheck.internal.engine.Settings;
+import dev.recallcheck.internal.engine.Shard;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.run.JavaLayer;
@@ -38,6 +40,8 @@ public final class Check<A extends Adapter> {
   private @Nullable Duration time;
   private @Nullable Integer scenarios;
   private boolean first;
+  private int workers = 1;
+  private @Nullable Shard shard;
 
   Check(Supplier<Layer.Opener> layer, @Nullable Contract contract, Server server) {
     this.layer = layer;
@@ -89,6 +93,21 @@ public final class Check<A extends Adapter> {
   /** Limits the number of scenarios. Without {@link #time}, there is then no time limit. */
   public Check<A> scenarios(int scenarios) {
     this.scenarios = scenarios;
+    return this;
+  }
+
+  /** Runs this many scenarios at once, each on a server of its own. Default: 1. */
+  public Check<A> workers(int workers) {
+    this.workers = workers;
+    return this;
+  }
+
+  /**
+   * Runs one of {@code count} shares of the {@link #seed}'s scenarios, numbered from 0 or from 1,
+   * and leaves its result beside the reports for {@code recallcheck merge}.
+   */
+  public Check<A> shard(int number, int count) {
+    this.shard = Shard.of(number, count);
     return this;
   }
 
@@ -149,6 +168,9 @@ public final class Check<A extends Adapter> {
 
   /** The same as {@link #assertHolds}, but returns the result whatever it is. */
   public Result run() {
+    if (shard != null && seed == null) {
+      throw new SetupException("a shard needs a seed, the same for all shards");
+    }
     Settings settings =
         new Settings(
             name != null ? name : callingMethod(),
@@ -158,7 +180,10 @@ public final class Check<A extends Adapter> {
             first,
             faults,
             reports,
-            file -> "run this test again; it starts with " + file);
+            file -> "run this test again; it starts with " + file,
+            workers,
+            shard,
+            null);
     try (Engine engine = engine()) {
       return new Result(engine.checkAfterSaved(settings, report -> true));
     }

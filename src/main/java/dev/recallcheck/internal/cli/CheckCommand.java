@@ -3,10 +3,10 @@ package dev.recallcheck.internal.cli;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.engine.Engine;
 import dev.recallcheck.internal.engine.Settings;
+import dev.recallcheck.internal.engine.Shard;
 import dev.recallcheck.internal.engine.Summary;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.report.Contracts;
-import dev.recallcheck.internal.report.Json;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.server.ServerKind;
@@ -64,7 +64,7 @@ final class CheckCommand implements Callable<Integer> {
       names = "--seed",
       paramLabel = "N",
       description = "Gives the same scenarios again. Default: random.")
-  long seed = Settings.randomSeed();
+  @Nullable Long seed;
 
   @Option(
       names = "--time",
@@ -92,6 +92,24 @@ final class CheckCommand implements Callable<Integer> {
       description = "An instance for each client (default), or one for all.")
   Subject.Topology topology = Subject.Topology.REPLICAS;
 
+  @Option(
+      names = "--workers",
+      paramLabel = "N",
+      description = "How many scenarios run at once, each on a server of its own. Default: 1.")
+  int workers = 1;
+
+  @Option(
+      names = "--shard",
+      paramLabel = "I/N",
+      description = "Run one of N shares of the seed's scenarios; merge joins their results.")
+  @Nullable String shard;
+
+  @Option(
+      names = "--histories",
+      paramLabel = "DIR",
+      description = "Save the history of every run, as verify reads them.")
+  @Nullable Path histories;
+
   @Mixin ServerOptions server = new ServerOptions();
 
   @Option(names = "--no-persistence", description = "Run a Redis that writes nothing to disk.")
@@ -117,30 +135,30 @@ final class CheckCommand implements Callable<Integer> {
       Engine.requireUpgrades(contract);
     }
     Set<Fault> chosen = Settings.faultsNamed(faults == null ? List.of("all") : faults);
+    if (shard != null && seed == null) {
+      throw new SetupException("--shard needs a --seed, the same for all shards");
+    }
     String flags = layer.replayFlags() + server.replayFlags(serverKind);
     Settings settings =
         new Settings(
             name != null ? name : layer.name(),
-            seed,
+            seed != null ? seed : Settings.randomSeed(),
             time,
             scenarios,
             first,
             chosen,
             out,
-            file -> Console.replayCommand(file, flags));
+            file -> Console.replayCommand(file, flags),
+            workers,
+            shard == null ? null : Shard.parse(shard),
+            histories);
     ServerSpec spec = server.spec(serverKind, !noPersistence);
     try (Engine engine = Engine.start(layer.subject(topology), spec, contract, console::announce)) {
       // A built-in target is there to be searched, and its saved reports would give the answer
       // away.
       Summary summary =
           engine.checkAfterSaved(settings, report -> target == null || report.known() != null);
-      console.print(json ? Json.line(summary.json()) : summary.text());
-      if (json) {
-        summary.findings().stream()
-            .filter(f -> f.file() == null)
-            .forEach(f -> console.announce(f.text()));
-      }
-      return Main.exitCode(summary.status());
+      return console.conclude(summary, json);
     }
   }
 

@@ -1,6 +1,8 @@
 package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.bridge.ShellWords;
+import dev.recallcheck.internal.engine.Summary;
+import dev.recallcheck.internal.report.Json;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -22,6 +24,15 @@ final class Console {
   /** For what is not a result, such as a server being installed. */
   void announce(String text) {
     command().getErr().println(text);
+  }
+
+  /** Prints the result of a check, and returns its exit code. */
+  int conclude(Summary summary, boolean json) {
+    print(json ? Json.line(summary.json()) : summary.text());
+    if (json) {
+      summary.findings().stream().filter(f -> f.file() == null).forEach(f -> announce(f.text()));
+    }
+    return Main.exitCode(summary.status());
   }
 
   private CommandLine command() {

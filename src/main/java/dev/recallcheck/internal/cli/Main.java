@@ -20,6 +20,7 @@ import picocli.CommandLine.Option;
       CheckCommand.class,
       ReplayCommand.class,
       KnownCommand.class,
+      MergeCommand.class,
       InitCommand.class,
       DemoCommand.class,
       ListCommand.class

@@ -1,7 +1,10 @@
 package dev.recallcheck.internal.engine;
 
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.report.Report;
+import dev.recallcheck.internal.report.Reports;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +24,19 @@ public record Discovery(
     @Nullable Contract allowedBy,
     @Nullable Path file,
     Duration foundAfter) {
-  Discovery plus(String line, @Nullable Path savedAs) {
-    return new Discovery(report, text + "\n  " + line, log, allowedBy, savedAs, foundAfter);
+  /** The finding as it reads once it is in this file. */
+  Discovery in(Path place, String textThere) {
+    return new Discovery(report, textThere, log, allowedBy, place, foundAfter);
+  }
+
+  /** Saves it. A finding that cannot be saved is still shown. */
+  Discovery savedAs(Path place, String textThere) {
+    try {
+      Reports.save(report, textThere, place);
+      return in(place, textThere);
+    } catch (IOException e) {
+      String unsaved = text + "\n  The report could not be saved: " + Show.visible(e.toString());
+      return new Discovery(report, unsaved, log, allowedBy, null, foundAfter);
+    }
   }
 }

@@ -40,8 +40,10 @@ public final class Engine implements AutoCloseable {
 
   private final ServerSpec spec;
   private final Rig rig;
+  private final Consumer<String> announce;
 
-  private Engine(ServerSpec spec, Rig rig) {
+  private Engine(ServerSpec spec, Consumer<String> announce, Rig rig) {
+    this.announce = announce;
     this.spec = spec;
     this.rig = rig;
   }
@@ -66,7 +68,9 @@ public final class Engine implements AutoCloseable {
           rig.traits().roundsIntegers()
               && rig.contract().fields().numbers() == Contract.Numbers.EXACT;
       return new Engine(
-          spec, rounds ? rig.withContract(Contracts.with(rig.contract(), "numbers: double")) : rig);
+          spec,
+          announce,
+          rounds ? rig.withContract(Contracts.with(rig.contract(), "numbers: double")) : rig);
     } catch (RuntimeException | Error e) {
       close(subject, server, supplies);
       throw e;
@@ -81,6 +85,19 @@ public final class Engine implements AutoCloseable {
       throw new SetupException(
           "upgrading from an old version needs a contract with \"upgrades: [layer]\" or \"upgrades: [rolling]\"");
     }
+  }
+
+  /** The same layer on another server. */
+  Engine sibling() {
+    if (spec.url() != null && spec.kind().emptied()) {
+      throw new SetupException(
+          "each worker needs a server of its own, and a URL names one. Use shards, with a database each");
+    }
+    return start(rig.subject(), spec, rig.contract(), announce);
+  }
+
+  void announce(String text) {
+    announce.accept(text);
   }
 
   Rig rig() {

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.engine;
 
+import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.run.Move;
 import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -11,10 +12,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Lists the schedules of a scenario's explored race that have at most two preemptions. */
+/**
+ * Lists the schedules of a scenario's explored race that have at most two preemptions, without
+ * those that only reorder requests to different keys.
+ */
 final class Explorer {
   private static final int MOST_PREEMPTIONS = 2;
 
@@ -56,6 +61,7 @@ final class Explorer {
       for (int choice : move.choices()) {
         List<Integer> branch = Stream.concat(prefix.stream(), Stream.of(choice)).toList();
         if (preemptions + cost(move, choice) <= MOST_PREEMPTIONS
+            && !isIdle(move, choice, run)
             && covered.add(branch)
             && choice != move.chosen()) {
           pending.add(branch);
@@ -68,5 +74,27 @@ final class Explorer {
 
   private static int cost(Move move, int choice) {
     return move.natural() != null && move.natural() != choice ? 1 : 0;
+  }
+
+  /**
+   * Whether preempting here gives nothing that preempting one move later does not: the request that
+   * it would hold back commutes with all that the other clients send.
+   */
+  private boolean isIdle(Move move, int choice, Run run) {
+    Exchange held = move.request();
+    if (held == null || cost(move, choice) == 0 || cost(move, move.chosen()) > 0) {
+      return false;
+    }
+    List<Step.Invoke> invokes = scenario.steps().get(at).invokes();
+    Set<Integer> others =
+        invokes.stream()
+            .map(Step.Invoke::id)
+            .filter(id -> id != move.chosen())
+            .collect(Collectors.toSet());
+    return choice != move.chosen()
+        && invokes.stream().noneMatch(Step.Invoke::split)
+        && run.requests().stream()
+            .filter(request -> others.contains(request.step()))
+            .allMatch(request -> held.commutesWith(request.exchange()));
   }
 }

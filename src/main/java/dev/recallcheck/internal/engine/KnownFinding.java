@@ -1,32 +1,38 @@
 package dev.recallcheck.internal.engine;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.report.Json;
-import dev.recallcheck.internal.report.Report;
-import java.nio.file.Path;
-import java.util.Objects;
+import dev.recallcheck.internal.report.Node;
 
 /**
  * A finding that the user has marked as known, and that therefore fails no check.
  *
  * @param shows whether its replay still failed
  */
-public record KnownFinding(Report report, Path file, boolean shows) {
+public record KnownFinding(Anomaly anomaly, String file, String reason, boolean shows) {
+  static KnownFinding read(Node json) {
+    return new KnownFinding(
+        json.required("anomaly").choice(Anomaly.class),
+        json.required("report").text(),
+        json.required("reason").text(),
+        json.required("shows").bool());
+  }
+
   String text() {
-    String reason = Objects.requireNonNullElse(report.known(), "");
     return (shows ? "known: " : "known, but its replay passed: ")
-        + Words.of(report.anomaly())
+        + Words.of(anomaly)
         + ", "
         + Show.visible(file + (reason.isBlank() ? "" : ": " + reason));
   }
 
   ObjectNode json() {
     return Json.object()
-        .put("anomaly", Words.of(report.anomaly()))
-        .put("report", file.toString())
-        .put("reason", report.known())
+        .put("anomaly", Words.of(anomaly))
+        .put("report", file)
+        .put("reason", reason)
         .put("shows", shows);
   }
 }

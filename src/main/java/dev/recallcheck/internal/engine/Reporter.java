@@ -2,8 +2,10 @@ package dev.recallcheck.internal.engine;
 
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.report.Json;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
+import dev.recallcheck.internal.report.WholeFile;
 import dev.recallcheck.internal.run.Rig;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.shrink.Failure;
@@ -11,7 +13,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Turns a minimal case into a report and its text, and saves them. */
@@ -62,19 +63,30 @@ final class Reporter {
         searched);
   }
 
-  /** A finding that cannot be saved is still shown. */
   Discovery save(Discovery finding) {
-    Discovery placed = in(Reports.place(finding.report(), settings.reports()), finding);
+    Path file = Reports.place(finding.report(), settings.reports());
+    return finding.savedAs(file, withHint(finding, file));
+  }
+
+  /** Leaves a shard's result for the merge, which will say so if it is missing. */
+  void saveResult(Summary summary) {
+    Shard shard = summary.shard();
     try {
-      Reports.save(placed.report(), placed.text(), Objects.requireNonNull(placed.file()));
-      return placed;
+      if (shard != null) {
+        WholeFile.write(
+            settings.reports().resolve(Merge.fileName(shard)), Json.line(summary.json()) + "\n");
+      }
     } catch (IOException e) {
-      return finding.plus("The report could not be saved: " + Show.visible(e.toString()), null);
+      engine.announce("The shard's result could not be saved: " + Show.visible(e.toString()));
     }
   }
 
-  /** The finding as it reads once it is in this file. */
+  /** A finding whose report is in this file already. */
   Discovery in(Path file, Discovery finding) {
-    return finding.plus("Replay: " + Show.visible(settings.replayHint().apply(file)), file);
+    return finding.in(file, withHint(finding, file));
+  }
+
+  private String withHint(Discovery finding, Path file) {
+    return finding.text() + "\n  Replay: " + Show.visible(settings.replayHint().apply(file));
   }
 }

@@ -66,7 +66,12 @@ final class SavedReports {
             .limit(report.replaysNeeded())
             .filter(replay -> replay.example() != null)
             .findFirst();
-    known.add(new KnownFinding(report, file, failed.isPresent()));
+    known.add(
+        new KnownFinding(
+            report.anomaly(),
+            file.toString(),
+            Objects.requireNonNull(report.known()),
+            failed.isPresent()));
     Signature marked = Signature.of(report.anomaly(), report.scenario());
     if (failed.isPresent() || report.reproduced() < report.replays()) {
       findings.addKnown(marked);

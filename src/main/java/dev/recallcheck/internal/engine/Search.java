@@ -1,8 +1,6 @@
 package dev.recallcheck.internal.engine;
 
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.check.Anomaly;
-import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.run.Rig;
@@ -12,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** One check: replays the saved reports, then generates scenarios until a limit is reached. */
@@ -39,9 +38,13 @@ final class Search {
     List<KnownFinding> known = new SavedReports(engine, reporter, findings, tally).replay(saved);
     Terms terms = engine.terms(settings.faults());
     List<String> gaps = Gaps.of(rig, terms, settings.faults());
-    try {
-      for (int index = 0; goesOn(index); index++) {
-        search(terms, index);
+    try (Workers workers = new Workers(engine, settings, terms)) {
+      while (!(settings.first() && !findings.isEmpty())) {
+        Optional<Workers.Played> played = timed(() -> workers.next(inTime()));
+        if (played.isEmpty()) {
+          break;
+        }
+        consider(played.get(), workers);
       }
     } catch (SetupException e) {
       if (findings.isEmpty()) {
@@ -53,36 +56,42 @@ final class Search {
         findings.simplestFirst().stream()
             .map(f -> f.file() == null ? reporter.save(f) : f)
             .toList();
-    return new Summary(
-        settings.name(),
-        settings.seed(),
-        rig.server().description(),
-        searched,
-        tally,
-        gaps,
-        all,
-        known);
+    Summary summary =
+        new Summary(
+            settings.name(),
+            settings.seed(),
+            settings.shard(),
+            rig.server().description(),
+            searched,
+            tally,
+            gaps,
+            all,
+            known);
+    reporter.saveResult(summary);
+    return summary;
   }
 
-  private void search(Terms terms, int index) {
-    Scenario scenario = timed(() -> Generator.scenario(terms, settings.seed(), index));
-    List<Trial> runs = timed(() -> trials.all(scenario));
-    tally.add(scenario, runs);
+  private void consider(Workers.Played played, Workers workers) {
+    int index = played.index();
+    List<Trial> runs = played.runs();
+    tally.add(played.scenario(), runs);
     Trial trial = runs.get(runs.size() - 1);
     Failure failure = trial.failure().orElse(null);
     if (failure == null) {
       tally.addLapse(trial.run());
       return;
     }
-    if (failure.anomaly().compareTo(Anomaly.HANG) <= 0) {
-      // Chroma can be left failing every write, which no reset mends.
-      rig.server().renew();
-    }
+
     if (findings.excuses(trial)) {
       tally.addExcused(trial);
       return;
     }
-    Scenario rest = findings.past(trial.run().scenario());
+    Scenario rest =
+        timed(
+            () -> {
+              workers.rest();
+              return findings.past(trial.run().scenario());
+            });
     Trial past = rest.equals(trial.run().scenario()) ? trial : timed(() -> trials.run(rest));
     if (past.failure()
         .filter(again -> !findings.explains(again) && !findings.excuses(past))
@@ -103,18 +112,16 @@ final class Search {
     long began = System.nanoTime();
     Duration startUp = rig.subject().startUp();
     T result = work.get();
-    searched =
-        searched.plusNanos(System.nanoTime() - began).minus(rig.subject().startUp()).plus(startUp);
+    Duration starting = rig.subject().startUp().minus(startUp).dividedBy(settings.workers());
+    searched = searched.plusNanos(Math.max(0, System.nanoTime() - began - starting.toNanos()));
     return result;
   }
 
-  private boolean goesOn(int index) {
-    return !(settings.first() && !findings.isEmpty())
-        && (settings.scenarios() == null || index < settings.scenarios())
-        && settings
-            .timeOn(rig.server().kind())
-            .map(limit -> searched.compareTo(limit) < 0)
-            .orElse(true);
+  private boolean inTime() {
+    return settings
+        .timeOn(rig.server().kind())
+        .map(limit -> searched.compareTo(limit) < 0)
+        .orElse(true);
   }
 
   private void investigate(Trial sighting, int index) {

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * @param first whether to stop at the first finding
  * @param faults the faults to generate, as far as they can happen
  * @param replayHint how the user replays the report in a file
+ * @param workers how many scenarios run at once, each on a server of its own
+ * @param shard the share of the scenarios to run; null for all
+ * @param histories where to save the history of every run; null for nowhere
  */
 public record Settings(
     String name,
@@ -34,9 +37,30 @@ public record Settings(
     boolean first,
     Set<Fault> faults,
     Path reports,
-    Function<Path, String> replayHint) {
+    Function<Path, String> replayHint,
+    int workers,
+    @Nullable Shard shard,
+    @Nullable Path histories) {
+  private static final int MOST_WORKERS = 64;
+
+  /** One worker, which runs every scenario and saves no history. */
+  public Settings(
+      String name,
+      long seed,
+      @Nullable Duration time,
+      @Nullable Integer scenarios,
+      boolean first,
+      Set<Fault> faults,
+      Path reports,
+      Function<Path, String> replayHint) {
+    this(name, seed, time, scenarios, first, faults, reports, replayHint, 1, null, null);
+  }
 
   public Settings {
+    if (workers < 1 || workers > MOST_WORKERS) {
+      throw new SetupException(
+          "the number of workers must be from 1 to " + MOST_WORKERS + ", not " + workers);
+    }
     if (scenarios != null && scenarios < 1) {
       throw new SetupException("the number of scenarios must be at least 1, not " + scenarios);
     }

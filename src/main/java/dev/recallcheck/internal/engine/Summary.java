@@ -6,22 +6,27 @@ import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.report.Json;
 import dev.recallcheck.internal.report.Report;
+import dev.recallcheck.internal.report.Reports;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The result of a check.
  *
+ * @param shard null unless it ran only a share of the scenarios
+ * @param searched zero if it is not known
  * @param gaps what it could not exercise
  * @param findings shortest first, without those that are marked as known
  */
 public record Summary(
     String name,
     long seed,
+    @Nullable Shard shard,
     String server,
     Duration searched,
     Tally tally,
@@ -69,7 +74,9 @@ public record Summary(
   }
 
   public String headline() {
-    return verdict() + String.format(Locale.ROOT, " in %.1f s", searched.toMillis() / 1000.0);
+    return searched.isZero()
+        ? verdict()
+        : verdict() + String.format(Locale.ROOT, " in %.1f s", searched.toMillis() / 1000.0);
   }
 
   private String verdict() {
@@ -81,12 +88,13 @@ public record Summary(
         };
     return String.format(
         Locale.ROOT,
-        "%s%s: %s on %s, seed %d: %d scenarios, %d operations",
+        "%s%s: %s on %s, seed %d%s: %d scenarios, %d operations",
         Words.of(status()),
         detail,
         Show.visible(name),
         server,
         seed,
+        shard == null ? "" : ", shard " + shard,
         tally.scenarios(),
         tally.calls());
   }
@@ -109,21 +117,24 @@ public record Summary(
     ArrayNode list = json.putArray("findings");
     for (Discovery finding : findings) {
       Report report = finding.report();
-      list.addObject()
-          .put("anomaly", Words.of(report.anomaly()))
-          .put("steps", report.steps())
-          .put("replays", report.replays())
-          .put("reproduced", report.reproduced())
-          .put("report", finding.file() == null ? null : finding.file().toString())
-          .put("summary", report.summary());
+      ObjectNode item =
+          list.addObject()
+              .put("anomaly", Words.of(report.anomaly()))
+              .put("steps", report.steps())
+              .put("replays", report.replays())
+              .put("reproduced", report.reproduced())
+              .put("report", finding.file() == null ? null : finding.file().toString())
+              .put("summary", report.summary());
+      if (shard != null) {
+        // So that the line is all that a merge needs, even if the shard's disk is gone.
+        item.put("text", finding.text()).set("case", Reports.toJson(report));
+      }
     }
-    json.put("seed", seed)
-        .put("gated", tally.gated())
-        .put("free", tally.free())
-        .put("clockMoves", tally.clockMoves());
-    json.put("discarded", tally.discarded()).put("undecided", tally.undecided());
-    json.set("faults", Json.tree(tally.faults()));
-    json.set("rejections", Json.tree(tally.rejections()));
+    json.put("check", name).put("server", server).put("seed", seed);
+    if (shard != null) {
+      json.put("shard", shard.toString());
+    }
+    tally.write(json);
     json.set("notExercised", Json.tree(gaps));
     json.set("known", Json.tree(known.stream().map(KnownFinding::json).toList()));
     // Without the time, so that one seed gives one line.

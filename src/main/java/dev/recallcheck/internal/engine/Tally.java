@@ -1,11 +1,14 @@
 package dev.recallcheck.internal.engine;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.check.Verdict;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Unusual;
 import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.report.Json;
+import dev.recallcheck.internal.report.Node;
 import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -36,6 +39,7 @@ public final class Tally {
   private int repeats;
   private boolean sawData;
   private @Nullable String lapse;
+  private @Nullable String givenDoubt;
 
   void add(Scenario scenario, List<Trial> runs) {
     scenarios++;
@@ -112,8 +116,8 @@ public final class Tally {
 
   /** Why the search proves too little to pass, if it does. */
   Optional<String> doubt() {
-    if (lapse != null) {
-      return Optional.of("the child process failed");
+    if (ownDoubt() != null) {
+      return Optional.ofNullable(ownDoubt());
     }
     if (!sawData) {
       return Optional.of(
@@ -121,12 +125,54 @@ public final class Tally {
               ? "every scenario with data met a known finding"
               : "no read returned written data");
     }
-    if (savedInconclusive > 0) {
-      return Optional.of("a saved report could not be decided");
-    }
     return (discarded + undecided) * 10L > scenarios
         ? Optional.of("over 10% of the scenarios were discarded or undecided")
         : Optional.empty();
+  }
+
+  /** A doubt that no other shard's scenarios could dispel. */
+  private @Nullable String ownDoubt() {
+    if (lapse != null) {
+      return "the child process failed";
+    }
+    return savedInconclusive > 0 ? "a saved report could not be decided" : givenDoubt;
+  }
+
+  void addDoubt(String doubt) {
+    givenDoubt = doubt;
+  }
+
+  /** Writes the counts but those of scenarios and operations, which lead the line. */
+  void write(ObjectNode json) {
+    json.put("gated", gated).put("free", free).put("clockMoves", clockMoves);
+    json.put("discarded", discarded).put("undecided", undecided).put("repeats", repeats);
+    json.put("sawData", sawData).put("doubt", ownDoubt());
+    json.set("faults", Json.tree(faults()));
+    json.set("rejections", Json.tree(rejections));
+  }
+
+  /** Adds the counts in a shard's result. */
+  void addWritten(Node json) {
+    scenarios += json.required("scenarios").atLeast(0);
+    calls += json.required("ops").whole(0, Long.MAX_VALUE);
+    gated += json.required("gated").atLeast(0);
+    free += json.required("free").atLeast(0);
+    clockMoves += json.required("clockMoves").atLeast(0);
+    discarded += json.required("discarded").atLeast(0);
+    undecided += json.required("undecided").atLeast(0);
+    repeats += json.required("repeats").atLeast(0);
+    sawData |= json.required("sawData").bool();
+    json.optional("doubt").map(Node::text).map(Show::visible).ifPresent(this::addDoubt);
+    json.required("faults")
+        .entries()
+        .forEach(
+            (name, count) ->
+                Settings.faultsNamed(List.of(name))
+                    .forEach(fault -> faults.merge(fault, count.atLeast(0), Integer::sum)));
+    json.required("rejections")
+        .entries()
+        .forEach(
+            (name, count) -> rejections.merge(Show.visible(name), count.atLeast(0), Integer::sum));
   }
 
   public int scenarios() {

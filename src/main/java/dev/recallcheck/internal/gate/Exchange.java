@@ -25,6 +25,9 @@ public interface Exchange {
   /** Whether the reply means "not now", as a taken lock does: nil, 0, or HTTP 409, 423 or 429. */
   boolean declined();
 
+  /** Whether the two surely give the same replies and leave the same data in either order. */
+  boolean commutesWith(Exchange other);
+
   /** A hash of the whole reply, without HTTP headers; 0 until it came. */
   int replyHash();
 

@@ -72,6 +72,28 @@ final class HttpMove implements Move {
   }
 
   @Override
+  public boolean commutesWith(Exchange other) {
+    if (!(other instanceof HttpMove that)) {
+      return false;
+    }
+    String mine = collection();
+    String theirs = that.collection();
+    return (reads() && that.reads()) || (mine != null && theirs != null && !mine.equals(theirs));
+  }
+
+  private boolean reads() {
+    return call.method().equals("GET")
+        || (collection() != null
+            && (call.path().endsWith("/get") || call.path().endsWith("/query")));
+  }
+
+  /** The Chroma collection whose records it concerns, if any. */
+  private @Nullable String collection() {
+    Matcher path = DATABASE.matcher(call.path());
+    return path.find() ? path.group(1) : null;
+  }
+
+  @Override
   public int replyHash() {
     HttpReply reply = decoded();
     return reply == null ? 0 : 31 * reply.body().hashCode() + reply.status();

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.gate;
 
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -45,6 +46,24 @@ public final class RespClient implements Closeable {
       throw new IllegalArgumentException("a command needs a name");
     }
     socket.getOutputStream().write(Command.of(args).encode());
+    return read();
+  }
+
+  /** Sends commands of plain words in one write. After an error the connection is unusable. */
+  public List<@Nullable Object> pipeline(String... commands) throws IOException {
+    ByteArrayOutputStream all = new ByteArrayOutputStream();
+    for (String command : commands) {
+      all.writeBytes(Command.of((Object[]) command.split(" ")).encode());
+    }
+    all.writeTo(socket.getOutputStream());
+    List<@Nullable Object> replies = new ArrayList<>();
+    while (replies.size() < commands.length) {
+      replies.add(read());
+    }
+    return replies;
+  }
+
+  private @Nullable Object read() throws IOException {
     RespValue reply;
     do {
       if (!in.begin()) {

@@ -3,8 +3,11 @@ package dev.recallcheck.internal.gate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A Redis command as a move. Its texts are made only when asked for, which is seldom. */
@@ -16,6 +19,25 @@ final class RespMove implements Move {
           KEYS LATENCY MIGRATE MODULE PING PUBLISH PUBSUB SCAN SCRIPT SELECT SLOWLOG SPUBLISH
           SWAPDB WAIT WAITAOF\
           """);
+  private static final Set<String> ONE_KEY_READS =
+      Words.of(
+          """
+          GET GETRANGE HEXISTS HGET HGETALL HKEYS HLEN HMGET HVALS JSON.GET LINDEX LLEN LRANGE PTTL
+          SCARD SISMEMBER SMEMBERS STRLEN TTL TYPE XLEN XRANGE XREVRANGE ZCARD ZRANGE ZRANGEBYSCORE
+          ZREVRANGE ZSCORE\
+          """);
+  private static final Set<String> ONE_KEY_WRITES =
+      Words.of(
+          """
+          APPEND DECR EXPIRE EXPIREAT GETDEL GETEX GETSET HDEL HINCRBY HMSET HSET HSETNX INCR INCRBY
+          JSON.ARRAPPEND JSON.DEL JSON.SET LPOP LPUSH LREM LSET LTRIM PERSIST PEXPIRE PEXPIREAT PSETEX
+          RPOP RPUSH SADD SET SETEX SETNX SREM XADD XDEL XTRIM ZADD ZREM ZREMRANGEBYRANK
+          ZREMRANGEBYSCORE\
+          """);
+
+  /** Commands whose arguments are all keys. */
+  private static final Set<String> ALL_KEYS = Words.of("DEL EXISTS MGET UNLINK WATCH");
+
   private static final Set<String> MAY_HOLD_SECRETS = Words.of("ACL AUTH CONFIG HELLO MIGRATE");
 
   private static final int LONGEST_SCRIPT = 24;
@@ -78,6 +100,31 @@ final class RespMove implements Move {
     return value.type() == '_'
         || (value.type() == ':' && value.text().equals("0"))
         || (value.type() == '#' && value.text().equals("f"));
+  }
+
+  /**
+   * An EXEC also depends on what was watched, and a script may reach any key, so neither commutes.
+   */
+  @Override
+  public boolean commutesWith(Exchange other) {
+    if (!(other instanceof RespMove that) || !queued.isEmpty() || !that.queued.isEmpty()) {
+      return false;
+    }
+    Set<String> mine = keys();
+    Set<String> theirs = that.keys();
+    return (reads() && that.reads())
+        || (!mine.isEmpty() && !theirs.isEmpty() && Collections.disjoint(mine, theirs));
+  }
+
+  private boolean reads() {
+    return ONE_KEY_READS.contains(verb()) || verb().equals("WATCH");
+  }
+
+  /** Empty if they are not known. */
+  private Set<String> keys() {
+    boolean one = ONE_KEY_READS.contains(verb()) || ONE_KEY_WRITES.contains(verb());
+    int end = one ? 2 : ALL_KEYS.contains(verb()) ? command.size() : 1;
+    return IntStream.range(1, end).mapToObj(command::text).collect(Collectors.toSet());
   }
 
   @Override

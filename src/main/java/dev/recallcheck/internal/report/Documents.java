@@ -34,7 +34,7 @@ public final class Documents {
 
   private Documents() {}
 
-  static String read(Path path, String what) {
+  public static String read(Path path, String what) {
     if (Files.isDirectory(path)) {
       throw new SetupException("the " + what + " " + shown(path) + " is a folder, not a file");
     }

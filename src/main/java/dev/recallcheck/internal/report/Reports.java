@@ -11,10 +11,8 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -28,7 +26,10 @@ public final class Reports {
   private Reports() {}
 
   public static Report load(Path file) {
-    Node root = Documents.json(Documents.read(file, "report"), file.toString(), "report");
+    return read(Documents.json(Documents.read(file, "report"), file.toString(), "report"));
+  }
+
+  public static Report read(Node root) {
     if (!root.isMap() || root.optional("format").filter(n -> FORMAT.equals(n.value())).isEmpty()) {
       throw root.error("this is not a shrink report: it lacks \"format\": \"" + FORMAT + "\"");
     }
@@ -113,7 +114,7 @@ public final class Reports {
     }
   }
 
-  static ObjectNode toJson(Report report) {
+  public static ObjectNode toJson(Report report) {
     ObjectNode json = Json.object().put("format", FORMAT).put("version", VERSION);
     if (report.known() != null) {
       json.put("known", report.known());
@@ -163,24 +164,13 @@ public final class Reports {
 
   /** Writes the report, and its text form beside it. */
   public static void save(Report report, String text, Path file) throws IOException {
-    Files.createDirectories(Objects.requireNonNull(file.toAbsolutePath().getParent()));
+
     rewrite(report, file);
-    write(Path.of(file.toString().replaceFirst("\\.json$", ".txt")), text + "\n");
+    WholeFile.write(Path.of(file.toString().replaceFirst("\\.json$", ".txt")), text + "\n");
   }
 
   /** Writes the report alone. */
   public static void rewrite(Report report, Path file) throws IOException {
-    write(file, Json.document(toJson(report)));
-  }
-
-  /** Another check that reads the folder meanwhile never sees half a file. */
-  private static void write(Path file, String content) throws IOException {
-    Path draft = Path.of(file + "." + UUID.randomUUID() + ".tmp");
-    try {
-      Files.writeString(draft, content);
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    WholeFile.write(file, Json.document(toJson(report)));
   }
 }

@@ -5,6 +5,8 @@ import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Port;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.WordEmbedder;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.server.LiveServer;
 import dev.recallcheck.internal.server.ServerKind;
 import java.security.SecureRandom;
@@ -14,6 +16,7 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -28,15 +31,27 @@ final class Clients {
   private final String namespace = "rc" + HexFormat.of().toHexDigits(NAMESPACES.nextLong());
   private final Map<Integer, Instance> instances = new TreeMap<>();
   private final Set<Integer> upgraded = new HashSet<>();
+  private final OptionalInt ungatedPort;
   private boolean old;
   private int embedderVersion = 1;
   private final List<Instance> opened = new ArrayList<>();
 
-  Clients(Rig rig, Time time, Dispatcher dispatcher, boolean startsOld) {
+  Clients(Rig rig, Time time, Dispatcher dispatcher, Scenario scenario) {
     this.rig = rig;
     this.time = time;
     this.dispatcher = dispatcher;
-    this.old = startsOld;
+    this.old = scenario.faults().contains(Fault.UPGRADE_LAYER);
+    this.ungatedPort =
+        !rig.server().kind().gated()
+            ? OptionalInt.of(0)
+            : needsGate(scenario) ? OptionalInt.empty() : rig.server().directPort();
+  }
+
+  private boolean needsGate(Scenario scenario) {
+    return !rig.footprint().keepsToNamespace()
+        || !scenario.races().isEmpty()
+        || scenario.faults().stream().anyMatch(fault -> fault.hitsRequest() || fault.stopsServer())
+        || (rig.timing() == Timing.CLOCK && scenario.movesClock());
   }
 
   String namespace() {
@@ -60,7 +75,7 @@ final class Clients {
         new Instance(
             opened.size() + 1,
             self ->
-                server.kind().gated()
+                ungatedPort.isEmpty()
                     ? Port.open(server, dispatcher.lane(self, this::note), time::offset)
                     : null);
     opened.add(fresh);
@@ -69,7 +84,9 @@ final class Clients {
     Layer.Opener version =
         old && !upgraded.contains(seat) ? rig.subject().oldVersion() : rig.subject().layer();
     fresh.opened(
-        version.open(new RunContext(rig, fresh.portNumber(), namespace, time.clock(), embedder)));
+        version.open(
+            new RunContext(
+                rig, ungatedPort.orElseGet(fresh::portNumber), namespace, time.clock(), embedder)));
     return fresh;
   }
 

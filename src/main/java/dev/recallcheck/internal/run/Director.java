@@ -29,7 +29,7 @@ final class Director {
   private long phaseBegan;
   private boolean gated;
   private boolean guessed;
-  private boolean hung;
+  private volatile boolean hung;
 
   Director(Rig rig, Time time, Dispatcher dispatcher, Clients clients) {
     this.rig = rig;
@@ -43,14 +43,45 @@ final class Director {
     return hung;
   }
 
-  void runAlone(Step.Invoke invoke) throws OpenFailed {
+  /** One thread makes all the calls, since handing each over would cost more than most calls do. */
+  void runInTurn(List<Step.Invoke> invokes) throws OpenFailed {
+    List<Flight> queue = new ArrayList<>();
+    for (Step.Invoke invoke : invokes) {
+      queue.add(new Flight(invoke, clients.of(invoke.client())));
+    }
+    Flight last = queue.get(queue.size() - 1);
     begin(false, false);
     try {
-      Flight flight = start(invoke);
-      await(() -> flight.done);
+      synchronized (dispatcher) {
+        Future<?> task = Threads.start(() -> queue.forEach(this::flyAlone));
+        for (Flight flight : queue) {
+          flight.task = task;
+          flight.awaited = flight.equals(last);
+        }
+      }
+      await(() -> last.done);
     } finally {
-      end();
+      synchronized (dispatcher) {
+        queue.stream().filter(f -> !dispatcher.flights().contains(f)).forEach(f -> f.done = true);
+        end();
+      }
     }
+  }
+
+  private void flyAlone(Flight flight) {
+    synchronized (dispatcher) {
+      // The last call may have left its thread interrupted, or a request on its way.
+      Thread.interrupted();
+      drain();
+      if (flight.done || hung) {
+        return;
+      }
+      phaseBegan = System.nanoTime();
+      dispatcher.endPhase();
+      dispatcher.beginPhase(false);
+      dispatcher.board(flight);
+    }
+    pilot.fly(flight);
   }
 
   List<Move> runGated(Step.Race race) throws OpenFailed {

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Traffic;
+import dev.recallcheck.internal.gate.Traffic.Fate;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Operation;
@@ -248,7 +249,9 @@ final class Dispatcher {
         release(ticket);
       }
     }
-    notifyAll();
+    if (flight.awaited) {
+      notifyAll();
+    }
   }
 
   /** Ends a flight without waiting for its thread. */

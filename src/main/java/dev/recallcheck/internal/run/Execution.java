@@ -33,10 +33,12 @@ public final class Execution implements AutoCloseable {
     this.rig = rig;
     this.scenario = scenario;
     rig.footprint().prepare(rig.server());
+    if (scenario.faults().stream().anyMatch(Fault::stopsServer)) {
+      rig.server().expectRestart();
+    }
     this.time = new Time(rig.timing(), rig.server());
     this.dispatcher = new Dispatcher(time);
-    this.clients =
-        new Clients(rig, time, dispatcher, scenario.faults().contains(Fault.UPGRADE_LAYER));
+    this.clients = new Clients(rig, time, dispatcher, scenario);
     this.director = new Director(rig, time, dispatcher, clients);
   }
 
@@ -49,15 +51,25 @@ public final class Execution implements AutoCloseable {
   public void runSteps() {
     List<Step> steps = scenario.steps();
     attempt(this::openAll);
+    List<Step.Invoke> plain = new ArrayList<>();
     for (int i = 0; i < steps.size(); i++) {
       int index = i;
-      attempt(() -> run(index, steps.get(index)));
+      if (steps.get(i) instanceof Step.Invoke invoke && invoke.strike() == null) {
+        plain.add(invoke);
+      } else {
+        runAlso(plain);
+        plain.clear();
+        attempt(() -> run(index, steps.get(index)));
+      }
     }
+    runAlso(plain);
   }
 
-  /** Runs more calls, one after the other. */
+  /** Runs more calls, which have no faults, one after the other. */
   public void runAlso(List<Step.Invoke> invokes) {
-    invokes.forEach(invoke -> attempt(() -> director.runAlone(invoke)));
+    if (!invokes.isEmpty()) {
+      attempt(() -> director.runInTurn(invokes));
+    }
   }
 
   /** Moves the clock, if the layer follows it. */
@@ -103,7 +115,7 @@ public final class Execution implements AutoCloseable {
 
   private void run(int index, Step step) throws OpenFailed {
     if (step instanceof Step.Invoke invoke) {
-      director.runAlone(invoke);
+      director.runInTurn(List.of(invoke));
     } else if (step instanceof Step.Advance advance) {
       time.advance(advance.by());
     } else if (step instanceof Step.Disrupt disrupt) {

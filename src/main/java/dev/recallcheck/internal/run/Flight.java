@@ -29,6 +29,9 @@ final class Flight {
 
   boolean done;
 
+  /** Whether the director waits for it to end, rather than for a later one. */
+  boolean awaited = true;
+
   /** Whether the gate has given up waiting for its next request. */
   boolean stalled;
 

@@ -11,9 +11,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Which parts of a Chroma server a layer has reached for, over all runs of a check. Resetting
- * Chroma costs as much as a short scenario, and is needless while the layer keeps to collections
- * that are named after each run's own namespace.
+ * Which parts of its server a layer has reached for, over all runs of a check. While it keeps to
+ * each run's own namespace, two costs are needless: resetting Chroma, which takes as long as a
+ * short scenario, and the gate in a scenario that gives it nothing to do.
  */
 public final class Footprint {
   private static final Pattern HARMLESS =
@@ -28,6 +28,21 @@ public final class Footprint {
   private boolean strayed;
   private boolean leftovers;
   private boolean used;
+  private boolean probedInside;
+
+  /** Notes the requests of the probe. */
+  synchronized void noteProbe(Run run) {
+    probedInside =
+        run.requests().stream().allMatch(r -> r.exchange().payload().contains(run.namespace()));
+  }
+
+  /**
+   * Whether the layer may connect past the gate. Nothing then cuts off an instance that goes on
+   * writing after it was closed, so its keys must be apart from those of later runs.
+   */
+  synchronized boolean keepsToNamespace() {
+    return probedInside;
+  }
 
   /** Makes the server ready for a run. */
   synchronized void prepare(LiveServer server) {

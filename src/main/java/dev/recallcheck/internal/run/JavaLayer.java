@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class JavaLayer implements Layer {
   private final Adapter adapter;
 
-  private JavaLayer(Adapter adapter) {
+  public JavaLayer(Adapter adapter) {
     this.adapter = adapter;
   }
 

@@ -47,7 +47,7 @@ final class Pilot {
     } catch (Layer.Broken broken) {
       instance.broke();
       return new Outcome.Threw("(" + broken.getMessage() + ")");
-    } catch (Exception | AssertionError | LinkageError | VirtualMachineError thrown) {
+    } catch (Throwable thrown) {
       String message = Threads.describe(thrown);
       if (thrown instanceof IllegalArgumentException && instance.strikes() == strikes) {
         return new Outcome.Rejected(message);

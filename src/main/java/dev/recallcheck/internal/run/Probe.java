@@ -62,6 +62,7 @@ final class Probe {
       if (instance.served() == 0 && rig.server().kind().gated()) {
         throw unreached(rig, instance, run);
       }
+      rig.footprint().noteProbe(run);
       Map<Kind, Integer> counts = new EnumMap<>(Kind.class);
       run.requests().forEach(r -> counts.merge(operations.get(r.step()).kind(), 1, Integer::sum));
       Profile profile =

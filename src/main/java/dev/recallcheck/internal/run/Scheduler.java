@@ -103,11 +103,15 @@ final class Scheduler {
             .or(() -> natural)
             .or(() -> choices.stream().filter(invoke -> invoke.client() > client).findFirst())
             .orElse(choices.get(0));
+    // Code that runs after a reply may touch what the clients of one instance share.
+    Flight flight = started.get(chosen.id());
+    boolean onlyRequest = !chosen.split() && rig.subject().topology() == Subject.Topology.REPLICAS;
     moves.add(
         new Move(
             chosen.id(),
             choices.stream().map(Invoke::id).toList(),
-            natural.map(Invoke::id).orElse(null)));
+            natural.map(Invoke::id).orElse(null),
+            flight != null && onlyRequest ? flight.parked.element().exchange : null));
     last = chosen;
     return chosen;
   }

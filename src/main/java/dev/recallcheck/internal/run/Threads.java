@@ -22,6 +22,8 @@ final class Threads {
             return thread;
           });
 
+  private static final int LONGEST_MESSAGE = 240;
+
   private Threads() {}
 
   static Future<?> start(Runnable task) {
@@ -73,7 +75,8 @@ final class Threads {
       return name;
     }
     // An error from another process already names its own type.
+    String line = message.strip().replaceAll("\\s*\\R\\s*", " ");
     return (thrown instanceof Relayed ? "" : name + ": ")
-        + message.substring(0, Math.min(300, message.length()));
+        + (line.length() <= LONGEST_MESSAGE ? line : line.substring(0, LONGEST_MESSAGE) + "...");
   }
 }

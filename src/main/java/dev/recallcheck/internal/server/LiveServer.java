@@ -5,6 +5,7 @@ import dev.recallcheck.internal.gate.Protocol;
 import dev.recallcheck.internal.gate.Upstream;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * A real server that is ready for scenarios. A method that cannot do its job throws {@link
@@ -45,6 +46,16 @@ public interface LiveServer extends Upstream, AutoCloseable {
    */
   default void renew() {
     clean();
+  }
+
+  /** Says that the scenario to come will restart or kill it. It is clean, and stays so. */
+  default void expectRestart() {}
+
+  /**
+   * The port of 127.0.0.1 on which a layer may reach it past the gate, until it is next cleaned.
+   */
+  default OptionalInt directPort() {
+    return OptionalInt.empty();
   }
 
   /** Stops it in good order and starts it over the same data. Returns when it serves again. */

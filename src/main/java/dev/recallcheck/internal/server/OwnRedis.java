@@ -2,25 +2,46 @@ package dev.recallcheck.internal.server;
 
 import dev.recallcheck.internal.SetupException;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /** A Redis of our own. */
 final class OwnRedis extends OwnServer {
 
   /** Every restart replays the whole log, flushed data included. */
-  private static final long LOG_LIMIT_BYTES = 256 * 1024;
+  private static final long QUICK_LOG_BYTES = 512 << 10;
+
+  private static final long MOST_LOG_BYTES = 32 << 20;
+
+  /** Past the gate, nothing closes the connections that a layer leaves open. */
+  private static final long MOST_CONNECTIONS = 200;
+
+  private static final int CLEANS_PER_CHECKUP = 16;
 
   /** Commands whose effect a flush does not undo. */
-  private static final Pattern LASTING =
-      Pattern.compile(
-          "cmdstat_(config\\|set|acl\\|(set|del)user|function\\|(load|restore)"
-              + "|save|bgsave|bgrewriteaof|replicaof|slaveof):");
+  private static final List<String> LASTING =
+      Stream.of(
+              "config|set",
+              "acl|setuser",
+              "acl|deluser",
+              "function|load",
+              "function|restore",
+              "save",
+              "bgsave",
+              "bgrewriteaof",
+              "replicaof",
+              "slaveof")
+          .map(command -> "cmdstat_" + command + ":")
+          .toList();
 
   private final RedisControl control = new RedisControl(this);
   private final String name;
   private boolean altered;
+  private int cleans;
 
   OwnRedis(Runner runner) {
     super(runner);
@@ -39,25 +60,53 @@ final class OwnRedis extends OwnServer {
 
   @Override
   boolean empty() throws IOException {
-    noteAlterations();
-    String logBytes =
-        RedisControl.field(control.info("persistence"), "aof_current_size").orElse("0");
-    if (altered || Long.parseLong(logBytes) > LOG_LIMIT_BYTES) {
-      return false;
+    List<String> replies = control.pipeline("FLUSHDB", "INFO keyspace", "INFO commandstats");
+    noteAlterations(replies.get(2));
+    if (replies.get(1).contains(":keys=")) {
+      control.flush();
     }
-    control.flush();
-    return true;
+    return !altered
+        && (++cleans % CLEANS_PER_CHECKUP != 0
+            || (logBytes() <= MOST_LOG_BYTES
+                && figure("clients", "connected_clients") <= MOST_CONNECTIONS));
   }
 
-  private void noteAlterations() throws IOException {
-    altered |= LASTING.matcher(control.info("commandstats")).find();
+  @Override
+  public synchronized void expectRestart() {
+    try {
+      if (logBytes() > QUICK_LOG_BYTES) {
+        renew();
+      }
+    } catch (IOException e) {
+      renew();
+    }
+  }
+
+  @Override
+  public OptionalInt directPort() {
+    InetSocketAddress address = address();
+    return address.equals(Sockets.loopback(address.getPort()))
+        ? OptionalInt.of(address.getPort())
+        : OptionalInt.empty();
+  }
+
+  private long logBytes() throws IOException {
+    return figure("persistence", "aof_current_size");
+  }
+
+  private long figure(String section, String field) throws IOException {
+    return Long.parseLong(RedisControl.field(control.info(section), field).orElse("0"));
+  }
+
+  private void noteAlterations(String statistics) {
+    altered |= LASTING.stream().anyMatch(statistics::contains);
   }
 
   @Override
   void beforeStop(boolean orderly) {
     try {
       // Functions and snapshots outlive a restart, but the statistics that reveal them do not.
-      noteAlterations();
+      noteAlterations(control.info("commandstats"));
       if (orderly) {
         // Redis looks for SIGTERM only ten times a second.
         control.call("SHUTDOWN");

@@ -3,6 +3,7 @@ package dev.recallcheck.internal.server;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.gate.Fence;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,10 @@ abstract class OwnServer implements LiveServer {
 
   final boolean alive() {
     return !closed && runner.alive();
+  }
+
+  final InetSocketAddress address() {
+    return runner.address();
   }
 
   final String origin() {

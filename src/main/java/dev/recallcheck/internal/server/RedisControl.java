@@ -5,6 +5,7 @@ import dev.recallcheck.internal.gate.Upstream;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -93,17 +94,31 @@ final class RedisControl {
         disconnect();
       }
     }
+    try {
+      return client().call(command);
+    } catch (IOException e) {
+      disconnect();
+      throw e;
+    }
+  }
+
+  /** Runs commands in one round trip, with no test of the connection first. */
+  List<String> pipeline(String... commands) throws IOException {
+    try {
+      return client().pipeline(commands).stream().map(String::valueOf).toList();
+    } catch (IOException e) {
+      disconnect();
+      throw e;
+    }
+  }
+
+  private RespClient client() throws IOException {
     if (connection == null) {
       Socket socket = server.connect();
       socket.setSoTimeout(Sockets.REPLY_MILLIS);
       connection = new Connection(socket, new RespClient(socket));
     }
-    try {
-      return connection.client().call(command);
-    } catch (IOException e) {
-      disconnect();
-      throw e;
-    }
+    return connection.client();
   }
 
   String info(String section) throws IOException {

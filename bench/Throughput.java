@@ -1,0 +1,61 @@
+import dev.recallcheck.internal.cli.BuiltIn;
+import dev.recallcheck.internal.engine.Workbench;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Compares the operations per second of a whole check with those of a bare loop that makes the same
+ * calls on the same layer: straight to the server, on one thread, with no clean slate, no recording
+ * and no checking. Faults are off, because a restart is not a call. Exits 1 if a goal is missed.
+ *
+ * <p>Usage: {@code bench/run Throughput [REPEATS [redis|chroma]...]}
+ */
+final class Throughput {
+  private Throughput() {}
+
+  public static void main(String[] args) throws Exception {
+    int repeats = args.length == 0 ? 5 : Integer.parseInt(args[0]);
+    List<String> names =
+        args.length > 1 ? List.of(args).subList(1, args.length) : List.of("redis", "chroma");
+    System.out.println(
+        "| Target | Scenarios | Calls | Check, calls/s | Bare loop, calls/s | Ratio | Spread | Goal |");
+    System.out.println("|---|---|---|---|---|---|---|---|");
+    boolean met = true;
+    for (String name : names) {
+      boolean redis = name.equals("redis");
+      try (Workbench bench = new Workbench(BuiltIn.named(name))) {
+        met &= row(bench, name, false, redis ? 600 : 40, repeats, redis ? 0.5 : 0.8);
+        met &= row(bench, name, true, redis ? 600 : 40, repeats, redis ? 0.33 : 0.6);
+      }
+    }
+    System.exit(met ? 0 : 1);
+  }
+
+  private static boolean row(
+      Workbench bench, String name, boolean races, int scenarios, int repeats, double goal)
+      throws Exception {
+    List<Workbench.Timed> all = new ArrayList<>();
+    // The first round warms up the JIT for both.
+    for (int seed = 0; seed <= repeats; seed++) {
+      all.add(bench.compare(seed, scenarios, races));
+    }
+    all.remove(0);
+    all.sort(Comparator.comparingDouble(Workbench.Timed::ratio));
+    Workbench.Timed median = all.get(all.size() / 2);
+    System.out.printf(
+        Locale.ROOT,
+        "| %s | %s | %d | %.0f | %.0f | %.2f | %.2f-%.2f | %.2f |%n",
+        name,
+        races ? "interleaved" : "sequential",
+        median.calls(),
+        median.calls() * 1e9 / median.checkNanos(),
+        median.calls() * 1e9 / median.bareNanos(),
+        median.ratio(),
+        all.get(0).ratio(),
+        all.get(all.size() - 1).ratio(),
+        goal);
+    return median.ratio() >= goal;
+  }
+}
