@@ -6,8 +6,11 @@ import { createClient } from "redis";
 /** @type {(user: string, session: string) => string} Take the length out to see a finding. */
 const key = (user, session) => `${user.length}:${user}:${session}`;
 
+// Copying a client is far cheaper than creating one, and each scenario opens several.
+const original = createClient();
+
 serve(async (context) => {
-  const redis = await createClient({ url: context.url }).on("error", console.error).connect();
+  const redis = await original.duplicate({ url: context.url }).on("error", console.error).connect();
   return {
     async append(user, session, messages) {
       const items = messages.map((message) => JSON.stringify(message));

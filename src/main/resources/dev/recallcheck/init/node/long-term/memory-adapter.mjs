@@ -9,8 +9,11 @@ const key = (user) => `memories:${user}`;
 /** @type {(a: number[], b: number[]) => number} */
 const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
 
+// Copying a client is far cheaper than creating one, and each scenario opens several.
+const original = createClient();
+
 serve(async (context) => {
-  const redis = await createClient({ url: context.url }).on("error", console.error).connect();
+  const redis = await original.duplicate({ url: context.url }).on("error", console.error).connect();
   return {
     async put(user, id, text, metadata) {
       const vector = await context.embedder.embed(text);
