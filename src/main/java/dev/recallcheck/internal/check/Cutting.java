@@ -66,13 +66,19 @@ final class Cutting {
         .toList();
   }
 
-  /** Weakens all candidates but those that are needed, which are looked for near the witness. */
+  /**
+   * Weakens all candidates but those that are needed. Late writes make the plainest proofs, so they
+   * are tried first.
+   */
   private void keep(List<Call> candidates, UnaryOperator<Call> weaken) {
-    List<Call> latestFirst = new ArrayList<>(candidates);
-    latestFirst.sort(Comparator.<Call>comparingLong(call -> call.end().order()).reversed());
-    int open = latestFirst.size();
+    List<Call> likeliestFirst = new ArrayList<>(candidates);
+    likeliestFirst.sort(
+        Comparator.<Call, Boolean>comparing(call -> call.kind().writes())
+            .thenComparingLong(call -> call.end().order())
+            .reversed());
+    int open = likeliestFirst.size();
     while (open > 0 && work < MOST_WORK) {
-      List<Call> rest = latestFirst.subList(0, open);
+      List<Call> rest = likeliestFirst.subList(0, open);
       int enough =
           Bisection.firstNearZero(
               open, n -> isIllegal(weakened(rest.subList(n, rest.size()), weaken)));
@@ -80,7 +86,7 @@ final class Cutting {
       open = Math.max(0, enough - 1);
       needed.addAll(rest.subList(open, enough));
     }
-    needed.addAll(latestFirst.subList(0, open));
+    needed.addAll(likeliestFirst.subList(0, open));
   }
 
   private List<Call> weakened(List<Call> some, UnaryOperator<Call> weaken) {

@@ -2,10 +2,11 @@ package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.model.Call;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -16,24 +17,24 @@ import java.util.stream.IntStream;
 public record Proof(Verdict.Violation violation, List<Integer> calls) {
 
   static Proof of(Breach breach) {
-    Naming naming = new Naming(breach);
+    List<Call> all = breach.judge().whole().calls();
     List<Call> needed = new ArrayList<>(new Cutting(breach).needed());
-    Verdict.Violation violation = naming.from(needed);
+    Naming naming = new Naming(breach);
+    Verdict.Violation violation = naming.from(indexes(needed, all).stream().map(all::get).toList());
     if (violation.anomaly() == Anomaly.LEAK) {
       naming.evidence().leaked().ifPresent(leak -> needed.add(leak.writer()));
     }
-    // A call that was running at the breach is a copy, with the same operation and the same start.
-    Map<Object, Boolean> parts = new IdentityHashMap<>();
-    needed.forEach(call -> parts.put(call.operation(), true));
-    needed.forEach(call -> parts.put(call.start(), true));
-    List<Call> all = breach.judge().whole().calls();
-    return new Proof(
-        violation,
-        IntStream.range(0, all.size())
-            .filter(i -> parts.containsKey(all.get(i).operation()))
-            .filter(i -> parts.containsKey(all.get(i).start()))
-            .boxed()
-            .sorted(Comparator.comparingLong(i -> all.get(i).start().order()))
-            .toList());
+    return new Proof(violation, indexes(needed, all));
+  }
+
+  /** A call that was weakened is a copy, with the same operation and the same start. */
+  private static List<Integer> indexes(List<Call> some, List<Call> all) {
+    Set<Object> parts = Collections.newSetFromMap(new IdentityHashMap<>());
+    some.forEach(call -> Collections.addAll(parts, call.operation(), call.start()));
+    return IntStream.range(0, all.size())
+        .filter(i -> parts.contains(all.get(i).operation()) && parts.contains(all.get(i).start()))
+        .boxed()
+        .sorted(Comparator.comparingLong(i -> all.get(i).start().order()))
+        .toList();
   }
 }

@@ -19,6 +19,7 @@ import picocli.CommandLine.Option;
     subcommands = {
       CheckCommand.class,
       ReplayCommand.class,
+      VerifyCommand.class,
       KnownCommand.class,
       MergeCommand.class,
       InitCommand.class,

@@ -1,6 +1,8 @@
 package dev.recallcheck.internal.model;
 
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The kinds of operation, plainest first within each memory. */
@@ -22,6 +24,10 @@ public enum Kind {
   UPDATE("update", Memory.LONG_TERM, true),
   PUT_ALL("putAll", Memory.LONG_TERM, true),
   SHARE("share", Memory.LONG_TERM, true);
+
+  private static final Map<String, Kind> BY_NAME =
+      Stream.of(values())
+          .collect(Collectors.toMap(kind -> Words.fold(kind.spelling), kind -> kind, (a, b) -> a));
 
   private final String spelling;
   private final Memory memory;
@@ -52,8 +58,6 @@ public enum Kind {
   }
 
   public static Optional<Kind> named(String word) {
-    return Stream.of(values())
-        .filter(kind -> Words.fold(kind.spelling).equals(Words.fold(word)))
-        .findFirst();
+    return Optional.ofNullable(BY_NAME.get(Words.fold(word)));
   }
 }

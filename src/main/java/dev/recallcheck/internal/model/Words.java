@@ -31,7 +31,14 @@ public final class Words {
   }
 
   public static String fold(String word) {
-    return GAPS.matcher(word.toLowerCase(Locale.ROOT)).replaceAll("");
+    String lower = word.toLowerCase(Locale.ROOT);
+    // A long history folds millions of keys, and nearly all are only letters.
+    for (int i = 0; i < lower.length(); i++) {
+      if (lower.charAt(i) < 'a' || lower.charAt(i) > 'z') {
+        return GAPS.matcher(lower).replaceAll("");
+      }
+    }
+    return lower;
   }
 
   /** A hint such as {@code ; did you mean "ttl"?}, or nothing if no name is close. */

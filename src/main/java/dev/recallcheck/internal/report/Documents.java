@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -35,22 +36,62 @@ public final class Documents {
   private Documents() {}
 
   public static String read(Path path, String what) {
-    if (Files.isDirectory(path)) {
-      throw new SetupException("the " + what + " " + shown(path) + " is a folder, not a file");
-    }
-    try (InputStream in = Files.newInputStream(path)) {
+    try (InputStream in = open(path, what)) {
       byte[] bytes = in.readNBytes(MOST_BYTES + 1);
       if (bytes.length > MOST_BYTES) {
         throw new SetupException(shown(path) + " is larger than 16 MB, which no " + what + " is");
       }
       String text = charset(bytes).newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
       return text.startsWith("\ufeff") ? text.substring(1) : text;
-    } catch (NoSuchFileException e) {
-      throw new SetupException("the " + what + " " + shown(path) + " does not exist", e);
-    } catch (CharacterCodingException e) {
-      throw new SetupException(shown(path) + " is not UTF-8 or UTF-16 text; save it as UTF-8", e);
     } catch (IOException e) {
-      throw new SetupException("cannot read the " + what + " " + shown(path) + ": " + e, e);
+      throw unreadable(path, what, e);
+    }
+  }
+
+  private static InputStream open(Path path, String what) throws IOException {
+    if (Files.isDirectory(path)) {
+      throw new SetupException("the " + what + " " + shown(path) + " is a folder, not a file");
+    }
+    return Files.newInputStream(path);
+  }
+
+  private static SetupException unreadable(Path path, String what, IOException e) {
+    if (e instanceof NoSuchFileException) {
+      return new SetupException("the " + what + " " + shown(path) + " does not exist", e);
+    }
+    return e instanceof CharacterCodingException
+        ? new SetupException(shown(path) + " is not UTF-8 or UTF-16 text; save it as UTF-8", e)
+        : new SetupException("cannot read the " + what + " " + shown(path) + ": " + e, e);
+  }
+
+  /**
+   * Hands over each value of a JSON Lines file, or each item of a JSON array, without holding the
+   * file in memory. A fraction directly under an item stays text, which keeps all its digits.
+   */
+  static void eachItem(Path path, String what, Consumer<Node> reader) {
+    Source source = new Source(path.toString(), 0, true);
+    try (InputStream in = open(path, what);
+        MeteredText text = new MeteredText(in, MOST_BYTES);
+        JsonParser parser = JSON.createParser(text)) {
+      try {
+        for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+          boolean outer =
+              token == JsonToken.START_ARRAY && parser.getParsingContext().getParent().inRoot();
+          if (!outer && token != JsonToken.END_ARRAY) {
+            reader.accept(node(parser, source, source.at(parser, "an entry"), 0));
+            text.restartMeter();
+          }
+        }
+      } catch (MeteredText.TooLong e) {
+        throw source.at(parser, "").error("an entry is longer than 16 million characters");
+      } catch (JsonProcessingException e) {
+        throw new Node(source.file(), parser.currentLocation().getLineNr(), "", null)
+            .error(
+                "not valid JSON: "
+                    + (text.ended() ? "the file is cut off" : cause(e, source.file())));
+      }
+    } catch (IOException e) {
+      throw unreadable(path, what, e);
     }
   }
 
@@ -59,7 +100,7 @@ public final class Documents {
   }
 
   /** Both formats begin with an ASCII character, so UTF-16 shows even without a byte order mark. */
-  private static Charset charset(byte[] bytes) {
+  static Charset charset(byte[] bytes) {
     if (bytes.length < 2) {
       return StandardCharsets.UTF_8;
     }
@@ -92,7 +133,7 @@ public final class Documents {
       int firstLine,
       String what) {
     Node whole = new Node(file, 0, "the " + what, null);
-    Source source = new Source(file, firstLine - 1);
+    Source source = new Source(file, firstLine - 1, false);
     try (JsonParser parser = format.createParser(text)) {
       if (parser.nextToken() == null) {
         throw whole.error("the " + what + " is empty");
@@ -126,7 +167,7 @@ public final class Documents {
             .collect(Collectors.joining(", "));
   }
 
-  private record Source(String file, int linesBefore) {
+  private record Source(String file, int linesBefore, boolean keepsDigits) {
     Node at(JsonParser parser, String name) {
       return new Node(file, linesBefore + parser.currentTokenLocation().getLineNr(), name, null);
     }
@@ -159,8 +200,9 @@ public final class Documents {
     }
     if (token == JsonToken.START_ARRAY) {
       List<Node> list = new ArrayList<>();
+      String name = "an item of " + place.name();
       while (parser.nextToken() != JsonToken.END_ARRAY) {
-        list.add(node(parser, source, source.at(parser, "an item of " + place.name()), depth + 1));
+        list.add(node(parser, source, source.at(parser, name), depth + 1));
       }
       return list;
     }
@@ -176,7 +218,8 @@ public final class Documents {
           parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
               ? (Object) parser.getDoubleValue()
               : (Object) parser.getLongValue();
-      case VALUE_NUMBER_FLOAT -> parser.getDoubleValue();
+      case VALUE_NUMBER_FLOAT ->
+          source.keepsDigits() && depth == 1 ? parser.getText() : (Object) parser.getDoubleValue();
       case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
       default -> parser.getText();
     };

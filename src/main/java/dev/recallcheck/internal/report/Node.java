@@ -6,6 +6,8 @@ import dev.recallcheck.internal.model.Words;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -59,6 +61,9 @@ public record Node(String file, int line, String name, @Nullable Object value) {
 
   /** Refuses keys other than these, and one key given twice. */
   public Node only(String... keys) {
+    if (value instanceof Map<?, ?> map && Arrays.asList(keys).containsAll(map.keySet())) {
+      return this;
+    }
     Set<String> seen = new HashSet<>();
     entries()
         .forEach(
@@ -79,13 +84,17 @@ public record Node(String file, int line, String name, @Nullable Object value) {
 
   /** The value under a key, even if it is null. */
   public Optional<Node> entry(String key) {
-    if (value instanceof Map<?, ?> map && map.get(key) instanceof Node exact) {
+    Map<?, ?> map = value instanceof Map<?, ?> given ? given : entries();
+    if (map.get(key) instanceof Node exact) {
       return Optional.of(exact);
     }
-    return entries().entrySet().stream()
-        .filter(entry -> Words.fold(entry.getKey()).equals(Words.fold(key)))
-        .map(Map.Entry::getValue)
-        .findFirst();
+    String folded = Words.fold(key);
+    for (Map.Entry<?, ?> entry : map.entrySet()) {
+      if (Words.fold((String) entry.getKey()).equals(folded)) {
+        return Optional.of((Node) entry.getValue());
+      }
+    }
+    return Optional.empty();
   }
 
   public Optional<Node> optional(String key) {
@@ -104,7 +113,9 @@ public record Node(String file, int line, String name, @Nullable Object value) {
     if (!(value instanceof List<?> list)) {
       throw expected("a list");
     }
-    return list.stream().map(Node.class::cast).toList();
+    @SuppressWarnings("unchecked") // A list in a node holds only nodes.
+    List<Node> nodes = (List<Node>) list;
+    return Collections.unmodifiableList(nodes);
   }
 
   /** A list of words, which may also be written as one word, as words with commas, or as "none". */

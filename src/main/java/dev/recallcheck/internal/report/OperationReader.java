@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,20 +29,7 @@ public final class OperationReader {
    * @param otherKeys the keys that may stand beside the operation's own
    */
   public static Operation read(Node node, Memory memory, List<String> otherKeys) {
-    Node op = node.required("op");
-    List<String> names =
-        Stream.of(Kind.values()).filter(k -> k.memory() == memory).map(Kind::spelling).toList();
-    Kind kind =
-        Kind.named(op.text())
-            .filter(known -> known.memory() == memory)
-            .orElseThrow(
-                () ->
-                    op.error(
-                        Show.quoted(op.text())
-                            + " is not an operation of "
-                            + Words.of(memory)
-                            + " memory"
-                            + Words.suggestion(op.text(), names)));
+    Kind kind = kind(node, memory);
     List<String> scope =
         memory == Memory.CONVERSATION
             ? List.of("op", "user", "session")
@@ -79,6 +67,23 @@ public final class OperationReader {
       case GET, DELETE -> new Operation.ById(kind, caller, node.required("id").text());
       case CLEAR, POP, LIST, DELETE_ALL -> new Operation.Whole(kind, caller);
     };
+  }
+
+  /** The kind that a map names, which must be of this memory if one is given. */
+  static Kind kind(Node node, @Nullable Memory memory) {
+    Node op = node.required("op");
+    Predicate<Kind> fits = kind -> memory == null || kind.memory() == memory;
+    return Kind.named(op.text())
+        .filter(fits)
+        .orElseThrow(
+            () ->
+                op.error(
+                    Show.quoted(op.text())
+                        + " is not an operation"
+                        + (memory == null ? "" : " of " + Words.of(memory) + " memory")
+                        + Words.suggestion(
+                            op.text(),
+                            Stream.of(Kind.values()).filter(fits).map(Kind::spelling).toList())));
   }
 
   private static List<String> arguments(Kind kind) {
@@ -139,17 +144,21 @@ public final class OperationReader {
   }
 
   private static Message message(Node node) {
-    node.only("role", "content", "metadata", "toolCalls", "toolCallId");
-    List<ToolCall> calls =
-        node.optional("toolCalls").map(Node::list).orElse(List.of()).stream()
-            .map(call -> toolCall(call.only("id", "name", "arguments")))
-            .toList();
+    List<ToolCall> calls = onlyMessageKeys(node).stream().map(OperationReader::toolCall).toList();
     return new Message(
         node.required("role").text(),
         node.required("content").text(),
         metadata(node),
         calls,
         text(node, "toolCallId"));
+  }
+
+  /** Refuses keys that a message does not have, and returns its tool calls. */
+  static List<Node> onlyMessageKeys(Node message) {
+    message.only("role", "content", "metadata", "toolCalls", "toolCallId");
+    List<Node> calls = message.optional("toolCalls").map(Node::list).orElse(List.of());
+    calls.forEach(call -> call.only("id", "name", "arguments"));
+    return calls;
   }
 
   static ToolCall toolCall(Node node) {

@@ -4,10 +4,14 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Condition;
+import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Values;
 import dev.recallcheck.internal.model.Words;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -73,10 +77,34 @@ public final class OperationWriter {
     put(json.put("id", record.id()).put("text", record.text()), "metadata", record.metadata());
   }
 
+  /** Writes what a call returned as its {@code result}, if it returned anything. */
+  static void write(Kind kind, Answer answer, ObjectNode json) {
+    if (answer instanceof Answer.Done) {
+      return;
+    }
+    if (answer instanceof Answer.Flag flag) {
+      json.put("result", flag.value());
+      return;
+    }
+    messages(json, "result", answer.messages(), true);
+    ArrayNode items = (ArrayNode) json.get("result");
+    for (Hit hit : answer.hits()) {
+      ObjectNode one = items.addObject();
+      record(one, hit.record());
+      put(one, "score", hit.score());
+    }
+    if (answer instanceof Answer.Ids given) {
+      given.ids().forEach(items::add);
+    }
+    if (kind == Kind.POP || kind == Kind.GET || kind == Kind.PUT || kind == Kind.SHARE) {
+      json.set("result", items.get(0));
+    }
+  }
+
   private static void messages(ObjectNode json, String key, List<Message> messages, boolean brief) {
     ArrayNode array = json.putArray(key);
     for (Message message : messages) {
-      if (brief && message.equals(Message.of(message.content()))) {
+      if (brief && Values.isBare(message)) {
         array.add(message.content());
         continue;
       }

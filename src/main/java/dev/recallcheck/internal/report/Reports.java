@@ -33,15 +33,7 @@ public final class Reports {
     if (!root.isMap() || root.optional("format").filter(n -> FORMAT.equals(n.value())).isEmpty()) {
       throw root.error("this is not a shrink report: it lacks \"format\": \"" + FORMAT + "\"");
     }
-    Node version = root.required("version");
-    if (version.atLeast(1) > VERSION) {
-      throw version.error(
-          "the report has format version "
-              + version.text()
-              + ", and this RecallCheck reads up to "
-              + VERSION
-              + "; upgrade it");
-    }
+    requireVersion(root, "report", VERSION);
     root.only(
         "format",
         "version",
@@ -172,5 +164,20 @@ public final class Reports {
   /** Writes the report alone. */
   public static void rewrite(Report report, Path file) throws IOException {
     WholeFile.write(file, Json.document(toJson(report)));
+  }
+
+  /** Refuses a file that a later RecallCheck wrote. */
+  static void requireVersion(Node root, String what, int newest) {
+    Node version = root.required("version");
+    if (version.atLeast(1) > newest) {
+      throw version.error(
+          "the "
+              + what
+              + " has format version "
+              + version.text()
+              + ", and this RecallCheck reads up to "
+              + newest
+              + "; upgrade it");
+    }
   }
 }

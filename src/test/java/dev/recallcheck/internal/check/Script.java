@@ -198,8 +198,16 @@ final class Script {
         .toList();
   }
 
+  Contract contract() {
+    return contract;
+  }
+
+  History done() {
+    return new History(calls, outages, followsClock);
+  }
+
   Verdict verdict() {
-    return Checker.check(contract, new History(calls, outages, followsClock));
+    return Checker.check(contract, done());
   }
 
   void assertLegal() {

@@ -1,0 +1,104 @@
+package dev.recallcheck.internal.cli;
+
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.engine.Status;
+import dev.recallcheck.internal.engine.Verification;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.report.Histories;
+import dev.recallcheck.internal.report.HistoryFile;
+import dev.recallcheck.internal.report.Json;
+import dev.recallcheck.internal.report.TimeUnit;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code recallcheck verify}. */
+@Command(
+    name = "verify",
+    description = "Check recorded histories against a contract. It needs no server.",
+    sortOptions = false)
+final class VerifyCommand implements Callable<Integer> {
+  private static final int LONG_HISTORY = 50_000;
+
+  @Parameters(
+      paramLabel = "HISTORY",
+      arity = "1..*",
+      description = "A JSON Lines file with an operation a line.")
+  List<String> files = new ArrayList<>();
+
+  @Option(
+      names = "--model",
+      paramLabel = "FILE",
+      description = "The contract. Default: the plain one for the memory that the operations show.")
+  @Nullable Path model;
+
+  @Option(
+      names = "--time-unit",
+      paramLabel = "ns|us|ms|s",
+      description = "What numeric times count. Needed if the contract has a ttl or a deadline.")
+  @Nullable TimeUnit unit;
+
+  @Option(names = "--json", description = "Print one line of JSON for each file.")
+  boolean json;
+
+  @Mixin Console console = new Console();
+
+  @Override
+  public Integer call() {
+    Contract contract = model == null ? null : Contracts.load(model);
+    Set<Status> statuses = EnumSet.noneOf(Status.class);
+    boolean refused = false;
+    for (String file : files) {
+      try {
+        statuses.add(verify(file, contract));
+      } catch (SetupException | InvalidPathException e) {
+        refused = true;
+        refuse(file, Show.visible(String.valueOf(e.getMessage())));
+      } catch (OutOfMemoryError e) {
+        refused = true;
+        refuse(
+            file,
+            Show.visible(file)
+                + " does not fit in memory; give more, such as RECALLCHECK_JAVA_OPTS=-Xmx8g");
+      }
+    }
+    if (refused) {
+      return Main.BAD_USAGE;
+    }
+    return Main.exitCode(
+        statuses.contains(Status.FAIL)
+            ? Status.FAIL
+            : statuses.contains(Status.INCONCLUSIVE) ? Status.INCONCLUSIVE : Status.PASS);
+  }
+
+  private Status verify(String file, @Nullable Contract contract) {
+    HistoryFile read = Histories.read(Path.of(file), contract, unit);
+    if (read.history().calls().size() >= LONG_HISTORY) {
+      // The parser's garbage would be collected during the check, and be timed as part of it.
+      System.gc();
+    }
+    Verification verification = new Verification(read);
+    console.print(json ? Json.line(verification.json(file)) : verification.text(file));
+    return verification.status();
+  }
+
+  private void refuse(String file, String problem) {
+    console.announce("recallcheck: " + problem);
+    if (json) {
+      console.print(
+          Json.line(
+              Json.object().put("file", file).put("verdict", "error").put("reason", problem)));
+    }
+  }
+}
