@@ -7,6 +7,8 @@ import dev.recallcheck.internal.bridge.ChildCommand;
 import dev.recallcheck.internal.engine.Engine;
 import dev.recallcheck.internal.engine.Settings;
 import dev.recallcheck.internal.engine.Shard;
+import dev.recallcheck.internal.engine.Summary;
+import dev.recallcheck.internal.engine.Watcher;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.run.JavaLayer;
@@ -183,7 +185,13 @@ public final class Check<A extends Adapter> {
             file -> "run this test again; it starts with " + file,
             workers,
             shard,
-            null);
+            null,
+            new Watcher() {
+              @Override
+              public void interrupted(Summary summary) {
+                System.out.println(summary.text());
+              }
+            });
     try (Engine engine = engine()) {
       return new Result(engine.checkAfterSaved(settings, report -> true));
     }

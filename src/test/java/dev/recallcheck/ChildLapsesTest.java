@@ -3,10 +3,9 @@ package dev.recallcheck;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.Commands.Ran;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -128,15 +127,9 @@ class ChildLapsesTest {
     awaitGone();
   }
 
-  /** An orphan that is dead may stay listed until someone reaps it, but has no command line. */
-  private void awaitGone() throws Exception {
+  private void awaitGone() throws IOException {
     for (String pid : Files.readString(folder.resolve("mark")).strip().split(" ")) {
-      Supplier<Optional<String>> command =
-          () -> ProcessHandle.of(Long.parseLong(pid)).flatMap(process -> process.info().command());
-      for (int tries = 0; tries < 500 && command.get().isPresent(); tries++) {
-        Thread.sleep(20);
-      }
-      assertThat(command.get()).isEmpty();
+      ProcessHandle.of(Long.parseLong(pid)).ifPresent(Commands::awaitGone);
     }
   }
 }

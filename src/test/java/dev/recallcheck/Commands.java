@@ -11,6 +11,7 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /** Runs the command line, in this JVM or in a new one. */
 public final class Commands {
@@ -42,6 +43,14 @@ public final class Commands {
                 Main.class.getName()));
     command.addAll(List.of(args));
     return new ProcessBuilder(command);
+  }
+
+  /** An orphan that is dead may stay listed until someone reaps it, but has no command line. */
+  public static void awaitGone(ProcessHandle process) {
+    for (int tries = 0; tries < 500 && process.info().command().isPresent(); tries++) {
+      LockSupport.parkNanos(20_000_000);
+    }
+    assertThat(process.info().command()).isEmpty();
   }
 
   /** The command for the test's hand-written child, with its arguments. */

@@ -151,7 +151,8 @@ final class CheckCommand implements Callable<Integer> {
             file -> Console.replayCommand(file, flags),
             workers,
             shard == null ? null : Shard.parse(shard),
-            histories);
+            histories,
+            console.watcher(json));
     ServerSpec spec = server.spec(serverKind, !noPersistence);
     try (Engine engine = Engine.start(layer.subject(topology), spec, contract, console::announce)) {
       // A built-in target is there to be searched, and its saved reports would give the answer

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.bridge.ShellWords;
 import dev.recallcheck.internal.engine.Summary;
+import dev.recallcheck.internal.engine.Watcher;
 import dev.recallcheck.internal.report.Json;
 import java.io.File;
 import java.nio.file.Path;
@@ -18,7 +19,16 @@ final class Console {
   CommandLine.Model.@Nullable CommandSpec spec;
 
   void print(String text) {
-    command().getOut().println(text);
+    command().getOut().println(terminal().paint(text));
+  }
+
+  /** Shows a search's progress, and its result so far if it is interrupted. */
+  Watcher watcher(boolean json) {
+    return new Progress(command().getErr(), terminal(), summary -> conclude(summary, json));
+  }
+
+  private Terminal terminal() {
+    return ((Main) command().getCommandSpec().root().userObject()).terminal;
   }
 
   /** For what is not a result, such as a server being installed. */

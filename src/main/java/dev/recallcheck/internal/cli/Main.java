@@ -7,6 +7,7 @@ import dev.recallcheck.internal.report.Durations;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -26,7 +27,15 @@ import picocli.CommandLine.Option;
       DemoCommand.class,
       ListCommand.class
     },
-    footer = "%nExit codes: 0 pass, 1 fail, 2 bad usage or environment, 3 inconclusive.")
+    versionProvider = Main.Version.class,
+    footer = {
+      "%nExamples:",
+      "  recallcheck demo",
+      "  recallcheck init python",
+      "  recallcheck check --exec 'python adapter.py' --server redis",
+      "  recallcheck replay shrink-reports/leak-91c4.json --exec 'python adapter.py'",
+      "%nExit codes: 0 pass, 1 fail, 2 bad usage or environment, 3 inconclusive."
+    })
 public final class Main {
   static final int BAD_USAGE = 2;
 
@@ -37,20 +46,48 @@ public final class Main {
       description = "Show this help.")
   boolean help;
 
-  private Main() {}
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
+
+  final Terminal terminal;
+
+  /** The version that the jar was built as. */
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String built = Main.class.getPackage().getImplementationVersion();
+      return new String[] {
+        "recallcheck " + Objects.requireNonNullElse(built, "(not from its jar)")
+      };
+    }
+  }
+
+  private Main(Terminal terminal) {
+    this.terminal = terminal;
+  }
 
   public static void main(String[] args) {
     PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
     PrintWriter err = new PrintWriter(System.err, true, StandardCharsets.UTF_8);
     // Whatever a layer or a library prints stays out of the results.
     System.setOut(System.err);
-    System.exit(run(args, out, err));
+    System.exit(run(args, out, err, Terminal.ofThisProcess()));
   }
 
   /** Runs a command, and returns its exit code. */
   public static int run(String[] args, PrintWriter out, PrintWriter err) {
+    return run(args, out, err, Terminal.PLAIN);
+  }
+
+  private static int run(String[] args, PrintWriter out, PrintWriter err, Terminal terminal) {
     try {
-      return new CommandLine(new Main())
+      return new CommandLine(new Main(terminal))
+          .setColorScheme(
+              CommandLine.Help.defaultColorScheme(
+                  terminal.colour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
           .setOut(out)
           .setErr(err)
           .setExpandAtFiles(false)

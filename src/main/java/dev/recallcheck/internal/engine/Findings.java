@@ -37,11 +37,8 @@ final class Findings {
   private final Map<Anomaly, Integer> sightings = new EnumMap<>(Anomaly.class);
   private int repeats;
 
-  private record Bug(Signature signature, Complexity complexity, Discovery finding) {
-    Bug(Failure failure, Discovery finding) {
-      this(Signature.of(failure), Complexity.of(failure.counted()), finding);
-    }
-  }
+  /** {@code old} is whether an earlier check saved it. */
+  private record Bug(Signature signature, Complexity complexity, Discovery finding, boolean old) {}
 
   private Stream<Signature> originals() {
     return Stream.concat(bugs.stream().map(Bug::signature), known.stream());
@@ -105,13 +102,11 @@ final class Findings {
     Complexity complexity = Complexity.of(failure.counted());
     List<Bug> twins = bugs.stream().filter(bug -> bug.signature().isTwinOf(signature)).toList();
     boolean simplest =
-        twins.stream()
-            .allMatch(
-                bug -> bug.finding().file() == null && complexity.compareTo(bug.complexity()) < 0);
+        twins.stream().allMatch(bug -> !bug.old() && complexity.compareTo(bug.complexity()) < 0);
     if (simplest && !explains(Stream.concat(known.stream(), variants.stream()), failure)) {
       repeats += twins.isEmpty() ? 0 : 1;
       bugs.removeAll(twins);
-      keep(failure, finding.get());
+      keep(failure, finding.get(), false);
     } else {
       addVariant(failure);
     }
@@ -125,9 +120,13 @@ final class Findings {
     }
   }
 
-  /** Keeps a finding whatever else is in hand, as a saved report that still fails must be. */
-  void keep(Failure failure, Discovery finding) {
-    bugs.add(new Bug(failure, finding));
+  /** Keeps a saved report that still fails, whatever else is in hand. */
+  void addSaved(Failure failure, Discovery finding) {
+    keep(failure, finding, true);
+  }
+
+  private void keep(Failure failure, Discovery finding, boolean old) {
+    bugs.add(new Bug(Signature.of(failure), Complexity.of(failure.counted()), finding, old));
     Optional.ofNullable(finding.allowedBy()).ifPresent(excuses::add);
   }
 

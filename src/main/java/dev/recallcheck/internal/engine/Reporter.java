@@ -10,15 +10,19 @@ import dev.recallcheck.internal.run.Rig;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.shrink.Failure;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Turns a minimal case into a report and its text, and saves them. */
 final class Reporter {
   private final Engine engine;
   private final Settings settings;
+  private final Set<Path> created = new HashSet<>();
 
   Reporter(Engine engine, Settings settings) {
     this.engine = engine;
@@ -63,9 +67,27 @@ final class Reporter {
         searched);
   }
 
+  /** A finding is saved at once, so that a check which is killed does not lose it. */
   Discovery save(Discovery finding) {
     Path file = Reports.place(finding.report(), settings.reports());
+    if (!Files.exists(file)) {
+      created.add(file);
+    }
     return finding.savedAs(file, withHint(finding, file));
+  }
+
+  /** Deletes the reports that this check has made and has since found simpler cases for. */
+  void keepOnly(List<Discovery> findings) {
+    for (Path file : List.copyOf(created)) {
+      if (findings.stream().noneMatch(finding -> file.equals(finding.file()))) {
+        created.remove(file);
+        try {
+          Reports.delete(file);
+        } catch (IOException ignored) {
+          // It stays, and is a true report.
+        }
+      }
+    }
   }
 
   /** Leaves a shard's result for the merge, which will say so if it is missing. */

@@ -53,7 +53,7 @@ final class SavedReports {
     Trial example = replay.example();
     if (example != null) {
       Investigator.Case found = new Investigator(engine.rig()).named(example, replay);
-      findings.keep(
+      findings.addSaved(
           found.failure(),
           reporter.in(file, reporter.describe(found, report.origin(), Duration.ZERO)));
     }

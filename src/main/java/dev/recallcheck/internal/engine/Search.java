@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.engine;
 
+import dev.recallcheck.internal.ExitHook;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.report.Report;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 
 /** One check: replays the saved reports, then generates scenarios until a limit is reached. */
@@ -23,7 +25,9 @@ final class Search {
   private final Reporter reporter;
   private final Findings findings = new Findings();
   private final Tally tally = new Tally();
-  private Duration searched = Duration.ZERO;
+  private volatile Duration searched = Duration.ZERO;
+  private volatile List<Discovery> soFar = List.of();
+  private volatile String doing = "";
 
   Search(Engine engine, Settings settings) {
     this.engine = engine;
@@ -35,40 +39,66 @@ final class Search {
   }
 
   Summary run(Map<Path, Report> saved) {
-    List<KnownFinding> known = new SavedReports(engine, reporter, findings, tally).replay(saved);
     Terms terms = engine.terms(settings.faults());
-    List<String> gaps = Gaps.of(rig, terms, settings.faults());
+    List<String> gaps = new CopyOnWriteArrayList<>(Gaps.of(rig, terms, settings.faults()));
+    List<KnownFinding> known = new CopyOnWriteArrayList<>();
+    settings.watcher().began(this::progress);
+    try (ExitHook unused = new ExitHook(() -> interrupt(gaps, known))) {
+      doing = saved.isEmpty() ? "" : ", replaying saved reports";
+      known.addAll(new SavedReports(engine, reporter, findings, tally).replay(saved));
+      soFar = findings.simplestFirst();
+      doing = "";
+      search(terms);
+    } catch (SetupException e) {
+      if (soFar.isEmpty()) {
+        throw e;
+      }
+      gaps.add("the rest of the search (" + e.getMessage() + ")");
+    } finally {
+      settings.watcher().ended();
+    }
+    Summary summary = summary(gaps, known);
+    reporter.saveResult(summary);
+    return summary;
+  }
+
+  private void search(Terms terms) {
     try (Workers workers = new Workers(engine, settings, terms)) {
       while (!(settings.first() && !findings.isEmpty())) {
         Optional<Workers.Played> played = timed(() -> workers.next(inTime()));
         if (played.isEmpty()) {
-          break;
+          return;
         }
         consider(played.get(), workers);
       }
-    } catch (SetupException e) {
-      if (findings.isEmpty()) {
-        throw e;
-      }
-      gaps.add("the rest of the search (" + e.getMessage() + ")");
     }
-    List<Discovery> all =
-        findings.simplestFirst().stream()
-            .map(f -> f.file() == null ? reporter.save(f) : f)
-            .toList();
-    Summary summary =
-        new Summary(
-            settings.name(),
-            settings.seed(),
-            settings.shard(),
-            rig.server().description(),
-            searched,
-            tally,
-            gaps,
-            all,
-            known);
-    reporter.saveResult(summary);
-    return summary;
+  }
+
+  private Summary summary(List<String> gaps, List<KnownFinding> known) {
+    String server = rig.server().description();
+    return new Summary(
+        settings.name(),
+        settings.seed(),
+        settings.shard(),
+        server,
+        searched,
+        tally,
+        gaps,
+        soFar,
+        known);
+  }
+
+  private void interrupt(List<String> gaps, List<KnownFinding> known) {
+    synchronized (tally) {
+      tally.addDoubt("interrupted");
+      gaps.add("the rest of the search (interrupted)");
+      settings.watcher().interrupted(summary(gaps, known));
+    }
+  }
+
+  private String progress() {
+    return "seed %d: %d scenarios in %d s, %d found%s"
+        .formatted(settings.seed(), tally.scenarios(), searched.toSeconds(), soFar.size(), doing);
   }
 
   private void consider(Workers.Played played, Workers workers) {
@@ -102,7 +132,7 @@ final class Search {
       return;
     }
     tally.addRepeat(past);
-    if (findings.worthSecondLook(failure)) {
+    if (findings.worthSecondLook(failure) && inTime()) {
       investigate(trial, index);
     }
   }
@@ -124,7 +154,21 @@ final class Search {
         .orElse(true);
   }
 
+  /** Only a shrink that gives a new finding comes on top of the time to search. */
   private void investigate(Trial sighting, int index) {
+    long began = System.nanoTime();
+    doing = ", shrinking a failure";
+    shrink(sighting, index);
+    doing = "";
+    List<Discovery> now = findings.simplestFirst();
+    if (now.size() == soFar.size()) {
+      searched = searched.plusNanos(System.nanoTime() - began);
+    }
+    reporter.keepOnly(now);
+    soFar = now;
+  }
+
+  private void shrink(Trial sighting, int index) {
     Investigator.Case found = investigator.investigate(sighting, findings::explains).orElse(null);
     if (found == null) {
       tally.discard();
@@ -139,7 +183,8 @@ final class Search {
     } else {
       int steps = sighting.failure().orElseThrow().counted().size();
       Report.Origin origin = new Report.Origin(settings.seed(), index, steps);
-      findings.add(found.failure(), () -> reporter.describe(found, origin, searched));
+      findings.add(
+          found.failure(), () -> reporter.save(reporter.describe(found, origin, searched)));
     }
   }
 }

@@ -40,10 +40,11 @@ public record Settings(
     Function<Path, String> replayHint,
     int workers,
     @Nullable Shard shard,
-    @Nullable Path histories) {
+    @Nullable Path histories,
+    Watcher watcher) {
   private static final int MOST_WORKERS = 64;
 
-  /** One worker, which runs every scenario and saves no history. */
+  /** One worker, which runs every scenario and saves no history, unwatched. */
   public Settings(
       String name,
       long seed,
@@ -53,7 +54,19 @@ public record Settings(
       Set<Fault> faults,
       Path reports,
       Function<Path, String> replayHint) {
-    this(name, seed, time, scenarios, first, faults, reports, replayHint, 1, null, null);
+    this(
+        name,
+        seed,
+        time,
+        scenarios,
+        first,
+        faults,
+        reports,
+        replayHint,
+        1,
+        null,
+        null,
+        Watcher.NOBODY);
   }
 
   public Settings {

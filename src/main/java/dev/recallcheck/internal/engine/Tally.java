@@ -41,7 +41,7 @@ public final class Tally {
   private @Nullable String lapse;
   private @Nullable String givenDoubt;
 
-  void add(Scenario scenario, List<Trial> runs) {
+  synchronized void add(Scenario scenario, List<Trial> runs) {
     scenarios++;
     gated += scenario.races(Step.Mode.GATED) || scenario.races(Step.Mode.EXPLORED) ? 1 : 0;
     free += scenario.races(Step.Mode.FREE) ? 1 : 0;
@@ -65,7 +65,7 @@ public final class Tally {
   }
 
   /** Counts a scenario that met a bug in hand, with its run without what that bug needs. */
-  void addRepeat(Trial past) {
+  synchronized void addRepeat(Trial past) {
     repeats++;
     if (past.failure().isEmpty()) {
       noteData(past);
@@ -73,13 +73,13 @@ public final class Tally {
   }
 
   /** Counts a scenario that met a bug in hand, and was legal apart from that. */
-  void addExcused(Trial trial) {
+  synchronized void addExcused(Trial trial) {
     repeats++;
     noteData(trial);
   }
 
   /** A child's lapse that leads to no finding still keeps the check from passing. */
-  void addLapse(Run run) {
+  synchronized void addLapse(Run run) {
     if (lapse == null && run.lapse() != null) {
       lapse = "  Once, and not again, " + Show.visible(run.lapse()) + run.log();
     }
@@ -105,12 +105,12 @@ public final class Tally {
     }
   }
 
-  void addSaved(Replay replay) {
+  synchronized void addSaved(Replay replay) {
     saved++;
     savedInconclusive += replay.status() == Status.INCONCLUSIVE ? 1 : 0;
   }
 
-  void discard() {
+  synchronized void discard() {
     discarded++;
   }
 
@@ -138,7 +138,7 @@ public final class Tally {
     return savedInconclusive > 0 ? "a saved report could not be decided" : givenDoubt;
   }
 
-  void addDoubt(String doubt) {
+  synchronized void addDoubt(String doubt) {
     givenDoubt = doubt;
   }
 

@@ -9,10 +9,16 @@ import net.jqwik.api.Arbitrary;
 
 /** Texts and metadata values that serializers, encoders and stores tend to change. */
 public final class AwkwardValues {
+  private static final Arbitrary<String> TEXT_PATTERNS = listTextPatterns();
+
   private AwkwardValues() {}
 
   /** Patterns for a text, in which {@code %s} stands for its token. */
   static Arbitrary<String> textPatterns() {
+    return TEXT_PATTERNS;
+  }
+
+  private static Arbitrary<String> listTextPatterns() {
     return Arbitraries.of(
         "%s likes tea",
         " %s ",

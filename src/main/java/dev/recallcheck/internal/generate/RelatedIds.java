@@ -4,6 +4,8 @@ import dev.recallcheck.internal.scenario.Profile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -17,10 +19,16 @@ public final class RelatedIds {
               ":::__-/.|#,; @=+~\\$%&!*?^}\n\0".chars().mapToObj(Character::toString))
           .toList();
 
+  private static final Map<String, Arbitrary<List<String>>> BY_STEM = new ConcurrentHashMap<>();
+
   private RelatedIds() {}
 
   /** Two or three distinct ids with one relation between them. */
   public static Arbitrary<List<String>> families(String stem) {
+    return BY_STEM.computeIfAbsent(stem, RelatedIds::listFamilies);
+  }
+
+  private static Arbitrary<List<String>> listFamilies(String stem) {
     String one = stem + "1";
     String uuid = "3f2b8c1e-7a4d-4e9b-9c6f-0d5a1b2c3d4";
     List<List<String>> prefixes = List.of(List.of(one, one + "0"), List.of(stem, one, one + "2"));

@@ -158,7 +158,17 @@ public final class Reports {
   public static void save(Report report, String text, Path file) throws IOException {
 
     rewrite(report, file);
-    WholeFile.write(Path.of(file.toString().replaceFirst("\\.json$", ".txt")), text + "\n");
+    WholeFile.write(beside(file, ".txt"), text + "\n");
+  }
+
+  /** Deletes what {@link #save} wrote. */
+  public static void delete(Path file) throws IOException {
+    Files.deleteIfExists(file);
+    Files.deleteIfExists(beside(file, ".txt"));
+  }
+
+  private static Path beside(Path file, String ending) {
+    return Path.of(file.toString().replaceFirst("\\.json$", ending));
   }
 
   /** Writes the report alone. */

@@ -1,12 +1,15 @@
 package dev.recallcheck.internal.server;
 
+import dev.recallcheck.internal.ExitHook;
 import dev.recallcheck.internal.SetupException;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** One database on a user's server, borrowed while it is empty and handed back so. */
 abstract class SuppliedServer implements LiveServer {
@@ -21,10 +24,11 @@ abstract class SuppliedServer implements LiveServer {
   }
 
   private final ServerUrl url;
-  private final Thread onExit = new Thread(this::closeOnExit, "recallcheck-empty-database");
+
   private final Set<Socket> connections =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
   private boolean borrowed;
+  private @Nullable ExitHook onExit;
 
   SuppliedServer(ServerUrl url) {
     this.url = url;
@@ -55,7 +59,7 @@ abstract class SuppliedServer implements LiveServer {
     }
     borrowed = true;
     // Data left by an interrupted run would make the next one refuse the database.
-    Runtime.getRuntime().addShutdownHook(onExit);
+    onExit = new ExitHook(this::closeOnExit);
     return this;
   }
 
@@ -109,15 +113,7 @@ abstract class SuppliedServer implements LiveServer {
     } finally {
       borrowed = false;
       disconnectAll();
-      forgetHook();
-    }
-  }
-
-  private void forgetHook() {
-    try {
-      Runtime.getRuntime().removeShutdownHook(onExit);
-    } catch (IllegalStateException ignored) {
-      // The JVM is ending already.
+      Objects.requireNonNull(onExit).close();
     }
   }
 

@@ -86,6 +86,10 @@ class MainTest {
       check --exec x --server none --url u  | takes no URL
       check --exec "x --server none         | never closed
       check redis --server chroma           | redis runs on redis
+      check redis --shard 1/4               | needs a --seed
+      check redis --seed 1 --shard 5/4      | no shard 5/4
+      check redis --workers 0               | from 1 to 64
+      merge DIR                             | holds no result
       known DIR/cut.json                    | the file is cut off
       check redis --sead 1                  | '--sead'
       check redis --seed x                  | 'x' is not a long

@@ -3,6 +3,7 @@ package dev.recallcheck.internal.specimens;
 import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.report.Report;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** How each specimen's shrunk case is named, and the most steps that it may have. */
 public record Expected(String name, String anomaly, int steps) {
@@ -45,6 +46,10 @@ public record Expected(String name, String anomaly, int steps) {
           .map(line -> line.split(" "))
           .map(words -> new Expected(words[0], words[1], Integer.parseInt(words[2])))
           .toList();
+
+  /** The ones that stand for the incidents that RecallCheck exists for. */
+  public static final List<Expected> INCIDENTS =
+      Stream.concat(ALL.subList(0, 5).stream(), ALL.subList(13, 26).stream()).toList();
 
   public Target target() {
     return Targets.find("specimen:" + name).orElseThrow();

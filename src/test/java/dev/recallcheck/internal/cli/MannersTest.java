@@ -1,0 +1,120 @@
+package dev.recallcheck.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.recallcheck.Commands;
+import java.io.File;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** How the command line behaves on a terminal, in a log, and when it is stopped. */
+class MannersTest {
+  private static final String ON_TERMINAL = "import pty, sys; pty.spawn(sys.argv[1:])";
+
+  @TempDir Path folder;
+
+  private String onTerminal(String noColour) throws IOException {
+    ProcessBuilder builder =
+        Commands.inNewJvm("check", "redis", "--time", "1s", "--out", folder.toString());
+    builder.command().addAll(0, List.of("python3", "-c", ON_TERMINAL));
+    builder.environment().putAll(Map.of("TERM", "xterm", "CI", "", "NO_COLOR", noColour));
+    Process process = builder.redirectInput(new File("/dev/null")).start();
+    return new String(process.getInputStream().readAllBytes(), UTF_8);
+  }
+
+  @Test
+  void aTerminalGetsLiveProgressAndColourUnlessNoColorIsSet() throws IOException {
+    assertThat(onTerminal("")).contains("\r\u001b[Kseed ", "\r\u001b[K\u001b[1;32mpass\u001b[0m: ");
+    assertThat(onTerminal("1")).contains("\r\u001b[Kpass: ").doesNotContain("\u001b[1;");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"INT", "TERM", "KILL"})
+  void aSignalKeepsTheFindingsSoFarAndLeavesNoProcess(String signal) throws Exception {
+    Path out = folder.resolve("out");
+    Path reports = folder.resolve("reports");
+    ProcessBuilder builder =
+        Commands.inNewJvm(
+            "check",
+            "--exec",
+            Commands.child("redis race"),
+            "--server",
+            "redis",
+            "--seed",
+            "1",
+            "--time",
+            "5m",
+            "--out",
+            reports.toString());
+    // A job in the background inherits an ignored SIGINT, which the JVM would leave ignored.
+    builder
+        .command()
+        .addAll(
+            0,
+            List.of(
+                "python3",
+                "-c",
+                "import os, signal, sys; signal.signal(2, signal.SIG_DFL); os.execv(sys.argv[1], sys.argv[1:])"));
+    Process check = builder.redirectOutput(out.toFile()).redirectError(Redirect.DISCARD).start();
+    List<ProcessHandle> family;
+    try {
+      while (check.isAlive() && texts(reports).isEmpty()) {
+        Thread.sleep(20);
+      }
+      Thread.sleep(200);
+      family = check.descendants().toList();
+      new ProcessBuilder("sh", "-c", "kill -s " + signal + " " + check.pid()).start().waitFor();
+      assertThat(check.waitFor(60, TimeUnit.SECONDS)).isTrue();
+    } finally {
+      check.destroyForcibly();
+    }
+
+    assertThat(texts(reports)).singleElement().asString().contains("lost-write-");
+    if (!signal.equals("KILL")) {
+      assertThat(out)
+          .content()
+          .contains("lost-write: ", "fail (1 finding)", "(interrupted)")
+          .doesNotContain("\u001b");
+    }
+    assertThat(family).isNotEmpty().allSatisfy(Commands::awaitGone);
+  }
+
+  private static List<String> texts(Path reports) {
+    return Stream.ofNullable(reports.toFile().list())
+        .flatMap(Stream::of)
+        .filter(name -> name.endsWith(".txt"))
+        .toList();
+  }
+
+  @Test
+  void helpHasExamplesAndTheVersionIsShown() {
+    for (String command : List.of("check", "replay", "known", "merge")) {
+      assertThat(Commands.run(command, "--help").out())
+          .contains("Example", "recallcheck " + command);
+    }
+    assertThat(Commands.run("--help").out()).contains("Examples:", "Exit codes");
+    assertThat(Commands.run("--version").out()).startsWith("recallcheck ");
+  }
+
+  @Test
+  void aFindingThatCannotBeSavedIsStillPrinted() throws IOException {
+    Path blocked = Files.createFile(folder.resolve("file")).resolve("reports");
+
+    Commands.Ran ran =
+        Commands.run("check", "specimen:key-without-user", "--first", "--out", blocked.toString());
+
+    assertThat(ran.out()).contains("leak: ", "history(", "The report could not be saved");
+    assertThat(ran.exit()).isEqualTo(1);
+  }
+}
