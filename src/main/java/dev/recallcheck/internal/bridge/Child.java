@@ -51,14 +51,19 @@ final class Child implements AutoCloseable {
     this.logReader = daemon(this::readLog);
     logReader.start();
     daemon(this::readAnswers).start();
-    // A process that it started may keep its output open.
-    var unused = process.onExit().thenRunAsync(tethered::close, task -> daemon(task).start());
+    daemon(this::reap).start();
   }
 
   private static Thread daemon(Runnable task) {
     Thread thread = new Thread(task, "recallcheck-child");
     thread.setDaemon(true);
     return thread;
+  }
+
+  /** A process that it started may keep its output open. */
+  private void reap() {
+    process.onExit().join();
+    tethered.close();
   }
 
   /** Sends a call. The future holds the whole answer to it. */

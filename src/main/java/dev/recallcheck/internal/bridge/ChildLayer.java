@@ -192,10 +192,13 @@ final class ChildLayer implements Layer {
   /** No contract speaks of close, so any answer will do. */
   private boolean closes(Duration limit) {
     try {
-      var unused =
-          child.send(Json.object().put("op", "close").put("now", context.clock().millis()));
-      return child.settles(limit);
-    } catch (Broken broken) {
+      Child.await(
+          child.send(Json.object().put("op", "close").put("now", context.clock().millis())), limit);
+      return true;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    } catch (Broken | TimeoutException e) {
       return false;
     }
   }

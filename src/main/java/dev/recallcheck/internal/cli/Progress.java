@@ -3,9 +3,8 @@ package dev.recallcheck.internal.cli;
 import dev.recallcheck.internal.engine.Summary;
 import dev.recallcheck.internal.engine.Watcher;
 import java.io.PrintWriter;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
+import java.util.Timer;
+import java.util.TimerTask;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +18,7 @@ final class Progress implements Watcher {
   private final PrintWriter err;
   private final boolean live;
   private final Consumer<Summary> conclusion;
-  private @Nullable ScheduledExecutorService timer;
+  private @Nullable Timer timer;
 
   Progress(PrintWriter err, Terminal terminal, Consumer<Summary> conclusion) {
     this.err = err;
@@ -30,10 +29,16 @@ final class Progress implements Watcher {
   @Override
   public synchronized void began(Supplier<String> progress) {
     long period = live ? LIVE_MILLIS : LOGGED_MILLIS;
-    timer = Executors.newSingleThreadScheduledExecutor();
-    var unused =
-        timer.scheduleWithFixedDelay(
-            () -> show(progress.get()), period, period, TimeUnit.MILLISECONDS);
+    timer = new Timer("recallcheck-progress", true);
+    timer.schedule(
+        new TimerTask() {
+          @Override
+          public void run() {
+            show(progress.get());
+          }
+        },
+        period,
+        period);
   }
 
   private synchronized void show(String line) {
@@ -49,7 +54,7 @@ final class Progress implements Watcher {
       if (live) {
         show("");
       }
-      timer.shutdownNow();
+      timer.cancel();
       timer = null;
     }
   }

@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.recallcheck.internal.SetupException;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.concurrent.CompletableFuture;
@@ -31,7 +32,9 @@ public final class EmbeddingsEndpoint implements AutoCloseable {
     // The JDK's server writes the head and the body apart, which else costs 40 ms a request.
     System.getProperties().putIfAbsent(NO_DELAY, "true");
     try {
-      server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+      server =
+          HttpServer.create(
+              new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
     } catch (IOException e) {
       throw new SetupException("cannot listen on 127.0.0.1: " + e.getMessage(), e);
     }

@@ -8,6 +8,7 @@ import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Unusual;
 import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.report.Json;
@@ -69,7 +70,10 @@ final class Relaxations {
       if (scenario.races().isEmpty()) {
         addAnswers(witness, lines);
       }
-      addConsistencies(witness, lines);
+      // A weak level cannot see a missed expiry, which is not the same as allowing it.
+      if (found.violation().anomaly() != Anomaly.MISSED_EXPIRY) {
+        addConsistencies(witness, lines);
+      }
     }
     if (!scenario.races().isEmpty()) {
       lines.add("concurrentCalls: false");
@@ -109,11 +113,12 @@ final class Relaxations {
               "sharedAcross: [sessions, agents]",
               "sharedAcross: [sessions]",
               "sharedAcross: [agents]",
-              "sharedAcross: []",
-              "metric: cosine",
-              "metric: l2"));
+              "sharedAcross: []"));
     }
-    if (found.violation().anomaly() == Anomaly.WRONG_SEARCH) {
+    // A ranking that goes wrong only on odd input may fit another one by chance.
+    if (found.violation().anomaly() == Anomaly.WRONG_SEARCH
+        && scenario.operations().stream().allMatch(op -> Unusual.in(op).isEmpty())) {
+      lines.addAll(List.of("metric: cosine", "metric: l2"));
       IntStream.range(0, 10).forEach(tenths -> lines.add("threshold: 0." + tenths));
     }
   }

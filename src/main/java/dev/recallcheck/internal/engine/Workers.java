@@ -1,10 +1,15 @@
 package dev.recallcheck.internal.engine;
 
+import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.report.Histories;
 import dev.recallcheck.internal.run.Rig;
 import dev.recallcheck.internal.scenario.Scenario;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -83,6 +88,7 @@ final class Workers implements AutoCloseable {
     try {
       Scenario scenario = Generator.scenario(terms, settings.seed(), index);
       List<Trial> runs = new Trials(rig).all(scenario);
+      saveHistories(index, runs);
       if (runs.get(runs.size() - 1)
           .failure()
           .filter(f -> f.anomaly().compareTo(Anomaly.HANG) <= 0)
@@ -93,6 +99,20 @@ final class Workers implements AutoCloseable {
       return Optional.of(new Played(index, scenario, runs));
     } finally {
       free.add(rig);
+    }
+  }
+
+  private void saveHistories(int index, List<Trial> runs) {
+    Path folder = settings.histories();
+    for (int i = 0; folder != null && i < runs.size(); i++) {
+      Path file = folder.resolve("%d-%06d-%d.jsonl".formatted(settings.seed(), index, i + 1));
+      try {
+        if (!runs.get(i).discarded()) {
+          Histories.write(runs.get(i).run().history(), file);
+        }
+      } catch (IOException e) {
+        throw new SetupException(Show.visible("cannot save the history " + file + ": " + e), e);
+      }
     }
   }
 
