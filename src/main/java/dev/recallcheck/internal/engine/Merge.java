@@ -5,7 +5,6 @@ import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.report.Node;
 import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.shrink.Complexity;
-import dev.recallcheck.internal.shrink.Signature;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -131,15 +130,12 @@ public final class Merge {
             .thenComparingInt(f -> f.report().origin().scenario()));
     List<Discovery> kept = new ArrayList<>();
     for (Discovery finding : findings) {
-      if (kept.stream().noneMatch(other -> signature(other).isTwinOf(signature(finding)))) {
+      if (kept.stream()
+          .noneMatch(other -> other.report().signature().isTwinOf(finding.report().signature()))) {
         kept.add(finding);
       }
     }
     return kept;
-  }
-
-  private static Signature signature(Discovery finding) {
-    return Signature.of(finding.report().anomaly(), finding.report().scenario());
   }
 
   private static Discovery save(Discovery finding, Path reports) {

@@ -72,7 +72,7 @@ final class SavedReports {
             file.toString(),
             Objects.requireNonNull(report.known()),
             failed.isPresent()));
-    Signature marked = Signature.of(report.anomaly(), report.scenario());
+    Signature marked = report.signature();
     if (failed.isPresent() || report.reproduced() < report.replays()) {
       findings.addKnown(marked);
     }
@@ -87,7 +87,9 @@ final class SavedReports {
       return;
     }
     // A stale read gets its name only after a wait, so the search meets it under another.
-    findings.addKnown(Signature.of(found.failure().anomaly(), found.failure().trimmed()));
+    findings.addKnown(
+        Signature.of(
+            found.failure().anomaly(), found.violation().summary(), found.failure().trimmed()));
     Relaxations.allowing(engine.rig(), found)
         .ifPresent(yaml -> findings.addExcuse(Contracts.with(engine.rig().contract(), yaml)));
   }

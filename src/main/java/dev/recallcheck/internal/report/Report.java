@@ -5,6 +5,7 @@ import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.shrink.Signature;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,5 +61,9 @@ public record Report(
         origin,
         scenario,
         reason);
+  }
+
+  public Signature signature() {
+    return Signature.of(anomaly, summary, scenario);
   }
 }

@@ -59,7 +59,11 @@ public final class Ingredients {
 
   /** Whether a call is cut into, by a race or by a fault. One such bug shows as many anomalies. */
   public boolean interrupt() {
-    return all.stream().anyMatch(each -> each.sort() == Sort.RACE || each.sort() == Sort.STRIKE);
+    return race() || all.stream().anyMatch(each -> each.sort() == Sort.STRIKE);
+  }
+
+  boolean race() {
+    return all.stream().anyMatch(each -> each.sort() == Sort.RACE);
   }
 
   /** The scenario without the rarest of these, so that it can show what their bug was hiding. */

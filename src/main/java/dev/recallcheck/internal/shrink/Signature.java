@@ -4,9 +4,17 @@ import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.scenario.Scenario;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.regex.Pattern;
 
-/** What tells one bug from another, without running anything. */
-public record Signature(Anomaly anomaly, Ingredients ingredients) {
+/**
+ * What tells one bug from another, without running anything.
+ *
+ * @param exception for an error, its message without names and numbers; else empty
+ */
+public record Signature(Anomaly anomaly, String exception, Ingredients ingredients) {
+  private static final Pattern CALL_OR_NAME =
+      Pattern.compile("^\\w+ (threw|refused)|[\\w-]*\\d[\\w-]*");
+
   /** What half of a write can look like, depending on the calls around it. */
   private static final Set<Anomaly> HALF_DONE =
       EnumSet.of(
@@ -18,16 +26,24 @@ public record Signature(Anomaly anomaly, Ingredients ingredients) {
           Anomaly.CORRUPTION,
           Anomaly.INCONSISTENT);
 
-  public static Signature of(Anomaly anomaly, Scenario scenario) {
-    return new Signature(anomaly, new Ingredients(scenario));
+  public static Signature of(Anomaly anomaly, String summary, Scenario scenario) {
+    String exception = anomaly == Anomaly.ERROR ? CALL_OR_NAME.matcher(summary).replaceAll("") : "";
+    return new Signature(anomaly, exception, new Ingredients(scenario));
   }
 
   public static Signature of(Failure failure) {
-    return of(failure.anomaly(), failure.counted());
+    return of(failure.anomaly(), failure.violation().summary(), failure.counted());
   }
 
   /** Whether the bug of this minimal case could be the cause of the other failure. */
   public boolean explains(Signature other) {
+    // Calls of any kind may race in code that they share, such as a connection's set-up.
+    if (!exception.isEmpty()
+        && exception.equals(other.exception)
+        && ingredients.race()
+        && other.ingredients.race()) {
+      return true;
+    }
     boolean alike =
         anomaly == other.anomaly
             || (ingredients.interrupt()
