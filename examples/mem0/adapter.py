@@ -96,7 +96,7 @@ def vector_store(store: str, context: Context) -> dict[str, Any]:
 
 @contextmanager
 def refusals() -> Iterator[None]:
-    """Mem0 refuses input with ValueError, which needs no help, and lets Chroma's refusals through."""
+    """Mem0's own refusals are ValueErrors, which count as such. Chroma's are not."""
     try:
         yield
     except InvalidArgumentError as error:

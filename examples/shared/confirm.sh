@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+#!/bin/sh
 # Sourced from a Python example's folder: runs its confirm scripts, and fails unless all faults show.
 
 # shellcheck source=examples/shared/python.sh

@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+#!/bin/sh
 # Sourced from a Python example's folder: makes its .venv, once.
 
 # The copy is made last, so an interrupted install starts again.

@@ -13,4 +13,6 @@ with on_chroma() as memory, ThreadPoolExecutor(2) as threads:
         if error := erasure.exception():
             break
     left = texts(memory.get_all(filters={"user_id": "alice"}))
-    shows("no error, and []", f"{error!r}, and {left}", isinstance(error, ValueError) and bool(left))
+    shows(
+        "no error, and []", f"{error!r}, and {left}", isinstance(error, ValueError) and bool(left)
+    )
