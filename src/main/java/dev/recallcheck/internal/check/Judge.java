@@ -3,7 +3,6 @@ package dev.recallcheck.internal.check;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Kind;
-import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Moment;
@@ -50,24 +49,36 @@ final class Judge {
 
   /** The legality of a part of the history that lies within one of its {@link Scopes}. */
   Legality legality(History part, Leniency leniency, Budget budget) {
-    if (contract.memory() == Memory.CONVERSATION && fitsTrack(part.calls())) {
-      Track track = new Track(contract, withStaleRead(part.calls(), leniency.staleRead()));
-      // A window that is never full parts no tool result from its call.
-      if (!track.toolResults || track.writeFrom[track.size] <= track.window) {
-        // A track is held to the strictest rules, and what they allow, all others do.
-        boolean exact = !track.toolResults && isStrict(part);
-        Neighbours neighbours = new Neighbours(track);
-        Legality legality = Inference.of(track, neighbours);
-        if (legality == Legality.UNDECIDED) {
-          legality = TrackSearch.of(track, neighbours, budget);
-        }
-        if (exact || legality == Legality.LEGAL) {
-          return legality;
-        }
+    if (contract.memory() == Memory.CONVERSATION && areOkOrUnknown(part.calls())) {
+      List<List<Call>> lives =
+          Lives.of(contract.expiry(), withStaleRead(part.calls(), leniency.staleRead()));
+      // A track is held to the strictest rules, and what they allow, all others do.
+      boolean strict = isStrict(part) && (lives.size() == 1 || !leniency.outlivesDeadline());
+      Legality legality = lives.isEmpty() ? null : Legality.LEGAL;
+      for (int i = 0; i < lives.size() && legality == Legality.LEGAL; i++) {
+        legality = onTrack(lives.get(i), strict, budget);
+      }
+      if (legality != null) {
+        return legality;
       }
     }
     return judgement(part, Model.pruned(contract, part.calls(), part.recorded()), leniency, budget)
         .legality();
+  }
+
+  /** Null where only the general model can tell. */
+  private @Nullable Legality onTrack(List<Call> calls, boolean strict, Budget budget) {
+    Track track = new Track(contract, calls);
+    // A window that is never full parts no tool result from its call.
+    if (track.toolResults && track.writeFrom[track.size] > track.window) {
+      return null;
+    }
+    Neighbours neighbours = new Neighbours(track);
+    Legality legality = Inference.of(track, neighbours);
+    if (legality == Legality.UNDECIDED) {
+      legality = TrackSearch.of(track, neighbours, budget);
+    }
+    return legality == Legality.LEGAL || (strict && !track.toolResults) ? legality : null;
   }
 
   Judgement judgement(History part, Model model, Leniency leniency, Budget budget) {
@@ -78,21 +89,13 @@ final class Judge {
     return new Judgement(contract, part, model, timeline, budget);
   }
 
-  /** Whether each call is ok or unknown, and all end before anything can have expired. */
-  private boolean fitsTrack(List<Call> calls) {
-    Contract.Expiry expiry = contract.expiry();
-    long earliest = Long.MAX_VALUE;
-    long latest = 0;
+  private static boolean areOkOrUnknown(List<Call> calls) {
     for (Call call : calls) {
       if (!call.ok() && !(call.outcome() instanceof Outcome.Unknown)) {
         return false;
       }
-      if (expiry != null) {
-        earliest = Math.min(earliest, call.start().clock());
-        latest = Math.max(latest, call.end().clock() + call.end().drift());
-      }
     }
-    return expiry == null || latest + Lifetime.MARGIN_MILLIS - earliest < expiry.ttl().toMillis();
+    return true;
   }
 
   private boolean isStrict(History part) {

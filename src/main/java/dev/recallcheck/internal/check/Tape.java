@@ -2,10 +2,12 @@ package dev.recallcheck.internal.check;
 
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.model.Values;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +24,12 @@ final class Tape {
   int tokens;
 
   private final Values values;
-  private final Map<Object, Integer> numbers = new HashMap<>();
+  private final List<Message> originals = new ArrayList<>();
+  private final Map<String, Integer> byContent = new HashMap<>();
+
+  /** Hashing a whole message is slow, so only those that share their content are here. */
+  private final Map<Message, Integer> variants = new HashMap<>();
+
   private @Nullable Object[] sources = new Object[16];
   private int[] places = new int[16];
   private int lastGap;
@@ -32,14 +39,30 @@ final class Tape {
   }
 
   /** The same number for messages that the contract takes for equal. */
-  int token(Message given) {
-    Message message = values.message(given);
-    Object key = Values.isBare(message) ? message.content() : message;
-    Integer known = numbers.get(key);
-    if (known != null) {
-      return known;
+  int token(Message message) {
+    Integer first = byContent.get(message.content());
+    if (first == null) {
+      byContent.put(message.content(), tokens);
+      return newToken(message);
     }
-    numbers.put(key, tokens);
+    if (isAlike(originals.get(first), message)) {
+      return first;
+    }
+    variants.putIfAbsent(values.message(originals.get(first)), first);
+    Integer known = variants.putIfAbsent(values.message(message), tokens);
+    return known == null ? newToken(message) : known;
+  }
+
+  private static boolean isAlike(Message a, Message b) {
+    return a.role().equals(b.role())
+        && a.metadata().equals(b.metadata())
+        && ((a.toolCalls().isEmpty() && b.toolCalls().isEmpty())
+            || a.toolCalls().equals(b.toolCalls()))
+        && Objects.equals(a.toolCallId(), b.toolCallId());
+  }
+
+  private int newToken(Message message) {
+    originals.add(message);
     if (tokens == places.length) {
       places = Arrays.copyOf(places, tokens * 2);
     }

@@ -3,14 +3,21 @@ package dev.recallcheck.internal.check;
 import static dev.recallcheck.internal.model.Kind.APPEND;
 import static dev.recallcheck.internal.model.Kind.CLEAR;
 import static dev.recallcheck.internal.model.Kind.HISTORY;
+import static dev.recallcheck.internal.model.Kind.LAST;
+import static dev.recallcheck.internal.model.Kind.POP;
+import static dev.recallcheck.internal.model.Kind.REPLACE;
+import static dev.recallcheck.internal.model.Kind.REPLACE_IF;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.scenario.History;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The fast ways to a verdict, against the general one. */
@@ -32,6 +39,45 @@ class InferenceTest {
     assertThat(agreement.disagreements).isEmpty();
     assertThat(agreement.legal).isBetween(EACH * 3 / 10, EACH * 7 / 10);
     assertThat(agreement.undecided).isLessThan(EACH / 100);
+  }
+
+  @Test
+  void takingExpiryOutOfAConversationChangesNoVerdict() {
+    Random random = new Random(5);
+    List<Contract> contracts =
+        Stream.of("[]", "[write]", "[read]", "[write, read]")
+            .map(on -> Contracts.parse("memory: conversation\nttl: 1h\nrefreshOn: " + on, "test"))
+            .toList();
+    int legalWithExpiry = 0;
+    for (int i = 0; i < EACH; i++) {
+      Contract contract = contracts.get(random.nextInt(contracts.size()));
+      List<Call> calls = withClockMoves(random);
+      Legality legality = Checker.legality(contract, History.of(calls));
+      assertThat(legality).as("%s", calls).isEqualTo(Agreement.general(contract, calls));
+      boolean expired = Lives.of(contract.expiry(), calls).size() > 1;
+      legalWithExpiry += expired && legality == Legality.LEGAL ? 1 : 0;
+    }
+    assertThat(legalWithExpiry).isGreaterThan(EACH / 20);
+  }
+
+  /** A store that forgets at random, whenever the clock moves. */
+  private static List<Call> withClockMoves(Random random) {
+    Simulation store = new Simulation(random);
+    store.unknown = 0.2;
+    store.settled = 1;
+    store.kinds = List.of(APPEND, APPEND, HISTORY, HISTORY, LAST, POP, REPLACE, REPLACE_IF, CLEAR);
+    List<Call> calls = new ArrayList<>();
+    long clock = 0;
+    for (int phase = 0; phase < 4; phase++) {
+      int count = 1 + random.nextInt(3);
+      for (Call call : random.nextBoolean() ? store.run("s1", count) : store.goOn("s1", count)) {
+        Moment start = new Moment(phase * 1000L + call.start().order(), clock, 0, 0);
+        Moment end = new Moment(phase * 1000L + call.end().order(), clock, 0, 0);
+        calls.add(call.starting(start).ending(call.outcome(), end));
+      }
+      clock += (1 + random.nextInt(4)) * 20 * 60_000L;
+    }
+    return calls;
   }
 
   @Test

@@ -45,8 +45,13 @@ public final class Simulation {
 
   /** A legal history, in the order in which its calls took effect. */
   public List<Call> run(String session, int count) {
-    Caller caller = new Caller("alice", session, null);
     held = List.of();
+    return goOn(session, count);
+  }
+
+  /** More calls on what the last ones left. Their times begin at 0 again. */
+  List<Call> goOn(String session, int count) {
+    Caller caller = new Caller("alice", session, null);
     long[] free = new long[clients];
     List<Slot> slots = new ArrayList<>();
     for (int i = 0; i < count; i++) {
