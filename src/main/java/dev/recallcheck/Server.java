@@ -58,7 +58,7 @@ public final class Server {
   }
 
   /** Runs the server as a local process, never in Docker. */
-  public Server inProcess() {
+  public Server asProcess() {
     return launched(Launch.PROCESS, null);
   }
 

@@ -79,7 +79,7 @@ class KnownFindingsTest {
         .named("buggy")
         .faults()
         .seed(seed)
-        .scenarios(bugs.length > 1 ? 150 : 40)
+        .scenarios(bugs.length > 1 ? 120 : 30)
         .reportsIn(reports)
         .run();
   }

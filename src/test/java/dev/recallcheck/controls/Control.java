@@ -14,6 +14,7 @@ import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.server.ServerKind;
 import dev.recallcheck.internal.server.ServerSpec;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 
@@ -48,6 +49,11 @@ public record Control(
 
   /** Checks it with every fault on. */
   public Summary check(long seed, int scenarios, Path reports) {
+    return check(seed, null, scenarios, reports);
+  }
+
+  /** The same until the first limit that is not null. */
+  public Summary check(long seed, Duration time, Integer scenarios, Path reports) {
     Subject subject = new Subject(JavaLayer.opener(layer), JavaLayer.opener(layer), topology);
     try (Engine engine =
         Engine.start(subject, ServerSpec.of(server()), contract, System.err::println)) {
@@ -55,7 +61,7 @@ public record Control(
           new Settings(
               name,
               seed,
-              null,
+              time,
               scenarios,
               true,
               EnumSet.allOf(Fault.class),

@@ -169,17 +169,19 @@ final class Composer {
   }
 
   private void duel(Mode mode) {
-    // The first write to an id often takes a path of its own.
-    boolean fresh = dice.percent(40);
+    Kind first = dice.percent(65) ? menu.staple() : menu.write();
+    boolean adds = first == menu.staple();
+    // The first write to an id often takes a path of its own. Other writes need something to act
+    // on.
+    boolean fresh = dice.percent(adds ? 45 : 10);
     List<String> pair = fresh ? unused() : anyPair();
-    if (!fresh && dice.percent(70)) {
+    if (!fresh && dice.percent(adds ? 70 : 90)) {
       call(menu.staple(), pair);
     }
     List<String> second = dice.percent(sameIdChance) ? pair : fresh ? unused() : anyPair();
-    Kind first = dice.percent(65) ? menu.staple() : menu.write();
     Kind other = dice.percent(40) ? menu.staple() : dice.percent(75) ? menu.write() : menu.read();
     // An unguarded write shows best beside itself, which two draws would seldom give.
-    Kind rival = first != menu.staple() && dice.percent(40) ? first : other;
+    Kind rival = !adds && dice.percent(40) ? first : other;
     boolean splits = dice.percent(rival.writes() ? 20 : 60);
     List<Invoke> invokes = new ArrayList<>();
     invokes.add(invoke(0, first, pair).withSplit(splits && dice.percent(40)));
