@@ -66,12 +66,21 @@ public final class Simplifications {
     return Stream.of(
             Dropping.singles(scenario),
             Dropping.strikes(scenario),
-            swapping.operations(scenario).map(Racing::explored),
+            // A swap that invents a write, such as an append for a pop, brings that write's bugs
+            // in.
+            swapping
+                .operations(scenario)
+                .filter(other -> writing(other) <= writing(scenario))
+                .map(Racing::explored),
             Merging.writes(scenario),
             Swapping.faults(scenario))
         .flatMap(Function.identity())
         .distinct()
         .filter(other -> !other.equals(scenario));
+  }
+
+  private static long writing(Scenario scenario) {
+    return scenario.operations().stream().filter(operation -> !operation.texts().isEmpty()).count();
   }
 
   private Stream<Scenario> clockMoves(Scenario scenario) {
