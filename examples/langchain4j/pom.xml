@@ -17,19 +17,6 @@
     <integrations.version>1.13.0-beta23</integrations.version>
   </properties>
 
-  <dependencyManagement>
-    <dependencies>
-      <!-- Keeps the JUnit Platform that jqwik brings in step with Jupiter. -->
-      <dependency>
-        <groupId>org.junit</groupId>
-        <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
-        <type>pom</type>
-        <scope>import</scope>
-      </dependency>
-    </dependencies>
-  </dependencyManagement>
-
   <dependencies>
     <!-- The library comes first, so that its own versions of shared dependencies win. -->
     <dependency>
@@ -61,6 +48,7 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
+      <version>5.14.5</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -16,19 +16,6 @@
     <spring-ai.version>2.1.1</spring-ai.version>
   </properties>
 
-  <dependencyManagement>
-    <dependencies>
-      <!-- Keeps the JUnit Platform that jqwik brings in step with Jupiter. -->
-      <dependency>
-        <groupId>org.junit</groupId>
-        <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
-        <type>pom</type>
-        <scope>import</scope>
-      </dependency>
-    </dependencies>
-  </dependencyManagement>
-
   <dependencies>
     <!-- The library comes first, so that its own versions of shared dependencies win. -->
     <dependency>
@@ -55,6 +42,7 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
+      <version>5.14.5</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
