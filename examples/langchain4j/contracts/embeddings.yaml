@@ -10,3 +10,7 @@ repeatedId: ignore
 
 # Metadata may hold a Double, but Chroma returns some of 17 digits with the last one changed.
 numbers: float
+
+# The Javadoc is silent on threads. A user's first two calls each build a store, and if they race,
+# one fails. With true, RecallCheck finds that; its report is in shrink-reports/racing/.
+concurrentCalls: false

@@ -1,6 +1,10 @@
 package example;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.recallcheck.RecallCheck;
+import dev.recallcheck.Session;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 class LangChain4jTest {
@@ -18,5 +22,16 @@ class LangChain4jTest {
         RecallCheck.longTerm(ChromaRecords::new)
             .named("langchain4j-embeddings")
             .contract("contracts/embeddings.yaml"));
+  }
+
+  /** The contract above rules this race out, so its report is replayed under the defaults. */
+  @Test
+  void oneOfTwoStoresBuiltAtOnceStillFails() {
+    try (Session session = RecallCheck.longTerm(ChromaRecords::new).open()) {
+      assertThatThrownBy(
+              () -> session.assertFixed(Path.of("shrink-reports/racing/error-e0ff.json")))
+          .isInstanceOf(AssertionError.class)
+          .hasMessageContaining("already exists");
+    }
   }
 }
