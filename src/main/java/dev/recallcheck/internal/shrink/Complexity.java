@@ -16,7 +16,8 @@ import java.util.stream.IntStream;
  * The one order of "simpler": compared from the first number on.
  *
  * @param key steps; free-running calls; racing calls; texts without a token; then the weight of the
- *     operations and faults, clients, context switches, items, and the length of the values
+ *     operations and faults, clients, context switches, items, and the length and number of the
+ *     values
  */
 public record Complexity(List<Long> key) implements Comparable<Complexity> {
   /** How many of the numbers describe the case's outline rather than its details. */
@@ -43,7 +44,7 @@ public record Complexity(List<Long> key) implements Comparable<Complexity> {
                     i.count()
                         + i.operation().texts().size()
                         + (i.strike() == null ? 0 : i.strike().request())),
-            sum(operations, Complexity::length),
+            sum(operations, Complexity::length) + Inventory.of(operations).names().size(),
             sum(
                 scenario.steps(),
                 step -> step instanceof Step.Advance move ? move.by().toMillis() : 0)));

@@ -35,30 +35,37 @@ final class Dropping {
         keeping(scenario, invoke -> invoke.operation().kind().writes() || invoke.id() == last.id()),
         keeping(
             scenario,
-            invoke -> invoke.operation().caller().user().equals(last.operation().caller().user())),
-        scenario.map(invoke -> invoke.withCount(1)));
+            invoke -> invoke.operation().caller().user().equals(last.operation().caller().user())));
   }
 
-  /** Runs of steps: the halves first, and single steps last. */
-  static Stream<Scenario> runs(Scenario scenario) {
-    int count = atoms(scenario);
-    return IntStream.iterate(Math.max(1, count / 2), length -> length > 0, length -> length / 2)
+  /** Runs of the steps that are not spared: the halves first, and single steps last. */
+  static Stream<Scenario> runs(Scenario scenario, Predicate<Invoke> spared) {
+    List<Step> atoms = atoms(scenario);
+    List<Integer> loose =
+        IntStream.range(0, atoms.size())
+            .filter(at -> !(atoms.get(at) instanceof Invoke invoke && spared.test(invoke)))
+            .boxed()
+            .toList();
+    int count = loose.size();
+    return IntStream.iterate((count + 1) / 2, n -> n > 0, n -> n == 1 ? 0 : (n + 1) / 2)
         .boxed()
         .flatMap(
             length ->
                 IntStream.iterate(0, from -> from < count, from -> from + length)
-                    .mapToObj(from -> drop(scenario, at -> at >= from && at < from + length)));
+                    .mapToObj(from -> loose.subList(from, Math.min(count, from + length))))
+        .map(run -> drop(scenario, run::contains));
   }
 
   static Stream<Scenario> singles(Scenario scenario) {
-    return IntStream.range(0, atoms(scenario)).mapToObj(one -> drop(scenario, at -> at == one));
+    return IntStream.range(0, atoms(scenario).size())
+        .mapToObj(one -> drop(scenario, at -> at == one));
   }
 
   static Stream<Scenario> singlesButLast(Scenario scenario) {
-    return singles(scenario).limit(Math.max(0, atoms(scenario) - 1));
+    return singles(scenario).limit(Math.max(0, atoms(scenario).size() - 1));
   }
 
-  /** A step less, with a bulk write made smaller or larger to stand in for it. */
+  /** A write less, with a bulk write made smaller or larger to stand in for it. */
   static Stream<Scenario> intoCounts(Scenario scenario) {
     return scenario.invokes().stream()
         .filter(invoke -> invoke.count() > 1 && scenario.size() <= MOST_FOR_PAIRS)
@@ -67,7 +74,13 @@ final class Dropping {
                 IntStream.of(-1, 1, 2).mapToObj(change -> bulk.withCount(bulk.count() + change)))
         .flatMap(
             bulk ->
-                singles(scenario.replacing(bulk)).filter(less -> less.invokes().contains(bulk)));
+                singles(scenario.replacing(bulk))
+                    .filter(less -> less.invokes().contains(bulk))
+                    .filter(less -> writes(less) < writes(scenario)));
+  }
+
+  private static long writes(Scenario scenario) {
+    return scenario.operations().stream().filter(operation -> operation.kind().writes()).count();
   }
 
   static Stream<Scenario> strikes(Scenario scenario) {
@@ -78,7 +91,7 @@ final class Dropping {
 
   /** Two steps that only matter together, such as a write and the delete that undoes it. */
   static Stream<Scenario> pairs(Scenario scenario) {
-    int count = atoms(scenario);
+    int count = atoms(scenario).size();
     return IntStream.range(0, count < 4 || count > MOST_FOR_PAIRS ? 0 : count)
         .boxed()
         .flatMap(
@@ -87,8 +100,11 @@ final class Dropping {
                     .mapToObj(b -> drop(scenario, at -> at == a || at == b)));
   }
 
-  private static int atoms(Scenario scenario) {
-    return scenario.steps().stream().mapToInt(step -> Math.max(1, step.invokes().size())).sum();
+  private static List<Step> atoms(Scenario scenario) {
+    return scenario.steps().stream()
+        .<Step>flatMap(
+            step -> step instanceof Step.Race ? step.invokes().stream() : Stream.of(step))
+        .toList();
   }
 
   /** Positions count invocations, clock moves and disruptions in the order in which they stand. */

@@ -1,6 +1,5 @@
 package dev.recallcheck.internal.shrink;
 
-import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Kind;
@@ -96,7 +95,7 @@ record Ingredient(Sort sort, List<Kind> kinds) {
           names(scenario, n -> !Names.isStandard(n) && !NEUTRAL_NAME.matcher(n).matches());
       case FILTER -> queries(scenario, q -> new Query(q.text(), q.k(), List.of(), q.minScore()));
       case MIN_SCORE -> queries(scenario, q -> new Query(q.text(), q.k(), q.filter(), null));
-      case TOOLS -> withoutTools(scenario);
+      case TOOLS -> Payload.withoutTools(scenario);
       case ROLES -> Payload.roles(scenario);
       case BULK -> scenario.map(invoke -> invoke.count() < PAGE ? invoke : invoke.withCount(1));
       case UPGRADE -> disruptions(scenario, Fault.UPGRADE_EMBEDDER, Fault.UPGRADE_LAYER);
@@ -165,18 +164,6 @@ record Ingredient(Sort sort, List<Kind> kinds) {
           @Override
           public Query query(Query query) {
             return change.apply(query);
-          }
-        });
-  }
-
-  private static Scenario withoutTools(Scenario scenario) {
-    return scenario.rewrite(
-        new Rewrite() {
-          @Override
-          public Message message(Message message) {
-            return Payload.canGrow(List.of(message))
-                ? message
-                : new Message("user", message.content(), message.metadata());
           }
         });
   }

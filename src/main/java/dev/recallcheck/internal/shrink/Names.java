@@ -2,6 +2,7 @@ package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.model.Inventory;
+import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.model.Token;
@@ -78,6 +79,23 @@ final class Names {
     return byStart.faults().contains(Fault.UPGRADE_LAYER)
         ? byStart
         : byStart.map(invoke -> invoke.withClient(clients.indexOf(invoke.client())));
+  }
+
+  /** The same scenario with all long-term calls from one session and one agent. */
+  static Scenario oneSpan(Scenario scenario) {
+    Rewrite first =
+        new Rewrite() {
+          @Override
+          public Caller caller(Caller caller) {
+            return new Caller(
+                caller.user(),
+                caller.session() == null ? null : "s1",
+                caller.agent() == null ? null : "a1");
+          }
+        };
+    boolean longTerm =
+        scenario.operations().stream().anyMatch(op -> op.kind().memory() == Memory.LONG_TERM);
+    return longTerm ? scenario.rewrite(first) : scenario;
   }
 
   static Scenario renamed(Scenario scenario, Map<String, String> renames) {

@@ -29,6 +29,18 @@ import org.jspecify.annotations.Nullable;
 final class Payload {
   private Payload() {}
 
+  /** Every write with only its first item, then with its own items and no copies. */
+  static Stream<Scenario> singleItems(Scenario scenario) {
+    Scenario noCopies = scenario.map(invoke -> invoke.withCount(1));
+    return Stream.of(
+        noCopies.map(invoke -> invoke.withOperation(firstItem(invoke.operation()))), noCopies);
+  }
+
+  private static Operation firstItem(Operation operation) {
+    List<Operation> fewer = withoutOneItem(operation);
+    return fewer.isEmpty() ? operation : firstItem(fewer.get(fewer.size() - 1));
+  }
+
   /** Ever smaller cuts, so that repeating the pass is a binary search. */
   static Stream<Scenario> counts(Scenario scenario) {
     return scenario.invokes().stream()
@@ -38,18 +50,18 @@ final class Payload {
                     .mapToObj(cut -> scenario.replacing(invoke.withCount(invoke.count() - cut))));
   }
 
-  /** One message or record less, alone or with one more copy of the last in its stead. */
+  /** One message or record less, with one more copy of the last in its stead or alone. */
   static Stream<Scenario> items(Scenario scenario) {
     List<Scenario> fewer = new ArrayList<>();
     for (Invoke invoke : scenario.invokes()) {
       for (Operation operation : withoutOneItem(invoke.operation())) {
         boolean canGrow = operation.messages().isEmpty() || canGrow(operation.messages());
-        if (canGrow || invoke.count() == 1) {
-          fewer.add(scenario.replacing(invoke.withOperation(operation)));
-        }
         if (canGrow && invoke.count() > 1) {
           fewer.add(
               scenario.replacing(invoke.withOperation(operation).withCount(invoke.count() + 1)));
+        }
+        if (canGrow || invoke.count() == 1) {
+          fewer.add(scenario.replacing(invoke.withOperation(operation)));
         }
       }
     }
@@ -102,19 +114,21 @@ final class Payload {
             roles(scenario),
             tokened(scenario, text -> true));
     Stream<Scenario> eachText = inventory.texts().stream().map(one -> texts(scenario, one::equals));
+    Stream<Scenario> eachMapGone =
+        inventory.maps().stream()
+            .map(one -> metadata(scenario, map -> map.equals(one) ? Map.of() : map));
     Stream<Scenario> eachMap =
         inventory.maps().stream()
             .flatMap(
                 one ->
                     simpler(one, plainest)
                         .map(plain -> metadata(scenario, map -> map.equals(one) ? plain : map)));
-    return Stream.of(atOnce, eachText, eachMap).flatMap(Function.identity());
+    return Stream.of(atOnce, eachText, eachMapGone, eachMap).flatMap(Function.identity());
   }
 
   private static Stream<Map<String, @Nullable Object>> simpler(
       Map<String, @Nullable Object> map, List<Object> plainest) {
     List<Map<String, @Nullable Object>> simpler = new ArrayList<>();
-    simpler.add(new LinkedHashMap<>());
     for (String key : map.keySet()) {
       Map<String, @Nullable Object> fewer = new LinkedHashMap<>(map);
       fewer.remove(key);
@@ -206,6 +220,18 @@ final class Payload {
             return canGrow(List.of(message))
                 ? new Message("user", message.content(), message.metadata())
                 : message;
+          }
+        });
+  }
+
+  static Scenario withoutTools(Scenario scenario) {
+    return scenario.rewrite(
+        new Rewrite() {
+          @Override
+          public Message message(Message message) {
+            return canGrow(List.of(message))
+                ? message
+                : new Message("user", message.content(), message.metadata());
           }
         });
   }

@@ -31,8 +31,12 @@ final class Racing {
                     : Stream.empty());
   }
 
-  /** A race as plain steps, or a free one under the gate. */
+  /** All races as plain steps; then each alone, or a free one under the gate. */
   static Stream<Scenario> tame(Scenario scenario) {
+    return Stream.concat(Stream.of(serial(scenario, race -> true)), tameEach(scenario));
+  }
+
+  private static Stream<Scenario> tameEach(Scenario scenario) {
     return each(
         scenario,
         race -> {

@@ -2,11 +2,9 @@ package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.scenario.Scenario;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -20,7 +18,7 @@ public final class Shrinker {
   private final Function<Scenario, Optional<Failure>> trial;
   private final Predicate<Failure> reported;
   private final BooleanSupplier outOfTime;
-  private final Set<Scenario> tried = new HashSet<>();
+  private final Attempts attempts = new Attempts();
 
   /**
    * Creates a shrinker for one failure.
@@ -40,42 +38,51 @@ public final class Shrinker {
   }
 
   public Failure shrink(Failure failure) {
-    Failure shrunk = polish(repeat(simplifications.passes(), failure));
+    Failure shrunk = polish(repeat(simplifications::passes, failure));
     // A step may have stayed only so that the closing reads knew its scope.
-    Failure leaner = repeat(List.of(Dropping::singlesButLast), shrunk);
-    return leaner.equals(shrunk) ? shrunk : polish(repeat(simplifications.passes(), leaner));
+    Failure leaner = repeat(clues -> List.of(Dropping::singlesButLast), shrunk);
+    return leaner.equals(shrunk) ? shrunk : polish(repeat(simplifications::passes, leaner));
   }
 
-  private Failure repeat(List<Function<Scenario, Stream<Scenario>>> passes, Failure failure) {
+  private Failure repeat(
+      Function<Optional<Clues>, List<Function<Scenario, Stream<Scenario>>>> passes,
+      Failure failure) {
     Failure best = failure;
+    Optional<Clues> clues = Clues.in(best);
     for (Failure before = null; !best.equals(before); ) {
       before = best;
-      for (Function<Scenario, Stream<Scenario>> pass : passes) {
-        for (Optional<Failure> better = improve(best, pass);
-            better.isPresent();
-            better = improve(best, pass)) {
+      for (int at = 0; at < passes.apply(clues).size(); ) {
+        Optional<Failure> better = improve(best, clues, passes.apply(clues).get(at));
+        if (better.isPresent()) {
           best = better.get();
+          clues = Clues.in(best);
+        } else {
+          at++;
         }
       }
     }
     return best;
   }
 
-  private Optional<Failure> improve(Failure current, Function<Scenario, Stream<Scenario>> pass) {
+  private Optional<Failure> improve(
+      Failure current, Optional<Clues> clues, Function<Scenario, Stream<Scenario>> pass) {
     Complexity bar = Complexity.of(current.counted());
     Scenario base = current.trimmed();
     Complexity own = Complexity.of(base);
     for (Iterator<Scenario> candidates = pass.apply(base).iterator(); candidates.hasNext(); ) {
       Scenario candidate = candidates.next();
-      if (tried.size() >= MOST_CANDIDATES || outOfTime.getAsBoolean()) {
+      if (attempts.size() >= MOST_CANDIDATES || outOfTime.getAsBoolean()) {
         break;
       }
-      if (Complexity.of(candidate).compareTo(own) < 0 && tried.add(candidate)) {
+      if (Complexity.of(candidate).compareTo(own) < 0
+          && clues.filter(known -> known.rulesOut(candidate)).isEmpty()
+          && attempts.admit(current, candidate)) {
         Optional<Failure> better =
             trial.apply(candidate).filter(found -> accepts(current, bar, found));
         if (better.isPresent()) {
           return better;
         }
+        attempts.wasInVain(base, candidate);
       }
     }
     return Optional.empty();
@@ -95,7 +102,7 @@ public final class Shrinker {
     int size = failure.counted().size();
     return Stream.of(Names.renumber(Names.reorder(failure.counted())), failure.counted())
         .distinct()
-        .map(trial)
+        .map(each -> each.equals(failure.scenario()) ? Optional.of(failure) : trial.apply(each))
         .flatMap(Optional::stream)
         .filter(found -> found.anomaly() == failure.anomaly() && found.counted().size() <= size)
         .findFirst()

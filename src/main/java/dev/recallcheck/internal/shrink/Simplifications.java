@@ -8,6 +8,7 @@ import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,24 +39,34 @@ public final class Simplifications {
 
   /** Each pass proposes candidates, not all of which need be simpler. */
   public List<Function<Scenario, Stream<Scenario>>> passes() {
+    return passes(Optional.empty());
+  }
+
+  /** The same passes in the same places, led by the clues of a failure if there are any. */
+  List<Function<Scenario, Stream<Scenario>>> passes(Optional<Clues> clues) {
     return List.of(
-        Dropping::classes,
+        scenario -> clues.map(Clues::guesses).orElseGet(() -> Dropping.classes(scenario)),
         Racing::tame,
-        Dropping::runs,
+        scenario -> clues.stream().flatMap(known -> Dropping.runs(scenario, known::suspects)),
+        scenario -> clues.stream().flatMap(known -> Detail.plain(scenario, known.anomaly())),
+        scenario -> Dropping.runs(scenario, invoke -> false),
         Dropping::strikes,
+        this::halfDone,
         Merging::clockMoves,
         Merging::writes,
         Racing::moveOut,
+        Payload::singleItems,
+        scenario -> clues.stream().flatMap(known -> known.counts(scenario)),
         Payload::counts,
         Payload::items,
         Racing::clients,
+        Racing::schedules,
         swapping::operations,
         scenario -> Payload.values(scenario, plainest),
         swapping::operationsAndDrop,
         Dropping::pairs,
         Dropping::intoCounts,
         Swapping::faults,
-        Racing::schedules,
         Payload::arguments,
         Names::rename,
         this::clockMoves);
@@ -83,10 +94,26 @@ public final class Simplifications {
     return scenario.operations().stream().filter(operation -> !operation.texts().isEmpty()).count();
   }
 
+  /** What a fault left half done may show by itself, once all else has had time to expire. */
+  private Stream<Scenario> halfDone(Scenario scenario) {
+    return scenario.invokes().stream()
+        .filter(invoke -> invoke.strike() != null && scenario.movesClock())
+        .flatMap(
+            struck ->
+                pastExpiry().stream()
+                    .map(
+                        span ->
+                            new Scenario(List.of(struck.withSplit(false), new Step.Advance(span)))))
+        .filter(bare -> bare.size() + 1 < scenario.size());
+  }
+
+  private Optional<Duration> pastExpiry() {
+    return Optional.ofNullable(contract.expiry())
+        .map(expiry -> expiry.ttl().multipliedBy(105).dividedBy(100));
+  }
+
   private Stream<Scenario> clockMoves(Scenario scenario) {
-    Contract.Expiry expiry = contract.expiry();
-    List<Duration> spans =
-        expiry == null ? ROUND_SPANS : List.of(expiry.ttl().multipliedBy(105).dividedBy(100));
+    List<Duration> spans = pastExpiry().map(List::of).orElse(ROUND_SPANS);
     return IntStream.range(0, scenario.steps().size())
         .filter(at -> scenario.steps().get(at) instanceof Step.Advance)
         .boxed()

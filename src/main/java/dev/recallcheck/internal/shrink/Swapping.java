@@ -82,10 +82,17 @@ final class Swapping {
           .forEach(id -> others.add(new Operation.ById(Kind.GET, caller, id)));
       others.add(new Operation.Search(caller, new Query("anything", 10)));
     }
+    others.removeIf(other -> !profile.offers(other.kind()));
+    if (operation.kind().writes()) {
+      // One read in a write's place tells enough. In the middle, it tells no more than a drop.
+      int at = scenario.steps().indexOf(invoke);
+      boolean middle = at >= 0 && at < scenario.steps().size() - 1;
+      others.removeAll(
+          others.stream().filter(other -> !other.kind().writes()).skip(middle ? 0 : 1).toList());
+    }
     return Stream.concat(
             others.stream().map(invoke::withOperation), staple(scenario, invoke).stream())
         .filter(other -> other.operation().kind().compareTo(operation.kind()) < 0)
-        .filter(other -> profile.offers(other.operation().kind()))
         .map(other -> other.operation().texts().isEmpty() ? other.withCount(1) : other);
   }
 

@@ -6,15 +6,21 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Verdict;
+import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +34,7 @@ import org.junit.jupiter.api.Test;
 /** The shrinker alone, with a rule on the scenario's data in the place of a layer. */
 class ShrinkerTest {
   private static final Caller ALICE = new Caller("alice", "s1", null);
+  private static final Caller BOB = new Caller("bob", "s1", null);
   private static final Simplifications SIMPLIFICATIONS =
       new Simplifications(
           Contracts.defaults(Memory.CONVERSATION),
@@ -53,16 +60,63 @@ class ShrinkerTest {
 
   private Failure shrink(
       Scenario start, Function<Scenario, Anomaly> rule, Predicate<Failure> reported) {
+    return shrinkBy(
+        start,
+        scenario ->
+            Optional.ofNullable(rule.apply(scenario))
+                .map(anomaly -> new Verdict.Violation(anomaly, "", null, "", false)),
+        reported);
+  }
+
+  private Failure shrinkBy(
+      Scenario start,
+      Function<Scenario, Optional<Verdict.Violation>> rule,
+      Predicate<Failure> reported) {
     Function<Scenario, Optional<Failure>> trial =
         scenario -> {
           runs++;
-          return Optional.ofNullable(rule.apply(scenario))
-              .map(
-                  anomaly ->
-                      new Failure(scenario, new Verdict.Violation(anomaly, "", null, "", false)));
+          return rule.apply(scenario).map(violation -> new Failure(scenario, violation));
         };
     return new Shrinker(SIMPLIFICATIONS, trial, reported, () -> false)
-        .shrink(trial.apply(start).orElseThrow());
+        .shrink(new Failure(start, rule.apply(start).orElseThrow()));
+  }
+
+  /** Shrinks a wrong answer to a last step that reads Bob's conversation. */
+  private Scenario shrinkAnswer(
+      Scenario writes, Anomaly anomaly, Function<Scenario, Optional<Wrong>> rule) {
+    return shrinkBy(
+            writes.plus(0, new Operation.ReadHistory(BOB, null)),
+            scenario ->
+                scenario.invokes().stream()
+                    .reduce((earlier, later) -> later)
+                    .filter(last -> last.operation().kind() == Kind.HISTORY)
+                    .flatMap(read -> rule.apply(scenario).map(wrong -> wrong.to(read, anomaly))),
+            failure -> false)
+        .scenario();
+  }
+
+  /** An answer, and the text that the verdict blames. */
+  private record Wrong(List<String> answer, String blamed) {
+    Verdict.Violation to(Invoke read, Anomaly anomaly) {
+      Outcome outcome =
+          new Outcome.Ok(new Answer.Messages(answer.stream().map(Message::of).toList()));
+      Moment now = new Moment(0, 0, 0, 0);
+      Call witness = new Call(read.id(), 0, 0, read.operation(), outcome, now, now);
+      return new Verdict.Violation(anomaly, blamed + " is wrong", witness, "", false);
+    }
+  }
+
+  private static List<String> pinned(Scenario scenario) {
+    return scenario.operations().stream()
+        .flatMap(operation -> operation.messages().stream())
+        .filter(message -> message.metadata().containsKey("pinned"))
+        .map(Message::content)
+        .toList();
+  }
+
+  private static Scenario appendsWithOnePinned() {
+    Message pinned = new Message("system", "m37 and more", Map.of("pinned", 1L));
+    return appends(64).replacing(new Invoke(37, 0, new Operation.Append(ALICE, List.of(pinned))));
   }
 
   private Scenario shrink(Scenario start, Predicate<Scenario> fails) {
@@ -76,6 +130,84 @@ class ShrinkerTest {
 
     assertThat(written(shrunk)).containsExactly("m37");
     assertThat(runs).isLessThanOrEqualTo(20);
+  }
+
+  @Test
+  void theWriteThatAnAnswerShowsIsFoundWithoutASearch() {
+    Scenario shrunk =
+        shrinkAnswer(
+            appendsWithOnePinned(),
+            Anomaly.CORRUPTION,
+            scenario -> pinned(scenario).stream().findFirst().map(t -> new Wrong(List.of(t), t)));
+
+    assertThat(shrunk.operations())
+        .containsExactly(
+            new Operation.Append(ALICE, List.of(new Message("user", "m1", Map.of("pinned", 1L)))),
+            new Operation.ReadHistory(BOB, null));
+    assertThat(runs).isLessThanOrEqualTo(6);
+  }
+
+  @Test
+  void aVerdictThatBlamesTheWrongWriteOnlyCostsRuns() {
+    Scenario shrunk =
+        shrinkAnswer(
+            appendsWithOnePinned(),
+            Anomaly.CORRUPTION,
+            scenario -> pinned(scenario).stream().findFirst().map(t -> new Wrong(List.of(), "m5")));
+
+    assertThat(written(shrunk)).containsExactly("m1");
+    assertThat(pinned(shrunk)).containsExactly("m1");
+    assertThat(runs).isLessThanOrEqualTo(21);
+  }
+
+  @Test
+  void aLimitIsReadOffTheSizeOfTheAnswer() {
+    Scenario shrunk =
+        shrinkAnswer(
+            new Scenario(List.of(append(1, BOB, "m1").withCount(1001))),
+            Anomaly.LOST_WRITE,
+            scenario ->
+                Optional.of(written(scenario))
+                    .filter(all -> all.size() > 100)
+                    .map(all -> new Wrong(all.subList(0, 100), all.get(100))));
+
+    assertThat(written(shrunk)).hasSize(101);
+    assertThat(runs).isLessThanOrEqualTo(6);
+  }
+
+  @Test
+  void aReadThatShowsWhatAnEarlierScenarioLeftNeedsNoWrite() {
+    Scenario shrunk =
+        shrinkAnswer(
+            appends(3), Anomaly.LEAK, scenario -> Optional.of(new Wrong(List.of("m1"), "m1")));
+
+    assertThat(shrunk.operations()).containsExactly(new Operation.ReadHistory(ALICE, null));
+  }
+
+  @Test
+  void aStepThatIsNeededIsNotDroppedAgainOnceTheValuesArePlain() {
+    Caller odd = new Caller("u*", "a:b", null);
+    Step reopen = new Step.Disrupt(Fault.REOPEN, null);
+    List<Scenario> withoutReopen = new ArrayList<>();
+    Scenario shrunk =
+        shrink(
+            new Scenario(List.of(append(1, odd, "m1 and more"), reopen)),
+            scenario -> {
+              if (scenario.faults().isEmpty()) {
+                withoutReopen.add(scenario);
+              }
+              return scenario.size() == 2 && !written(scenario).isEmpty();
+            });
+
+    assertThat(shrunk.steps()).containsExactly(append(1, ALICE, "m1"), reopen);
+    assertThat(withoutReopen).hasSize(1);
+  }
+
+  @Test
+  void aLastReadThatShowsNothingIsDropped() {
+    Scenario start = appends(1).plus(0, new Operation.ReadHistory(ALICE, null));
+
+    assertThat(shrink(start, scenario -> !written(scenario).isEmpty())).isEqualTo(appends(1));
   }
 
   @Test
@@ -142,8 +274,7 @@ class ShrinkerTest {
 
   @Test
   void theAnomalyChangesOnlyForAShorterCaseThatIsNotReportedYet() {
-    Caller bob = new Caller("bob", "s1", null);
-    Scenario start = new Scenario(List.of(append(1, ALICE, "m1 x"), append(2, bob, "m2")));
+    Scenario start = new Scenario(List.of(append(1, ALICE, "m1 x"), append(2, BOB, "m2")));
     Function<Scenario, Anomaly> rule =
         scenario ->
             scenario.size() == 0

@@ -1,0 +1,146 @@
+package dev.recallcheck.internal.shrink;
+
+import static java.util.Comparator.comparing;
+
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Inventory;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.scenario.Step.Invoke;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The candidates of one shrink, so that no run asks what an earlier one has answered. A change that
+ * lost the failure is remembered apart from the scenario that it was made to: a step or a value
+ * that is needed stays needed when some other value becomes plain.
+ */
+final class Attempts {
+  private final Set<Scenario> tried = new HashSet<>();
+  private final Set<Scenario> shortened = new HashSet<>();
+  private final List<Change> inVain = new ArrayList<>();
+
+  /** The facts that a candidate lacks, and those that only it has. */
+  private record Change(Set<Object> lost, Set<Object> gained) {
+    static Change between(Set<Object> base, Set<Object> candidate) {
+      return new Change(minus(base, candidate), minus(candidate, base));
+    }
+
+    /** Whether the other does all that is left to do of this one, and at most takes more away. */
+    boolean isPartOf(Change other, Set<Object> base) {
+      List<Object> left = lost.stream().filter(base::contains).toList();
+      return !(left.isEmpty() && other.gained.isEmpty())
+          && other.lost.containsAll(left)
+          && other.gained.equals(minus(gained, base));
+    }
+  }
+
+  int size() {
+    return tried.size();
+  }
+
+  /** Whether a simpler candidate is worth a run, which it is then taken to have had. */
+  boolean admit(Failure current, Scenario candidate) {
+    Scenario base = current.trimmed();
+    Scenario run = asRun(candidate);
+    if (run.equals(asRun(base))) {
+      // Without its last read the case is shorter, unless that read is what shows the anomaly.
+      Call witness = current.violation().witness();
+      Invoke last = base.invokes().get(base.invokes().size() - 1);
+      return (witness == null || witness.step() != last.id()) && shortened.add(candidate);
+    }
+    Set<Object> facts = facts(base);
+    Change change = Change.between(facts, facts(candidate));
+    return inVain.stream().noneMatch(earlier -> earlier.isPartOf(change, facts)) && tried.add(run);
+  }
+
+  void wasInVain(Scenario base, Scenario candidate) {
+    inVain.add(Change.between(facts(base), facts(candidate)));
+  }
+
+  /** Without a last read that the closing reads would make anyway. */
+  private static Scenario asRun(Scenario scenario) {
+    int last = scenario.steps().size() - 1;
+    if (last < 0 || !(scenario.steps().get(last) instanceof Invoke read) || read.strike() != null) {
+      return scenario;
+    }
+    Scenario rest = scenario.with(last, List.of());
+    Operation operation = read.operation();
+    boolean closing =
+        (operation.kind() == Kind.HISTORY || operation.kind() == Kind.LIST)
+            && rest.clients().first() == read.client()
+            && rest.operations().stream().anyMatch(op -> op.caller().equals(operation.caller()));
+    return closing ? rest : scenario;
+  }
+
+  /** One fact for the order and the kinds of all steps, and one for each value. */
+  private static Set<Object> facts(Scenario scenario) {
+    Set<Object> facts = new HashSet<>();
+    List<Object> outline = new ArrayList<>();
+    List<Step> moves = new ArrayList<>();
+    for (Step step : asRun(scenario).steps()) {
+      if (step instanceof Step.Advance move) {
+        moves.add(move);
+        facts.add(fact(move, Collections.frequency(moves, move)));
+        outline.add(Step.Advance.class);
+      } else if (step instanceof Step.Race race) {
+        outline.add(fact(race.mode(), race.invokes().size()));
+        if (race.mode() == Step.Mode.GATED) {
+          facts.add(fact("schedule", race.schedule()));
+        }
+      } else if (step instanceof Step.Disrupt) {
+        outline.add(step);
+      }
+      for (Invoke invoke : step.invokes().stream().sorted(comparing(Invoke::id)).toList()) {
+        outline.add(fact(invoke.id(), invoke.operation().kind(), invoke.strike()));
+        values(invoke).forEach(value -> facts.add(fact(invoke.id(), value)));
+      }
+    }
+    facts.add(outline);
+    return facts;
+  }
+
+  private static List<Object> values(Invoke invoke) {
+    Operation operation = invoke.operation();
+    Inventory inventory = Inventory.of(List.of(operation));
+    List<Object> values = new ArrayList<>();
+    values.add(fact("client", invoke.client()));
+    values.add(fact("split", invoke.split()));
+    // A count holds every lower one, so that a cut that went too deep rules out the deeper ones.
+    IntStream.rangeClosed(1, invoke.count()).forEach(count -> values.add(fact("count", count)));
+    inventory.names().forEach(name -> values.add(fact("name", name)));
+    inventory.texts().forEach(text -> values.add(fact("text", text)));
+    inventory.maps().forEach(map -> map.forEach((k, v) -> values.add(fact("entry", k, v))));
+    values.add(fact("items", operation.texts().size()));
+    values.add(fact("roles", operation.messages().stream().map(Message::role).toList()));
+    values.add(fact("tools", operation.messages().stream().map(Message::toolCalls).toList()));
+    if (operation instanceof Operation.Search search) {
+      values.add(fact("k", search.query().k()));
+      values.add(fact("minScore", search.query().minScore()));
+      values.addAll(search.query().filter());
+    } else if (operation instanceof Operation.ReadHistory read) {
+      values.add(fact("last", read.last()));
+    } else if (operation instanceof Operation.Update update) {
+      values.add(fact("changes metadata", update.metadata() != null));
+    }
+    return values;
+  }
+
+  private static Object fact(@Nullable Object... parts) {
+    return Arrays.asList(parts);
+  }
+
+  private static Set<Object> minus(Set<Object> all, Set<Object> some) {
+    return all.stream().filter(fact -> !some.contains(fact)).collect(Collectors.toSet());
+  }
+}
