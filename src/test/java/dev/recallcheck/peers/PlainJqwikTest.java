@@ -1,0 +1,62 @@
+package dev.recallcheck.peers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.check.Verdict;
+import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.scenario.Profile;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.shrink.Failure;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** The peer must really shrink, and be charged only for the runs that it makes to do so. */
+class PlainJqwikTest {
+  private static final Terms TERMS =
+      new Terms(
+          Contracts.defaults(Memory.CONVERSATION),
+          new Profile(Set.of(Kind.APPEND, Kind.HISTORY, Kind.CLEAR), Set.of()),
+          Set.of(),
+          Terms.ClockMoves.IMPOSSIBLE,
+          true,
+          false);
+
+  private int runs;
+
+  private Optional<Failure> failsOnClear(Scenario scenario) {
+    runs++;
+    return scenario.operations().stream()
+        .filter(operation -> operation.kind() == Kind.CLEAR)
+        .findFirst()
+        .map(
+            any ->
+                new Failure(scenario, new Verdict.Violation(Anomaly.ERROR, "", null, "", false)));
+  }
+
+  @Test
+  void itShrinksAChainToTheOneActionThatFails() {
+    PlainJqwik.Result result =
+        new PlainJqwik(TERMS, this::failsOnClear, 999).check(1, 1).orElseThrow();
+
+    assertThat(result.shrunk().scenario().operations())
+        .map(Operation::kind)
+        .containsExactly(Kind.CLEAR);
+    assertThat(result.runs()).isEqualTo(runs - 1);
+    assertThat(result.capped()).isFalse();
+  }
+
+  @Test
+  void itSaysWhenItWasStopped() {
+    PlainJqwik.Result result =
+        new PlainJqwik(TERMS, this::failsOnClear, 2).check(1, 1).orElseThrow();
+
+    assertThat(result.runs()).isEqualTo(2);
+    assertThat(result.capped()).isTrue();
+  }
+}
