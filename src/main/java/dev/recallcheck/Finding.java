@@ -35,6 +35,6 @@ public final class Finding {
 
   @Override
   public String toString() {
-    return discovery.text();
+    return discovery.text() + discovery.log();
   }
 }

@@ -2,16 +2,27 @@ package dev.recallcheck;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.recallcheck.adapter.Adapter;
+import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.ConversationMemory;
+import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.adapter.Hit;
+import dev.recallcheck.adapter.LongTermMemory;
+import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.adapter.Query;
 import dev.recallcheck.controls.SynchronizedMemory;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Jedis;
@@ -176,7 +187,7 @@ class OtherBugsTest {
               }
             };
     assertThat(found(check(oneConnection).faults("refuse"), "error", 2).toString())
-        .contains("the connection is broken");
+        .contains("the connection is broken", "It was thrown at:", "history(OtherBugsTest.java:");
   }
 
   @Test
@@ -210,5 +221,77 @@ class OtherBugsTest {
         };
     assertThat(found(check(onlyOnEmpty).faults("reopen"), "error", 2).toString())
         .contains("opening the layer failed");
+  }
+
+  /** Records in a Redis hash. An update reads the record, and writes all of it back. */
+  private record RewritingRecords(Context context, Jedis redis) implements LongTermMemory {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    @Override
+    public Set<Feature> features() {
+      return Set.of(Feature.STRING_METADATA);
+    }
+
+    @Override
+    public String put(Caller caller, MemoryRecord record) throws IOException {
+      redis.hset(caller.user(), record.id(), JSON.writeValueAsString(record));
+      return record.id();
+    }
+
+    @Override
+    public void update(Caller caller, String id, String text, Map<String, Object> metadata)
+        throws IOException {
+      String held = redis.hget(caller.user(), id);
+      if (held != null) {
+        MemoryRecord old = JSON.readValue(held, MemoryRecord.class);
+        put(
+            caller,
+            new MemoryRecord(
+                id,
+                text == null ? old.text() : text,
+                metadata == null ? old.metadata() : metadata));
+      }
+    }
+
+    @Override
+    public List<Hit> search(Caller caller, Query query) throws IOException {
+      float[] wanted = context.embedder().embed(query.text());
+      List<Hit> hits = new ArrayList<>();
+      for (String held : redis.hvals(caller.user())) {
+        MemoryRecord record = JSON.readValue(held, MemoryRecord.class);
+        float[] vector = context.embedder().embed(record.text());
+        hits.add(
+            new Hit(
+                record,
+                IntStream.range(0, vector.length).mapToDouble(i -> vector[i] * wanted[i]).sum()));
+      }
+      return hits.stream()
+          .sorted(Comparator.comparing(Hit::score).reversed())
+          .limit(query.k())
+          .toList();
+    }
+
+    @Override
+    public void close() {
+      redis.close();
+    }
+  }
+
+  @Test
+  void anUpdateThatWritesTheWholeRecordBackUndoesAnother() {
+    Result result =
+        RecallCheck.longTerm(context -> new RewritingRecords(context, new Jedis(context.url())))
+            .on(Server.redis())
+            .faults()
+            .seed(1)
+            .scenarios(72)
+            .stopAtFirstFinding()
+            .reportsIn(reports)
+            .run();
+
+    assertThat(result.findings())
+        .singleElement()
+        .asString()
+        .contains("update(alice, r1", "4 steps");
   }
 }

@@ -169,7 +169,7 @@ final class Composer {
   }
 
   private void duel(Mode mode) {
-    Kind first = dice.percent(65) ? menu.staple() : menu.write();
+    Kind first = dice.percent(65) ? menu.staple() : menu.contested();
     boolean adds = first == menu.staple();
     // The first write to an id often takes a path of its own. Other writes need something to act
     // on.
@@ -178,7 +178,8 @@ final class Composer {
     if (!fresh && dice.percent(adds ? 70 : 90)) {
       call(menu.staple(), pair);
     }
-    List<String> second = dice.percent(sameIdChance) ? pair : fresh ? unused() : anyPair();
+    List<String> second =
+        dice.percent(adds ? sameIdChance : 85) ? pair : fresh ? unused() : anyPair();
     Kind other = dice.percent(40) ? menu.staple() : dice.percent(75) ? menu.write() : menu.read();
     // An unguarded write shows best beside itself, which two draws would seldom give.
     Kind rival = !adds && dice.percent(40) ? first : other;

@@ -32,6 +32,7 @@ final class LongTermWorkload implements Workload {
   private final boolean floors;
   private final boolean spans;
   private final List<MemoryRecord> written = new ArrayList<>();
+  private @Nullable Boolean lastUpdatedText;
 
   /** The ids that each user has shared, which later calls name now and then. */
   private final Map<String, String> shared = new HashMap<>();
@@ -112,8 +113,12 @@ final class LongTermWorkload implements Workload {
   }
 
   private Operation update(Caller caller, String id) {
-    boolean metadata = payloads.hasMetadata() && dice.percent(50);
+    // Of two updates in a row, one can undo the other only in the field that it leaves alone.
+    boolean metadata =
+        payloads.hasMetadata()
+            && dice.percent(lastUpdatedText == null ? 50 : lastUpdatedText ? 85 : 15);
     String text = !metadata || dice.percent(30) ? payloads.text() : null;
+    lastUpdatedText = !metadata;
     Operation.Update update =
         new Operation.Update(caller, id, text, metadata ? payloads.metadata() : null);
     if (text != null) {

@@ -62,6 +62,11 @@ final class Menu {
     return writes.contains(Kind.UPDATE) && dice.percent(50) ? Kind.UPDATE : staple;
   }
 
+  /** A write for a race. One that changes a part of a record is often a read and a write. */
+  Kind contested() {
+    return writes.contains(Kind.UPDATE) && dice.percent(50) ? Kind.UPDATE : write();
+  }
+
   /** The read that takes arguments. */
   Kind query() {
     return preferring(Kind.LAST, Kind.SEARCH, Kind.HISTORY);

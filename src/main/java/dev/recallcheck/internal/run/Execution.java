@@ -179,7 +179,7 @@ public final class Execution implements AutoCloseable {
         clients.namespace(),
         openFailure == null ? null : openFailure.getMessage(),
         !failed.isEmpty()
-            ? clients.serving(failed.get(0)).layer().log()
+            ? clients.serving(failed.get(0)).log()
             : openFailure == null ? "" : openFailure.log(),
         lapse(failed),
         recording.tripped() || rig.footprint().metLeftovers(),

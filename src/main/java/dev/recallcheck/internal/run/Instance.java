@@ -19,6 +19,7 @@ final class Instance {
   private volatile @Nullable Layer layer;
   private volatile boolean crashed;
   private volatile boolean broken;
+  private String trace = "";
   private int strikes;
   private int deadConnections;
   private long servedAtCut = -1;
@@ -51,6 +52,16 @@ final class Instance {
   /** Notes that its process has died or has broken the protocol. */
   void broke() {
     broken = true;
+  }
+
+  /** Notes an exception that no fault excuses. */
+  synchronized void threw(Throwable thrown) {
+    trace = trace.isEmpty() ? Threads.trace(thrown) : trace;
+  }
+
+  /** The end of its log, or where its first exception came from, as {@link Layer#log} gives it. */
+  synchronized String log() {
+    return layer().traits().child() ? layer().log() : trace;
   }
 
   boolean broken() {

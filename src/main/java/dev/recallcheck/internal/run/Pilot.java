@@ -57,6 +57,7 @@ final class Pilot {
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause.getAsLong()));
         return new Outcome.Unknown(message);
       }
+      instance.threw(thrown);
       String trouble = instance.trouble();
       return new Outcome.Threw(trouble == null ? message : message + " (" + trouble + ")");
     }

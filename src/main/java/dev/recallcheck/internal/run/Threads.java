@@ -1,7 +1,9 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.model.Show;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -9,6 +11,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The threads on which a layer's code runs, so that a call which never ends cannot stop the check.
@@ -23,6 +27,7 @@ final class Threads {
           });
 
   private static final int LONGEST_MESSAGE = 240;
+  private static final int MOST_FRAMES = 8;
 
   private Threads() {}
 
@@ -66,6 +71,25 @@ final class Threads {
     return text.contains(String.valueOf(root.getMessage())) || root.equals(thrown)
         ? text
         : text + ", caused by " + brief(root);
+  }
+
+  /**
+   * The frames of an exception that are the layer's, under a heading that starts a line of its own.
+   */
+  static String trace(Throwable thrown) {
+    List<String> frames =
+        Stream.of(thrown.getStackTrace())
+            .takeWhile(frame -> !frame.getClassName().equals(JavaLayer.class.getName()))
+            .filter(
+                frame ->
+                    frame.getModuleName() == null || !frame.getModuleName().startsWith("java."))
+            .map(frame -> "\n    " + Show.visible(frame.toString()))
+            .toList();
+    return frames.isEmpty()
+        ? ""
+        : frames.stream()
+            .limit(MOST_FRAMES)
+            .collect(Collectors.joining("", "\n  It was thrown at:", ""));
   }
 
   private static String brief(Throwable thrown) {
