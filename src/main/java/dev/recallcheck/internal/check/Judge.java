@@ -50,13 +50,13 @@ final class Judge {
   /** The legality of a part of the history that lies within one of its {@link Scopes}. */
   Legality legality(History part, Leniency leniency, Budget budget) {
     if (contract.memory() == Memory.CONVERSATION && areOkOrUnknown(part.calls())) {
-      List<List<Call>> lives =
-          Lives.of(contract.expiry(), withStaleRead(part.calls(), leniency.staleRead()));
+      Lives lives = new Lives(contract.expiry(), withStaleRead(part.calls(), leniency.staleRead()));
       // A track is held to the strictest rules, and what they allow, all others do.
-      boolean strict = isStrict(part) && (lives.size() == 1 || !leniency.outlivesDeadline());
-      Legality legality = lives.isEmpty() ? null : Legality.LEGAL;
-      for (int i = 0; i < lives.size() && legality == Legality.LEGAL; i++) {
-        legality = onTrack(lives.get(i), strict, budget);
+      boolean strict =
+          isStrict(part) && lives.exact && (lives.all.size() == 1 || !leniency.outlivesDeadline());
+      Legality legality = lives.all.isEmpty() ? null : Legality.LEGAL;
+      for (int i = 0; i < lives.all.size() && legality == Legality.LEGAL; i++) {
+        legality = onTrack(lives.all.get(i), strict, budget);
       }
       if (legality != null) {
         return legality;

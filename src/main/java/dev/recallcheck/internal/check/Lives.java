@@ -10,96 +10,93 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes expiry out of a conversation where it leaves no doubt. Each life begins empty, nothing
- * expires during it, and all of it has expired before the next.
+ * Takes expiry out of a conversation by splitting it. Each life begins empty, nothing has to expire
+ * during it, and all of it has expired before the next.
  */
 final class Lives {
-  private final Contract.Expiry expiry;
-  private final long ttl;
-  private final List<List<Call>> lives = new ArrayList<>();
-  private List<Call> life = new ArrayList<>();
-  private boolean written;
+  /** None if the conversation cannot be split so. */
+  final List<List<Call>> all = new ArrayList<>();
 
-  /** The bounds on the clock at which the time to live last began. */
-  private long touchedFrom;
+  /** False if some call is so near a deadline that it may also have found nothing. */
+  boolean exact = true;
 
-  private long touchedUntil;
-
-  private Lives(Contract.Expiry expiry) {
-    this.expiry = expiry;
-    this.ttl = expiry.ttl().toMillis();
-    lives.add(life);
+  Lives(Contract.@Nullable Expiry expiry, List<Call> calls) {
+    if (expiry == null || isBrief(expiry.ttl().toMillis(), calls)) {
+      all.add(calls);
+    } else if (!split(expiry, calls)) {
+      all.clear();
+    }
   }
 
-  /** None if some call may find the conversation on either side of a deadline. */
-  static List<List<Call>> of(Contract.@Nullable Expiry expiry, List<Call> calls) {
-    if (expiry == null) {
-      return List.of(calls);
-    }
-    Lives lives = new Lives(expiry);
+  private static boolean isBrief(long ttl, List<Call> calls) {
     long earliest = Long.MAX_VALUE;
+    long latest = 0;
     for (Call call : calls) {
       earliest = Math.min(earliest, call.start().clock());
+      latest = Math.max(latest, reach(call));
     }
-    return lives.survives(earliest, calls) ? List.of(calls) : lives.split(calls);
+    return latest - earliest < ttl;
   }
 
-  private boolean survives(long touched, List<Call> calls) {
-    for (Call call : calls) {
-      if (call.end().clock() + call.end().drift() + Lifetime.MARGIN_MILLIS - touched >= ttl) {
+  /** The latest deadline that the call may find passed. */
+  private static long reach(Call call) {
+    return call.end().clock() + call.end().drift() + Lifetime.MARGIN_MILLIS;
+  }
+
+  private boolean split(Contract.Expiry expiry, List<Call> calls) {
+    long ttl = expiry.ttl().toMillis();
+    long[] starts = new long[calls.size()];
+    long[] ends = new long[calls.size()];
+    for (int i = 0; i < starts.length; i++) {
+      starts[i] = calls.get(i).start().order();
+      ends[i] = calls.get(i).end().order();
+    }
+    int[] byEnd = Ranks.of(ends, ends.length);
+    int started = 0;
+    int ended = 0;
+    long clock = 0;
+    // The bounds on the clock at which the time to live last began.
+    long touchedFrom = 0;
+    long touchedUntil = 0;
+    boolean written = false;
+    all.add(new ArrayList<>());
+    for (int index : Ranks.of(starts, starts.length)) {
+      Call call = calls.get(index);
+      if (call.start().clock() < clock) {
         return false;
       }
-    }
-    return true;
-  }
-
-  /** It goes by phases: the calls between two clock moves. */
-  private List<List<Call>> split(List<Call> calls) {
-    long[] clocks = new long[calls.size()];
-    for (int i = 0; i < clocks.length; i++) {
-      clocks[i] = calls.get(i).start().clock();
-    }
-    int[] byClock = Ranks.of(clocks, clocks.length);
-    long lastEnd = Long.MIN_VALUE;
-    for (int i = 0; i < clocks.length; ) {
-      long clock = clocks[byClock[i]];
-      long previousEnd = lastEnd;
-      List<Call> phase = new ArrayList<>();
-      for (; i < clocks.length && clocks[byClock[i]] == clock; i++) {
-        Call call = calls.get(byClock[i]);
-        if (call.start().order() <= previousEnd || call.end().clock() != clock) {
-          return List.of();
+      clock = call.start().clock();
+      for (; ends[byEnd[ended]] < starts[index]; ended++) {
+        Call past = calls.get(byEnd[ended]);
+        if (surelyRefreshes(expiry, past)) {
+          touchedFrom = Math.max(touchedFrom, past.start().clock());
         }
-        lastEnd = Math.max(lastEnd, call.end().order());
-        phase.add(call);
       }
-      if (!add(clock, phase)) {
-        return List.of();
+      if (written && ended == started && clock - touchedUntil > ttl + Lifetime.MARGIN_MILLIS) {
+        all.add(new ArrayList<>());
+        written = false;
       }
+      touchedFrom = written ? touchedFrom : clock;
+      if (clock - touchedFrom > ttl + Lifetime.MARGIN_MILLIS) {
+        return false;
+      }
+      exact &= reach(call) - touchedFrom < ttl;
+      written |= call.kind().writes();
+      if (call.kind().writes() || expiry.refreshOn().contains(Access.READ)) {
+        touchedUntil = Math.max(touchedUntil, call.end().clock());
+      }
+      all.get(all.size() - 1).add(call);
+      started++;
     }
-    return lives;
+    return true;
   }
 
-  private boolean add(long clock, List<Call> phase) {
-    if (written && clock - touchedUntil > ttl + Lifetime.MARGIN_MILLIS) {
-      life = new ArrayList<>();
-      lives.add(life);
-      written = false;
-    }
-    touchedFrom = written ? touchedFrom : clock;
-    if (!survives(touchedFrom, phase)) {
-      return false;
-    }
-    for (Call call : phase) {
-      Kind kind = call.kind();
-      boolean refreshes = expiry.refreshOn().contains(kind.writes() ? Access.WRITE : Access.READ);
-      written |= kind.writes();
-      touchedUntil = kind.writes() || refreshes ? clock : touchedUntil;
-      boolean surely =
-          kind == Kind.HISTORY || (kind == Kind.APPEND && !call.operation().messages().isEmpty());
-      touchedFrom = refreshes && surely && call.ok() ? clock : touchedFrom;
-    }
-    life.addAll(phase);
-    return true;
+  private static boolean surelyRefreshes(Contract.Expiry expiry, Call call) {
+    Kind kind = call.kind();
+    boolean stores =
+        kind == Kind.REPLACE || (kind == Kind.APPEND && !call.operation().messages().isEmpty());
+    return call.ok()
+        && (stores || kind == Kind.HISTORY)
+        && expiry.refreshOn().contains(stores ? Access.WRITE : Access.READ);
   }
 }

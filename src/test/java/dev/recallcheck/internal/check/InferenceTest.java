@@ -54,7 +54,7 @@ class InferenceTest {
       List<Call> calls = withClockMoves(random);
       Legality legality = Checker.legality(contract, History.of(calls));
       assertThat(legality).as("%s", calls).isEqualTo(Agreement.general(contract, calls));
-      boolean expired = Lives.of(contract.expiry(), calls).size() > 1;
+      boolean expired = new Lives(contract.expiry(), calls).all.size() > 1;
       legalWithExpiry += expired && legality == Legality.LEGAL ? 1 : 0;
     }
     assertThat(legalWithExpiry).isGreaterThan(EACH / 20);
@@ -68,11 +68,15 @@ class InferenceTest {
     store.kinds = List.of(APPEND, APPEND, HISTORY, HISTORY, LAST, POP, REPLACE, REPLACE_IF, CLEAR);
     List<Call> calls = new ArrayList<>();
     long clock = 0;
+    // In a recorded history the clock also runs during the calls.
+    long pace = random.nextInt(2) * 10_000L;
     for (int phase = 0; phase < 4; phase++) {
       int count = 1 + random.nextInt(3);
       for (Call call : random.nextBoolean() ? store.run("s1", count) : store.goOn("s1", count)) {
-        Moment start = new Moment(phase * 1000L + call.start().order(), clock, 0, 0);
-        Moment end = new Moment(phase * 1000L + call.end().order(), clock, 0, 0);
+        long from = call.start().order();
+        long to = call.end().order();
+        Moment start = new Moment(phase * 1000L + from, clock + from * pace, 0, 0);
+        Moment end = new Moment(phase * 1000L + to, clock + to * pace, 0, 0);
         calls.add(call.starting(start).ending(call.outcome(), end));
       }
       clock += (1 + random.nextInt(4)) * 20 * 60_000L;
