@@ -109,7 +109,7 @@ final class Linearizer {
       } else if (enough.test(node)) {
         return Legality.LEGAL;
       }
-      long added = visited.size() - known;
+      int added = visited.size() - known;
       int size = entries.size() / Long.SIZE + node.cells().get(0).content().messages().size();
       bytes += added * (BYTES_PER_NODE + (long) Long.BYTES * (size + slots.size()));
       long steps = added * (STEPS_PER_NODE * (1L + slots.size() / PLACES_PER_NODE) + size);

@@ -143,14 +143,13 @@ final class ProofNaming {
   private Optional<Violation> torn() {
     boolean torn =
         writes.stream().noneMatch(call -> call.kind() == Kind.POP)
-            && batches()
-                .map(call -> call.operation().texts())
-                .anyMatch(
-                    texts ->
-                        isFull() && texts.contains(seen.get(0))
-                            ? !shown.contains(texts.get(texts.size() - 1))
-                            : !shown.containsAll(texts));
+            && batches().map(call -> call.operation().texts()).anyMatch(this::showsInPart);
     return torn ? Optional.of(evidence.torn("")) : Optional.empty();
+  }
+
+  private boolean showsInPart(List<String> batch) {
+    boolean beginsInside = isFull() && batch.contains(seen.get(0));
+    return beginsInside ? !shown.contains(batch.get(batch.size() - 1)) : !shown.containsAll(batch);
   }
 
   /** Whether the witness returned as many messages as it may, so that older ones do not show. */
