@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a child says of itself in its answer to {@code open}.
  *
- * @param closes whether it wants to be sent {@code close}
+ * @param closes whether it wants to be told when its instance is closed
  * @param roundsIntegers null if it does not say
  */
 record Greeting(Profile profile, boolean closes, boolean shared, @Nullable Boolean roundsIntegers) {
