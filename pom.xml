@@ -18,7 +18,7 @@
     <jqwik.version>1.9.3</jqwik.version>
     <!-- The launcher and the linters build elsewhere, so that they never disturb `mvn test`. -->
     <recallcheck.build>target</recallcheck.build>
-    <excludedGroups>docker</excludedGroups>
+    <excludedGroups>docker,browser</excludedGroups>
   </properties>
 
   <dependencyManagement>

@@ -104,6 +104,30 @@ def test_a_finding_fails_the_test_and_its_report_is_replayed_first_under_the_tes
         recallcheck.check(get_then_set.Chat, seed=1, scenarios=1, first=True, reports="out")
 
 
+def pasted_test(folder):
+    [text] = Path(folder).glob("*.txt")
+    names = {}
+    exec(text.read_text().split("A regression test:")[1], names)
+    [test] = [value for name, value in names.items() if name.startswith("test_")]
+    return test
+
+
+def test_the_printed_test_fails_while_the_bug_is_there_whatever_its_folder_is_called():
+    folder = "it's \"\\n{} \U0001f600"
+    with pytest.raises(AssertionError, match=r"Likely cause: .*\(GET\).*\(SET\)"):
+        recallcheck.check(get_then_set.Chat, seed=1, scenarios=200, first=True, reports=folder)
+    with pytest.raises(AssertionError, match=r"^lost-write"):
+        pasted_test(folder)()
+    recallcheck.replay(next(Path(folder).glob("*.json")), watched.Chat)
+
+
+def test_the_command_prints_a_test_for_a_python_layer_too():
+    layer = shlex.join([sys.executable, get_then_set.__file__])
+    run(COMMAND, "check", "--exec", layer, "--server", "redis", "--seed", "1", "--first")
+    with pytest.raises(AssertionError, match=r"^lost-write"):
+        pasted_test("shrink-reports")()
+
+
 def test_an_async_class_in_a_test_module_embeds_whatever_proxy_is_set(monkeypatch):
     monkeypatch.setenv("http_proxy", "http://127.0.0.1:0")
     monkeypatch.setenv("no_proxy", "")

@@ -1,6 +1,6 @@
 """Puts a Python memory layer under RecallCheck."""
 
-from recallcheck._check import check
+from recallcheck._check import check, replay
 from recallcheck._context import Context, Embedder
 from recallcheck._jar import SetupError
 from recallcheck._server import serve
@@ -17,5 +17,6 @@ __all__ = [
     "SetupError",
     "ToolCall",
     "check",
+    "replay",
     "serve",
 ]

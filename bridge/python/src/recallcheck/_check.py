@@ -1,11 +1,12 @@
-"""Runs a check from a test."""
+"""Runs a check, or replays a report, from a test."""
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from typing import Any, Literal
 
@@ -35,6 +36,7 @@ def check(
     image: str | None = None,
     persistence: bool = True,
     reports: str | os.PathLike[str] | None = None,
+    html: str | os.PathLike[str] | None = None,
     name: str | None = None,
 ) -> dict[str, Any]:
     """Checks a layer, and returns the summary that `recallcheck check --json` prints.
@@ -43,10 +45,9 @@ def check(
     finding or an inconclusive search, and SetupError if the check cannot run.
     """
     __tracebackhide__ = True
-    if is_taken():
-        raise SetupError("importing the adapter's file runs check; move that call into a test")
+    _require_test("check")
     test = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" ")[0]
-    options = {
+    options: dict[str, object] = {
         "exec": _child(adapter, shared),
         "upgrading-from": _child(upgrading_from, shared) if upgrading_from else None,
         "name": name or test or name_of(adapter),
@@ -60,25 +61,100 @@ def check(
         "runtime": runtime,
         "image": image,
         "out": reports,
+        "html": html,
+        "json": True,
+        "first": first,
+        "no-persistence": not persistence,
     }
-    switches = {"json": True, "first": first, "no-persistence": not persistence}
-    hint = [f"-Drecallcheck.replay=pytest {shlex.quote(test)}  # runs {{}} first"] if test else []
-    summary = _run(
-        [
-            *_jar.command(*hint),
-            "check",
-            *(f"--{flag}={value}" for flag, value in options.items() if value is not None),
-            *(f"--{flag}" for flag, on in switches.items() if on),
-        ],
-        _jar.environment() | path_for(adapter, upgrading_from or adapter),
+    properties = _regression_test(
+        adapter,
+        upgrading_from,
+        contract=contract and os.fspath(contract),
+        shared=shared,
+        url=url if server == "http" else None,
     )
+    if test:
+        properties["replay"] = f"pytest {shlex.quote(test)}  # runs {{}} first"
+    printed = _command(["check"], options, [adapter, upgrading_from], properties)
+    summary: dict[str, Any] = json.loads(printed.split("\n")[0])
     if summary["verdict"] != "pass":
         raise AssertionError(summary["text"])
     print(summary["text"])
     return summary
 
 
-def _child(factory: Factory, shared: bool) -> str:
+def replay(
+    report: str | os.PathLike[str],
+    adapter: Factory | str,
+    *,
+    contract: str | os.PathLike[str] | None = None,
+    shared: bool = False,
+    upgrading_from: Factory | str | None = None,
+    url: str | None = None,
+    runtime: Literal["auto", "process", "docker"] | None = None,
+    image: str | None = None,
+) -> None:
+    """Replays one shrink report, and raises AssertionError while its bug is there.
+
+    `adapter` is what `check` takes, or a command that starts the layer.
+    """
+    __tracebackhide__ = True
+    _require_test("replay")
+    options = {
+        "exec": _child(adapter, shared),
+        "upgrading-from": _child(upgrading_from, shared) if upgrading_from else None,
+        "model": contract,
+        "url": url,
+        "runtime": runtime,
+        "image": image,
+    }
+    printed = _command(["replay", os.path.abspath(report)], options, [adapter, upgrading_from], {})
+    if not printed.startswith("pass:"):
+        raise AssertionError(printed)
+
+
+def _require_test(call: str) -> None:
+    if is_taken():
+        raise SetupError(f"importing the adapter's file runs {call}; move that call into a test")
+
+
+def _regression_test(adapter: Factory, old: Factory | None, **others: object) -> dict[str, str]:
+    """The properties from which RecallCheck writes a test that calls `replay`."""
+    imports, arguments = [], []
+    for prefix, factory in [("", adapter), ("upgrading_from=", old)]:
+        if factory:
+            module, _, name = name_of(factory).rpartition(":")
+            first, dot, rest = name.partition(".")
+            # An adapter that no import leads to is in the test's own file.
+            if not module.endswith(".py") and all(map(str.isidentifier, module.split("."))):
+                imports.append(f"from {module} import {first}{' as Old' if prefix else ''}")
+                first = "Old" if prefix else first
+            arguments.append(prefix + first + dot + rest)
+    arguments += [f"{key}={value!a}" for key, value in others.items() if value]
+    return {"pytest.import": "; ".join(imports), "pytest.arguments": ", ".join(arguments)}
+
+
+def _command(
+    words: list[str],
+    options: Mapping[str, object],
+    adapters: list[Factory | str | None],
+    properties: dict[str, str],
+) -> str:
+    __tracebackhide__ = True
+    given = {flag: v for flag, v in options.items() if v is not None and v is not False}
+    return _run(
+        [
+            *_jar.command(*(f"-Drecallcheck.{key}={value}" for key, value in properties.items())),
+            *words,
+            *(f"--{flag}" if v is True else f"--{flag}={v}" for flag, v in given.items()),
+        ],
+        _jar.environment() | path_for(*(each for each in adapters if callable(each))),
+    )
+
+
+def _child(factory: Factory | str, shared: bool) -> str:
+    if isinstance(factory, str):
+        return factory
     words = [sys.executable, "-m", "recallcheck.child", name_of(factory)]
     return shlex.join([*words, "--shared"] if shared else words)
 
@@ -90,7 +166,8 @@ def _duration(time: str | float | timedelta | None) -> str | None:
     return f"{round(seconds * 1000)}ms"
 
 
-def _run(command: list[str], environment: dict[str, str]) -> dict[str, Any]:
+def _run(command: list[str], environment: dict[str, str]) -> str:
+    """Returns what was printed, from the verdict on."""
     __tracebackhide__ = True
     with subprocess.Popen(
         command,
@@ -107,13 +184,12 @@ def _run(command: list[str], environment: dict[str, str]) -> dict[str, Any]:
             _stop(java)
             raise
     # A JVM that cannot start exits 1 too, and must not be taken for a finding.
-    results = [line for line in out.split("\n") if line.startswith("{")]
-    if java.returncode not in (0, 1, 3) or not results:
+    verdict = re.search(r"^(\{|[a-z-]+: )", out, re.MULTILINE)
+    if java.returncode not in (0, 1, 3) or not verdict:
         said = (log + out).strip().removeprefix("recallcheck: ")
         raise SetupError(said or f"Java ended with exit code {java.returncode}")
     print(log, end="", file=sys.stderr)
-    summary: dict[str, Any] = json.loads(results[-1])
-    return summary
+    return out[verdict.start() :]
 
 
 def _stop(java: subprocess.Popen[str]) -> None:

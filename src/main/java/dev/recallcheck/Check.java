@@ -5,12 +5,15 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.bridge.Bridge;
 import dev.recallcheck.internal.bridge.ChildCommand;
 import dev.recallcheck.internal.engine.Engine;
+import dev.recallcheck.internal.engine.Hints;
+import dev.recallcheck.internal.engine.Outputs;
 import dev.recallcheck.internal.engine.Settings;
 import dev.recallcheck.internal.engine.Shard;
 import dev.recallcheck.internal.engine.Summary;
 import dev.recallcheck.internal.engine.Watcher;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.report.RegressionTest;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.Subject;
@@ -37,6 +40,7 @@ public final class Check<A extends Adapter> {
   private Subject.Topology topology = Subject.Topology.REPLICAS;
   private Set<Fault> faults = EnumSet.allOf(Fault.class);
   private Path reports = Path.of("shrink-reports");
+  private @Nullable Path html;
   private @Nullable String name;
   private @Nullable Long seed;
   private @Nullable Duration time;
@@ -157,6 +161,15 @@ public final class Check<A extends Adapter> {
   }
 
   /**
+   * Writes the result as an HTML page, whatever it is. Default: a page among the reports, for as
+   * long as there are findings.
+   */
+  public Check<A> htmlTo(Path file) {
+    this.html = file;
+    return this;
+  }
+
+  /**
    * Replays the check's saved reports, then searches; throws {@link AssertionError} unless it
    * passes.
    */
@@ -173,6 +186,7 @@ public final class Check<A extends Adapter> {
     if (shard != null && seed == null) {
       throw new SetupException("a shard needs a seed, the same for all shards");
     }
+    Outputs outputs = new Outputs(reports, html, null);
     Settings settings =
         new Settings(
             name != null ? name : callingMethod(),
@@ -182,7 +196,8 @@ public final class Check<A extends Adapter> {
             first,
             faults,
             reports,
-            file -> "run this test again; it starts with " + file,
+            Hints.withTest(
+                RegressionTest.JUNIT, file -> "run this test again; it starts with " + file),
             workers,
             shard,
             null,
@@ -193,7 +208,12 @@ public final class Check<A extends Adapter> {
               }
             });
     try (Engine engine = engine()) {
-      return new Result(engine.checkAfterSaved(settings, report -> true));
+      Summary summary = engine.checkAfterSaved(settings, report -> true);
+      try {
+        return new Result(summary, outputs.write(summary));
+      } catch (SetupException unwritten) {
+        throw new SetupException(unwritten.getMessage() + "\n" + summary.text(), unwritten);
+      }
     }
   }
 

@@ -3,12 +3,15 @@ package dev.recallcheck;
 import dev.recallcheck.internal.engine.Status;
 import dev.recallcheck.internal.engine.Summary;
 import java.util.List;
+import java.util.Optional;
 
 /** What a check came to. {@link #toString} is the full text, with every finding. */
 public final class Result {
   private final Summary summary;
+  private final String text;
 
-  Result(Summary summary) {
+  Result(Summary summary, Optional<String> page) {
+    this.text = summary.text() + page.map(line -> "\n" + line).orElse("");
     this.summary = summary;
   }
 
@@ -33,6 +36,6 @@ public final class Result {
 
   @Override
   public String toString() {
-    return summary.text();
+    return text;
   }
 }

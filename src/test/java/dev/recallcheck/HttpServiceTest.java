@@ -17,12 +17,14 @@ import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -76,12 +78,14 @@ class HttpServiceTest {
       return context.namespace() + user.length() + ":" + user + session;
     }
 
+    URI uri(String user, String session) {
+      return URI.create(context.url() + "/lists?" + URLEncoder.encode(key(user, session), UTF_8));
+    }
+
     String send(String method, String user, String session, String body) throws Exception {
-      URI uri =
-          URI.create(context.url() + "/lists?" + URLEncoder.encode(key(user, session), UTF_8));
       HttpResponse<String> response =
           CLIENT.send(
-              HttpRequest.newBuilder(uri)
+              HttpRequest.newBuilder(uri(user, session))
                   .method(method, HttpRequest.BodyPublishers.ofString(body))
                   .build(),
               HttpResponse.BodyHandlers.ofString());
@@ -149,6 +153,35 @@ class HttpServiceTest {
         .singleElement()
         .asString()
         .contains("lost-write", "3 steps", "replays 10/10", "PUT /api/lists");
+  }
+
+  @Test
+  void aKeyInTheQueryIsInNoReportAlthoughAnErrorQuotesItBare() throws IOException {
+    Result result =
+        check(
+            context ->
+                new Client(context) {
+                  @Override
+                  URI uri(String user, String session) {
+                    return URI.create(super.uri(user, session) + "&api_key=hunter2key");
+                  }
+
+                  @Override
+                  public List<Message> history(String user, String session) throws Exception {
+                    if (super.history(user, session).size() > 1) {
+                      throw new IOException("hunter2key is refused, and so is Bearer other5key");
+                    }
+                    return super.history(user, session);
+                  }
+                });
+
+    assertThat(result.toString()).contains("*** is refused").doesNotContain("hunter2", "other5");
+    try (Stream<Path> files = Files.list(reports)) {
+      assertThat(files)
+          .hasSize(4)
+          .allSatisfy(f -> assertThat(f).content().doesNotContain("hunter2", "other5", "s3cret"))
+          .anySatisfy(f -> assertThat(f).content().contains("api_key=***"));
+    }
   }
 
   @Test

@@ -1,16 +1,12 @@
 package dev.recallcheck.internal.bridge;
 
+import dev.recallcheck.internal.Secrets;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The command that starts a layer's process. It is shown only without what looks like a secret. */
 public record ChildCommand(List<String> words) {
-  private static final String SECRET = "[\\w-]*(?:password|passwd|secret|token|api[-_]?key)[\\w-]*";
-  private static final Pattern SECRET_FLAG = Pattern.compile("(?i)-" + SECRET);
-  private static final Pattern SECRET_VALUE = Pattern.compile("(?i)(" + SECRET + "=)[^\\s&]+");
-
   public static ChildCommand parse(String command) {
     return new ChildCommand(ShellWords.split(command));
   }
@@ -26,11 +22,9 @@ public record ChildCommand(List<String> words) {
     return IntStream.range(0, words.size())
         .mapToObj(
             i ->
-                i > 0 && SECRET_FLAG.matcher(words.get(i - 1)).matches()
-                    ? "***"
-                    : SECRET_VALUE
-                        .matcher(words.get(i).replaceAll("://\\S*@", "://***@"))
-                        .replaceAll("$1***"))
+                i > 0 && Secrets.followsFlag(words.get(i - 1))
+                    ? Secrets.HIDDEN
+                    : Secrets.hide(words.get(i)))
         .toList();
   }
 

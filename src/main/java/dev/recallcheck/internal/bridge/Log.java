@@ -2,6 +2,7 @@ package dev.recallcheck.internal.bridge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.model.Show;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -60,8 +61,6 @@ final class Log {
     for (int i = 0; i < bytes.length; i++) {
       bytes[i] = ring[(int) ((from + i) % KEPT)];
     }
-    return new String(bytes, UTF_8)
-        .replaceAll("\u001b\\[[0-9;]*m", "")
-        .replaceAll("://\\S*@", "://***@");
+    return Secrets.hide(new String(bytes, UTF_8).replaceAll("\u001b\\[[0-9;]*m", ""));
   }
 }

@@ -1,6 +1,5 @@
 package dev.recallcheck.internal.check;
 
-import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Kind;
@@ -13,10 +12,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -99,11 +96,7 @@ record Evidence(Contract contract, History history, Call witness, boolean outdat
   }
 
   private String who(Call call) {
-    Caller scope = contract.scope(call.operation().caller());
-    return Stream.of(scope.user(), scope.session(), scope.agent())
-        .filter(Objects::nonNull)
-        .map(Show::name)
-        .collect(Collectors.joining("/"));
+    return Show.scope(contract.scope(call.operation().caller()));
   }
 
   Verdict.Violation violation(Anomaly anomaly, String summary, String allowed) {

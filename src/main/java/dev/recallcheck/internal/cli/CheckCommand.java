@@ -2,6 +2,7 @@ package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.engine.Engine;
+import dev.recallcheck.internal.engine.Hints;
 import dev.recallcheck.internal.engine.Settings;
 import dev.recallcheck.internal.engine.Shard;
 import dev.recallcheck.internal.engine.Summary;
@@ -115,14 +116,7 @@ final class CheckCommand implements Callable<Integer> {
   @Option(names = "--no-persistence", description = "Run a Redis that writes nothing to disk.")
   boolean noPersistence;
 
-  @Option(
-      names = "--out",
-      paramLabel = "DIR",
-      description = "Where reports go. Default: shrink-reports.")
-  Path out = Path.of("shrink-reports");
-
-  @Option(names = "--json", description = "Print one line of JSON.")
-  boolean json;
+  @Mixin OutputOptions output = new OutputOptions();
 
   @Mixin Console console = new Console();
 
@@ -147,19 +141,21 @@ final class CheckCommand implements Callable<Integer> {
             scenarios,
             first,
             chosen,
-            out,
-            file -> Console.replayCommand(file, flags),
+            output.files().reports(),
+            Hints.withTest(
+                Pytest.of(exec, model, serverKind == ServerKind.HTTP ? server.url : null),
+                file -> Console.replayCommand(file, flags)),
             workers,
             shard == null ? null : Shard.parse(shard),
             histories,
-            console.watcher(json));
+            console.watcher(output));
     ServerSpec spec = server.spec(serverKind, !noPersistence);
     try (Engine engine = Engine.start(layer.subject(topology), spec, contract, console::announce)) {
       // A built-in target is there to be searched, and its saved reports would give the answer
       // away.
       Summary summary =
           engine.checkAfterSaved(settings, report -> target == null || report.known() != null);
-      return console.conclude(summary, json);
+      return console.conclude(summary, output);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.cli;
 
+import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.bridge.ShellWords;
 import dev.recallcheck.internal.engine.Summary;
 import dev.recallcheck.internal.engine.Watcher;
@@ -23,8 +24,8 @@ final class Console {
   }
 
   /** Shows a search's progress, and its result so far if it is interrupted. */
-  Watcher watcher(boolean json) {
-    return new Progress(command().getErr(), terminal(), summary -> conclude(summary, json));
+  Watcher watcher(OutputOptions output) {
+    return new Progress(command().getErr(), terminal(), summary -> conclude(summary, output));
   }
 
   private Terminal terminal() {
@@ -36,12 +37,13 @@ final class Console {
     command().getErr().println(text);
   }
 
-  /** Prints the result of a check, and returns its exit code. */
-  int conclude(Summary summary, boolean json) {
-    print(json ? Json.line(summary.json()) : summary.text());
-    if (json) {
+  /** Prints the result of a check, writes its files, and returns its exit code. */
+  int conclude(Summary summary, OutputOptions output) {
+    print(output.json ? Json.line(summary.json()) : summary.text());
+    if (output.json) {
       summary.findings().stream().filter(f -> f.file() == null).forEach(f -> announce(f.text()));
     }
+    output.files().write(summary).filter(page -> !output.json).ifPresent(this::print);
     return Main.exitCode(summary.status());
   }
 
@@ -55,7 +57,9 @@ final class Console {
     String file = ShellWords.quote(path.startsWith("-") ? "./" + path : path);
     // A front that starts us, such as the pytest call, knows better how its users replay.
     String own = System.getProperty("recallcheck.replay");
-    return own != null ? own.replace("{}", file) : program() + " replay " + file + flags;
+    return own != null
+        ? Secrets.hide(own).replace("{}", file)
+        : program() + " replay " + file + flags;
   }
 
   private static String program() {

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.cli;
 
+import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.engine.Status;
 import dev.recallcheck.internal.model.Show;
@@ -111,7 +112,7 @@ public final class Main {
 
   private static String usageProblem(CommandLine.ParameterException e) {
     // A misspelt option is echoed with its value, which may be a URL with a password.
-    String message = String.valueOf(e.getMessage()).replaceAll("://\\S*@", "://***@");
+    String message = Secrets.hide(String.valueOf(e.getMessage()));
     return Show.visible(message)
         + " (see "
         + e.getCommandLine().getCommandSpec().qualifiedName()

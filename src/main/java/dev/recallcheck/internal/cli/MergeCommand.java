@@ -15,7 +15,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code recallcheck merge}. */
@@ -32,21 +31,15 @@ final class MergeCommand implements Callable<Integer> {
           "A shard's --out folder, a folder above several, or a file with what shards printed under --json.")
   List<Path> inputs = List.of();
 
-  @Option(
-      names = "--out",
-      paramLabel = "DIR",
-      description = "Where reports go. Default: shrink-reports.")
-  Path out = Path.of("shrink-reports");
-
-  @Option(names = "--json", description = "Print one line of JSON.")
-  boolean json;
+  @Mixin OutputOptions output = new OutputOptions();
 
   @Mixin Console console = new Console();
 
   @Override
   public Integer call() {
     return console.conclude(
-        Merge.of(inputs.stream().flatMap(MergeCommand::results).toList(), out), json);
+        Merge.of(inputs.stream().flatMap(MergeCommand::results).toList(), output.files().reports()),
+        output);
   }
 
   private static Stream<Node> results(Path input) {

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.cli;
 
+import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.bridge.ShellWords;
 import dev.recallcheck.internal.server.ServerKind;
 import dev.recallcheck.internal.server.ServerSpec;
@@ -31,7 +32,7 @@ final class ServerOptions {
   /** What a replay command needs in order to reach the user's service again. */
   String replayFlags(ServerKind kind) {
     return kind == ServerKind.HTTP && url != null
-        ? " --url " + ShellWords.quote(url.replaceAll("://.*@", "://***@"))
+        ? " --url " + ShellWords.quote(Secrets.hide(url.replaceAll("://.*@", "://***@")))
         : "";
   }
 }

@@ -2,8 +2,10 @@ package dev.recallcheck.internal.engine;
 
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.page.FindingPage;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
+import dev.recallcheck.internal.report.Writeup;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,29 +16,45 @@ import org.jspecify.annotations.Nullable;
  *
  * @param log the end of the layer's log, which is shown but never saved: it may hold secrets
  * @param allowedBy the contract with one change that would allow it, if there is one
- * @param file where the report is; null if it could not be saved
  * @param foundAfter the search time until the failure was first seen
+ * @param unsaved why its report could not be saved; null unless that was tried in vain
  */
 public record Discovery(
-    Report report,
-    String text,
+    Writeup writeup,
     String log,
     @Nullable Contract allowedBy,
-    @Nullable Path file,
-    Duration foundAfter) {
-  /** The finding as it reads once it is in this file. */
-  Discovery in(Path place, String textThere) {
-    return new Discovery(report, textThere, log, allowedBy, place, foundAfter);
+    Duration foundAfter,
+    @Nullable String unsaved) {
+
+  public Report report() {
+    return writeup.report();
+  }
+
+  /** Where the report is; null if it could not be saved. */
+  public @Nullable Path file() {
+    Writeup.Saved saved = writeup.saved();
+    return saved == null ? null : saved.file();
+  }
+
+  public String text() {
+    return writeup.text()
+        + (unsaved == null ? "" : "\n  The report could not be saved: " + unsaved);
+  }
+
+  /** The finding as it reads once it is in a file. */
+  Discovery in(Writeup.Saved place) {
+    return new Discovery(writeup.in(place), log, allowedBy, foundAfter, null);
   }
 
   /** Saves it. A finding that cannot be saved is still shown. */
-  Discovery savedAs(Path place, String textThere) {
+  Discovery savedAs(Writeup.Saved place) {
+    Writeup there = writeup.in(place);
     try {
-      Reports.save(report, textThere, place);
-      return in(place, textThere);
+      Reports.save(report(), there.fullText(), FindingPage.of(there), place.file());
+      return in(place);
     } catch (IOException e) {
-      String unsaved = text + "\n  The report could not be saved: " + Show.visible(e.toString());
-      return new Discovery(report, unsaved, log, allowedBy, null, foundAfter);
+      return new Discovery(
+          writeup.in(null), log, allowedBy, foundAfter, Show.visible(e.toString()));
     }
   }
 }

@@ -145,8 +145,10 @@ public final class Engine implements AutoCloseable {
   /** Runs a scenario as it is, without shrinking. */
   public Replay replay(Scenario scenario, int times) {
     Scenario runnable = runnable(scenario);
-    Trials trials = new Trials(rig);
-    return Replay.of(IntStream.range(0, times).mapToObj(i -> trials.run(runnable)), any -> true);
+    // The first failure is the one that is shown, and a cause shows only in its requests.
+    return Replay.of(
+        IntStream.range(0, times).mapToObj(i -> new Trials(rig, i == 0 && times > 1).run(runnable)),
+        any -> true);
   }
 
   /**

@@ -4,6 +4,8 @@ import dev.recallcheck.internal.bridge.ShellWords;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.report.Node;
 import dev.recallcheck.internal.report.Reports;
+import dev.recallcheck.internal.report.Writeup;
+import dev.recallcheck.internal.report.WriteupJson;
 import dev.recallcheck.internal.shrink.Complexity;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,7 +18,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Joins the results of a check's shards into one, with each bug once. */
@@ -87,19 +88,9 @@ public final class Merge {
     result.required("known").list().stream()
         .map(KnownFinding::read)
         .forEach(each -> known.merge(each.file(), each, (a, b) -> a.shows() ? a : b));
-    for (Node finding : result.required("findings").list()) {
-      String text =
-          finding
-              .required("text")
-              .text()
-              .lines()
-              .map(Show::visible)
-              .collect(Collectors.joining("\n"));
-      Path file = finding.optional("report").map(n -> Path.of(Show.visible(n.text()))).orElse(null);
-      findings.add(
-          new Discovery(
-              Reports.read(finding.required("case")), text, "", null, file, Duration.ZERO));
-    }
+    result.required("findings").list().stream()
+        .map(finding -> new Discovery(WriteupJson.read(finding), "", null, Duration.ZERO, null))
+        .forEach(findings::add);
   }
 
   private static Shard shard(Node result) {
@@ -140,15 +131,14 @@ public final class Merge {
 
   private static Discovery save(Discovery finding, Path reports) {
     Path file = Reports.place(finding.report(), reports);
-    Path old = finding.file();
-    String text =
+    String word = Show.visible(ShellWords.quote(file.toString()));
+    Writeup.Saved old = finding.writeup().saved();
+    return finding.savedAs(
         old == null
-            ? finding.text()
-            : finding
-                .text()
-                .replace(
-                    ShellWords.quote(old.toString()),
-                    Show.visible(ShellWords.quote(file.toString())));
-    return new Discovery(finding.report(), text, "", null, null, Duration.ZERO).savedAs(file, text);
+            ? new Writeup.Saved(file, "run the check again; it starts with " + word, null)
+            : new Writeup.Saved(
+                file,
+                old.replay().replace(ShellWords.quote(old.file().toString()), word),
+                old.test()));
   }
 }

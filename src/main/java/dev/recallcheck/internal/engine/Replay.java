@@ -1,7 +1,11 @@
 package dev.recallcheck.internal.engine;
 
+import dev.recallcheck.internal.explain.Explanation;
+import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.report.Transcript;
 import dev.recallcheck.internal.shrink.Failure;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,12 +47,14 @@ public record Replay(int replays, int reproduced, int passed, @Nullable Trial ex
     if (example == null) {
       return Words.of(status()) + ": " + passed + " of " + replays + " replays kept the contract";
     }
-    return String.join(
-            "\n", FindingText.lines(example, example.failure().orElseThrow().violation(), rate()))
-        + FindingText.log(example);
-  }
-
-  String rate() {
-    return "replays " + reproduced + "/" + replays;
+    Failure failure = example.failure().orElseThrow();
+    List<String> facts =
+        List.of(
+            Show.count(failure.counted().size(), "step"), "replays " + reproduced + "/" + replays);
+    return Transcript.of(
+            failure.anomaly(),
+            facts,
+            Explanation.of(example.contract(), example.run(), failure.violation()))
+        + example.log();
   }
 }

@@ -1,13 +1,17 @@
 package dev.recallcheck.internal.engine;
 
+import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.explain.Explanation;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.report.Json;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.report.WholeFile;
+import dev.recallcheck.internal.report.Writeup;
 import dev.recallcheck.internal.run.Rig;
-import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.shrink.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,40 +35,56 @@ final class Reporter {
 
   Discovery describe(Investigator.Case found, Report.Origin origin, Duration searched) {
     Rig rig = engine.rig();
-    Subject.Topology topology = rig.subject().topology();
     Failure failure = found.failure();
+    Explanation explanation = explain(found);
     Report report =
         new Report(
             settings.name(),
             rig.server().kind(),
             engine.spec().persistent(),
-            topology,
+            rig.subject().topology(),
             rig.contract(),
             found.violation().anomaly(),
-            found.violation().summary(),
+            explanation.summary(),
             failure.counted().size(),
             found.replay().replays(),
             found.replay().reproduced(),
             origin,
             failure.trimmed(),
             null);
-    String facts = "shrunk from " + origin.steps() + ", " + found.replay().rate();
-    if (failure.scenario().clients().size() > 1) {
-      facts += ", " + FindingText.topology(topology);
-    }
-    List<String> lines = FindingText.lines(found.trial(), found.violation(), facts);
     Optional<String> change = Relaxations.allowing(rig, found);
-    change.ifPresent(
-        yaml ->
-            lines.add(
-                "  If this is intended, say so in the contract: " + yaml.replace("\n", "  and  ")));
+    List<String> lines = change.stream().flatMap(String::lines).map(Show::visible).toList();
     return new Discovery(
-        report,
-        String.join("\n", lines),
-        FindingText.log(found.trial()),
+        new Writeup(report, explanation, lines, null),
+        found.trial().log(),
         change.map(yaml -> Contracts.with(rig.contract(), yaml)).orElse(null),
-        null,
-        searched);
+        searched,
+        null);
+  }
+
+  /** A case that ran past the gate has no requests to show, so it runs once more through it. */
+  private Explanation explain(Investigator.Case found) {
+    Rig rig = engine.rig();
+    Run run = found.trial().run();
+    Violation named = found.violation();
+    if (run.requests().isEmpty()
+        && rig.server().kind().gated()
+        && named.anomaly() != Anomaly.HANG) {
+      Trial watched = new Trials(rig, true).run(found.failure().trimmed());
+      Failure again = watched.failure().orElse(null);
+      if (again != null
+          && again.anomaly() == found.failure().anomaly()
+          && again.counted().equals(found.failure().counted())) {
+        Violation seen = again.violation();
+        return Explanation.of(
+            rig.contract(),
+            watched.run(),
+            seen.anomaly() == named.anomaly()
+                ? seen
+                : seen.renamed(named.anomaly(), named.summary()));
+      }
+    }
+    return Explanation.of(rig.contract(), run, named);
   }
 
   /** A finding is saved at once, so that a check which is killed does not lose it. */
@@ -73,7 +93,7 @@ final class Reporter {
     if (!Files.exists(file)) {
       created.add(file);
     }
-    return finding.savedAs(file, withHint(finding, file));
+    return finding.savedAs(settings.hints().about(file));
   }
 
   /** Deletes the reports that this check has made and has since found simpler cases for. */
@@ -105,10 +125,6 @@ final class Reporter {
 
   /** A finding whose report is in this file already. */
   Discovery in(Path file, Discovery finding) {
-    return finding.in(file, withHint(finding, file));
-  }
-
-  private String withHint(Discovery finding, Path file) {
-    return finding.text() + "\n  Replay: " + Show.visible(settings.replayHint().apply(file));
+    return finding.in(settings.hints().about(file));
   }
 }

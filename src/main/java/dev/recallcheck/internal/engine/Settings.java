@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.engine;
 
+import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Words;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * @param scenarios null for no limit
  * @param first whether to stop at the first finding
  * @param faults the faults to generate, as far as they can happen
- * @param replayHint how the user replays the report in a file
  * @param workers how many scenarios run at once, each on a server of its own
  * @param shard the share of the scenarios to run; null for all
  * @param histories where to save the history of every run; null for nowhere
@@ -37,7 +36,7 @@ public record Settings(
     boolean first,
     Set<Fault> faults,
     Path reports,
-    Function<Path, String> replayHint,
+    Hints hints,
     int workers,
     @Nullable Shard shard,
     @Nullable Path histories,
@@ -53,23 +52,12 @@ public record Settings(
       boolean first,
       Set<Fault> faults,
       Path reports,
-      Function<Path, String> replayHint) {
-    this(
-        name,
-        seed,
-        time,
-        scenarios,
-        first,
-        faults,
-        reports,
-        replayHint,
-        1,
-        null,
-        null,
-        Watcher.NOBODY);
+      Hints hints) {
+    this(name, seed, time, scenarios, first, faults, reports, hints, 1, null, null, Watcher.NOBODY);
   }
 
   public Settings {
+    name = Secrets.hide(name);
     if (workers < 1 || workers > MOST_WORKERS) {
       throw new SetupException(
           "the number of workers must be from 1 to " + MOST_WORKERS + ", not " + workers);

@@ -2,11 +2,12 @@ package dev.recallcheck.internal.engine;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.report.Json;
 import dev.recallcheck.internal.report.Report;
-import dev.recallcheck.internal.report.Reports;
+import dev.recallcheck.internal.report.WriteupJson;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +35,11 @@ public record Summary(
     List<Discovery> findings,
     List<KnownFinding> known) {
 
+  public Summary {
+    // A gap may quote the error that ended the search, with the end of a log.
+    gaps = gaps.stream().map(Secrets::hide).toList();
+  }
+
   public Status status() {
     return !findings.isEmpty()
         ? Status.FAIL
@@ -49,6 +55,14 @@ public record Summary(
     List<String> lines = new ArrayList<>();
     findings.forEach(finding -> lines.add(finding.text() + finding.log() + "\n"));
     lines.add(headline);
+    lines.addAll(coverage());
+    tally.lapse().map(Secrets::hide).ifPresent(lines::add);
+    return String.join("\n", lines);
+  }
+
+  /** What was exercised, and what was not. */
+  List<String> coverage() {
+    List<String> lines = new ArrayList<>();
     lines.add(
         "  %d with gated races, %d with free-running threads, %d with clock moves; %d discarded, %d undecided"
             .formatted(
@@ -59,7 +73,6 @@ public record Summary(
                 tally.undecided()));
     addCounts(lines, "faults", tally.faults());
     addCounts(lines, "rejected input", tally.rejections());
-    tally.lapse().ifPresent(lines::add);
     known.forEach(finding -> lines.add("  " + finding.text()));
     if (tally.repeats() > 0) {
       lines.add("  scenarios that met a finding again: " + tally.repeats());
@@ -70,7 +83,12 @@ public record Summary(
     if (!gaps.isEmpty()) {
       lines.add("  not exercised: " + String.join("; ", gaps));
     }
-    return String.join("\n", lines);
+    return lines;
+  }
+
+  /** The lines as a file may hold them: without the end of a log, which may follow one. */
+  static List<String> withoutLogs(List<String> lines) {
+    return lines.stream().flatMap(line -> line.lines().limit(1)).toList();
   }
 
   public String headline() {
@@ -82,7 +100,7 @@ public record Summary(
   private String verdict() {
     String detail =
         switch (status()) {
-          case FAIL -> " (" + findings.size() + (findings.size() == 1 ? " finding)" : " findings)");
+          case FAIL -> " (" + Show.count(findings.size(), "finding") + ")";
           case INCONCLUSIVE -> " (" + tally.doubt().orElseThrow() + ")";
           case PASS -> "";
         };
@@ -126,8 +144,7 @@ public record Summary(
               .put("report", finding.file() == null ? null : finding.file().toString())
               .put("summary", report.summary());
       if (shard != null) {
-        // So that the line is all that a merge needs, even if the shard's disk is gone.
-        item.put("text", finding.text()).set("case", Reports.toJson(report));
+        WriteupJson.write(finding.writeup(), item);
       }
     }
     json.put("check", name).put("server", server).put("seed", seed);

@@ -1,12 +1,14 @@
 package dev.recallcheck.internal.engine;
 
+import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Verdict;
+import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.shrink.Failure;
 import java.util.Optional;
 
-/** A run, and the verdict on it. */
-public record Trial(Run run, Verdict verdict) {
+/** A run, and the verdict on it under a contract. */
+public record Trial(Contract contract, Run run, Verdict verdict) {
 
   /** Whether the gate's own delays may have caused what was seen, so that it proves nothing. */
   boolean discarded() {
@@ -17,6 +19,13 @@ public record Trial(Run run, Verdict verdict) {
     return verdict instanceof Verdict.Violation violation && !discarded()
         ? Optional.of(new Failure(run.scenario(), violation))
         : Optional.empty();
+  }
+
+  /** The end of the layer's log, if the run failed by an error or a hang. */
+  String log() {
+    return failure().filter(f -> f.anomaly().compareTo(Anomaly.HANG) <= 0).isPresent()
+        ? run.log()
+        : "";
   }
 
   boolean passed() {

@@ -28,9 +28,16 @@ final class Trials {
   private static final int MOST_DISCARDS = 3;
 
   private final Rig rig;
+  private final boolean watched;
 
   Trials(Rig rig) {
+    this(rig, false);
+  }
+
+  /** If {@code watched}, each run goes through the gate, and so has its requests. */
+  Trials(Rig rig, boolean watched) {
     this.rig = rig;
+    this.watched = watched;
   }
 
   /**
@@ -63,7 +70,8 @@ final class Trials {
   }
 
   private Trial once(Scenario scenario) {
-    try (Execution execution = Execution.of(rig, scenario)) {
+    try (Execution execution =
+        watched ? Execution.watched(rig, scenario) : Execution.of(rig, scenario)) {
       execution.runSteps();
       List<Step.Invoke> closing = ClosingReads.of(scenario, rig.contract(), rig.profile());
       Duration deadline = rig.contract().visibility().deadline();
@@ -89,7 +97,7 @@ final class Trials {
     if (!rig.server().kind().emptied() && verdict instanceof Verdict.Violation violation) {
       verdict = leftover(run, violation).orElse(violation);
     }
-    return new Trial(run, verdict);
+    return new Trial(rig.contract(), run, verdict);
   }
 
   /** A token that this run never wrote was written by an earlier one, in another namespace. */

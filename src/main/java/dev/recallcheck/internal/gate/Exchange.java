@@ -25,6 +25,12 @@ public interface Exchange {
   /** Whether the reply means "not now", as a taken lock does: nil, 0, or HTTP 409, 423 or 429. */
   boolean declined();
 
+  /** Whether it surely changes nothing. */
+  boolean reads();
+
+  /** Whether it surely asks for a change. A script may be neither this nor a read. */
+  boolean writes();
+
   /** Whether the two surely give the same replies and leave the same data in either order. */
   boolean commutesWith(Exchange other);
 

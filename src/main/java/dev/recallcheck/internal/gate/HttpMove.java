@@ -81,7 +81,14 @@ final class HttpMove implements Move {
     return (reads() && that.reads()) || (mine != null && theirs != null && !mine.equals(theirs));
   }
 
-  private boolean reads() {
+  /** Outside Chroma, a POST may be a search. */
+  @Override
+  public boolean writes() {
+    return verb().matches("(PUT|PATCH|DELETE) .*|POST (add|upsert|update|delete)");
+  }
+
+  @Override
+  public boolean reads() {
     return call.method().equals("GET")
         || (collection() != null
             && (call.path().endsWith("/get") || call.path().endsWith("/query")));

@@ -116,7 +116,16 @@ final class RespMove implements Move {
         || (!mine.isEmpty() && !theirs.isEmpty() && Collections.disjoint(mine, theirs));
   }
 
-  private boolean reads() {
+  @Override
+  public boolean writes() {
+    return (queued.isEmpty() ? List.of(command) : queued)
+        .stream()
+            .map(Command::name)
+            .anyMatch(name -> ONE_KEY_WRITES.contains(name) || name.matches("DEL|UNLINK"));
+  }
+
+  @Override
+  public boolean reads() {
     return ONE_KEY_READS.contains(verb()) || verb().equals("WATCH");
   }
 

@@ -75,6 +75,24 @@ public final class Show {
     return Unusual.isPlainName(name) ? name : quoted(name);
   }
 
+  /** The ids of a conversation, or of a user's records. */
+  public static String scope(Caller scope) {
+    return Stream.of(scope.user(), scope.session(), scope.agent())
+        .filter(Objects::nonNull)
+        .map(Show::name)
+        .collect(Collectors.joining("/"));
+  }
+
+  /** A line of at most this width. */
+  public static String cut(String line, int width) {
+    return line.length() > width ? visible(line.substring(0, width - 3)) + "..." : line;
+  }
+
+  /** Such as "1 step" or "2 steps". */
+  public static String count(int count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
+  }
+
   static String score(double score) {
     return String.format(Locale.ROOT, "%.3f", score);
   }

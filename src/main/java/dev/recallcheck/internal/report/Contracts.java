@@ -54,7 +54,7 @@ public final class Contracts {
   }
 
   /** Every key is written, so that a report does not depend on what the defaults are. */
-  static ObjectNode toJson(Contract contract) {
+  public static ObjectNode toJson(Contract contract) {
     ObjectNode json = Json.object().put("memory", Words.of(contract.memory()));
     if (contract.window() != null) {
       json.put("window", contract.window());

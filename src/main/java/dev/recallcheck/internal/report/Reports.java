@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.server.ServerKind;
@@ -11,6 +12,8 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +25,7 @@ import java.util.stream.Stream;
 public final class Reports {
   private static final String FORMAT = "recallcheck-report";
   private static final int VERSION = 1;
+  private static final String KNOWN = "  Known, so it fails no check";
 
   private Reports() {}
 
@@ -154,26 +158,39 @@ public final class Reports {
     }
   }
 
-  /** Writes the report, and its text form beside it. */
-  public static void save(Report report, String text, Path file) throws IOException {
-
-    rewrite(report, file);
+  /** Writes the report, and beside it its text and its page. */
+  public static void save(Report report, String text, String page, Path file) throws IOException {
+    WholeFile.write(file, Json.document(toJson(report)));
     WholeFile.write(beside(file, ".txt"), text + "\n");
+    WholeFile.write(beside(file, ".html"), page);
   }
 
   /** Deletes what {@link #save} wrote. */
   public static void delete(Path file) throws IOException {
-    Files.deleteIfExists(file);
-    Files.deleteIfExists(beside(file, ".txt"));
+    for (Path each : List.of(file, beside(file, ".txt"), beside(file, ".html"))) {
+      Files.deleteIfExists(each);
+    }
   }
 
   private static Path beside(Path file, String ending) {
-    return Path.of(file.toString().replaceFirst("\\.json$", ending));
+    return Path.of(file.toString().replaceFirst("(?i)\\.json$", "") + ending);
   }
 
-  /** Writes the report alone. */
-  public static void rewrite(Report report, Path file) throws IOException {
+  /** Writes a report whose mark has changed, and has the text beside it say so, if there is one. */
+  public static void remark(Report report, Path file) throws IOException {
     WholeFile.write(file, Json.document(toJson(report)));
+    Path text = beside(file, ".txt");
+    if (Files.isRegularFile(text)) {
+      List<String> lines = new ArrayList<>(Documents.read(text, "text").lines().toList());
+      lines.removeIf(line -> line.startsWith(KNOWN));
+      String reason = report.known();
+      if (reason != null) {
+        lines.add(
+            Math.min(2, lines.size()),
+            KNOWN + (reason.isBlank() ? "" : ": " + Show.visible(reason)));
+      }
+      WholeFile.write(text, String.join("\n", lines) + "\n");
+    }
   }
 
   /** Refuses a file that a later RecallCheck wrote. */

@@ -36,7 +36,7 @@ final class Clients {
   private int embedderVersion = 1;
   private final List<Instance> opened = new ArrayList<>();
 
-  Clients(Rig rig, Time time, Dispatcher dispatcher, Scenario scenario) {
+  Clients(Rig rig, Time time, Dispatcher dispatcher, Scenario scenario, boolean watched) {
     this.rig = rig;
     this.time = time;
     this.dispatcher = dispatcher;
@@ -44,7 +44,7 @@ final class Clients {
     this.ungatedPort =
         !rig.server().kind().gated()
             ? OptionalInt.of(0)
-            : needsGate(scenario) ? OptionalInt.empty() : rig.server().directPort();
+            : watched || needsGate(scenario) ? OptionalInt.empty() : rig.server().directPort();
   }
 
   private boolean needsGate(Scenario scenario) {

@@ -29,7 +29,7 @@ public final class Execution implements AutoCloseable {
   private Scenario scenario;
   private @Nullable OpenFailed openFailure;
 
-  private Execution(Rig rig, Scenario scenario) {
+  private Execution(Rig rig, Scenario scenario, boolean watched) {
     this.rig = rig;
     this.scenario = scenario;
     rig.footprint().prepare(rig.server());
@@ -38,13 +38,18 @@ public final class Execution implements AutoCloseable {
     }
     this.time = new Time(rig.timing(), rig.server());
     this.dispatcher = new Dispatcher(time);
-    this.clients = new Clients(rig, time, dispatcher, scenario);
+    this.clients = new Clients(rig, time, dispatcher, scenario, watched);
     this.director = new Director(rig, time, dispatcher, clients);
   }
 
   /** Prepares the server; nothing has run yet. */
   public static Execution of(Rig rig, Scenario scenario) {
-    return new Execution(rig, scenario);
+    return new Execution(rig, scenario, false);
+  }
+
+  /** The same, through the gate even if that has nothing to do but record the requests. */
+  public static Execution watched(Rig rig, Scenario scenario) {
+    return new Execution(rig, scenario, true);
   }
 
   /** Runs the scenario's steps, without the closing reads. */

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.shrink;
 
+import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.scenario.Scenario;
 import java.util.EnumSet;
@@ -12,8 +13,9 @@ import java.util.regex.Pattern;
  * @param exception for an error, its message without names and numbers; else empty
  */
 public record Signature(Anomaly anomaly, String exception, Ingredients ingredients) {
+  /** A report spells the namespace "ns". */
   private static final Pattern CALL_OR_NAME =
-      Pattern.compile("^\\w+ (threw|refused)|[\\w-]*\\d[\\w-]*");
+      Pattern.compile("^\\w+ (threw|refused)|[\\w-]*(\\d|(?<![a-z])ns(?![a-z]))[\\w-]*");
 
   /** What half of a write can look like, depending on the calls around it. */
   private static final Set<Anomaly> HALF_DONE =
@@ -27,7 +29,8 @@ public record Signature(Anomaly anomaly, String exception, Ingredients ingredien
           Anomaly.INCONSISTENT);
 
   public static Signature of(Anomaly anomaly, String summary, Scenario scenario) {
-    String exception = anomaly == Anomaly.ERROR ? CALL_OR_NAME.matcher(summary).replaceAll("") : "";
+    String exception =
+        anomaly == Anomaly.ERROR ? CALL_OR_NAME.matcher(Secrets.hide(summary)).replaceAll("") : "";
     return new Signature(anomaly, exception, new Ingredients(scenario));
   }
 

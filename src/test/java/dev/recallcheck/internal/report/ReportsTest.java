@@ -128,7 +128,7 @@ class ReportsTest {
   void oneCaseAlwaysGetsOneName() throws IOException {
     Path file = Reports.place(SMALL, folder);
     assertThat(file.getFileName().toString()).matches("lost-write-[0-9a-f]{4}\\.json");
-    Reports.save(SMALL, "text", file);
+    Reports.save(SMALL, "text", "page", file);
     assertThat(Reports.place(report(CHAT, SMALL.scenario(), 3), folder)).isEqualTo(file);
   }
 
@@ -143,7 +143,7 @@ class ReportsTest {
   @Test
   void aCaseNeverTakesTheFileOfAnother() throws IOException {
     Path taken = Reports.place(SMALL, folder);
-    Reports.save(appending(Message.of("m2")), "text", taken);
+    Reports.save(appending(Message.of("m2")), "text", "page", taken);
     assertThat(Reports.place(SMALL, folder).getFileName().toString())
         .matches("lost-write-[0-9a-f]{8}\\.json");
   }
@@ -159,7 +159,7 @@ class ReportsTest {
   }
 
   private Path save(Report report, String name) throws IOException {
-    Reports.save(report, "text", folder.resolve(name));
+    Reports.save(report, "text", "page", folder.resolve(name));
     return folder.resolve(name);
   }
 

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,6 +25,18 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class SpecimensTest {
   private static final Map<Path, Report> COMMITTED = Reports.loadAll(Path.of("shrink-reports"));
+
+  /** The mistakes of the others lie inside a script or the layer, where no request shows them. */
+  private static final Map<String, String> CAUSES =
+      Map.of(
+          "key-without-user", "alice/s1 and bob/s1 both reach the key ns:chat::s1",
+          "separator-collision", "both reach the key ns:chat:a:b:c",
+          "glob-clear", "is a pattern that also matches the key ns:chat:alice:s1",
+          "append-race", "(LRANGE) and then writes it (EVAL), and B's append writes it in between",
+          "concurrent-add-lost", "(POST get) and then writes it (POST upsert)",
+          "torn-upsert", "writes in two requests (POST upsert, POST update)",
+          "expire-separately", "the fault falls between its EVAL and its EXPIRE",
+          "retry-duplicates", "EVAL is sent again after its reply was lost");
 
   static List<Expected> all() {
     return Expected.ALL;
@@ -61,7 +74,14 @@ class SpecimensTest {
     assertThat(reports).anyMatch(expected::isMetBy);
 
     for (Report report : reports) {
-      assertThat(replay(expected.target(), report).status()).isEqualTo(Status.FAIL);
+      Replay broken = replay(expected.target(), report);
+      assertThat(broken.status()).isEqualTo(Status.FAIL);
+      String cause = CAUSES.get(expected.name());
+      if (cause == null) {
+        assertThat(broken.text()).doesNotContain("Likely cause");
+      } else {
+        assertThat(broken.text()).containsPattern("Likely cause: .*" + Pattern.quote(cause));
+      }
       Replay correct = replay(BuiltIn.named(report.server().toString()), report);
       assertThat(correct.status()).as(correct.text()).isEqualTo(Status.PASS);
     }

@@ -1,0 +1,53 @@
+package dev.recallcheck.internal.explain;
+
+import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.run.Run;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A failure as people are shown it, in text or in HTML. Each string is one visible line without
+ * secrets, and is empty where there is nothing to say.
+ *
+ * @param phases the steps up to the one that shows the anomaly
+ * @param witness the call that shows it
+ * @param read how that call ended
+ * @param cause what the requests show to be the likely cause
+ * @param remedy the usual way to mend that cause
+ */
+public record Explanation(
+    String summary,
+    List<Integer> clients,
+    List<Phase> phases,
+    String witness,
+    String read,
+    String allowed,
+    String cause,
+    String remedy) {
+
+  public static Explanation of(Contract contract, Run run, Violation found) {
+    Wording wording = new Wording(contract, run);
+    Violation violation = wording.violation(found);
+    Call witness = violation.witness();
+    Optional<Cause> cause = Causes.of(contract, run, violation, wording);
+    return new Explanation(
+        violation.summary(),
+        run.scenario().clients().stream().sorted().toList(),
+        new Narration(
+                contract, run, violation, wording, cause.map(Cause::evidence).orElse(List.of()))
+            .phases(),
+        witness == null ? "" : Show.operation(witness.operation()),
+        witness == null ? "" : Narration.result(witness),
+        violation.allowed(),
+        cause.map(Cause::seen).orElse(""),
+        cause.map(Cause::remedy).orElse(""));
+  }
+
+  /** A client's name. */
+  public static String letter(int client) {
+    return client < 26 ? Character.toString('A' + client) : String.valueOf(client);
+  }
+}

@@ -1,0 +1,84 @@
+package dev.recallcheck.internal.explain;
+
+import dev.recallcheck.internal.scenario.Fault;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The ways in which a call mishandles a fault on one of its writes. */
+final class FaultCauses {
+  private FaultCauses() {}
+
+  /** A write was carried out, its reply was lost, and it was carried out again. */
+  static Optional<Cause> resent(Trace trace) {
+    return trace
+        .where(lost -> lost.writes() && lost.request().fault() == Fault.DROP_REPLY)
+        .flatMap(
+            lost ->
+                repeats(trace, lost)
+                    .map(
+                        again ->
+                            new Cause(
+                                "%s is sent again after its reply was lost, and the server runs both"
+                                    .formatted(trace.verb(lost)),
+                                "Turn off the client's retries for this write, or give the write an id so that a repeat changes nothing.",
+                                lost,
+                                again)))
+        .findFirst();
+  }
+
+  /**
+   * A write never arrived and was not sent again, after an earlier one or in a call that returned.
+   */
+  static Optional<Cause> cutShort(Trace trace) {
+    return trace
+        .where(lost -> lost.writes() && !lost.arrived() && trace.inScope(lost))
+        .filter(lost -> repeats(trace, lost).findAny().isEmpty())
+        .flatMap(lost -> lost.call().ok() ? swallowed(trace, lost) : half(trace, lost))
+        .findFirst();
+  }
+
+  private static Stream<Access> repeats(Trace trace, Access lost) {
+    return trace
+        .where(again -> again.sameCall(lost) && lost.before(again) && again.arrived())
+        .filter(again -> again.sameTarget(lost) && again.verb().equals(lost.verb()));
+  }
+
+  private static Stream<Cause> swallowed(Trace trace, Access lost) {
+    // A later write may be the same one by other means.
+    return trace.any(
+            later ->
+                later.sameCall(lost)
+                    && lost.before(later)
+                    && later.carries(lost.call().operation().texts()))
+        ? Stream.empty()
+        : Stream.of(
+            new Cause(
+                "%s returns as if all were well, although its %s failed and was not sent again"
+                    .formatted(lost.call().kind().spelling(), trace.verb(lost)),
+                "Let the error reach the caller. A call that returns has promised its effect.",
+                lost));
+  }
+
+  private static Stream<Cause> half(Trace trace, Access lost) {
+    return trace
+        .where(done -> done.wrote() && done.sameCall(lost) && done.before(lost))
+        .reduce((earlier, later) -> later)
+        .stream()
+        .map(
+            done ->
+                new Cause(
+                    "%s writes in several requests, and the fault falls between its %s and its %s"
+                        .formatted(
+                            lost.call().kind().spelling(), trace.verb(done), trace.verb(lost)),
+                    oneRequest(done),
+                    done,
+                    lost));
+  }
+
+  /** The remedy for a write in several parts. */
+  static String oneRequest(Access part) {
+    return part.isHttp()
+        ? "Send the whole change in one request."
+        : "Send the whole change at once: in one command, in MULTI and EXEC, or in one script.";
+  }
+}

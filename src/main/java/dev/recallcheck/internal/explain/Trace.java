@@ -1,0 +1,71 @@
+package dev.recallcheck.internal.explain;
+
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.run.Request;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The requests of a run up to its wrong answer, and the words in which a cause speaks of them. */
+record Trace(Contract contract, Call witness, List<Access> accesses, Wording wording) {
+  /** Causes are sought among pairs and triples of requests, and a shrunk case has few. */
+  private static final int MOST_REQUESTS = 300;
+
+  private static final int LONGEST_NAME = 60;
+
+  static Trace of(Contract contract, Call witness, List<Request> requests, Wording wording) {
+    List<Access> accesses =
+        wording.history().calls().stream()
+            .filter(call -> call.step() != Call.CLOSING || call.equals(witness))
+            .flatMap(
+                call ->
+                    requests.stream()
+                        .filter(r -> Access.isOf(call, r) && r.order() < witness.end().order())
+                        .map(request -> Access.of(request, call)))
+            .sorted(Comparator.comparingLong(access -> access.request().order()))
+            .toList();
+    return new Trace(
+        contract, witness, accesses.size() > MOST_REQUESTS ? List.of() : accesses, wording);
+  }
+
+  Stream<Access> where(Predicate<Access> test) {
+    return accesses.stream().filter(test);
+  }
+
+  boolean any(Predicate<Access> test) {
+    return accesses.stream().anyMatch(test);
+  }
+
+  /** Whether the access is by the wrong answer's own conversation or user. */
+  boolean inScope(Access access) {
+    return contract
+        .scope(access.call().operation().caller())
+        .equals(contract.scope(witness.operation().caller()));
+  }
+
+  String scope(Access access) {
+    return Show.scope(contract.scope(access.call().operation().caller()));
+  }
+
+  String caller(Access access) {
+    return Explanation.letter(access.call().client()) + "'s " + access.call().kind().spelling();
+  }
+
+  String verb(Access access) {
+    String verb = access.verb();
+    return shown(access.isHttp() && !access.onCollection() ? verb.split(" ", 2)[0] : verb);
+  }
+
+  String target(Access access) {
+    return access.onCollection()
+        ? "the collection"
+        : (access.isHttp() ? "" : "the key ") + shown(access.target());
+  }
+
+  String shown(String raw) {
+    return Show.cut(wording.line(raw), LONGEST_NAME);
+  }
+}

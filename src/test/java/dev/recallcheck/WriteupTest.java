@@ -1,0 +1,113 @@
+package dev.recallcheck;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The text and the page that stand beside a report. */
+class WriteupTest {
+  @TempDir static Path folder;
+  private static Path reports;
+  private static Result result;
+  private static Path report;
+
+  @BeforeAll
+  static void findALostWrite() {
+    reports = folder.resolve("a\"); \\u000a \n*/ <b>");
+    result = HostileMemory.check(reports);
+    report = result.findings().get(0).report().orElseThrow();
+  }
+
+  private static String beside(String ending) throws IOException {
+    return Files.readString(Path.of(report.toString().replace(".json", ending)));
+  }
+
+  @Test
+  void thePageTellsWhatWasReadWhatWasAllowedWhyAndWhatWasPossibleAtEachStep() throws IOException {
+    assertThat(beside(".html").replaceAll("<[^>]*>", "").replace("&quot;", "'"))
+        .containsSubsequence(
+            "was acknowledged, and is missing",
+            "Read by history(alice, s1)",
+            "Allowed by the contract['m1', 'm2'] or ['m2', 'm1']",
+            "(LRANGE) and then writes it (EXEC)",
+            "Client A calls append",
+            "Client B sends, as part of the likely cause, EXEC",
+            "alice/s1 ['m",
+            "alice/s1 ['m1', 'm2'] or ['m2', 'm1']",
+            "sends LRANGE",
+            "This breaks the contract",
+            "run this test again",
+            "assertFixed");
+  }
+
+  @Test
+  void noValueBecomesMarkupAnEscapeOrAPath() throws IOException {
+    assertThat(result.toString()).doesNotContain("\u001b", "\u202e", "\0");
+    assertThat(beside(".html")).contains("&lt;img src=x");
+    try (Stream<Path> files = Files.list(reports)) {
+      assertThat(files)
+          .hasSize(4)
+          .allMatch(file -> file.getFileName().toString().matches("[a-z0-9-]+\\.[a-z]+"))
+          .allSatisfy(file -> assertThat(file).content().doesNotContain("\u001b", "\u202e", "\0"))
+          .filteredOn(file -> file.toString().endsWith(".html"))
+          .allSatisfy(file -> assertThat(file).content().doesNotContain("<img", "<b>"));
+    }
+  }
+
+  @Test
+  void thePrintedTestCompilesAndFailsUntilTheBugIsFixed() throws Exception {
+    Path source =
+        Files.writeString(
+            folder.resolve("Pasted.java"),
+            """
+            import org.junit.jupiter.api.Test;
+            public record Pasted(dev.recallcheck.Check<?> check) {%s}
+            """
+                .formatted(beside(".txt").split("A regression test:", 2)[1]));
+    String classpath = System.getProperty("java.class.path");
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-proc:none", "-cp", classpath, source.toString()))
+        .isZero();
+    try (URLClassLoader loader =
+        new URLClassLoader(new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
+      Class<?> pasted = loader.loadClass("Pasted");
+      var test =
+          Stream.of(pasted.getDeclaredMethods())
+              .filter(method -> method.isAnnotationPresent(Test.class))
+              .findFirst()
+              .orElseThrow();
+      test.setAccessible(true);
+      var with = pasted.getConstructor(Check.class);
+
+      assertThatThrownBy(
+              () -> test.invoke(with.newInstance(RecallCheck.conversation(HostileMemory::new))))
+          .cause()
+          .hasMessageContaining("lost-write");
+      test.invoke(with.newInstance(RecallCheck.conversation(ListMemory::new)));
+    }
+  }
+
+  @Test
+  void theTextSaysThatAFindingIsKnownAndWhyUntilTheMarkIsTakenOff() throws IOException {
+    String before = beside(".txt");
+
+    Commands.run("known", report.toString(), "--reason", "first");
+    Commands.run("known", report.toString(), "--reason", "up\nstream\u001b");
+    assertThat(beside(".txt").lines().filter(line -> line.contains("Known")))
+        .containsExactly("  Known, so it fails no check: up\\nstream\\u001b");
+
+    Commands.run("known", report.toString(), "--remove");
+    assertThat(beside(".txt")).isEqualTo(before);
+  }
+}

@@ -1,0 +1,38 @@
+package dev.recallcheck.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SecretsTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          redis://u:p@ss@host/0                  | redis://***@host/0
+          GET /m?user=a&api_key=k1&k=2           | GET /m?user=a&api_key=***&k=2
+          GET /m?key=k1                          | GET /m?key=***
+          password=it's&x=1                      | password=***&x=1
+          {"accessToken": "k\\"1", "user":"a"}   | {"accessToken": "***", "user":"a"}
+          {"body":"{\\"secret\\":\\"k1\\"}"}     | {"body":"{\\"secret\\":\\"***\\"}"}
+          {"X-Api-Key":"k1k1...                  | {"X-Api-Key":"***
+          Config(api_key='k1', url='h?token=k2') | Config(api_key='***', url='h?token=***')
+          Authorization: Basic azE6azI=          | Authorization: Basic ***
+          Authorization: Bearer k1k1k1           | Authorization: Bearer ***
+          bad key sk-0123456789abcdefgh given    | bad key *** given
+          """)
+  void aSecretIsHiddenAndWhatStandsAroundItStays(String text, String shown) {
+    assertThat(Secrets.hide(text)).isEqualTo(shown);
+    assertThat(Secrets.hide(shown)).isEqualTo(shown);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"GET ns:token:alice", "{\"max_tokens\":9}", "python tokens:Chat", "a@b"})
+  void whatOnlyLooksLikeOneIsLeft(String text) {
+    assertThat(Secrets.hide(text)).isEqualTo(text);
+  }
+}
