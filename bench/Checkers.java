@@ -111,23 +111,23 @@ final class Checkers {
   }
 
   private void busyClients() throws Exception {
-    Map<String, List<Call>> shapes = new LinkedHashMap<>();
-    shapes.put("50 conversations", LongHistories.manyConversations(10_000, 1));
-    shapes.put("One conversation", LongHistories.oneConversation(10_000));
-    for (Map.Entry<String, List<Call>> shape : shapes.entrySet()) {
-      for (boolean legal : List.of(true, false)) {
-        List<Call> calls = legal ? shape.getValue() : LongHistories.withStaleRead(shape.getValue());
-        List<Path> file = List.of(LongHistories.write(calls, folder.resolve("busy.jsonl")));
-        String verdict = legal ? "pass" : "fail";
-        for (int i = 0; i < (quick ? 1 : 3); i++) {
-          Ran peer = porcupine(file).expecting(verdict, "inconclusive");
-          Ran ours = verify(file, "").expecting(verdict);
-          String name = shape.getKey() + (legal ? ", legal" : ", one stale read");
-          add(name, ours.millis(), peer.millis(), !peer.verdict().equals(verdict));
-        }
-      }
-    }
+    List<Call> many = LongHistories.manyConversations(10_000, 1);
+    busy("50 conversations, legal", many, "pass");
+    busy("A stale read midway through one", LongHistories.withStaleRead(many, 5100), "fail");
+    busy("A stale read at the start of one", LongHistories.withStaleRead(many, 5000), "fail");
+    List<Call> one = LongHistories.oneConversation(10_000);
+    busy("One conversation, legal", one, "pass");
+    busy("A stale read midway through it", LongHistories.withStaleRead(one, 5000), "fail");
     print("| 10,000 calls by 20 clients | RecallCheck, ms | Porcupine, ms | Times faster |", false);
+  }
+
+  private void busy(String name, List<Call> calls, String verdict) throws Exception {
+    List<Path> file = List.of(LongHistories.write(calls, folder.resolve("busy.jsonl")));
+    for (int i = 0; i < (quick ? 1 : 3); i++) {
+      Ran peer = porcupine(file).expecting(verdict, "inconclusive");
+      Ran ours = verify(file, "").expecting(verdict);
+      add(name, ours.millis(), peer.millis(), !peer.verdict().equals(verdict));
+    }
   }
 
   private void million() throws Exception {

@@ -53,11 +53,11 @@ public final class LongHistories {
   }
 
   /**
-   * The same calls, but a read in the middle misses the last append that had ended before it began.
-   * It returns an earlier state, so only the times show that it is wrong.
+   * The same calls, but a read from this index on misses the last append that had ended before it
+   * began. It returns an earlier state, so only the times show that it is wrong.
    */
-  public static List<Call> withStaleRead(List<Call> calls) {
-    for (int i = calls.size() / 2; ; i++) {
+  public static List<Call> withStaleRead(List<Call> calls, int from) {
+    for (int i = from; ; i++) {
       Call read = calls.get(i);
       List<Message> seen = read.answer().messages();
       for (int j = i - 1; j >= 0 && !seen.isEmpty(); j--) {

@@ -48,7 +48,8 @@ class ProofTest {
 
   @Test
   void aStaleReadAmongTenThousandCallsIsProvedByTwo() {
-    List<Call> calls = LongHistories.withStaleRead(LongHistories.manyConversations(10_000, 3));
+    List<Call> calls =
+        LongHistories.withStaleRead(LongHistories.manyConversations(10_000, 3), 5000);
     Proof proof = Checker.prove(Contracts.defaults(Memory.CONVERSATION), recorded(calls));
     assertThat(proof.violation().anomaly()).isEqualTo(Anomaly.STALE_READ);
     assertThat(proof.calls()).hasSize(2);
