@@ -34,6 +34,21 @@ final class Names {
 
   /** All ids renamed at once, then each alone. No two ids ever become one. */
   static Stream<Scenario> rename(Scenario scenario) {
+    // A session that has its user's name by chance would look like the cause.
+    Scenario apart =
+        scenario.rewrite(
+            new Rewrite() {
+              @Override
+              public Caller caller(Caller caller) {
+                return caller.user().equals(caller.session())
+                    ? new Caller(caller.user(), caller.session() + " as session", caller.agent())
+                    : caller;
+              }
+            });
+    return Stream.concat(renamings(apart).limit(1), renamings(scenario));
+  }
+
+  private static Stream<Scenario> renamings(Scenario scenario) {
     Set<String> taken = new HashSet<>(Inventory.of(scenario.operations()).names());
     Map<String, String> renames = new LinkedHashMap<>();
     for (Operation operation : scenario.operations()) {

@@ -77,8 +77,8 @@ public final class Simplifications {
     return Stream.of(
             Dropping.singles(scenario),
             Dropping.strikes(scenario),
-            // A swap that invents a write, such as an append for a pop, brings that write's bugs
-            // in.
+            swapping.looks(scenario),
+            // A swap that invents a write, as an append for a pop, brings that write's bugs in.
             swapping
                 .operations(scenario)
                 .filter(other -> writing(other) <= writing(scenario))

@@ -34,6 +34,19 @@ final class Swapping {
         .flatMap(invoke -> plainer(scenario, invoke).map(scenario::replacing));
   }
 
+  /** A read in each write's place: a caller that can harm another's data can often see it too. */
+  Stream<Scenario> looks(Scenario scenario) {
+    return scenario.invokes().stream()
+        .filter(invoke -> invoke.operation().kind().writes())
+        .flatMap(
+            invoke ->
+                plainest(invoke.operation()).stream()
+                    .filter(other -> !other.kind().writes())
+                    .limit(1)
+                    .map(read -> invoke.withOperation(read).withCount(1)))
+        .map(scenario::replacing);
+  }
+
   /**
    * A swap that makes another step needless: a clear that races an append becomes a second append,
    * and the first message can go.
@@ -67,8 +80,7 @@ final class Swapping {
     return bare.stream();
   }
 
-  private Stream<Invoke> plainer(Scenario scenario, Invoke invoke) {
-    Operation operation = invoke.operation();
+  private List<Operation> plainest(Operation operation) {
     Caller caller = operation.caller();
     List<Operation> others = new ArrayList<>();
     if (operation.kind().memory() == Memory.CONVERSATION) {
@@ -83,6 +95,12 @@ final class Swapping {
       others.add(new Operation.Search(caller, new Query("anything", 10)));
     }
     others.removeIf(other -> !profile.offers(other.kind()));
+    return others;
+  }
+
+  private Stream<Invoke> plainer(Scenario scenario, Invoke invoke) {
+    Operation operation = invoke.operation();
+    List<Operation> others = plainest(operation);
     if (operation.kind().writes()) {
       // One read in a write's place tells enough. In the middle, it tells no more than a drop.
       int at = scenario.steps().indexOf(invoke);
