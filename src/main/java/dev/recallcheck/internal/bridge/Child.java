@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.report.Content;
 import dev.recallcheck.internal.report.Documents;
 import dev.recallcheck.internal.report.Json;
 import dev.recallcheck.internal.report.Node;
@@ -44,6 +45,7 @@ final class Child implements AutoCloseable {
 
   private long calls;
   private @Nullable String lapse;
+  private volatile @Nullable OutOfMemoryError exhaustion;
 
   Child(ChildCommand command) throws IOException {
     this.tethered = Tethered.start(command.words(), Map.of("RECALLCHECK_CHILD", "1"));
@@ -81,13 +83,13 @@ final class Child implements AutoCloseable {
   private synchronized CompletableFuture<Node> send(ObjectNode request, long call)
       throws Layer.Broken {
     if (lapse != null) {
-      throw new Layer.Broken(lapse);
+      throw broken(lapse);
     }
 
     CompletableFuture<Node> answer = new CompletableFuture<>();
     unanswered.put(call, answer);
     ObjectNode numbered = Json.object().put("call", call).setAll(request);
-    writer.execute(() -> write((Json.line(numbered) + "\n").getBytes(UTF_8)));
+    writer.execute(() -> write(numbered));
     return answer;
   }
 
@@ -100,12 +102,15 @@ final class Child implements AutoCloseable {
     }
   }
 
-  private void write(byte[] line) {
+  private void write(ObjectNode request) {
     try {
-      process.getOutputStream().write(line);
+      process.getOutputStream().write((Json.line(request) + "\n").getBytes(UTF_8));
       process.getOutputStream().flush();
     } catch (IOException e) {
       fail(gone("closed its input"));
+    } catch (OutOfMemoryError e) {
+      exhaustion = e;
+      fail("its call did not fit in memory");
     }
   }
 
@@ -122,13 +127,22 @@ final class Child implements AutoCloseable {
       fail(gone("closed its output"));
     } catch (Layer.Broken broken) {
       fail(String.valueOf(broken.getMessage()));
+    } catch (OutOfMemoryError e) {
+      exhaustion = e;
+      fail("its answer did not fit in memory");
     }
+  }
+
+  private Layer.Broken broken(String reason) {
+    Layer.Broken broken = new Layer.Broken(reason);
+    broken.initCause(exhaustion);
+    return broken;
   }
 
   private void deliver(String line) throws Layer.Broken {
     Node answer;
     try {
-      answer = Documents.jsonLine(line, "", 0, "answer");
+      answer = Documents.jsonLine(line, "", 0, Content.ANSWER);
     } catch (SetupException e) {
       throw new Layer.Broken(
           "the child printed "
@@ -204,7 +218,7 @@ final class Child implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    waiting.forEach(answer -> answer.completeExceptionally(new Layer.Broken(reason)));
+    waiting.forEach(answer -> answer.completeExceptionally(broken(reason)));
   }
 
   /** Why it is of no more use; null while it is. */

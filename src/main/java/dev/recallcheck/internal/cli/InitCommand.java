@@ -5,6 +5,7 @@ import dev.recallcheck.internal.init.Installation;
 import dev.recallcheck.internal.init.Language;
 import dev.recallcheck.internal.init.Starter;
 import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.Words;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -38,8 +39,8 @@ final class InitCommand implements Runnable {
 
   @Override
   public void run() {
-    boolean longTerm = memory.equals("long-term");
-    if (!longTerm && !memory.equals("conversation")) {
+    boolean longTerm = Words.fold(memory).equals("longterm");
+    if (!longTerm && !Words.fold(memory).equals("conversation")) {
       throw new SetupException("--memory is conversation or long-term, not " + Show.quoted(memory));
     }
     Language chosen = language == null ? Language.of(dir) : language;

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.cli;
 
+import dev.recallcheck.internal.Exhaustion;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.engine.Status;
@@ -9,6 +10,7 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -93,6 +95,8 @@ public final class Main {
           .setErr(err)
           .setExpandAtFiles(false)
           .setCaseInsensitiveEnumValuesAllowed(true)
+          .setOptionsCaseInsensitive(true)
+          .setSubcommandsCaseInsensitive(true)
           .registerConverter(Duration.class, Main::duration)
           .setParameterExceptionHandler((e, given) -> refuse(err, usageProblem(e)))
           .setExecutionExceptionHandler((e, command, parsed) -> crash(err, e))
@@ -123,6 +127,10 @@ public final class Main {
   private static int crash(PrintWriter err, Throwable thrown) {
     if (thrown instanceof SetupException) {
       return refuse(err, String.valueOf(thrown.getMessage()));
+    }
+    Optional<SetupException> exhaustion = Exhaustion.behind(thrown);
+    if (exhaustion.isPresent()) {
+      return crash(err, exhaustion.get());
     }
     thrown.printStackTrace(err);
     return refuse(err, "internal error: " + thrown);

@@ -3,15 +3,19 @@ package dev.recallcheck.internal.cli;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.engine.Merge;
 import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.report.Content;
 import dev.recallcheck.internal.report.Documents;
 import dev.recallcheck.internal.report.Node;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,6 +28,9 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     footer = "%nExample: recallcheck merge shard-1 shard-2 --out shrink-reports")
 final class MergeCommand implements Callable<Integer> {
+  /** A log has standard error mixed in, and may begin each line with a time or a job's name. */
+  private static final Pattern LOGGED = Pattern.compile("(?is)[^{]*+(\\{\\s*\"verdict\".*)");
+
   @Parameters(
       arity = "1..*",
       paramLabel = "RESULT",
@@ -43,7 +50,7 @@ final class MergeCommand implements Callable<Integer> {
   }
 
   private static Stream<Node> results(Path input) {
-    List<Node> results = files(input).stream().flatMap(MergeCommand::lines).toList();
+    List<Node> results = files(input).stream().flatMap(MergeCommand::read).toList();
     if (results.isEmpty()) {
       throw new SetupException(Show.visible(input + " holds no result of a check with --shard"));
     }
@@ -64,11 +71,30 @@ final class MergeCommand implements Callable<Integer> {
     }
   }
 
-  /** A job's log has its standard error mixed in. */
-  private static Stream<Node> lines(Path file) {
-    List<String> lines = Documents.read(file, "result").lines().toList();
-    return IntStream.range(0, lines.size())
-        .filter(i -> lines.get(i).stripLeading().startsWith("{\"verdict\""))
-        .mapToObj(i -> Documents.jsonLine(lines.get(i), file.toString(), i + 1, "result"));
+  /** The results in a JSON file, however a tool has laid it out, or else in a job's log. */
+  private static Stream<Node> read(Path file) {
+    String text = Documents.read(file, Content.RESULT);
+    List<Node> results;
+    try {
+      results = Documents.items(text, file.toString(), Content.RESULT);
+    } catch (SetupException notJson) {
+      results = inLog(text, file);
+      if (results.isEmpty() && text.stripLeading().startsWith("{")) {
+        throw notJson;
+      }
+    }
+    return results.stream().filter(node -> node.isMap() && node.entry("verdict").isPresent());
+  }
+
+  private static List<Node> inLog(String log, Path file) {
+    List<Node> results = new ArrayList<>();
+    Iterator<String> lines = log.lines().iterator();
+    for (int number = 1; lines.hasNext(); number++) {
+      Matcher line = LOGGED.matcher(lines.next());
+      if (line.matches()) {
+        results.add(Documents.jsonLine(line.group(1), file.toString(), number, Content.RESULT));
+      }
+    }
+    return results;
   }
 }

@@ -26,6 +26,7 @@ final class CommandReader {
     in.next();
     String header = in.line();
     long count = header.equals("-1") ? 0 : RespValue.length(header);
+    in.expect(count);
     List<byte[]> parts = new ArrayList<>();
     for (long i = 0; i < count; i++) {
       if (in.next() != '$') {

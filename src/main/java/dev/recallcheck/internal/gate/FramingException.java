@@ -6,7 +6,23 @@ import java.io.IOException;
 final class FramingException extends IOException {
   private static final long serialVersionUID = 1L;
 
+  private final boolean pastLimit;
+
   FramingException(String what) {
+    this(what, false);
+  }
+
+  private FramingException(String what, boolean pastLimit) {
     super(what);
+    this.pastLimit = pastLimit;
+  }
+
+  /** For bytes that the protocol allows, and the gate has no room for. */
+  static FramingException pastLimit(String what) {
+    return new FramingException(what, true);
+  }
+
+  boolean isPastLimit() {
+    return pastLimit;
   }
 }

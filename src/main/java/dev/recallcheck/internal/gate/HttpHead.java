@@ -25,13 +25,16 @@ record HttpHead(String line, List<Header> headers) {
   /** Reads the headers that follow {@code line}. */
   static HttpHead read(String line, Input in) throws IOException {
     List<Header> headers = new ArrayList<>();
+    int size = 0;
     for (String field = in.line(); !field.isEmpty(); field = in.line()) {
+      size += field.length();
       String name = field.substring(0, Math.max(field.indexOf(':'), 0));
       if (!NAME.matcher(name).matches() || field.indexOf('\r') >= 0) {
         throw new FramingException("a malformed HTTP header");
       }
-      if (headers.size() == MAX_HEADERS) {
-        throw new FramingException("more than " + MAX_HEADERS + " HTTP headers");
+      if (headers.size() == MAX_HEADERS || size > Input.MAX_LINE) {
+        throw FramingException.pastLimit(
+            "more than " + MAX_HEADERS + " HTTP headers, or 1 MB of them");
       }
       String value = field.substring(name.length() + 1).trim();
       headers.add(new Header(name.toLowerCase(Locale.ROOT), value));

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 
 /** An HTTP response, without its headers. */
 record HttpReply(int status, String body) {
-  private static final Pattern LINE = Pattern.compile("HTTP/1\\.[01] (\\d{3})( .*)?");
+  private static final Pattern LINE = Pattern.compile("(?s)HTTP/1\\.[01] (\\d{3})( .*)?");
 
   /** If {@code bodiless}, it answers a HEAD request. */
   static HttpReply read(Input in, boolean bodiless) throws IOException {

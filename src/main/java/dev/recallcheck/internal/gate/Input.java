@@ -12,14 +12,18 @@ import java.util.Arrays;
  * passed on unchanged, and it grows only as bytes arrive, never on a length that a frame claims.
  */
 final class Input {
-  static final int MAX_FRAME = 256 << 20;
+  static final int MAX_FRAME = 64 << 20;
   static final int MAX_LINE = 1 << 20;
+
+  /** A value of three bytes takes some sixty once it is built, so size alone is no bound. */
+  static final int MAX_VALUES = 2_000_000;
 
   private final InputStream stream;
   private byte[] buffer;
   private int start;
   private int position;
   private int end;
+  private long values;
 
   Input(InputStream stream) {
     this.stream = stream;
@@ -40,6 +44,7 @@ final class Input {
       end = 0;
     }
     start = position;
+    values = 0;
     return position < end || fill();
   }
 
@@ -63,7 +68,7 @@ final class Input {
     int length = 0;
     for (require(1); buffer[position + length] != '\n'; require(length + 1L)) {
       if (++length > MAX_LINE) {
-        throw new FramingException("a line of more than 1 MB");
+        throw FramingException.pastLimit("a line of more than 1 MB");
       }
     }
     int text = length > 0 && buffer[position + length - 1] == '\r' ? length - 1 : length;
@@ -98,6 +103,14 @@ final class Input {
     }
   }
 
+  /** Counts values that the frame says it has. */
+  void expect(long count) throws FramingException {
+    values += count;
+    if (values > MAX_VALUES) {
+      throw FramingException.pastLimit("a message of more than 2 million values");
+    }
+  }
+
   private void require(long count) throws IOException {
     checkSize(count);
     while (end - position < count) {
@@ -109,14 +122,16 @@ final class Input {
 
   private void checkSize(long more) throws FramingException {
     if (more > MAX_FRAME - (position - start)) {
-      throw new FramingException("a message of more than 256 MB");
+      throw FramingException.pastLimit("a message of more than 64 MB");
     }
   }
 
   private boolean fill() throws IOException {
     if (end == buffer.length) {
       int kept = end - start;
-      buffer = Arrays.copyOfRange(buffer, start, start + Math.max(4096, 2 * kept));
+      buffer =
+          Arrays.copyOfRange(
+              buffer, start, start + Math.max(4096, Math.min(2 * kept, MAX_FRAME + 1)));
       position -= start;
       end = kept;
       start = 0;

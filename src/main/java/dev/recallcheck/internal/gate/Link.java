@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.gate;
 
+import dev.recallcheck.internal.Exhaustion;
+import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.gate.Dialect.Request;
 import dev.recallcheck.internal.gate.Ledger.Entry;
 import dev.recallcheck.internal.gate.Relay.Trait;
@@ -62,6 +64,8 @@ final class Link {
       awaitLastReplies();
     } catch (IOException | InterruptedException ignored) {
       // One side has gone, or the port was severed. The other side learns it from the close.
+    } catch (OutOfMemoryError e) {
+      traffic.overflowed(Exhaustion.of(e));
     } finally {
       close();
     }
@@ -76,10 +80,18 @@ final class Link {
         }
       }
     } catch (FramingException e) {
-      String problem = "the layer sent " + e.getMessage();
-      tally.report(problem);
+      String problem = report("the layer", e);
       pass(new Request(Relay.answer(dialect.complaint(problem)).with(Trait.CLOSES), null), client);
     }
+  }
+
+  private String report(String sender, FramingException e) {
+    String problem = sender + " sent " + e.getMessage();
+    tally.report(problem);
+    if (e.isPastLimit()) {
+      traffic.overflowed(new SetupException(problem + ", which is past the gate's limit", e));
+    }
+    return problem;
   }
 
   /** A client may stop sending and still read, but one that left must not hold a BLPOP open. */
@@ -177,7 +189,9 @@ final class Link {
         ends.endInOrder();
       }
     } catch (FramingException e) {
-      tally.report("the server sent " + e.getMessage());
+      report("the server", e);
+    } catch (OutOfMemoryError e) {
+      traffic.overflowed(Exhaustion.of(e));
     } catch (IOException ignored) {
       // The server has gone, or the link was closed. The client learns it from the close.
     } finally {

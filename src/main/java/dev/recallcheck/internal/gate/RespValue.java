@@ -49,7 +49,7 @@ record RespValue(char type, String text, List<RespValue> items) {
 
   private static RespValue read(Input in, int depth, boolean keep) throws IOException {
     if (depth > MAX_DEPTH) {
-      throw new FramingException("a value nested more than " + MAX_DEPTH + " deep");
+      throw FramingException.pastLimit("a value nested more than " + MAX_DEPTH + " deep");
     }
     char type = (char) in.next();
     return switch (type) {
@@ -96,8 +96,10 @@ record RespValue(char type, String text, List<RespValue> items) {
     }
     boolean streamed = header.equals("?");
     long count = streamed ? 0 : length(header) * (type == '%' || type == '|' ? 2 : 1);
+    in.expect(count);
     List<RespValue> items = new ArrayList<>();
     for (long i = 0; streamed ? in.peek() != '.' : i < count; i++) {
+      in.expect(streamed ? 1 : 0);
       RespValue item = read(in, depth + 1, keep);
       if (keep) {
         items.add(item);
@@ -122,11 +124,9 @@ record RespValue(char type, String text, List<RespValue> items) {
   static long length(String digits) throws FramingException {
     try {
       long length = Long.parseLong(digits);
-      if (length > Input.MAX_FRAME) {
-        throw new FramingException("a message of more than 256 MB");
-      }
       if (length >= 0) {
-        return length;
+        // Past every limit either way, and safe to add to.
+        return Math.min(length, Integer.MAX_VALUE);
       }
     } catch (NumberFormatException e) {
       throw new FramingException("a length that is not a number");

@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.gate;
 
+import dev.recallcheck.internal.SetupException;
+
 /**
  * Decides when, and whether, the requests through a {@link Port} go on. Only moves are shown to it:
  * handshakes, MULTI and queued commands pass straight through, or a replay would depend on how warm
@@ -26,4 +28,7 @@ public interface Traffic {
 
   /** Called exactly once for each call of {@link #admit}, however the exchange ended. */
   void ended(Exchange exchange);
+
+  /** A frame was too much for the gate, which is about to close its connection. */
+  void overflowed(SetupException limit);
 }

@@ -23,11 +23,11 @@ public final class Contracts {
   private Contracts() {}
 
   public static Contract load(Path file) {
-    return parse(Documents.read(file, "contract"), file.toString());
+    return parse(Documents.read(file, Content.CONTRACT), file.toString());
   }
 
   public static Contract parse(String yaml, String source) {
-    return ContractReader.read(Documents.yaml(yaml, source, "contract"));
+    return ContractReader.read(Documents.yaml(yaml, source));
   }
 
   /** The contract that says nothing but the kind of memory. */
@@ -49,8 +49,9 @@ public final class Contracts {
   /** The contract with these YAML lines in the place of its own. */
   public static Contract with(Contract contract, String lines) {
     ObjectNode json = toJson(contract);
-    json.setAll((ObjectNode) Json.tree(Documents.yaml(lines, "a change", "contract").plainMap()));
-    return ContractReader.read(Documents.json(json.toString(), "a changed contract", "contract"));
+    json.setAll((ObjectNode) Json.tree(Documents.yaml(lines, "a change").plainMap()));
+    return ContractReader.read(
+        Documents.json(json.toString(), "a changed contract", Content.CONTRACT));
   }
 
   /** Every key is written, so that a report does not depend on what the defaults are. */

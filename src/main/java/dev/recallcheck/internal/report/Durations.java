@@ -13,16 +13,16 @@ import java.util.regex.Pattern;
  * PT1H}.
  */
 public final class Durations {
-  private static final Pattern PART =
-      Pattern.compile("\\G\\s*(\\d{1,15}(?:\\.\\d{1,9})?)\\s*([a-z]+)");
+  private static final String NUMBER = "\\d{1,15}(?:\\.\\d{1,9})?|\\.\\d{1,9}";
+  private static final Pattern PART = Pattern.compile("\\G ?(" + NUMBER + ") ?([a-z]+)");
   private static final Duration LONGEST = Duration.ofDays(36_500);
 
   private Durations() {}
 
   /** Parses a positive duration, or throws {@link IllegalArgumentException} with the cause. */
   public static Duration parse(String text) {
-    String tidy = text.strip().toLowerCase(Locale.ROOT);
-    if (tidy.matches("[\\d.]+")) {
+    String tidy = text.replaceAll("[\\s\\h]+", " ").strip().toLowerCase(Locale.ROOT);
+    if (tidy.matches(NUMBER)) {
       throw new IllegalArgumentException(
           Show.quoted(text)
               + " has no unit; write for example "
@@ -33,7 +33,7 @@ public final class Durations {
               + tidy
               + "h");
     }
-    BigDecimal millis = tidy.startsWith("p") ? iso(text) : parts(text, tidy);
+    BigDecimal millis = tidy.startsWith("p") ? iso(text, tidy) : parts(text, tidy);
     if (millis.compareTo(BigDecimal.ONE) < 0
         || millis.compareTo(BigDecimal.valueOf(LONGEST.toMillis())) > 0) {
       throw new IllegalArgumentException(Show.quoted(text) + " must be from 1ms to 100 years");
@@ -41,9 +41,9 @@ public final class Durations {
     return Duration.ofMillis(millis.longValue());
   }
 
-  private static BigDecimal iso(String text) {
+  private static BigDecimal iso(String text, String tidy) {
     try {
-      return BigDecimal.valueOf(Duration.parse(text.strip()).toMillis());
+      return BigDecimal.valueOf(Duration.parse(tidy).toMillis());
     } catch (DateTimeParseException | ArithmeticException e) {
       throw notDuration(text);
     }
@@ -55,7 +55,7 @@ public final class Durations {
     for (Matcher part = PART.matcher(tidy); part.find(); end = part.end()) {
       long unit =
           switch (part.group(2)) {
-            case "ms", "milli", "millis", "millisecond", "milliseconds" -> 1;
+            case "ms", "msec", "milli", "millis", "millisecond", "milliseconds" -> 1;
             case "s", "sec", "secs", "second", "seconds" -> 1000;
             case "m", "min", "mins", "minute", "minutes" -> 60_000;
             case "h", "hr", "hrs", "hour", "hours" -> 3_600_000;

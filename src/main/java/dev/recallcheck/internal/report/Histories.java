@@ -27,7 +27,7 @@ public final class Histories {
    */
   public static HistoryFile read(Path file, @Nullable Contract contract, @Nullable TimeUnit unit) {
     HistoryReader reader = new HistoryReader(contract);
-    Documents.eachItem(file, "history", reader::add);
+    Documents.eachItem(file, Content.HISTORY, reader::add);
     return reader.finish(file.toString(), unit);
   }
 

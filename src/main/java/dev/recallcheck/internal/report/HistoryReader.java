@@ -68,7 +68,7 @@ final class HistoryReader {
   }
 
   private void header(Node node) {
-    if (!node.required("format").text().equals(Histories.FORMAT)) {
+    if (!node.required("format").text().equalsIgnoreCase(Histories.FORMAT)) {
       throw node.error(
           "this is not a history: its format is " + Show.quoted(node.required("format").text()));
     }
@@ -92,7 +92,7 @@ final class HistoryReader {
 
   private void call(Node node) {
     if (contract == null) {
-      contract = Contracts.defaults(OperationReader.kind(node, null).memory());
+      contract = Contracts.defaults(OperationReader.kind(node, null, OWN_RUN_KEYS).memory());
     }
     Operation operation =
         OperationReader.read(node, contract.memory(), ownRun ? OWN_RUN_KEYS : KEYS)

@@ -1,17 +1,24 @@
 package dev.recallcheck.internal.report;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
 import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /** The text of a file in UTF-8 or UTF-16, of which only so much may be read at a stretch. */
 final class MeteredText extends Reader {
+  private static final String BYTE_ORDER_MARK = "\ufeff";
+
+  private final Bytes bytes;
   private final Reader text;
   private final int most;
   private long count;
-  private boolean began;
   private boolean ended;
 
   /** The stretch is over. */
@@ -19,12 +26,44 @@ final class MeteredText extends Reader {
     private static final long serialVersionUID = 1L;
   }
 
+  /** Knows whether it has run out, which tells a file that is cut off from a wrong encoding. */
+  private static final class Bytes extends PushbackInputStream {
+    private boolean ranOut;
+
+    Bytes(InputStream in) {
+      super(in, 3);
+    }
+
+    @Override
+    public int read(byte[] buffer, int offset, int length) throws IOException {
+      int read = super.read(buffer, offset, length);
+      ranOut = read < 0;
+      return read;
+    }
+  }
+
   MeteredText(InputStream in, int most) throws IOException {
-    PushbackInputStream bytes = new PushbackInputStream(in, 2);
-    byte[] first = bytes.readNBytes(2);
-    bytes.unread(first);
-    this.text = new InputStreamReader(bytes, Documents.charset(first).newDecoder());
+    this.bytes = new Bytes(in);
+    byte[] first = bytes.readNBytes(3);
+    Charset charset = charset(first);
+    byte[] mark = BYTE_ORDER_MARK.getBytes(charset);
+    int skipped = Arrays.equals(Arrays.copyOf(first, mark.length), mark) ? mark.length : 0;
+    bytes.unread(first, skipped, first.length - skipped);
+    this.text = new InputStreamReader(bytes, charset.newDecoder());
     this.most = most;
+  }
+
+  /** Our formats begin with an ASCII character, so UTF-16 shows even without a byte order mark. */
+  private static Charset charset(byte[] first) {
+    if (first.length < 2) {
+      return StandardCharsets.UTF_8;
+    }
+    if (first[1] == 0 || first[1] == (byte) 0xfe) {
+      return StandardCharsets.UTF_16LE;
+    }
+    return first[0] == 0 || first[0] == (byte) 0xfe
+        ? StandardCharsets.UTF_16BE
+        : StandardCharsets.UTF_8;
   }
 
   void restartMeter() {
@@ -36,16 +75,18 @@ final class MeteredText extends Reader {
     return ended;
   }
 
+  /** Throws {@link EOFException} if the file ends inside a character. */
   @Override
   public int read(char[] buffer, int offset, int length) throws IOException {
     if (count > most) {
       throw new TooLong();
     }
-    int read = text.read(buffer, offset, length);
-    if (!began && read > 0 && buffer[offset] == '\ufeff') {
-      buffer[offset] = ' ';
+    int read;
+    try {
+      read = text.read(buffer, offset, length);
+    } catch (CharacterCodingException e) {
+      throw bytes.ranOut ? new EOFException() : e;
     }
-    began = true;
     ended = read < 0;
     count += read;
     return read;

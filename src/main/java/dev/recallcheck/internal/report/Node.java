@@ -23,8 +23,21 @@ import org.jspecify.annotations.Nullable;
  * and choices match in any letter case.
  *
  * @param value a map of nodes, a list of nodes, a string, a long, a double, a boolean or null
+ * @param digits a double as it was written; else null
  */
-public record Node(String file, int line, String name, @Nullable Object value) {
+public record Node(
+    String file, int line, String name, @Nullable Object value, @Nullable String digits) {
+  /** Arithmetic on a number takes time by the square of its length. */
+  private static final int LONGEST_NUMBER = 100;
+
+  public Node(String file, int line, String name, @Nullable Object value) {
+    this(file, line, name, value, null);
+  }
+
+  /** Another value at the same place. */
+  Node holding(@Nullable Object other) {
+    return new Node(file, line, name, other);
+  }
 
   public SetupException error(String problem) {
     String place = file.isEmpty() ? "" : file + (line > 0 ? ", line " + line : "") + ": ";
@@ -125,16 +138,14 @@ public record Node(String file, int line, String name, @Nullable Object value) {
     }
     return isNone()
         ? List.of()
-        : Stream.of(text().split(","))
-            .map(word -> new Node(file, line, name, word.strip()))
-            .toList();
+        : Stream.of(text().split(",")).map(word -> holding(word.strip())).toList();
   }
 
   public String text() {
     if (value == null || value instanceof Map || value instanceof List) {
       throw expected("text");
     }
-    return value.toString();
+    return digits != null ? digits : value.toString();
   }
 
   /** Text that was written as text, not as a number or a boolean. */
@@ -149,11 +160,11 @@ public record Node(String file, int line, String name, @Nullable Object value) {
 
   public long whole(long least, long most) {
     // In much of the world 1.000 is a thousand.
-    if (value instanceof String text && text.strip().matches("\\d{1,3}([.,]\\d{3})+")) {
+    if (value instanceof String text && text.strip().matches("\\d{1,3}([.,]\\d{3}){1,9}")) {
       throw expected("a whole number without separators");
     }
     try {
-      long number = new BigDecimal(text().strip()).longValueExact();
+      long number = decimal().longValueExact();
       if (number >= least && number <= most) {
         return number;
       }
@@ -161,6 +172,14 @@ public record Node(String file, int line, String name, @Nullable Object value) {
       throw expected("a whole number");
     }
     throw expected("from " + least + " to " + most);
+  }
+
+  private BigDecimal decimal() {
+    String text = text().strip();
+    if (text.length() > LONGEST_NUMBER) {
+      throw expected("a number of at most " + LONGEST_NUMBER + " digits");
+    }
+    return new BigDecimal(text);
   }
 
   /** A string, a long, a double or a boolean. */
@@ -177,7 +196,7 @@ public record Node(String file, int line, String name, @Nullable Object value) {
 
   public double number(double least, double most) {
     try {
-      double number = Double.parseDouble(text());
+      double number = value instanceof Double given ? given : decimal().doubleValue();
       if (number >= least && number <= most) {
         return number;
       }

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the one JSON spelling of an operation. */
 public final class OperationReader {
+  private static final List<String> SCOPE = List.of("op", "user", "session", "agent");
+
   private OperationReader() {}
 
   /**
@@ -29,11 +31,8 @@ public final class OperationReader {
    * @param otherKeys the keys that may stand beside the operation's own
    */
   public static Operation read(Node node, Memory memory, List<String> otherKeys) {
-    Kind kind = kind(node, memory);
-    List<String> scope =
-        memory == Memory.CONVERSATION
-            ? List.of("op", "user", "session")
-            : List.of("op", "user", "session", "agent");
+    Kind kind = kind(node, memory, otherKeys);
+    List<String> scope = memory == Memory.CONVERSATION ? List.of("op", "user", "session") : SCOPE;
     node.only(
         Stream.of(scope, arguments(kind), otherKeys).flatMap(List::stream).toArray(String[]::new));
     Caller caller =
@@ -70,7 +69,17 @@ public final class OperationReader {
   }
 
   /** The kind that a map names, which must be of this memory if one is given. */
-  static Kind kind(Node node, @Nullable Memory memory) {
+  static Kind kind(Node node, @Nullable Memory memory, List<String> otherKeys) {
+    if (node.entry("op").isEmpty()) {
+      // It may only be misspelt.
+      node.only(
+          Stream.concat(
+                  Stream.of(SCOPE, otherKeys),
+                  Stream.of(Kind.values()).map(OperationReader::arguments))
+              .flatMap(List::stream)
+              .distinct()
+              .toArray(String[]::new));
+    }
     Node op = node.required("op");
     Predicate<Kind> fits = kind -> memory == null || kind.memory() == memory;
     return Kind.named(op.text())

@@ -26,34 +26,44 @@ public final class Reports {
   private static final String FORMAT = "recallcheck-report";
   private static final int VERSION = 1;
   private static final String KNOWN = "  Known, so it fails no check";
+  private static final String[] KEYS = {
+    "format",
+    "version",
+    "known",
+    "check",
+    "server",
+    "persistent",
+    "topology",
+    "contract",
+    "anomaly",
+    "summary",
+    "steps",
+    "replays",
+    "reproduced",
+    "origin",
+    "scenario"
+  };
 
   private Reports() {}
 
   public static Report load(Path file) {
-    return read(Documents.json(Documents.read(file, "report"), file.toString(), "report"));
+    return read(
+        Documents.json(Documents.read(file, Content.REPORT), file.toString(), Content.REPORT));
   }
 
   public static Report read(Node root) {
-    if (!root.isMap() || root.optional("format").filter(n -> FORMAT.equals(n.value())).isEmpty()) {
+    if (root.isMap()
+        && root.entry("scenario").isPresent()
+        && (root.entry("format").isEmpty() || root.entry("version").isEmpty())) {
+      // The missing key may only be misspelt.
+      root.only(KEYS);
+    }
+    if (!root.isMap()
+        || root.optional("format").filter(n -> FORMAT.equalsIgnoreCase(n.text())).isEmpty()) {
       throw root.error("this is not a shrink report: it lacks \"format\": \"" + FORMAT + "\"");
     }
     requireVersion(root, "report", VERSION);
-    root.only(
-        "format",
-        "version",
-        "known",
-        "check",
-        "server",
-        "persistent",
-        "topology",
-        "contract",
-        "anomaly",
-        "summary",
-        "steps",
-        "replays",
-        "reproduced",
-        "origin",
-        "scenario");
+    root.only(KEYS);
     Contract contract = ContractReader.read(root.required("contract"));
     Node origin = root.required("origin").only("seed", "scenario", "steps");
     return new Report(
@@ -104,7 +114,7 @@ public final class Reports {
     String name = String.valueOf(file.getFileName());
     try {
       return Stream.of(Anomaly.values()).anyMatch(each -> name.startsWith(Words.of(each) + "-"))
-          || Documents.read(file, "report").contains(FORMAT);
+          || Documents.read(file, Content.REPORT).toLowerCase(Locale.ROOT).contains(FORMAT);
     } catch (SetupException notText) {
       return false;
     }
@@ -181,7 +191,7 @@ public final class Reports {
     WholeFile.write(file, Json.document(toJson(report)));
     Path text = beside(file, ".txt");
     if (Files.isRegularFile(text)) {
-      List<String> lines = new ArrayList<>(Documents.read(text, "text").lines().toList());
+      List<String> lines = new ArrayList<>(Documents.read(text, Content.REPORT).lines().toList());
       lines.removeIf(line -> line.startsWith(KNOWN));
       String reason = report.known();
       if (reason != null) {

@@ -13,6 +13,7 @@ import dev.recallcheck.internal.scenario.Step.Invoke;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
@@ -21,7 +22,9 @@ public final class ScenarioJson {
   private static final List<String> INVOKE_KEYS =
       List.of("step", "client", "count", "split", "fault", "request");
   private static final int MOST_CLIENTS = 64;
-  private static final int LARGEST_COUNT = 100_000;
+  private static final int MOST_STEPS = 10_000;
+  private static final int MOST_ITEMS = 100_000;
+  private static final int MOST_CHARACTERS = 16_000_000;
 
   private ScenarioJson() {}
 
@@ -61,6 +64,7 @@ public final class ScenarioJson {
     if (scenario.steps().isEmpty()) {
       throw list.error("the scenario has no steps");
     }
+    requireRoom(scenario, list);
     Set<Integer> ids = new HashSet<>();
     for (Invoke invoke : scenario.invokes()) {
       if (!ids.add(invoke.id())) {
@@ -68,6 +72,31 @@ public final class ScenarioJson {
       }
     }
     return scenario;
+  }
+
+  /** A few bytes of {@code count} can stand for more than any heap holds. */
+  private static void requireRoom(Scenario scenario, Node list) {
+    long items = 0;
+    long characters = 0;
+    for (Invoke invoke : scenario.invokes()) {
+      Operation operation = invoke.operation();
+      List<?> written = operation.records().isEmpty() ? operation.messages() : operation.records();
+      if (!written.isEmpty()) {
+        long copies = invoke.count() - 1L;
+        items += written.size() + copies;
+        characters += copies * written.get(written.size() - 1).toString().length();
+      }
+    }
+    requireAtMost(MOST_STEPS, scenario.size(), "has more than %,d steps", list);
+    requireAtMost(MOST_ITEMS, items, "writes more than %,d messages or records", list);
+    requireAtMost(
+        MOST_CHARACTERS, characters, "has counts that copy more than %,d characters", list);
+  }
+
+  private static void requireAtMost(int most, long count, String problem, Node list) {
+    if (count > most) {
+      throw list.error("the scenario " + String.format(Locale.ROOT, problem, most));
+    }
   }
 
   private static Step step(Node node, Memory memory) {
@@ -81,6 +110,12 @@ public final class ScenarioJson {
       return new Step.Disrupt(
           fault(node.only("fault", "client").required("fault"), false),
           node.optional("client").map(ScenarioJson::client).orElse(null));
+    }
+    if (node.entry("op").isEmpty()
+        && node.entry("step").isEmpty()
+        && node.entry("user").isEmpty()) {
+      // No call, so the key that names the kind of step may be misspelt.
+      node.only("race", "schedule", "calls", "advance", "fault", "client");
     }
     return invoke(node, memory);
   }
@@ -106,7 +141,7 @@ public final class ScenarioJson {
         node.required("step").atLeast(0),
         node.optional("client").map(ScenarioJson::client).orElse(0),
         operation,
-        node.optional("count").map(count -> (int) count.whole(1, LARGEST_COUNT)).orElse(1),
+        node.optional("count").map(count -> (int) count.whole(1, MOST_ITEMS)).orElse(1),
         node.optional("split").map(Node::bool).orElse(false),
         node.optional("fault")
             .map(f -> new Step.Strike(fault(f, true), node.required("request").atLeast(1)))

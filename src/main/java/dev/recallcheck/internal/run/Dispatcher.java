@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.run;
 
+import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Traffic;
 import dev.recallcheck.internal.gate.Traffic.Fate;
@@ -40,6 +41,7 @@ final class Dispatcher {
   private boolean parking;
   private boolean frozen;
   private boolean tripped;
+  private @Nullable SetupException spoiled;
   private long longestPark;
   private long progress = System.nanoTime();
 
@@ -64,6 +66,11 @@ final class Dispatcher {
       @Override
       public void ended(Exchange exchange) {
         Dispatcher.this.ended(exchange);
+      }
+
+      @Override
+      public void overflowed(SetupException limit) {
+        spoil(limit);
       }
     };
   }
@@ -287,7 +294,15 @@ final class Dispatcher {
     return System.nanoTime() - progress;
   }
 
+  /** Notes a limit of ours that was met. The layer is not to blame for what follows from it. */
+  synchronized void spoil(SetupException limit) {
+    spoiled = spoiled == null ? limit : spoiled;
+  }
+
   synchronized Recording recording() {
+    if (spoiled != null) {
+      throw spoiled;
+    }
     return new Recording(
         List.copyOf(calls), List.copyOf(requests), Set.copyOf(fired), tripped, longestPark);
   }

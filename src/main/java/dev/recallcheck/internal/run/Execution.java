@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.run;
 
+import dev.recallcheck.internal.Exhaustion;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Show;
@@ -107,6 +108,7 @@ public final class Execution implements AutoCloseable {
         action.run();
       }
     } catch (OpenFailed e) {
+      Exhaustion.behind(e).ifPresent(dispatcher::spoil);
       openFailure = e;
     }
   }

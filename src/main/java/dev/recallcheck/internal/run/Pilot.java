@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.run;
 
+import dev.recallcheck.internal.Exhaustion;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Outcome;
@@ -33,6 +34,8 @@ final class Pilot {
           return;
         }
       }
+    } catch (OutOfMemoryError e) {
+      dispatcher.spoil(Exhaustion.of(e));
     } finally {
       dispatcher.land(flight);
     }
@@ -45,9 +48,11 @@ final class Pilot {
       aliases.bind(operation, answer);
       return new Outcome.Ok(answer);
     } catch (Layer.Broken broken) {
+      Exhaustion.behind(broken).ifPresent(dispatcher::spoil);
       instance.broke();
       return new Outcome.Threw("(" + broken.getMessage() + ")");
     } catch (Throwable thrown) {
+      Exhaustion.behind(thrown).ifPresent(dispatcher::spoil);
       String message = Threads.describe(thrown);
       if (thrown instanceof IllegalArgumentException && instance.strikes() == strikes) {
         return new Outcome.Rejected(message);

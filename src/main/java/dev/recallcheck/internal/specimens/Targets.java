@@ -172,7 +172,7 @@ public final class Targets {
   }
 
   public static Optional<Target> find(String name) {
-    return ALL.stream().filter(target -> target.name().equals(name)).findFirst();
+    return ALL.stream().filter(target -> target.name().equalsIgnoreCase(name)).findFirst();
   }
 
   private static Target redis(String name, String about, Adapter.Factory<?> layer) {

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.recallcheck.fuzz.Fuzzer;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -20,14 +20,7 @@ class CodecTest {
 
   /** Hands over one byte at a time, so that every frame is split in every place. */
   private static Input trickle(String text) {
-    InputStream bytes =
-        new ByteArrayInputStream(text.getBytes(ISO_8859_1)) {
-          @Override
-          public synchronized int read(byte[] into, int offset, int length) {
-            return super.read(into, offset, Math.min(length, 1));
-          }
-        };
-    return new Input(bytes);
+    return new Input(Fuzzer.inPieces(text, 1, new Random(1)));
   }
 
   @ParameterizedTest
@@ -97,11 +90,26 @@ class CodecTest {
   @Test
   void sizeAndDepthAreLimited() {
     assertThatThrownBy(() -> RespValue.read(trickle("$999999999999\r\n")))
-        .hasMessageContaining("256 MB");
+        .hasMessageContaining("64 MB");
     assertThatThrownBy(() -> RespValue.read(trickle("*1\r\n".repeat(5000))))
         .hasMessageContaining("nested");
-    assertThatThrownBy(() -> RespValue.read(trickle("*200000000\r\n$200000000\r\n")))
+    assertThatThrownBy(() -> RespValue.read(trickle("*2000000\r\n$60000000\r\n")))
         .isInstanceOf(EOFException.class);
+  }
+
+  @Test
+  void linesValuesAndHeadersAreLimited() {
+    assertThatThrownBy(() -> CommandReader.read(trickle("a".repeat((1 << 20) + 2))))
+        .hasMessageContaining("a line of more than 1 MB");
+    assertThatThrownBy(() -> CommandReader.read(trickle("*2000001\r\n")))
+        .hasMessageContaining("2 million values");
+    assertThatThrownBy(() -> RespValue.skip(trickle("*1500000\r\n".repeat(2))))
+        .hasMessageContaining("2 million values");
+    for (String headers :
+        List.of("a: b\n".repeat(1001), ("a: " + "b".repeat(600_000) + "\n").repeat(2))) {
+      assertThatThrownBy(() -> HttpCall.read(trickle("GET / HTTP/1.1\n" + headers)))
+          .hasMessageContaining("HTTP headers");
+    }
   }
 
   @ParameterizedTest

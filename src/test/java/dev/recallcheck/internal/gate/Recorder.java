@@ -2,6 +2,7 @@ package dev.recallcheck.internal.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.recallcheck.internal.SetupException;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
@@ -40,6 +41,11 @@ final class Recorder implements Traffic {
   public void ended(Exchange exchange) {
     events.add("ended " + exchange.verb());
     ended.release();
+  }
+
+  @Override
+  public void overflowed(SetupException limit) {
+    events.add("overflowed");
   }
 
   /** Gives this fate to the moves with this verb, and forwards the others. */

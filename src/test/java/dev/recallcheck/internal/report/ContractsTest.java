@@ -52,6 +52,7 @@ class ContractsTest {
       strings = {
         "# a comment\n---\nmemory: conversation # another\n\nwindow: 20\nttl: 1h\nrefreshOn: [read, write]",
         "memory:\u00a0conversation\nwindow: 20\u00a0\nttl: 1\u00a0h\nrefreshOn: [write, read]",
+        "memory:\tconversation\t\nwindow: 20\nttl: 1h\nrefreshOn:\n\t- write\n\t- read",
         "Memory: CONVERSATION\nWINDOW: 20\nTTL: 1H\nrefresh_on: [Write, READ]",
         "memory: 'conversation'\nwindow: \"20\"\nttl: \"1h\"\nrefresh-on: write, read",
         "memory: conversation\nwindow: 020\nttl: 1h\nrefreshOn:\n  - write\n  - read\n---\n",
@@ -62,7 +63,7 @@ class ContractsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"1h", "60m", "60 min", "PT1H", "1 hour", "3600s", "0.5h 30m"})
+  @ValueSource(strings = {"1h", "60m", "60 min", "PT1H", "1 hour", "3600s", ".5h 30m"})
   void anHourIsAnHourInAnyUnit(String hour) {
     Contract contract = Contracts.parse(PLAIN.replace("1h", hour), "c.yaml");
     assertThat(contract.expiry().ttl()).isEqualTo(Duration.ofHours(1));
@@ -81,12 +82,12 @@ class ContractsTest {
           conversation | ttl: 0s                      | must be from 1ms to 100 years
           conversation | ttl: soon                    | is not a duration
           conversation | refreshOn: [write]           | refreshOn needs a ttl
-          conversation | refreshOn: [write            | not valid YAML
+          conversation | refreshOn: [write            | the file is cut off
           conversation | window:                      | window has no value
           conversation | window: 0                    | window must be from 1
           conversation | window: 2.5                  | window must be a whole number
           conversation | window: 1.000                | a whole number without separators
-          conversation | window: *other               | aliases are not supported
+          conversation | window: *other               | "*other" has no anchor
           conversation | metric: dot                  | does not apply to conversation memory
           conversation | upgrades: [embedder]         | does not apply to conversation memory
           conversation | atomic: [list]               | atomic may list append, replace
@@ -95,6 +96,7 @@ class ContractsTest {
           conversation | durability: always           | one of kill, restart, none
           conversation | concurrentCalls: maybe       | true or false
           long-term    | window: 20                   | does not apply to long-term memory
+          long-term    | recall: 0.5f                 | recall must be a number
           long-term    | recall: 90                   | recall must be from 0
           long-term    | consistency: {put: eventual} | unknown key "put"
           """)
@@ -138,7 +140,15 @@ class ContractsTest {
   void aContractSurvivesBeingWrittenAndRead(String yaml) {
     Contract contract = Contracts.parse(yaml, "c.yaml");
     String json = Json.line(Contracts.toJson(contract));
-    assertThat(ContractReader.read(Documents.json(json, "c.json", "contract"))).isEqualTo(contract);
+    assertThat(ContractReader.read(Documents.json(json, "c.json", Content.CONTRACT)))
+        .isEqualTo(contract);
+  }
+
+  @Test
+  void anAliasStandsForItsAnchor() {
+    String yaml = "{memory: long-term, deadline: 2s, consistency: {get: %s, list: %s}}";
+    assertThat(Contracts.parse(yaml.formatted("&late eventual", "*late"), "c.yaml"))
+        .isEqualTo(Contracts.parse(yaml.formatted("eventual", "eventual"), "c.yaml"));
   }
 
   @Test

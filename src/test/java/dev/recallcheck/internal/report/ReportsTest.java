@@ -50,19 +50,28 @@ class ReportsTest {
       })
   void everyGeneratedScenarioSurvivesBeingSavedAndLoaded(String yaml) throws IOException {
     Contract contract = Contracts.parse(yaml, "test");
-    Set<Kind> kinds = EnumSet.allOf(Kind.class);
-    kinds.removeIf(kind -> kind.memory() != contract.memory());
-    Profile profile = new Profile(kinds, EnumSet.allOf(Feature.class));
-    Terms terms =
-        new Terms(
-            contract, profile, EnumSet.allOf(Fault.class), Terms.ClockMoves.FREE, true, false);
     Set<Kind> seen = EnumSet.noneOf(Kind.class);
     for (int index = 0; index < 250; index++) {
-      Report report = report(contract, Generator.scenario(terms, 1, index), 10);
+      Report report = generated(contract, index);
       assertThat(Reports.load(save(report, "r.json"))).isEqualTo(report);
       report.scenario().operations().forEach(operation -> seen.add(operation.kind()));
     }
-    assertThat(seen).isEqualTo(kinds);
+    assertThat(seen).isEqualTo(kinds(contract));
+  }
+
+  private static Set<Kind> kinds(Contract contract) {
+    Set<Kind> kinds = EnumSet.allOf(Kind.class);
+    kinds.removeIf(kind -> kind.memory() != contract.memory());
+    return kinds;
+  }
+
+  /** A report of a scenario that may use every operation, feature and fault. */
+  static Report generated(Contract contract, int index) {
+    Profile profile = new Profile(kinds(contract), EnumSet.allOf(Feature.class));
+    Terms terms =
+        new Terms(
+            contract, profile, EnumSet.allOf(Fault.class), Terms.ClockMoves.FREE, true, false);
+    return report(contract, Generator.scenario(terms, 1, index), 10);
   }
 
   @Test

@@ -1,0 +1,210 @@
+package dev.recallcheck.internal.report;
+
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.recallcheck.Commands;
+import dev.recallcheck.internal.SetupException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The saved samples open whole, and read the same however people save them. */
+class FormatsTest {
+  private static final String SAMPLES = "dev.recallcheck.internal.report.Format#samples";
+
+  /** The keys whose values are the user's own. Every other word is ours. */
+  private static final Set<String> OWN =
+      Set.of(
+          "user",
+          "session",
+          "agent",
+          "id",
+          "text",
+          "metadata",
+          "role",
+          "content",
+          "name",
+          "arguments",
+          "toolCallId",
+          "readers",
+          "query",
+          "key",
+          "value",
+          "addedKeys",
+          "check",
+          "summary",
+          "known",
+          "error",
+          "messages",
+          "expected",
+          "result");
+
+  @TempDir Path folder;
+
+  private Object load(Path sample, byte[] bytes) throws IOException {
+    return Format.of(sample).load(Files.write(folder.resolve(sample.getFileName()), bytes));
+  }
+
+  private Object load(Path sample, String text) throws IOException {
+    return load(sample, text.getBytes(UTF_8));
+  }
+
+  private static Path v1(String name) {
+    return Format.SAMPLES.resolve("v1").resolve(name);
+  }
+
+  static List<Path> writtenByUs() {
+    return Format.samples().stream().filter(file -> !file.toString().contains("recorded")).toList();
+  }
+
+  @ParameterizedTest
+  @MethodSource("writtenByUs")
+  void aSavedSampleLosesNothingWhenItIsOpenedAndWrittenBack(Path sample) throws IOException {
+    Path copy = Format.of(sample).copy(sample, folder.resolve(sample.getFileName()));
+    assertHolds(Json.tree(Format.values(copy)), Json.tree(Format.values(sample)), "");
+  }
+
+  /** Defaults, and the keys of a later version, may have been added. */
+  private static void assertHolds(JsonNode written, JsonNode saved, String at) {
+    if (saved.isObject() && written.isObject() && !at.endsWith("/metadata")) {
+      saved
+          .fieldNames()
+          .forEachRemaining(key -> assertHolds(written.path(key), saved.get(key), at + "/" + key));
+    } else if (saved.isArray() && written.isArray() && written.size() == saved.size()) {
+      for (int i = 0; i < saved.size(); i++) {
+        assertHolds(written.get(i), saved.get(i), at + "/" + i);
+      }
+    } else {
+      assertThat((Object) written).as(at).isEqualTo(saved);
+    }
+  }
+
+  @Test
+  void theRecordedSampleKeepsItsVerdict() {
+    assertThat(Commands.run("verify", v1("history-recorded.jsonl").toString()).out())
+        .contains("lost-write: \"hello\"", "line 4 (client \"web-1\", 2025-01-31T09:30:04Z");
+  }
+
+  @ParameterizedTest
+  @MethodSource(SAMPLES)
+  void theEncodingAByteOrderMarkLineEndsAndBlankLinesChangeNothing(Path sample) throws IOException {
+    for (String encoding : List.of("UTF-8", "UTF-16LE", "UTF-16BE")) {
+      for (String mark : List.of("", "\ufeff")) {
+        for (String end : List.of("\r\n", "\r", " \t\n\n")) {
+          String text = Files.readString(sample);
+          // A recorded call is known by its line, so blank lines are compared with blank lines.
+          Object plain = load(sample, end.endsWith("\n\n") ? text.replace("\n", "\n\n") : text);
+          assertThat(load(sample, (mark + text.replace("\n", end)).getBytes(encoding)))
+              .isEqualTo(plain);
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(SAMPLES)
+  void capitalsAndQuotedNumbersChangeNothingAndTheUsersOwnWordsKeepTheirCase(Path sample)
+      throws IOException {
+    List<JsonNode> loud = Format.values(sample).stream().map(value -> shout("", value)).toList();
+    assertThat(load(sample, Format.text(loud))).isEqualTo(Format.of(sample).load(sample));
+  }
+
+  private static JsonNode shout(String key, JsonNode value) {
+    if (key.equals("metadata") || (value.isValueNode() && OWN.contains(key))) {
+      return value;
+    }
+    if (value.isObject()) {
+      ObjectNode map = Json.object();
+      value
+          .fieldNames()
+          .forEachRemaining(
+              each -> map.set(each.toUpperCase(Locale.ROOT), shout(each, value.get(each))));
+      return map;
+    }
+    if (value.isArray()) {
+      ArrayNode list = Json.object().arrayNode();
+      value.forEach(item -> list.add(shout(key, item)));
+      return list;
+    }
+    return new TextNode(value.asText().toUpperCase(Locale.ROOT));
+  }
+
+  @ParameterizedTest
+  @MethodSource(SAMPLES)
+  void aKeyThatNamesTheSchemaIsPassedOver(Path sample) throws IOException {
+    List<JsonNode> values = Format.values(sample);
+    ((ObjectNode) values.get(0)).put("$schema", "../schemas/any.json");
+    assertThat(load(sample, Format.text(values))).isEqualTo(Format.of(sample).load(sample));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "report-conversation.json, format, fromat, 2",
+    "report-conversation.json, version, verison, 3",
+    "report-conversation.json, op, opp, 17",
+    "report-conversation.json, advance, advanse, 18",
+    "report-conversation.json, race, rase, 19",
+    "report-conversation.json, toolCalls, toolCals, 17",
+    "history-recorded.jsonl, op, opp, 1",
+    "history-recorded.jsonl, outcome, outcom, 1"
+  })
+  void aMisspeltKeyIsNamedWithItsLineAndTheNearestName(
+      String name, String right, String wrong, int line) throws IOException {
+    String text = Files.readString(v1(name)).replace('"' + right + "\":", '"' + wrong + "\":");
+    assertThatThrownBy(() -> load(v1(name), text))
+        .hasMessageEndingWith(
+            "line %d: unknown key \"%s\"; did you mean \"%s\"?".formatted(line, wrong, right));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"report-conversation.json", "history-recorded.jsonl"})
+  void jsonThatIsCutOffAnywhereSaysSo(String name) throws IOException {
+    String whole = Files.readString(v1(name)).strip();
+    for (int length = 1; length < whole.length(); length++) {
+      String cut = whole.substring(0, length);
+      boolean wholeLines = name.endsWith("l") && cut.stripTrailing().endsWith("}");
+      if (!wholeLines) {
+        assertThatThrownBy(() -> load(v1(name), cut)).as(cut).hasMessageEndingWith("is cut off");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(SAMPLES)
+  void aFileThatIsCutOffInsideACharacterSaysSo(Path sample) throws IOException {
+    byte[] whole = Files.readString(sample).getBytes(UTF_16LE);
+    assertThatThrownBy(() -> load(sample, Arrays.copyOf(whole, 41)))
+        .isInstanceOf(SetupException.class)
+        .hasMessageContaining("is cut off");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"12345678901234567890, 12345678901234567891", "1.10, 1.1"})
+  void anIdThatIsWrittenAsANumberKeepsEveryDigit(String id, String other) throws IOException {
+    String history =
+        """
+        {"op":"put","user":"u","id":%1$s,"text":"a","outcome":"ok","start":0,"end":1}
+        {"op":"put","user":"u","id":%2$s,"text":"b","outcome":"ok","start":2,"end":3}
+        {"op":"list","user":"u","result":[{"id":%1$s,"text":"a"},{"id":%2$s,"text":"b"}],\
+        "outcome":"ok","start":4,"end":5}
+        """;
+    Path file = Files.writeString(folder.resolve("h.jsonl"), history.formatted(id, other));
+    assertThat(Commands.run("verify", file.toString()).out()).contains(": pass");
+  }
+}
