@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.explain;
 
 import dev.recallcheck.internal.check.Verdict.Violation;
-import dev.recallcheck.internal.explain.Event.Type;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Moment;
@@ -74,7 +73,8 @@ final class Narration {
             .map(at -> states.after(new Moment(at.order() - 1, at.clock(), at.drift(), at.wall())))
             .orElse(List.of());
     return new Phase(
-        Phase.Mode.ALONE, List.of(new Event(Type.INTERLUDE, 0, text, "", false, false, after)));
+        Phase.Mode.ALONE,
+        List.of(new Event(Event.Type.INTERLUDE, 0, text, "", false, false, after)));
   }
 
   private Phase calls(Step step) {
@@ -117,7 +117,7 @@ final class Narration {
     events.add(
         new Timed(
             calls.get(0).start().order(),
-            new Event(Type.CALL, client, text, "", false, wrong, List.of())));
+            new Event(Event.Type.CALL, client, text, "", false, wrong, List.of())));
     List<Request> requests =
         run.requests().stream()
             .filter(request -> calls.stream().anyMatch(call -> Access.isOf(call, request)))
@@ -129,7 +129,8 @@ final class Narration {
     events.add(
         new Timed(
             last.end().order(),
-            new Event(Type.RETURN, client, "", result, minor, wrong, states.after(last.end()))));
+            new Event(
+                Event.Type.RETURN, client, "", result, minor, wrong, states.after(last.end()))));
     return events;
   }
 
@@ -142,19 +143,19 @@ final class Narration {
         String text = wording.line(request.exchange().request());
         String reply = fault == null ? request.exchange().reply() : null;
         String shown = reply == null ? "" : wording.line(reply);
-        events.add(at(request, Type.REQUEST, text, shown, minor, marked));
+        events.add(at(request, Event.Type.REQUEST, text, shown, minor, marked));
       } else if (i == MOST_REQUESTS) {
         String text = "... " + requests.size() + " requests in all";
-        events.add(at(request, Type.REQUEST, text, "", minor, false));
+        events.add(at(request, Event.Type.REQUEST, text, "", minor, false));
       }
       if (fault != null) {
-        events.add(at(request, Type.FAULT, describe(fault), "", false, false));
+        events.add(at(request, Event.Type.FAULT, describe(fault), "", false, false));
       }
     }
   }
 
   private static Timed at(
-      Request request, Type type, String text, String reply, boolean minor, boolean marked) {
+      Request request, Event.Type type, String text, String reply, boolean minor, boolean marked) {
     return new Timed(
         request.order(), new Event(type, request.client(), text, reply, minor, marked, List.of()));
   }
