@@ -118,10 +118,20 @@ class OwnRedisTest {
   }
 
   @Test
-  void cleanKeepsTheLogShort() throws IOException {
+  void theLogIsShortBeforeARestartHasToReadIt() throws IOException {
     redis(server, "SET", "key", "x".repeat(1_000_000));
     server.clean();
+    server.expectRestart();
     assertThat(Long.parseLong(info(server, "aof_current_size"))).isLessThan(10_000);
+  }
+
+  @Test
+  void cleaningKeepsTheLogFromGrowingForEver() throws IOException {
+    for (int i = 0; i < 52; i++) {
+      redis(server, "SET", "key", "x".repeat(1_000_000));
+      server.clean();
+    }
+    assertThat(Long.parseLong(info(server, "aof_current_size"))).isLessThan(32 << 20);
   }
 
   @Test

@@ -63,7 +63,7 @@ class ServersTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"REDIS", "CHROMA"})
   void anotherServerOnTheChosenPortIsNotTakenForOurs(ServerKind kind) throws IOException {
     Environment environment = Environment.current();
     Program program = kind == ServerKind.REDIS ? new RedisProgram(true) : new ChromaProgram();
