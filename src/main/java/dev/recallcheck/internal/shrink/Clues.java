@@ -159,10 +159,11 @@ final class Clues {
 
   /** Whether the second acts on the conversation or the record of the first. */
   private static boolean meet(Operation suspect, Operation other) {
-    return suspect.ids().isEmpty() || other.ids().isEmpty()
-        ? other.ids().isEmpty() && suspect.caller().equals(other.caller())
-        : suspect.caller().user().equals(other.caller().user())
-            && !Collections.disjoint(suspect.ids(), other.ids());
+    if (suspect.ids().isEmpty() || other.ids().isEmpty()) {
+      return other.ids().isEmpty() && suspect.caller().equals(other.caller());
+    }
+    return suspect.caller().user().equals(other.caller().user())
+        && !Collections.disjoint(suspect.ids(), other.ids());
   }
 
   /** A race with a suspect in it stays whole. */
