@@ -40,9 +40,15 @@
       <version>${jackson.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.5</version>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>
       <version>${jackson.version}</version>
+      <scope>test</scope>
     </dependency>
     <!-- Maven takes the nearest version of a library. jqwik's JUnit Platform comes only through
          the `jqwik` bundle, a level deeper than that of a user's JUnit, so that theirs wins. -->

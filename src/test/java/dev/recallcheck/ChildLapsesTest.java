@@ -57,7 +57,7 @@ class ChildLapsesTest {
       history:{"call":CALL,                           | not valid JSON
       history:{"call":99,"result":[]}                 | lacks the "call" number
       history:[]                                      | lacks the "call" number
-      history:{"call":CALL}                           | neither "result" nor "error"
+      history:{"call":CALL}                           | result must be a list, not nothing
       history:{"call":CALL,"result":null}             | result must be a list, not nothing
       history:{"call":CALL,"result":[{"text":"a"}]}   | has no "content"
       history:{"call":CALL,"result":[{"content":1}]}  | content must be text, not 1

@@ -153,10 +153,8 @@ final class ChildLayer implements Layer {
         boolean rejected = error.get().optional("rejected").map(Node::bool).orElse(false);
         throw rejected ? new Rejected(message) : new Failed(message);
       }
-      return reader.apply(
-          answer
-              .entry("result")
-              .orElseThrow(() -> answer.error("it has neither \"result\" nor \"error\"")));
+      // JavaScript leaves out a field that is undefined.
+      return reader.apply(answer.entry("result").orElseGet(() -> new Node("", 0, "result", null)));
     } catch (SetupException e) {
       throw lapse(child, "the child's answer to " + op + " has the wrong shape: " + e.getMessage());
     }
