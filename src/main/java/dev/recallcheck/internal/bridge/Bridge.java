@@ -56,9 +56,10 @@ public final class Bridge implements Layer.Opener {
           new Layer.Traits(true, greeting.shared(), Boolean.TRUE.equals(roundsIntegers));
       return new ChildLayer(this, child, context, greeting, traits, logFrom);
     } catch (Layer.Broken | RuntimeException e) {
-      String log = child.log().since(logFrom);
-      takeBack(child, child.lapse() != null);
-      throw new OpenFailed(e.getMessage() + ShellWords.hint(command.words()), log, e);
+      // Its log is sure to be whole only once it has ended.
+      discard(child);
+      String message = e.getMessage() + ShellWords.hint(command.words());
+      throw new OpenFailed(message, child.log().since(logFrom), e);
     }
   }
 
