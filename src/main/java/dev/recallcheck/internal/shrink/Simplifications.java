@@ -62,6 +62,7 @@ public final class Simplifications {
         Racing::clients,
         Racing::schedules,
         swapping::operations,
+        swapping::looks,
         scenario -> Payload.values(scenario, plainest),
         swapping::operationsAndDrop,
         Dropping::pairs,

@@ -36,8 +36,10 @@ final class Swapping {
 
   /** A read in each write's place: a caller that can harm another's data can often see it too. */
   Stream<Scenario> looks(Scenario scenario) {
+    Optional<Caller> first = scenario.operations().stream().findFirst().map(Operation::caller);
     return scenario.invokes().stream()
         .filter(invoke -> invoke.operation().kind().writes())
+        .filter(invoke -> !first.equals(Optional.of(invoke.operation().caller())))
         .flatMap(
             invoke ->
                 plainest(invoke.operation()).stream()

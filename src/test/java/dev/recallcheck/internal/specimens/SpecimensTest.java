@@ -122,4 +122,22 @@ class SpecimensTest {
           .isEqualTo(Status.FAIL);
     }
   }
+
+  @Test
+  void aWriteIntoAnothersDataShrinksToTheReadThatShowsTheLeak(@TempDir Path out) {
+    String text =
+        dev.recallcheck.Commands.run(
+                "check",
+                "specimen:tenant-prefix",
+                "--seed",
+                "7",
+                "--scenarios",
+                "2",
+                "--first",
+                "--out",
+                out.toString())
+            .out();
+
+    assertThat(text).startsWith("leak: ").contains("2 steps");
+  }
 }
