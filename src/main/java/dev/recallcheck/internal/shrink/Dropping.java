@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -60,21 +59,6 @@ final class Dropping {
   static Stream<Scenario> singles(Scenario scenario) {
     return IntStream.range(0, atoms(scenario).size())
         .mapToObj(one -> drop(scenario, at -> at == one));
-  }
-
-  /**
-   * A read may stay only because it spares a racing call its first requests, without which the
-   * schedule misses. So the race is open to any schedule once the reads are gone.
-   */
-  static Stream<Scenario> readsBeforeRace(Scenario scenario) {
-    Set<Step> reads =
-        scenario.steps().stream()
-            .takeWhile(step -> !(step instanceof Step.Race))
-            .filter(step -> step instanceof Invoke invoke && !invoke.operation().kind().writes())
-            .collect(Collectors.toSet());
-    return reads.isEmpty() || !scenario.races(Step.Mode.GATED)
-        ? Stream.empty()
-        : Stream.of(Racing.explored(without(scenario, reads::contains)));
   }
 
   static Stream<Scenario> singlesButLast(Scenario scenario) {

@@ -65,7 +65,6 @@ public final class Simplifications {
         swapping::looks,
         scenario -> Payload.values(scenario, plainest),
         swapping::operationsAndDrop,
-        Dropping::readsBeforeRace,
         Dropping::pairs,
         Dropping::intoCounts,
         Swapping::faults,
