@@ -15,5 +15,10 @@ public enum Anomaly {
   LOST_WRITE,
   TORN_RECORD,
   CORRUPTION,
-  INCONSISTENT
+  INCONSISTENT;
+
+  /** Whether a call gave no answer at all, rather than a wrong one. */
+  public boolean isErrorOrHang() {
+    return this == ERROR || this == HANG;
+  }
 }
