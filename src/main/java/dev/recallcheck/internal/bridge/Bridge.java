@@ -113,17 +113,11 @@ public final class Bridge implements Layer.Opener {
    * Keeps a child for the next instance. One that has died unnoticed is kept too, so that its death
    * is reported.
    */
-  void takeBack(Child child, boolean spent) {
-    if (spent) {
-      discard(child);
-    } else {
-      synchronized (this) {
-        idle.push(child);
-      }
-    }
+  synchronized void takeBack(Child child) {
+    idle.push(child);
   }
 
-  private void discard(Child child) {
+  void discard(Child child) {
     child.fail("the child was given up on");
     child.close();
     synchronized (this) {

@@ -3,6 +3,7 @@ package dev.recallcheck.internal.bridge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.internal.Daemons;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.report.Content;
@@ -31,6 +32,7 @@ final class Child implements AutoCloseable {
   /** The smallest integer that a double cannot hold. */
   private static final long BEYOND_DOUBLES = (1L << 53) + 1;
 
+  private static final Daemons THREADS = new Daemons("child");
   private static final Duration LAST_WORDS = Duration.ofSeconds(1);
   private static final Duration EXIT_LIMIT = Duration.ofSeconds(2);
 
@@ -41,7 +43,7 @@ final class Child implements AutoCloseable {
   private final Thread logReader;
 
   /** A child that has stopped reading must block none of the threads that give up on it. */
-  private final ExecutorService writer = Executors.newSingleThreadExecutor(Child::daemon);
+  private final ExecutorService writer = Executors.newSingleThreadExecutor(THREADS);
 
   private long calls;
   private @Nullable String lapse;
@@ -50,16 +52,10 @@ final class Child implements AutoCloseable {
   Child(ChildCommand command) throws IOException {
     this.tethered = Tethered.start(command.words(), Map.of("RECALLCHECK_CHILD", "1"));
     this.process = tethered.process();
-    this.logReader = daemon(this::readLog);
+    this.logReader = THREADS.newThread(this::readLog);
     logReader.start();
-    daemon(this::readAnswers).start();
-    daemon(this::reap).start();
-  }
-
-  private static Thread daemon(Runnable task) {
-    Thread thread = new Thread(task, "recallcheck-child");
-    thread.setDaemon(true);
-    return thread;
+    THREADS.newThread(this::readAnswers).start();
+    THREADS.newThread(this::reap).start();
   }
 
   /** A process that it started may keep its output open. */

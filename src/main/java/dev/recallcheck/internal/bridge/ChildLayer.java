@@ -184,7 +184,11 @@ final class ChildLayer implements Layer {
     Duration limit = abrupt ? bridge.grace() : Rig.HANG_LIMIT;
     boolean usable = child.settles(limit) && (!greeting.closes() || closes(limit));
     boolean unreported = child.lapse() != null && !reported && !abrupt;
-    bridge.takeBack(child, !usable && !unreported);
+    if (usable || unreported) {
+      bridge.takeBack(child);
+    } else {
+      bridge.discard(child);
+    }
   }
 
   /** No contract speaks of close, so any answer will do. */

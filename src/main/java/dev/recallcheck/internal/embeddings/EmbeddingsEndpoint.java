@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.recallcheck.internal.Daemons;
 import dev.recallcheck.internal.SetupException;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -20,13 +21,7 @@ public final class EmbeddingsEndpoint implements AutoCloseable {
   private static final String NO_DELAY = "sun.net.httpserver.nodelay";
 
   private final HttpServer server;
-  private final ExecutorService threads =
-      Executors.newCachedThreadPool(
-          task -> {
-            Thread thread = new Thread(task, "recallcheck-embeddings");
-            thread.setDaemon(true);
-            return thread;
-          });
+  private final ExecutorService threads = Executors.newCachedThreadPool(new Daemons("embeddings"));
 
   public EmbeddingsEndpoint() {
     // The JDK's server writes the head and the body apart, which else costs 40 ms a request.
