@@ -40,7 +40,7 @@ public final class Generator {
     public Stream<Shrinkable<Scenario>> shrink() {
       Complexity own = Complexity.of(value);
       return simplifications.passes().stream()
-          .flatMap(pass -> pass.apply(value))
+          .flatMap(pass -> pass.candidates(value))
           .filter(candidate -> Complexity.of(candidate).compareTo(own) < 0)
           .map(candidate -> new ShrinkableScenario(candidate, simplifications));
     }

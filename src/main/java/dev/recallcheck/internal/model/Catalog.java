@@ -126,7 +126,7 @@ public final class Catalog {
   }
 
   /** The caller's own places, and those that were ever shared with them. */
-  public Set<Place> readable(Caller caller) {
+  Set<Place> readable(Caller caller) {
     Set<Place> places = new LinkedHashSet<>(owned(caller));
     places.addAll(shared.getOrDefault(caller.user(), Set.of()));
     return places;

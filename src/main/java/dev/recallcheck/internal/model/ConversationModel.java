@@ -118,14 +118,15 @@ public final class ConversationModel implements Model {
       return Effect.requiring(place, Touch.TRIM, fits(call));
     }
     List<Content> written = written(call);
-    List<Content> none = List.of();
     return new Effect(
         place,
         Touch.OVERWRITE,
-        held ->
-            answers(call.operation(), held).contains(yes)
-                ? written
-                : call.ok() ? none : List.of(held));
+        held -> {
+          if (answers(call.operation(), held).contains(yes)) {
+            return written;
+          }
+          return call.ok() ? List.of() : List.of(held);
+        });
   }
 
   private List<Content> pop(Call call, Content held) {

@@ -53,7 +53,7 @@ public enum Kind {
   }
 
   /** The kind that a contract names when it speaks of this one. */
-  public Kind family() {
+  Kind family() {
     return this == LAST ? HISTORY : this;
   }
 

@@ -3,6 +3,7 @@ package dev.recallcheck.internal.model;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.model.Content.Stored;
 import dev.recallcheck.internal.model.Effect.Touch;
 import java.util.ArrayList;
@@ -179,39 +180,47 @@ public final class LongTermModel implements Model {
             .toList());
   }
 
+  /** A list or a search: each record that it returned is there, and the others may be left out. */
   private Claim scan(Call call) {
     Caller caller = call.operation().caller();
-    List<Hit> hits = call.answer().hits();
     Set<Place> named = new HashSet<>();
-    List<Effect> effects = new ArrayList<>();
     Set<Place> returned = new HashSet<>();
-    for (Hit hit : hits) {
+    List<Effect> effects = new ArrayList<>();
+    for (Hit hit : call.answer().hits()) {
       List<Place> sources = catalog.sources(caller, hit.record());
+      named.addAll(sources);
       if (sources.size() > 1) {
         // Nothing in the result says whose record it is, so it speaks for none of them.
-        named.addAll(sources);
         continue;
       }
       Place place = sources.get(0);
       if (!returned.add(place)) {
         return Claim.impossible("each record once");
       }
-      named.add(place);
       effects.add(
           Effect.requiring(
               place,
               Touch.GLANCE,
               held -> readable(caller, place, held) && holds(held, hit.record())));
     }
-    if (!(call.operation() instanceof Operation.Search search)) {
-      int cap = Objects.requireNonNullElse(contract.retrieval().listCap(), Integer.MAX_VALUE);
-      if (hits.size() < cap) {
-        others(caller, named).forEach(place -> effects.add(leftOut(caller, place, stored -> true)));
-      }
-      return new Claim(
-          effects, hits.size() > cap ? "at most " + cap + " records" : null, List.of());
+    return call.operation() instanceof Operation.Search search
+        ? search(call, search.query(), named, effects)
+        : list(call, named, effects);
+  }
+
+  private Claim list(Call call, Set<Place> named, List<Effect> effects) {
+    Caller caller = call.operation().caller();
+    int size = call.answer().hits().size();
+    int cap = Objects.requireNonNullElse(contract.retrieval().listCap(), Integer.MAX_VALUE);
+    if (size < cap) {
+      others(caller, named).forEach(place -> effects.add(leftOut(caller, place, stored -> true)));
     }
-    Ranking ranking = new Ranking(contract, search.query(), hits, vectors);
+    return new Claim(effects, size > cap ? "at most " + cap + " records" : null, List.of());
+  }
+
+  private Claim search(Call call, Query query, Set<Place> named, List<Effect> effects) {
+    Caller caller = call.operation().caller();
+    Ranking ranking = new Ranking(contract, query, call.answer().hits(), vectors);
     List<Claim.Omission> omissions = new ArrayList<>();
     List<Place> left = ranking.demandsAny() ? others(caller, named) : List.of();
     boolean exact = left.isEmpty() || catalog.given(call) <= contract.retrieval().exactUpTo();

@@ -22,7 +22,11 @@ final class Ranking {
   private final List<Hit> hits;
   private final @Nullable Map<String, float[]> vectors;
   private final Filter filter;
+
+  /** No result may score below this. */
   private final double floor;
+
+  /** No record that scores above this may be left out. */
   private final double cutoff;
 
   Ranking(Contract contract, Query query, List<Hit> hits, @Nullable Map<String, float[]> vectors) {
@@ -36,11 +40,10 @@ final class Ranking {
     boolean full = hits.size() >= query.k();
     if (vectors == null && (full || lowest != null)) {
       this.cutoff = Double.POSITIVE_INFINITY;
+    } else if (full) {
+      this.cutoff = hits.stream().mapToDouble(h -> score(h.record().text())).min().orElse(floor);
     } else {
-      this.cutoff =
-          full
-              ? hits.stream().mapToDouble(hit -> score(hit.record().text())).min().orElse(floor)
-              : floor;
+      this.cutoff = floor;
     }
   }
 

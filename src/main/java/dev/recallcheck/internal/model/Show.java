@@ -83,9 +83,13 @@ public final class Show {
         .collect(Collectors.joining("/"));
   }
 
-  /** A line of at most this width. */
+  /** A visible line, cut to at most this width between two characters. */
   public static String cut(String line, int width) {
-    return line.length() > width ? visible(line.substring(0, width - 3)) + "..." : line;
+    if (line.length() <= width) {
+      return line;
+    }
+    int end = width - 3;
+    return line.substring(0, Character.isLowSurrogate(line.charAt(end)) ? end - 1 : end) + "...";
   }
 
   /** Such as "1 step" or "2 steps". */

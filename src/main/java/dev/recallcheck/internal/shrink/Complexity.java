@@ -10,14 +10,15 @@ import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /**
  * The one order of "simpler": compared from the first number on.
  *
  * @param key steps; free-running calls; racing calls; texts without a token; then the weight of the
- *     operations and faults, clients, context switches, items, and the length and number of the
- *     values
+ *     operations and faults, clients, context switches, items, the length and number of the values,
+ *     and the time that the clock moves
  */
 public record Complexity(List<Long> key) implements Comparable<Complexity> {
   /** How many of the numbers describe the case's outline rather than its details. */
@@ -26,32 +27,33 @@ public record Complexity(List<Long> key) implements Comparable<Complexity> {
   public static Complexity of(Scenario scenario) {
     List<Step.Invoke> invokes = scenario.invokes();
     List<Operation> operations = scenario.operations();
+    List<Step.Race> races = scenario.races();
     return new Complexity(
         List.of(
             (long) scenario.size(),
-            sum(
-                scenario.races(),
-                race -> race.mode() == Step.Mode.FREE ? race.invokes().size() : 0),
-            sum(scenario.races(), race -> race.invokes().size()),
+            sum(races, race -> race.mode() == Step.Mode.FREE ? race.invokes().size() : 0),
+            sum(races, race -> race.invokes().size()),
             sum(operations, op -> op.texts().stream().filter(text -> !Token.isIn(text)).count()),
             sum(operations, op -> op.kind().compareTo(Kind.HISTORY))
                 + sum(scenario.faults(), fault -> fault.compareTo(Fault.REOPEN)),
             sum(invokes, invoke -> invoke.client() + (invoke.split() ? 1 : 0)),
-            sum(scenario.races(), Complexity::switches),
-            sum(
-                invokes,
-                i ->
-                    i.count()
-                        + i.operation().texts().size()
-                        + (i.strike() == null ? 0 : i.strike().request())),
+            sum(races, Complexity::switches),
+            sum(invokes, Complexity::items),
             sum(operations, Complexity::length) + Inventory.of(operations).names().size(),
             sum(
                 scenario.steps(),
                 step -> step instanceof Step.Advance move ? move.by().toMillis() : 0)));
   }
 
-  private static <T> long sum(List<T> items, java.util.function.ToLongFunction<T> measure) {
+  private static <T> long sum(List<T> items, ToLongFunction<T> measure) {
     return items.stream().mapToLong(measure).sum();
+  }
+
+  private static int items(Step.Invoke invoke) {
+    Step.Strike strike = invoke.strike();
+    return invoke.count()
+        + invoke.operation().texts().size()
+        + (strike == null ? 0 : strike.request());
   }
 
   private static long switches(Step.Race race) {

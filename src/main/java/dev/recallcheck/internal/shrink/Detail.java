@@ -2,11 +2,9 @@ package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.check.Anomaly;
-import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Scenario;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -52,21 +50,14 @@ enum Detail {
 
   private Scenario plainIn(Scenario scenario) {
     return switch (this) {
-      case NAMES -> Names.reorder(Names.rename(scenario).findFirst().orElseThrow());
-      case METADATA -> Payload.metadata(scenario, map -> Map.of());
-      case ARGUMENTS ->
-          scenario.rewrite(
-              new Rewrite() {
-                @Override
-                public Query query(Query query) {
-                  return new Query(Token.of(query.text()), 1);
-                }
-              });
+      case NAMES -> Names.reorder(Names.standard(scenario));
+      case METADATA -> Payload.withoutMetadata(scenario);
+      case ARGUMENTS -> Rewrites.queries(scenario, query -> new Query(Token.of(query.text()), 1));
       case TOOLS -> Payload.withoutTools(scenario);
-      case ROLES -> Payload.roles(scenario);
+      case ROLES -> Payload.withoutRoles(scenario);
       case TEXTS -> Names.renumber(Payload.texts(scenario, text -> true));
       case SPANS -> Names.oneSpan(scenario);
-      case CLIENTS -> Racing.clients(scenario).findFirst().orElseThrow();
+      case CLIENTS -> Clients.first(scenario);
     };
   }
 }

@@ -3,7 +3,6 @@ package dev.recallcheck.internal.shrink;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Kind;
-import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -17,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -85,7 +83,7 @@ record Ingredient(Sort sort, List<Kind> kinds) {
           entries(
               scenario, (key, v) -> v instanceof Double && v.toString().length() > SHORT_FRACTION);
       case ODD_KEY -> entries(scenario, (key, value) -> !key.equals("a") && !key.equals("b"));
-      case METADATA -> entries(scenario, (key, value) -> true);
+      case METADATA -> Payload.withoutMetadata(scenario);
       case BLANK_TEXT -> Payload.tokened(scenario, String::isBlank);
       case TOKENLESS_TEXT -> Payload.tokened(scenario, text -> true);
       case ODD_TEXT -> Payload.texts(scenario, text -> true);
@@ -93,10 +91,12 @@ record Ingredient(Sort sort, List<Kind> kinds) {
       case PATTERN_ID -> names(scenario, name -> name.matches("(?s).*[*?\\[].*"));
       case ODD_ID ->
           names(scenario, n -> !Names.isStandard(n) && !NEUTRAL_NAME.matcher(n).matches());
-      case FILTER -> queries(scenario, q -> new Query(q.text(), q.k(), List.of(), q.minScore()));
-      case MIN_SCORE -> queries(scenario, q -> new Query(q.text(), q.k(), q.filter(), null));
+      case FILTER ->
+          Rewrites.queries(scenario, q -> new Query(q.text(), q.k(), List.of(), q.minScore()));
+      case MIN_SCORE ->
+          Rewrites.queries(scenario, q -> new Query(q.text(), q.k(), q.filter(), null));
       case TOOLS -> Payload.withoutTools(scenario);
-      case ROLES -> Payload.roles(scenario);
+      case ROLES -> Payload.withoutRoles(scenario);
       case BULK -> scenario.map(invoke -> invoke.count() < PAGE ? invoke : invoke.withCount(1));
       case UPGRADE -> disruptions(scenario, Fault.UPGRADE_EMBEDDER, Fault.UPGRADE_LAYER);
       case OUTAGE -> disruptions(scenario, Fault.RESTART, Fault.KILL);
@@ -137,7 +137,7 @@ record Ingredient(Sort sort, List<Kind> kinds) {
   }
 
   private static Scenario entries(Scenario scenario, BiPredicate<String, @Nullable Object> odd) {
-    return Payload.metadata(
+    return Rewrites.metadata(
         scenario,
         map -> {
           Map<String, @Nullable Object> rest = new LinkedHashMap<>(map);
@@ -156,16 +156,6 @@ record Ingredient(Sort sort, List<Kind> kinds) {
     Map<String, String> renames = new HashMap<>();
     taken.stream().filter(odd).forEach(name -> renames.put(name, neutral.next()));
     return Names.renamed(scenario, renames);
-  }
-
-  private static Scenario queries(Scenario scenario, UnaryOperator<Query> change) {
-    return scenario.rewrite(
-        new Rewrite() {
-          @Override
-          public Query query(Query query) {
-            return change.apply(query);
-          }
-        });
   }
 
   private static Scenario disruptions(Scenario scenario, Fault... faults) {

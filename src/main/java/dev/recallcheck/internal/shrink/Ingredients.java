@@ -58,7 +58,7 @@ public final class Ingredients {
   }
 
   /** Whether a call is cut into, by a race or by a fault. One such bug shows as many anomalies. */
-  public boolean interrupt() {
+  boolean interrupt() {
     return race() || all.stream().anyMatch(each -> each.sort() == Sort.STRIKE);
   }
 

@@ -10,27 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Simplifications that make several steps into one. */
+/** Simplifications that make two writes into one. */
 final class Merging {
   private Merging() {}
-
-  static Stream<Scenario> clockMoves(Scenario scenario) {
-    List<Step> steps = scenario.steps();
-    List<Scenario> merged = new ArrayList<>();
-    int previous = -1;
-    for (int at = 0; at < steps.size(); at++) {
-      if (steps.get(at) instanceof Step.Advance later) {
-        if (previous >= 0) {
-          List<Step> sum =
-              List.of(new Step.Advance(((Step.Advance) steps.get(previous)).by().plus(later.by())));
-          merged.add(scenario.with(at, sum).with(previous, List.of()));
-          merged.add(scenario.with(at, List.of()).with(previous, sum));
-        }
-        previous = at;
-      }
-    }
-    return merged.stream();
-  }
 
   /** Each write with the next one of its caller. */
   static Stream<Scenario> writes(Scenario scenario) {
@@ -63,7 +45,7 @@ final class Merging {
     Operation first = a.operation();
     int added = b.operation().texts().size() + b.count() - 1;
     List<Invoke> merged = new ArrayList<>();
-    if (first.messages().isEmpty() || Payload.canGrow(first.messages())) {
+    if (Items.canGrow(first)) {
       merged.add(a.withCount(a.count() + added));
     }
     if (!first.messages().isEmpty() && a.count() == 1) {

@@ -4,11 +4,8 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.model.Token;
-import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
-import dev.recallcheck.internal.scenario.Step;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -34,21 +31,26 @@ final class Names {
 
   /** All ids renamed at once, then each alone. No two ids ever become one. */
   static Stream<Scenario> rename(Scenario scenario) {
-    // A session that has its user's name by chance would look like the cause.
-    Scenario apart =
-        scenario.rewrite(
-            new Rewrite() {
-              @Override
-              public Caller caller(Caller caller) {
-                return caller.user().equals(caller.session())
-                    ? new Caller(caller.user(), caller.session() + " as session", caller.agent())
-                    : caller;
-              }
-            });
-    return Stream.concat(renamings(apart).limit(1), renamings(scenario));
+    Map<String, String> renames = proposals(scenario);
+    return Stream.concat(
+        Stream.of(standard(scenario), renamed(scenario, renames)),
+        renames.entrySet().stream().map(one -> renamed(scenario, Map.ofEntries(one))));
   }
 
-  private static Stream<Scenario> renamings(Scenario scenario) {
+  /** The same scenario with a standard id in the place of every other. */
+  static Scenario standard(Scenario scenario) {
+    // A session that has its user's name by chance would look like the cause.
+    Scenario apart =
+        Rewrites.callers(
+            scenario,
+            caller ->
+                caller.user().equals(caller.session())
+                    ? new Caller(caller.user(), caller.session() + " as session", caller.agent())
+                    : caller);
+    return renamed(apart, proposals(apart));
+  }
+
+  private static Map<String, String> proposals(Scenario scenario) {
     Set<String> taken = new HashSet<>(Inventory.of(scenario.operations()).names());
     Map<String, String> renames = new LinkedHashMap<>();
     for (Operation operation : scenario.operations()) {
@@ -59,10 +61,7 @@ final class Names {
       propose(caller.agent(), numbered("a"), taken, renames);
       operation.ids().forEach(id -> propose(id, numbered("r"), taken, renames));
     }
-    return Stream.concat(
-            Stream.of(renames),
-            renames.entrySet().stream().map(e -> Map.of(e.getKey(), e.getValue())))
-        .map(chosen -> renamed(scenario, chosen));
+    return renames;
   }
 
   private static List<String> numbered(String stem) {
@@ -89,50 +88,34 @@ final class Names {
           .filter(standard::contains)
           .forEach(name -> renames.put(name, next.next()));
     }
-    Scenario byStart = Racing.inStartOrder(renamed(scenario, renames));
-    List<Integer> clients = byStart.invokes().stream().map(Step.Invoke::client).distinct().toList();
-    return byStart.faults().contains(Fault.UPGRADE_LAYER)
-        ? byStart
-        : byStart.map(invoke -> invoke.withClient(clients.indexOf(invoke.client())));
+    return Clients.inOrderOfUse(Racing.inStartOrder(renamed(scenario, renames)));
   }
 
   /** The same scenario with all long-term calls from one session and one agent. */
   static Scenario oneSpan(Scenario scenario) {
-    Rewrite first =
-        new Rewrite() {
-          @Override
-          public Caller caller(Caller caller) {
-            return new Caller(
+    if (scenario.operations().stream().noneMatch(op -> op.kind().memory() == Memory.LONG_TERM)) {
+      return scenario;
+    }
+    return Rewrites.callers(
+        scenario,
+        caller ->
+            new Caller(
                 caller.user(),
                 caller.session() == null ? null : "s1",
-                caller.agent() == null ? null : "a1");
-          }
-        };
-    boolean longTerm =
-        scenario.operations().stream().anyMatch(op -> op.kind().memory() == Memory.LONG_TERM);
-    return longTerm ? scenario.rewrite(first) : scenario;
+                caller.agent() == null ? null : "a1"));
   }
 
   static Scenario renamed(Scenario scenario, Map<String, String> renames) {
-    return scenario.rewrite(
-        new Rewrite() {
-          @Override
-          public String name(String name) {
-            return renames.getOrDefault(name, name);
-          }
-        });
+    return Rewrites.names(scenario, name -> renames.getOrDefault(name, name));
   }
 
   /** The same scenario with its tokens numbered from 1. */
   static Scenario renumber(Scenario scenario) {
     Map<String, String> tokens = new HashMap<>();
-    return scenario.rewrite(
-        new Rewrite() {
-          @Override
-          public String text(String text) {
-            return Token.renumber(
-                text, old -> tokens.computeIfAbsent(old, key -> Token.number(tokens.size() + 1)));
-          }
-        });
+    return Rewrites.texts(
+        scenario,
+        text ->
+            Token.renumber(
+                text, old -> tokens.computeIfAbsent(old, key -> Token.number(tokens.size() + 1))));
   }
 }

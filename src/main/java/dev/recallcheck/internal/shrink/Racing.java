@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 /** Simplifications of concurrency. */
 final class Racing {
   private static final int MOST_TO_EXPLORE = 4;
+  private static final int LOCK_STEP_ROUNDS = 12;
 
   private Racing() {}
 
@@ -33,29 +34,25 @@ final class Racing {
 
   /** All races as plain steps; then each alone, or a free one under the gate. */
   static Stream<Scenario> tame(Scenario scenario) {
-    return Stream.concat(Stream.of(serial(scenario, race -> true)), tameEach(scenario));
+    return Stream.concat(Stream.of(serial(scenario, race -> true)), each(scenario, Racing::tamed));
   }
 
-  private static Stream<Scenario> tameEach(Scenario scenario) {
-    return each(
-        scenario,
-        race -> {
-          List<Invoke> byStart = byStart(race);
-          List<List<Step>> tamed = new ArrayList<>(List.of(plain(byStart)));
-          if (byStart.size() == 2) {
-            tamed.add(plain(List.of(byStart.get(1), byStart.get(0))));
-          }
-          if (race.mode() == Mode.FREE) {
-            List<Invoke> split = race.invokes().stream().map(i -> i.withSplit(true)).toList();
-            tamed.add(Scenario.race(Mode.GATED, race.invokes(), lockStep(race.invokes())));
-            tamed.add(Scenario.race(Mode.GATED, split, lockStep(split)));
-            if (split.size() <= MOST_TO_EXPLORE) {
-              tamed.add(Scenario.race(Mode.EXPLORED, race.invokes(), List.of()));
-              tamed.add(Scenario.race(Mode.EXPLORED, split, List.of()));
-            }
-          }
-          return tamed.stream();
-        });
+  private static Stream<List<Step>> tamed(Race race) {
+    List<Invoke> byStart = byStart(race);
+    List<List<Step>> tamed = new ArrayList<>(List.of(plain(byStart)));
+    if (byStart.size() == 2) {
+      tamed.add(plain(List.of(byStart.get(1), byStart.get(0))));
+    }
+    if (race.mode() == Mode.FREE) {
+      List<Invoke> split = race.invokes().stream().map(i -> i.withSplit(true)).toList();
+      tamed.add(Scenario.race(Mode.GATED, race.invokes(), lockStep(race.invokes())));
+      tamed.add(Scenario.race(Mode.GATED, split, lockStep(split)));
+      if (split.size() <= MOST_TO_EXPLORE) {
+        tamed.add(Scenario.race(Mode.EXPLORED, race.invokes(), List.of()));
+        tamed.add(Scenario.race(Mode.EXPLORED, split, List.of()));
+      }
+    }
+    return tamed.stream();
   }
 
   /** The chosen races as plain steps. */
@@ -73,27 +70,21 @@ final class Racing {
   /** A client's first call before the race, or its last call after it. */
   static Stream<Scenario> moveOut(Scenario scenario) {
     return each(
-        scenario,
-        race ->
-            race.invokes().stream()
-                .flatMap(
-                    invoke -> {
-                      List<Invoke> own =
-                          race.invokes().stream()
-                              .filter(i -> i.client() == invoke.client())
-                              .toList();
-                      List<Invoke> others =
-                          race.invokes().stream().filter(i -> i.id() != invoke.id()).toList();
-                      List<Step> rest = Scenario.race(race.mode(), others, race.schedule());
-                      List<List<Step>> moved = new ArrayList<>();
-                      if (own.get(0).equals(invoke)) {
-                        moved.add(joined(plain(List.of(invoke)), rest));
-                      }
-                      if (own.get(own.size() - 1).equals(invoke)) {
-                        moved.add(joined(rest, plain(List.of(invoke))));
-                      }
-                      return moved.stream();
-                    }));
+        scenario, race -> race.invokes().stream().flatMap(invoke -> movedOut(race, invoke)));
+  }
+
+  private static Stream<List<Step>> movedOut(Race race, Invoke invoke) {
+    List<Invoke> own = race.invokes().stream().filter(i -> i.client() == invoke.client()).toList();
+    List<Invoke> others = race.invokes().stream().filter(i -> i.id() != invoke.id()).toList();
+    List<Step> rest = Scenario.race(race.mode(), others, race.schedule());
+    List<List<Step>> moved = new ArrayList<>();
+    if (own.get(0).equals(invoke)) {
+      moved.add(joined(plain(List.of(invoke)), rest));
+    }
+    if (own.get(own.size() - 1).equals(invoke)) {
+      moved.add(joined(rest, plain(List.of(invoke))));
+    }
+    return moved.stream();
   }
 
   /** Merged moves for split ones, and one context switch less. */
@@ -128,28 +119,6 @@ final class Racing {
     List<Integer> changed = new ArrayList<>(schedule);
     Collections.rotate(changed.subList(to, end), end - from);
     return changed;
-  }
-
-  /** Every call by the first client, then each call alone by a lower one. */
-  static Stream<Scenario> clients(Scenario scenario) {
-    List<Integer> used = List.copyOf(scenario.clients());
-    boolean rolling =
-        scenario.steps().stream().anyMatch(s -> s instanceof Step.Disrupt d && d.client() != null);
-    List<Scenario> simpler = new ArrayList<>();
-    simpler.add(
-        new Scenario(
-            scenario.steps().stream()
-                .map(s -> s instanceof Invoke i ? i.withClient(0) : s)
-                .toList()));
-    if (!rolling) {
-      simpler.add(scenario.map(invoke -> invoke.withClient(used.indexOf(invoke.client()))));
-    }
-    for (Step step : scenario.steps()) {
-      if (step instanceof Invoke invoke && invoke.client() > 0) {
-        simpler.add(scenario.replacing(invoke.withClient(0)));
-      }
-    }
-    return simpler.stream();
   }
 
   /**
@@ -188,7 +157,10 @@ final class Racing {
   }
 
   private static List<Integer> lockStep(List<Invoke> invokes) {
-    return Collections.nCopies(12, invokes).stream().flatMap(List::stream).map(Invoke::id).toList();
+    return Collections.nCopies(LOCK_STEP_ROUNDS, invokes).stream()
+        .flatMap(List::stream)
+        .map(Invoke::id)
+        .toList();
   }
 
   private static List<Step> plain(List<Invoke> invokes) {

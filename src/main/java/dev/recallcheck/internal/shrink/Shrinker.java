@@ -44,9 +44,7 @@ public final class Shrinker {
     return leaner.equals(shrunk) ? shrunk : polish(repeat(simplifications::passes, leaner));
   }
 
-  private Failure repeat(
-      Function<Optional<Clues>, List<Function<Scenario, Stream<Scenario>>>> passes,
-      Failure failure) {
+  private Failure repeat(Function<Optional<Clues>, List<Pass>> passes, Failure failure) {
     Failure best = failure;
     Optional<Clues> clues = Clues.in(best);
     for (Failure before = null; !best.equals(before); ) {
@@ -64,12 +62,11 @@ public final class Shrinker {
     return best;
   }
 
-  private Optional<Failure> improve(
-      Failure current, Optional<Clues> clues, Function<Scenario, Stream<Scenario>> pass) {
+  private Optional<Failure> improve(Failure current, Optional<Clues> clues, Pass pass) {
     Complexity bar = Complexity.of(current.counted());
     Scenario base = current.trimmed();
     Complexity own = Complexity.of(base);
-    for (Iterator<Scenario> candidates = pass.apply(base).iterator(); candidates.hasNext(); ) {
+    for (Iterator<Scenario> candidates = pass.candidates(base).iterator(); candidates.hasNext(); ) {
       Scenario candidate = candidates.next();
       if (attempts.size() >= MOST_CANDIDATES || outOfTime.getAsBoolean()) {
         break;

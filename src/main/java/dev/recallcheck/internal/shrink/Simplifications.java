@@ -4,31 +4,20 @@ import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
-import dev.recallcheck.internal.scenario.Step;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Every way to make a scenario simpler, the ones that gain most first. */
 public final class Simplifications {
-  private static final List<Duration> ROUND_SPANS =
-      List.of(
-          Duration.ofMinutes(1),
-          Duration.ofHours(1),
-          Duration.ofDays(1),
-          Duration.ofDays(8),
-          Duration.ofDays(31));
-
-  private final Contract contract;
+  private final ClockMoves clockMoves;
   private final Swapping swapping;
   private final List<Object> plainest = new ArrayList<>();
 
   public Simplifications(Contract contract, Profile profile) {
-    this.contract = contract;
+    this.clockMoves = new ClockMoves(contract);
     this.swapping = new Swapping(profile);
     if (profile.has(Feature.STRING_METADATA)) {
       plainest.add("a");
@@ -37,13 +26,12 @@ public final class Simplifications {
     }
   }
 
-  /** Each pass proposes candidates, not all of which need be simpler. */
-  public List<Function<Scenario, Stream<Scenario>>> passes() {
+  public List<Pass> passes() {
     return passes(Optional.empty());
   }
 
   /** The same passes in the same places, led by the clues of a failure if there are any. */
-  List<Function<Scenario, Stream<Scenario>>> passes(Optional<Clues> clues) {
+  List<Pass> passes(Optional<Clues> clues) {
     return List.of(
         scenario -> clues.map(Clues::guesses).orElseGet(() -> Dropping.classes(scenario)),
         Racing::tame,
@@ -51,15 +39,15 @@ public final class Simplifications {
         scenario -> clues.stream().flatMap(known -> Detail.plain(scenario, known.anomaly())),
         scenario -> Dropping.runs(scenario, invoke -> false),
         Dropping::strikes,
-        this::halfDone,
-        Merging::clockMoves,
+        clockMoves::afterHalfDone,
+        ClockMoves::merged,
         Merging::writes,
         Racing::moveOut,
-        Payload::singleItems,
+        Items::single,
         scenario -> clues.stream().flatMap(known -> known.counts(scenario)),
-        Payload::counts,
-        Payload::items,
-        Racing::clients,
+        Items::counts,
+        Items::oneLess,
+        Clients::lower,
         Racing::schedules,
         swapping::operations,
         swapping::looks,
@@ -68,9 +56,9 @@ public final class Simplifications {
         Dropping::pairs,
         Dropping::intoCounts,
         Swapping::faults,
-        Payload::arguments,
+        Arguments::fewer,
         Names::rename,
-        this::clockMoves);
+        clockMoves::rounded);
   }
 
   /** The scenarios that are one small change simpler. */
@@ -93,32 +81,5 @@ public final class Simplifications {
 
   private static long writing(Scenario scenario) {
     return scenario.operations().stream().filter(operation -> !operation.texts().isEmpty()).count();
-  }
-
-  /** What a fault left half done may show by itself, once all else has had time to expire. */
-  private Stream<Scenario> halfDone(Scenario scenario) {
-    return scenario.invokes().stream()
-        .filter(invoke -> invoke.strike() != null && scenario.movesClock())
-        .flatMap(
-            struck ->
-                pastExpiry().stream()
-                    .map(
-                        span ->
-                            new Scenario(List.of(struck.withSplit(false), new Step.Advance(span)))))
-        .filter(bare -> bare.size() + 1 < scenario.size());
-  }
-
-  private Optional<Duration> pastExpiry() {
-    return Optional.ofNullable(contract.expiry())
-        .map(expiry -> expiry.ttl().multipliedBy(105).dividedBy(100));
-  }
-
-  private Stream<Scenario> clockMoves(Scenario scenario) {
-    List<Duration> spans = pastExpiry().map(List::of).orElse(ROUND_SPANS);
-    return IntStream.range(0, scenario.steps().size())
-        .filter(at -> scenario.steps().get(at) instanceof Step.Advance)
-        .boxed()
-        .flatMap(
-            at -> spans.stream().map(span -> scenario.with(at, List.of(new Step.Advance(span)))));
   }
 }
