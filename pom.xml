@@ -223,6 +223,49 @@
       </properties>
     </profile>
 
+    <!-- bench/mutants runs this profile, and names the classes to mutate. -->
+    <profile>
+      <id>mutation</id>
+      <properties>
+        <recallcheck.build>target/mutation</recallcheck.build>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <!-- These tests need no server. -->
+              <targetTests>
+                <targetTest>dev.recallcheck.internal.model.*Test</targetTest>
+                <targetTest>dev.recallcheck.internal.check.*Test</targetTest>
+                <targetTest>dev.recallcheck.internal.shrink.*Test</targetTest>
+              </targetTests>
+              <jvmArgs>
+                <jvmArg>-Xmx512m</jvmArg>
+                <jvmArg>-XX:TieredStopAtLevel=1</jvmArg>
+                <jvmArg>-XX:+UseSerialGC</jvmArg>
+              </jvmArgs>
+              <!-- A time-out counts as a kill, so a test that is merely slow must not meet one. -->
+              <timeoutFactor>3</timeoutFactor>
+              <outputFormats>
+                <outputFormat>CSV</outputFormat>
+                <outputFormat>HTML</outputFormat>
+              </outputFormats>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- `mvn -Plint compile` lints, and `mvn -Plint spotless:apply` formats. The three linters
          are at the last versions that run on Java 17. -->
     <profile>
