@@ -125,7 +125,7 @@ final class Dropping {
     return keeping(new Scenario(kept), invoke -> !droppedIds.contains(invoke.id()));
   }
 
-  private static Scenario keeping(Scenario scenario, Predicate<Invoke> kept) {
+  static Scenario keeping(Scenario scenario, Predicate<Invoke> kept) {
     return scenario.edit(invoke -> Optional.of(invoke).filter(kept));
   }
 

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 final class Racing {
   private static final int MOST_TO_EXPLORE = 4;
   private static final int LOCK_STEP_ROUNDS = 12;
+  private static final int MOST_MOVES_TO_WARM_UP = 2;
 
   private Racing() {}
 
@@ -74,7 +75,7 @@ final class Racing {
   }
 
   private static Stream<List<Step>> movedOut(Race race, Invoke invoke) {
-    List<Invoke> own = race.invokes().stream().filter(i -> i.client() == invoke.client()).toList();
+    List<Invoke> own = sameClient(invoke, race.invokes());
     List<Invoke> others = race.invokes().stream().filter(i -> i.id() != invoke.id()).toList();
     List<Step> rest = Scenario.race(race.mode(), others, race.schedule());
     List<List<Step>> moved = new ArrayList<>();
@@ -119,6 +120,46 @@ final class Racing {
     List<Integer> changed = new ArrayList<>(schedule);
     Collections.rotate(changed.subList(to, end), end - from);
     return changed;
+  }
+
+  /**
+   * A client's only call before its race less, with more moves for its first call in the race. A
+   * layer may make extra requests on first use, and those would use up the schedule.
+   */
+  static Stream<Scenario> withoutWarmUps(Scenario scenario) {
+    List<Scenario> cold = new ArrayList<>();
+    List<Invoke> earlier = new ArrayList<>();
+    for (int at = 0; at < scenario.steps().size(); at++) {
+      Step step = scenario.steps().get(at);
+      if (step instanceof Race race) {
+        for (Invoke invoke : race.invokes()) {
+          List<Invoke> warmUps = sameClient(invoke, earlier);
+          if (warmUps.size() == 1 && sameClient(invoke, race.invokes()).get(0).equals(invoke)) {
+            for (Race longer : withMoreMoves(race, invoke.id())) {
+              cold.add(
+                  Dropping.keeping(scenario.with(at, List.of(longer)), i -> !warmUps.contains(i)));
+            }
+          }
+        }
+      }
+      earlier.addAll(step.invokes());
+    }
+    return cold.stream();
+  }
+
+  /** One request more is one move, or two in a split call. */
+  private static List<Race> withMoreMoves(Race race, int id) {
+    List<Race> longer = new ArrayList<>();
+    List<Integer> schedule = new ArrayList<>(race.schedule());
+    while (schedule.contains(id) && longer.size() < MOST_MOVES_TO_WARM_UP) {
+      schedule.add(schedule.indexOf(id), id);
+      longer.add(new Race(race.mode(), race.invokes(), List.copyOf(schedule)));
+    }
+    return longer;
+  }
+
+  private static List<Invoke> sameClient(Invoke invoke, List<Invoke> invokes) {
+    return invokes.stream().filter(other -> other.client() == invoke.client()).toList();
   }
 
   /**

@@ -49,6 +49,7 @@ public final class Simplifications {
         Items::oneLess,
         Clients::lower,
         Racing::schedules,
+        Racing::withoutWarmUps,
         swapping::operations,
         swapping::looks,
         scenario -> Payload.values(scenario, plainest),

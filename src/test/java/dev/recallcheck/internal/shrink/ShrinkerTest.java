@@ -1,31 +1,35 @@
 package dev.recallcheck.internal.shrink;
 
+import static dev.recallcheck.internal.shrink.Cases.ALICE;
+import static dev.recallcheck.internal.shrink.Cases.BOB;
+import static dev.recallcheck.internal.shrink.Cases.OFFERS_ALL;
+import static dev.recallcheck.internal.shrink.Cases.REOPEN;
+import static dev.recallcheck.internal.shrink.Cases.append;
+import static dev.recallcheck.internal.shrink.Cases.failure;
+import static dev.recallcheck.internal.shrink.Cases.gated;
+import static dev.recallcheck.internal.shrink.Cases.history;
+import static dev.recallcheck.internal.shrink.Cases.scenario;
+import static dev.recallcheck.internal.shrink.Cases.showing;
+import static dev.recallcheck.internal.shrink.Cases.written;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Verdict;
-import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
-import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.report.Contracts;
-import dev.recallcheck.internal.scenario.Fault;
-import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -33,29 +37,14 @@ import org.junit.jupiter.api.Test;
 
 /** The shrinker alone, with a rule on the scenario's data in the place of a layer. */
 class ShrinkerTest {
-  private static final Caller ALICE = new Caller("alice", "s1", null);
-  private static final Caller BOB = new Caller("bob", "s1", null);
   private static final Simplifications SIMPLIFICATIONS =
-      new Simplifications(
-          Contracts.defaults(Memory.CONVERSATION),
-          new Profile(EnumSet.allOf(Kind.class), Set.of()));
+      new Simplifications(Contracts.defaults(Memory.CONVERSATION), OFFERS_ALL);
 
   private int runs;
-
-  private static Invoke append(int id, Caller caller, String content) {
-    return new Invoke(id, 0, new Operation.Append(caller, List.of(Message.of(content))));
-  }
 
   private static Scenario appends(int count) {
     return new Scenario(
         IntStream.rangeClosed(1, count).<Step>mapToObj(i -> append(i, ALICE, "m" + i)).toList());
-  }
-
-  private static List<String> written(Scenario scenario) {
-    return scenario.invokes().stream()
-        .flatMap(i -> i.calls().stream())
-        .flatMap(op -> op.texts().stream())
-        .toList();
   }
 
   private Failure shrink(
@@ -98,10 +87,7 @@ class ShrinkerTest {
   /** An answer, and the text that the verdict blames. */
   private record Wrong(List<String> answer, String blamed) {
     Verdict.Violation to(Invoke read, Anomaly anomaly) {
-      Outcome outcome =
-          new Outcome.Ok(new Answer.Messages(answer.stream().map(Message::of).toList()));
-      Moment now = new Moment(0, 0, 0, 0);
-      Call witness = new Call(read.id(), 0, 0, read.operation(), outcome, now, now);
+      Call witness = showing(read, answer.toArray(String[]::new));
       return new Verdict.Violation(anomaly, blamed + " is wrong", witness, "", false);
     }
   }
@@ -187,11 +173,10 @@ class ShrinkerTest {
   @Test
   void aStepThatIsNeededIsNotDroppedAgainOnceTheValuesArePlain() {
     Caller odd = new Caller("u*", "a:b", null);
-    Step reopen = new Step.Disrupt(Fault.REOPEN, null);
     List<Scenario> withoutReopen = new ArrayList<>();
     Scenario shrunk =
         shrink(
-            new Scenario(List.of(append(1, odd, "m1 and more"), reopen)),
+            new Scenario(List.of(append(1, odd, "m1 and more"), REOPEN)),
             scenario -> {
               if (scenario.faults().isEmpty()) {
                 withoutReopen.add(scenario);
@@ -199,7 +184,7 @@ class ShrinkerTest {
               return scenario.size() == 2 && !written(scenario).isEmpty();
             });
 
-    assertThat(shrunk.steps()).containsExactly(append(1, ALICE, "m1"), reopen);
+    assertThat(shrunk.steps()).containsExactly(append(1, ALICE, "m1"), REOPEN);
     assertThat(withoutReopen).hasSize(1);
   }
 
@@ -286,5 +271,80 @@ class ShrinkerTest {
     assertThat(shrink(start, rule, failure -> false).anomaly()).isEqualTo(Anomaly.LEAK);
     assertThat(shrink(start, rule, failure -> failure.anomaly() == Anomaly.LEAK).anomaly())
         .isEqualTo(Anomaly.CORRUPTION);
+  }
+
+  @Test
+  void anInconsistentCaseTakesASharperNameForAnySimplerCase() {
+    Scenario start = scenario(append(1, ALICE, "m1 x"));
+    Function<Scenario, Anomaly> rule =
+        scenario ->
+            written(scenario).isEmpty()
+                ? null
+                : written(scenario).contains("m1 x") ? Anomaly.INCONSISTENT : Anomaly.REORDER;
+
+    assertThat(shrink(start, rule, failure -> false).anomaly()).isEqualTo(Anomaly.REORDER);
+  }
+
+  @Test
+  void aNewFailureNeverShrinksIntoAReportedOneOfItsOwnAnomaly() {
+    Scenario start = scenario(append(1), REOPEN, append(2, BOB, "m2"));
+    Function<Scenario, Anomaly> rule =
+        scenario -> written(scenario).contains("m1") ? Anomaly.LEAK : null;
+
+    assertThat(shrink(start, rule, failure -> failure.scenario().faults().isEmpty()).scenario())
+        .isEqualTo(scenario(append(1), REOPEN));
+    assertThat(shrink(start, rule, failure -> true).scenario()).isEqualTo(scenario(append(1)));
+  }
+
+  @Test
+  void aClosingReadThatShowsTheAnomalyBecomesAStep() {
+    Function<Scenario, Optional<Verdict.Violation>> rule =
+        scenario -> {
+          Invoke read =
+              scenario.invokes().stream()
+                  .filter(invoke -> invoke.operation().kind() == Kind.HISTORY)
+                  .findFirst()
+                  .orElse(history(Call.CLOSING));
+          return written(scenario).stream()
+              .findFirst()
+              .map(text -> new Wrong(List.of(), text).to(read, Anomaly.LOST_WRITE));
+        };
+
+    assertThat(shrinkBy(scenario(append(7)), rule, failure -> false).scenario())
+        .isEqualTo(scenario(append(7, ALICE, "m1"), history(8)));
+  }
+
+  @Test
+  void aReadThatOnlyWarmsARacingClientUpIsDropped() {
+    Invoke rival = append(3).withClient(1);
+    Scenario start = scenario(history(1), gated(List.of(2, 3, 2), append(2), rival));
+    // The rival must come after the first append's read, which a cold client makes second.
+    Predicate<Scenario> fails =
+        scenario ->
+            scenario.races().stream()
+                .anyMatch(
+                    race ->
+                        written(scenario).size() == 2
+                            && race.schedule().indexOf(3) == (scenario.size() == 2 ? 2 : 1)
+                            && race.schedule().lastIndexOf(2) > race.schedule().indexOf(3));
+
+    assertThat(shrink(start, fails).steps())
+        .singleElement()
+        .matches(race -> ((Step.Race) race).schedule().equals(List.of(2, 2, 3, 2)));
+  }
+
+  @Test
+  void noCandidateRunsOnceTheTimeIsUp() {
+    Function<Scenario, Optional<Failure>> trial =
+        scenario -> {
+          runs++;
+          return Optional.empty();
+        };
+    Failure first = failure(appends(64), Anomaly.ERROR, "", null);
+
+    assertThat(
+            new Shrinker(SIMPLIFICATIONS, trial, failure -> false, () -> runs == 3).shrink(first))
+        .isEqualTo(first);
+    assertThat(runs).isEqualTo(3);
   }
 }

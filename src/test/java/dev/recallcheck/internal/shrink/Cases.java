@@ -1,0 +1,181 @@
+package dev.recallcheck.internal.shrink;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.adapter.Query;
+import dev.recallcheck.adapter.ToolCall;
+import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.check.Verdict;
+import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Moment;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.Profile;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.scenario.Step.Invoke;
+import dev.recallcheck.internal.scenario.Step.Mode;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Scenarios and failures in few words. Every call is Alice's, by client 0, unless it says so. */
+final class Cases {
+  static final Caller ALICE = new Caller("alice", "s1", null);
+  static final Caller BOB = new Caller("bob", "s1", null);
+  static final Message TOOL_CALL =
+      new Message("assistant", "m8", Map.of(), List.of(new ToolCall("t1", "find", "{}")), null);
+  static final Message TOOL_RESULT = new Message("tool", "m9", Map.of(), List.of(), "t1");
+  static final Step REOPEN = new Step.Disrupt(Fault.REOPEN, null);
+  static final Profile OFFERS_ALL = new Profile(EnumSet.allOf(Kind.class), Set.of());
+
+  private Cases() {}
+
+  static Scenario scenario(Step... steps) {
+    return new Scenario(List.of(steps));
+  }
+
+  static Invoke invoke(int id, Operation operation) {
+    return new Invoke(id, 0, operation);
+  }
+
+  /** An append of the token with its id's number. */
+  static Invoke append(int id) {
+    return append(id, ALICE, "m" + id);
+  }
+
+  static Invoke append(int id, Caller caller, String content) {
+    return invoke(id, new Operation.Append(caller, List.of(Message.of(content))));
+  }
+
+  static Invoke append(int id, Message... messages) {
+    return invoke(id, new Operation.Append(ALICE, List.of(messages)));
+  }
+
+  static Message message(int token) {
+    return Message.of("m" + token);
+  }
+
+  static Invoke tagged(int id, Map<String, Object> metadata) {
+    return append(id, message(id).withMetadata(metadata));
+  }
+
+  static Invoke history(int id) {
+    return invoke(id, new Operation.ReadHistory(ALICE, null));
+  }
+
+  static Invoke last(int id, int count) {
+    return invoke(id, new Operation.ReadHistory(ALICE, count));
+  }
+
+  static Invoke whole(int id, Kind kind) {
+    return invoke(id, new Operation.Whole(kind, ALICE));
+  }
+
+  static MemoryRecord numbered(int n) {
+    return new MemoryRecord("r" + n, "m" + n);
+  }
+
+  static Invoke put(int id) {
+    return put(id, numbered(id));
+  }
+
+  static Invoke put(int id, MemoryRecord record) {
+    return invoke(id, new Operation.Put(ALICE, record));
+  }
+
+  static Invoke putAll(int id, MemoryRecord... records) {
+    return invoke(id, new Operation.PutAll(ALICE, List.of(records)));
+  }
+
+  static Invoke byId(int id, Kind kind, String record) {
+    return invoke(id, new Operation.ById(kind, ALICE, record));
+  }
+
+  static Invoke update(int id, String text, Map<String, Object> metadata) {
+    return invoke(id, new Operation.Update(ALICE, "r1", text, metadata));
+  }
+
+  static Invoke search(int id, Query query) {
+    return invoke(id, new Operation.Search(ALICE, query));
+  }
+
+  static Invoke as(Caller other, Invoke invoke) {
+    return Rewrites.callers(scenario(invoke), caller -> other).invokes().get(0);
+  }
+
+  static Invoke struck(Invoke invoke, Fault fault, int request) {
+    return invoke.withStrike(new Step.Strike(fault, request));
+  }
+
+  static Step hours(int hours) {
+    return new Step.Advance(Duration.ofHours(hours));
+  }
+
+  static Step.Race gated(List<Integer> schedule, Invoke... invokes) {
+    return new Step.Race(Mode.GATED, List.of(invokes), schedule);
+  }
+
+  /** A race without a schedule, in which each call has a client of its own. */
+  static Step.Race race(Mode mode, Invoke... invokes) {
+    List<Invoke> apart =
+        IntStream.range(0, invokes.length).mapToObj(at -> invokes[at].withClient(at)).toList();
+    return new Step.Race(mode, apart, List.of());
+  }
+
+  static List<String> written(Scenario scenario) {
+    return scenario.invokes().stream()
+        .flatMap(invoke -> invoke.calls().stream())
+        .flatMap(call -> call.texts().stream())
+        .toList();
+  }
+
+  /** A read as it ran, having shown these messages. */
+  static Call showing(Invoke read, String... contents) {
+    List<Message> messages = Stream.of(contents).map(Message::of).toList();
+    return ended(read, new Outcome.Ok(new Answer.Messages(messages)));
+  }
+
+  static Call ended(Invoke invoke, Outcome outcome) {
+    Moment now = new Moment(0, 0, 0, 0);
+    return new Call(invoke.id(), invoke.client(), 0, invoke.operation(), outcome, now, now);
+  }
+
+  static Failure failure(Scenario scenario, Anomaly anomaly, String summary, Call witness) {
+    return new Failure(scenario, new Verdict.Violation(anomaly, summary, witness, "", false));
+  }
+
+  /** Such as "1 2h gated{3 4} reopen 5!": ids, clock moves, races, and a mark for a strike. */
+  static List<String> outlines(Stream<Scenario> scenarios) {
+    return scenarios.map(scenario -> outline(scenario.steps())).toList();
+  }
+
+  private static String outline(List<? extends Step> steps) {
+    return steps.stream().map(Cases::outline).collect(Collectors.joining(" "));
+  }
+
+  private static String outline(Step step) {
+    if (step instanceof Invoke invoke) {
+      return invoke.id()
+          + (invoke.count() > 1 ? "x" + invoke.count() : "")
+          + (invoke.strike() == null ? "" : "!");
+    }
+    if (step instanceof Step.Race race) {
+      return Words.of(race.mode()) + "{" + outline(race.invokes()) + "}";
+    }
+    return step instanceof Step.Advance move
+        ? Show.duration(move.by())
+        : Words.of(((Step.Disrupt) step).fault());
+  }
+}
