@@ -249,7 +249,15 @@
                 <targetTest>dev.recallcheck.internal.check.*Test</targetTest>
                 <targetTest>dev.recallcheck.internal.shrink.*Test</targetTest>
               </targetTests>
+              <!-- A mutant that survives meets every test that covers it, so they must be quick. -->
+              <excludedGroups>
+                <excludedGroup>large</excludedGroup>
+              </excludedGroups>
+              <classpathDependencyExcludes>
+                <exclude>net.jqwik:jqwik-engine</exclude>
+              </classpathDependencyExcludes>
               <jvmArgs>
+                <jvmArg>-Drecallcheck.test.thinning=10</jvmArg>
                 <jvmArg>-Xmx512m</jvmArg>
                 <jvmArg>-XX:TieredStopAtLevel=1</jvmArg>
                 <jvmArg>-XX:+UseSerialGC</jvmArg>

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 /** The checker against {@link BruteForce}, on 10,000 histories in all. */
 class AgreementTest {
-  private static final int EACH = 2500;
+  private static final int EACH = Samples.of(2500);
   private static final List<List<String>> REFRESHES =
       List.of(List.of(), List.of("write"), List.of("read"), List.of("write", "read"));
 

@@ -11,12 +11,14 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Histories that are hard to search. */
 class BudgetTest {
 
   @Test
+  @Tag("large")
   void sixteenOverlappingAppendsAreDecided() {
     List<String> order = new ArrayList<>(IntStream.range(0, 16).mapToObj(n -> "m" + n).toList());
     Collections.shuffle(order, new Random(1));
@@ -27,6 +29,7 @@ class BudgetTest {
   }
 
   @Test
+  @Tag("large")
   void aHistoryThatIsTooHardIsUndecidedRatherThanGuessed() {
     // Each content is written twice, so the read does not give the order away.
     Object[] seen = IntStream.range(0, 12).mapToObj(n -> "m" + n).toArray();
@@ -35,12 +38,14 @@ class BudgetTest {
   }
 
   @Test
+  @Tag("large")
   void aLargeBatchUnderAnAtomicReadIsDecided() {
     MemoryRecord[] many = many(1000);
     records("atomic: [list]").putAll(many).list(many).assertLegal();
   }
 
   @Test
+  @Tag("large")
   void anAtomicReadThatMayRefreshEachOfManyRecordsIsNeverAFalseAlarm() {
     MemoryRecord[] many = many(40);
     Script script = records("atomic: [list]", "ttl: 1h", "refreshOn: [read]").putAll(many);

@@ -18,11 +18,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The fast ways to a verdict, against the general one. */
 class InferenceTest {
-  private static final int EACH = 1500;
+  private static final int EACH = Samples.of(1500);
 
   @Test
   void inferenceDecidesEveryTraceableHistoryAsTheSearchesDo() {
@@ -85,6 +86,7 @@ class InferenceTest {
   }
 
   @Test
+  @Tag("large")
   void fiftyBusyClientsWithClearsAndTimeOutsAreDecided() {
     Simulation store = new Simulation(new Random(3));
     store.clients = 50;
@@ -95,6 +97,7 @@ class InferenceTest {
   }
 
   @Test
+  @Tag("large")
   void twentyBusyClientsWhoRepeatSomeContentsAreDecided() {
     Simulation store = new Simulation(new Random(4));
     store.repeated = 0.05;

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** How a recorded failure is cut down, and named. */
@@ -26,7 +27,7 @@ class ProofTest {
     Random random = new Random(1);
     int proofs = 0;
     int calls = 0;
-    for (int i = 0; i < 400; i++) {
+    for (int i = 0; i < Samples.of(400); i++) {
       Agreement.Sample sample = Agreement.sample(random, i % 2 == 0);
       if (Agreement.general(sample.contract(), sample.calls()) == Legality.ILLEGAL) {
         List<Integer> proof = Checker.prove(sample.contract(), recorded(sample.calls())).calls();
@@ -42,11 +43,12 @@ class ProofTest {
         calls += proof.size();
       }
     }
-    assertThat(proofs).isGreaterThan(100);
+    assertThat(proofs).isGreaterThan(Samples.of(100));
     assertThat(calls).as("calls in all proofs").isLessThan(3 * proofs);
   }
 
   @Test
+  @Tag("large")
   void aStaleReadAmongTenThousandCallsIsProvedByTwo() {
     List<Call> calls =
         LongHistories.withStaleRead(LongHistories.manyConversations(10_000, 3), 5000);
