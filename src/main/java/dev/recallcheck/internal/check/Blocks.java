@@ -117,15 +117,6 @@ final class Blocks {
 
   /** How many blocks have an end before this one's start. */
   private int endedBefore(int block, int[] byEnd, int most) {
-    int low = 0;
-    for (int high = most; low < high; ) {
-      int middle = (low + high) >>> 1;
-      if (firstEnd[byEnd[middle]] < lastStart[block]) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+    return Bisection.first(0, most, i -> firstEnd[byEnd[i]] >= lastStart[block]);
   }
 }

@@ -47,18 +47,7 @@ record Evidence(Contract contract, History history, Call witness, boolean outdat
   /** A text that the witness returned, although only others could read it. */
   record Leak(String token, Call writer) {}
 
-  Optional<String> leak() {
-    return leaked()
-        .map(
-            leak ->
-                Show.quoted(leak.token())
-                    + " was written by "
-                    + who(leak.writer())
-                    + ", and read by "
-                    + who(witness));
-  }
-
-  Optional<Leak> leaked() {
+  Optional<Leak> leak() {
     String user = witness.operation().caller().user();
     Map<String, Call> foreign = new HashMap<>();
     Set<String> own = new HashSet<>();
@@ -101,6 +90,29 @@ record Evidence(Contract contract, History history, Call witness, boolean outdat
 
   Verdict.Violation violation(Anomaly anomaly, String summary, String allowed) {
     return new Verdict.Violation(anomaly, summary, witness, allowed, outdated);
+  }
+
+  Optional<Verdict.Violation> leaked(String allowed) {
+    return leak()
+        .map(
+            leak -> {
+              String what =
+                  "was written by " + who(leak.writer()) + ", and read by " + who(witness);
+              return about(leak.token(), Anomaly.LEAK, what, allowed);
+            });
+  }
+
+  /** A violation whose summary begins with the text that it concerns. */
+  Verdict.Violation about(String text, Anomaly anomaly, String what, String allowed) {
+    return violation(anomaly, Show.quoted(text) + " " + what, allowed);
+  }
+
+  Verdict.Violation resurrected(String text, String allowed) {
+    return about(text, Anomaly.RESURRECTION, "was removed, and is readable again", allowed);
+  }
+
+  Verdict.Violation duplicated(String text, String allowed) {
+    return about(text, Anomaly.DUPLICATE, "shows more often than it was written", allowed);
   }
 
   Verdict.Violation inconsistent(String allowed) {

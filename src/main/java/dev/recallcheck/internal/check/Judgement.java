@@ -68,7 +68,7 @@ final class Judgement {
     if (call.outcome() instanceof Outcome.Threw || call.outcome() instanceof Outcome.Hung) {
       return Optional.of("an answer");
     }
-    Claim claim = timeline.claims().get(call);
+    Claim claim = timeline.claim(call);
     return claim != null
         ? Optional.ofNullable(claim.objection())
         : Rejections.objection(contract, model, call, history.calls());
@@ -76,7 +76,7 @@ final class Judgement {
 
   /** The best records that an approximate search surely missed, if they are too many. */
   List<Place> belowRecall(Call call) {
-    Claim claim = timeline.claims().get(call);
+    Claim claim = timeline.claim(call);
     if (claim == null
         || claim.omissions().isEmpty()
         || !(call.operation() instanceof Operation.Search search)) {

@@ -10,4 +10,9 @@ import org.jspecify.annotations.Nullable;
  */
 record Leniency(boolean outlivesDeadline, @Nullable Call staleRead) {
   static final Leniency NONE = new Leniency(false, null);
+  static final Leniency OUTLIVING = new Leniency(true, null);
+
+  static Leniency stale(Call read) {
+    return new Leniency(false, read);
+  }
 }

@@ -42,8 +42,7 @@ final class MessageNaming {
 
   Violation name() {
     return evidence
-        .leak()
-        .map(summary -> as(Anomaly.LEAK, summary))
+        .leaked(allowedText)
         .or(this::resurrection)
         .or(this::duplicate)
         .or(this::reorder)
@@ -60,7 +59,7 @@ final class MessageNaming {
         .filter(token -> !possible.contains(token))
         .filter(this::wasRemoved)
         .findFirst()
-        .map(t -> as(Anomaly.RESURRECTION, Show.quoted(t) + " was removed, and is readable again"));
+        .map(token -> evidence.resurrected(token, allowedText));
   }
 
   private boolean wasRemoved(String token) {
@@ -92,7 +91,7 @@ final class MessageNaming {
     return seen.stream()
         .filter(t -> written.containsKey(t) && Collections.frequency(seen, t) > written.get(t))
         .findFirst()
-        .map(t -> as(Anomaly.DUPLICATE, Show.quoted(t) + " shows more often than it was written"));
+        .map(token -> evidence.duplicated(token, allowedText));
   }
 
   private Optional<Violation> reorder() {
@@ -111,7 +110,8 @@ final class MessageNaming {
       if (answer.size() == seen.size()
           && IntStream.range(0, seen.size())
               .allMatch(i -> answer.get(i).equals(seen.get(i)) || own(seen.get(i)).isEmpty())) {
-        return Optional.of(as(Anomaly.CORRUPTION, "a message came back changed"));
+        return Optional.of(
+            evidence.violation(Anomaly.CORRUPTION, "a message came back changed", allowedText));
       }
     }
     return Optional.empty();
@@ -128,7 +128,7 @@ final class MessageNaming {
             .findFirst()
             .orElse(missing.get(0));
     return Optional.of(
-        as(Anomaly.LOST_WRITE, Show.quoted(lost) + " was acknowledged, and is missing"));
+        evidence.about(lost, Anomaly.LOST_WRITE, "was acknowledged, and is missing", allowedText));
   }
 
   private Optional<Violation> torn() {
@@ -158,9 +158,5 @@ final class MessageNaming {
     List<String> rest = new ArrayList<>(all);
     some.forEach(rest::remove);
     return rest;
-  }
-
-  private Violation as(Anomaly anomaly, String summary) {
-    return evidence.violation(anomaly, summary, allowedText);
   }
 }

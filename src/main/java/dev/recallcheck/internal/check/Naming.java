@@ -25,7 +25,7 @@ final class Naming {
     this.contract = breach.judge().contract();
     this.witness = breach.witness();
     boolean outdated =
-        witness.ok() && !witness.kind().writes() && breach.excusedBy(new Leniency(false, witness));
+        witness.ok() && !witness.kind().writes() && breach.excusedBy(Leniency.stale(witness));
     this.evidence = new Evidence(contract, breach.judge().whole(), witness, outdated);
   }
 
@@ -60,7 +60,7 @@ final class Naming {
       return violation;
     }
     String ttl = Show.duration(expiry.ttl());
-    if (breach.excusedBy(new Leniency(true, null))) {
+    if (breach.excusedBy(Leniency.OUTLIVING)) {
       return violation.renamed(
           Anomaly.MISSED_EXPIRY, "data is still there after its " + ttl + " to live");
     }

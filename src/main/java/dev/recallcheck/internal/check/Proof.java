@@ -22,7 +22,7 @@ public record Proof(Verdict.Violation violation, List<Integer> calls) {
     Naming naming = new Naming(breach);
     Verdict.Violation violation = naming.from(indexes(needed, all).stream().map(all::get).toList());
     if (violation.anomaly() == Anomaly.LEAK) {
-      naming.evidence().leaked().ifPresent(leak -> needed.add(leak.writer()));
+      naming.evidence().leak().ifPresent(leak -> needed.add(leak.writer()));
     }
     return new Proof(violation, indexes(needed, all));
   }

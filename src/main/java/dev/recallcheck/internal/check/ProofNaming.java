@@ -6,7 +6,6 @@ import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Values;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -50,8 +49,7 @@ final class ProofNaming {
       return evidence.inconsistent("");
     }
     return evidence
-        .leak()
-        .map(summary -> evidence.violation(Anomaly.LEAK, summary, ""))
+        .leaked("")
         .or(this::resurrection)
         .or(this::duplicate)
         .or(this::reorder)
@@ -66,10 +64,10 @@ final class ProofNaming {
   }
 
   private Optional<Violation> resurrection() {
-    return about(
-        seen.stream().filter(text -> others.stream().anyMatch(call -> removed(call, text))),
-        Anomaly.RESURRECTION,
-        "was removed, and is readable again");
+    return seen.stream()
+        .filter(text -> others.stream().anyMatch(call -> removed(call, text)))
+        .findFirst()
+        .map(text -> evidence.resurrected(text, ""));
   }
 
   private boolean removed(Call call, String text) {
@@ -82,12 +80,11 @@ final class ProofNaming {
 
   private Optional<Violation> duplicate() {
     Map<String, Integer> times = new HashMap<>();
-    return about(
-        seen.stream()
-            .filter(writers::containsKey)
-            .filter(text -> times.merge(text, 1, Integer::sum) > writersOf(text).size()),
-        Anomaly.DUPLICATE,
-        "shows more often than it was written");
+    return seen.stream()
+        .filter(writers::containsKey)
+        .filter(text -> times.merge(text, 1, Integer::sum) > writersOf(text).size())
+        .findFirst()
+        .map(text -> evidence.duplicated(text, ""));
   }
 
   /** Against the times of their writes, the order within one write, or another read. */
@@ -128,15 +125,13 @@ final class ProofNaming {
     return witness.answer().messages().stream()
         .filter(message -> !written.contains(values.message(message)))
         .findFirst()
-        .map(Message::content)
-        .flatMap(
-            text ->
-                about(
-                    Stream.of(text),
-                    Anomaly.CORRUPTION,
-                    writers.containsKey(text)
-                        ? "came back changed"
-                        : "was read, and no call had written it"));
+        .map(message -> corrupted(message.content()));
+  }
+
+  private Violation corrupted(String text) {
+    String what =
+        writers.containsKey(text) ? "came back changed" : "was read, and no call had written it";
+    return evidence.about(text, Anomaly.CORRUPTION, what, "");
   }
 
   /** A read may begin inside a write, if it is full, and a pop may have taken the end of one. */
@@ -174,13 +169,16 @@ final class ProofNaming {
           && call.ok()
           && !call.answer().equals(new Answer.Flag(false))
           && (call.before(witness) || !evidence.outdated())) {
-        String was = read ? "was read" : "was acknowledged";
-        return evidence.outdated() && showsLater(lost.get())
-            ? about(lost.stream(), Anomaly.STALE_READ, was + ", and shows only in a later read")
-            : about(lost.stream(), Anomaly.LOST_WRITE, was + ", and is missing");
+        return Optional.of(missing(lost.get(), read ? "was read" : "was acknowledged"));
       }
     }
     return Optional.empty();
+  }
+
+  private Violation missing(String text, String was) {
+    return evidence.outdated() && showsLater(text)
+        ? evidence.about(text, Anomaly.STALE_READ, was + ", and shows only in a later read", "")
+        : evidence.about(text, Anomaly.LOST_WRITE, was + ", and is missing", "");
   }
 
   private boolean showsLater(String text) {
@@ -190,9 +188,5 @@ final class ProofNaming {
             .toList();
     return later.stream().noneMatch(call -> call.operation().texts().contains(text))
         && later.stream().anyMatch(call -> call.answer().texts().contains(text));
-  }
-
-  private Optional<Violation> about(Stream<String> texts, Anomaly anomaly, String what) {
-    return texts.findFirst().map(t -> evidence.violation(anomaly, Show.quoted(t) + " " + what, ""));
   }
 }

@@ -47,19 +47,16 @@ final class RecordNaming {
   }
 
   Violation name() {
-    Optional<String> leak = evidence.leak();
-    if (leak.isPresent()) {
-      return evidence.violation(
-          Anomaly.LEAK, leak.get(), "only what the reader owns or was shared");
-    }
-    if (witness.kind().writes()) {
-      return overwrite();
-    }
+    return evidence
+        .leaked("only what the reader owns or was shared")
+        .orElseGet(() -> witness.kind().writes() ? overwrite() : wrongRead());
+  }
+
+  private Violation wrongRead() {
     List<Violation> names = new ArrayList<>();
     duplicate().ifPresent(names::add);
     conflicts.forEach((place, possible) -> names.add(name(place, possible)));
-    // A changed text also upsets the ranking, so the ranking is blamed only if the fields are
-    // right.
+    // A changed text also upsets the ranking, so that is blamed only if the fields are right.
     if (conflicts.keySet().stream().noneMatch(returned::containsKey)) {
       judgement.objection(witness).map(this::objection).ifPresent(names::add);
     }
@@ -99,12 +96,7 @@ final class RecordNaming {
         .filter(token -> Collections.frequency(seen, token) > timesWritten(token))
         .filter(token -> timesWritten(token) > 0)
         .findFirst()
-        .map(
-            token ->
-                evidence.violation(
-                    Anomaly.DUPLICATE,
-                    Show.quoted(token) + " shows more often than it was written",
-                    "each record once"));
+        .map(token -> evidence.duplicated(token, "each record once"));
   }
 
   private long timesWritten(String token) {

@@ -29,12 +29,7 @@ public final class Snapshot {
     long next = moment.order() + 1;
     Map<Place, Set<Content>> possible = new LinkedHashMap<>();
     for (List<Entry> partition : timeline.partitions()) {
-      List<Effect> looks =
-          partition.stream()
-              .flatMap(entry -> entry.effects().stream().map(Effect::place))
-              .distinct()
-              .map(place -> new Effect(place, Effect.Touch.NONE, List::of))
-              .toList();
+      List<Effect> looks = Timeline.untouched(partition);
       Entry look =
           new Entry(null, looks, Entry.Role.OBSERVES, next, next, moment.clock(), List.of());
       List<Entry> entries = new ArrayList<>(partition);

@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a history into entries. A weaker contract is the same question with looser times: a call
@@ -78,9 +79,9 @@ final class Timeline {
     return partitions;
   }
 
-  /** The claims of the calls that returned. */
-  IdentityHashMap<Call, Claim> claims() {
-    return claims;
+  /** Null unless the call returned. */
+  @Nullable Claim claim(Call call) {
+    return claims.get(call);
   }
 
   private boolean mayLose(History.Outage outage) {
@@ -93,12 +94,18 @@ final class Timeline {
 
   private void add(History.Outage outage) {
     long at = outage.at().order();
-    entries.stream()
+    for (Effect effect : untouched(entries)) {
+      entries.add(new Entry(null, List.of(effect), Role.LOSES, at, at, 0, List.of()));
+    }
+  }
+
+  /** For each place of these entries, an effect that leaves it as it is. */
+  static List<Effect> untouched(List<Entry> entries) {
+    return entries.stream()
         .flatMap(entry -> entry.effects().stream().map(Effect::place))
         .distinct()
-        .map(place -> List.of(unchanged(place, Effect.Touch.NONE)))
-        .toList()
-        .forEach(lost -> entries.add(new Entry(null, lost, Role.LOSES, at, at, 0, List.of())));
+        .map(place -> unchanged(place, Effect.Touch.NONE))
+        .toList();
   }
 
   private void add(Call call) {

@@ -91,9 +91,7 @@ final class TrackSearch {
 
   static Legality of(Track track, Neighbours neighbours, Budget budget) {
     budget.begin(track.size);
-    return neighbours.contradictory
-        ? Legality.ILLEGAL
-        : new TrackSearch(track, neighbours).search(budget);
+    return new TrackSearch(track, neighbours).search(budget);
   }
 
   private String signature(int call) {
