@@ -53,8 +53,15 @@ class BrowserTest {
       runPage = pages.get(0);
       findingPage = pages.get(1);
     }
+    for (int clients : List.of(3, 5)) {
+      HostileMemory.race(clients, folder.resolve("race" + clients));
+    }
     browser = new Browser(folder.resolve("profile"));
     browser.connect(folder.resolve("profile"));
+  }
+
+  private static Path race(int clients) {
+    return folder.resolve("race" + clients + "/page.html");
   }
 
   @AfterAll
@@ -68,7 +75,7 @@ class BrowserTest {
   @CsvSource({"1280, light", "1280, dark", "320, light", "320, dark"})
   void aPageFitsIsLegibleLoadsNothingAndShowsValuesAsText(int width, String scheme)
       throws Exception {
-    for (Path page : List.of(runPage, findingPage)) {
+    for (Path page : List.of(runPage, findingPage, race(3), race(5))) {
       browser.open(page, width, scheme);
 
       assertThat(browser.value("document.documentElement.scrollWidth").asInt())
@@ -94,6 +101,22 @@ class BrowserTest {
 
     browser.open(findingPage, 320, "light");
     assertThat(browser.value("new Set(" + LEFT_OF_CALLS + ").size").asInt()).isEqualTo(1);
+  }
+
+  @Test
+  void threeClientsGetAColumnEachAndMoreGetARailAndALetterEach() throws Exception {
+    String rails =
+        "new Set([...document.querySelectorAll('.call .own')].map(e => e.getBoundingClientRect().left)).size";
+    String letters =
+        "new Set([...document.querySelectorAll('.call .client')].filter(e => e.offsetWidth > 1).map(e => e.innerText)).size";
+
+    browser.open(race(3), 1280, "light");
+    assertThat(browser.value("new Set(" + LEFT_OF_CALLS + ").size").asInt()).isEqualTo(3);
+    for (int width : List.of(1280, 320)) {
+      browser.open(race(5), width, "light");
+      assertThat(browser.value(rails).asInt()).isEqualTo(5);
+      assertThat(browser.value(letters).asInt()).isEqualTo(5);
+    }
   }
 
   @Test

@@ -2,13 +2,26 @@ package dev.recallcheck;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.adapter.Adapter;
+import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.ConversationMemory;
+import dev.recallcheck.adapter.Hit;
+import dev.recallcheck.adapter.LongTermMemory;
+import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.adapter.Query;
+import dev.recallcheck.stores.internal.ChromaClient;
+import dev.recallcheck.stores.internal.ChromaCollection;
+import dev.recallcheck.stores.internal.Json;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Jedis;
@@ -34,13 +47,11 @@ class LikelyCauseTest {
 
   private String finding(
       Adapter.Factory<Layer> layer, UnaryOperator<Check<ConversationMemory>> more) {
-    Result result =
-        more.apply(RecallCheck.conversation(layer).faults())
-            .seed(1)
-            .scenarios(400)
-            .stopAtFirstFinding()
-            .reportsIn(reports)
-            .run();
+    return finding(more.apply(RecallCheck.conversation(layer).faults()));
+  }
+
+  private String finding(Check<?> check) {
+    Result result = check.seed(1).scenarios(400).stopAtFirstFinding().reportsIn(reports).run();
     assertThat(result.findings()).as(result.toString()).hasSize(1);
     return result.findings().get(0).toString();
   }
@@ -122,5 +133,52 @@ class LikelyCauseTest {
 
     assertThat(finding(layer, check -> check.faults("refuse")))
         .contains("Likely cause: append returns as if all were well, although its RPUSH failed");
+  }
+
+  /** Keeps the records of all users in one collection, and reads it whole. */
+  private static final class Unfiltered implements LongTermMemory {
+    private final ChromaClient client;
+    private final ChromaCollection all;
+
+    Unfiltered(Context context) {
+      client = new ChromaClient(context.host(), context.port());
+      all = new ChromaCollection(client, context.namespace(), context.embedder(), Map.of());
+    }
+
+    @Override
+    public String put(Caller caller, MemoryRecord record) throws IOException {
+      ObjectNode request = Json.object().putPOJO("ids", List.of(record.id()));
+      request.putPOJO("documents", List.of(record.text()));
+      request.putPOJO("embeddings", List.of(all.embedder().embed(record.text())));
+      all.send("upsert", request);
+      return record.id();
+    }
+
+    @Override
+    public List<Hit> search(Caller caller, Query query) throws IOException {
+      ObjectNode request = Json.object().put("n_results", query.k());
+      request.putPOJO("query_embeddings", List.of(all.embedder().embed(query.text())));
+      JsonNode reply = all.send("query", request);
+      return IntStream.range(0, reply.at("/ids/0").size())
+          .mapToObj(
+              i ->
+                  new MemoryRecord(
+                      reply.at("/ids/0/" + i).asText(), reply.at("/documents/0/" + i).asText()))
+          .map(record -> new Hit(record, null))
+          .toList();
+    }
+
+    @Override
+    public void close() {
+      client.close();
+    }
+  }
+
+  @Test
+  void aReadOfASharedCollectionWithoutAFilterIsNamed() {
+    assertThat(finding(RecallCheck.longTerm(Unfiltered::new).faults()))
+        .startsWith("leak")
+        .containsPattern(
+            "Likely cause: (alice and bob|bob and alice) share one collection, and POST query has no filter");
   }
 }

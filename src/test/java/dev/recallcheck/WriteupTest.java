@@ -1,5 +1,6 @@
 package dev.recallcheck;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +9,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
@@ -99,15 +101,39 @@ class WriteupTest {
   }
 
   @Test
-  void theTextSaysThatAFindingIsKnownAndWhyUntilTheMarkIsTakenOff() throws IOException {
-    String before = beside(".txt");
+  void theTextAndThePageSayThatAFindingIsKnownAndWhyUntilTheMarkIsTakenOff() throws IOException {
+    List<String> before = List.of(beside(".txt"), beside(".html"));
 
     Commands.run("known", report.toString(), "--reason", "first");
-    Commands.run("known", report.toString(), "--reason", "up\nstream\u001b");
+    Commands.run("known", report.toString(), "--reason", "up\nstream\u001b <b>$1");
     assertThat(beside(".txt").lines().filter(line -> line.contains("Known")))
-        .containsExactly("  Known, so it fails no check: up\\nstream\\u001b");
+        .containsExactly("  Known, so it fails no check: up\\nstream\\u001b <b>$1");
+    assertThat(beside(".html"))
+        .containsOnlyOnce("Known, so")
+        .contains("fails no check: up\\nstream\\u001b &lt;b&gt;$1</p>");
 
     Commands.run("known", report.toString(), "--remove");
-    assertThat(beside(".txt")).isEqualTo(before);
+    assertThat(List.of(beside(".txt"), beside(".html"))).isEqualTo(before);
+  }
+
+  @Test
+  void markingAReportKeepsTheSchemaThatItNames() throws IOException {
+    String text =
+        beside(".json").replaceFirst("\\{", "{\n  \"\\$schema\": \"report.schema.json\",");
+    Path copy = Files.writeString(folder.resolve("copy.json"), text, UTF_16);
+
+    Commands.run("known", copy.toString());
+    Commands.run("known", copy.toString(), "--remove");
+
+    assertThat(copy).hasContent(text);
+  }
+
+  @Test
+  void theTextGivesThreeRacingClientsAColumnEachAndMoreALetterEach() throws IOException {
+    assertThat(HostileMemory.race(3, folder.resolve("three")).toString())
+        .containsPattern("client A +\\| client B +\\| client C\n");
+    assertThat(HostileMemory.race(5, folder.resolve("five")).toString())
+        .contains("  E: append(alice, s1, \"m4\")")
+        .doesNotContain(" | ");
   }
 }

@@ -7,7 +7,6 @@ import dev.recallcheck.internal.engine.Settings;
 import dev.recallcheck.internal.engine.Shard;
 import dev.recallcheck.internal.engine.Summary;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.server.ServerKind;
@@ -41,25 +40,13 @@ final class CheckCommand implements Callable<Integer> {
       description = "redis, chroma, chroma-raw or specimen:NAME.")
   @Nullable String target;
 
-  @Mixin ExecOptions exec = new ExecOptions();
-
-  @Option(
-      names = "--server",
-      paramLabel = "redis|chroma|http|none",
-      description = "With --exec: what the layer keeps its data in.")
-  @Nullable ServerKind kind;
+  @Mixin LayerOptions given = new LayerOptions();
 
   @Option(
       names = "--name",
       paramLabel = "NAME",
       description = "With --exec: says which saved reports are this check's. Default: the command.")
   @Nullable String name;
-
-  @Option(
-      names = "--model",
-      paramLabel = "FILE",
-      description = "The layer's contract. Default: the target's own, or the default one.")
-  @Nullable Path model;
 
   @Option(
       names = "--seed",
@@ -123,9 +110,13 @@ final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Chosen layer = layer();
-    ServerKind serverKind = serverKind(layer);
-    Contract contract = model == null ? layer.contract() : Contracts.load(model);
-    if (exec.oldCommand != null) {
+    ServerKind serverKind =
+        given
+            .serverOf(layer)
+            .orElseThrow(
+                () -> new SetupException("--exec needs --server redis, chroma, http or none"));
+    Contract contract = given.contract().orElse(layer.contract());
+    if (given.oldCommand != null) {
       Engine.requireUpgrades(contract);
     }
     Set<Fault> chosen = Settings.faultsNamed(faults == null ? List.of("all") : faults);
@@ -143,16 +134,15 @@ final class CheckCommand implements Callable<Integer> {
             chosen,
             output.files().reports(),
             Hints.withTest(
-                Pytest.of(exec, model, serverKind == ServerKind.HTTP ? server.url : null),
-                file -> Console.replayCommand(file, flags)),
+                Pytest.of(given, server.shownService(serverKind)),
+                file -> ReplayLine.of(file, flags)),
             workers,
             shard == null ? null : Shard.parse(shard),
             histories,
             console.watcher(output));
     ServerSpec spec = server.spec(serverKind, !noPersistence);
     try (Engine engine = Engine.start(layer.subject(topology), spec, contract, console::announce)) {
-      // A built-in target is there to be searched, and its saved reports would give the answer
-      // away.
+      // A built-in target is there to be searched, and its saved reports would give it away.
       Summary summary =
           engine.checkAfterSaved(settings, report -> target == null || report.known() != null);
       return console.conclude(summary, output);
@@ -160,7 +150,7 @@ final class CheckCommand implements Callable<Integer> {
   }
 
   private Chosen layer() {
-    Optional<Chosen> child = exec.chosen();
+    Optional<Chosen> child = given.child();
     if (target == null) {
       return child.orElseThrow(
           () ->
@@ -174,14 +164,5 @@ final class CheckCommand implements Callable<Integer> {
       throw new SetupException("--name goes with --exec");
     }
     return Chosen.target(BuiltIn.named(target));
-  }
-
-  private ServerKind serverKind(Chosen layer) {
-    ServerKind own = layer.server();
-    if (own != null && kind != null && own != kind) {
-      throw new SetupException(layer.name() + " runs on " + own + ", not on " + kind);
-    }
-    return Optional.ofNullable(own != null ? own : kind)
-        .orElseThrow(() -> new SetupException("--exec needs --server redis, chroma, http or none"));
   }
 }

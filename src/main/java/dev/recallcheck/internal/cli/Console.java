@@ -1,12 +1,8 @@
 package dev.recallcheck.internal.cli;
 
-import dev.recallcheck.internal.Secrets;
-import dev.recallcheck.internal.bridge.ShellWords;
 import dev.recallcheck.internal.engine.Summary;
 import dev.recallcheck.internal.engine.Watcher;
 import dev.recallcheck.internal.report.Json;
-import java.io.File;
-import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -16,6 +12,9 @@ import picocli.CommandLine.Spec;
 /** Where a command writes. */
 @Command
 final class Console {
+  private static final long LIVE_MILLIS = 200;
+  private static final long LOGGED_MILLIS = 15_000;
+
   @Spec(Spec.Target.MIXEE)
   CommandLine.Model.@Nullable CommandSpec spec;
 
@@ -25,7 +24,12 @@ final class Console {
 
   /** Shows a search's progress, and its result so far if it is interrupted. */
   Watcher watcher(OutputOptions output) {
-    return new Progress(command().getErr(), terminal(), summary -> conclude(summary, output));
+    boolean live = terminal().live();
+    return new Progress(
+        command().getErr(),
+        live,
+        live ? LIVE_MILLIS : LOGGED_MILLIS,
+        summary -> conclude(summary, output));
   }
 
   private Terminal terminal() {
@@ -49,25 +53,5 @@ final class Console {
 
   private CommandLine command() {
     return Objects.requireNonNull(spec).commandLine();
-  }
-
-  /** The command that replays a report, ready to paste into a shell. */
-  static String replayCommand(Path report, String flags) {
-    String path = report.toString();
-    String file = ShellWords.quote(path.startsWith("-") ? "./" + path : path);
-    // A front that starts us, such as the pytest call, knows better how its users replay.
-    String own = System.getProperty("recallcheck.replay");
-    return own != null
-        ? Secrets.hide(own).replace("{}", file)
-        : program() + " replay " + file + flags;
-  }
-
-  private static String program() {
-    String named = System.getProperty("recallcheck.command");
-    String classPath = System.getProperty("java.class.path", "");
-    if (named == null && classPath.endsWith(".jar") && !classPath.contains(File.pathSeparator)) {
-      return "java -jar " + ShellWords.quote(classPath);
-    }
-    return ShellWords.quote(named == null ? "./recallcheck" : named);
   }
 }

@@ -59,7 +59,7 @@ final class DemoCommand implements Callable<Integer> {
               true,
               EnumSet.allOf(Fault.class),
               reports,
-              file -> Console.replayCommand(file, "")));
+              file -> ReplayLine.of(file, "")));
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.init.Installation;
 import dev.recallcheck.internal.init.Language;
 import dev.recallcheck.internal.init.Starter;
+import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Words;
 import java.nio.file.Path;
@@ -39,11 +40,13 @@ final class InitCommand implements Runnable {
 
   @Override
   public void run() {
-    boolean longTerm = Words.fold(memory).equals("longterm");
-    if (!longTerm && !Words.fold(memory).equals("conversation")) {
-      throw new SetupException("--memory is conversation or long-term, not " + Show.quoted(memory));
-    }
+    Memory kind =
+        Words.find(Memory.class, memory)
+            .orElseThrow(
+                () ->
+                    new SetupException(
+                        "--memory is conversation or long-term, not " + Show.quoted(memory)));
     Language chosen = language == null ? Language.of(dir) : language;
-    console.print(new Starter(chosen, longTerm, dir, Installation.running()).write());
+    console.print(new Starter(chosen, kind, dir, Installation.running()).write());
   }
 }

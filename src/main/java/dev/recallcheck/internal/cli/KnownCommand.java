@@ -51,7 +51,7 @@ final class KnownCommand implements Runnable {
     String shown = Show.visible(file.toString());
     String kept = Objects.requireNonNullElse(report.known(), "");
     try {
-      Reports.remark(
+      KnownMark.write(
           report.withKnown(remove ? null : Objects.requireNonNullElse(reason, kept)), file);
     } catch (IOException e) {
       throw new SetupException("cannot write " + shown + ": " + Show.visible(e.toString()), e);

@@ -8,6 +8,7 @@ import dev.recallcheck.internal.report.Documents;
 import dev.recallcheck.internal.report.Node;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -61,7 +62,7 @@ final class MergeCommand implements Callable<Integer> {
     if (!Files.isDirectory(input)) {
       return List.of(input);
     }
-    try (Stream<Path> files = Files.walk(input, java.nio.file.FileVisitOption.FOLLOW_LINKS)) {
+    try (Stream<Path> files = Files.walk(input, FileVisitOption.FOLLOW_LINKS)) {
       return files
           .filter(file -> String.valueOf(file.getFileName()).matches("shard-\\d+-of-\\d+\\.jsonl"))
           .sorted()

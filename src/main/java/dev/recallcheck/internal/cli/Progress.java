@@ -11,24 +11,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows where a search stands: on one line that is written over, or in a log now and then. */
 final class Progress implements Watcher {
-  private static final long LIVE_MILLIS = 200;
-  private static final long LOGGED_MILLIS = 15_000;
   private static final String ERASE = "\r\u001b[K";
 
   private final PrintWriter err;
   private final boolean live;
+  private final long periodMillis;
   private final Consumer<Summary> conclusion;
   private @Nullable Timer timer;
 
-  Progress(PrintWriter err, Terminal terminal, Consumer<Summary> conclusion) {
+  Progress(PrintWriter err, boolean live, long periodMillis, Consumer<Summary> conclusion) {
     this.err = err;
-    this.live = terminal.live();
+    this.live = live;
+    this.periodMillis = periodMillis;
     this.conclusion = conclusion;
   }
 
   @Override
   public synchronized void began(Supplier<String> progress) {
-    long period = live ? LIVE_MILLIS : LOGGED_MILLIS;
+
     timer = new Timer("recallcheck-progress", true);
     timer.schedule(
         new TimerTask() {
@@ -37,8 +37,8 @@ final class Progress implements Watcher {
             show(progress.get());
           }
         },
-        period,
-        period);
+        periodMillis,
+        periodMillis);
   }
 
   private synchronized void show(String line) {

@@ -4,7 +4,6 @@ import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.bridge.ChildCommand;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.report.RegressionTest;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The regression test for a layer in Python. */
@@ -12,26 +11,26 @@ final class Pytest {
   private Pytest() {}
 
   /** Null unless the layer seems to be written in Python. */
-  static @Nullable RegressionTest of(ExecOptions exec, @Nullable Path model, @Nullable String url) {
+  static @Nullable RegressionTest of(LayerOptions layer, @Nullable String shownUrl) {
     // The pytest call knows the adapter's class, where we see only a command.
     String given = System.getProperty("recallcheck.pytest.arguments");
     if (given != null) {
       return test(System.getProperty("recallcheck.pytest.import", ""), Secrets.hide(given));
     }
-    if (exec.command == null
-        || ChildCommand.parse(exec.command).words().stream()
+    if (layer.command == null
+        || ChildCommand.parse(layer.command).words().stream()
             .noneMatch(word -> word.matches("(.*/)?python[\\d.]*|.*\\.py"))) {
       return null;
     }
-    String arguments = command(exec.command);
-    if (exec.oldCommand != null) {
-      arguments += ", upgrading_from=" + command(exec.oldCommand);
+    String arguments = command(layer.command);
+    if (layer.oldCommand != null) {
+      arguments += ", upgrading_from=" + command(layer.oldCommand);
     }
-    if (model != null) {
-      arguments += ", contract=" + RegressionTest.python(model.toString());
+    if (layer.model != null) {
+      arguments += ", contract=" + RegressionTest.python(layer.model.toString());
     }
-    if (url != null) {
-      arguments += ", url=" + RegressionTest.python(Secrets.hide(url));
+    if (shownUrl != null) {
+      arguments += ", url=" + RegressionTest.python(shownUrl);
     }
     return test("", arguments);
   }

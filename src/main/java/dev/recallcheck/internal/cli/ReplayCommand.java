@@ -7,7 +7,6 @@ import dev.recallcheck.internal.engine.Replay;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Words;
-import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.report.Json;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
@@ -40,26 +39,13 @@ final class ReplayCommand implements Callable<Integer> {
       description = "Default: 10, or more if the failure depends on chance.")
   @Nullable Integer times;
 
-  @Mixin ExecOptions exec = new ExecOptions();
-
-  @Option(
-      names = "--server",
-      paramLabel = "redis|chroma|http|none",
-      description = "Not needed: the report names it.",
-      hidden = true)
-  @Nullable ServerKind kind;
+  @Mixin LayerOptions given = new LayerOptions();
 
   @Option(
       names = "--target",
       paramLabel = "TARGET",
       description = "A target in place of the one that failed.")
   @Nullable String name;
-
-  @Option(
-      names = "--model",
-      paramLabel = "FILE",
-      description = "A contract in place of the report's own.")
-  @Nullable Path model;
 
   @Mixin ServerOptions server = new ServerOptions();
 
@@ -74,12 +60,12 @@ final class ReplayCommand implements Callable<Integer> {
       throw new SetupException("--times must be at least 1, not " + times);
     }
     Report report = Reports.load(file);
-    if (name != null && exec.command != null) {
+    if (name != null && given.command != null) {
       throw new SetupException("give --target or --exec, not both");
     }
-    Chosen layer = exec.chosen().orElseGet(() -> Chosen.target(target(report)));
-    ServerKind wanted = kind != null ? kind : layer.server();
-    if (wanted != null && wanted != report.server()) {
+    Chosen layer = given.child().orElseGet(() -> Chosen.target(target(report)));
+    ServerKind wanted = given.serverOf(layer).orElse(report.server());
+    if (wanted != report.server()) {
       throw new SetupException(
           "the report is for "
               + report.server()
@@ -88,7 +74,7 @@ final class ReplayCommand implements Callable<Integer> {
               + " runs on "
               + wanted);
     }
-    Contract contract = model == null ? report.contract() : Contracts.load(model);
+    Contract contract = given.contract().orElse(report.contract());
     ServerSpec spec = server.spec(report.server(), report.persistent() || server.url != null);
     try (Engine engine =
         Engine.start(layer.subject(report.topology()), spec, contract, console::announce)) {

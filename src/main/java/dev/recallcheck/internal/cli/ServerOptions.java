@@ -2,6 +2,7 @@ package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.bridge.ShellWords;
+import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.server.ServerKind;
 import dev.recallcheck.internal.server.ServerSpec;
 import org.jspecify.annotations.Nullable;
@@ -29,10 +30,21 @@ final class ServerOptions {
     return new ServerSpec(kind, runtime, url, image, persistent);
   }
 
-  /** What a replay command needs in order to reach the user's service again. */
-  String replayFlags(ServerKind kind) {
+  /** The address of the user's service, without its secrets; null for any other server. */
+  @Nullable String shownService(ServerKind kind) {
     return kind == ServerKind.HTTP && url != null
-        ? " --url " + ShellWords.quote(Secrets.hide(url.replaceAll("://.*@", "://***@")))
-        : "";
+        ? Secrets.hide(url.replaceAll("://.*@", "://***@"))
+        : null;
+  }
+
+  /** What a replay command needs in order to meet the same server again. */
+  String replayFlags(ServerKind kind) {
+    return flag("--url", shownService(kind))
+        + flag("--runtime", runtime == ServerSpec.Launch.AUTO ? null : Words.of(runtime))
+        + flag("--image", image);
+  }
+
+  private static String flag(String name, @Nullable String value) {
+    return value == null ? "" : " " + name + " " + ShellWords.quote(value);
   }
 }

@@ -5,7 +5,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /** A language that there are templates for, with the files that they become. */
@@ -48,9 +47,5 @@ public enum Language {
     return buildFiles.stream()
         .filter(name -> Files.exists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS))
         .findFirst();
-  }
-
-  String label() {
-    return name().toLowerCase(Locale.ROOT);
   }
 }

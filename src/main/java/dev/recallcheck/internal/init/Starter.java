@@ -1,32 +1,35 @@
 package dev.recallcheck.internal.init;
 
 import dev.recallcheck.internal.bridge.ShellWords;
+import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.report.Json;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import dev.recallcheck.internal.report.Packed;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** A check that passes as written, for a user to turn into their own. */
 public final class Starter {
+  private static final String IGNORED =
+      "# Commit the reports: each is a regression test. These are of one run.\n*.html\nshard-*.jsonl\n";
+
   private final Language language;
-  private final boolean longTerm;
+  private final Memory memory;
   private final Path folder;
   private final Installation installation;
   private final String buildFile;
   private final boolean hasBuildFile;
 
-  public Starter(Language language, boolean longTerm, Path folder, Installation installation) {
+  public Starter(Language language, Memory memory, Path folder, Installation installation) {
     this.language = language;
-    this.longTerm = longTerm;
+    this.memory = memory;
     this.folder = folder;
     this.installation = installation;
     this.hasBuildFile = language.buildFileIn(folder).isPresent();
@@ -51,15 +54,19 @@ public final class Starter {
   }
 
   private Map<Path, String> files() {
-    String memory = longTerm ? "long-term" : "conversation";
+
     Map<Path, String> files = new LinkedHashMap<>();
     files.put(
         folder.resolve(language.adapter),
-        template(language.label() + "/" + memory, language.adapter));
-    files.put(folder.resolve("models/memory.yaml"), template(memory, "memory.yaml"));
-    files.put(folder.resolve(language.test), template(language.label(), language.test));
+        template(Words.of(language) + "/" + Words.of(memory), language.adapter));
+    files.put(folder.resolve("models/memory.yaml"), template(Words.of(memory), "memory.yaml"));
+    files.put(folder.resolve(language.test), template(Words.of(language), language.test));
     if (!hasBuildFile) {
-      files.put(folder.resolve(buildFile), template(language.label(), buildFile));
+      files.put(folder.resolve(buildFile), template(Words.of(language), buildFile));
+    }
+    Path ignored = folder.resolve("shrink-reports/.gitignore");
+    if (!Files.exists(ignored, LinkOption.NOFOLLOW_LINKS)) {
+      files.put(ignored, IGNORED);
     }
     return files;
   }
@@ -118,15 +125,10 @@ public final class Starter {
   }
 
   private String template(String group, String file) {
-    String name = "/dev/recallcheck/init/" + group + "/" + Path.of(file).getFileName();
-    try (InputStream in = Objects.requireNonNull(Starter.class.getResourceAsStream(name), name)) {
-      return new String(in.readAllBytes(), StandardCharsets.UTF_8)
-          .replace("{{entry}}", longTerm ? "longTerm" : "conversation")
-          .replace("\"{{helper}}\"", literal("file:" + installation.checkout() + "/bridge/node"))
-          .replace("\"{{jar}}\"", literal(installation.jar().toString()));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Packed.text("init/" + group + "/" + Path.of(file).getFileName())
+        .replace("{{entry}}", memory == Memory.LONG_TERM ? "longTerm" : "conversation")
+        .replace("\"{{helper}}\"", literal("file:" + installation.checkout() + "/bridge/node"))
+        .replace("\"{{jar}}\"", literal(installation.jar().toString()));
   }
 
   private static String literal(String text) {

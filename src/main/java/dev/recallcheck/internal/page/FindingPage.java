@@ -8,9 +8,14 @@ import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.report.Json;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Writeup;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** One finding: on a page of its own, or as a part of its check's. */
 public final class FindingPage {
+  private static final Pattern NOTE_PLACE = Pattern.compile("</h1>(<p class=\"known\">[^<]*</p>)?");
+
   private final Markup html;
   private final Writeup writeup;
   private final Report report;
@@ -32,6 +37,14 @@ public final class FindingPage {
         Words.of(report.anomaly()) + ": " + writeup.explanation().summary(),
         Show.visible(report.check()) + " on " + report.server(),
         html -> new FindingPage(html, writeup, 1).write());
+  }
+
+  /** A page of {@link #of} with this note under its verdict, in place of any earlier one. */
+  public static String noted(String page, @Nullable String note) {
+    Markup added = note == null ? new Markup() : new Markup().tag("p", note, "class", "known");
+    return NOTE_PLACE
+        .matcher(page)
+        .replaceFirst("</h1>" + Matcher.quoteReplacement(added.toString()));
   }
 
   void write() {

@@ -2,18 +2,16 @@ package dev.recallcheck.internal.page;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.recallcheck.internal.report.Packed;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
-import java.util.Objects;
 import java.util.function.Consumer;
 
 /** What every page has around its content. */
 final class Frame {
-  private static final String STYLE = style();
+  /** A browser hashes the sheet with plain line feeds, whatever git has checked out. */
+  private static final String STYLE = Packed.text("internal/page/page.css").replaceAll("\\s+", " ");
 
   /** The browser may use this one style sheet, and may load, run and send nothing. */
   private static final String POLICY =
@@ -44,15 +42,6 @@ final class Frame {
   private static void body(Markup html, String check, Consumer<Markup> content) {
     html.tag("header", () -> html.tag("strong", "RecallCheck").tag("span", check))
         .tag("main", () -> content.accept(html));
-  }
-
-  private static String style() {
-    try (InputStream in = Objects.requireNonNull(Frame.class.getResourceAsStream("page.css"))) {
-      // A browser hashes the sheet with plain line feeds, whatever git has checked out.
-      return new String(in.readAllBytes(), UTF_8).replaceAll("\\s+", " ");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private static String sha256(String text) {

@@ -7,13 +7,8 @@ import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Words;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -37,13 +32,7 @@ public final class Contracts {
 
   /** One of the contracts in {@code models/}, which are packed into the jar. */
   public static Contract packed(String name) {
-    try (InputStream in = Contracts.class.getResourceAsStream("/dev/recallcheck/models/" + name)) {
-      return parse(
-          new String(Objects.requireNonNull(in, name).readAllBytes(), StandardCharsets.UTF_8),
-          name);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return parse(Packed.text("models/" + name), name);
   }
 
   /** The contract with these YAML lines in the place of its own. */

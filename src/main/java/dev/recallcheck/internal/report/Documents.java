@@ -83,4 +83,19 @@ public final class Documents {
     }
     return new SetupException(Show.visible("the " + content + " " + path + " " + problem), e);
   }
+
+  /** Refuses a file that a later RecallCheck wrote. */
+  static void requireVersion(Node root, String what, int newest) {
+    Node version = root.required("version");
+    if (version.atLeast(1) > newest) {
+      throw version.error(
+          "the "
+              + what
+              + " has format version "
+              + version.text()
+              + ", and this RecallCheck reads up to "
+              + newest
+              + "; upgrade it");
+    }
+  }
 }

@@ -6,6 +6,8 @@ import java.util.Map;
 
 /** The rules under which a parser builds one tree of nodes, whatever its syntax. */
 final class Growth {
+  static final String SCHEMA = "$schema";
+
   private static final int DEEPEST = 100;
   private static final int LONGEST_NAME = 80;
 
@@ -38,7 +40,7 @@ final class Growth {
 
   /** Puts a node under its name. At the top, {@code $schema} is for editors, and is passed over. */
   static void put(Map<String, Node> map, Node child, int depth) {
-    boolean forEditors = depth == 0 && child.name().equals("$schema");
+    boolean forEditors = depth == 0 && child.name().equals(SCHEMA);
     if (!forEditors && map.put(child.name(), child) != null) {
       throw child.error("the key " + Show.quoted(child.name()) + " is given twice");
     }

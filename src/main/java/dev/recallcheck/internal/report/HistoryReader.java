@@ -75,7 +75,7 @@ final class HistoryReader {
     if (began) {
       throw node.error("the format may only stand first; verify each history from its own file");
     }
-    Reports.requireVersion(node, "history", Histories.VERSION);
+    Documents.requireVersion(node, "history", Histories.VERSION);
     node.only("format", "version", "ownRun", "followsClock");
     ownRun = node.optional("ownRun").map(Node::bool).orElse(false);
     followsClock = ownRun && node.required("followsClock").bool();

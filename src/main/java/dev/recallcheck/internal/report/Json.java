@@ -1,11 +1,14 @@
 package dev.recallcheck.internal.report;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.UncheckedIOException;
+import java.util.Optional;
 import java.util.StringJoiner;
 
 /**
@@ -13,9 +16,7 @@ import java.util.StringJoiner;
  */
 public final class Json {
   private static final ObjectMapper MAPPER =
-      com.fasterxml.jackson.databind.json.JsonMapper.builder()
-          .enable(com.fasterxml.jackson.core.json.JsonWriteFeature.ESCAPE_NON_ASCII)
-          .build();
+      JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
 
   private Json() {}
 
@@ -33,6 +34,11 @@ public final class Json {
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** The text under a key of a JSON object. */
+  static Optional<String> textUnder(String key, String json) throws JsonProcessingException {
+    return Optional.ofNullable(MAPPER.readTree(json).path(key).textValue());
   }
 
   /** The same line for equal values, whatever the order of their keys. */

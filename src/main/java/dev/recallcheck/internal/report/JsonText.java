@@ -121,7 +121,11 @@ final class JsonText {
     String cause =
         cutOff || message.contains("end-of-input")
             ? "the " + (file.isEmpty() ? "line" : "file") + " is cut off"
-            : message.replace("maybe a (non-standard) comment?", "JSON has no comments");
+            : message
+                .replace("maybe a (non-standard) comment?", "JSON has no comments")
+                .replaceFirst(
+                    "^Unexpected character \\('([}\\]])'.*(start field name|expected a (valid )?value).*",
+                    "a key or a value is missing before $1; JSON allows no comma after the last one");
     return new Node(file, linesBefore + parser.currentLocation().getLineNr(), "", null)
         .error("not valid JSON: " + cause);
   }

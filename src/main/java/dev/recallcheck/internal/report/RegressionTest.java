@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * How to write the test that replays one report.
@@ -36,7 +37,9 @@ public record RegressionTest(Framework framework, String setUp, String arguments
         "void fixed_" + name + "() {",
         "  // check() stands for your check, without its assertHolds().",
         "  try (var session = check().open()) {",
-        "    session.assertFixed(java.nio.file.Path.of(" + literal(report.toString(), true) + "));",
+        "    session.assertFixed(java.nio.file.Path.of("
+            + literal(report.toString().chars())
+            + "));",
         "  }",
         "}");
   }
@@ -51,14 +54,14 @@ public record RegressionTest(Framework framework, String setUp, String arguments
 
   /** A text as a string in Python. */
   public static String python(String text) {
-    return literal(text, false);
+    return literal(text.codePoints());
   }
 
   /**
    * All ASCII. Java reads a unicode escape before the string, so a line break takes an octal one.
    */
-  private static String literal(String text, boolean java) {
-    return (java ? text.chars() : text.codePoints())
+  private static String literal(IntStream characters) {
+    return characters
         .mapToObj(
             c -> {
               if (c == '"' || c == '\\') {

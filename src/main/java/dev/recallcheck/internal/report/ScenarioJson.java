@@ -148,7 +148,7 @@ public final class ScenarioJson {
             .orElse(null));
   }
 
-  private static int client(Node node) {
+  static int client(Node node) {
     return (int) node.whole(0, MOST_CLIENTS - 1);
   }
 

@@ -2,8 +2,11 @@ package dev.recallcheck.internal.report;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import java.util.UUID;
 
@@ -13,6 +16,10 @@ public final class WholeFile {
 
   /** Makes the folder too. */
   public static void write(Path file, String content) throws IOException {
+    if (isStream(file)) {
+      Files.writeString(file, content, StandardOpenOption.APPEND);
+      return;
+    }
     Files.createDirectories(Objects.requireNonNull(file.toAbsolutePath().getParent()));
     Path draft = Path.of(file + "." + UUID.randomUUID() + ".tmp");
     try {
@@ -20,6 +27,17 @@ public final class WholeFile {
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
+    }
+  }
+
+  /** A pipe, a device or a link such as /dev/stdout. To move a draft there would destroy it. */
+  private static boolean isStream(Path file) {
+    try {
+      var kind = Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+      return kind.isOther()
+          || (kind.isSymbolicLink() && file.normalize().toString().matches("/(dev|proc)/.*"));
+    } catch (IOException notThere) {
+      return false;
     }
   }
 }

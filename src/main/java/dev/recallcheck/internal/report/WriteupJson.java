@@ -13,13 +13,12 @@ import java.util.List;
  * gone. The result may come from anywhere, so each text is made visible again as it is read.
  */
 public final class WriteupJson {
-  private static final int LAST_CLIENT = 63;
 
   private WriteupJson() {}
 
   /** Adds to a finding that has its {@code report} already. */
   public static void write(Writeup writeup, ObjectNode finding) {
-    finding.set("case", Reports.toJson(writeup.report()));
+    finding.set("case", ReportJson.write(writeup.report()));
     finding.set("explanation", Json.tree(writeup.explanation()));
     finding.set("change", Json.tree(writeup.change()));
     Writeup.Saved saved = writeup.saved();
@@ -33,7 +32,7 @@ public final class WriteupJson {
 
   public static Writeup read(Node finding) {
     return new Writeup(
-        Reports.read(finding.required("case")),
+        ReportJson.read(finding.required("case")),
         explanation(finding.required("explanation")),
         lines(finding, "change"),
         finding.optional("report").map(file -> saved(finding)).orElse(null));
@@ -56,7 +55,7 @@ public final class WriteupJson {
   private static Explanation explanation(Node json) {
     return new Explanation(
         line(json, "summary"),
-        json.required("clients").list().stream().map(WriteupJson::client).toList(),
+        json.required("clients").list().stream().map(ScenarioJson::client).toList(),
         json.required("phases").list().stream().map(WriteupJson::phase).toList(),
         line(json, "witness"),
         line(json, "read"),
@@ -76,7 +75,7 @@ public final class WriteupJson {
   private static Event event(Node json) {
     return new Event(
         json.required("type").choice(Event.Type.class),
-        client(json.required("client")),
+        ScenarioJson.client(json.required("client")),
         line(json, "text"),
         line(json, "reply"),
         json.required("minor").bool(),
@@ -84,10 +83,6 @@ public final class WriteupJson {
         json.required("states").list().stream()
             .map(state -> new Event.State(line(state, "place"), lines(state, "choices")))
             .toList());
-  }
-
-  private static int client(Node json) {
-    return (int) json.whole(0, LAST_CLIENT);
   }
 
   private static String line(Node json, String key) {

@@ -1,4 +1,4 @@
-/** The files that users read and write: contracts and shrink reports, as text and as JSON. */
+/** The files that users read and write: contracts, shrink reports and histories. */
 @NullMarked
 package dev.recallcheck.internal.report;
 

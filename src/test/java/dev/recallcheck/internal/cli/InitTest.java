@@ -3,13 +3,14 @@ package dev.recallcheck.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.recallcheck.Commands;
+import dev.recallcheck.Commands.Ran;
 import dev.recallcheck.internal.init.Installation;
 import dev.recallcheck.internal.init.Language;
 import dev.recallcheck.internal.init.Starter;
+import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.report.Contracts;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,16 +24,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class InitTest {
   @TempDir Path folder;
 
-  private record Ran(int exit, String out, String err) {}
-
   private static Ran init(Path dir, String... args) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    String[] line =
+    return Commands.run(
         Stream.concat(Stream.of("init", "--dir", dir.toString()), Stream.of(args))
-            .toArray(String[]::new);
-    int exit = Main.run(line, new PrintWriter(out, true), new PrintWriter(err, true));
-    return new Ran(exit, out.toString(), err.toString());
+            .toArray(String[]::new));
   }
 
   private List<String> files() throws IOException {
@@ -62,7 +57,7 @@ class InitTest {
           .contains(memory.equals("long-term") ? "search(" : "history(");
       assertThat(dir.resolve("models/memory.yaml")).content().contains("memory: " + memory);
     }
-    assertThat(files()).hasSize(8);
+    assertThat(files()).hasSize(10);
   }
 
   @ParameterizedTest
@@ -86,7 +81,7 @@ class InitTest {
       String build, String test, String addition) throws IOException {
     Files.writeString(folder.resolve(build), "mine");
     assertThat(init(folder).out()).contains(addition);
-    assertThat(files()).contains(test).hasSize(4);
+    assertThat(files()).contains(test).hasSize(5);
     assertThat(folder.resolve(build)).hasContent("mine");
   }
 
@@ -132,7 +127,7 @@ class InitTest {
     Path checkout = folder.resolve("a \"b\" $c");
     Files.createDirectories(checkout.resolve("bridge/python/src/recallcheck"));
     Installation installation = new Installation(checkout.resolve("target/x.jar"));
-    String said = new Starter(Language.NODE, false, folder, installation).write();
+    String said = new Starter(Language.NODE, Memory.CONVERSATION, folder, installation).write();
     assertThat(said).contains("'" + checkout + "/bridge/node'");
     assertThat(
             new ObjectMapper()
@@ -146,11 +141,29 @@ class InitTest {
   @Test
   void aLoneJarAsksForACheckoutAndThePythonPackageDoesNot() throws IOException {
     Installation installation = new Installation(folder.resolve("recallcheck.jar"));
-    assertThat(new Starter(Language.PYTHON, false, folder.resolve("a"), installation).write())
+    assertThat(
+            new Starter(Language.PYTHON, Memory.CONVERSATION, folder.resolve("a"), installation)
+                .write())
         .contains("your checkout", "pip install pytest redis /path/to/recallcheck\n");
     Files.createFile(folder.resolve("__init__.py"));
-    assertThat(new Starter(Language.PYTHON, false, folder.resolve("b"), installation).write())
+    assertThat(
+            new Starter(Language.PYTHON, Memory.CONVERSATION, folder.resolve("b"), installation)
+                .write())
         .contains("pip install pytest redis\n")
         .doesNotContain("checkout");
+  }
+
+  @Test
+  void gitIsToldToKeepReportsAndNotTheirPagesUnlessTheUserHasSaidOtherwise() throws Exception {
+    init(folder, "python");
+    String script =
+        "git init -q . && git check-ignore shrink-reports/a.json shrink-reports/a.txt shrink-reports/a.html b.html";
+    Process git = new ProcessBuilder("sh", "-c", script).directory(folder.toFile()).start();
+    assertThat(git.getInputStream()).hasContent("shrink-reports/a.html");
+
+    Path own = Files.createDirectories(folder.resolve("own/shrink-reports")).resolve(".gitignore");
+    Files.writeString(own, "mine");
+    assertThat(init(folder.resolve("own")).exit()).isZero();
+    assertThat(own).hasContent("mine");
   }
 }

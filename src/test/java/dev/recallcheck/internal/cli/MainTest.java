@@ -104,7 +104,9 @@ class MainTest {
       check redis --out DIR/typo.yaml       | is a file
       check redis --uri=redis://:word@h     | redis://***@h
       replay DIR/cut.json                   | the file is cut off
-      replay models/redis.yaml              | not valid JSON
+      replay shrink-reports/torn-record-10c3.json --target redis --server chroma | redis runs on redis
+          replay shrink-reports/torn-record-10c3.json --target redis | the report is for chroma
+          replay models/redis.yaml              | not valid JSON
       replay DIR/cut.json --times 0         | at least 1
       """)
   void badInputExitsTwoWithOneLineThatNamesTheCause(String line, String cause) throws IOException {

@@ -6,14 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.recallcheck.Commands;
 import java.io.File;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -24,19 +27,54 @@ class MannersTest {
 
   @TempDir Path folder;
 
-  private String onTerminal(String noColour) throws IOException {
+  private String onTerminal(String ci, String noColour) throws IOException {
     ProcessBuilder builder =
         Commands.inNewJvm("check", "redis", "--time", "1s", "--out", folder.toString());
     builder.command().addAll(0, List.of("python3", "-c", ON_TERMINAL));
-    builder.environment().putAll(Map.of("TERM", "xterm", "CI", "", "NO_COLOR", noColour));
+    builder.environment().putAll(Map.of("TERM", "xterm", "CI", ci, "NO_COLOR", noColour));
     Process process = builder.redirectInput(new File("/dev/null")).start();
     return new String(process.getInputStream().readAllBytes(), UTF_8);
   }
 
   @Test
   void aTerminalGetsLiveProgressAndColourUnlessNoColorIsSet() throws IOException {
-    assertThat(onTerminal("")).contains("\r\u001b[Kseed ", "\r\u001b[K\u001b[1;32mpass\u001b[0m: ");
-    assertThat(onTerminal("1")).contains("\r\u001b[Kpass: ").doesNotContain("\u001b[1;");
+    assertThat(onTerminal("", ""))
+        .contains("\r\u001b[Kseed ", "\r\u001b[K\u001b[1;32mpass\u001b[0m: ");
+    assertThat(onTerminal("", "1")).contains("\r\u001b[Kpass: ").doesNotContain("\u001b[1;");
+  }
+
+  @Test
+  void inCiEvenATerminalGetsNoLineThatIsWrittenOver() throws IOException {
+    assertThat(onTerminal("true", "1")).contains("pass: ").doesNotContain("\u001b");
+  }
+
+  @Test
+  @Timeout(60)
+  void aLogGetsItsProgressAsPlainLines() throws InterruptedException {
+    StringWriter log = new StringWriter();
+    CountDownLatch asked = new CountDownLatch(3);
+    Progress progress = new Progress(new PrintWriter(log), false, 1, summary -> {});
+
+    progress.began(
+        () -> {
+          asked.countDown();
+          return "so far";
+        });
+    asked.await();
+    progress.ended();
+
+    assertThat(log.toString()).matches("(so far\n){2,}");
+  }
+
+  @Test
+  void aPassSaysWhatItExercisedAndWhatItCouldNot() {
+    String line = "check redis --seed 1 --scenarios 20 --faults reopen --out " + folder;
+
+    assertThat(Commands.run(line.split(" ")).out())
+        .containsPattern("^pass: .* 20 scenarios, [1-9]\\d* operations")
+        .containsPattern("[1-9]\\d* with gated races")
+        .containsPattern("faults: reopen [1-9]")
+        .containsPattern("not exercised: .*restart");
   }
 
   @ParameterizedTest
@@ -99,22 +137,11 @@ class MannersTest {
 
   @Test
   void helpHasExamplesAndTheVersionIsShown() {
-    for (String command : List.of("check", "replay", "known", "merge")) {
+    for (String command : List.of("check", "replay", "verify", "known", "merge", "init")) {
       assertThat(Commands.run(command, "--help").out())
           .contains("Example", "recallcheck " + command);
     }
     assertThat(Commands.run("--help").out()).contains("Examples:", "Exit codes");
     assertThat(Commands.run("--version").out()).startsWith("recallcheck ");
-  }
-
-  @Test
-  void aFindingThatCannotBeSavedIsStillPrinted() throws IOException {
-    Path blocked = Files.createFile(folder.resolve("file")).resolve("reports");
-
-    Commands.Ran ran =
-        Commands.run("check", "specimen:key-without-user", "--first", "--out", blocked.toString());
-
-    assertThat(ran.out()).contains("leak: ", "history(", "The report could not be saved");
-    assertThat(ran.exit()).isEqualTo(1);
   }
 }

@@ -114,9 +114,10 @@ public final class FileParsers {
   }
 
   private static Runnable report(MeteredText text) throws IOException {
-    Report report = Reports.read(json(whole(text)));
+    Report report = ReportJson.read(json(whole(text)));
     return () ->
-        assertThat(Reports.read(json(Json.document(Reports.toJson(report))))).isEqualTo(report);
+        assertThat(ReportJson.read(json(Json.document(ReportJson.write(report)))))
+            .isEqualTo(report);
   }
 
   private static Node json(String text) {

@@ -67,7 +67,7 @@ enum Format {
   Path copy(Path file, Path to) throws IOException {
     switch (this) {
       case CONTRACT -> Files.writeString(to, Json.line(Contracts.toJson(Contracts.load(file))));
-      case REPORT -> Files.writeString(to, Json.document(Reports.toJson(Reports.load(file))));
+      case REPORT -> Files.writeString(to, Json.document(ReportJson.write(Reports.load(file))));
       case HISTORY -> Histories.write(Histories.read(file, null, null).history(), to);
     }
     return to;

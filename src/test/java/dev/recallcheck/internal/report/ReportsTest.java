@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.recallcheck.adapter.Caller;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -106,6 +108,8 @@ class ReportsTest {
           "op":"append"      | "op":"put"             | 16 | not an operation of conversation memory
           "user":"alice",    | ''                     | 16 | has no "user"
           ["m1"]             | []                     | 16 | messages is empty
+          ["m1"]             | ["m1",]                | 16 | no comma after the last
+          ["m1"]             | ["m1"],                | 16 | no comma after the last
           "client":0         | "client":64            | 16 | client must be from 0 to 63
           "client":0         | "client":0,"client":1  | 16 | is given twice
           "client":0         | "fault":"kill"         | 16 | kill is a step of its own
@@ -165,6 +169,43 @@ class ReportsTest {
     assertThat(folder.resolve("r.txt")).hasContent("text");
     assertThat(Reports.loadAll(folder)).isEqualTo(Map.of(file, SMALL, shouted, SMALL));
     assertThat(Reports.loadAll(folder.resolve("missing"))).isEmpty();
+  }
+
+  @Test
+  void aReaderNeverMeetsHalfAReportNorStumblesOverOneThatAnotherCheckDeletes() throws IOException {
+    Report large = appending(Message.of("m".repeat(20_000)));
+    Path kept = save(large, "leak-kept.json");
+    CompletableFuture<Void> otherCheck =
+        CompletableFuture.runAsync(
+            () ->
+                assertThatNoException()
+                    .isThrownBy(
+                        () -> {
+                          for (int i = 0; i < 150; i++) {
+                            Path passing = save(large, "leak-passing.json");
+                            save(large, "leak-kept.json");
+                            Reports.delete(passing);
+                          }
+                        }));
+
+    try {
+      do {
+        assertThat(Reports.loadAll(folder)).containsEntry(kept, large);
+      } while (!otherCheck.isDone());
+    } finally {
+      otherCheck.join();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      value = {"false,", "\"False\",", "null,", "true, ''", "\"true\", ''", "\"no time\", no time"})
+  void aMarkThatSaysFalseIsNoMarkEvenInQuotes(String written, String reason) throws IOException {
+    Path file = save(SMALL, "r.json");
+    Files.writeString(
+        file, Files.readString(file).replaceFirst("\\{", "{\"known\":" + written + ","));
+
+    assertThat(Reports.load(file).known()).isEqualTo(reason);
   }
 
   private Path save(Report report, String name) throws IOException {

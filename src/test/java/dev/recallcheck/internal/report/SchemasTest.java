@@ -198,7 +198,7 @@ class SchemasTest {
     for (int index = 0; index < 40; index++) {
       Report report =
           ReportsTest.generated(Contracts.with(contract, "concurrentCalls: true"), index);
-      String text = Json.document(Reports.toJson(report));
+      String text = Json.document(ReportJson.write(report));
       assertValid(Files.writeString(folder.resolve("report.json"), text));
     }
   }

@@ -4,13 +4,17 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.bridge.Bridge;
 import dev.recallcheck.internal.bridge.ChildCommand;
 import dev.recallcheck.internal.bridge.ShellWords;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.run.Layer;
+import dev.recallcheck.internal.server.ServerKind;
+import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The flags that name a layer in a child process. */
-final class ExecOptions {
+/** The flags that say what the user's layer is, and what it promises. */
+final class LayerOptions {
   @Option(
       names = "--exec",
       paramLabel = "COMMAND",
@@ -23,8 +27,35 @@ final class ExecOptions {
       description = "The version that wrote the data before an upgrade.")
   @Nullable String oldCommand;
 
+  @Option(
+      names = "--server",
+      paramLabel = "redis|chroma|http|none",
+      description = "With --exec: what the layer keeps its data in. A report names its own.")
+  @Nullable ServerKind kind;
+
+  @Option(
+      names = "--model",
+      paramLabel = "FILE",
+      description =
+          "The layer's contract. Default: that of the report or the target, else the plain one.")
+  @Nullable Path model;
+
+  /** Empty without {@code --model}. */
+  Optional<Contract> contract() {
+    return Optional.ofNullable(model).map(Contracts::load);
+  }
+
+  /** Empty if neither the layer nor {@code --server} names one. */
+  Optional<ServerKind> serverOf(Chosen layer) {
+    ServerKind own = layer.server();
+    if (own != null && kind != null && own != kind) {
+      throw new SetupException(layer.name() + " runs on " + own + ", not on " + kind);
+    }
+    return Optional.ofNullable(own != null ? own : kind);
+  }
+
   /** Empty without {@code --exec}. */
-  Optional<Chosen> chosen() {
+  Optional<Chosen> child() {
     if (command == null) {
       if (oldCommand != null) {
         throw new SetupException("--upgrading-from needs --exec");
