@@ -46,7 +46,7 @@ class Forgetful:
         Path("pids").write_text(f"{os.getpid()} {os.getppid()}")
 
     def append(self, user, session, messages):
-        time.sleep(float(os.environ.get("APPEND_SECONDS", "0")))
+        pass
 
     def history(self, user, session):
         return []
@@ -187,12 +187,13 @@ def test_a_broken_java_or_jar_is_named(monkeypatch, variable, value, cause):
         recallcheck.check(Forgetful)
 
 
-def test_ctrl_c_leaves_no_process_behind():
-    script = "import recallcheck, test_check as t; recallcheck.check(t.Forgetful, server='none')"
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_signal_leaves_no_process_behind(sent):
+    script = "from test_check import *; recallcheck.check(Forgetful, server='none', time='3m')"
     path = os.pathsep.join([str(Path(__file__).parent), *sys.path])
     with subprocess.Popen(
         [sys.executable, "-c", script],
-        env=os.environ | {"PYTHONPATH": path, "APPEND_SECONDS": "60"},
+        env=os.environ | {"PYTHONPATH": path},
         # A shell starts background jobs with this signal ignored.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
     ) as tester:
@@ -200,6 +201,10 @@ def test_ctrl_c_leaves_no_process_behind():
             assert tester.poll() is None
             time.sleep(0.05)
         assert all(map(is_running, pids))
-        tester.send_signal(signal.SIGINT)
-    assert tester.returncode == -signal.SIGINT
+        tester.send_signal(sent)
+    assert tester.returncode == -sent
+    # Less than the check would go on for by itself.
+    for _ in range(1000):
+        if any(map(is_running, pids)):
+            time.sleep(0.05)
     assert not any(map(is_running, pids))

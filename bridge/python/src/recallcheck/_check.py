@@ -1,12 +1,13 @@
 """Runs a check, or replays a report, from a test."""
 
+import contextlib
 import json
 import os
 import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import timedelta
 from typing import Any, Literal
 
@@ -17,6 +18,8 @@ from recallcheck._locate import name_of, path_for
 from recallcheck._server import Factory
 
 _STOP_SECONDS = 20
+# Its input ends with this process, however that ends.
+_WATCHDOG = "trap '' HUP INT TERM; read -r _; kill \"$1\""
 
 
 def check(
@@ -179,7 +182,8 @@ def _run(command: list[str], environment: dict[str, str]) -> str:
         errors="replace",
     ) as java:
         try:
-            out, log = java.communicate()
+            with _tethered(java):
+                out, log = java.communicate()
         except BaseException:
             _stop(java)
             raise
@@ -192,10 +196,23 @@ def _run(command: list[str], environment: dict[str, str]) -> str:
     return out[verdict.start() :]
 
 
+@contextlib.contextmanager
+def _tethered(java: subprocess.Popen[str]) -> Iterator[None]:
+    """Ends the check if this process is killed, and so cannot do that itself."""
+    words = ["/bin/sh", "-c", _WATCHDOG, "recallcheck", str(java.pid)]
+    with subprocess.Popen(words, stdin=subprocess.PIPE) as watchdog:
+        try:
+            yield
+        finally:
+            watchdog.kill()
+
+
 def _stop(java: subprocess.Popen[str]) -> None:
     """Asks first, so that RecallCheck can empty a database that it was given."""
     java.terminate()
     try:
-        java.communicate(timeout=_STOP_SECONDS)
+        # The error would quote the command, with the password of its URL.
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            java.communicate(timeout=_STOP_SECONDS)
     finally:
         java.kill()
