@@ -68,8 +68,8 @@ def in_file(call, key):
         return messages
 
 
-def embed(text):
-    body = json.dumps({"model": opened["embedder"]["model"], "input": text}).encode()
+def embed(text, **options):
+    body = json.dumps({"model": opened["embedder"]["model"], "input": text, **options}).encode()
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with direct.open(opened["embedder"]["url"] + "/embeddings", body) as response:
         return json.load(response)["data"][0]["embedding"]
@@ -77,6 +77,8 @@ def embed(text):
 
 def on_vectors(call, _):
     key = json.dumps(call["user"])
+    if FAULT == "greedy" and call.get("metadata"):
+        embed(["word"] * 20_000, dimensions=8192)
     if call["op"] == "put":
         record = {name: call[name] for name in ("id", "text", "metadata")}
         return redis("HSET", key, json.dumps(call["id"]), json.dumps([embed(call["text"]), record]))
@@ -108,6 +110,16 @@ def misbehave(call):
         grandchild = subprocess.Popen(["sleep", "600"])
         Path(sys.argv[-1]).write_text(f"{os.getpid()} {grandchild.pid}\n")
         time.sleep(600)
+    if how == "tell":
+        told = f"refused: {sys.argv[-1]} {os.environ['LAYER_API_KEY']}"
+        print(told, file=sys.stderr, flush=True)
+        return json.dumps({"call": call["call"], "error": {"message": told}})
+    if how == "deep":
+        return '{"result":' + "[" * 101 + "]" * 101 + "}"
+    if how == "many":
+        return '{"result":[' + "0," * 4_000_000 + "0]}"
+    if how == "latin-1":
+        os.write(1, b'{"result":["\xe9"]}\n')
     while how in ("flood", "flood-output"):
         (sys.stderr if how == "flood" else sys.stdout).write("x" * 65536)
     return how.replace("CALL", str(call["call"]))

@@ -1,11 +1,13 @@
 package dev.recallcheck;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.Commands.Ran;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,6 +64,10 @@ class ChildLapsesTest {
       history:{"call":CALL,"result":[{"text":"a"}]}   | has no "content"
       history:{"call":CALL,"result":[{"content":1}]}  | content must be text, not 1
       history:flood-output                            | a line of over 64 MB
+      history:deep                                    | nested more than 100 deep
+      history:latin-1                                 | a line that is not UTF-8
+      open:password=hunter                            | printed "password=***"
+      open:{"call":CALL,"result":{"ops":"secret=abc"}}| secret=***
       """)
   void onPlainCallsItExitsTwo(String fault, String cause) {
     Ran ran = check(fault);
@@ -83,6 +89,31 @@ class ChildLapsesTest {
     assertThat(Commands.run(arguments("no-such-program --token s3cret | cat")).err())
         .contains("no program no-such-program on the PATH", "sh -c")
         .doesNotContain("s3cret");
+  }
+
+  @Test
+  void secretsFromItsCommandAndTheEnvironmentAreHiddenWhereItRepeatsThem() throws Exception {
+    ProcessBuilder jvm =
+        Commands.inNewJvm(arguments(Commands.child("redis open:tell --password flag1word")));
+    jvm.environment().put("LAYER_API_KEY", "variable2word");
+    assertThat(refusal(jvm))
+        .contains("could not be opened: refused: *** ***", "    refused: *** ***")
+        .doesNotContain("flag1", "variable2");
+  }
+
+  @Test
+  void aHeapThatItsRequestToTheEmbedderFillsIsNoFinding() throws Exception {
+    ProcessBuilder jvm = Commands.inNewJvm(arguments(Commands.child("vectors greedy")));
+    jvm.command().addAll(1, List.of("-Xmx48m", "-XX:+UseSerialGC"));
+    assertThat(refusal(jvm)).contains("recallcheck: the JVM ran out of memory");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  private static String refusal(ProcessBuilder jvm) throws Exception {
+    Process check = jvm.redirectErrorStream(true).start();
+    String printed = new String(check.getInputStream().readAllBytes(), UTF_8);
+    assertThat(check.waitFor()).as(printed).isEqualTo(2);
+    return printed;
   }
 
   @Test

@@ -185,6 +185,50 @@ class HttpServiceTest {
   }
 
   @Test
+  void theTokenOfTheUrlIsInNoReportAlthoughTheServiceRepeatsIt() throws IOException {
+    service.createContext(
+        "/api/refused",
+        exchange -> {
+          String login = exchange.getRequestHeaders().getFirst("Authorization");
+          exchange.sendResponseHeaders(200, 0);
+          exchange.getResponseBody().write(login.replace("Bearer", "no quota for").getBytes(UTF_8));
+          exchange.close();
+        });
+    Result result =
+        check(
+            context ->
+                new Client(context) {
+                  @Override
+                  URI uri(String user, String session) {
+                    return user.isEmpty() && session.equals("quota")
+                        ? URI.create(context.url() + "/refused")
+                        : super.uri(user, session);
+                  }
+
+                  @Override
+                  public List<Message> history(String user, String session) throws Exception {
+                    if (super.history(user, session).size() > 1) {
+                      throw new IOException(send("GET", "", "quota", ""));
+                    }
+                    return super.history(user, session);
+                  }
+                });
+    assertThat(result.toString()).contains("no quota for ***").doesNotContain("s3cret");
+    try (Stream<Path> files = Files.list(reports)) {
+      assertThat(files)
+          .hasSize(4)
+          .allSatisfy(f -> assertThat(f).content().doesNotContain("s3cret"));
+    }
+  }
+
+  @Test
+  void aTokenThatWouldEndItsHeaderIsRefused() {
+    Server server = Server.http("http://:a%0D%0Ab@127.0.0.1:" + service.getAddress().getPort());
+    assertThatThrownBy(RecallCheck.conversation(Client::new).on(server).reportsIn(reports)::run)
+        .hasMessageContaining("a token that no HTTP header can carry");
+  }
+
+  @Test
   void dataOfAnotherNamespaceAndUserIsALeak() {
     Result result =
         check(

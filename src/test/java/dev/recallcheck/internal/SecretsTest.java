@@ -2,6 +2,8 @@ package dev.recallcheck.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -34,5 +36,13 @@ class SecretsTest {
   @ValueSource(strings = {"GET ns:token:alice", "{\"max_tokens\":9}", "python tokens:Chat", "a@b"})
   void whatOnlyLooksLikeOneIsLeft(String text) {
     assertThat(Secrets.hide(text)).isEqualTo(text);
+  }
+
+  @Test
+  void aGivenSecretIsHiddenUnmarkedUnlessItCouldBeAnOrdinaryWordOrNumber() {
+    List.of("given7", "given7and8more", "postgres", "100000").forEach(Secrets::remember);
+    String text = "postgres refused given7 and given7and8more after 100000 ms";
+    assertThat(Secrets.hide(text)).isEqualTo("postgres refused *** and *** after 100000 ms");
+    assertThat(Secrets.hideMarked(text)).isEqualTo(text);
   }
 }

@@ -33,6 +33,7 @@ public final class Bridge implements Layer.Opener {
 
   public Bridge(ChildCommand command) {
     this.command = command;
+    command.rememberSecrets();
   }
 
   @Override

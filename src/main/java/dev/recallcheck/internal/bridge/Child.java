@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.Daemons;
+import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.report.Content;
@@ -140,12 +141,11 @@ final class Child implements AutoCloseable {
     try {
       answer = Documents.jsonLine(line, "", 0, Content.ANSWER);
     } catch (SetupException e) {
-      throw new Layer.Broken(
-          "the child printed "
-              + Show.quoted(line)
-              + (line.stripLeading().startsWith("{")
-                  ? ", which is " + e.getMessage()
-                  : ", which is not JSON; its own prints belong on standard error"));
+      throw printed(
+          line,
+          line.stripLeading().startsWith("{")
+              ? "is " + Secrets.hide(String.valueOf(e.getMessage()))
+              : "is not JSON; its own prints belong on standard error");
     }
     CompletableFuture<Node> waiting = null;
     if (answer.isMap() && answer.entry("call").map(Node::value).orElse(null) instanceof Number n) {
@@ -154,13 +154,15 @@ final class Child implements AutoCloseable {
       }
     }
     if (waiting == null) {
-      throw new Layer.Broken(
-          "the child printed "
-              + Show.quoted(line)
-              + ", which lacks the \"call\" number of an unanswered call");
+      throw printed(line, "lacks the \"call\" number of an unanswered call");
     }
     log.answered();
     waiting.complete(answer);
+  }
+
+  private static Layer.Broken printed(String line, String problem) {
+    return new Layer.Broken(
+        "the child printed " + Show.quoted(Secrets.hide(line)) + ", which " + problem);
   }
 
   private void readLog() {

@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.bridge;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Operation;
@@ -149,14 +150,16 @@ final class ChildLayer implements Layer {
     try {
       Optional<Node> error = answer.optional("error");
       if (error.isPresent()) {
-        String message = error.get().optional("message").map(Node::text).orElse("an error");
+        String message =
+            error.get().optional("message").map(Node::text).map(Secrets::hide).orElse("an error");
         boolean rejected = error.get().optional("rejected").map(Node::bool).orElse(false);
         throw rejected ? new Rejected(message) : new Failed(message);
       }
       // JavaScript leaves out a field that is undefined.
       return reader.apply(answer.entry("result").orElseGet(() -> new Node("", 0, "result", null)));
     } catch (SetupException e) {
-      throw lapse(child, "the child's answer to " + op + " has the wrong shape: " + e.getMessage());
+      String problem = Secrets.hide(String.valueOf(e.getMessage()));
+      throw lapse(child, "the child's answer to " + op + " has the wrong shape: " + problem);
     }
   }
 

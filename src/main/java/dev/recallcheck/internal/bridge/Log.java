@@ -2,16 +2,11 @@ package dev.recallcheck.internal.bridge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.recallcheck.internal.Secrets;
-import dev.recallcheck.internal.model.Show;
-import java.util.List;
-import java.util.stream.Collectors;
+import dev.recallcheck.internal.server.Logs;
 
 /** The end of a child's standard error, and whether it is flooding. */
 final class Log {
   private static final int KEPT = 16 << 10;
-  private static final int SHOWN_LINES = 15;
-  private static final int WIDEST = 200;
   private static final long ALLOWANCE = 32 << 20;
   private static final long PER_ANSWER = 128 << 10;
 
@@ -39,20 +34,8 @@ final class Log {
 
   /** The last lines from a position on, under a heading that starts a line of its own. */
   String since(long position) {
-    List<String> lines = text(position).lines().filter(line -> !line.isBlank()).toList();
-    if (lines.isEmpty()) {
-      return "\n  Its log is empty.";
-    }
-    return lines.stream()
-        .skip(Math.max(0, lines.size() - SHOWN_LINES))
-        .map(line -> Show.visible(shortened(line.replace("\t", "  "))))
-        .collect(Collectors.joining("\n    ", "\n  The end of its log:\n    ", ""));
-  }
-
-  private static String shortened(String line) {
-    return line.length() <= WIDEST
-        ? line
-        : line.substring(0, WIDEST / 2) + " ... " + line.substring(line.length() - WIDEST / 2);
+    String text = text(position);
+    return text.isBlank() ? "\n  Its log is empty." : "\n  The end of its log:" + Logs.tail(text);
   }
 
   private synchronized String text(long position) {
@@ -61,6 +44,6 @@ final class Log {
     for (int i = 0; i < bytes.length; i++) {
       bytes[i] = ring[(int) ((from + i) % KEPT)];
     }
-    return Secrets.hide(new String(bytes, UTF_8).replaceAll("\u001b\\[[0-9;]*m", ""));
+    return new String(bytes, UTF_8);
   }
 }

@@ -57,7 +57,7 @@ public record Settings(
   }
 
   public Settings {
-    name = Secrets.hide(name);
+    name = Secrets.hideMarked(name);
     if (workers < 1 || workers > MOST_WORKERS) {
       throw new SetupException(
           "the number of workers must be from 1 to " + MOST_WORKERS + ", not " + workers);

@@ -12,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.startupcheck.StartupCheckStrategy;
@@ -105,27 +106,23 @@ final class DockerRunner implements Runner {
 
   @Override
   public void stop() {
-    end(true);
+    end((docker, id) -> docker.stopContainerCmd(id).withTimeout(STOP_SECONDS).exec());
   }
 
   @Override
   public void kill() {
-    end(false);
+    end((docker, id) -> docker.killContainerCmd(id).exec());
+    // This waits until the engine knows that the container has ended.
+    stop();
   }
 
-  private void end(boolean orderly) {
+  private void end(BiConsumer<DockerClient, String> command) {
     GenericContainer<?> running = Objects.requireNonNull(container);
-    DockerClient docker = running.getDockerClient();
-    String id = running.getContainerId();
     attempt(
         "stop",
         () -> {
           try {
-            if (!orderly) {
-              docker.killContainerCmd(id).exec();
-            }
-            // After a kill, this waits until the engine knows that the container has ended.
-            docker.stopContainerCmd(id).withTimeout(STOP_SECONDS).exec();
+            command.accept(running.getDockerClient(), running.getContainerId());
           } catch (NotModifiedException | ConflictException ignored) {
             // It has ended already.
           }

@@ -1,23 +1,19 @@
 package dev.recallcheck.internal.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.gate.Fence;
 import java.io.IOException;
 import java.net.Socket;
-import java.net.URLEncoder;
-import java.util.Base64;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The user's own memory service. */
 final class HttpService extends UnmanagedServer {
   private final ServerUrl url;
+  private final Fence fence;
 
   private HttpService(ServerUrl url) {
     this.url = url;
+    this.fence = new Fence.WholeService(url.headers());
   }
 
   static HttpService at(ServerUrl url) {
@@ -43,7 +39,7 @@ final class HttpService extends UnmanagedServer {
   @Override
   public String path() {
     return url.path().stream()
-        .map(segment -> "/" + URLEncoder.encode(segment, UTF_8).replace("+", "%20"))
+        .map(segment -> "/" + ServerUrl.encode(segment))
         .collect(Collectors.joining());
   }
 
@@ -54,14 +50,6 @@ final class HttpService extends UnmanagedServer {
 
   @Override
   public Fence fence() {
-    Map<String, String> headers = new LinkedHashMap<>();
-    headers.put("Host", url.port() == (url.tls() ? 443 : 80) ? url.host() : url.toString());
-    if (!url.user().isEmpty()) {
-      byte[] login = (url.user() + ":" + url.secret()).getBytes(UTF_8);
-      headers.put("Authorization", "Basic " + Base64.getEncoder().encodeToString(login));
-    } else if (!url.secret().isEmpty()) {
-      headers.put("Authorization", "Bearer " + url.secret());
-    }
-    return new Fence.WholeService(headers);
+    return fence;
   }
 }

@@ -69,10 +69,12 @@ public interface LiveServer extends Upstream, AutoCloseable {
   }
 
   /** Brings every expiry that the server keeps nearer by this much, and removes what falls due. */
-  void advance(Duration by);
+  default void advance(Duration by) {}
 
   /** How long the key has left; empty if it is missing or never expires. */
-  Optional<Duration> timeToLive(byte[] key);
+  default Optional<Duration> timeToLive(byte[] key) {
+    return Optional.empty();
+  }
 
   /** Stops a server of our own and deletes its data; empties the database of a user's server. */
   @Override

@@ -29,7 +29,7 @@ final class ProcessRunner implements Runner {
   private final Ports ports;
   private final Scratch scratch;
   private final Path data;
-  private @Nullable Child child;
+  private @Nullable Supervised process;
   private volatile InetSocketAddress address = Sockets.loopback(0);
 
   ProcessRunner(Program program, List<String> command, Environment environment, Ports ports) {
@@ -58,8 +58,8 @@ final class ProcessRunner implements Runner {
   @Override
   public void start() {
     for (int attempt = 1; ; attempt++) {
-      Child started = launch();
-      child = started;
+      Supervised started = launch();
+      process = started;
       if (Readiness.await(program, address, started::alive)) {
         return;
       }
@@ -77,7 +77,7 @@ final class ProcessRunner implements Runner {
     }
   }
 
-  private Child launch() {
+  private Supervised launch() {
     try {
       int port = ports.next();
       Files.createDirectories(data);
@@ -87,7 +87,7 @@ final class ProcessRunner implements Runner {
       List<String> words = new ArrayList<>(command);
       words.addAll(program.arguments(Sockets.LOOPBACK, port));
       address = Sockets.loopback(port);
-      return Child.start(words, data, scratch.path().resolve("log"), environment);
+      return Supervised.start(words, data, scratch.path().resolve("log"), environment);
     } catch (IOException e) {
       throw new SetupException(program.title() + " did not start: " + e, e);
     }
@@ -95,20 +95,20 @@ final class ProcessRunner implements Runner {
 
   @Override
   public boolean alive() {
-    return child != null && child.alive();
+    return process != null && process.alive();
   }
 
   @Override
   public void stop() {
-    if (child != null) {
-      child.stop();
+    if (process != null) {
+      process.stop();
     }
   }
 
   @Override
   public void kill() {
-    if (child != null) {
-      child.close();
+    if (process != null) {
+      process.close();
     }
   }
 

@@ -6,30 +6,35 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.UserPrincipal;
+import java.time.Instant;
 import java.util.Comparator;
-import java.util.List;
 import java.util.stream.Stream;
 
 /** A private folder for a server's or a layer's data, which is removed however the run ends. */
 public final class Scratch implements AutoCloseable {
   private static final String PREFIX = "recallcheck-server-";
-  private static final String OWN_PREFIX = PREFIX + ProcessHandle.current().pid() + "-";
+
+  /** With the start time, because in a container every run may have the same process id. */
+  private static final String OWN_PREFIX =
+      PREFIX
+          + ProcessHandle.current().pid()
+          + "-"
+          + ProcessHandle.current().info().startInstant().map(Instant::toEpochMilli).orElse(0L)
+          + "-";
+
   private static final String LOCK = "in-use.lock";
   private static final Path MEMORY = Path.of("/dev/shm");
   private static final long ROOMY = 1L << 30;
 
-  /** Its input ends with the JVM. The second try is for a server that was still writing. */
+  /** The second try is for a server that was still writing. */
   private static final String JANITOR =
       """
-      trap '' HUP INT TERM
-      read -r _
       rm -rf "$1" || { sleep 1; rm -rf "$1"; }
       """;
 
@@ -45,26 +50,26 @@ public final class Scratch implements AutoCloseable {
 
   /** In memory where there is room, because both servers sync to disk as they start and stop. */
   public static Scratch create() throws IOException {
-    boolean inMemory = Files.isWritable(MEMORY) && MEMORY.toFile().getUsableSpace() >= ROOMY;
-    return createIn(inMemory ? MEMORY : Path.of(System.getProperty("java.io.tmpdir")));
+    return createIn(MEMORY, Path.of(System.getProperty("java.io.tmpdir")));
   }
 
-  static Scratch createIn(Path parent) throws IOException {
+  static Scratch createIn(Path memory, Path disk) throws IOException {
+    boolean inMemory = Files.isWritable(memory) && memory.toFile().getUsableSpace() >= ROOMY;
+    Path parent = inMemory ? memory : disk;
     Path path = Files.createTempDirectory(parent, OWN_PREFIX).toAbsolutePath();
-    Process janitor =
-        Child.shell(JANITOR, List.of(path.toString()))
-            .redirectOutput(Redirect.DISCARD)
-            .redirectError(Redirect.DISCARD)
-            .start();
+    Process janitor = Shell.afterwards(JANITOR, path.toString());
     FileChannel lock = FileChannel.open(path.resolve(LOCK), CREATE_NEW, WRITE);
     lock.lock();
     // Tells other runs that the lock was taken once, so that a free lock means a dead owner.
     lock.write(ByteBuffer.allocate(1));
-    removeStale(parent, Files.getOwner(path));
+    // An earlier run may have chosen otherwise, and its data may be what fills the memory.
+    UserPrincipal user = Files.getOwner(path);
+    removeStale(memory, user);
+    removeStale(disk, user);
     return new Scratch(path, lock, janitor);
   }
 
-  private static void removeStale(Path parent, UserPrincipal user) throws IOException {
+  private static void removeStale(Path parent, UserPrincipal user) {
     try (DirectoryStream<Path> folders = Files.newDirectoryStream(parent, PREFIX + "*")) {
       for (Path folder : folders) {
         // Merely opening and closing one of our own lock files would release its lock.
@@ -72,6 +77,8 @@ public final class Scratch implements AutoCloseable {
           removeIfStale(folder, user);
         }
       }
+    } catch (IOException ignored) {
+      // Not every system has both folders.
     }
   }
 

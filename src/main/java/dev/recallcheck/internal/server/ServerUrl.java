@@ -2,16 +2,21 @@ package dev.recallcheck.internal.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.util.Arrays;
+import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -65,6 +70,7 @@ record ServerUrl(
             .toList();
     String user = decode(kind, login.substring(0, Math.max(colon, 0)));
     String secret = decode(kind, login.substring(colon + 1));
+    Secrets.remember(secret);
     return new ServerUrl(kind, tls, user, secret, parts.group("host"), port, path);
   }
 
@@ -76,6 +82,10 @@ record ServerUrl(
     }
   }
 
+  static String encode(String segment) {
+    return URLEncoder.encode(segment, UTF_8).replace("+", "%20");
+  }
+
   static SetupException malformed(ServerKind kind, String problem) {
     String form =
         switch (kind) {
@@ -84,6 +94,21 @@ record ServerUrl(
           case HTTP, NONE -> "http[s]://[[user]:password-or-token@]host[:port][/path]";
         };
     return new SetupException("The " + kind + " URL " + problem + ". Its form is " + form);
+  }
+
+  /** A new map of the HTTP headers that name the host and log in. */
+  Map<String, String> headers() {
+    Map<String, String> headers = new LinkedHashMap<>();
+    headers.put("Host", port == (tls ? 443 : 80) ? host : toString());
+    if (!user.isEmpty()) {
+      byte[] login = (user + ":" + secret).getBytes(UTF_8);
+      headers.put("Authorization", "Basic " + Base64.getEncoder().encodeToString(login));
+    } else if (!secret.matches("[!-~]*")) {
+      throw malformed(kind, "has a token that no HTTP header can carry");
+    } else if (!secret.isEmpty()) {
+      headers.put("Authorization", "Bearer " + secret);
+    }
+    return headers;
   }
 
   Socket open() throws IOException {
@@ -100,7 +125,7 @@ record ServerUrl(
       return "the host name is unknown";
     }
     String text = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
-    String safe = secret.isEmpty() ? text : text.replace(secret, "***");
+    String safe = secret.isEmpty() ? text : text.replace(secret, Secrets.HIDDEN);
     return failure instanceof SSLException ? "TLS failed (" + safe + ")" : safe;
   }
 

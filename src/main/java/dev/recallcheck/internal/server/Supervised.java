@@ -7,13 +7,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /** A process that cannot outlive this JVM, however the JVM ends. */
-final class Child implements AutoCloseable {
+final class Supervised implements AutoCloseable {
 
   /**
    * Passes on the signals named on its input. That input ends when the program or the JVM does, and
@@ -37,33 +35,19 @@ final class Child implements AutoCloseable {
   private final Process supervisor;
   private final Path log;
 
-  private Child(Process supervisor, Path log) {
+  private Supervised(Process supervisor, Path log) {
     this.supervisor = supervisor;
     this.log = log;
   }
 
   /** Starts the command in the folder, with all its output in the log. */
-  static Child start(List<String> command, Path folder, Path log, Environment environment)
+  static Supervised start(List<String> command, Path folder, Path log, Environment environment)
       throws IOException {
-    ProcessBuilder builder = shell(SUPERVISOR, command);
+    ProcessBuilder builder = Shell.script(SUPERVISOR, command);
     builder.environment().clear();
     builder.environment().putAll(environment.variables());
     builder.directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile());
-    return new Child(builder.start(), log);
-  }
-
-  /** A script in a process group of its own where possible, so that it survives to tidy up. */
-  static ProcessBuilder shell(String script, List<String> arguments) {
-    List<String> words = new ArrayList<>(List.of("/bin/sh", "-c", script, "recallcheck"));
-    words.addAll(arguments);
-    return new ProcessBuilder(apart(words));
-  }
-
-  /** The command that runs this one in a process group of its own, where that is possible. */
-  static List<String> apart(List<String> command) {
-    return Stream.concat(
-            Environment.current().find("setsid").map(Path::toString).stream(), command.stream())
-        .toList();
+    return new Supervised(builder.start(), log);
   }
 
   boolean alive() {

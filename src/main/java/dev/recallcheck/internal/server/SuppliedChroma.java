@@ -1,19 +1,14 @@
 package dev.recallcheck.internal.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.recallcheck.internal.gate.Fence;
 import java.io.IOException;
 import java.net.Socket;
-import java.net.URLEncoder;
-import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** One database of a user's Chroma. */
@@ -34,25 +29,22 @@ final class SuppliedChroma extends SuppliedServer {
       throw ServerUrl.malformed(ServerKind.CHROMA, "has a path that is not /tenant/database");
     }
     this.fence = new Fence.ChromaDatabase(path.get(0), path.get(1), headers(url));
-    this.database = "/api/v2/tenants/" + encode(path.get(0)) + "/databases/" + encode(path.get(1));
+    this.database =
+        "/api/v2/tenants/"
+            + ServerUrl.encode(path.get(0))
+            + "/databases/"
+            + ServerUrl.encode(path.get(1));
   }
 
   private static Map<String, String> headers(ServerUrl url) {
-    String token = url.secret();
     if (!url.user().isEmpty()) {
       throw ServerUrl.malformed(ServerKind.CHROMA, "has a user name, where only a token can be");
     }
-    if (!token.matches("[!-~]*")) {
-      throw ServerUrl.malformed(ServerKind.CHROMA, "has a token that no HTTP header can carry");
+    Map<String, String> headers = url.headers();
+    if (!url.secret().isEmpty()) {
+      headers.put("X-Chroma-Token", url.secret());
     }
-    String host = url.port() == (url.tls() ? 443 : 80) ? url.host() : url.toString();
-    return token.isEmpty()
-        ? Map.of("Host", host)
-        : Map.of("Host", host, "Authorization", "Bearer " + token, "X-Chroma-Token", token);
-  }
-
-  private static String encode(String segment) {
-    return URLEncoder.encode(segment, UTF_8).replace("+", "%20");
+    return headers;
   }
 
   @Override
@@ -120,7 +112,7 @@ final class SuppliedChroma extends SuppliedServer {
   }
 
   private String collectionPath(String nameOrId) {
-    return database + "/collections/" + encode(nameOrId);
+    return database + "/collections/" + ServerUrl.encode(nameOrId);
   }
 
   private JsonNode collections() throws IOException {
@@ -155,15 +147,5 @@ final class SuppliedChroma extends SuppliedServer {
       }
       return reply;
     }
-  }
-
-  @Override
-  public void advance(Duration by) {
-    // Chroma keeps no expiries.
-  }
-
-  @Override
-  public Optional<Duration> timeToLive(byte[] key) {
-    return Optional.empty();
   }
 }

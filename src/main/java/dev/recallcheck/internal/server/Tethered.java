@@ -2,7 +2,6 @@ package dev.recallcheck.internal.server;
 
 import java.io.File;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,11 +17,9 @@ import java.util.stream.Stream;
  * processes that it starts.
  */
 public final class Tethered implements AutoCloseable {
-  /** Its input ends when we let go or the JVM ends. Without setsid there is no group to kill. */
+  /** Without setsid there is no group to kill. */
   private static final String WATCHDOG =
       """
-      trap '' HUP INT TERM
-      read -r _
       kill -9 "-$1" || { [ "$2" = group ] || kill -9 "$1"; }
       """;
 
@@ -38,17 +35,13 @@ public final class Tethered implements AutoCloseable {
   public static Tethered start(List<String> command, Map<String, String> variables)
       throws IOException {
     requireProgram(command.get(0));
-    List<String> apart = Child.apart(command);
+    List<String> apart = Shell.apart(command);
     ProcessBuilder builder = new ProcessBuilder(apart);
     builder.environment().putAll(variables);
     Process process = builder.start();
     try {
       String target = apart.equals(command) ? "alone" : "group";
-      Process watchdog =
-          Child.shell(WATCHDOG, List.of(Long.toString(process.pid()), target))
-              .redirectOutput(Redirect.DISCARD)
-              .redirectError(Redirect.DISCARD)
-              .start();
+      Process watchdog = Shell.afterwards(WATCHDOG, Long.toString(process.pid()), target);
       return new Tethered(process, watchdog);
     } catch (IOException e) {
       process.destroyForcibly();

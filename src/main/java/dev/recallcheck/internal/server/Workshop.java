@@ -30,16 +30,17 @@ record Workshop(Path folder, Environment environment) {
     List<String> words = new ArrayList<>(command);
     words.addAll(List.of(arguments));
     String name = String.valueOf(Path.of(words.get(0)).getFileName());
-    try (Child child = Child.start(words, temporary(), temporary().resolve("log"), environment)) {
-      if (!child.awaitExit(LIMIT)) {
+    try (Supervised process =
+        Supervised.start(words, temporary(), temporary().resolve("log"), environment)) {
+      if (!process.awaitExit(LIMIT)) {
         throw new IOException(
-            name + " took over " + LIMIT.toMinutes() + " minutes" + Logs.tail(child.output()));
+            name + " took over " + LIMIT.toMinutes() + " minutes" + Logs.tail(process.output()));
       }
-      if (child.exitStatus() != 0) {
+      if (process.exitStatus() != 0) {
         throw new IOException(
-            name + " exited with status " + child.exitStatus() + Logs.tail(child.output()));
+            name + " exited with status " + process.exitStatus() + Logs.tail(process.output()));
       }
-      return child.output();
+      return process.output();
     }
   }
 

@@ -75,4 +75,10 @@ class EmbeddingsEndpointTest {
   void aBadRequestNamesItsCause(String body, String cause) throws Exception {
     assertThat(post(body, 400).at("/error/message").asText()).contains(cause);
   }
+
+  @Test
+  void aRequestPastTheLimitIsRefused() throws Exception {
+    assertThat(post(" ".repeat((64 << 20) + 1), 413).at("/error/message").asText())
+        .contains("larger than 64 MB");
+  }
 }

@@ -1,10 +1,13 @@
 package dev.recallcheck.internal.server;
 
 import static dev.recallcheck.internal.server.Fixtures.bare;
+import static dev.recallcheck.internal.server.Fixtures.eventually;
+import static dev.recallcheck.internal.server.Fixtures.launch;
 import static dev.recallcheck.internal.server.Fixtures.script;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.recallcheck.Commands;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.server.Installer.Route;
 import java.io.IOException;
@@ -23,6 +26,10 @@ class InstallerTest {
   /** A route whose package manager is this script, and whose product is a program that succeeds. */
   private Route route(String name, String packageManager) throws IOException {
     script(machine.resolve(name), packageManager);
+    return route(name);
+  }
+
+  private static Route route(String name) {
     return new Route(
         name,
         "Thing from " + name,
@@ -31,6 +38,14 @@ class InstallerTest {
           workshop.run(List.of(tool.toString()));
           return List.of(script(workshop.folder().resolve("thing"), "exit 0").toString());
         });
+  }
+
+  /** Another run on the same machine. */
+  static final class OtherRun {
+    public static void main(String[] machine) {
+      new Installer(bare(Path.of(machine[0])), line -> {})
+          .provide(ServerKind.REDIS, List.of(route("slow")), "");
+    }
   }
 
   private List<String> provide(Route... routes) {
@@ -44,6 +59,26 @@ class InstallerTest {
     CompletableFuture<List<String>> other = CompletableFuture.supplyAsync(() -> provide(route));
     assertThat(provide(route)).isEqualTo(other.join());
     assertThat(announced).singleElement().asString().startsWith("Installing Thing from good into");
+  }
+
+  @Test
+  void aRunWaitsForAnotherProcessAndTakesOverWhenThatIsKilled() throws Exception {
+    Path pid = machine.resolve("pid");
+    Route route = route("slow", "[ -f ~/pid ] || { echo $$ >~/pid; exec /bin/sleep 600; }");
+    Process other = launch(OtherRun.class, machine.toString());
+    try {
+      eventually("the other run installs", () -> pid.toFile().length() > 0);
+      ProcessHandle packageManager =
+          ProcessHandle.of(Long.parseLong(Files.readString(pid).strip())).orElseThrow();
+      CompletableFuture<List<String>> ours = CompletableFuture.supplyAsync(() -> provide(route));
+      eventually("ours says what it does", () -> !announced.isEmpty());
+      assertThat(announced).singleElement().asString().startsWith("Waiting for another run");
+      other.destroyForcibly();
+      assertThat(Path.of(ours.join().get(0))).isExecutable();
+      Commands.awaitGone(packageManager);
+    } finally {
+      other.destroyForcibly();
+    }
   }
 
   @Test
@@ -71,12 +106,15 @@ class InstallerTest {
   }
 
   @Test
-  void whenAllRoutesFailEachCauseIsGivenWithoutCredentials() throws IOException {
-    Route route = route("bad", "echo 'no route to https://me:hunter2@mirror.invalid'; exit 3");
+  void whenAllRoutesFailEachCauseIsGivenWithoutSecretsOrEscapes() throws IOException {
+    Route route =
+        route(
+            "bad",
+            "echo 'no route to https://me:hunter2@mirror.invalid/?token=hunter3 \u001b[2J'; exit 3");
     assertThatThrownBy(() -> provide(route))
         .isInstanceOf(SetupException.class)
         .hasMessageContainingAll("bad exited with status 3", "mirror.invalid", "Run this.")
-        .hasMessageNotContaining("hunter2");
+        .hasMessageNotContainingAny("hunter", "\u001b");
   }
 
   @Test

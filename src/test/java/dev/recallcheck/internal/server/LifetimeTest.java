@@ -2,6 +2,7 @@ package dev.recallcheck.internal.server;
 
 import static dev.recallcheck.internal.server.Fixtures.borrow;
 import static dev.recallcheck.internal.server.Fixtures.eventually;
+import static dev.recallcheck.internal.server.Fixtures.launch;
 import static dev.recallcheck.internal.server.Fixtures.listening;
 import static dev.recallcheck.internal.server.Fixtures.port;
 import static dev.recallcheck.internal.server.Fixtures.process;
@@ -14,7 +15,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,14 +37,6 @@ class LifetimeTest {
     return Path.of((String) setting.get(1)).getParent();
   }
 
-  private static Process launchRun(String... arguments) throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(System.getProperty("java.home") + "/bin/java");
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Run.class.getName()));
-    command.addAll(List.of(arguments));
-    return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start();
-  }
-
   @Test
   void closeEndsTheServerAndRemovesItsData() throws IOException {
     LiveServer server = start(process(ServerKind.REDIS));
@@ -58,11 +50,11 @@ class LifetimeTest {
 
   @Test
   void aKilledJvmLeavesNoServerAndNoData() throws Exception {
-    Process run = launchRun();
+    Process run = launch(Run.class);
     try (BufferedReader output = run.inputReader()) {
       int port = Integer.parseInt(output.readLine());
       Path folder = Path.of(output.readLine());
-      Scratch.createIn(folder.getParent()).close();
+      Scratch.create().close();
       assertThat(folder).as("the folder of a live run").exists();
 
       run.destroyForcibly();
@@ -76,7 +68,7 @@ class LifetimeTest {
   @Test
   void anInterruptedRunHandsBackAnEmptyDatabase() throws Exception {
     try (LiveServer theirs = start(process(ServerKind.REDIS))) {
-      Process run = launchRun("redis://127.0.0.1:" + port(theirs));
+      Process run = launch(Run.class, "redis://127.0.0.1:" + port(theirs));
       try (BufferedReader output = run.inputReader()) {
         assertThat(output.readLine()).isNotNull();
         assertThat(redis(theirs, "DBSIZE")).isEqualTo(1L);
@@ -89,11 +81,16 @@ class LifetimeTest {
   }
 
   @Test
-  void theNextRunRemovesAStaleFolderAndNothingElse(@TempDir Path parent) throws IOException {
-    Path stale = Files.createDirectory(parent.resolve("recallcheck-server-0-1"));
-    Files.writeString(stale.resolve("in-use.lock"), "x");
-    Path unrelated = Files.createDirectory(parent.resolve("recallcheck-server-notes"));
-    Scratch.createIn(parent).close();
-    assertThat(parent.toFile().listFiles()).containsExactly(unrelated.toFile());
+  void theNextRunRemovesStaleFoldersAndNothingElse(@TempDir Path memory, @TempDir Path disk)
+      throws IOException {
+    // In a container, the dead run may have had our process id.
+    String samePid = "recallcheck-server-" + ProcessHandle.current().pid() + "-1-1";
+    for (Path stale : List.of(memory.resolve("recallcheck-server-0-1-1"), disk.resolve(samePid))) {
+      Files.writeString(Files.createDirectory(stale).resolve("in-use.lock"), "x");
+    }
+    Path unrelated = Files.createDirectory(disk.resolve("recallcheck-server-notes"));
+    Scratch.createIn(memory, disk).close();
+    assertThat(memory).isEmptyDirectory();
+    assertThat(disk.toFile().listFiles()).containsExactly(unrelated.toFile());
   }
 }
