@@ -120,6 +120,13 @@ final class Attempts {
     IntStream.rangeClosed(1, invoke.count()).forEach(count -> values.add(fact("count", count)));
     inventory.names().forEach(name -> values.add(fact("name", name)));
     inventory.texts().forEach(text -> values.add(fact("text", text)));
+    List<String> earlier = new ArrayList<>();
+    for (String text : operation.texts()) {
+      if (earlier.contains(text)) {
+        values.add(fact("repeat", text, Collections.frequency(earlier, text)));
+      }
+      earlier.add(text);
+    }
     inventory.maps().forEach(map -> map.forEach((k, v) -> values.add(fact("entry", k, v))));
     values.add(fact("items", operation.texts().size()));
     values.add(fact("roles", operation.messages().stream().map(Message::role).toList()));

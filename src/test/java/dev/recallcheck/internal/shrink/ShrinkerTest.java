@@ -27,6 +27,7 @@ import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -201,6 +202,17 @@ class ShrinkerTest {
 
     assertThat(shrunk.steps())
         .containsExactly(append(shrunk.invokes().get(0).id(), ALICE, "m1").withCount(21));
+  }
+
+  @Test
+  void aMessageBetweenTwoEqualOnesIsDropped() {
+    Message same = Message.of("hi");
+    Scenario shrunk =
+        shrink(
+            scenario(append(1, same, Message.of("m1"), same)),
+            scenario -> Collections.frequency(written(scenario), "hi") == 2);
+
+    assertThat(written(shrunk)).containsExactly("hi", "hi");
   }
 
   @Test
