@@ -215,7 +215,8 @@ public final class LongTermModel implements Model {
     if (size < cap) {
       others(caller, named).forEach(place -> effects.add(leftOut(caller, place, stored -> true)));
     }
-    return new Claim(effects, size > cap ? "at most " + cap + " records" : null, List.of());
+    return new Claim(
+        effects, size > cap ? "at most " + Show.count(cap, "record") : null, List.of());
   }
 
   private Claim search(Call call, Query query, Set<Place> named, List<Effect> effects) {

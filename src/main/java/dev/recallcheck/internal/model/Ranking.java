@@ -70,7 +70,7 @@ final class Ranking {
   /** What is wrong with the result whatever the store holds, if anything. */
   @Nullable String objection() {
     if (hits.size() > query.k()) {
-      return "at most " + query.k() + " results";
+      return "at most " + Show.count(query.k(), "result");
     }
     double worst = Double.POSITIVE_INFINITY;
     for (Hit hit : hits) {

@@ -93,7 +93,7 @@ class AnomalyTest {
     records()
         .putAll(A, B)
         .search(new Query("m1", 1), A, B)
-        .assertAnomaly(Anomaly.WRONG_SEARCH, "at most 1 results");
+        .assertAnomaly(Anomaly.WRONG_SEARCH, "at most 1 result");
   }
 
   @Test
