@@ -7,13 +7,17 @@ import dev.recallcheck.internal.bridge.ChildCommand;
 import dev.recallcheck.internal.engine.Engine;
 import dev.recallcheck.internal.engine.Hints;
 import dev.recallcheck.internal.engine.Outputs;
+import dev.recallcheck.internal.engine.Replay;
 import dev.recallcheck.internal.engine.Settings;
 import dev.recallcheck.internal.engine.Shard;
+import dev.recallcheck.internal.engine.Status;
 import dev.recallcheck.internal.engine.Summary;
 import dev.recallcheck.internal.engine.Watcher;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.report.RegressionTest;
+import dev.recallcheck.internal.report.Report;
+import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.Subject;
@@ -24,11 +28,14 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.assertj.core.api.Assertions;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A check of one layer: set it up, then call {@link #assertHolds}. A bad setting, a bad contract or
  * a server that will not start throws {@link IllegalStateException}, and is never a verdict.
+ *
+ * <p>Each setting changes this check and returns it.
  *
  * @param <A> the kind of adapter
  */
@@ -55,6 +62,7 @@ public final class Check<A extends Adapter> {
     this.contract = contract;
   }
 
+  /** The server that the layer keeps its data in. */
   public Check<A> on(Server server) {
     this.server = server;
     return this;
@@ -117,6 +125,7 @@ public final class Check<A extends Adapter> {
     return this;
   }
 
+  /** Ends the search once a finding is shrunk. Default: it goes on, to find other bugs. */
   public Check<A> stopAtFirstFinding() {
     this.first = true;
     return this;
@@ -170,13 +179,23 @@ public final class Check<A extends Adapter> {
   }
 
   /**
-   * Replays the check's saved reports, then searches; throws {@link AssertionError} unless it
-   * passes.
+   * Replays the check's saved reports, then searches. It prints what a pass exercised, and throws
+   * {@link AssertionError} on a finding, or if too little was checked to call it a pass.
+   *
+   * <pre>{@code
+   * // With a layer that keeps the last 20 messages, this passes:
+   * RecallCheck.conversation(LastTwenty::new)
+   *     .contractText("{memory: conversation, window: 20}")
+   *     .assertHolds();
+   *
+   * // and this fails with a lost-write, since the default contract has no window:
+   * RecallCheck.conversation(LastTwenty::new).assertHolds();
+   * }</pre>
    */
   public void assertHolds() {
     Result result = run();
     if (!result.holds()) {
-      Session.fail(result.toString());
+      fail(result.toString());
     }
     System.out.println(result);
   }
@@ -217,9 +236,33 @@ public final class Check<A extends Adapter> {
     }
   }
 
-  /** Starts the server, to run single scenarios or reports on it. */
-  public Session open() {
-    return new Session(engine(), faults);
+  /**
+   * Replays one shrink report under this check's contract, and searches no further. It throws
+   * {@link AssertionError} while the report's bug is there.
+   *
+   * <pre>{@code
+   * Path report = Path.of("shrink-reports/leak-91c4.json");
+   * RecallCheck.conversation(KeyPerUser::new).assertFixed(report); // passes
+   * RecallCheck.conversation(KeyWithoutUser::new).assertFixed(report); // fails with the leak
+   * }</pre>
+   */
+  public void assertFixed(Path report) {
+    Report loaded = Reports.load(report);
+    try (Engine engine = engine()) {
+      Replay replay = engine.replay(loaded.scenario(), loaded.replaysNeeded());
+      if (replay.status() != Status.PASS) {
+        fail(replay.text());
+      }
+    }
+  }
+
+  /** Starts the server, for a jqwik property of your own; see {@link RecallArbitraries}. */
+  public RunningCheck open() {
+    return new RunningCheck(engine(), faults);
+  }
+
+  static void fail(String text) {
+    Assertions.fail("%nExpecting the memory to keep its contract, but:%n%n%s", text);
   }
 
   private Engine engine() {

@@ -12,25 +12,33 @@ import net.jqwik.api.Arbitrary;
  * RecallCheck's generators, for your own jqwik properties.
  *
  * <pre>{@code
- * static final Session SESSION = RecallCheck.conversation(MyAdapter::new).open();
+ * static final RunningCheck CHECK = RecallCheck.conversation(MyAdapter::new).open();
  *
  * @Property
  * void holds(@ForAll("scenarios") Scenario scenario) {
- *   SESSION.assertHolds(scenario);
+ *   CHECK.assertHolds(scenario);
  * }
  *
  * @Provide
  * Arbitrary<Scenario> scenarios() {
- *   return RecallArbitraries.scenarios(SESSION);
+ *   return RecallArbitraries.scenarios(CHECK);
+ * }
+ *
+ * @AfterContainer
+ * static void stop() {
+ *   CHECK.close();
  * }
  * }</pre>
+ *
+ * <p>The property passes if the layer keeps its contract. If its key leaves out the user, it fails
+ * with a {@code leak}, which jqwik shrinks to two steps.
  */
 public final class RecallArbitraries {
   private RecallArbitraries() {}
 
-  /** Scenarios within what the session's layer offers. jqwik shrinks them as a check would. */
-  public static Arbitrary<Scenario> scenarios(Session session) {
-    return Generator.arbitrary(session.terms()).map(Scenario::new);
+  /** Scenarios within what the check's layer offers. jqwik shrinks them as a check would. */
+  public static Arbitrary<Scenario> scenarios(RunningCheck check) {
+    return Generator.arbitrary(check.terms()).map(Scenario::new);
   }
 
   /** Two or three distinct ids that a careless layer confuses, such as "u1" and "u*". */

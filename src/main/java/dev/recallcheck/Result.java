@@ -25,6 +25,7 @@ public final class Result {
     return summary.findings().stream().map(Finding::new).toList();
   }
 
+  /** How many scenarios the search ran. */
   public int scenarios() {
     return summary.tally().scenarios();
   }

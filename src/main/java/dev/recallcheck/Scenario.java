@@ -4,7 +4,9 @@ import dev.recallcheck.internal.report.Json;
 import dev.recallcheck.internal.report.ScenarioJson;
 import org.jspecify.annotations.Nullable;
 
-/** One generated scenario, for {@link Session#assertHolds}. {@link #toString} is its JSON form. */
+/**
+ * One generated scenario, for {@link RunningCheck#assertHolds}. {@link #toString} is its JSON form.
+ */
 public final class Scenario {
   final dev.recallcheck.internal.scenario.Scenario data;
 

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The real server that a layer is checked on. By default RecallCheck runs its own: a program on the
  * PATH, else a Docker container, else one that it installs into the user's cache.
+ *
+ * <p>It is immutable: each setting returns a new one.
  */
 public final class Server {
   final ServerSpec spec;
@@ -17,10 +19,12 @@ public final class Server {
     this.spec = spec;
   }
 
+  /** A Redis, emptied before each scenario. */
   public static Server redis() {
     return new Server(ServerSpec.of(ServerKind.REDIS));
   }
 
+  /** A Chroma, on which no scenario sees the data of another. */
   public static Server chroma() {
     return new Server(ServerSpec.of(ServerKind.CHROMA));
   }

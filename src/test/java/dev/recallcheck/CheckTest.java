@@ -79,15 +79,12 @@ class CheckTest {
   }
 
   @Test
-  void aSessionReplaysOneReport() {
+  void oneReportFailsOnTheLayerThatHasItsBugAndPassesOnAnother() {
     Path report = check(Leaky::new).run().findings().get(0).report().orElseThrow();
-    try (Session broken = check(Leaky::new).open();
-        Session fixed = check(ListMemory::new).open()) {
-      assertThatThrownBy(() -> broken.assertFixed(report))
-          .isInstanceOf(AssertionError.class)
-          .hasMessageContaining("leak: ");
-      fixed.assertFixed(report);
-    }
+    assertThatThrownBy(() -> check(Leaky::new).assertFixed(report))
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContaining("leak: ");
+    check(ListMemory::new).assertFixed(report);
   }
 
   @Test

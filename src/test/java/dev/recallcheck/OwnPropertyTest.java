@@ -16,8 +16,8 @@ import net.jqwik.api.lifecycle.PropertyExecutionResult;
 
 /** The arbitraries as a user's own properties use them. */
 class OwnPropertyTest {
-  private static Session correct;
-  private static Session leaky;
+  private static RunningCheck correct;
+  private static RunningCheck leaky;
 
   @BeforeContainer
   static void open() {

@@ -37,7 +37,7 @@ class PublicApiTest {
     String owner = "";
     for (String line :
         out.toString()
-            .replaceAll("\\bjava\\.(\\w+\\.)+|dev\\.recallcheck\\.", "")
+            .replaceAll("\\bjava\\.(\\w+\\.)+|dev\\.recallcheck\\.|synchronized ", "")
             .lines()
             .toList()) {
       if (line.endsWith("{")) {

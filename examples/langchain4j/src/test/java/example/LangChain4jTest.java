@@ -3,7 +3,6 @@ package example;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.recallcheck.RecallCheck;
-import dev.recallcheck.Session;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
@@ -27,11 +26,9 @@ class LangChain4jTest {
   /** The contract above rules this race out, so its report is replayed under the defaults. */
   @Test
   void oneOfTwoStoresBuiltAtOnceStillFails() {
-    try (Session session = RecallCheck.longTerm(ChromaRecords::new).open()) {
-      assertThatThrownBy(
-              () -> session.assertFixed(Path.of("shrink-reports/racing/error-e0ff.json")))
-          .isInstanceOf(AssertionError.class)
-          .hasMessageContaining("already exists");
-    }
+    Path report = Path.of("shrink-reports/racing/error-e0ff.json");
+    assertThatThrownBy(() -> RecallCheck.longTerm(ChromaRecords::new).assertFixed(report))
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContaining("already exists");
   }
 }

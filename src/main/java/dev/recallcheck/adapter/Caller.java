@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Caller(String user, @Nullable String session, @Nullable String agent) {
 
+  /** A user, with no session and no agent. */
   public static Caller of(String user) {
     return new Caller(user, null, null);
   }

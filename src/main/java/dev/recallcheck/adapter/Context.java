@@ -4,7 +4,10 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
 
-/** What RecallCheck gives a layer when it opens it. */
+/**
+ * What RecallCheck gives a layer when it opens it. Only RecallCheck implements this interface, and
+ * later versions may add methods to it.
+ */
 public interface Context {
 
   /** The host to connect to. No password or token is needed there. */

@@ -6,8 +6,10 @@ public interface Embedder {
   /** The name of this model. Vectors of different models cannot be compared. */
   String model();
 
+  /** The length of each array that {@link #embed} returns. */
   int dimensions();
 
+  /** The vector of a record's text, or of a query. */
   float[] embed(String text);
 
   /** The embedder for another model, such as the one that wrote a collection's vectors. */

@@ -1,6 +1,9 @@
 package dev.recallcheck.adapter;
 
-/** Something that a layer can carry or do, declared through {@link Adapter#features()}. */
+/**
+ * Something that a layer can carry or do, declared through {@link Adapter#features()}. Later
+ * versions may add constants, so declare each by name and not with {@code EnumSet.allOf}.
+ */
 public enum Feature {
   /** Messages keep the roles assistant and system, besides user. */
   ROLES,

@@ -27,6 +27,11 @@ public record Message(
     toolCalls = List.copyOf(toolCalls);
   }
 
+  /** A message without metadata or tool calls. */
+  public Message(String role, String content) {
+    this(role, content, Metadata.copy(null));
+  }
+
   /** A message without tool calls. */
   public Message(String role, String content, Map<String, @Nullable Object> metadata) {
     this(role, content, metadata, List.of(), null);
@@ -34,7 +39,7 @@ public record Message(
 
   /** A user message without metadata: all that a layer with no features has to keep. */
   public static Message of(String content) {
-    return new Message("user", content, Metadata.copy(null));
+    return new Message("user", content);
   }
 
   public Message withContent(String content) {

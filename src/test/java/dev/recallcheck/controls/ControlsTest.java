@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.recallcheck.RecallCheck;
-import dev.recallcheck.Session;
 import dev.recallcheck.internal.engine.Status;
 import dev.recallcheck.internal.engine.Summary;
 import dev.recallcheck.internal.server.ServerKind;
@@ -32,11 +31,12 @@ class ControlsTest {
    */
   @Test
   void timeNeverSkipsPastALeaseThatALiveClientHolds() {
-    try (Session session =
-        RecallCheck.conversation(LockMemory::new).contract("models/redis.yaml").open()) {
-      assertThatCode(
-              () -> session.assertFixed(Path.of("src/test/resources/reports/contended-lock.json")))
-          .doesNotThrowAnyException();
-    }
+    Path report = Path.of("src/test/resources/reports/contended-lock.json");
+    assertThatCode(
+            () ->
+                RecallCheck.conversation(LockMemory::new)
+                    .contract("models/redis.yaml")
+                    .assertFixed(report))
+        .doesNotThrowAnyException();
   }
 }

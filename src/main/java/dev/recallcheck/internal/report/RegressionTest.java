@@ -36,11 +36,7 @@ public record RegressionTest(Framework framework, String setUp, String arguments
         "@Test",
         "void fixed_" + name + "() {",
         "  // check() stands for your check, without its assertHolds().",
-        "  try (var session = check().open()) {",
-        "    session.assertFixed(java.nio.file.Path.of("
-            + literal(report.toString().chars())
-            + "));",
-        "  }",
+        "  check().assertFixed(java.nio.file.Path.of(" + literal(report.toString().chars()) + "));",
         "}");
   }
 
