@@ -9,9 +9,8 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import javax.tools.ToolProvider;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -19,7 +18,7 @@ class ReadmeTest {
   @TempDir Path folder;
 
   private static String example() throws IOException {
-    return Files.readString(Path.of("README.md")).split("```java\n")[1].split("```")[0];
+    return Manual.blocks("README.md", "java").get(0);
   }
 
   /**
@@ -30,15 +29,7 @@ class ReadmeTest {
         ".seed(1).scenarios(60).stopAtFirstFinding().reportsIn(java.nio.file.Path.of(\""
             + folder
             + "\"))";
-    Path file =
-        Files.writeString(
-            folder.resolve("ChatMemoryTest.java"),
-            source.replace(".assertHolds()", settings + ".assertHolds()"));
-    String classpath = System.getProperty("java.class.path");
-    assertThat(
-            ToolProvider.getSystemJavaCompiler()
-                .run(null, null, null, "-proc:none", "-cp", classpath, file.toString()))
-        .isZero();
+    Manual.compile(source.replace(".assertHolds()", settings + ".assertHolds()"), folder);
     try (URLClassLoader loader =
         new URLClassLoader(new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
       Class<?> test = loader.loadClass("ChatMemoryTest");
@@ -48,6 +39,20 @@ class ReadmeTest {
       method.setAccessible(true);
       method.invoke(constructor.newInstance());
     }
+  }
+
+  @Test
+  void theFindingIsWhatItsReplayCommandShows() throws IOException {
+    List<String> shown = Manual.blocks("README.md", "text").get(0).lines().toList();
+    String command = shown.get(shown.size() - 1).replace("  Replay: ./recallcheck ", "");
+
+    Commands.Ran ran = Commands.run(command.split(" "));
+
+    assertThat(ran.exit()).as(ran.err()).isEqualTo(1);
+    // A replay shrinks nothing and tries no other contract, so it lacks the lines on those.
+    assertThat(ran.out().lines())
+        .startsWith(shown.get(0))
+        .containsSequence(shown.subList(2, shown.size() - 2));
   }
 
   @Test
