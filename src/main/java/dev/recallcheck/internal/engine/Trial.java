@@ -1,6 +1,5 @@
 package dev.recallcheck.internal.engine;
 
-import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Verdict;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Run;
@@ -21,11 +20,14 @@ public record Trial(Contract contract, Run run, Verdict verdict) {
         : Optional.empty();
   }
 
-  /** The end of the layer's log, if the run failed by an error or a hang. */
+  /** Whether the run failed by an error or a hang. */
+  boolean brokeDown() {
+    return failure().filter(f -> f.anomaly().isErrorOrHang()).isPresent();
+  }
+
+  /** The end of the layer's log, if that may explain the failure. */
   String log() {
-    return failure().filter(f -> f.anomaly().compareTo(Anomaly.HANG) <= 0).isPresent()
-        ? run.log()
-        : "";
+    return brokeDown() ? run.log() : "";
   }
 
   boolean passed() {

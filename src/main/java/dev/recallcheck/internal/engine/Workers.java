@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.engine;
 
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.model.Show;
@@ -89,10 +88,7 @@ final class Workers implements AutoCloseable {
       Scenario scenario = Generator.scenario(terms, settings.seed(), index);
       List<Trial> runs = new Trials(rig).all(scenario);
       saveHistories(index, runs);
-      if (runs.get(runs.size() - 1)
-          .failure()
-          .filter(f -> f.anomaly().compareTo(Anomaly.HANG) <= 0)
-          .isPresent()) {
+      if (runs.get(runs.size() - 1).brokeDown()) {
         // Chroma can be left failing every write, which no reset mends.
         rig.server().renew();
       }

@@ -3,13 +3,15 @@ package dev.recallcheck.internal.gate;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** A Redis command: its name, then its arguments. Immutable. */
 final class Command {
   private static final int MAX_WORD = 64;
+  private static final byte[] LINE_END = {'\r', '\n'};
 
   private final List<byte[]> parts;
   private final String name;
@@ -98,14 +100,14 @@ final class Command {
     for (byte[] part : parts) {
       size += part.length + 16;
     }
-    var out = new ByteArrayOutputStream(size);
-    out.writeBytes(("*" + size() + "\r\n").getBytes(ISO_8859_1));
+    ByteBuffer out = header(ByteBuffer.allocate(size), '*', size());
     for (byte[] part : parts) {
-      out.writeBytes(("$" + part.length + "\r\n").getBytes(ISO_8859_1));
-      out.writeBytes(part);
-      out.write('\r');
-      out.write('\n');
+      header(out, '$', part.length).put(part).put(LINE_END);
     }
-    return out.toByteArray();
+    return Arrays.copyOf(out.array(), out.position());
+  }
+
+  private static ByteBuffer header(ByteBuffer out, char type, int length) {
+    return out.put((byte) type).put(Integer.toString(length).getBytes(ISO_8859_1)).put(LINE_END);
   }
 }

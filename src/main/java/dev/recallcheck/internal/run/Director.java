@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
@@ -100,7 +101,7 @@ final class Director {
       byClient.computeIfAbsent(invoke.client(), client -> new ArrayList<>()).add(flight);
     }
     begin(false, true);
-    java.util.concurrent.Phaser ready = new java.util.concurrent.Phaser(byClient.size());
+    Phaser ready = new Phaser(byClient.size());
     Map<Caller, Object> turns = new ConcurrentHashMap<>();
     List<Future<?>> tasks = new ArrayList<>();
     try {
@@ -142,9 +143,11 @@ final class Director {
     }
   }
 
-  Flight start(Step.Invoke invoke) throws OpenFailed {
+  /** If {@code cleared}, its first request is not parked. */
+  Flight start(Step.Invoke invoke, boolean cleared) throws OpenFailed {
     Flight flight = new Flight(invoke, clients.of(invoke.client()));
     synchronized (dispatcher) {
+      flight.cleared = cleared;
       dispatcher.board(flight);
       flight.task = Threads.start(() -> pilot.fly(flight));
     }
@@ -193,7 +196,7 @@ final class Director {
   /** Waits for the requests that have been let go, and says whether all came back. */
   private boolean drain() {
     long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(DRAIN_MILLIS);
-    while (dispatcher.flights().stream().anyMatch(flight -> flight.travelling > 0)) {
+    while (dispatcher.anyTravelling()) {
       if (hung || System.nanoTime() - deadline > 0) {
         return false;
       }

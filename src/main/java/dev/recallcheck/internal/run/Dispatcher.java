@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where the layer's threads, the gate's threads and the director meet: it ties each request to the
  * call that made it, parks it in a gated race, lets faults fall, and records what happened. Its
- * monitor guards every flight, and is notified of every change.
+ * monitor guards every flight, and is notified when one comes to rest.
  */
 final class Dispatcher {
   /** A call that ends while its request has been parked this long has timed out because of us. */
@@ -75,34 +75,52 @@ final class Dispatcher {
     };
   }
 
-  private synchronized Traffic.Fate admit(Instance instance, Exchange exchange)
-      throws InterruptedException {
+  private Traffic.Fate admit(Instance instance, Exchange exchange) throws InterruptedException {
+    Ticket ticket;
+    synchronized (this) {
+      ticket = issue(instance, exchange);
+      if (ticket == null || !ticket.held) {
+        return fate(instance, ticket);
+      }
+    }
+    awaitRelease(ticket);
+    return fate(instance, ticket);
+  }
+
+  /** Null for a request outside any call. */
+  private @Nullable Ticket issue(Instance instance, Exchange exchange) throws InterruptedException {
     while (frozen) {
       wait();
     }
     Flight sender = sender(instance);
     if (sender == null) {
-      return instance.crashed() ? Traffic.Fate.DROP_REQUEST : Traffic.Fate.FORWARD;
+      return null;
     }
-    tripped |=
-        sender.parked.stream()
-            .anyMatch(
-                old ->
-                    old.parkedMillis() > GAVE_UP_MILLIS
-                        && old.exchange.payload().equals(exchange.payload()));
+    for (Ticket old : sender.parked) {
+      tripped |=
+          old.parkedMillis() > GAVE_UP_MILLIS && old.exchange.payload().equals(exchange.payload());
+    }
     Ticket ticket = new Ticket(exchange, sender);
     tickets.put(exchange, ticket);
     sender.travelling++;
-    if (parking) {
+    if (parking && !sender.cleared) {
       park(ticket);
     }
-    return instance.crashed() ? Traffic.Fate.DROP_REQUEST : forward(ticket.flight, exchange);
+    sender.cleared = false;
+    return ticket;
+  }
+
+  private synchronized Traffic.Fate fate(Instance instance, @Nullable Ticket ticket) {
+    if (instance.crashed()) {
+      return Traffic.Fate.DROP_REQUEST;
+    }
+    return ticket == null ? Traffic.Fate.FORWARD : forward(ticket.flight, ticket.exchange);
   }
 
   /** On a shared instance this is a guess, which is right whenever one call runs at a time. */
   private @Nullable Flight sender(Instance instance) {
-    List<Flight> running =
-        flights.stream().filter(f -> !f.done && f.instance.equals(instance)).toList();
+    List<Flight> running = new ArrayList<>(flights);
+    running.removeIf(flight -> flight.done || !flight.instance.equals(instance));
     if (running.size() <= 1) {
       return running.isEmpty() ? null : running.get(0);
     }
@@ -140,32 +158,41 @@ final class Dispatcher {
     };
   }
 
-  private synchronized void replied(Exchange exchange) throws InterruptedException {
-    Ticket ticket = tickets.get(exchange);
-    if (ticket == null) {
-      return;
-    }
-    orphans.note(ticket.flight, exchange);
-    if (parking && ticket.flight.invoke.split() && !ticket.flight.done) {
+  private void replied(Exchange exchange) throws InterruptedException {
+    Ticket ticket;
+    synchronized (this) {
+      ticket = tickets.get(exchange);
+      if (ticket == null) {
+        return;
+      }
+      orphans.note(ticket.flight, exchange);
+      if (!parking || !ticket.flight.invoke.split() || ticket.flight.done) {
+        return;
+      }
       park(ticket);
     }
+    awaitRelease(ticket);
   }
 
-  private void park(Ticket ticket) throws InterruptedException {
+  private void park(Ticket ticket) {
     ticket.held = true;
     ticket.parkedAt = System.nanoTime();
     ticket.flight.travelling--;
     ticket.flight.stalled = false;
     ticket.flight.parked.add(ticket);
     notifyAll();
+  }
+
+  private void awaitRelease(Ticket ticket) throws InterruptedException {
     try {
-      while (ticket.held) {
-        wait();
+      ticket.released.acquire();
+    } catch (InterruptedException e) {
+      synchronized (this) {
+        if (ticket.held) {
+          release(ticket);
+        }
       }
-    } finally {
-      if (ticket.held) {
-        release(ticket);
-      }
+      throw e;
     }
   }
 
@@ -174,7 +201,7 @@ final class Dispatcher {
     ticket.flight.parked.remove(ticket);
     ticket.flight.travelling++;
     longestPark = Math.max(longestPark, ticket.parkedMillis());
-    notifyAll();
+    ticket.released.release();
   }
 
   private synchronized void ended(Exchange exchange) {
@@ -187,7 +214,7 @@ final class Dispatcher {
     if (flight.spin.note(exchange)) {
       progress = System.nanoTime();
     }
-    if (parking || frozen || flight.done || flight.spin.yields()) {
+    if (frozen || flight.done || flight.waitsAtGate() || flight.spin.yields()) {
       notifyAll();
     }
   }
@@ -256,7 +283,8 @@ final class Dispatcher {
         release(ticket);
       }
     }
-    if (flight.awaited) {
+    // In a gated race the director would only go on to wait for the flight's last request.
+    if (flight.awaited && (!parking || flight.isOver())) {
       notifyAll();
     }
   }
@@ -288,6 +316,15 @@ final class Dispatcher {
 
   synchronized List<Flight> flights() {
     return flights;
+  }
+
+  synchronized boolean anyTravelling() {
+    for (Flight flight : flights) {
+      if (flight.travelling > 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   synchronized long idleNanos() {

@@ -27,12 +27,14 @@ public final class Execution implements AutoCloseable {
   private final Director director;
   private final List<History.Outage> outages = new ArrayList<>();
   private final Map<Integer, List<Move>> moves = new TreeMap<>();
+  private final Collection<Integer> clientNumbers;
   private Scenario scenario;
   private @Nullable OpenFailed openFailure;
 
   private Execution(Rig rig, Scenario scenario, boolean watched) {
     this.rig = rig;
     this.scenario = scenario;
+    this.clientNumbers = scenario.clients();
     rig.footprint().prepare(rig.server());
     if (scenario.faults().stream().anyMatch(Fault::stopsServer)) {
       rig.server().expectRestart();
@@ -115,7 +117,7 @@ public final class Execution implements AutoCloseable {
 
   /** Every client is open from the start, so that dropping a step changes nothing for the rest. */
   private void openAll() throws OpenFailed {
-    for (int client : scenario.clients()) {
+    for (int client : clientNumbers) {
       clients.of(client);
     }
   }

@@ -6,6 +6,7 @@ import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -35,12 +36,18 @@ final class Flight {
   /** Whether the gate has given up waiting for its next request. */
   boolean stalled;
 
+  /** Whether its next request is chosen to go already, and so need not wait to be let go. */
+  boolean cleared;
+
   /** One request of a flight. */
   static final class Ticket {
     final Exchange exchange;
     Flight flight;
     long parkedAt;
     boolean held;
+
+    /** Its own, so that letting one request go wakes no other. */
+    final Semaphore released = new Semaphore(0);
 
     Ticket(Exchange exchange, Flight flight) {
       this.exchange = exchange;
@@ -55,6 +62,11 @@ final class Flight {
   Flight(Step.Invoke invoke, Instance instance) {
     this.invoke = invoke;
     this.instance = instance;
+  }
+
+  /** Whether it has ended, and so have its requests. */
+  boolean isOver() {
+    return done && travelling == 0;
   }
 
   /** Whether only the gate keeps it from going on. */

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.gate.Exchange;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,15 +23,29 @@ final class Orphans {
 
   private final Map<ByteBuffer, Set<Flight>> keyUsers = new HashMap<>();
 
+  /** Sorted into {@link #keyUsers} only once a client spins, which is seldom. */
+  private final List<Answered> unsorted = new ArrayList<>();
+
+  private record Answered(Flight flight, Exchange exchange) {}
+
   /** Notes a request that the server has answered. */
   void note(Flight flight, Exchange exchange) {
-    byte[] key = exchange.key();
-    if (key != null && !exchange.declined()) {
-      keyUsers.computeIfAbsent(ByteBuffer.wrap(key), k -> new HashSet<>()).add(flight);
+    unsorted.add(new Answered(flight, exchange));
+  }
+
+  private Set<Flight> users(byte[] wanted) {
+    for (Answered each : unsorted) {
+      byte[] key = each.exchange().key();
+      if (key != null && !each.exchange().declined()) {
+        keyUsers.computeIfAbsent(ByteBuffer.wrap(key), k -> new HashSet<>()).add(each.flight());
+      }
     }
+    unsorted.clear();
+    return keyUsers.getOrDefault(ByteBuffer.wrap(wanted), Set.of());
   }
 
   void clear() {
+    unsorted.clear();
     keyUsers.clear();
   }
 
@@ -45,7 +60,7 @@ final class Orphans {
       if (key == null) {
         continue;
       }
-      Set<Flight> users = keyUsers.getOrDefault(ByteBuffer.wrap(key), Set.of());
+      Set<Flight> users = users(key);
       if (guessed
           ? users.isEmpty() && idleNanos > QUIET_NANOS
           : users.stream().allMatch(user -> user.done || Arrays.equals(user.spin.lock(), key))

@@ -40,19 +40,19 @@ final class Scheduler {
 
   List<Move> run() throws OpenFailed {
     while (true) {
-      director.await(() -> finished() || !choices().isEmpty());
       Invoke next;
       synchronized (dispatcher) {
         if (director.hung() || finished()) {
           return moves;
         }
         List<Invoke> choices = choices();
-        if (choices.isEmpty()) {
-          continue;
-        }
-        next = choose(choices);
+        next = choices.isEmpty() ? null : choose(choices);
       }
-      move(next);
+      if (next == null) {
+        director.await(() -> finished() || !choices().isEmpty());
+      } else {
+        move(next);
+      }
     }
   }
 
@@ -68,10 +68,14 @@ final class Scheduler {
   /** Each client's current invocation, if it can move. */
   private List<Invoke> choices() {
     Map<Integer, Invoke> current = new TreeMap<>();
-    invokes.stream()
-        .filter(invoke -> !done(invoke))
-        .forEach(i -> current.putIfAbsent(i.client(), i));
-    return current.values().stream().filter(this::canMove).toList();
+    for (Invoke invoke : invokes) {
+      if (!done(invoke)) {
+        current.putIfAbsent(invoke.client(), invoke);
+      }
+    }
+    List<Invoke> choices = new ArrayList<>(current.values());
+    choices.removeIf(invoke -> !canMove(invoke));
+    return choices;
   }
 
   private boolean canMove(Invoke invoke) {
@@ -103,17 +107,20 @@ final class Scheduler {
             .or(() -> natural)
             .or(() -> choices.stream().filter(invoke -> invoke.client() > client).findFirst())
             .orElse(choices.get(0));
-    // Code that runs after a reply may touch what the clients of one instance share.
     Flight flight = started.get(chosen.id());
-    boolean onlyRequest = !chosen.split() && rig.subject().topology() == Subject.Topology.REPLICAS;
     moves.add(
         new Move(
             chosen.id(),
             choices.stream().map(Invoke::id).toList(),
             natural.map(Invoke::id).orElse(null),
-            flight != null && onlyRequest ? flight.parked.element().exchange : null));
+            flight != null && movesByRequest(chosen) ? flight.parked.element().exchange : null));
     last = chosen;
     return chosen;
+  }
+
+  /** Code that runs between requests may touch what the clients of one instance share. */
+  private boolean movesByRequest(Invoke invoke) {
+    return !invoke.split() && rig.subject().topology() == Subject.Topology.REPLICAS;
   }
 
   private boolean yields(Invoke invoke) {
@@ -124,10 +131,15 @@ final class Scheduler {
   private void move(Invoke invoke) throws OpenFailed {
     Flight flight = started.get(invoke.id());
     if (flight == null) {
-      flight = director.start(invoke);
+      // Parking a request only to let it go at once would cost two changes of thread.
+      boolean cleared = movesByRequest(invoke);
+      flight = director.start(invoke, cleared);
       started.put(invoke.id(), flight);
       settle();
-      if (invoke.split()) {
+      synchronized (dispatcher) {
+        flight.cleared = false;
+      }
+      if (cleared || invoke.split()) {
         return;
       }
     }
@@ -151,7 +163,7 @@ final class Scheduler {
   }
 
   private boolean atRest(Flight flight, long waitedMillis) {
-    if ((flight.done && flight.travelling == 0) || flight.waitsAtGate() || flight.stalled) {
+    if (flight.isOver() || flight.waitsAtGate() || flight.stalled) {
       return true;
     }
     if (flight.travelling == 0 && Blocking.waitsForAnother(flight, dispatcher.flights())) {

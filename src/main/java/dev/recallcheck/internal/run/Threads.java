@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.run;
 
+import dev.recallcheck.internal.Daemons;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.model.Show;
 import java.time.Duration;
@@ -18,13 +19,7 @@ import java.util.stream.Stream;
  * The threads on which a layer's code runs, so that a call which never ends cannot stop the check.
  */
 final class Threads {
-  private static final ExecutorService POOL =
-      Executors.newCachedThreadPool(
-          task -> {
-            Thread thread = new Thread(task, "recallcheck-client");
-            thread.setDaemon(true);
-            return thread;
-          });
+  private static final ExecutorService POOL = Executors.newCachedThreadPool(new Daemons("client"));
 
   private static final int LONGEST_MESSAGE = 240;
   private static final int MOST_FRAMES = 8;

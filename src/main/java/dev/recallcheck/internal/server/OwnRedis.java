@@ -60,7 +60,8 @@ final class OwnRedis extends OwnServer {
 
   @Override
   boolean empty() throws IOException {
-    List<String> replies = control.pipeline("FLUSHDB", "INFO keyspace", "INFO commandstats");
+    // The keys are gone at once either way. Without ASYNC Redis also returns their memory first.
+    List<String> replies = control.pipeline("FLUSHDB ASYNC", "INFO keyspace", "INFO commandstats");
     noteAlterations(replies.get(2));
     if (replies.get(1).contains(":keys=")) {
       control.flush();
