@@ -26,8 +26,8 @@ final class Throughput {
     for (String name : names) {
       boolean redis = name.equals("redis");
       try (Workbench bench = new Workbench(BuiltIn.named(name))) {
-        met &= row(bench, name, false, redis ? 600 : 40, repeats, redis ? 0.5 : 0.8);
-        met &= row(bench, name, true, redis ? 600 : 40, repeats, redis ? 0.33 : 0.6);
+        met &= row(bench, name, false, redis ? 600 : 100, repeats, redis ? 0.5 : 0.8);
+        met &= row(bench, name, true, redis ? 600 : 100, repeats, redis ? 0.33 : 0.6);
       }
     }
     System.exit(met ? 0 : 1);

@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -15,8 +16,8 @@ import java.util.regex.Pattern;
 /** The first line and the headers of an HTTP/1 message, and the framing of the body after them. */
 record HttpHead(String line, List<Header> headers) {
   private static final int MAX_HEADERS = 1000;
-  private static final Pattern NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
-  private static final Pattern DECIMAL = Pattern.compile("[0-9]{1,18}");
+  private static final String NAME_MARKS = "_!#$%&'*+.^`|~-";
+  private static final int MOST_DIGITS = 18;
   private static final Pattern HEX = Pattern.compile("[0-9a-fA-F]{1,15}");
 
   /** The name is in lower case. */
@@ -29,7 +30,7 @@ record HttpHead(String line, List<Header> headers) {
     for (String field = in.line(); !field.isEmpty(); field = in.line()) {
       size += field.length();
       String name = field.substring(0, Math.max(field.indexOf(':'), 0));
-      if (!NAME.matcher(name).matches() || field.indexOf('\r') >= 0) {
+      if (!isName(name) || field.indexOf('\r') >= 0) {
         throw new FramingException("a malformed HTTP header");
       }
       if (headers.size() == MAX_HEADERS || size > Input.MAX_LINE) {
@@ -42,20 +43,34 @@ record HttpHead(String line, List<Header> headers) {
     return new HttpHead(line, headers);
   }
 
+  /** Not a pattern, which would cost more than all else that is done with a header. */
+  private static boolean isName(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char letter = text.charAt(i);
+      if (letter > '~' || !(Character.isLetterOrDigit(letter) || NAME_MARKS.indexOf(letter) >= 0)) {
+        return false;
+      }
+    }
+    return !text.isEmpty();
+  }
+
   /** The comma-separated values of every header of this name, in lower case. */
   List<String> values(String name) {
     List<String> values = new ArrayList<>();
     for (Header header : headers) {
       if (header.name.equals(name)) {
-        Arrays.stream(header.value.split(",", -1))
-            .forEach(value -> values.add(value.trim().toLowerCase(Locale.ROOT)));
+        for (String value : header.value.split(",", -1)) {
+          values.add(value.trim().toLowerCase(Locale.ROOT));
+        }
       }
     }
     return values;
   }
 
   HttpHead keep(Predicate<String> name) {
-    return new HttpHead(line, headers.stream().filter(header -> name.test(header.name)).toList());
+    List<Header> kept = new ArrayList<>(headers);
+    kept.removeIf(header -> !name.test(header.name));
+    return new HttpHead(line, kept);
   }
 
   HttpHead set(String name, String value) {
@@ -92,10 +107,19 @@ record HttpHead(String line, List<Header> headers) {
       return new byte[0];
     }
     String length = lengths.get(0);
-    if (!DECIMAL.matcher(length).matches() || !lengths.stream().allMatch(length::equals)) {
+    if (!isDecimal(length) || Collections.frequency(lengths, length) < lengths.size()) {
       throw new FramingException("a malformed Content-Length");
     }
     return in.bytes(Long.parseLong(length));
+  }
+
+  private static boolean isDecimal(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+        return false;
+      }
+    }
+    return !text.isEmpty() && text.length() <= MOST_DIGITS;
   }
 
   private static byte[] chunks(Input in) throws IOException {
