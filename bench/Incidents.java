@@ -1,15 +1,12 @@
 import dev.recallcheck.internal.cli.BuiltIn;
 import dev.recallcheck.internal.engine.Engine;
-import dev.recallcheck.internal.engine.Settings;
 import dev.recallcheck.internal.engine.Summary;
-import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.specimens.Expected;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 
@@ -65,16 +62,7 @@ final class Incidents {
 
   private static Summary check(Expected expected, long seed, Path reports) {
     try (Engine engine = BuiltIn.start(expected.target(), System.err::println)) {
-      return engine.check(
-          new Settings(
-              expected.target().name(),
-              seed,
-              null,
-              null,
-              true,
-              EnumSet.allOf(Fault.class),
-              reports,
-              Path::toString));
+      return engine.check(expected.settings(seed, reports));
     }
   }
 }

@@ -1,15 +1,12 @@
 import dev.recallcheck.internal.cli.BuiltIn;
 import dev.recallcheck.internal.engine.Discovery;
 import dev.recallcheck.internal.engine.Engine;
-import dev.recallcheck.internal.engine.Settings;
 import dev.recallcheck.internal.engine.Summary;
-import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.specimens.Expected;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
@@ -51,17 +48,7 @@ final class Specimens {
     int right = 0;
     try (Engine engine = BuiltIn.start(expected.target(), System.err::println)) {
       for (int seed = first; seed <= last; seed++) {
-        Summary summary =
-            engine.check(
-                new Settings(
-                    expected.target().name(),
-                    seed,
-                    null,
-                    null,
-                    true,
-                    EnumSet.allOf(Fault.class),
-                    reports,
-                    Path::toString));
+        Summary summary = engine.check(expected.settings(seed, reports));
         found.addAll(summary.findings());
         if (!summary.findings().isEmpty() && expected.isMetBy(summary.findings().get(0).report())) {
           right++;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.ConversationMemory;
+import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.server.LiveServer;
 import dev.recallcheck.internal.server.ServerKind;
 import dev.recallcheck.internal.server.ServerSpec;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Jedis;
@@ -57,7 +59,7 @@ class OwnServerTest {
       assertThat(careful.holds()).as("%s", careful).isTrue();
       assertThat(careful.toString())
           .contains("restart, kill (the server is yours)")
-          .doesNotContain("secret-word");
+          .doesNotContain("secret-word", "some kinds of scenario");
 
       Adapter.Factory<ConversationMemory> wipes =
           context ->
@@ -80,6 +82,34 @@ class OwnServerTest {
   }
 
   @Test
+  void aServerOfOursThatEndsIsNoFindingAgainstTheLayer() {
+    Check<ConversationMemory> check =
+        RecallCheck.conversation(
+                context ->
+                    new ListMemory(context) {
+                      @Override
+                      public void append(String user, String session, List<Message> messages)
+                          throws Exception {
+                        if (user.equals("alice")) {
+                          try (Jedis redis = connect()) {
+                            redis.shutdown();
+                          }
+                        }
+                        super.append(user, session, messages);
+                      }
+                    })
+            .seed(1)
+            .scenarios(24)
+            .faults("none")
+            .reportsIn(reports);
+
+    assertThatThrownBy(check::run)
+        .hasMessageContaining("the redis server ended during a scenario")
+        .hasMessageContaining("User requested shutdown");
+    assertThat(reports).isEmptyDirectory();
+  }
+
+  @Test
   void aCheckPassesOnTheUsersChroma() throws IOException {
     try (LiveServer server = start(ServerKind.CHROMA)) {
       Result result =
@@ -92,6 +122,8 @@ class OwnServerTest {
               .reportsIn(reports)
               .run();
       assertThat(result.holds()).as("%s", result).isTrue();
+      assertThat(result.toString())
+          .contains("some kinds of scenario (it takes 21 to have one of each)");
     }
   }
 

@@ -185,7 +185,11 @@ public final class Engine implements AutoCloseable {
 
   @Override
   public void close() {
-    close(rig.subject(), rig.server(), rig.supplies());
+    try {
+      rig.teardown().await();
+    } finally {
+      close(rig.subject(), rig.server(), rig.supplies());
+    }
   }
 
   private static void close(Subject subject, LiveServer server, Supplies supplies) {

@@ -72,9 +72,11 @@ final class Findings {
   /** The scenario without something that each bug in hand depends on. */
   Scenario past(Scenario scenario) {
     Scenario rest = scenario;
+    Ingredients present = new Ingredients(rest);
     for (Signature each : signatures().toList()) {
-      if (each.ingredients().areAllIn(new Ingredients(rest))) {
+      if (each.ingredients().areAllIn(present)) {
         rest = each.ingredients().takenOutOf(rest);
+        present = new Ingredients(rest);
       }
     }
     return rest;
@@ -106,7 +108,7 @@ final class Findings {
     if (simplest && !explains(Stream.concat(known.stream(), variants.stream()), failure)) {
       repeats += twins.isEmpty() ? 0 : 1;
       bugs.removeAll(twins);
-      keep(failure, finding.get(), false);
+      keep(new Bug(signature, complexity, finding.get(), false));
     } else {
       addVariant(failure);
     }
@@ -122,12 +124,12 @@ final class Findings {
 
   /** Keeps a saved report that still fails, whatever else is in hand. */
   void addSaved(Failure failure, Discovery finding) {
-    keep(failure, finding, true);
+    keep(new Bug(Signature.of(failure), Complexity.of(failure.counted()), finding, true));
   }
 
-  private void keep(Failure failure, Discovery finding, boolean old) {
-    bugs.add(new Bug(Signature.of(failure), Complexity.of(failure.counted()), finding, old));
-    Optional.ofNullable(finding.allowedBy()).ifPresent(excuses::add);
+  private void keep(Bug bug) {
+    bugs.add(bug);
+    Optional.ofNullable(bug.finding().allowedBy()).ifPresent(excuses::add);
   }
 
   /** Notes a finding that is marked as known. */

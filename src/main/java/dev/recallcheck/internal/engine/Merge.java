@@ -54,6 +54,9 @@ public final class Merge {
       merge.tally.addDoubt("no result of shard " + String.join(", ", missing));
       merge.gaps.add("shard " + String.join(", ", missing) + " (no result)");
     }
+    if (merge.findings.isEmpty()) {
+      Gaps.ofShortSearch(merge.tally.scenarios()).ifPresent(merge.gaps::add);
+    }
     return new Summary(
         first.required("check").text(),
         seed(first),

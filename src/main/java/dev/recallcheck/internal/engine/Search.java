@@ -49,6 +49,10 @@ final class Search {
       soFar = findings.simplestFirst();
       doing = "";
       search(terms);
+      // A merge knows how many scenarios all shards have run.
+      if (settings.shard() == null && findings.isEmpty()) {
+        Gaps.ofShortSearch(tally.scenarios()).ifPresent(gaps::add);
+      }
     } catch (SetupException e) {
       if (soFar.isEmpty()) {
         throw e;

@@ -70,6 +70,14 @@ final class Trials {
   }
 
   private Trial once(Scenario scenario) {
+    Trial trial = judge(execute(scenario));
+    if (trial.verdict() instanceof Verdict.Violation) {
+      rig.server().requireSound();
+    }
+    return trial;
+  }
+
+  private Run execute(Scenario scenario) {
     try (Execution execution =
         watched ? Execution.watched(rig, scenario) : Execution.of(rig, scenario)) {
       execution.runSteps();
@@ -78,13 +86,12 @@ final class Trials {
       if (deadline == null) {
         execution.runAlso(closing);
       } else {
-        // Reads within the deadline prove little, so they go on until they are fresh or it has
-        // passed.
+        // Reads within the deadline prove little, so they go on until fresh, or past it.
         Duration margin = Duration.ofMillis(Lifetime.MARGIN_MILLIS + 50);
         Duration wait = rig.timing() == Timing.CLOCK ? margin : margin.plus(deadline);
         Settling.settles(rig, execution, closing, deadline, wait);
       }
-      return judge(execution.result());
+      return execution.result();
     }
   }
 

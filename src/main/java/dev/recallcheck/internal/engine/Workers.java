@@ -89,6 +89,7 @@ final class Workers implements AutoCloseable {
       List<Trial> runs = new Trials(rig).all(scenario);
       saveHistories(index, runs);
       if (runs.get(runs.size() - 1).brokeDown()) {
+        rig.teardown().await();
         // Chroma can be left failing every write, which no reset mends.
         rig.server().renew();
       }

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.net.Socket;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -102,24 +101,29 @@ public final class Port implements AutoCloseable {
     sever();
   }
 
+  /** The thread that gets a connection serves it, so that its client waits for no other. */
   private void accept() {
+    Link link;
+    boolean succeeded = false;
     try {
-      while (true) {
-        Socket client = listener.accept();
-        Link link = new Link(client, dialect(), traffic, tally, this::forget);
-        synchronized (links) {
-          links.add(link);
-        }
-        Threads.run(() -> link.serve(upstream));
+      link = new Link(listener.accept(), dialect(), traffic, tally, this::forget);
+      synchronized (links) {
+        links.add(link);
       }
+      Threads.run(this::accept);
+      succeeded = true;
     } catch (IOException e) {
       if (!listener.isClosed()) {
         tally.report("the gate could not accept a connection: " + e.getMessage());
       }
+      return;
     } finally {
-      stopListening();
-      deaf.complete(true);
+      if (!succeeded) {
+        stopListening();
+        deaf.complete(true);
+      }
     }
+    link.serve(upstream);
   }
 
   private Dialect dialect() {

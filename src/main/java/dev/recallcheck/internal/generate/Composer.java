@@ -110,6 +110,8 @@ final class Composer {
       steps.addAll(mishaps.disruption(i == rounds - 1 ? 100 : 20, clients));
       call(dice.percent(60) ? menu.overview() : menu.read(), pair);
     }
+    // The closing reads then meet new instances, at no cost of time.
+    steps.addAll(mishaps.reopening());
   }
 
   private void edges(int rounds) {
@@ -171,8 +173,7 @@ final class Composer {
   private void duel(Mode mode) {
     Kind first = dice.percent(65) ? menu.staple() : menu.contested();
     boolean adds = first == menu.staple();
-    // The first write to an id often takes a path of its own. Other writes need something to act
-    // on.
+    // A first write often takes a path of its own. The other writes need something to act on.
     boolean fresh = dice.percent(adds ? 45 : 10);
     List<String> pair = fresh ? unused() : anyPair();
     if (!fresh && dice.percent(adds ? 70 : 90)) {

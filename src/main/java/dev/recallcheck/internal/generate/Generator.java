@@ -16,6 +16,9 @@ public final class Generator {
   /** The range of sizes in a jqwik property, which has no scenario numbers. */
   private static final int PROPERTY_INDEXES = 100;
 
+  /** After this many scenarios, every theme has had its turn. */
+  public static final int ROUND = Theme.ROUND.indexOf(Theme.FREE) + 1;
+
   private Generator() {}
 
   public static Scenario scenario(Terms terms, long seed, int index) {

@@ -80,6 +80,12 @@ final class Mishaps {
     return List.of(new Step.Disrupt(fault, rolling ? dice.between(0, clients - 1) : null));
   }
 
+  /** A fault that leaves every client a new instance, if the scenario has one turned on. */
+  List<Step> reopening() {
+    List<Fault> faults = disruptions.stream().filter(fault -> !fault.stopsServer()).toList();
+    return faults.isEmpty() ? List.of() : List.of(new Step.Disrupt(dice.pick(faults), null));
+  }
+
   /** Perhaps a clock move, if the scenario has them turned on. */
   List<Step> occasionalAdvance() {
     return time && dice.percent(30) ? advance() : List.of();

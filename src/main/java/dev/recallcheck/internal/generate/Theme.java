@@ -32,7 +32,7 @@ enum Theme {
   /** Free-running threads. */
   FREE;
 
-  private static final List<Theme> ROUND =
+  static final List<Theme> ROUND =
       List.of(
           REWRITES,
           NEIGHBOURS,

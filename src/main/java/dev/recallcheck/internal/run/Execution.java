@@ -35,6 +35,7 @@ public final class Execution implements AutoCloseable {
     this.rig = rig;
     this.scenario = scenario;
     this.clientNumbers = scenario.clients();
+    rig.teardown().await();
     rig.footprint().prepare(rig.server());
     if (scenario.faults().stream().anyMatch(Fault::stopsServer)) {
       rig.server().expectRestart();
@@ -211,9 +212,17 @@ public final class Execution implements AutoCloseable {
         : null;
   }
 
+  /**
+   * Only begins to close it. The next run on its rig waits for the end, as must whoever ends the
+   * rig.
+   */
   @Override
   public void close() {
-    clients.closeAll(!director.hung());
-    rig.supplies().removeDir(clients.namespace());
+    rig.teardown()
+        .begin(
+            () -> {
+              clients.closeAll(!director.hung());
+              rig.supplies().removeDir(clients.namespace());
+            });
   }
 }

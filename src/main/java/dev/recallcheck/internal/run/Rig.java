@@ -24,7 +24,8 @@ public record Rig(
     Layer.Traits traits,
     Duration hangLimit,
     Patience patience,
-    Footprint footprint) {
+    Footprint footprint,
+    Teardown teardown) {
   public static final Duration HANG_LIMIT = Duration.ofSeconds(10);
 
   /**
@@ -46,21 +47,31 @@ public record Rig(
             Layer.Traits.IN_THIS_JVM,
             HANG_LIMIT,
             new Patience(given.topology()),
-            new Footprint());
+            new Footprint(),
+            new Teardown());
+    try {
+      return probed(blind, contracts);
+    } finally {
+      blind.teardown().await();
+    }
+  }
+
+  private static Rig probed(Rig blind, Function<Memory, Contract> contracts) {
     Probe.Result found = Probe.run(blind, contracts);
-    Subject known = given.sharedIf(found.traits().shared());
+    Subject known = blind.subject().sharedIf(found.traits().shared());
     Rig rig =
         new Rig(
             known,
-            server,
-            supplies,
+            blind.server(),
+            blind.supplies(),
             found.contract(),
             found.profile(),
             found.traits(),
             HANG_LIMIT,
             new Patience(known.topology()),
-            blind.footprint());
-    Timing.require(rig.contract(), rig.profile(), server.kind());
+            blind.footprint(),
+            blind.teardown());
+    Timing.require(rig.contract(), rig.profile(), rig.server().kind());
     Probe.requireFreshStart(rig);
     return rig;
   }
@@ -71,13 +82,14 @@ public record Rig(
 
   public Rig withHangLimit(Duration limit) {
     return new Rig(
-        subject, server, supplies, contract, profile, traits, limit, patience, footprint);
+        subject, server, supplies, contract, profile, traits, limit, patience, footprint, teardown);
   }
 
   public Rig withContract(Contract other) {
     Timing.require(other, profile, server.kind());
     return new Rig(
-        subject, server, supplies, other, profile, traits, hangLimit, patience, footprint);
+        subject, server, supplies, other, profile, traits, hangLimit, patience, footprint,
+        teardown);
   }
 
   /** The faults that can happen here. */

@@ -57,7 +57,7 @@ final class Scheduler {
   }
 
   private boolean finished() {
-    return invokes.stream().allMatch(this::done);
+    return started.size() == invokes.size() && invokes.stream().allMatch(this::done);
   }
 
   private boolean done(Invoke invoke) {
@@ -158,7 +158,12 @@ final class Scheduler {
     director.await(
         () -> {
           long waited = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
-          return started.values().stream().allMatch(flight -> atRest(flight, waited));
+          for (Flight flight : started.values()) {
+            if (!atRest(flight, waited)) {
+              return false;
+            }
+          }
+          return true;
         });
   }
 

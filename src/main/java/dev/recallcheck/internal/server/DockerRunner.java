@@ -100,8 +100,13 @@ final class DockerRunner implements Runner {
 
   @Override
   public boolean alive() {
-    // Many times faster than asking the engine.
-    return program.serves(address);
+    // Asking the server is many times faster than asking the engine.
+    return program.serves(address) || (container != null && container.isRunning());
+  }
+
+  @Override
+  public String log() {
+    return Logs.tail(container == null ? "" : container.getLogs());
   }
 
   @Override

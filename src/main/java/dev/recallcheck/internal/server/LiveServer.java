@@ -48,6 +48,9 @@ public interface LiveServer extends Upstream, AutoCloseable {
     clean();
   }
 
+  /** Throws if a server of our own has ended or run out of disk, for which no layer is to blame. */
+  default void requireSound() {}
+
   /** Says that the scenario to come will restart or kill it. It is clean, and stays so. */
   default void expectRestart() {}
 

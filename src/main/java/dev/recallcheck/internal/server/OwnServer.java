@@ -5,6 +5,8 @@ import dev.recallcheck.internal.gate.Fence;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A server that we started, and so may wipe, restart and kill. */
@@ -68,6 +70,29 @@ abstract class OwnServer implements LiveServer {
     if (!emptied) {
       renew();
     }
+  }
+
+  @Override
+  public final synchronized void requireSound() {
+    requireOpen();
+    Optional<Path> full = runner.fullFolder();
+    if (full.isPresent()) {
+      throw new SetupException("the disk of the " + kind() + " server is full, at " + full.get());
+    }
+    try {
+      // Its port closes at once, while its exit takes a moment to be seen.
+      connect().close();
+    } catch (IOException e) {
+      throw ended();
+    }
+    if (!runner.alive()) {
+      throw ended();
+    }
+  }
+
+  private SetupException ended() {
+    return new SetupException(
+        "the " + kind() + " server ended during a scenario. Its log ends:" + runner.log());
   }
 
   @Override

@@ -9,12 +9,17 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a server as a local process on a free loopback port. */
 final class ProcessRunner implements Runner {
   private static final int PORT_ATTEMPTS = 5;
+
+  /** A write that failed for want of room may have given some of it back. */
+  private static final long LEAST_ROOM = 4 << 20;
+
   private static final Pattern PORT_TAKEN =
       Pattern.compile("already in use|AddrInUse|is not available", Pattern.CASE_INSENSITIVE);
 
@@ -96,6 +101,16 @@ final class ProcessRunner implements Runner {
   @Override
   public boolean alive() {
     return process != null && process.alive();
+  }
+
+  @Override
+  public String log() {
+    return Logs.tail(child == null ? "" : child.output());
+  }
+
+  @Override
+  public Optional<Path> fullFolder() {
+    return Optional.of(scratch.path()).filter(path -> path.toFile().getUsableSpace() < LEAST_ROOM);
   }
 
   @Override

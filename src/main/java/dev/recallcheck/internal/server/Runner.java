@@ -1,6 +1,8 @@
 package dev.recallcheck.internal.server;
 
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.Optional;
 
 /** Runs a server of our own over one set of data: as a local process, or in a container. */
 interface Runner extends AutoCloseable {
@@ -9,6 +11,14 @@ interface Runner extends AutoCloseable {
   void start();
 
   boolean alive();
+
+  /** The end of its log, as {@link Logs#tail} gives it. */
+  String log();
+
+  /** The folder of its data, if that is known to have no room left. */
+  default Optional<Path> fullFolder() {
+    return Optional.empty();
+  }
 
   /** Stops it in good order. */
   void stop();

@@ -74,6 +74,7 @@ public final class Workbench implements AutoCloseable {
         tally.add(scenario, runs);
         trials.addAll(runs);
       }
+      engine.rig().teardown().await();
       checkNanos += System.nanoTime() - began;
       assertThat(trials).allMatch(trial -> trial.failure().isEmpty());
       bareNanos += bareLoop(trials);

@@ -1,7 +1,11 @@
 package dev.recallcheck.internal.specimens;
 
+import dev.recallcheck.internal.engine.Settings;
 import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.report.Report;
+import dev.recallcheck.internal.scenario.Fault;
+import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -53,6 +57,19 @@ public record Expected(String name, String anomaly, int steps) {
 
   public Target target() {
     return Targets.find("specimen:" + name).orElseThrow();
+  }
+
+  /** The default search, up to its first finding. */
+  public Settings settings(long seed, Path reports) {
+    return new Settings(
+        target().name(),
+        seed,
+        null,
+        null,
+        true,
+        EnumSet.allOf(Fault.class),
+        reports,
+        Path::toString);
   }
 
   public boolean isMetBy(Report report) {
