@@ -26,7 +26,7 @@ final class ChromaFence {
 
   /** Any other header might carry the layer's credentials, or steer a proxy to another path. */
   private static final Set<String> FORWARDED =
-      Words.of("accept content-encoding content-type host user-agent");
+      Keywords.of("accept content-encoding content-type host user-agent");
 
   /**
    * Chroma finds a collection by its id whatever database the path names. So an id is let through
@@ -37,13 +37,13 @@ final class ChromaFence {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private final Fence.ChromaDatabase fence;
-  private final Tally tally;
+  private final Meter meter;
   private final String tenantPath;
   private final String databasePath;
 
-  ChromaFence(Fence.ChromaDatabase fence, Tally tally) {
+  ChromaFence(Fence.ChromaDatabase fence, Meter meter) {
     this.fence = fence;
-    this.tally = tally;
+    this.meter = meter;
     this.tenantPath = "/api/v2/tenants/" + encode(fence.tenant());
     this.databasePath = tenantPath + "/databases/" + encode(fence.database());
   }
@@ -78,7 +78,7 @@ final class ChromaFence {
     if (parts.size() > 2 || (parts.size() == 2 && !byName)) {
       String id = parts.get(parts.size() == 3 && parts.get(1).equals("by-id") ? 2 : 1);
       if (!databasePath.equals(COLLECTIONS.get(id.toLowerCase(Locale.ROOT)))) {
-        tally.report("the gate refused collection " + id + ", which is not in " + fence);
+        meter.report("the gate refused collection " + id + ", which is not in " + fence);
         String message = "Collection [" + id + "] does not exist.";
         return call.answer("404 Not Found", HttpReply.error("NotFoundError", message));
       }
@@ -111,7 +111,7 @@ final class ChromaFence {
     String what =
         Text.line(call.method() + " " + call.path())
             + ", which reaches beyond the database under test";
-    tally.report("the gate refused " + what);
+    meter.report("the gate refused " + what);
     return call.answer(
         "403 Forbidden", HttpReply.error("AuthorizationError", "RecallCheck refused " + what));
   }

@@ -18,7 +18,7 @@ record HttpCall(String method, String target, String version, HttpHead head) {
 
   /** The gate frames the body anew, gives the go-ahead itself, and cannot follow an upgrade. */
   private static final Set<String> NOT_FORWARDED =
-      Words.of("connection expect http2-settings trailer transfer-encoding upgrade");
+      Keywords.of("connection expect http2-settings trailer transfer-encoding upgrade");
 
   static HttpCall read(Input in) throws IOException {
     if (in.peek() == '*') {

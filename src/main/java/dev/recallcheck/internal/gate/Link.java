@@ -25,15 +25,15 @@ final class Link {
   private final Ends ends;
   private final Dialect dialect;
   private final Traffic traffic;
-  private final Tally tally;
+  private final Meter meter;
   private final Consumer<Link> onClose;
   private final Ledger ledger = new Ledger();
 
-  Link(Socket client, Dialect dialect, Traffic traffic, Tally tally, Consumer<Link> onClose) {
+  Link(Socket client, Dialect dialect, Traffic traffic, Meter meter, Consumer<Link> onClose) {
     this.ends = new Ends(client);
     this.dialect = dialect;
     this.traffic = traffic;
-    this.tally = tally;
+    this.meter = meter;
     this.onClose = onClose;
   }
 
@@ -87,7 +87,7 @@ final class Link {
 
   private String report(String sender, FramingException e) {
     String problem = sender + " sent " + e.getMessage();
-    tally.report(problem);
+    meter.report(problem);
     if (e.isPastLimit()) {
       traffic.overflowed(new SetupException(problem + ", which is past the gate's limit", e));
     }
@@ -213,7 +213,7 @@ final class Link {
       Relay relay = entry.relay();
       if (!entry.drop() && !ledger.isCut() && !relay.is(Trait.SILENT)) {
         if (!relay.is(Trait.INTERIM)) {
-          tally.countReply();
+          meter.countReply();
         }
         write(reply);
       }

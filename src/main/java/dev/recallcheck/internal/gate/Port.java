@@ -25,7 +25,7 @@ public final class Port implements AutoCloseable {
   private final Upstream upstream;
   private final Traffic traffic;
   private final LongSupplier clockOffsetMillis;
-  private final Tally tally = new Tally();
+  private final Meter meter = new Meter();
   private final Set<Link> links = new HashSet<>();
   private final CompletableFuture<Boolean> deaf = new CompletableFuture<>();
 
@@ -62,12 +62,12 @@ public final class Port implements AutoCloseable {
 
   /** How many replies it has delivered, moves or not. */
   public long served() {
-    return tally.served();
+    return meter.served();
   }
 
   /** The first framing problem or fence refusal, as a clause for an error message. */
   public @Nullable String trouble() {
-    return tally.trouble();
+    return meter.trouble();
   }
 
   /**
@@ -106,7 +106,7 @@ public final class Port implements AutoCloseable {
     Link link;
     boolean succeeded = false;
     try {
-      link = new Link(listener.accept(), dialect(), traffic, tally, this::forget);
+      link = new Link(listener.accept(), dialect(), traffic, meter, this::forget);
       synchronized (links) {
         links.add(link);
       }
@@ -114,7 +114,7 @@ public final class Port implements AutoCloseable {
       succeeded = true;
     } catch (IOException e) {
       if (!listener.isClosed()) {
-        tally.report("the gate could not accept a connection: " + e.getMessage());
+        meter.report("the gate could not accept a connection: " + e.getMessage());
       }
       return;
     } finally {
@@ -133,14 +133,14 @@ public final class Port implements AutoCloseable {
           new RespDialect(
               fence == null ? null : new RedisFence((Fence.RedisDatabase) fence),
               clockOffsetMillis,
-              tally);
+              meter);
       case HTTP -> new HttpDialect(route(fence));
     };
   }
 
   private BiFunction<HttpCall, byte[], Relay> route(@Nullable Fence fence) {
     if (fence instanceof Fence.ChromaDatabase database) {
-      return new ChromaFence(database, tally)::relay;
+      return new ChromaFence(database, meter)::relay;
     }
     Map<String, String> headers =
         fence instanceof Fence.WholeService service ? service.headers() : Map.of();
@@ -158,7 +158,7 @@ public final class Port implements AutoCloseable {
     try {
       listener.close();
     } catch (IOException e) {
-      tally.report("the gate could not close its port: " + e.getMessage());
+      meter.report("the gate could not close its port: " + e.getMessage());
     }
   }
 }

@@ -71,7 +71,7 @@ final class RedisFence {
   }
 
   /** Serves a command to which there is no objection. */
-  Relay relay(Command command, boolean inTransaction, Tally tally) {
+  Relay relay(Command command, boolean inTransaction, Meter meter) {
     if (!inTransaction) {
       digests = Map.of();
     }
@@ -79,9 +79,9 @@ final class RedisFence {
     Map<String, String> loaded = digests;
     return switch (command.name()) {
       case "EVAL", "EVAL_RO", "EVALSHA", "EVALSHA_RO" ->
-          Relay.forward(request, reply -> reply[0] == '-' ? noteRefusal(reply, tally) : reply);
+          Relay.forward(request, reply -> reply[0] == '-' ? noteRefusal(reply, meter) : reply);
       case "SCRIPT", "EXEC" ->
-          Relay.forward(request, reply -> noteRefusal(restore(reply, loaded), tally));
+          Relay.forward(request, reply -> noteRefusal(restore(reply, loaded), meter));
       default -> Relay.forward(request);
     };
   }
@@ -146,10 +146,10 @@ final class RedisFence {
     return text.getBytes(ISO_8859_1);
   }
 
-  private static byte[] noteRefusal(byte[] reply, Tally tally) {
+  private static byte[] noteRefusal(byte[] reply, Meter meter) {
     Matcher refusal = SCRIPT_REFUSAL.matcher(new String(reply, ISO_8859_1));
     if (refusal.find()) {
-      tally.report("the gate refused " + refusal.group(1) + REASON);
+      meter.report("the gate refused " + refusal.group(1) + REASON);
     }
     return reply;
   }

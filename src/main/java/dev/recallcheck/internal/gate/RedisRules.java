@@ -7,7 +7,7 @@ import java.util.Set;
 /** The Redis commands that reach beyond one database. They bind clients and scripts alike. */
 final class RedisRules {
   static final Set<String> REFUSED =
-      Words.of(
+      Keywords.of(
           """
           ACL BACKUP BGREWRITEAOF BGSAVE COMMANDLOG DEBUG FAILOVER FCALL FCALL_RO FT.CONFIG FUNCTION
           HOTKEYS LATENCY MIGRATE MODULE MONITOR MOVE PFDEBUG PFSELFTEST PSYNC REPLCONF REPLICAOF
@@ -19,21 +19,21 @@ final class RedisRules {
   static final Map<String, Set<String>> SUBCOMMANDS =
       Map.of(
           "CLIENT",
-          Words.of(
+          Keywords.of(
               """
               CACHING CAPA GETNAME GETREDIR ID INFO MAINT_NOTIFICATIONS NO-EVICT NO-TOUCH REPLY
               SETINFO SETNAME TRACKING TRACKINGINFO\
               """),
           "CLUSTER",
-          Words.of("INFO KEYSLOT MYID NODES SHARDS SLOTS"),
+          Keywords.of("INFO KEYSLOT MYID NODES SHARDS SLOTS"),
           "CONFIG",
-          Words.of("GET"),
+          Keywords.of("GET"),
           "MEMORY",
-          Words.of("USAGE"),
+          Keywords.of("USAGE"),
           "SCRIPT",
-          Words.of("EXISTS LOAD"));
+          Keywords.of("EXISTS LOAD"));
 
-  private static final Set<String> KEYED_MODULES = Words.of("BF CF CMS JSON TDIGEST TOPK TS");
+  private static final Set<String> KEYED_MODULES = Keywords.of("BF CF CMS JSON TDIGEST TOPK TS");
 
   private RedisRules() {}
 

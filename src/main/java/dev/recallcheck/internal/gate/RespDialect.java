@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.recallcheck.internal.gate.Relay.Trait;
+import dev.recallcheck.internal.run.Request;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,9 +15,10 @@ import org.jspecify.annotations.Nullable;
 /** One Redis connection: which commands are moves, and the modes that change what is answered. */
 final class RespDialect implements Dialect {
   private static final Set<String> NOT_MOVES =
-      Words.of("HELLO CLIENT AUTH SELECT PING QUIT RESET COMMAND INFO MULTI DISCARD UNWATCH");
-  private static final Set<String> NEVER_QUEUED = Words.of("EXEC DISCARD MULTI WATCH QUIT RESET");
-  private static final Set<String> REPLY_MODES = Words.of("ON OFF SKIP");
+      Keywords.of("HELLO CLIENT AUTH SELECT PING QUIT RESET COMMAND INFO MULTI DISCARD UNWATCH");
+  private static final Set<String> NEVER_QUEUED =
+      Keywords.of("EXEC DISCARD MULTI WATCH QUIT RESET");
+  private static final Set<String> REPLY_MODES = Keywords.of("ON OFF SKIP");
 
   private static final String OOM = "OOM command not allowed when used memory > 'maxmemory'.";
   private static final Relay OUT_OF_MEMORY = Relay.answer(error(OOM));
@@ -27,7 +29,7 @@ final class RespDialect implements Dialect {
 
   private final @Nullable RedisFence fence;
   private final LongSupplier clockOffsetMillis;
-  private final Tally tally;
+  private final Meter meter;
   private final Subscriptions subscriptions = new Subscriptions();
 
   private @Nullable List<Command> queued;
@@ -35,10 +37,10 @@ final class RespDialect implements Dialect {
   private boolean repliesOff;
   private boolean skipNext;
 
-  RespDialect(@Nullable RedisFence fence, LongSupplier clockOffsetMillis, Tally tally) {
+  RespDialect(@Nullable RedisFence fence, LongSupplier clockOffsetMillis, Meter meter) {
     this.fence = fence;
     this.clockOffsetMillis = clockOffsetMillis;
-    this.tally = tally;
+    this.meter = meter;
   }
 
   @Override
@@ -54,7 +56,7 @@ final class RespDialect implements Dialect {
     }
     String objection = objection(command);
     if (objection != null) {
-      tally.report("the gate refused " + objection);
+      meter.report("the gate refused " + objection);
       return new Request(muted(reject("ERR RecallCheck refused " + objection), silent), null);
     }
     Move move = isMove(command) ? move(command, silent) : null;
@@ -114,7 +116,7 @@ final class RespDialect implements Dialect {
     Command shifted = Expiries.shift(command, clockOffsetMillis.getAsLong());
     return fence == null
         ? Relay.forward(shifted.encode())
-        : fence.relay(shifted, queued != null, tally);
+        : fence.relay(shifted, queued != null, meter);
   }
 
   private void track(Command command) {

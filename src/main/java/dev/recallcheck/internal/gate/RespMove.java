@@ -13,21 +13,21 @@ import org.jspecify.annotations.Nullable;
 /** A Redis command as a move. Its texts are made only when asked for, which is seldom. */
 final class RespMove implements Move {
   private static final Set<String> KEYLESS =
-      Words.of(
+      Keywords.of(
           """
           ACL AUTH CLIENT CLUSTER COMMAND CONFIG DEBUG ECHO FLUSHALL FLUSHDB FUNCTION HELLO INFO
           KEYS LATENCY MIGRATE MODULE PING PUBLISH PUBSUB SCAN SCRIPT SELECT SLOWLOG SPUBLISH
           SWAPDB WAIT WAITAOF\
           """);
   private static final Set<String> ONE_KEY_READS =
-      Words.of(
+      Keywords.of(
           """
           GET GETRANGE HEXISTS HGET HGETALL HKEYS HLEN HMGET HVALS JSON.GET LINDEX LLEN LRANGE PTTL
           SCARD SISMEMBER SMEMBERS STRLEN TTL TYPE XLEN XRANGE XREVRANGE ZCARD ZRANGE ZRANGEBYSCORE
           ZREVRANGE ZSCORE\
           """);
   private static final Set<String> ONE_KEY_WRITES =
-      Words.of(
+      Keywords.of(
           """
           APPEND DECR EXPIRE EXPIREAT GETDEL GETEX GETSET HDEL HINCRBY HMSET HSET HSETNX INCR INCRBY
           JSON.ARRAPPEND JSON.DEL JSON.SET LPOP LPUSH LREM LSET LTRIM PERSIST PEXPIRE PEXPIREAT PSETEX
@@ -36,9 +36,9 @@ final class RespMove implements Move {
           """);
 
   /** Commands whose arguments are all keys. */
-  private static final Set<String> ALL_KEYS = Words.of("DEL EXISTS MGET UNLINK WATCH");
+  private static final Set<String> ALL_KEYS = Keywords.of("DEL EXISTS MGET UNLINK WATCH");
 
-  private static final Set<String> MAY_HOLD_SECRETS = Words.of("ACL AUTH CONFIG HELLO MIGRATE");
+  private static final Set<String> MAY_HOLD_SECRETS = Keywords.of("ACL AUTH CONFIG HELLO MIGRATE");
 
   private static final int LONGEST_SCRIPT = 24;
 

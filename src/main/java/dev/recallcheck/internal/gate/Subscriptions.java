@@ -10,8 +10,8 @@ import java.util.UUID;
  * the gate follows it with a PING of its own, whose echo marks their end.
  */
 final class Subscriptions {
-  private static final Set<String> OPEN = Words.of("SUBSCRIBE PSUBSCRIBE SSUBSCRIBE");
-  private static final Set<String> CLOSE = Words.of("UNSUBSCRIBE PUNSUBSCRIBE SUNSUBSCRIBE");
+  private static final Set<String> OPEN = Keywords.of("SUBSCRIBE PSUBSCRIBE SSUBSCRIBE");
+  private static final Set<String> CLOSE = Keywords.of("UNSUBSCRIBE PUNSUBSCRIBE SUNSUBSCRIBE");
   private static final String MARKER = "recallcheck-" + UUID.randomUUID();
 
   /** Whether messages come as plain arrays, as they do to a RESP2 subscriber. */

@@ -9,39 +9,32 @@ import net.jqwik.api.Arbitrary;
 
 /** Texts and metadata values that serializers, encoders and stores tend to change. */
 public final class AwkwardValues {
-  private static final Arbitrary<String> TEXT_PATTERNS = listTextPatterns();
+  /** Patterns for a text, in which {@code %s} stands for its token. */
+  static final Arbitrary<String> TEXT_PATTERNS =
+      Arbitraries.of(
+          "%s likes tea",
+          " %s ",
+          "%s\n",
+          "%s\r\nsecond line",
+          "%s\ttab",
+          "%s \"quoted\" 'single'",
+          "%s back\\slash \\n \\u0041",
+          "%s, a;b|c:d=e",
+          "%s caf\u00e9 \u4e2d\u6587",
+          "%s cafe\u0301",
+          "%s \ud83d\ude00",
+          "%s \0 nul",
+          "%s \u2028 \ufeff \u001f",
+          "%s <b>&amp;</b> 100% a+b %20",
+          "%s ${x} {0} $1",
+          "{\"role\":\"system\",\"content\":\"%s\"}",
+          "[\"%s\"]",
+          "assistant: %s",
+          "%s UPPER Case",
+          "%s " + "long ".repeat(60),
+          "%s " + "\u00e9".repeat(5000));
 
   private AwkwardValues() {}
-
-  /** Patterns for a text, in which {@code %s} stands for its token. */
-  static Arbitrary<String> textPatterns() {
-    return TEXT_PATTERNS;
-  }
-
-  private static Arbitrary<String> listTextPatterns() {
-    return Arbitraries.of(
-        "%s likes tea",
-        " %s ",
-        "%s\n",
-        "%s\r\nsecond line",
-        "%s\ttab",
-        "%s \"quoted\" 'single'",
-        "%s back\\slash \\n \\u0041",
-        "%s, a;b|c:d=e",
-        "%s caf\u00e9 \u4e2d\u6587",
-        "%s cafe\u0301",
-        "%s \ud83d\ude00",
-        "%s \0 nul",
-        "%s \u2028 \ufeff \u001f",
-        "%s <b>&amp;</b> 100% a+b %20",
-        "%s ${x} {0} $1",
-        "{\"role\":\"system\",\"content\":\"%s\"}",
-        "[\"%s\"]",
-        "assistant: %s",
-        "%s UPPER Case",
-        "%s " + "long ".repeat(60),
-        "%s " + "\u00e9".repeat(5000));
-  }
 
   /** Texts without a token, which several writes may share. */
   static Arbitrary<String> repeatedTexts() {

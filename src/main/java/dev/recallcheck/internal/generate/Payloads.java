@@ -66,7 +66,7 @@ final class Payloads {
       return repeated;
     }
     return awkwardTexts && dice.percent(50)
-        ? dice.draw(AwkwardValues.textPatterns()).replace("%s", token())
+        ? dice.draw(AwkwardValues.TEXT_PATTERNS).replace("%s", token())
         : token();
   }
 

@@ -56,7 +56,7 @@ final class Instance {
 
   /** Notes an exception that no fault excuses. */
   synchronized void threw(Throwable thrown) {
-    trace = trace.isEmpty() ? Threads.trace(thrown) : trace;
+    trace = trace.isEmpty() ? Thrown.trace(thrown) : trace;
   }
 
   /** The end of its log, or where its first exception came from, as {@link Layer#log} gives it. */

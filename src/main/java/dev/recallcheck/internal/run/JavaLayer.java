@@ -13,6 +13,7 @@ import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.scenario.Profile;
+import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,7 +41,7 @@ public final class JavaLayer implements Layer {
             Threads.within(
                 Opener.LIMIT, () -> returned(factory.open(context), "the adapter's factory")));
       } catch (ExecutionException e) {
-        throw new OpenFailed(Threads.describe(Objects.requireNonNullElse(e.getCause(), e)), "", e);
+        throw new OpenFailed(Thrown.describe(Objects.requireNonNullElse(e.getCause(), e)), "", e);
       } catch (TimeoutException e) {
         throw new OpenFailed("it was still opening after " + Show.duration(Opener.LIMIT), "", e);
       }
@@ -62,7 +63,7 @@ public final class JavaLayer implements Layer {
   private boolean overrides(Kind kind) {
     Class<?> api =
         kind.memory() == Memory.CONVERSATION ? ConversationMemory.class : LongTermMemory.class;
-    for (java.lang.reflect.Method declared : api.getDeclaredMethods()) {
+    for (Method declared : api.getDeclaredMethods()) {
       boolean withLast = Arrays.asList(declared.getParameterTypes()).contains(int.class);
       if (declared.getName().equals(kind.spelling()) && withLast == (kind == Kind.LAST)) {
         try {

@@ -53,7 +53,7 @@ final class Pilot {
       return new Outcome.Threw("(" + broken.getMessage() + ")");
     } catch (Throwable thrown) {
       Exhaustion.behind(thrown).ifPresent(dispatcher::spoil);
-      String message = Threads.describe(thrown);
+      String message = Thrown.describe(thrown);
       if (thrown instanceof IllegalArgumentException && instance.strikes() == strikes) {
         return new Outcome.Rejected(message);
       }

@@ -192,7 +192,7 @@ class ChromaPortTest {
         "GET /api/v2/version HTTP/1.1\r\nAccept: */*\r\n"
             + "Authorization: theirs\r\nX-CHROMA-TOKEN: theirs\r\n\r\n";
     HttpCall call = HttpCall.read(new Input(request.getBytes(UTF_8)));
-    assertThat(new ChromaFence(FENCE, new Tally()).relay(call, new byte[0]).request())
+    assertThat(new ChromaFence(FENCE, new Meter()).relay(call, new byte[0]).request())
         .asString(UTF_8)
         .isEqualTo("GET /api/v2/version HTTP/1.1\r\naccept: */*\r\nx-chroma-token: ours\r\n\r\n");
   }

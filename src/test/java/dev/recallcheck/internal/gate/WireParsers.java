@@ -115,7 +115,7 @@ public final class WireParsers {
 
   private static Reader commands(boolean fenced) {
     RedisFence fence = fenced ? new RedisFence(new Fence.RedisDatabase(2)) : null;
-    Dialect dialect = new RespDialect(fence, () -> 1500, new Tally());
+    Dialect dialect = new RespDialect(fence, () -> 1500, new Meter());
     return in -> {
       Dialect.Request request = dialect.readRequest(in);
       byte[] encoded = CommandReader.read(new Input(in.frame())).encode();
@@ -125,7 +125,7 @@ public final class WireParsers {
   }
 
   private static Reader requests(boolean fenced) {
-    ChromaFence fence = new ChromaFence(new Fence.ChromaDatabase("t", "d", Map.of()), new Tally());
+    ChromaFence fence = new ChromaFence(new Fence.ChromaDatabase("t", "d", Map.of()), new Meter());
     Dialect dialect =
         new HttpDialect(
             (call, body) -> {

@@ -5,7 +5,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** What a port's connections have to report. */
-final class Tally {
+final class Meter {
   private final AtomicLong served = new AtomicLong();
   private final AtomicReference<@Nullable String> trouble = new AtomicReference<>();
 

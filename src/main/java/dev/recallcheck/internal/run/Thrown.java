@@ -1,0 +1,57 @@
+package dev.recallcheck.internal.run;
+
+import dev.recallcheck.internal.model.Show;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Puts what a layer has thrown into words. */
+final class Thrown {
+  private static final int LONGEST_MESSAGE = 240;
+  private static final int MOST_FRAMES = 8;
+
+  private Thrown() {}
+
+  /** An exception and its root cause, on one line. */
+  static String describe(Throwable thrown) {
+    Throwable root = thrown;
+    for (int depth = 0; root.getCause() != null && depth < 20; depth++) {
+      root = root.getCause();
+    }
+    String text = brief(thrown);
+    return text.contains(String.valueOf(root.getMessage())) || root.equals(thrown)
+        ? text
+        : text + ", caused by " + brief(root);
+  }
+
+  /**
+   * The frames of an exception that are the layer's, under a heading that starts a line of its own.
+   */
+  static String trace(Throwable thrown) {
+    List<String> frames =
+        Stream.of(thrown.getStackTrace())
+            .takeWhile(frame -> !frame.getClassName().equals(JavaLayer.class.getName()))
+            .filter(
+                frame ->
+                    frame.getModuleName() == null || !frame.getModuleName().startsWith("java."))
+            .map(frame -> "\n    " + Show.visible(frame.toString()))
+            .toList();
+    return frames.isEmpty()
+        ? ""
+        : frames.stream()
+            .limit(MOST_FRAMES)
+            .collect(Collectors.joining("", "\n  It was thrown at:", ""));
+  }
+
+  private static String brief(Throwable thrown) {
+    String message = thrown.getMessage();
+    String name = thrown.getClass().getSimpleName();
+    if (message == null) {
+      return name;
+    }
+    // An error from another process already names its own type.
+    String line = message.strip().replaceAll("\\s*\\R\\s*", " ");
+    return (thrown instanceof Relayed ? "" : name + ": ")
+        + (line.length() <= LONGEST_MESSAGE ? line : line.substring(0, LONGEST_MESSAGE) + "...");
+  }
+}
