@@ -138,16 +138,7 @@ final class MessageNaming {
             .filter(call -> evidence.inScope(call) && (!call.ok() || call.overlaps(witness)))
             .map(call -> Evidence.tokens(call.operation().texts()))
             .anyMatch(batch -> !seen.containsAll(batch) && !Collections.disjoint(batch, seen));
-    return torn || halfReplaced() ? Optional.of(evidence.torn(allowedText)) : Optional.empty();
-  }
-
-  /** A replace that has cleared the conversation, and has not filled it. */
-  private boolean halfReplaced() {
-    return seen.isEmpty()
-        && evidence
-            .writes()
-            .filter(call -> evidence.inScope(call) && call.kind() == Kind.REPLACE)
-            .anyMatch(call -> !call.ok() || call.overlaps(witness));
+    return torn ? Optional.of(evidence.torn(allowedText)) : Optional.empty();
   }
 
   private List<Call> own(String token) {

@@ -39,7 +39,10 @@ final class TrackSearch {
   private final int[] twin;
 
   /** By call: what being done adds to {@code high}, {@code low} and {@code used}. */
-  private final long[] marks;
+  private final long[] highMark;
+
+  private final long[] lowMark;
+  private final long[] usedMark;
 
   private final int[] path;
   private int[] choices = new int[16 * WORDS];
@@ -60,7 +63,9 @@ final class TrackSearch {
     open = new boolean[head];
     spoils = new boolean[head];
     twin = new int[head];
-    marks = new long[head * 3];
+    highMark = new long[head];
+    lowMark = new long[head];
+    usedMark = new long[head];
     path = new int[head];
     Map<String, Integer> lastOpen = new HashMap<>();
     int last = head;
@@ -78,11 +83,11 @@ final class TrackSearch {
       Integer same = open[call] ? lastOpen.put(signature(call), call) : null;
       twin[call] = same == null ? NO_TWIN : same;
       if (open[call] && bit != 0) {
-        marks[call * 3 + 2] = bit;
+        usedMark[call] = bit;
         bit <<= 1;
       } else {
-        marks[call * 3] = mix(2L * call + 1);
-        marks[call * 3 + 1] = mix(2L * call + 2);
+        highMark[call] = mix(2L * call + 1);
+        lowMark[call] = mix(2L * call + 2);
       }
     }
     next[last] = head;
@@ -196,9 +201,9 @@ final class TrackSearch {
     done[call] = !undo;
     next[previous[call]] = undo ? call : next[call];
     previous[next[call]] = undo ? call : previous[call];
-    high ^= marks[call * 3];
-    low ^= marks[call * 3 + 1];
-    used ^= marks[call * 3 + 2];
+    high ^= highMark[call];
+    low ^= lowMark[call];
+    used ^= usedMark[call];
     int change = undo ? 1 : -1;
     due += open[call] ? 0 : change;
     moves.count(call, change);
