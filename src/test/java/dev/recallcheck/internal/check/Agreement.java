@@ -79,11 +79,18 @@ public final class Agreement {
 
   /** The verdict of the search that serves every contract, which knows nothing of tracks. */
   static Legality general(Contract contract, List<Call> calls) {
+    return general(contract, calls, Budget.full());
+  }
+
+  static Legality general(Contract contract, List<Call> calls, Budget budget) {
     History history = History.of(calls);
     Model model = Model.pruned(contract, calls, false);
-    return new Judge(contract, history)
-        .judgement(history, model, Leniency.NONE, Budget.full())
-        .legality();
+    return new Judge(contract, history).judgement(history, model, Leniency.NONE, budget).legality();
+  }
+
+  static Legality searched(Contract contract, List<Call> calls, Budget budget) {
+    Track track = new Track(contract, calls);
+    return TrackSearch.of(track, new Neighbours(track), budget);
   }
 
   private void compare(Sample sample) {

@@ -5,9 +5,11 @@ import static dev.recallcheck.internal.check.Script.records;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.internal.model.Call;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -51,6 +53,36 @@ class BudgetTest {
     Script script = records("atomic: [list]", "ttl: 1h", "refreshOn: [read]").putAll(many);
     assertThat(script.advance("40m").list(many).advance("40m").list().verdict())
         .isNotInstanceOf(Verdict.Violation.class);
+  }
+
+  @Test
+  void eachSearchHasItsOwnAllowanceBeforeItDrawsOnTheSharedReserve() {
+    Budget budget = Budget.slight();
+    budget.begin(3);
+    assertThat(budget.spend(3000 + 1_500_000)).isTrue();
+    budget.begin(2);
+    assertThat(budget.spend(2000 + 500_000)).isTrue();
+    assertThat(budget.spend(1)).isFalse();
+    budget.begin(1);
+    assertThat(budget.spend(1000)).isTrue();
+    assertThat(budget.spent()).isEqualTo(2_006_001);
+  }
+
+  @Test
+  void onceTheReserveIsSpentAnEasyHistoryIsStillDecidedAndAHardOneIsNot() {
+    Script easy = overlapping(2, n -> "m0").history("m0");
+    Script hard =
+        overlapping(24, n -> "m" + n / 2)
+            .history(IntStream.range(0, 12).mapToObj(n -> "m" + n).toArray());
+    Budget budget = Budget.slight();
+    budget.spend(Integer.MAX_VALUE);
+    Map.of(easy, Legality.ILLEGAL, hard, Legality.UNDECIDED)
+        .forEach(
+            (script, legality) -> {
+              List<Call> calls = script.done().calls();
+              assertThat(Agreement.searched(script.contract(), calls, budget)).isEqualTo(legality);
+              assertThat(Agreement.general(script.contract(), calls, budget)).isEqualTo(legality);
+            });
   }
 
   private static Script overlapping(int count, IntFunction<String> content) {

@@ -69,6 +69,57 @@ class ConversationContractTest {
   }
 
   @Test
+  void anEventualReadOwesEveryWriteThatIsDueAndNoOther() {
+    eventual().append("m1").sleep("3s").history().assertIllegal();
+    eventual().append("m1").sleep("2s").append("m2").sleep("2s").history("m1").assertLegal();
+    eventual().append("m1").append("m2").sleep("4s").history("m1").assertIllegal();
+    eventual().append("m1").open().sleep("4s").history().assertLegal();
+    eventual().followingClock().advance("1h").append("m1").sleep("2s").history().assertLegal();
+    eventual().followingClock().advance("1h").append("m1").sleep("3s").history().assertIllegal();
+    eventual()
+        .followingClock()
+        .append("m1")
+        .advance("1h")
+        .history()
+        .sleep("1s")
+        .history()
+        .assertIllegal();
+  }
+
+  @Test
+  void aClientReadsBackEachOfItsWritesThatHadEnded() {
+    String level = "consistency: read-your-writes";
+    chat(level).append("m1").append("m2").history("m1").assertIllegal();
+    chat(level).append("m1").append("m2").during(2, 4).history("m2").assertIllegal();
+    chat(level).append("m1").append("m2").during(2, 4).history("m1").assertIllegal();
+    chat(level).append("m1").append("m2").history("m1").during(4, 6).assertLegal();
+    chat(level).append("m1").unknown().history().history("m1").assertLegal();
+    chat(level).append("m1").clear().client(1).pop().history("m1").assertLegal();
+  }
+
+  @Test
+  void aReadThatIsStaleOrWasCutOffMayStillRefresh() {
+    ttl("[read]")
+        .append("m1")
+        .advance("40m")
+        .history()
+        .unknown()
+        .advance("40m")
+        .history("m1")
+        .assertLegal();
+    String[] contract = {"ttl: 1h", "refreshOn: [read]", "consistency: read-your-writes"};
+    chat(contract)
+        .append("m1")
+        .advance("40m")
+        .client(1)
+        .history()
+        .client(0)
+        .advance("40m")
+        .pop("m1")
+        .assertLegal();
+  }
+
+  @Test
   void aJumpOfTheClockLeavesALayerASecondToCatchUp() {
     eventual()
         .followingClock()

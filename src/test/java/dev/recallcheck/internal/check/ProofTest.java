@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.report.Contracts;
@@ -89,8 +88,7 @@ class ProofTest {
   }
 
   private static void assertProof(Script script, Anomaly anomaly, Integer... calls) {
-    Contract contract = script.contract();
-    Proof proof = Checker.prove(contract, recorded(script.done().calls()));
+    Proof proof = script.proof();
     assertThat(proof.violation().anomaly()).isEqualTo(anomaly);
     assertThat(proof.calls()).as(anomaly.name()).containsExactly(calls);
   }

@@ -44,6 +44,28 @@ class RecordContractTest {
   }
 
   @Test
+  void aBatchMayBeRejectedOnlyForAnIdThatItsOwnScopeMayHaveTaken() {
+    String rule = "repeatedId: reject";
+    records(rule).putAll(A, A.withText("m3")).rejected().assertLegal();
+    records(rule).as("bob").put(A).as("alice").putAll(A, B).rejected().assertIllegal();
+    records(rule).delete("a").put(A.withId("c")).putAll(A, B).rejected().assertIllegal();
+    records(rule)
+        .putAll(A, B)
+        .rejected()
+        .put(A)
+        .assertNamed(Anomaly.ERROR, "putAll refused plain input: no");
+    records().put(A).putAll(A, B).rejected().assertIllegal();
+  }
+
+  @Test
+  void anUnusualIdMayBeRefusedUntilTheSameCallerHasStoredIt() {
+    MemoryRecord odd = A.withId("a:b");
+    records().put(odd).get("a:b").rejected().assertIllegal();
+    records().put(odd).get("a:c").rejected().as("bob").get("a:b").rejected().assertLegal();
+    records().delete("a:b").update("a:b", "m1", null).get("a:b").rejected().put(odd).assertLegal();
+  }
+
+  @Test
   void anUpdateReplacesOrMergesMetadataAsTheContractSays() {
     for (String rule : List.of("replace", "merge", "either")) {
       for (MemoryRecord seen : List.of(NEW, MERGED)) {

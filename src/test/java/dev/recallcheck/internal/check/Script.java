@@ -111,6 +111,13 @@ final class Script {
     return ending(new Outcome.Unknown("cut off"));
   }
 
+  /** Leaves the last call with an unknown outcome and without an end. */
+  Script open() {
+    Call last = calls.remove(calls.size() - 1);
+    calls.add(last.ending(new Outcome.Unknown("timed out"), last.end().never()));
+    return this;
+  }
+
   Script rejected() {
     return ending(new Outcome.Rejected("no"));
   }
@@ -129,6 +136,14 @@ final class Script {
     return this;
   }
 
+  /** Moves the last call to these places in the order. Call n is at 2n + 1 and 2n + 2 otherwise. */
+  Script during(long from, long to) {
+    Call last = calls.remove(calls.size() - 1);
+    Moment start = new Moment(from, clock, wall, wall);
+    calls.add(last.starting(start).ending(last.outcome(), new Moment(to, clock, wall, wall)));
+    return this;
+  }
+
   /** Each message is a {@link Message}, or the content of a plain one. */
   Script append(Object... messages) {
     return call(who -> new Operation.Append(who, messages(messages)), Answer.DONE);
@@ -136,6 +151,10 @@ final class Script {
 
   Script history(Object... seen) {
     return call(who -> new Operation.ReadHistory(who, null), new Answer.Messages(messages(seen)));
+  }
+
+  Script last(int count, Object... seen) {
+    return call(who -> new Operation.ReadHistory(who, count), new Answer.Messages(messages(seen)));
   }
 
   Script replace(Object... messages) {
@@ -176,6 +195,10 @@ final class Script {
     return call(who -> new Operation.ById(Kind.DELETE, who, id), Answer.DONE);
   }
 
+  Script deleteAll() {
+    return call(who -> new Operation.Whole(Kind.DELETE_ALL, who), Answer.DONE);
+  }
+
   Script get(String id, MemoryRecord... seen) {
     return call(who -> new Operation.ById(Kind.GET, who, id), hits(seen));
   }
@@ -206,6 +229,11 @@ final class Script {
     return new History(calls, outages, followsClock);
   }
 
+  /** The proof of the same calls, had they been recorded elsewhere. */
+  Proof proof() {
+    return Checker.prove(contract, new History(calls, outages, followsClock, true));
+  }
+
   Verdict verdict() {
     return Checker.check(contract, done());
   }
@@ -221,6 +249,20 @@ final class Script {
     Verdict.Violation violation = (Verdict.Violation) verdict;
     assertThat(violation.witness()).isEqualTo(calls.get(calls.size() - 1));
     return violation;
+  }
+
+  void assertNamed(Anomaly anomaly, String summary) {
+    assertThat(verdict())
+        .isInstanceOfSatisfying(
+            Verdict.Violation.class, found -> assertName(found, anomaly, summary));
+  }
+
+  void assertProved(Anomaly anomaly, String summary) {
+    assertName(proof().violation(), anomaly, summary);
+  }
+
+  private static void assertName(Verdict.Violation found, Anomaly anomaly, String summary) {
+    assertThat(found.anomaly() + ": " + found.summary()).isEqualTo(anomaly + ": " + summary);
   }
 
   void assertAnomaly(Anomaly anomaly, String allowed) {
