@@ -105,7 +105,7 @@ final class ProcessRunner implements Runner {
 
   @Override
   public String log() {
-    return Logs.tail(child == null ? "" : child.output());
+    return Logs.tail(process == null ? "" : process.output());
   }
 
   @Override
