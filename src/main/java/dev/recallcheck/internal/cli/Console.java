@@ -47,7 +47,7 @@ final class Console {
     if (output.json) {
       summary.findings().stream().filter(f -> f.file() == null).forEach(f -> announce(f.text()));
     }
-    output.files().write(summary).filter(page -> !output.json).ifPresent(this::print);
+    output.files().write(summary).ifPresent(output.json ? this::announce : this::print);
     return Main.exitCode(summary.status());
   }
 

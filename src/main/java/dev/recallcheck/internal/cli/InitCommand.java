@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
     name = "init",
     description = "Write an adapter, a contract and a test that pass. Nothing is overwritten.",
     sortOptions = false,
-    footer = "%nExample: recallcheck init python --memory long-term")
+    footer = "%nExample:%n  recallcheck init python --memory long-term")
 final class InitCommand implements Runnable {
   @Parameters(
       arity = "0..1",

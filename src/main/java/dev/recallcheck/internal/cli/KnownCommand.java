@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
     description = "Mark findings as known, so that a check fails only on new ones.",
     sortOptions = false,
     footer =
-        "%nExample: recallcheck known shrink-reports/leak-91c4.json --reason 'reported upstream'")
+        "%nExample:%n  recallcheck known shrink-reports/leak-91c4.json --reason 'told upstream'")
 final class KnownCommand implements Runnable {
   @Parameters(arity = "1..*", paramLabel = "REPORT", description = "A report's JSON file.")
   List<Path> files = List.of();

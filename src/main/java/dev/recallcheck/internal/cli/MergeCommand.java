@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
     name = "merge",
     description = "Join the results of a check's shards, with each bug once.",
     sortOptions = false,
-    footer = "%nExample: recallcheck merge shard-1 shard-2 --out shrink-reports")
+    footer = "%nExample:%n  recallcheck merge shard-1 shard-2 --out shrink-reports")
 final class MergeCommand implements Callable<Integer> {
   /** A log has standard error mixed in, and may begin each line with a time or a job's name. */
   private static final Pattern LOGGED = Pattern.compile("(?is)[^{]*+(\\{\\s*\"verdict\".*)");

@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
     description = "Run a shrink report again. It fails while the bug is there.",
     sortOptions = false,
     footer =
-        "%nExample: recallcheck replay shrink-reports/leak-91c4.json --exec 'python adapter.py'")
+        "%nExample:%n  recallcheck replay shrink-reports/leak-91c4.json --exec 'python adapter.py'")
 final class ReplayCommand implements Callable<Integer> {
   @Parameters(paramLabel = "REPORT", description = "A report's JSON file.")
   Path file = Path.of("");

@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
     name = "verify",
     description = "Check recorded histories against a contract. It needs no server.",
     sortOptions = false,
-    footer = "%nExample: recallcheck verify calls.jsonl --model chat.yaml --time-unit ms")
+    footer = "%nExample:%n  recallcheck verify calls.jsonl --model chat.yaml --time-unit ms")
 final class VerifyCommand implements Callable<Integer> {
   private static final int LONG_HISTORY = 50_000;
 

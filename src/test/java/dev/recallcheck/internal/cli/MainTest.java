@@ -37,6 +37,7 @@ class MainTest {
     Ran check = run("check specimen:append-race --seed 2 --scenarios 200 --first --out DIR --json");
     assertThat(check.exit()).isEqualTo(1);
     assertThat(check.json().path("verdict").asText()).isEqualTo("fail");
+    assertThat(check.err()).contains("as a page: " + folder);
     JsonNode finding = check.json().path("findings").path(0);
     assertThat(finding.toString())
         .startsWith(

@@ -139,7 +139,7 @@ class MannersTest {
   void helpHasExamplesAndTheVersionIsShown() {
     for (String command : List.of("check", "replay", "verify", "known", "merge", "init")) {
       assertThat(Commands.run(command, "--help").out())
-          .contains("Example", "recallcheck " + command);
+          .containsPattern("Examples?:\n(  recallcheck " + command + " .*\n)+\\z");
     }
     assertThat(Commands.run("--help").out()).contains("Examples:", "Exit codes");
     assertThat(Commands.run("--version").out()).startsWith("recallcheck ");
