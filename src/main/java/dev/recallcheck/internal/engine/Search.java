@@ -152,10 +152,7 @@ final class Search {
   }
 
   private boolean inTime() {
-    return settings
-        .timeOn(rig.server().kind())
-        .map(limit -> searched.compareTo(limit) < 0)
-        .orElse(true);
+    return settings.hasTime(rig.server().kind(), searched, tally.scenarios());
   }
 
   /** Only a shrink that gives a new finding comes on top of the time to search. */

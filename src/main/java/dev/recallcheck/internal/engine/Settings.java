@@ -2,6 +2,7 @@ package dev.recallcheck.internal.engine;
 
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.scenario.Fault;
@@ -11,7 +12,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -74,13 +74,16 @@ public record Settings(
     }
   }
 
-  /** With no limit given, a search lasts long enough to find each specimen on that server. */
-  Optional<Duration> timeOn(ServerKind server) {
-    return time != null || scenarios != null
-        ? Optional.ofNullable(time)
-        : Optional.of(
-            Duration.ofSeconds(
-                server == ServerKind.REDIS ? 10 : server == ServerKind.CHROMA ? 60 : 30));
+  /**
+   * Whether a search has time for more. With no limit given, it lasts long enough to find each
+   * specimen on that server, and on a slow machine until every kind of scenario has run.
+   */
+  boolean hasTime(ServerKind server, Duration searched, int scenariosRun) {
+    if (time != null || scenarios != null) {
+      return time == null || searched.compareTo(time) < 0;
+    }
+    int seconds = server == ServerKind.REDIS ? 10 : server == ServerKind.CHROMA ? 60 : 30;
+    return searched.toSeconds() < seconds || scenariosRun < Generator.ROUND;
   }
 
   /** Short, so that it is easy to type again. */
