@@ -3,6 +3,7 @@ package dev.recallcheck.internal.check;
 import static dev.recallcheck.internal.check.Script.chat;
 import static dev.recallcheck.internal.check.Script.records;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.recallcheck.adapter.MemoryRecord;
 import java.util.List;
