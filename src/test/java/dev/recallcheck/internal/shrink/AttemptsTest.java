@@ -96,6 +96,15 @@ class AttemptsTest {
   }
 
   @Test
+  void aTextOrAnIdThatIsNeededStaysNeededWhenACountIsCut() {
+    for (Invoke odd : List.of(append(1, ALICE, "m1 x"), append(1, BOB, "m1"))) {
+      attempts.wasInVain(scenario(odd.withCount(3)), scenario(append(1).withCount(3)));
+
+      assertThat(admits(scenario(odd), scenario(append(1)))).isFalse();
+    }
+  }
+
+  @Test
   void aChangeThatHasHappenedByNowRulesNothingOut() {
     attempts.wasInVain(
         scenario(append(1), tagged(2, Map.of("a", 1L))), scenario(append(1), append(2)));

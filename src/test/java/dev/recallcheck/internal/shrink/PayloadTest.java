@@ -100,4 +100,10 @@ class PayloadTest {
     assertThat(Payload.withoutTools(start))
         .isEqualTo(scenario(append(1, system, message(8), message(9))));
   }
+
+  @Test
+  void aTextWithoutATokenIsTriedWithOne() {
+    assertThat(Payload.values(scenario(append(1, ALICE, "hi")), List.of()))
+        .contains(scenario(append(1, message(2001))));
+  }
 }

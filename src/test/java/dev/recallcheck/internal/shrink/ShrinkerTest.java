@@ -8,6 +8,7 @@ import static dev.recallcheck.internal.shrink.Cases.append;
 import static dev.recallcheck.internal.shrink.Cases.failure;
 import static dev.recallcheck.internal.shrink.Cases.gated;
 import static dev.recallcheck.internal.shrink.Cases.history;
+import static dev.recallcheck.internal.shrink.Cases.invoke;
 import static dev.recallcheck.internal.shrink.Cases.scenario;
 import static dev.recallcheck.internal.shrink.Cases.showing;
 import static dev.recallcheck.internal.shrink.Cases.written;
@@ -309,21 +310,35 @@ class ShrinkerTest {
   }
 
   @Test
-  void aClosingReadThatShowsTheAnomalyBecomesAStep() {
-    Function<Scenario, Optional<Verdict.Violation>> rule =
+  void aClosingReadThatShowsTheAnomalyTakesThePlaceOfTheStepThatNamedItsScope() {
+    Operation bobsRead = new Operation.ReadHistory(BOB, null);
+    Function<Scenario, Optional<Verdict.Violation>> leaksToBob =
         scenario -> {
-          Invoke read =
-              scenario.invokes().stream()
-                  .filter(invoke -> invoke.operation().kind() == Kind.HISTORY)
-                  .findFirst()
-                  .orElse(history(Call.CLOSING));
-          return written(scenario).stream()
-              .findFirst()
-              .map(text -> new Wrong(List.of(), text).to(read, Anomaly.LOST_WRITE));
+          List<String> texts = written(scenario);
+          if (texts.isEmpty() || !scenario.operations().contains(bobsRead)) {
+            return Optional.empty();
+          }
+          Invoke last = scenario.invokes().get(scenario.invokes().size() - 1);
+          Invoke read = last.operation().equals(bobsRead) ? last : invoke(Call.CLOSING, bobsRead);
+          return Optional.of(new Wrong(texts, texts.get(0)).to(read, Anomaly.LEAK));
         };
 
-    assertThat(shrinkBy(scenario(append(7)), rule, failure -> false).scenario())
-        .isEqualTo(scenario(append(7, ALICE, "m1"), history(8)));
+    assertThat(
+            shrinkBy(scenario(invoke(1, bobsRead), append(7)), leaksToBob, failure -> false)
+                .scenario())
+        .isEqualTo(scenario(append(7, ALICE, "m1"), invoke(8, bobsRead)));
+  }
+
+  @Test
+  void tokensKeepTheirNumbersIfTheAnomalyDependsOnThem() {
+    Function<Scenario, Anomaly> rule =
+        scenario ->
+            written(scenario).isEmpty()
+                ? null
+                : written(scenario).contains("m37") ? Anomaly.WRONG_SEARCH : Anomaly.LEAK;
+
+    assertThat(shrink(scenario(append(37)), rule, failure -> false).scenario())
+        .isEqualTo(scenario(append(37)));
   }
 
   @Test

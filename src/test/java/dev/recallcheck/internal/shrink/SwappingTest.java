@@ -123,6 +123,18 @@ class SwappingTest {
   }
 
   @Test
+  void ofSeveralWritesThatCanBeSwappedAllAreTriedAtOnceAndEachAlone() {
+    Invoke clear = whole(2, Kind.CLEAR);
+    Invoke pop = whole(3, Kind.POP);
+    Invoke forClear = append(2, message(1002));
+    Invoke forPop = append(3, message(1003));
+
+    assertThat(SWAPPING.operationsAndDrop(scenario(append(1), clear, pop)))
+        .containsSubsequence(
+            scenario(forClear, forPop), scenario(forClear, pop), scenario(clear, forPop));
+  }
+
+  @Test
   void aSwapWithADropIsTriedOnlyInACaseOfUpToSixSteps() {
     Scenario six = scenario(append(1), append(2), append(3), append(4), append(5), append(6));
 
