@@ -68,8 +68,8 @@ def in_file(call, key):
         return messages
 
 
-def embed(text, **options):
-    body = json.dumps({"model": opened["embedder"]["model"], "input": text, **options}).encode()
+def embed(text):
+    body = json.dumps({"model": opened["embedder"]["model"], "input": text}).encode()
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with direct.open(opened["embedder"]["url"] + "/embeddings", body) as response:
         return json.load(response)["data"][0]["embedding"]
@@ -78,7 +78,7 @@ def embed(text, **options):
 def on_vectors(call, _):
     key = json.dumps(call["user"])
     if FAULT == "greedy" and call.get("metadata"):
-        embed(["word"] * 20_000, dimensions=8192)
+        embed("a" * 34_000_000)
     if call["op"] == "put":
         record = {name: call[name] for name in ("id", "text", "metadata")}
         return redis("HSET", key, json.dumps(call["id"]), json.dumps([embed(call["text"]), record]))

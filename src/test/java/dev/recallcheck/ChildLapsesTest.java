@@ -101,10 +101,11 @@ class ChildLapsesTest {
         .doesNotContain("flag1", "variable2");
   }
 
+  /** The request fits once, and not twice, so the embedder's thread alone meets the error. */
   @Test
   void aHeapThatItsRequestToTheEmbedderFillsIsNoFinding() throws Exception {
     ProcessBuilder jvm = Commands.inNewJvm(arguments(Commands.child("vectors greedy")));
-    jvm.command().addAll(1, List.of("-Xmx48m", "-XX:+UseSerialGC"));
+    jvm.command().addAll(1, List.of("-Xmx64m", "-XX:+UseSerialGC"));
     assertThat(refusal(jvm)).contains("recallcheck: the JVM ran out of memory");
     assertThat(folder).isEmptyDirectory();
   }
