@@ -12,6 +12,7 @@ import dev.recallcheck.internal.server.ServerSpec;
 import dev.recallcheck.internal.server.Servers;
 import dev.recallcheck.stores.ChromaLongTermMemory;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Path;
@@ -107,6 +108,17 @@ class OwnServerTest {
         .hasMessageContaining("the redis server ended during a scenario")
         .hasMessageContaining("User requested shutdown");
     assertThat(reports).isEmptyDirectory();
+  }
+
+  @Test
+  void aLayerThatWillNotOpenIsQuotedWithoutItsPassword() {
+    Adapter.Factory<ConversationMemory> broken =
+        context -> {
+          throw new UncheckedIOException(new IOException("cannot reach redis://me:word@host"));
+        };
+    assertThatThrownBy(RecallCheck.conversation(broken).on(Server.none()).reportsIn(reports)::run)
+        .hasMessageEndingWith("cannot reach redis://***@host")
+        .hasMessageNotContainingAny("word", "caused by");
   }
 
   @Test

@@ -44,7 +44,6 @@ public final class EmbeddingsEndpoint implements AutoCloseable {
 
   /** The base URL that a client is given. */
   public URI url() {
-    requireMemory();
     return URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/v1");
   }
 

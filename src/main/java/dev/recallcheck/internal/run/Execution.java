@@ -173,6 +173,7 @@ public final class Execution implements AutoCloseable {
 
   /** All that has happened so far. */
   public Run result() {
+    rig.supplies().requireMemory();
     rig.footprint().requireOneDatabase(rig.server());
     Dispatcher.Recording recording = dispatcher.recording();
     List<Call> failed =

@@ -21,6 +21,12 @@ public final class Supplies implements AutoCloseable {
     return endpoint.url();
   }
 
+  synchronized void requireMemory() {
+    if (endpoint != null) {
+      endpoint.requireMemory();
+    }
+  }
+
   synchronized Path dir(String namespace) {
     try {
       if (scratch == null) {

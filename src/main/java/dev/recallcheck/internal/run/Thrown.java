@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.run;
 
+import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.model.Show;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -19,7 +20,7 @@ final class Thrown {
       root = root.getCause();
     }
     String text = brief(thrown);
-    return text.contains(String.valueOf(root.getMessage())) || root.equals(thrown)
+    return text.contains(Secrets.hide(String.valueOf(root.getMessage()))) || root.equals(thrown)
         ? text
         : text + ", caused by " + brief(root);
   }
@@ -50,7 +51,7 @@ final class Thrown {
       return name;
     }
     // An error from another process already names its own type.
-    String line = message.strip().replaceAll("\\s*\\R\\s*", " ");
+    String line = Secrets.hide(message).strip().replaceAll("\\s*\\R\\s*", " ");
     return (thrown instanceof Relayed ? "" : name + ": ")
         + (line.length() <= LONGEST_MESSAGE ? line : line.substring(0, LONGEST_MESSAGE) + "...");
   }

@@ -2,9 +2,7 @@ package dev.recallcheck.internal.server;
 
 import java.io.IOException;
 import java.net.Socket;
-import java.time.Duration;
 import java.util.Map;
-import java.util.Optional;
 
 /** A Chroma of our own. */
 final class OwnChroma extends OwnServer {
@@ -52,22 +50,7 @@ final class OwnChroma extends OwnServer {
   }
 
   @Override
-  void beforeStop(boolean orderly) {
-    // A signal stops Chroma promptly, and we hold no connection to it.
-  }
-
-  @Override
   void afterReplace() {
     cleans = 0;
-  }
-
-  @Override
-  public void advance(Duration by) {
-    // Chroma keeps no expiries.
-  }
-
-  @Override
-  public Optional<Duration> timeToLive(byte[] key) {
-    return Optional.empty();
   }
 }

@@ -104,18 +104,24 @@ final class OwnRedis extends OwnServer {
   }
 
   @Override
-  void beforeStop(boolean orderly) {
+  void beforeEnd() {
     try {
       // Functions and snapshots outlive a restart, but the statistics that reveal them do not.
       noteAlterations(control.info("commandstats"));
-      if (orderly) {
-        // Redis looks for SIGTERM only ten times a second.
-        control.call("SHUTDOWN");
-      }
+    } catch (IOException ignored) {
+      // It is about to be ended either way.
+    }
+    control.disconnect();
+  }
+
+  /** Redis looks for SIGTERM only ten times a second. */
+  @Override
+  void askToStop() {
+    try {
+      control.call("SHUTDOWN");
     } catch (IOException ignored) {
       // A successful SHUTDOWN has no reply, and the signal that follows covers all else.
     }
-    control.disconnect();
   }
 
   @Override

@@ -21,8 +21,11 @@ abstract class OwnServer implements LiveServer {
   /** Empties the running server; false if it is better replaced. */
   abstract boolean empty() throws IOException;
 
-  /** Called while the server still runs. */
-  abstract void beforeStop(boolean orderly);
+  /** Called while the server still runs, before it is stopped or killed. */
+  void beforeEnd() {}
+
+  /** Asks it to stop, where that is faster than the signal that follows. */
+  void askToStop() {}
 
   abstract void afterReplace();
 
@@ -105,7 +108,10 @@ abstract class OwnServer implements LiveServer {
   @Override
   public final synchronized void restart() {
     requireOpen();
-    prepareStop(true);
+    if (runner.alive()) {
+      beforeEnd();
+      askToStop();
+    }
     runner.stop();
     runner.start();
   }
@@ -113,7 +119,9 @@ abstract class OwnServer implements LiveServer {
   @Override
   public final synchronized void kill() {
     requireOpen();
-    prepareStop(false);
+    if (runner.alive()) {
+      beforeEnd();
+    }
     runner.kill();
     runner.start();
   }
@@ -123,14 +131,10 @@ abstract class OwnServer implements LiveServer {
     if (!closed) {
       closed = true;
       try (runner) {
-        prepareStop(false);
+        if (runner.alive()) {
+          beforeEnd();
+        }
       }
-    }
-  }
-
-  private void prepareStop(boolean orderly) {
-    if (runner.alive()) {
-      beforeStop(orderly);
     }
   }
 
