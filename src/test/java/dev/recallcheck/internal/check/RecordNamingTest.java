@@ -78,7 +78,7 @@ class RecordNamingTest {
 
   @Test
   void aListBeyondItsCapIsInconsistent() {
-    records("listCap: 1").putAll(A, B).list(A, B).assertAnomaly(INCONSISTENT, "at most 1 records");
+    records("listCap: 1").putAll(A, B).list(A, B).assertAnomaly(INCONSISTENT, "at most 1 record");
   }
 
   @Test
