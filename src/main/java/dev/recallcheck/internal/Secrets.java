@@ -62,7 +62,10 @@ public final class Secrets {
   public static String hide(String text) {
     String safe = text;
     for (String secret : GIVEN) {
-      safe = safe.replace(secret, HIDDEN);
+      if (safe.contains(secret)) {
+        // With the word around it, which may be a longer secret that can then not be recognised.
+        safe = safe.replaceAll("\\w{0,256}" + Pattern.quote(secret) + "\\w*", HIDDEN);
+      }
     }
     return hideMarked(safe);
   }

@@ -45,4 +45,11 @@ class SecretsTest {
     assertThat(Secrets.hide(text)).isEqualTo("postgres refused *** and *** after 100000 ms");
     assertThat(Secrets.hideMarked(text)).isEqualTo(text);
   }
+
+  @Test
+  void noPartIsLeftOfALongerSecretThatHoldsAGivenOne() {
+    Secrets.remember("given7word");
+
+    assertThat(Secrets.hide("refused: mygiven7wordkey, twice")).isEqualTo("refused: ***, twice");
+  }
 }
