@@ -10,7 +10,7 @@ public final class Teardown {
   Teardown() {}
 
   synchronized void begin(Runnable closing) {
-    last = CompletableFuture.runAsync(closing, Threads::start);
+    last = CompletableFuture.runAsync(closing, Threads.POOL);
   }
 
   /** Returns when the last run is closed. Not interruptible, since closing takes bounded time. */

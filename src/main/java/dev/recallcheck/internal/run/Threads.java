@@ -15,7 +15,7 @@ import java.util.concurrent.TimeoutException;
  * The threads on which a layer's code runs, so that a call which never ends cannot stop the check.
  */
 final class Threads {
-  private static final ExecutorService POOL = Executors.newCachedThreadPool(new Daemons("client"));
+  static final ExecutorService POOL = Executors.newCachedThreadPool(new Daemons("client"));
 
   private Threads() {}
 

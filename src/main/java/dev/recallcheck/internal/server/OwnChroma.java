@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.server;
 
+import dev.recallcheck.internal.gate.Http;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.Map;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.recallcheck.internal.gate.Fence;
+import dev.recallcheck.internal.gate.Http;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.HashSet;

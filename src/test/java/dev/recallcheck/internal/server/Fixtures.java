@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.recallcheck.internal.gate.Http;
 import dev.recallcheck.internal.gate.RespClient;
 import dev.recallcheck.internal.server.ServerSpec.Launch;
 import java.io.IOException;
