@@ -123,10 +123,10 @@ final class Racing {
   }
 
   /**
-   * A client's only call before its race less, with more moves for its first call in the race. A
+   * Drops a client's only call before its race, and gives its first call in the race more moves. A
    * layer may make extra requests on first use, and those would use up the schedule.
    */
-  static Stream<Scenario> withoutWarmUps(Scenario scenario) {
+  static Stream<Scenario> withoutWarmUps(Scenario scenario, Predicate<Invoke> spared) {
     List<Scenario> cold = new ArrayList<>();
     List<Invoke> earlier = new ArrayList<>();
     for (int at = 0; at < scenario.steps().size(); at++) {
@@ -134,7 +134,9 @@ final class Racing {
       if (step instanceof Race race) {
         for (Invoke invoke : race.invokes()) {
           List<Invoke> warmUps = sameClient(invoke, earlier);
-          if (warmUps.size() == 1 && sameClient(invoke, race.invokes()).get(0).equals(invoke)) {
+          if (warmUps.size() == 1
+              && !spared.test(warmUps.get(0))
+              && sameClient(invoke, race.invokes()).get(0).equals(invoke)) {
             for (Race longer : withMoreMoves(race, invoke.id())) {
               cold.add(
                   Dropping.keeping(scenario.with(at, List.of(longer)), i -> !warmUps.contains(i)));

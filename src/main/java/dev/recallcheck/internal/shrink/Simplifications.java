@@ -49,11 +49,12 @@ public final class Simplifications {
         Items::oneLess,
         Clients::lower,
         Racing::schedules,
-        Racing::withoutWarmUps,
         swapping::operations,
         swapping::looks,
         scenario -> Payload.values(scenario, plainest),
         swapping::operationsAndDrop,
+        scenario ->
+            clues.stream().flatMap(known -> Racing.withoutWarmUps(scenario, known::suspects)),
         Dropping::pairs,
         Dropping::intoCounts,
         Swapping::faults,

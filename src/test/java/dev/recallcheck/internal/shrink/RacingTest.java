@@ -105,9 +105,12 @@ class RacingTest {
             history(9).withClient(1),
             gated(List.of(1, 2, 1, 3), A, B, later));
 
-    assertThat(outlines(Racing.withoutWarmUps(start))).containsOnly("7 8 gated{1 2 3}");
-    assertThat(schedules(Racing.withoutWarmUps(start)))
+    assertThat(outlines(Racing.withoutWarmUps(start, invoke -> false)))
+        .containsOnly("7 8 gated{1 2 3}");
+    assertThat(schedules(Racing.withoutWarmUps(start, invoke -> false)))
         .containsExactly(List.of(1, 2, 2, 1, 3), List.of(1, 2, 2, 2, 1, 3));
-    assertThat(Racing.withoutWarmUps(scenario(history(7), race(Mode.FREE, A, B)))).isEmpty();
+    assertThat(Racing.withoutWarmUps(scenario(history(7), race(Mode.FREE, A, B)), invoke -> false))
+        .isEmpty();
+    assertThat(Racing.withoutWarmUps(start, invoke -> invoke.id() == 9)).isEmpty();
   }
 }

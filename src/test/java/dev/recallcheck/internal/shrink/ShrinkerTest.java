@@ -9,6 +9,7 @@ import static dev.recallcheck.internal.shrink.Cases.failure;
 import static dev.recallcheck.internal.shrink.Cases.gated;
 import static dev.recallcheck.internal.shrink.Cases.history;
 import static dev.recallcheck.internal.shrink.Cases.invoke;
+import static dev.recallcheck.internal.shrink.Cases.outlines;
 import static dev.recallcheck.internal.shrink.Cases.scenario;
 import static dev.recallcheck.internal.shrink.Cases.showing;
 import static dev.recallcheck.internal.shrink.Cases.written;
@@ -35,6 +36,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The shrinker alone, with a rule on the scenario's data in the place of a layer. */
@@ -347,17 +349,19 @@ class ShrinkerTest {
     Scenario start = scenario(history(1), gated(List.of(2, 3, 2), append(2), rival));
     // The rival must come after the first append's read, which a cold client makes second.
     Predicate<Scenario> fails =
-        scenario ->
-            scenario.races().stream()
-                .anyMatch(
-                    race ->
-                        written(scenario).size() == 2
-                            && race.schedule().indexOf(3) == (scenario.size() == 2 ? 2 : 1)
-                            && race.schedule().lastIndexOf(2) > race.schedule().indexOf(3));
+        scenario -> {
+          boolean cold = scenario.steps().get(0) instanceof Step.Race;
+          List<Integer> losing = cold ? List.of(2, 2, 3, 2) : List.of(2, 3, 2);
+          return written(scenario).size() == 2
+              && scenario.races().stream().anyMatch(race -> race.schedule().equals(losing));
+        };
+    Scenario shrunk =
+        shrinkAnswer(
+            start,
+            Anomaly.LOST_WRITE,
+            scenario -> Optional.of(scenario).filter(fails).map(lost -> new Wrong(List.of(), "")));
 
-    assertThat(shrink(start, fails).steps())
-        .singleElement()
-        .matches(race -> ((Step.Race) race).schedule().equals(List.of(2, 2, 3, 2)));
+    assertThat(outlines(Stream.of(shrunk))).containsExactly("gated{2 3} 4");
   }
 
   @Test
