@@ -95,7 +95,8 @@ class DocsTest {
   @Test
   void theAdapterPageHasEveryMethodAndItsPropertyCompiles() throws IOException {
     List<String> methods = Manual.find("docs/adapters.md", "(?m)^\\| `(\\S+ \\w+\\(.*\\))` \\|");
-    Manual.compile(
+    Javac.compile(
+        "Example",
         "import dev.recallcheck.adapter.*; import java.util.*;"
             + Manual.blocks("docs/adapters.md", "java").get(0)
             + "class MyAdapter extends ListMemory { MyAdapter(Context c) { super(c); } }"

@@ -7,7 +7,6 @@ import dev.recallcheck.internal.report.Reports;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,9 +28,8 @@ class ReadmeTest {
         ".seed(1).scenarios(60).stopAtFirstFinding().reportsIn(java.nio.file.Path.of(\""
             + folder
             + "\"))";
-    Manual.compile(source.replace(".assertHolds()", settings + ".assertHolds()"), folder);
-    try (URLClassLoader loader =
-        new URLClassLoader(new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
+    Javac.compile("Example", source.replace(".assertHolds()", settings + ".assertHolds()"), folder);
+    try (URLClassLoader loader = Javac.loader(folder)) {
       Class<?> test = loader.loadClass("ChatMemoryTest");
       Constructor<?> constructor = test.getDeclaredConstructor();
       Method method = test.getDeclaredMethod("memoryHolds");

@@ -5,13 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -68,21 +66,15 @@ class WriteupTest {
 
   @Test
   void thePrintedTestCompilesAndFailsUntilTheBugIsFixed() throws Exception {
-    Path source =
-        Files.writeString(
-            folder.resolve("Pasted.java"),
-            """
+    Javac.compile(
+        "Pasted",
+        """
             import org.junit.jupiter.api.Test;
             public record Pasted(dev.recallcheck.Check<?> check) {%s}
             """
-                .formatted(beside(".txt").split("A regression test:", 2)[1]));
-    String classpath = System.getProperty("java.class.path");
-    assertThat(
-            ToolProvider.getSystemJavaCompiler()
-                .run(null, null, null, "-proc:none", "-cp", classpath, source.toString()))
-        .isZero();
-    try (URLClassLoader loader =
-        new URLClassLoader(new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
+            .formatted(beside(".txt").split("A regression test:", 2)[1]),
+        folder);
+    try (URLClassLoader loader = Javac.loader(folder)) {
       Class<?> pasted = loader.loadClass("Pasted");
       var test =
           Stream.of(pasted.getDeclaredMethods())
