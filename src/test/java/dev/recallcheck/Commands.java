@@ -1,5 +1,6 @@
 package dev.recallcheck;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,7 +12,9 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /** Runs the command line, in this JVM or in a new one. */
 public final class Commands {
@@ -30,6 +33,25 @@ public final class Commands {
     StringWriter err = new StringWriter();
     int exit = Main.run(args, new PrintWriter(out, true), new PrintWriter(err, true));
     return new Ran(exit, out.toString(), err.toString());
+  }
+
+  /** Runs the words of a line, in which DIR stands for the folder. */
+  public static Ran runIn(Path folder, String line) {
+    return run(
+        Stream.of(line.split(" "))
+            .filter(word -> !word.isEmpty())
+            .map(word -> word.replace("DIR", folder.toString()))
+            .toArray(String[]::new));
+  }
+
+  /** Runs a process to its end. */
+  public static Ran run(ProcessBuilder builder) throws Exception {
+    Process process = builder.start();
+    // Both are read at once, or the process could block on the one that is full.
+    FutureTask<byte[]> err = new FutureTask<>(process.getErrorStream()::readAllBytes);
+    new Thread(err).start();
+    String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+    return new Ran(process.waitFor(), out, new String(err.get(), UTF_8));
   }
 
   public static ProcessBuilder inNewJvm(String... args) {

@@ -9,10 +9,13 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.lifecycle.AfterContainer;
 import net.jqwik.api.lifecycle.BeforeContainer;
 import net.jqwik.api.lifecycle.PerProperty;
 import net.jqwik.api.lifecycle.PropertyExecutionResult;
+import net.jqwik.api.statistics.Statistics;
+import net.jqwik.api.statistics.StatisticsReport;
 
 /** The arbitraries as a user's own properties use them. */
 class OwnPropertyTest {
@@ -41,7 +44,7 @@ class OwnPropertyTest {
     correct.assertHolds(scenario);
   }
 
-  @Property(tries = 100, seed = "1", shrinking = net.jqwik.api.ShrinkingMode.FULL)
+  @Property(tries = 100, seed = "1", shrinking = ShrinkingMode.FULL)
   @PerProperty(ExpectsTwoSteps.class)
   void jqwikShrinksALeakToTwoSteps(@ForAll("scenarios") Scenario scenario) {
     leaky.assertHolds(scenario);
@@ -79,7 +82,10 @@ class OwnPropertyTest {
   }
 
   @Property(tries = 100, seed = "1")
+  @StatisticsReport(StatisticsReport.StatisticsReportMode.OFF)
   void metadataHasOnlyTheTypesAskedFor(@ForAll("metadata") Map<String, Object> metadata) {
+    Statistics.collect(metadata.isEmpty());
+    Statistics.coverage(seen -> seen.check(false).count(n -> n > 0));
     assertThat(metadata.values()).allMatch(Long.class::isInstance);
   }
 }

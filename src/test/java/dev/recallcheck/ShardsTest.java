@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.recallcheck.Commands.Ran;
+import dev.recallcheck.internal.report.Reports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,10 +17,13 @@ class ShardsTest {
   private static final List<String> COUNTS =
       List.of("verdict", "scenarios", "ops", "gated", "free", "clockMoves");
 
+  private static final String FIND_RACE =
+      "check specimen:append-race --seed 1 --scenarios 60 --faults none --first --json --out DIR/";
+
   @TempDir Path folder;
 
   private Ran run(String line) {
-    return Commands.run(line.replace("DIR", folder.toString()).split(" "));
+    return Commands.runIn(folder, line);
   }
 
   private static List<String> fields(JsonNode json, List<String> names) {
@@ -45,15 +49,15 @@ class ShardsTest {
 
   @Test
   void aMergeOfPrintedLinesKeepsEachBugOnceWithAReportThatReplays() throws IOException {
-    String check =
-        "check specimen:append-race --seed 1 --scenarios 60 --faults none --first --json --out DIR/";
     StringBuilder log = new StringBuilder("Installing something first\n");
     for (int shard = 1; shard <= 2; shard++) {
-      Ran ran = run(check + "gone --shard " + shard + "/2");
+      Ran ran = run(FIND_RACE + "shards/" + shard + " --shard " + shard + "/2");
       assertThat(ran.exit()).isEqualTo(1);
       log.append(ran.out());
     }
     Files.writeString(folder.resolve("log"), log);
+    // The reports are not where the lines say, as when the shards ran on other machines.
+    Files.move(folder.resolve("shards"), folder.resolve("gone"));
 
     Ran merged = run("merge DIR/log --out DIR/merged --json");
 
@@ -63,8 +67,17 @@ class ShardsTest {
     assertThat(report).hasParent(folder.resolve("merged"));
     assertThat(merged.json().path("text").asText()).contains("replay " + report);
     assertThat(run("replay " + report).exit()).isEqualTo(1);
-    assertThat(run(check + "workers --workers 2").json().at("/findings/0/report").asText())
-        .isEqualTo(run(check + "workers").json().at("/findings/0/report").asText());
+  }
+
+  @Test
+  void workersMeetABugInTheSameScenarioAndShrinkItToTheSameCase() {
+    // A folder each, or the second check would only replay the report of the first.
+    run(FIND_RACE + "one");
+    run(FIND_RACE + "two --workers 2");
+
+    assertThat(Reports.loadAll(folder.resolve("two")).values())
+        .hasSize(1)
+        .containsExactlyElementsOf(Reports.loadAll(folder.resolve("one")).values());
   }
 
   @Test

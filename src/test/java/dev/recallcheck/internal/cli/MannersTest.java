@@ -1,11 +1,9 @@
 package dev.recallcheck.internal.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.Commands;
 import java.io.File;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.ProcessBuilder.Redirect;
@@ -27,24 +25,24 @@ class MannersTest {
 
   @TempDir Path folder;
 
-  private String onTerminal(String ci, String noColour) throws IOException {
+  private String onTerminal(String ci, String noColour) throws Exception {
     ProcessBuilder builder =
-        Commands.inNewJvm("check", "redis", "--time", "1s", "--out", folder.toString());
+        Commands.inNewJvm(
+            "check", "redis", "--seed", "1", "--time", "1s", "--out", folder.toString());
     builder.command().addAll(0, List.of("python3", "-c", ON_TERMINAL));
     builder.environment().putAll(Map.of("TERM", "xterm", "CI", ci, "NO_COLOR", noColour));
-    Process process = builder.redirectInput(new File("/dev/null")).start();
-    return new String(process.getInputStream().readAllBytes(), UTF_8);
+    return Commands.run(builder.redirectInput(new File("/dev/null"))).out();
   }
 
   @Test
-  void aTerminalGetsLiveProgressAndColourUnlessNoColorIsSet() throws IOException {
+  void aTerminalGetsLiveProgressAndColourUnlessNoColorIsSet() throws Exception {
     assertThat(onTerminal("", ""))
         .contains("\r\u001b[Kseed ", "\r\u001b[K\u001b[1;32mpass\u001b[0m: ");
     assertThat(onTerminal("", "1")).contains("\r\u001b[Kpass: ").doesNotContain("\u001b[1;");
   }
 
   @Test
-  void inCiEvenATerminalGetsNoLineThatIsWrittenOver() throws IOException {
+  void inCiEvenATerminalGetsNoLineThatIsWrittenOver() throws Exception {
     assertThat(onTerminal("true", "1")).contains("pass: ").doesNotContain("\u001b");
   }
 
@@ -68,9 +66,9 @@ class MannersTest {
 
   @Test
   void aPassSaysWhatItExercisedAndWhatItCouldNot() {
-    String line = "check redis --seed 1 --scenarios 20 --faults reopen --out " + folder;
+    String line = "check redis --seed 1 --scenarios 20 --faults reopen --out DIR";
 
-    assertThat(Commands.run(line.split(" ")).out())
+    assertThat(Commands.runIn(folder, line).out())
         .containsPattern("^pass: .* 20 scenarios, [1-9]\\d* operations")
         .containsPattern("[1-9]\\d* with gated races")
         .containsPattern("faults: reopen [1-9]")
@@ -82,6 +80,7 @@ class MannersTest {
   void aSignalKeepsTheFindingsSoFarAndLeavesNoProcess(String signal) throws Exception {
     Path out = folder.resolve("out");
     Path reports = folder.resolve("reports");
+    Path histories = folder.resolve("histories");
     ProcessBuilder builder =
         Commands.inNewJvm(
             "check",
@@ -93,6 +92,8 @@ class MannersTest {
             "1",
             "--time",
             "5m",
+            "--histories",
+            histories.toString(),
             "--out",
             reports.toString());
     // A job in the background inherits an ignored SIGINT, which the JVM would leave ignored.
@@ -107,10 +108,14 @@ class MannersTest {
     Process check = builder.redirectOutput(out.toFile()).redirectError(Redirect.DISCARD).start();
     List<ProcessHandle> family;
     try {
-      while (check.isAlive() && texts(reports).isEmpty()) {
+      while (check.isAlive() && names(reports, ".txt").isEmpty()) {
         Thread.sleep(20);
       }
-      Thread.sleep(200);
+      // The search has taken the finding in once it has run another scenario.
+      int before = names(histories, ".jsonl").size();
+      while (check.isAlive() && names(histories, ".jsonl").size() == before) {
+        Thread.sleep(20);
+      }
       family = check.descendants().toList();
       new ProcessBuilder("sh", "-c", "kill -s " + signal + " " + check.pid()).start().waitFor();
       assertThat(check.waitFor(60, TimeUnit.SECONDS)).isTrue();
@@ -118,7 +123,7 @@ class MannersTest {
       check.destroyForcibly();
     }
 
-    assertThat(texts(reports)).singleElement().asString().contains("lost-write-");
+    assertThat(names(reports, ".txt")).singleElement().asString().contains("lost-write-");
     if (!signal.equals("KILL")) {
       assertThat(out)
           .content()
@@ -128,10 +133,10 @@ class MannersTest {
     assertThat(family).isNotEmpty().allSatisfy(Commands::awaitGone);
   }
 
-  private static List<String> texts(Path reports) {
-    return Stream.ofNullable(reports.toFile().list())
+  private static List<String> names(Path directory, String ending) {
+    return Stream.ofNullable(directory.toFile().list())
         .flatMap(Stream::of)
-        .filter(name -> name.endsWith(".txt"))
+        .filter(name -> name.endsWith(ending))
         .toList();
   }
 

@@ -12,6 +12,7 @@ import java.lang.management.ManagementFactory;
 import java.net.ConnectException;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
@@ -180,10 +181,13 @@ class PortClosingTest {
       wire.close();
       assertThat(direct.call("GET", "n")).isEqualTo(atClose);
     }
-    Thread.sleep(50);
-    int admitted = traffic.moves().size();
-    traffic.awaitEnded(admitted);
-    assertThat(traffic.events()).filteredOn(event -> event.startsWith("ended")).hasSize(admitted);
+    // Closing does not wait for the callbacks, so a move may still be admitted after this.
+    List<Exchange> admitted = traffic.moves();
+    traffic.awaitEnded(admitted.size());
+    while (!Set.copyOf(traffic.endedMoves()).containsAll(admitted)) {
+      traffic.awaitEnded(1);
+    }
+    assertThat(traffic.endedMoves()).isNotEmpty().doesNotHaveDuplicates();
   }
 
   @Test

@@ -20,6 +20,7 @@ final class Recorder implements Traffic {
   volatile Rule onReply = exchange -> Fate.FORWARD;
 
   private final ConcurrentLinkedQueue<Exchange> moves = new ConcurrentLinkedQueue<>();
+  private final ConcurrentLinkedQueue<Exchange> endedMoves = new ConcurrentLinkedQueue<>();
   private final ConcurrentLinkedQueue<String> events = new ConcurrentLinkedQueue<>();
   private final Semaphore ended = new Semaphore(0);
   private final Semaphore parked = new Semaphore(0);
@@ -40,6 +41,7 @@ final class Recorder implements Traffic {
   @Override
   public void ended(Exchange exchange) {
     events.add("ended " + exchange.verb());
+    endedMoves.add(exchange);
     ended.release();
   }
 
@@ -72,6 +74,10 @@ final class Recorder implements Traffic {
 
   List<Exchange> moves() {
     return List.copyOf(moves);
+  }
+
+  List<Exchange> endedMoves() {
+    return List.copyOf(endedMoves);
   }
 
   List<String> requests() {
