@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.Transaction;
 
 /** One check tells its bugs apart, and the ones that are marked as known fail nothing. */
 class KnownFindingsTest {
@@ -40,7 +41,7 @@ class KnownFindingsTest {
           new ArrayList<>(bugs.contains("race") ? history(user, session) : List.of());
       all.addAll(messages);
       try (Jedis redis = connect();
-          redis.clients.jedis.Transaction transaction = redis.multi()) {
+          Transaction transaction = redis.multi()) {
         if (bugs.contains("race")) {
           transaction.del(key(user, session));
         }

@@ -85,12 +85,11 @@ class LimitsTest {
     return CONTRACT + "addedKeys: [&a key" + ", *a".repeat(count) + "]";
   }
 
-  private void assertOutputs(String heap, String exits) throws IOException {
+  private void assertOutputs(String heap, String exits) throws Exception {
     ProcessBuilder jvm = Commands.inNewJvm(commands.toArray(String[]::new));
     jvm.command().set(jvm.command().indexOf(Main.class.getName()), Batch.class.getName());
     jvm.command().addAll(1, List.of(heap, "-XX:+UseSerialGC"));
-    byte[] printed = jvm.redirectErrorStream(true).start().getInputStream().readAllBytes();
-    String[] outputs = new String(printed, UTF_8).strip().split("\f");
+    String[] outputs = Commands.run(jvm.redirectErrorStream(true)).out().strip().split("\f");
     assertThat(outputs).hasSameSizeAs(commands);
     for (int i = 0; i < outputs.length; i++) {
       assertThat(outputs[i]).contains(expected.get(i)).matches("(?s).{1,500}exit " + exits);
@@ -98,7 +97,7 @@ class LimitsTest {
   }
 
   @Test
-  void pastEachLimitAFileIsRefusedUnderASmallHeap() throws IOException {
+  void pastEachLimitAFileIsRefusedUnderASmallHeap() throws Exception {
     contract(CONTRACT + "#".repeat(MB), "larger than the limit of 1 MB");
     contract("memory: " + "[".repeat(200_000), "nested more than 100 deep");
     contract(CONTRACT + "addedKeys: [" + "a,".repeat(500_000) + "]", "more than 10,000 values");
@@ -126,7 +125,7 @@ class LimitsTest {
 
   /** 512 MB is the default heap of a machine with 2 GB. */
   @Test
-  void justUnderEachLimitAFileIsRead() throws IOException {
+  void justUnderEachLimitAFileIsRead() throws Exception {
     contract(CONTRACT + "# a comment\n".repeat(MB / 12 - 2), "inconclusive");
     contract(CONTRACT + "addedKeys: [" + "a,".repeat(9990) + "]", "inconclusive");
     contract(aliases(50), "inconclusive");
@@ -143,7 +142,7 @@ class LimitsTest {
   }
 
   @Test
-  void aHeapThatAnAnswerOrAFileFillsIsNobodysFailure() throws IOException {
+  void aHeapThatAnAnswerOrAFileFillsIsNobodysFailure() throws Exception {
     Path child =
         Files.writeString(
             folder.resolve("child.py"),

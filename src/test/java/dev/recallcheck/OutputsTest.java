@@ -20,11 +20,8 @@ class OutputsTest {
 
   @TempDir Path folder;
 
-  private Ran run(String words) {
-    return Commands.run(
-        Stream.of(words.split(" "))
-            .map(word -> word.replace("DIR", folder.toString()))
-            .toArray(String[]::new));
+  private Ran run(String line) {
+    return Commands.runIn(folder, line);
   }
 
   private String xml(String query) throws Exception {

@@ -6,10 +6,12 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
@@ -30,7 +32,7 @@ class PublicApiTest {
             .sorted()
             .forEach(arguments::add);
     StringWriter out = new StringWriter();
-    java.util.spi.ToolProvider.findFirst("javap")
+    ToolProvider.findFirst("javap")
         .orElseThrow()
         .run(new PrintWriter(out), new PrintWriter(out), arguments.toArray(String[]::new));
     List<String> signatures = new ArrayList<>();
@@ -52,8 +54,7 @@ class PublicApiTest {
 
   private static boolean isVisible(Class<?> type) {
     return type == null
-        || (java.lang.reflect.Modifier.isPublic(type.getModifiers())
-            && isVisible(type.getEnclosingClass()));
+        || (Modifier.isPublic(type.getModifiers()) && isVisible(type.getEnclosingClass()));
   }
 
   @Test

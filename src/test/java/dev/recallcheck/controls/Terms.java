@@ -12,7 +12,7 @@ final class Terms {
   static final int WINDOW = 20;
   static final long TTL_MILLIS = Duration.ofHours(1).toMillis();
   // Long, because the gate may park a request.
-  static final int TIMEOUT_MILLIS = 30_000;
+  private static final int TIMEOUT_MILLIS = 30_000;
 
   private Terms() {}
 

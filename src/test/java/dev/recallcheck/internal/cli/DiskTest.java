@@ -43,9 +43,7 @@ class DiskTest {
     ProcessBuilder jvm = Commands.inNewJvm(args).redirectErrorStream(true);
     jvm.command().add(1, "-XX:-UsePerfData");
     jvm.command().addAll(0, List.of("sh", "-c", "ulimit -f " + blocks + "; exec \"$@\"", "sh"));
-    Process process = jvm.start();
-    String out = new String(process.getInputStream().readAllBytes(), UTF_8);
-    return new Ran(process.waitFor(), out, "");
+    return Commands.run(jvm);
   }
 
   @Test

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.recallcheck.Commands;
 import dev.recallcheck.Commands.Ran;
+import dev.recallcheck.internal.specimens.Target;
+import dev.recallcheck.internal.specimens.Targets;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,17 +19,7 @@ class MainTest {
   @TempDir Path folder;
 
   private Ran run(String line) {
-    return Commands.run(
-        line.isEmpty() ? new String[0] : line.replace("DIR", folder.toString()).split(" "));
-  }
-
-  private Ran runInNewJvm(Map<String, String> environment, String... args) throws Exception {
-    Path err = folder.resolve("stderr");
-    ProcessBuilder builder = Commands.inNewJvm(args).redirectError(err.toFile());
-    builder.environment().putAll(environment);
-    Process process = builder.start();
-    String out = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    return new Ran(process.waitFor(), out, Files.readString(err));
+    return Commands.runIn(folder, line);
   }
 
   @Test
@@ -44,7 +34,7 @@ class MainTest {
             "{\"anomaly\":\"lost-write\",\"steps\":3,\"replays\":10,\"reproduced\":10,\"report\":");
     String report = finding.path("report").asText();
 
-    Ran replay = runInNewJvm(Map.of(), "replay", report, "--times", "100", "--json");
+    Ran replay = Commands.run(Commands.inNewJvm("replay", report, "--times", "100", "--json"));
     assertThat(replay.out())
         .isEqualTo("{\"verdict\":\"fail\",\"replays\":100,\"reproduced\":100}\n");
     assertThat(replay.exit()).isEqualTo(1);
@@ -69,8 +59,9 @@ class MainTest {
   @Test
   void theListNamesEveryTarget() {
     assertThat(run("list").out().lines())
-        .hasSize(35)
-        .anyMatch(line -> line.matches("specimen:glob-clear +redis +\\w.*"));
+        .anyMatch(line -> line.matches("specimen:glob-clear +redis +\\w.*"))
+        .map(line -> line.split(" ")[0])
+        .containsExactlyElementsOf(Targets.all().stream().map(Target::name).toList());
   }
 
   @ParameterizedTest
@@ -133,9 +124,10 @@ class MainTest {
             folder.resolve("redis-server"), "#!/bin/sh\necho 'libssl is missing'\nexit 1\n");
     assertThat(program.toFile().setExecutable(true)).isTrue();
 
-    Ran ran =
-        runInNewJvm(
-            Map.of("PATH", folder + ":" + System.getenv("PATH")), "check", "redis", "--json");
+    ProcessBuilder jvm = Commands.inNewJvm("check", "redis", "--json");
+    jvm.environment().put("PATH", folder + ":" + System.getenv("PATH"));
+
+    Ran ran = Commands.run(jvm);
 
     assertThat(ran.exit()).isEqualTo(2);
     assertThat(ran.out()).isEmpty();

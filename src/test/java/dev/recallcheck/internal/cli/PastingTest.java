@@ -45,13 +45,12 @@ class PastingTest {
     report = Reports.loadAll(reports).keySet().iterator().next();
   }
 
-  private static String outputOf(String... words) throws IOException {
-    Process process = new ProcessBuilder(words).redirectErrorStream(true).start();
-    return new String(process.getInputStream().readAllBytes(), UTF_8);
+  private static String outputOf(String... words) throws Exception {
+    return Commands.run(new ProcessBuilder(words).redirectErrorStream(true)).out();
   }
 
   @Test
-  void aShellReadsTheReplayCommandAsTheWordsThatWereGiven() throws IOException {
+  void aShellReadsTheReplayCommandAsTheWordsThatWereGiven() throws Exception {
     String line =
         printed.lines().filter(each -> each.contains("Replay: ")).findFirst().orElseThrow();
 
@@ -60,7 +59,7 @@ class PastingTest {
   }
 
   @Test
-  void pythonReadsTheRegressionTestAsTheWordsThatWereGiven() throws IOException {
+  void pythonReadsTheRegressionTestAsTheWordsThatWereGiven() throws Exception {
     String test = Files.readString(Reports.textOf(report)).split("A regression test:", 2)[1];
     String strings =
         "import ast, sys\nfor n in ast.walk(ast.parse(sys.argv[1])):\n  if type(n) is ast.Constant: print(n.value)";

@@ -18,7 +18,7 @@ class SpellingTest {
   @TempDir Path folder;
 
   private Ran run(String line) {
-    return Commands.run(line.replace("DIR", folder.toString()).split(" "));
+    return Commands.runIn(folder, line);
   }
 
   @Test

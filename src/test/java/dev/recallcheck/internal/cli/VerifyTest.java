@@ -159,9 +159,7 @@ class VerifyTest {
   }
 
   @Test
-  void filesPastTheLimitsOrFromALaterVersionAreRefused() throws IOException {
-    assertThat(verify(append("a".repeat(17 << 20), 0, 1)).err()).contains("longer than 16 million");
-    assertThat(verify("{'a':".repeat(200)).err()).contains("nested more than 100 deep");
+  void aFileFromALaterVersionIsRefused() throws IOException {
     assertThat(verify("{'format':'recallcheck-history','version':2}").err()).contains("upgrade it");
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -21,6 +22,6 @@ class ShardTest {
     }
 
     assertThat(all.stream().sorted().toList())
-        .isEqualTo(java.util.stream.LongStream.range(0, 600L * count).boxed().toList());
+        .isEqualTo(LongStream.range(0, 600L * count).boxed().toList());
   }
 }

@@ -207,8 +207,7 @@ class SchemasTest {
   void theReportsAndHistoriesOfACheckAreValid() throws IOException {
     String check =
         "check specimen:append-race --seed 1 --scenarios 60 --first --out DIR --histories DIR";
-    assertThat(Commands.run(check.replace("DIR", folder.toString()).split(" ")).exit())
-        .isEqualTo(1);
+    assertThat(Commands.runIn(folder, check).exit()).isEqualTo(1);
     List<Path> files = find(folder, ".*\\.jsonl?");
     assertThat(files).extracting(Format::of).contains(Format.REPORT, Format.HISTORY);
     for (Path file : files) {

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.specimens;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.recallcheck.Commands;
 import dev.recallcheck.internal.cli.BuiltIn;
 import dev.recallcheck.internal.engine.Engine;
 import dev.recallcheck.internal.engine.Replay;
@@ -125,19 +126,8 @@ class SpecimensTest {
 
   @Test
   void aWriteIntoAnothersDataShrinksToTheReadThatShowsTheLeak(@TempDir Path out) {
-    String text =
-        dev.recallcheck.Commands.run(
-                "check",
-                "specimen:tenant-prefix",
-                "--seed",
-                "7",
-                "--scenarios",
-                "2",
-                "--first",
-                "--out",
-                out.toString())
-            .out();
+    String check = "check specimen:tenant-prefix --seed 7 --scenarios 2 --first --out DIR";
 
-    assertThat(text).startsWith("leak: ").contains("2 steps");
+    assertThat(Commands.runIn(out, check).out()).startsWith("leak: ").contains("2 steps");
   }
 }
