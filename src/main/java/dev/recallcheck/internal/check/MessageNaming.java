@@ -33,7 +33,14 @@ final class MessageNaming {
     this.evidence = evidence;
     this.witness = evidence.witness();
     this.seen = Evidence.tokens(witness.answer().texts());
-    this.states = judgement.conflicts(witness).values().stream().flatMap(Set::stream).toList();
+    List<Content> met =
+        judgement.conflicts(witness).values().stream().flatMap(Set::stream).toList();
+    // Where this answer fits, another call's does not: two pops cannot take one message.
+    List<Content> others =
+        met.stream()
+            .filter(held -> !model.answers(witness.operation(), held).contains(witness.answer()))
+            .toList();
+    this.states = others.isEmpty() ? met : others;
     List<Answer> answers =
         states.stream().flatMap(held -> model.answers(witness.operation(), held).stream()).toList();
     this.allowed = answers.stream().map(answer -> Evidence.tokens(answer.texts())).toList();
@@ -47,6 +54,7 @@ final class MessageNaming {
         .or(this::duplicate)
         .or(this::reorder)
         .or(this::corruption)
+        .or(this::halfReplaced)
         .or(this::lostWrite)
         .or(this::torn)
         .orElseGet(() -> evidence.inconsistent(allowedText));
@@ -115,6 +123,21 @@ final class MessageNaming {
       }
     }
     return Optional.empty();
+  }
+
+  /** Nothing is lost or late if a read falls between a replace's clearing and its writing. */
+  private Optional<Violation> halfReplaced() {
+    boolean between =
+        witness.answer().equals(new Answer.Messages(List.of()))
+            && evidence
+                .writes()
+                .filter(call -> evidence.inScope(call) && call.ok() && call.overlaps(witness))
+                .anyMatch(call -> removes(call, false) && !call.operation().texts().isEmpty());
+    String summary =
+        "a replace shows half done: the old messages are gone, and the new are not there";
+    return between
+        ? Optional.of(new Violation(Anomaly.TORN_RECORD, summary, witness, allowedText, false))
+        : Optional.empty();
   }
 
   private Optional<Violation> lostWrite() {

@@ -117,7 +117,9 @@ final class RecordNaming {
       }
       return witness.kind() == Kind.SEARCH && readLater(possible)
           ? evidence.violation(
-              Anomaly.WRONG_SEARCH, "search leaves out " + id + ", which other reads find", allowed)
+              Anomaly.WRONG_SEARCH,
+              "search leaves out " + id + ", which other reads find",
+              "an answer with " + allowed)
           : evidence.violation(
               Anomaly.LOST_WRITE, id + " was acknowledged, and is missing", allowed);
     }

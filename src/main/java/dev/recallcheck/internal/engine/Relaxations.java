@@ -134,7 +134,8 @@ final class Relaxations {
           levels.put(witness.kind().spelling(), level);
           return "consistency: " + levels.toString().replace("=", ": ");
         };
-    if (found.violation().anomaly() == Anomaly.STALE_READ) {
+    // A read that is stale only after a fault has more likely swallowed an error.
+    if (found.violation().anomaly() == Anomaly.STALE_READ && scenario.faults().isEmpty()) {
       Stream.of("1s", "5s", "1m", "1h")
           .forEach(limit -> lines.add(with.apply("eventual") + "\ndeadline: " + limit));
     }

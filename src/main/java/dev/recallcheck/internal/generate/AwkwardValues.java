@@ -34,6 +34,12 @@ public final class AwkwardValues {
           "%s " + "long ".repeat(60),
           "%s " + "\u00e9".repeat(5000));
 
+  /** Past the usual limits on a text, of which 65,535 is the highest. */
+  static final String HUGE_WORD = "x".repeat(66_000);
+
+  /** A common start, longer than what a layer may take of a text to tell it from another. */
+  static final String PREAMBLE = "p".repeat(1100);
+
   private AwkwardValues() {}
 
   /** Texts without a token, which several writes may share. */

@@ -55,13 +55,16 @@ record Cast(List<List<List<String>>> groups) {
 
   private static List<List<String>> related(Dice dice, String stem, Profile profile) {
     int roll = dice.between(0, 99);
-    if (roll < 40) {
+    if (roll < 38) {
       return cross(dice.draw(RelatedIds.families("u")), numbered(stem, 1));
     }
-    if (roll < 75) {
+    if (roll < 70) {
       return cross(List.of("alice"), dice.draw(RelatedIds.families(stem)));
     }
-    return roll < 96
+    if (roll < 82) {
+      return RelatedIds.escapedSeparator(dice, profile);
+    }
+    return roll < 97
         ? RelatedIds.movedSeparator(dice, profile)
         : List.of(List.of("a", "b"), List.of("b", "a"), List.of("a", "a"));
   }

@@ -9,9 +9,7 @@ import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
 import dev.recallcheck.internal.scenario.Step.Mode;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Puts one scenario together, along the lines of its theme. */
 final class Composer {
@@ -67,7 +65,7 @@ final class Composer {
       case QUERIES -> queries(rounds);
       case AGEING -> ageing(rounds);
       case STRIKES -> strikes(rounds + 1);
-      case DUELS -> IntStream.rangeClosed(0, rounds).forEach(i -> duel(Mode.GATED));
+      case DUELS -> duels(rounds + 1);
       case EXPLORED -> duel(Mode.EXPLORED);
       case FREE -> freeRace();
     }
@@ -119,11 +117,33 @@ final class Composer {
     for (int i = dice.between(0, 2); i > 0; i--) {
       call(menu.staple(), pair);
     }
-    bulk(pair);
-    for (int i = 0; i <= rounds; i++) {
-      call(i == 0 || dice.percent(75) ? menu.overview() : menu.query(), pair);
-      call(dice.percent(75) ? menu.staple() : menu.write(), pair);
+    // The many may crowd out another user's few.
+    List<String> neighbour = List.of("bob", pair.get(1));
+    boolean crowded = dice.percent(50);
+    if (crowded) {
+      call(menu.staple(), neighbour);
     }
+    bulk(pair);
+    if (crowded) {
+      call(menu.query(), neighbour);
+    }
+    call(menu.overview(), pair);
+    if (dice.percent(30)) {
+      removalBetweenPages(pair);
+    }
+    for (int i = 0; i <= rounds; i++) {
+      call(dice.percent(75) ? menu.staple() : menu.write(), pair);
+      call(dice.percent(75) ? menu.overview() : menu.query(), pair);
+    }
+    if (dice.percent(50)) {
+      call(menu.sweep(), pair);
+    }
+  }
+
+  private void removalBetweenPages(List<String> pair) {
+    Invoke read = invoke(0, menu.overview(), pair);
+    List<Invoke> invokes = List.of(read, invoke(1, menu.removal(), pair));
+    race(Mode.GATED, invokes, Schedules.holding(read, dice.between(1, 2), invokes));
   }
 
   private void queries(int rounds) {
@@ -170,6 +190,35 @@ final class Composer {
     steps.addAll(dice.percent(70) ? mishaps.expireAll() : List.of());
   }
 
+  private void duels(int count) {
+    for (int i = 0; i < count; i++) {
+      duel(Mode.GATED);
+      if (dice.percent(35)) {
+        overtake();
+      }
+    }
+  }
+
+  /**
+   * Two calls pass one that is under way. They may bring back the version that it read, or the
+   * first may fail and undo a guard that was not its own.
+   */
+  private void overtake() {
+    List<String> pair = unused();
+    steps.add(invoke(0, menu.staple(), pair));
+    Kind held = dice.percent(65) ? menu.staple() : menu.contested();
+    Kind first =
+        dice.percent(45) ? menu.sweep() : dice.percent(70) ? menu.write() : menu.overview();
+    List<Invoke> invokes =
+        List.of(
+            mishaps.strike(invoke(0, held, pair)),
+            mishaps.strike(invoke(1, first, pair), 70),
+            invoke(1, menu.staple(), pair));
+    int moves = dice.between(1, terms.profile().requests().getOrDefault(held, 1) - 1);
+    race(Mode.GATED, invokes, Schedules.holding(invokes.get(0), moves, invokes));
+    call(menu.overview(), pair);
+  }
+
   private void duel(Mode mode) {
     Kind first = dice.percent(65) ? menu.staple() : menu.contested();
     boolean adds = first == menu.staple();
@@ -186,7 +235,9 @@ final class Composer {
     Kind rival = !adds && dice.percent(40) ? first : other;
     boolean splits = dice.percent(rival.writes() ? 20 : 60);
     List<Invoke> invokes = new ArrayList<>();
-    invokes.add(invoke(0, first, pair).withSplit(splits && dice.percent(40)));
+    // A long append is atomic too, and a layer may send it in parts.
+    int count = first == Kind.APPEND && dice.percent(8) ? Workload.PAST_USUAL_PAGES : 1;
+    invokes.add(invoke(0, first, pair).withCount(count).withSplit(splits && dice.percent(40)));
     invokes.add(invoke(1, rival, second).withSplit(splits));
     if (clients > 2 && dice.percent(50)) {
       invokes.add(invoke(2, menu.swarm(), pair));
@@ -194,7 +245,7 @@ final class Composer {
     if (mode == Mode.EXPLORED) {
       race(mode, invokes, List.of());
     } else {
-      race(mode, invokes.stream().map(mishaps::strike).toList(), schedule(invokes));
+      race(mode, invokes.stream().map(mishaps::strike).toList(), Schedules.any(dice, invokes));
       call(menu.overview(), pair);
     }
   }
@@ -208,7 +259,7 @@ final class Composer {
         invokes.add(mishaps.strike(invoke.withSplit(splits && dice.percent(60))));
       }
     }
-    race(Mode.GATED, invokes, schedule(invokes));
+    race(Mode.GATED, invokes, Schedules.any(dice, invokes));
   }
 
   private void race(Mode mode, List<Invoke> invokes, List<Integer> schedule) {
@@ -217,25 +268,6 @@ final class Composer {
             ? Scenario.race(mode, invokes, schedule)
             : Scenario.race(
                 Mode.FREE, invokes.stream().map(i -> i.withSplit(false)).toList(), List.of()));
-  }
-
-  /** Uniform, sticky, or a few moves of one call and then all of the others. */
-  private List<Integer> schedule(List<Invoke> invokes) {
-    List<Integer> schedule = new ArrayList<>();
-    int id = dice.pick(invokes).id();
-    if (dice.percent(40)) {
-      schedule.addAll(Collections.nCopies(dice.pick(List.of(1, 1, 1, 2, 2, 3)), id));
-      for (Invoke other : dice.shuffled(invokes)) {
-        schedule.addAll(Collections.nCopies(other.id() == id ? 0 : 12, other.id()));
-      }
-      return schedule;
-    }
-    int stickiness = dice.percent(30) ? 60 : 0;
-    for (int i = invokes.size() * invokes.size() * 4; i > 0; i--) {
-      id = dice.percent(stickiness) ? id : dice.pick(invokes).id();
-      schedule.add(id);
-    }
-    return schedule;
   }
 
   private void freeRace() {

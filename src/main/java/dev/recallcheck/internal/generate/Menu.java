@@ -46,15 +46,17 @@ final class Menu {
 
   /** The read that shows the most. */
   Kind overview() {
-    return preferring(Kind.HISTORY, Kind.LIST, Kind.SEARCH);
+    return firstOf(reads, Kind.HISTORY, Kind.LIST, Kind.SEARCH);
   }
 
   /** A write that takes away many items, or failing that any write. */
   Kind sweep() {
-    return writes.stream()
-        .filter(k -> k == Kind.CLEAR || k == Kind.DELETE_ALL)
-        .findFirst()
-        .orElseGet(this::write);
+    return firstOf(writes, Kind.CLEAR, Kind.DELETE_ALL);
+  }
+
+  /** A write that takes away the oldest item, or may: an append pushes it out of a window. */
+  Kind removal() {
+    return firstOf(writes, Kind.DELETE, Kind.APPEND);
   }
 
   /** A write that changes what is there, and leaves something to read. */
@@ -69,10 +71,13 @@ final class Menu {
 
   /** The read that takes arguments. */
   Kind query() {
-    return preferring(Kind.LAST, Kind.SEARCH, Kind.HISTORY);
+    return firstOf(reads, Kind.LAST, Kind.SEARCH, Kind.HISTORY);
   }
 
-  private Kind preferring(Kind... kinds) {
-    return Stream.of(kinds).filter(reads::contains).findFirst().orElseGet(this::read);
+  private Kind firstOf(List<Kind> offered, Kind... preferred) {
+    return Stream.of(preferred)
+        .filter(offered::contains)
+        .findFirst()
+        .orElseGet(() -> dice.pick(offered));
   }
 }

@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.generate;
 
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Step;
@@ -41,6 +40,8 @@ final class Mishaps {
       possible.stream()
           .filter(fault -> fault.hitsRequest() == (theme == Theme.STRIKES))
           .forEach(on::add);
+    } else if (theme == Theme.DUELS && dice.percent(30)) {
+      possible.stream().filter(Fault::hitsRequest).forEach(on::add);
     } else if (!possible.isEmpty()
         && dice.percent(theme == Theme.SWARM || theme == Theme.MIXED ? 60 : 20)) {
       on.add(dice.pick(possible));
@@ -57,12 +58,15 @@ final class Mishaps {
 
   /** Perhaps aims a fault at one of the invocation's requests. */
   Step.Invoke strike(Step.Invoke invoke) {
-    Kind kind = invoke.operation().kind();
-    int chance = !kind.writes() ? 20 : theme == Theme.STRIKES ? 85 : 35;
+    boolean writes = invoke.operation().kind().writes();
+    return strike(invoke, !writes ? 20 : theme == Theme.STRIKES ? 85 : 35);
+  }
+
+  Step.Invoke strike(Step.Invoke invoke, int chance) {
     if (strikes.isEmpty() || !dice.percent(chance)) {
       return invoke;
     }
-    int usual = terms.profile().requests().getOrDefault(kind, 1);
+    int usual = terms.profile().requests().getOrDefault(invoke.operation().kind(), 1);
     int request = dice.between(1, dice.percent(10) ? usual + 2 : usual);
     return invoke.withStrike(new Step.Strike(dice.pick(strikes), request));
   }

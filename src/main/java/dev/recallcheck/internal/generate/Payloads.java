@@ -21,6 +21,11 @@ final class Payloads {
   private final List<String> keys = new ArrayList<>(PLAIN_KEYS);
   private final List<String> reserved = new ArrayList<>();
   private final boolean awkwardTexts;
+
+  /** Only where no bulk write would multiply them. */
+  private final boolean hugeTexts;
+
+  private final boolean preambles;
   private final @Nullable String repeated;
   private final int mostKeys;
   private int tokens;
@@ -43,6 +48,8 @@ final class Payloads {
     }
     this.mostKeys = rich ? 4 : 2;
     this.awkwardTexts = dice.percent(rich ? 70 : 25);
+    this.hugeTexts = rich && dice.percent(20);
+    this.preambles = dice.percent(theme == Theme.QUERIES ? 20 : 4);
     this.repeated = mayRepeat && dice.percent(15) ? dice.draw(AwkwardValues.repeatedTexts()) : null;
     for (int i = dice.percent(rich ? 90 : 40) ? 4 : 0; i > 0; i--) {
       keys.add(dice.draw(AwkwardValues.commonKeys()));
@@ -64,6 +71,12 @@ final class Payloads {
   String text() {
     if (repeated != null && dice.percent(60)) {
       return repeated;
+    }
+    if (preambles && dice.percent(70)) {
+      return AwkwardValues.PREAMBLE + " " + token();
+    }
+    if (hugeTexts && dice.percent(25)) {
+      return token() + " " + AwkwardValues.HUGE_WORD;
     }
     return awkwardTexts && dice.percent(50)
         ? dice.draw(AwkwardValues.TEXT_PATTERNS).replace("%s", token())

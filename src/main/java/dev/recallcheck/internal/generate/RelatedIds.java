@@ -69,7 +69,6 @@ public final class RelatedIds {
             List.of(stem + "\u4e00", stem + "\u4e8c", stem + "?"),
             List.of(one, stem + "\uff11"),
             List.of(stem + "\ud83d\ude00", stem + "\ud83d\ude01"),
-            List.of("1", "01", "1.0"),
             List.of("0", "1", "10"),
             List.of("9007199254740992", "9007199254740993"),
             // Equal under the 31-based string hash.
@@ -79,6 +78,7 @@ public final class RelatedIds {
         List.of(
             List.of(one, one.toUpperCase(Locale.ROOT)),
             List.of(one, one + " "),
+            List.of("1", "01", "1.0"),
             List.of(stem + "-1", stem + "_1", stem + ".1"),
             List.of(stem + ":1", stem + "_1", one),
             List.of(stem + " 1", stem + "+1", stem + "%201"));
@@ -90,12 +90,30 @@ public final class RelatedIds {
     return Arbitraries.frequency(weighted);
   }
 
+  private static String separator(Dice dice, Profile profile) {
+    return !profile.separators().isEmpty() && dice.percent(60)
+        ? dice.pick(profile.separators())
+        : dice.pick(SEPARATORS);
+  }
+
+  /** Pairs of ids that meet if a separator is escaped, but not that which escapes it. */
+  static List<List<String>> escapedSeparator(Dice dice, Profile profile) {
+    String drawn = separator(dice, profile);
+    String mark = drawn.isEmpty() ? ":" : drawn.substring(0, 1);
+    String plain = "a" + mark + "b";
+    return switch (dice.between(0, 3)) {
+      case 0 -> List.of(List.of("a\\", "b" + mark + "c"), List.of(plain + "\\", "c"));
+      case 1 -> List.of(List.of("a" + mark, "b"), List.of("a", mark + "b"));
+      default -> {
+        String encoded = "a%%%02Xb".formatted((int) mark.charAt(0));
+        yield List.of(List.of(plain, plain), List.of(encoded, encoded));
+      }
+    };
+  }
+
   /** Two pairs of ids that are the same once each pair is joined by a separator. */
   static List<List<String>> movedSeparator(Dice dice, Profile profile) {
-    String separator =
-        !profile.separators().isEmpty() && dice.percent(60)
-            ? dice.pick(profile.separators())
-            : dice.pick(SEPARATORS);
+    String separator = separator(dice, profile);
     return dice.percent(70)
         ? List.of(List.of("a" + separator + "b", "c"), List.of("a", "b" + separator + "c"))
         : List.of(List.of("c", "a" + separator + "b"), List.of("b" + separator + "c", "a"));

@@ -7,6 +7,8 @@ import java.util.List;
 /** Fills in the operations of one scenario, in the order in which they stand in it. */
 interface Workload {
 
+  int PAST_USUAL_PAGES = 101;
+
   /** An operation, and how often its last item is written. */
   record Draw(Operation operation, int count) {}
 
@@ -25,6 +27,8 @@ interface Workload {
     if (index >= (batched ? 50 : 400) && dice.percent(batched ? 8 : 3)) {
       return 1001;
     }
-    return dice.percent(batched ? 40 : 20) ? 101 : dice.pick(List.of(11, 21, 21, 26, 51));
+    return dice.percent(batched ? 40 : 20)
+        ? PAST_USUAL_PAGES
+        : dice.pick(List.of(11, 21, 21, 26, 51));
   }
 }

@@ -88,7 +88,7 @@ class AnomalyTest {
             Verdict.Violation.class,
             violation -> {
               assertThat(violation.anomaly()).isEqualTo(Anomaly.WRONG_SEARCH);
-              assertThat(violation.allowed()).isEqualTo("a: \"m1\"");
+              assertThat(violation.allowed()).isEqualTo("an answer with a: \"m1\"");
             });
     records()
         .putAll(A, B)
@@ -104,6 +104,27 @@ class AnomalyTest {
         .history("m2")
         .assertAnomaly(Anomaly.LOST_WRITE, "[\"m1\", \"m2\"]");
     records().put(A).list().assertAnomaly(Anomaly.LOST_WRITE, "a: \"m1\"");
+  }
+
+  @Test
+  void twoPopsOfOneMessageAreAResurrectionAndNeitherIsToldThatItsAnswerWasAllowed() {
+    chat()
+        .append("m1")
+        .pop("m1")
+        .pop("m1")
+        .together(2)
+        .assertAnomaly(Anomaly.RESURRECTION, "nothing");
+  }
+
+  @Test
+  void anEmptyReadInTheMiddleOfAReplaceIsTornAndAfterItALostWrite() {
+    chat()
+        .append("m1")
+        .replace("m2")
+        .history()
+        .together(2)
+        .assertAnomaly(Anomaly.TORN_RECORD, "[\"m1\"] or [\"m2\"]");
+    chat().append("m1").replace("m2").history().assertAnomaly(Anomaly.LOST_WRITE, "[\"m2\"]");
   }
 
   @Test

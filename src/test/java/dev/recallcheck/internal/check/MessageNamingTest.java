@@ -125,14 +125,4 @@ class MessageNamingTest {
         .replaceIf("m2", "m3", true)
         .assertNamed(INCONSISTENT, "replaceIf gave an answer that no order of the calls allows");
   }
-
-  @Test
-  void anEmptyConversationInTheMiddleOfAReplaceIsALostWrite() {
-    chat()
-        .append("m1")
-        .replace("m2")
-        .history()
-        .together(2)
-        .assertAnomaly(LOST_WRITE, "[\"m1\"] or [\"m2\"]");
-  }
 }

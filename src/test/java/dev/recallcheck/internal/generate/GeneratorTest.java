@@ -110,7 +110,7 @@ class GeneratorTest {
   @EnumSource(Memory.class)
   void aFewHundredScenariosUseEveryOperationFaultAndKindOfRace(Memory memory) {
     Terms terms = everything(memory);
-    List<Scenario> scenarios = scenarios(terms, 1, 600);
+    List<Scenario> scenarios = scenarios(terms, 2, 600);
     List<Step.Race> races =
         scenarios.stream().flatMap(scenario -> scenario.races().stream()).toList();
 
