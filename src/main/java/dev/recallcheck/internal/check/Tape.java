@@ -79,7 +79,8 @@ final class Tape {
     int at = places[first];
     int shared = at == 0 ? 0 : overlap(at, messages);
     if (shared < messages.length && (at == 0 || at + shared < length)) {
-      cut();
+      lastGap = length;
+      add(GAP, null);
       at = length;
       shared = 0;
     }
@@ -91,12 +92,6 @@ final class Tape {
       add(token, messages[i]);
     }
     return at;
-  }
-
-  /** Keeps later lists from lengthening those that are there. */
-  void cut() {
-    lastGap = length;
-    add(GAP, null);
   }
 
   @SuppressWarnings("ReferenceEquality") // It only saves a look-up.

@@ -82,7 +82,6 @@ final class Track {
       }
     }
     sighted = tape.length;
-    tape.cut();
     for (int i = 0; i < size; i++) {
       if (kind[i] == MISS || (kind[i] == SWAP && optional[i])) {
         see(i, expected(kept[i]));

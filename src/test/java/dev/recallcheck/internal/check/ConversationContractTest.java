@@ -62,6 +62,43 @@ class ConversationContractTest {
   }
 
   @Test
+  void aClearWithAnUnknownOutcomeMayLandAtEitherEndOfItsTime() {
+    chat().append("m1").append("m2").clear().unknown().during(4, 6).history("m2").assertLegal();
+    chat().append("m1").clear().unknown().during(3, 5).history("m1").history().assertLegal();
+    chat().append("m1").clear().unknown().history("m1").history().assertIllegal();
+  }
+
+  @Test
+  void aReplaceIfWithAnUnknownOutcomeLandsOnlyOnWhatItExpected() {
+    chat().append("m1").replaceIf("m1", "m2", true).unknown().history("m2").assertLegal();
+    chat().replaceIf("m1", "m2", true).unknown().history("m2").assertIllegal();
+  }
+
+  @Test
+  void timesMayBeNegative() {
+    chat()
+        .append("m1")
+        .during(-9, -8)
+        .clear()
+        .during(-7, -6)
+        .history()
+        .during(-5, -4)
+        .assertLegal();
+  }
+
+  @Test
+  void aClientNeedNotReadBackAWriteThatEndsAsItsReadBegins() {
+    String level = "consistency: read-your-writes";
+    chat(level).client(1).append("m1").client(0).append("m2").history().during(4, 6).assertLegal();
+  }
+
+  @Test
+  void aClientMustReadBackAWriteThatIsListedAfterTheRead() {
+    Script script = chat("consistency: read-your-writes").history().during(7, 8).append("m1");
+    script.assertNamed(Anomaly.LOST_WRITE, "\"m1\" was acknowledged, and is missing");
+  }
+
+  @Test
   void anEventualReadMayBeStaleUntilASecondPastTheDeadline() {
     eventual().append("m1").sleep("2900ms").history().assertLegal();
     eventual().append("m1").sleep("3100ms").history().assertIllegal();

@@ -124,12 +124,18 @@ class RecordNamingTest {
   @Test
   void aResurrectionIsATextThatWasDeletedAndNotPutAgain() {
     records().put(A).deleteAll().list(A).assertNamed(RESURRECTION, BACK);
+    records().update("a", "m1", null).get("a", A).assertNamed(CORRUPTION, CHANGED);
     records().put(A).delete("a").get("a", NEWER).assertNamed(CORRUPTION, CHANGED);
     records().put(A).delete("a").put(A).get("a", MIXED).assertNamed(CORRUPTION, CHANGED);
   }
 
   @Test
   void anEarlierVersionOfARecordIsALostWrite() {
+    records("ttl: 1h", "refreshOn: [read]")
+        .put(A)
+        .put(NEWER)
+        .get("a", A)
+        .assertAnomaly(LOST_WRITE, "a: \"m3\" {x: 1}");
     records()
         .put(A)
         .put(NEWER)

@@ -113,6 +113,23 @@ class SearchContractTest {
   }
 
   @Test
+  void onlyTheBestRecordsCountAsMissedHoweverTheyWereWritten() {
+    MemoryRecord[] worstFirst =
+        IntStream.range(0, 20).mapToObj(n -> RANKED[19 - n]).toArray(MemoryRecord[]::new);
+    String summary = "search missed 2 of the best records, such as " + RANKED[0].id();
+    records("exactUpTo: 1")
+        .putAll(worstFirst)
+        .search(new Query("m1", 3), RANKED[1], RANKED[18], RANKED[19])
+        .assertNamed(Anomaly.WRONG_SEARCH, summary);
+  }
+
+  @Test
+  void aSearchThatReturnsFewerThanItCouldIsHeldToTheRecallOfAllThatThereAre() {
+    three("exactUpTo: 1", "recall: 0.7").search(new Query("m1", 10), BEST, NEAR).assertLegal();
+    three("exactUpTo: 1", "recall: 0.7").search(new Query("m1", 10), BEST).assertIllegal();
+  }
+
+  @Test
   void recordsThatAreWrittenLaterDoNotMakeASearchApproximate() {
     assertThat(three("exactUpTo: 3").search(new Query("m1", 1), NEAR).putAll(RANKED).verdict())
         .isInstanceOf(Verdict.Violation.class);
