@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.recallcheck.RecallCheck;
+import dev.recallcheck.internal.cli.BuiltIn;
+import dev.recallcheck.internal.engine.Engine;
 import dev.recallcheck.internal.engine.Status;
 import dev.recallcheck.internal.engine.Summary;
+import dev.recallcheck.internal.report.Report;
+import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.server.ServerKind;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -26,8 +30,17 @@ class ControlsTest {
     assertThat(summary.tally().faults()).hasSizeGreaterThan(3);
   }
 
+  /** Its retries repeat their reads and fail at one key, after a fault, as a spinner's would. */
+  @Test
+  void timeNeverSkipsForACompareAndSetThatIsRetried() {
+    Report report = Reports.load(Path.of("src/test/resources/reports/retried-swap.json"));
+    try (Engine engine = BuiltIn.start(BuiltIn.named(report.check()), System.err::println)) {
+      assertThat(engine.replay(report.scenario(), 2).status()).isEqualTo(Status.PASS);
+    }
+  }
+
   /**
-   * Two clients spin while the lock changes hands, which must not be taken for an orphaned lock.
+   * * Two clients spin while the lock changes hands, which must not be taken for an orphaned lock.
    */
   @Test
   void timeNeverSkipsPastALeaseThatALiveClientHolds() {

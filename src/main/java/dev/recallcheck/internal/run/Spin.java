@@ -17,18 +17,26 @@ final class Spin {
   private final Set<String> seen = new HashSet<>();
   private @Nullable Exchange first;
   private int repeats;
+
+  /** Only these tell of a lock: a compare-and-set that fails may repeat many of its reads. */
+  private int refusals;
+
   private byte @Nullable [] lock;
 
   void reset() {
     seen.clear();
     first = null;
+    progressed();
+  }
+
+  private void progressed() {
     repeats = 0;
-    lock = null;
+    refusals = 0;
   }
 
   /** Makes it fail a few more times before it counts as stuck again. */
   void recount() {
-    repeats = Math.min(repeats, 1);
+    refusals = Math.min(refusals, 1);
   }
 
   /** Notes an exchange that has ended, and says whether it was new. */
@@ -42,12 +50,12 @@ final class Spin {
       seen.add(signature(first));
     }
     if (seen.add(signature(exchange))) {
-      repeats = 0;
-      lock = null;
+      progressed();
       return true;
     }
     repeats++;
     if (exchange.declined() && ACQUIRING.contains(exchange.verb())) {
+      refusals++;
       lock = exchange.key();
     }
     return false;
@@ -60,7 +68,7 @@ final class Spin {
 
   /** The key of the lock that it keeps failing to take. */
   byte @Nullable [] lock() {
-    return repeats >= SURE ? lock : null;
+    return refusals >= SURE ? lock : null;
   }
 
   /** Each try at a lock may carry a new token, so a refusal counts by its key alone. */
