@@ -111,7 +111,7 @@ class KnownFindingsTest {
     assertThat(check(2, "race").toString())
         .startsWith("pass: ")
         .contains("known: lost-write, ", ": reported upstream", "met a finding again");
-    Result more = check(4, "race", "racy pop", "lower case");
+    Result more = check(3, "race", "racy pop", "lower case");
     assertThat(more.findings()).as("%s", more).hasSize(2);
     assertThat(more.toString()).contains("corruption: ", "pop(alice, s1)");
     assertThat(check(4).toString()).contains("known, but its replay passed");

@@ -93,7 +93,7 @@ class LikelyCauseTest {
                 try (Jedis redis = connect()) {
                   String old = redis.get(key(user, session));
                   String more =
-                      messages.stream().map(m -> m.content() + "\0").reduce("", String::concat);
+                      messages.stream().map(m -> m.content() + "\1").reduce("", String::concat);
                   redis.set(key(user, session), old == null ? more : old + more);
                   if (old == null) {
                     redis.expire(key(user, session), 3600);
@@ -105,7 +105,7 @@ class LikelyCauseTest {
               public List<Message> history(String user, String session) {
                 try (Jedis redis = connect()) {
                   String all = redis.get(key(user, session));
-                  List<String> parts = List.of((all == null ? "" : all).split("\0", -1));
+                  List<String> parts = List.of((all == null ? "" : all).split("\1", -1));
                   return parts.subList(0, parts.size() - 1).stream().map(Message::of).toList();
                 }
               }

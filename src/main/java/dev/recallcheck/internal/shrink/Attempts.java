@@ -13,11 +13,14 @@ import dev.recallcheck.internal.scenario.Step.Invoke;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +32,9 @@ final class Attempts {
   private final Set<Scenario> tried = new HashSet<>();
   private final Set<Scenario> shortened = new HashSet<>();
   private final List<Change> inVain = new ArrayList<>();
+
+  /** By the counts at the time: at a limit, a step may be needed for one count and not the next. */
+  private final Map<List<Integer>, List<Change>> dropsInVain = new HashMap<>();
 
   /** The facts that a candidate lacks, and those that only it has. */
   private record Change(Set<Object> lost, Set<Object> gained) {
@@ -61,11 +67,19 @@ final class Attempts {
     }
     Set<Object> facts = facts(base);
     Change change = Change.between(facts, facts(candidate));
-    return inVain.stream().noneMatch(earlier -> earlier.isPartOf(change, facts)) && tried.add(run);
+    return Stream.concat(inVain.stream(), drops(base).stream())
+            .noneMatch(earlier -> earlier.isPartOf(change, facts))
+        && tried.add(run);
   }
 
   void wasInVain(Scenario base, Scenario candidate) {
-    inVain.add(Change.between(facts(base), facts(candidate)));
+    (candidate.size() < base.size() ? drops(base) : inVain)
+        .add(Change.between(facts(base), facts(candidate)));
+  }
+
+  private List<Change> drops(Scenario base) {
+    List<Integer> counts = base.invokes().stream().map(Invoke::count).filter(n -> n > 1).toList();
+    return dropsInVain.computeIfAbsent(counts, key -> new ArrayList<>());
   }
 
   /** Without a last read that the closing reads would make anyway. */

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 final class Racing {
   private static final int MOST_TO_EXPLORE = 4;
   private static final int LOCK_STEP_ROUNDS = 12;
+  private static final int MOST_TO_PAIR = 6;
   private static final int MOST_MOVES_TO_WARM_UP = 2;
 
   private Racing() {}
@@ -86,6 +87,33 @@ final class Racing {
       moved.add(joined(rest, plain(List.of(invoke))));
     }
     return moved.stream();
+  }
+
+  /**
+   * Two calls of a larger race under any schedule, with the others before them. Where calls retry,
+   * the schedule that was found fits no smaller race.
+   */
+  static Stream<Scenario> duels(Scenario scenario) {
+    return each(scenario, race -> duels(race).stream());
+  }
+
+  private static List<List<Step>> duels(Race race) {
+    List<Invoke> all = byStart(race);
+    List<List<Step>> duels = new ArrayList<>();
+    if (race.mode() != Mode.GATED || all.size() < 3 || all.size() > MOST_TO_PAIR) {
+      return duels;
+    }
+    // The calls that start last are the likeliest to hold the one that does the harm.
+    for (int second = all.size() - 1; second > 0; second--) {
+      for (int first = second - 1; first >= 0; first--) {
+        List<Invoke> pair = List.of(all.get(first), all.get(second));
+        if (pair.get(0).client() != pair.get(1).client()) {
+          List<Invoke> others = all.stream().filter(invoke -> !pair.contains(invoke)).toList();
+          duels.add(joined(plain(others), Scenario.race(Mode.EXPLORED, pair, List.of())));
+        }
+      }
+    }
+    return duels;
   }
 
   /** Merged moves for split ones, and one context switch less. */

@@ -171,4 +171,14 @@ class AttemptsTest {
                 new Step.Disrupt(Fault.KILL, null), REOPEN, new Step.Disrupt(Fault.RESTART, null)))
         .isTrue();
   }
+
+  @Test
+  void aStepThatWasNeededIsTriedAgainOnceABulkWriteIsShorter() {
+    Invoke bulk = append(1).withCount(21);
+    attempts.wasInVain(scenario(bulk, append(2)), scenario(bulk));
+
+    assertThat(admits(scenario(bulk, append(2)), scenario(bulk))).isFalse();
+    assertThat(admits(scenario(bulk.withCount(19), append(2)), scenario(bulk.withCount(19))))
+        .isTrue();
+  }
 }

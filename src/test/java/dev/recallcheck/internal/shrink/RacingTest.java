@@ -37,6 +37,15 @@ class RacingTest {
   }
 
   @Test
+  void eachPairOfALargerRaceIsExploredAloneAfterTheOtherCalls() {
+    assertThat(outlines(Racing.duels(scenario(gated(List.of(1, 2, 3), A, B, C)))))
+        .containsExactly("1 explored{2 3}", "2 explored{1 3}", "3 explored{1 2}");
+    assertThat(outlines(Racing.duels(scenario(gated(List.of(1, 2, 3), A, B, C.withClient(1))))))
+        .containsExactly("2 explored{1 3}", "3 explored{1 2}");
+    assertThat(Racing.duels(scenario(gated(List.of(1, 2), A, B)))).isEmpty();
+  }
+
+  @Test
   void aScheduleThatLeavesACallOutTellsNoOrder() {
     assertThat(
             outlines(
