@@ -103,13 +103,13 @@ final class Clients {
 
   void upgradeEmbedder() {
     embedderVersion++;
-    closeAll(true);
+    closeAll();
   }
 
   void upgradeLayer(@Nullable Integer client) {
     if (client == null) {
       old = false;
-      closeAll(true);
+      closeAll();
     } else {
       upgraded.add(seat(client));
       close(seat(client), true);
@@ -120,8 +120,8 @@ final class Clients {
     instances.values().forEach(Instance::sever);
   }
 
-  void closeAll(boolean inGoodOrder) {
-    List.copyOf(instances.keySet()).forEach(seat -> close(seat, inGoodOrder));
+  void closeAll() {
+    List.copyOf(instances.keySet()).forEach(seat -> close(seat, true));
   }
 
   private void close(int seat, boolean inGoodOrder) {

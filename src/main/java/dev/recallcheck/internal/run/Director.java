@@ -63,7 +63,9 @@ final class Director {
       await(() -> last.done);
     } finally {
       synchronized (dispatcher) {
-        queue.stream().filter(f -> !dispatcher.flights().contains(f)).forEach(f -> f.done = true);
+        for (Flight flight : queue) {
+          flight.done |= !dispatcher.flights().contains(flight);
+        }
         end();
       }
     }

@@ -156,7 +156,7 @@ public final class Execution implements AutoCloseable {
   }
 
   private void reopen() {
-    clients.closeAll(true);
+    clients.closeAll();
     if (!rig.server().kind().gated()) {
       // The store lives in the layer, and so has been restarted with it.
       outages.add(new History.Outage(Fault.RESTART, time.now()));
@@ -219,11 +219,10 @@ public final class Execution implements AutoCloseable {
    */
   @Override
   public void close() {
+    boolean inGoodOrder = !director.hung();
     rig.teardown()
         .begin(
-            () -> {
-              clients.closeAll(!director.hung());
-              rig.supplies().removeDir(clients.namespace());
-            });
+            clients.open().stream().map(instance -> () -> instance.close(inGoodOrder)),
+            () -> rig.supplies().removeDir(clients.namespace()));
   }
 }

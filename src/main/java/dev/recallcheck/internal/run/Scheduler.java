@@ -9,9 +9,10 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Plays a gated race: one move at a time, each only after the last has come to rest. */
@@ -94,28 +95,36 @@ final class Scheduler {
 
   private Invoke choose(List<Invoke> choices) {
     int client = last == null ? -1 : last.client();
-    Optional<Invoke> natural =
-        choices.stream().filter(i -> i.client() == client && !yields(i)).findFirst();
-    Optional<Invoke> scheduled = Optional.empty();
-    while (scheduled.isEmpty() && !schedule.isEmpty()) {
+    Invoke natural = first(choices, invoke -> invoke.client() == client && !yields(invoke));
+    Invoke chosen = null;
+    while (chosen == null && !schedule.isEmpty()) {
       int id = schedule.remove();
-      scheduled = choices.stream().filter(invoke -> invoke.id() == id).findFirst();
+      chosen = first(choices, invoke -> invoke.id() == id);
     }
-    // Going round in turn lets the holder of a lock move, however many others spin.
-    Invoke chosen =
-        scheduled
-            .or(() -> natural)
-            .or(() -> choices.stream().filter(invoke -> invoke.client() > client).findFirst())
-            .orElse(choices.get(0));
+    chosen = chosen != null ? chosen : natural;
+    if (chosen == null) {
+      // Going round in turn lets the holder of a lock move, however many others spin.
+      chosen = Objects.requireNonNullElse(first(choices, i -> i.client() > client), choices.get(0));
+    }
     Flight flight = started.get(chosen.id());
     moves.add(
         new Move(
             chosen.id(),
             choices.stream().map(Invoke::id).toList(),
-            natural.map(Invoke::id).orElse(null),
+            natural == null ? null : natural.id(),
             flight != null && movesByRequest(chosen) ? flight.parked.element().exchange : null));
     last = chosen;
     return chosen;
+  }
+
+  /** Not a stream, since a long schedule asks this for each entry that it skips. */
+  private static @Nullable Invoke first(List<Invoke> choices, Predicate<Invoke> wanted) {
+    for (Invoke choice : choices) {
+      if (wanted.test(choice)) {
+        return choice;
+      }
+    }
+    return null;
   }
 
   /** Code that runs between requests may touch what the clients of one instance share. */

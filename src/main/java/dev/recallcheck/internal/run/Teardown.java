@@ -2,15 +2,22 @@ package dev.recallcheck.internal.run;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
 
-/** Closes a run on another thread, while its history is checked and the next scenario is drawn. */
+/** Closes a run on other threads, while its history is checked and the next scenario is drawn. */
 public final class Teardown {
   private CompletableFuture<?> last = CompletableFuture.completedFuture(true);
 
   Teardown() {}
 
-  synchronized void begin(Runnable closing) {
-    last = CompletableFuture.runAsync(closing, Threads.POOL);
+  /** Runs the closings side by side, and then the last thing. */
+  synchronized void begin(Stream<Runnable> closings, Runnable then) {
+    last =
+        CompletableFuture.allOf(
+                closings
+                    .map(closing -> CompletableFuture.runAsync(closing, Threads.POOL))
+                    .toArray(CompletableFuture<?>[]::new))
+            .thenRun(then);
   }
 
   /** Returns when the last run is closed. Not interruptible, since closing takes bounded time. */

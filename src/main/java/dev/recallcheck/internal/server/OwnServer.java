@@ -56,7 +56,7 @@ abstract class OwnServer implements LiveServer {
     if (closed) {
       throw new IOException("The " + kind() + " server is closed");
     }
-    return Sockets.open(runner.address());
+    return Sockets.openOwn(runner.address());
   }
 
   @Override

@@ -37,10 +37,19 @@ final class Sockets {
   }
 
   static Socket open(InetSocketAddress address) throws IOException {
+    return open(address, CONNECT_MILLIS);
+  }
+
+  /** Loopback answers at once, and a socket that once had a time limit polls before every read. */
+  static Socket openOwn(InetSocketAddress address) throws IOException {
+    return open(address, 0);
+  }
+
+  private static Socket open(InetSocketAddress address, int limitMillis) throws IOException {
     Socket socket = new Socket(Proxy.NO_PROXY);
     try {
       socket.setTcpNoDelay(true);
-      socket.connect(address, CONNECT_MILLIS);
+      socket.connect(address, limitMillis);
       return socket;
     } catch (IOException e) {
       socket.close();
