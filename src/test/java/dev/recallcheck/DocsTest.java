@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.recallcheck.adapter.ConversationMemory;
+import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.LongTermMemory;
 import dev.recallcheck.internal.report.Contracts;
 import java.io.IOException;
@@ -108,6 +109,13 @@ class DocsTest {
         .hasSize(
             ConversationMemory.class.getDeclaredMethods().length
                 + LongTermMemory.class.getDeclaredMethods().length);
+  }
+
+  @Test
+  void theAdapterPageNamesEveryFeature() {
+    assertThat(Path.of("docs/adapters.md"))
+        .content()
+        .contains(Stream.of(Feature.values()).map(feature -> "`" + feature + "`").toList());
   }
 
   @Test
