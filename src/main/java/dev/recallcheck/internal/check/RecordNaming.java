@@ -115,13 +115,7 @@ final class RecordNaming {
       if (possible.contains(Content.EMPTY)) {
         return evidence.inconsistent(allowed);
       }
-      return witness.kind() == Kind.SEARCH && readLater(possible)
-          ? evidence.violation(
-              Anomaly.WRONG_SEARCH,
-              "search leaves out " + id + ", which other reads find",
-              "an answer with " + allowed)
-          : evidence.violation(
-              Anomaly.LOST_WRITE, id + " was acknowledged, and is missing", allowed);
+      return missing(place, possible, allowed);
     }
     if (possible.stream().anyMatch(held -> model.holds(held, record))) {
       return evidence.inconsistent(allowed);
@@ -174,13 +168,33 @@ final class RecordNaming {
     return kind == Kind.DELETE || kind == Kind.DELETE_ALL;
   }
 
-  /** Whether another read by the same reader, not before the witness, returned the record. */
-  private boolean readLater(Set<Content> possible) {
+  private Violation missing(Place place, Set<Content> possible, String allowed) {
+    String omits = "search leaves out " + id(place) + ", which other reads find";
+    List<MemoryRecord> later = witness.kind() == Kind.SEARCH ? readLater() : List.of();
+    if (later.stream().anyMatch(r -> possible.stream().anyMatch(held -> model.holds(held, r)))) {
+      return evidence.violation(Anomaly.WRONG_SEARCH, omits, "an answer with " + allowed);
+    }
+    // A filter misses a record that has lost the field which it tests.
+    if (later.stream().anyMatch(r -> possible.stream().anyMatch(held -> hasText(held, r.text())))) {
+      return evidence.violation(
+          Anomaly.CORRUPTION, omits + " changed", "an answer with " + allowed);
+    }
+    return evidence.violation(
+        Anomaly.LOST_WRITE, id(place) + " was acknowledged, and is missing", allowed);
+  }
+
+  private static boolean hasText(Content held, String text) {
+    return held instanceof Content.Stored stored && stored.text().equals(text);
+  }
+
+  /** What the same reader's other reads returned, not before the witness. */
+  private List<MemoryRecord> readLater() {
     return evidence.history().calls().stream()
         .filter(evidence::inScope)
         .filter(read -> !read.before(witness) || read.step() == Call.CLOSING)
         .flatMap(read -> read.answer().hits().stream())
-        .anyMatch(hit -> possible.stream().anyMatch(held -> model.holds(held, hit.record())));
+        .map(Hit::record)
+        .toList();
   }
 
   private static String id(Place place) {

@@ -116,6 +116,14 @@ final class Racing {
     return duels;
   }
 
+  /** A fault may only have stopped a racing call where another schedule would have held it. */
+  static Stream<Scenario> withoutStrikes(Scenario scenario) {
+    return scenario.races().stream()
+        .flatMap(race -> race.invokes().stream())
+        .filter(invoke -> invoke.strike() != null)
+        .map(invoke -> explored(scenario.replacing(invoke.withStrike(null))));
+  }
+
   /** Merged moves for split ones, and one context switch less. */
   static Stream<Scenario> schedules(Scenario scenario) {
     return each(

@@ -55,6 +55,7 @@ public final class Simplifications {
         swapping::operationsAndDrop,
         scenario ->
             clues.stream().flatMap(known -> Racing.withoutWarmUps(scenario, known::suspects)),
+        Racing::withoutStrikes,
         Racing::duels,
         Dropping::pairs,
         Dropping::intoCounts,

@@ -9,6 +9,7 @@ import static dev.recallcheck.internal.shrink.Cases.race;
 import static dev.recallcheck.internal.shrink.Cases.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
@@ -43,6 +44,17 @@ class RacingTest {
     assertThat(outlines(Racing.duels(scenario(gated(List.of(1, 2, 3), A, B, C.withClient(1))))))
         .containsExactly("2 explored{1 3}", "3 explored{1 2}");
     assertThat(Racing.duels(scenario(gated(List.of(1, 2), A, B)))).isEmpty();
+  }
+
+  @Test
+  void aRaceThatLosesItsFaultIsExplored() {
+    Step.Strike crash = new Step.Strike(Fault.CRASH, 1);
+    Invoke before = C.withStrike(crash);
+
+    assertThat(
+            Racing.withoutStrikes(scenario(before, gated(List.of(1, 2), A, B.withStrike(crash)))))
+        .containsExactly(
+            scenario(before, new Step.Race(Step.Mode.EXPLORED, List.of(A, B), List.of(1, 2))));
   }
 
   @Test
