@@ -249,7 +249,7 @@ public final class Check<A extends Adapter> {
   public void assertFixed(Path report) {
     Report loaded = Reports.load(report);
     try (Engine engine = engine()) {
-      Replay replay = engine.replay(loaded.scenario(), loaded.replaysNeeded());
+      Replay replay = engine.replay(loaded);
       if (replay.status() != Status.PASS) {
         fail(replay.text());
       }

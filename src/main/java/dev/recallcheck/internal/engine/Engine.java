@@ -142,6 +142,11 @@ public final class Engine implements AutoCloseable {
     return new Search(this, settings).run(own);
   }
 
+  /** Runs a saved report often enough to tell whether its bug is there. */
+  public Replay replay(Report report) {
+    return replay(report.scenario(), report.replaysNeeded());
+  }
+
   /** Runs a scenario as it is, without shrinking. */
   public Replay replay(Scenario scenario, int times) {
     Scenario runnable = runnable(scenario);

@@ -2,10 +2,14 @@ package dev.recallcheck.internal.engine;
 
 import dev.recallcheck.internal.check.Checker;
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.run.Execution;
 import dev.recallcheck.internal.run.Rig;
+import dev.recallcheck.internal.run.Timing;
+import dev.recallcheck.internal.scenario.ClosingReads;
 import dev.recallcheck.internal.scenario.History;
+import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,6 +20,20 @@ final class Settling {
   private static final long FIRST_PAUSE_MILLIS = 10;
 
   private Settling() {}
+
+  /** Makes the reads that end a scenario. */
+  static void close(Rig rig, Execution execution, Scenario scenario) {
+    List<Step.Invoke> closing = ClosingReads.of(scenario, rig.contract(), rig.profile());
+    Duration deadline = rig.contract().visibility().deadline();
+    if (deadline == null) {
+      execution.runAlso(closing);
+    } else {
+      // Reads within the deadline prove little, so they go on until fresh, or past it.
+      Duration margin = Duration.ofMillis(Lifetime.MARGIN_MILLIS + 50);
+      Duration wait = rig.timing() == Timing.CLOCK ? margin : margin.plus(deadline);
+      Settling.settles(rig, execution, closing, deadline, wait);
+    }
+  }
 
   /**
    * Makes the reads at least once. It stops as soon as they are fresh, so a layer that keeps up

@@ -3,24 +3,14 @@ package dev.recallcheck.internal.engine;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Checker;
 import dev.recallcheck.internal.check.Verdict;
-import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Show;
-import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.run.Execution;
 import dev.recallcheck.internal.run.Rig;
 import dev.recallcheck.internal.run.Run;
-import dev.recallcheck.internal.run.Timing;
-import dev.recallcheck.internal.scenario.ClosingReads;
 import dev.recallcheck.internal.scenario.Scenario;
-import dev.recallcheck.internal.scenario.Step;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Runs scenarios, closing reads included, and checks their histories. */
 final class Trials {
@@ -81,16 +71,7 @@ final class Trials {
     try (Execution execution =
         watched ? Execution.watched(rig, scenario) : Execution.of(rig, scenario)) {
       execution.runSteps();
-      List<Step.Invoke> closing = ClosingReads.of(scenario, rig.contract(), rig.profile());
-      Duration deadline = rig.contract().visibility().deadline();
-      if (deadline == null) {
-        execution.runAlso(closing);
-      } else {
-        // Reads within the deadline prove little, so they go on until fresh, or past it.
-        Duration margin = Duration.ofMillis(Lifetime.MARGIN_MILLIS + 50);
-        Duration wait = rig.timing() == Timing.CLOCK ? margin : margin.plus(deadline);
-        Settling.settles(rig, execution, closing, deadline, wait);
-      }
+      Settling.close(rig, execution, scenario);
       return execution.result();
     }
   }
@@ -101,29 +82,6 @@ final class Trials {
       String summary = "opening the layer failed: " + Show.visible(run.openFailure());
       verdict = new Verdict.Violation(Anomaly.ERROR, summary, null, "", false);
     }
-    if (!rig.server().kind().emptied() && verdict instanceof Verdict.Violation violation) {
-      verdict = leftover(run, violation).orElse(violation);
-    }
-    return new Trial(rig.contract(), run, verdict);
-  }
-
-  /** A token that this run never wrote was written by an earlier one, in another namespace. */
-  private static Optional<Verdict.Violation> leftover(Run run, Verdict.Violation violation) {
-    Call witness = violation.witness();
-    Set<String> written =
-        run.history().calls().stream()
-            .flatMap(call -> call.operation().texts().stream())
-            .map(Token::of)
-            .collect(Collectors.toSet());
-    return Stream.ofNullable(witness)
-        .flatMap(call -> call.answer().texts().stream())
-        .filter(text -> Token.isIn(text) && !written.contains(Token.of(text)))
-        .findFirst()
-        .map(
-            text ->
-                violation.renamed(
-                    Anomaly.LEAK,
-                    Show.quoted(Token.of(text))
-                        + " was written by an earlier scenario, in another namespace"));
+    return new Trial(rig.contract(), run, Leftovers.judge(rig, run, verdict));
   }
 }

@@ -129,13 +129,16 @@ final class Link {
       } finally {
         ledger.unpark();
       }
-      if (fate == Fate.DROP_REQUEST) {
+      if (fate == Fate.DROP_REQUEST || fate == Fate.CLOSE_REQUEST) {
         // What the client sees of earlier replies must not depend on a race with the close.
         ledger.awaitIdle(DRAIN_NANOS);
         return;
       }
       Entry entry =
-          new Entry(fate == Fate.REFUSE ? move.refusal() : relay, move, fate == Fate.DROP_REPLY);
+          new Entry(
+              fate == Fate.REFUSE ? move.refusal() : relay,
+              move,
+              fate == Fate.DROP_REPLY || fate == Fate.CLOSE_REPLY);
       entered = enter(entry, client);
       if (entered) {
         send(entry);

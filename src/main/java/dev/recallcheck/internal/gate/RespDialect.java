@@ -20,13 +20,6 @@ final class RespDialect implements Dialect {
       Keywords.of("EXEC DISCARD MULTI WATCH QUIT RESET");
   private static final Set<String> REPLY_MODES = Keywords.of("ON OFF SKIP");
 
-  private static final String OOM = "OOM command not allowed when used memory > 'maxmemory'.";
-  private static final Relay OUT_OF_MEMORY = Relay.answer(error(OOM));
-  private static final Relay ABORTED =
-      Relay.forward(
-          Command.of("DISCARD").encode(),
-          unused -> error("EXECABORT Transaction discarded because of: " + OOM));
-
   private final @Nullable RedisFence fence;
   private final LongSupplier clockOffsetMillis;
   private final Meter meter;
@@ -104,9 +97,8 @@ final class RespDialect implements Dialect {
   }
 
   private Move move(Command command, boolean silent) {
-    return queued == null
-        ? new RespMove(command, List.of(), muted(OUT_OF_MEMORY, silent))
-        : new RespMove(command, queued, muted(ABORTED, silent));
+    List<Command> runs = queued == null ? List.of() : queued;
+    return new RespMove(command, runs, muted(RedisRefusals.of(command, queued), silent));
   }
 
   private Relay relay(Command command) {
@@ -156,7 +148,7 @@ final class RespDialect implements Dialect {
     return silent ? relay.with(Trait.SILENT) : relay;
   }
 
-  private static byte[] error(String text) {
+  static byte[] error(String text) {
     return ("-" + text.replaceAll("\\p{Cntrl}", " ") + "\r\n").getBytes(UTF_8);
   }
 }

@@ -16,6 +16,10 @@ public interface Traffic {
     DROP_REQUEST,
     /** The server runs the request, then both sides are closed in place of the reply. */
     DROP_REPLY,
+    /** As {@link #DROP_REQUEST}, but the client's side is closed in good order, and not reset. */
+    CLOSE_REQUEST,
+    /** As {@link #DROP_REPLY}, but the client's side is closed in good order, and not reset. */
+    CLOSE_REPLY,
     /** The gate answers with the server's own kind of error, and the request has no effect. */
     REFUSE
   }
@@ -31,4 +35,7 @@ public interface Traffic {
 
   /** A frame was too much for the gate, which is about to close its connection. */
   void overflowed(SetupException limit);
+
+  /** The gate may have disturbed the layer by itself, so an error or a hang proves nothing. */
+  default void disturbed() {}
 }

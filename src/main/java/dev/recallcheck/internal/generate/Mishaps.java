@@ -68,7 +68,9 @@ final class Mishaps {
     }
     int usual = terms.profile().requests().getOrDefault(invoke.operation().kind(), 1);
     int request = dice.between(1, dice.percent(10) ? usual + 2 : usual);
-    return invoke.withStrike(new Step.Strike(dice.pick(strikes), request));
+    Fault fault = dice.pick(strikes);
+    boolean drops = fault == Fault.DROP_REQUEST || fault == Fault.DROP_REPLY;
+    return invoke.withStrike(new Step.Strike(fault, request, drops && dice.percent(50)));
   }
 
   /** With the given chance, a fault between calls, if the scenario has any turned on. */

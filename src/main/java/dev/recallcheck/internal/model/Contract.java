@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param window how many of the newest messages a conversation keeps; null for all
  * @param concurrentCalls whether calls on one conversation, or one user's records, may overlap
  * @param atomic the multi-item operations that happen at one instant
+ * @param recovery how long calls may go on failing after a fault; zero if they may not
  */
 public record Contract(
     Memory memory,
@@ -21,6 +22,7 @@ public record Contract(
     boolean concurrentCalls,
     Set<Kind> atomic,
     Durability durability,
+    Duration recovery,
     Records records,
     Fields fields,
     Retrieval retrieval,
@@ -129,6 +131,7 @@ public record Contract(
         concurrentCalls,
         atomic,
         durability,
+        recovery,
         records,
         fields,
         retrieval,

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.model;
 
 import dev.recallcheck.internal.model.Contract.Access;
 import dev.recallcheck.internal.model.Effect.Touch;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,6 +30,16 @@ public final class Lifetime {
     this.expiry = contract.expiry();
     this.mustExpire = mustExpire;
     this.remembers = remembers;
+  }
+
+  /** The longest move of the clock that data surely outlives, if little real time passes. */
+  public static Duration surelyAlive(Contract.Expiry expiry) {
+    return Duration.ofMillis(Math.max(0, expiry.ttl().toMillis() - 3 * MARGIN_MILLIS));
+  }
+
+  /** The shortest move of the clock after which data is surely gone. */
+  public static Duration surelyGone(Contract.Expiry expiry) {
+    return expiry.ttl().plusMillis(MARGIN_MILLIS + 100);
   }
 
   public boolean readsRefresh() {

@@ -30,6 +30,7 @@ final class ContractReader {
           "concurrentCalls",
           "atomic",
           "durability",
+          "recovery",
           "numbers",
           "addedKeys",
           "upgrades");
@@ -86,6 +87,7 @@ final class ContractReader {
         root.optional("concurrentCalls").map(Node::bool).orElse(true),
         atomic(),
         choice("durability", Contract.Durability.KILL),
+        limit("recovery").map(Node::duration).orElse(Duration.ZERO),
         new Contract.Records(
             choice("ids", Contract.Ids.CALLER),
             choice("repeatedId", Contract.RepeatedId.REPLACE),

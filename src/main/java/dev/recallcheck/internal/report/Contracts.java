@@ -65,6 +65,9 @@ public final class Contracts {
     json.put("concurrentCalls", contract.concurrentCalls());
     json.set("atomic", Json.tree(contract.atomic().stream().sorted().map(Kind::spelling).toList()));
     json.put("durability", Words.of(contract.durability()));
+    if (!contract.recovery().isZero()) {
+      json.put("recovery", Show.duration(contract.recovery()));
+    }
     json.put("numbers", Words.of(contract.fields().numbers()));
     json.set("addedKeys", Json.tree(new TreeSet<>(contract.fields().addedKeys())));
     json.set("upgrades", words(contract.upgrades()));

@@ -20,7 +20,7 @@ import java.util.Set;
 /** A scenario as a JSON list of steps. */
 public final class ScenarioJson {
   private static final List<String> INVOKE_KEYS =
-      List.of("step", "client", "count", "split", "fault", "request");
+      List.of("step", "client", "count", "split", "fault", "request", "orderly");
   private static final int MOST_CLIENTS = 64;
   private static final int MOST_STEPS = 10_000;
   private static final int MOST_ITEMS = 100_000;
@@ -46,6 +46,9 @@ public final class ScenarioJson {
       Step.Strike strike = invoke.strike();
       if (strike != null) {
         json.put("fault", Words.of(strike.fault())).put("request", strike.request());
+        if (strike.orderly()) {
+          json.put("orderly", true);
+        }
       }
     } else if (step instanceof Step.Race race) {
       json.put("race", Words.of(race.mode())).set("schedule", Json.tree(race.schedule()));
@@ -144,7 +147,12 @@ public final class ScenarioJson {
         node.optional("count").map(count -> (int) count.whole(1, MOST_ITEMS)).orElse(1),
         node.optional("split").map(Node::bool).orElse(false),
         node.optional("fault")
-            .map(f -> new Step.Strike(fault(f, true), node.required("request").atLeast(1)))
+            .map(
+                f ->
+                    new Step.Strike(
+                        fault(f, true),
+                        node.required("request").atLeast(1),
+                        node.optional("orderly").map(Node::bool).orElse(false)))
             .orElse(null));
   }
 

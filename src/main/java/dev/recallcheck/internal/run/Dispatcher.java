@@ -151,9 +151,11 @@ final class Dispatcher {
           .filter(other -> other.instance.crashed())
           .forEach(other -> abandon(other, new Outcome.Unknown("the client crashed")));
     }
+    boolean orderly = strike != null && strike.orderly();
     return switch (fault) {
       case REFUSE -> Traffic.Fate.REFUSE;
-      case DROP_REPLY -> Traffic.Fate.DROP_REPLY;
+      case DROP_REPLY -> orderly ? Traffic.Fate.CLOSE_REPLY : Traffic.Fate.DROP_REPLY;
+      case DROP_REQUEST -> orderly ? Traffic.Fate.CLOSE_REQUEST : Traffic.Fate.DROP_REQUEST;
       default -> Traffic.Fate.DROP_REQUEST;
     };
   }

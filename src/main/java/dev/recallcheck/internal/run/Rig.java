@@ -25,7 +25,8 @@ public record Rig(
     Duration hangLimit,
     Patience patience,
     Footprint footprint,
-    Teardown teardown) {
+    Teardown teardown,
+    Obstacles obstacles) {
   public static final Duration HANG_LIMIT = Duration.ofSeconds(10);
 
   /**
@@ -48,7 +49,8 @@ public record Rig(
             HANG_LIMIT,
             new Patience(given.topology()),
             new Footprint(),
-            new Teardown());
+            new Teardown(),
+            new Obstacles());
     try {
       return probed(blind, contracts);
     } finally {
@@ -70,26 +72,28 @@ public record Rig(
             HANG_LIMIT,
             new Patience(known.topology()),
             blind.footprint(),
-            blind.teardown());
+            blind.teardown(),
+            blind.obstacles());
     Timing.require(rig.contract(), rig.profile(), rig.server().kind());
     Probe.requireFreshStart(rig);
     return rig;
   }
 
   public Timing timing() {
-    return Timing.of(contract, profile, server.kind());
+    return Timing.of(this);
   }
 
   public Rig withHangLimit(Duration limit) {
     return new Rig(
-        subject, server, supplies, contract, profile, traits, limit, patience, footprint, teardown);
+        subject, server, supplies, contract, profile, traits, limit, patience, footprint, teardown,
+        obstacles);
   }
 
   public Rig withContract(Contract other) {
     Timing.require(other, profile, server.kind());
     return new Rig(
-        subject, server, supplies, other, profile, traits, hangLimit, patience, footprint,
-        teardown);
+        subject, server, supplies, other, profile, traits, hangLimit, patience, footprint, teardown,
+        obstacles);
   }
 
   /** The faults that can happen here. */

@@ -21,7 +21,11 @@ public enum Timing {
 
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
-  static Timing of(Contract contract, Profile profile, ServerKind server) {
+  static Timing of(Rig rig) {
+    return of(rig.contract(), rig.profile(), rig.server().kind());
+  }
+
+  private static Timing of(Contract contract, Profile profile, ServerKind server) {
     if (profile.has(Feature.CLOCK)) {
       return CLOCK;
     }

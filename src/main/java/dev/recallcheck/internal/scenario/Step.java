@@ -64,8 +64,18 @@ public sealed interface Step {
    * A fault aimed at one request of an invocation.
    *
    * @param request which of its requests, from 1; nothing happens if it makes fewer
+   * @param orderly whether a dropped connection is closed in good order, and not reset
    */
-  record Strike(Fault fault, int request) {}
+  record Strike(Fault fault, int request, boolean orderly) {
+    public Strike(Fault fault, int request) {
+      this(fault, request, false);
+    }
+
+    /** The same fault on another request. */
+    public Strike at(int otherRequest) {
+      return new Strike(fault, otherRequest, orderly);
+    }
+  }
 
   /**
    * A concurrent phase. Each client runs its own invocations in order.

@@ -154,8 +154,7 @@ final class Swapping {
     for (Invoke invoke : scenario.invokes()) {
       Step.Strike strike = invoke.strike();
       for (int request = 1; strike != null && request < Math.min(strike.request(), 6); request++) {
-        plainer.add(
-            scenario.replacing(invoke.withStrike(new Step.Strike(strike.fault(), request))));
+        plainer.add(scenario.replacing(invoke.withStrike(strike.at(request))));
       }
     }
     for (int at = 0; at < scenario.steps().size(); at++) {
