@@ -129,6 +129,9 @@ final class Link {
       } finally {
         ledger.unpark();
       }
+      if (fate == Fate.CLOSE_REQUEST || fate == Fate.CLOSE_REPLY) {
+        ends.endInOrder();
+      }
       if (fate == Fate.DROP_REQUEST || fate == Fate.CLOSE_REQUEST) {
         // What the client sees of earlier replies must not depend on a race with the close.
         ledger.awaitIdle(DRAIN_NANOS);
