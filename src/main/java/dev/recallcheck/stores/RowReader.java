@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Reads rows. Every answer comes from one plain {@code get}, the only read that Chroma keeps whole
+ * Reads rows. Every row comes from a plain {@code get}, the only read that Chroma keeps whole
  * beside a write. Its index loses live records after updates, so it only proposes candidates, and
  * only for users with too many rows to scan.
  */
@@ -21,6 +21,8 @@ final class RowReader {
   private static final int FLOATS_PER_SCAN = 32_768;
   private static final int ALWAYS_SCANNED = 128;
   private static final int MAX_CANDIDATES = 4_096;
+  // Chroma fails to give the fields of more than 32,766 rows at once.
+  private static final int ROWS_PER_READ = 10_000;
 
   private final ChromaCollection collection;
 
@@ -33,16 +35,36 @@ final class RowReader {
   }
 
   List<Row> readableBy(String user) throws IOException {
-    return onlyReadable(user, get(flaggedFor(user)));
+    List<Row> rows = get(flaggedFor(user).put("limit", ROWS_PER_READ + 1));
+    return onlyReadable(user, rows.size() <= ROWS_PER_READ ? rows : inPages(user));
+  }
+
+  /**
+   * Pages by offset would skip a row whenever an earlier one is deleted. Chroma gives any number of
+   * keys at once, so the pages are cut from those.
+   */
+  private List<Row> inPages(String user) throws IOException {
+    List<JsonNode> keys = new ArrayList<>();
+    collection
+        .send("get", flaggedFor(user).putPOJO("include", List.of()))
+        .path("ids")
+        .forEach(keys::add);
+    List<Row> rows = new ArrayList<>();
+    for (int from = 0; from < keys.size(); from += ROWS_PER_READ) {
+      List<JsonNode> page = keys.subList(from, Math.min(keys.size(), from + ROWS_PER_READ));
+      rows.addAll(get(Json.object().putPOJO("ids", page)));
+    }
+    return rows;
   }
 
   List<Hit> search(String user, Query query) throws IOException {
     int scanLimit = Math.max(ALWAYS_SCANNED, FLOATS_PER_SCAN / collection.embedder().dimensions());
-    List<Row> page = get(flaggedFor(user).put("limit", scanLimit + 1));
+    int pageLimit = Math.min(scanLimit, ROWS_PER_READ);
+    List<Row> page = get(flaggedFor(user).put("limit", pageLimit + 1));
     List<Row> readable = onlyReadable(user, page);
     float[] target = collection.embedder().embed(query.text());
     Ranking ranking = new Ranking(query, target);
-    if (page.size() <= scanLimit) {
+    if (page.size() <= pageLimit) {
       return ranking.best(readable);
     }
     if (readable.size() > scanLimit) {
