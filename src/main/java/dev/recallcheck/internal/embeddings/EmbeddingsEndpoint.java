@@ -15,16 +15,19 @@ import java.net.URI;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** A loopback HTTP server with the one route {@code POST /v1/embeddings}. */
 public final class EmbeddingsEndpoint implements AutoCloseable {
   private static final int MOST_BYTES = 64 << 20;
+  private static final int BACKLOG = 512;
   private static final String NO_DELAY = "sun.net.httpserver.nodelay";
 
   private final HttpServer server;
   private final ExecutorService threads = Executors.newCachedThreadPool(new Daemons("embeddings"));
-  private volatile @Nullable OutOfMemoryError exhaustion;
+  private final AtomicLong uses = new AtomicLong();
+  private volatile @Nullable SetupException failure;
 
   public EmbeddingsEndpoint() {
     // The JDK's server writes the head and the body apart, which else costs 40 ms a request.
@@ -32,7 +35,7 @@ public final class EmbeddingsEndpoint implements AutoCloseable {
     try {
       server =
           HttpServer.create(
-              new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
+              new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), BACKLOG);
     } catch (IOException e) {
       throw new SetupException("cannot listen on 127.0.0.1: " + e.getMessage(), e);
     }
@@ -47,11 +50,16 @@ public final class EmbeddingsEndpoint implements AutoCloseable {
     return URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/v1");
   }
 
-  /** Throws if a request has filled the heap. The layer then saw an error that was not its own. */
+  /** How many requests it has answered with vectors. */
+  public long uses() {
+    return uses.get();
+  }
+
+  /** Throws if a request was too much for it. The layer then saw an error that was not its own. */
   public void requireMemory() {
-    OutOfMemoryError error = exhaustion;
-    if (error != null) {
-      throw Exhaustion.of(error);
+    SetupException noted = failure;
+    if (noted != null) {
+      throw noted;
     }
   }
 
@@ -60,23 +68,30 @@ public final class EmbeddingsEndpoint implements AutoCloseable {
       answer(exchange);
     } catch (OutOfMemoryError e) {
       // Noted before the layer can learn of it.
-      exhaustion = e;
+      failure = Exhaustion.of(e);
+    } catch (RuntimeException e) {
+      failure = new SetupException("RecallCheck's embedder endpoint failed: " + e, e);
     } finally {
       exchange.close();
     }
   }
 
-  private static void answer(HttpExchange exchange) throws IOException {
+  private void answer(HttpExchange exchange) throws IOException {
     byte[] body = exchange.getRequestBody().readNBytes(MOST_BYTES + 1);
     if (!exchange.getRequestURI().getPath().matches(".*/embeddings/?")) {
       send(exchange, 404, Embeddings.error("RecallCheck serves only /v1/embeddings"));
     } else if (!exchange.getRequestMethod().equals("POST")) {
       send(exchange, 405, Embeddings.error("/v1/embeddings takes POST"));
     } else if (body.length > MOST_BYTES) {
+      failure =
+          new SetupException(
+              "the layer sent the embedder a request of more than 64 MB, which is past its limit");
       send(exchange, 413, Embeddings.error("the request is larger than 64 MB"));
     } else {
       try {
-        send(exchange, 200, Embeddings.answer(body));
+        JsonNode vectors = Embeddings.answer(body);
+        uses.incrementAndGet();
+        send(exchange, 200, vectors);
       } catch (IllegalArgumentException e) {
         send(exchange, 400, Embeddings.error(String.valueOf(e.getMessage())));
       }
@@ -87,6 +102,9 @@ public final class EmbeddingsEndpoint implements AutoCloseable {
     byte[] bytes = json.toString().getBytes(UTF_8);
     boolean bodiless = exchange.getRequestMethod().equals("HEAD");
     exchange.getResponseHeaders().set("Content-Type", "application/json");
+    // Past 200 idle connections, or after 30 s, the JDK's server closes one without notice, and the
+    // client's next request on it fails.
+    exchange.getResponseHeaders().set("Connection", "close");
     exchange.sendResponseHeaders(status, bodiless ? -1 : bytes.length);
     if (!bodiless) {
       exchange.getResponseBody().write(bytes);

@@ -1,11 +1,18 @@
 package dev.recallcheck.internal.embeddings;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.recallcheck.internal.model.WordEmbedder;
+import java.io.IOException;
+import java.net.Socket;
 import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -77,8 +84,38 @@ class EmbeddingsEndpointTest {
   }
 
   @Test
+  void aClientCanAskAgainAfterManyOthersHaveLeftTheirConnectionsOpen() throws Exception {
+    List<Socket> left = new ArrayList<>();
+    try {
+      for (int i = 0; i < 220; i++) {
+        Socket socket = new Socket("127.0.0.1", ENDPOINT.url().getPort());
+        left.add(socket);
+        if (!ask(socket).contains("connection: close")) {
+          assertThat(ask(socket)).as("connection %s", i).startsWith("http/1.1 200");
+        }
+      }
+    } finally {
+      for (Socket socket : left) {
+        socket.close();
+      }
+    }
+  }
+
+  /** The whole reply, in lower case. */
+  private static String ask(Socket socket) throws IOException {
+    String request = "POST /v1/embeddings HTTP/1.1\r\nContent-Length: 13\r\n\r\n{\"input\":\"a\"}";
+    socket.getOutputStream().write(request.getBytes(UTF_8));
+    var reply = new StringBuilder();
+    for (int next = 0; next >= 0 && reply.indexOf("}}") < 0; reply.append((char) next)) {
+      next = socket.getInputStream().read();
+    }
+    return reply.toString().toLowerCase(Locale.ROOT);
+  }
+
+  @Test
   void aRequestPastTheLimitIsRefused() throws Exception {
     assertThat(post(" ".repeat((64 << 20) + 1), 413).at("/error/message").asText())
         .contains("larger than 64 MB");
+    assertThatThrownBy(ENDPOINT::requireMemory).hasMessageContaining("past its limit");
   }
 }
