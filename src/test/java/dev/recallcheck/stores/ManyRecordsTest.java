@@ -27,14 +27,17 @@ class ManyRecordsTest {
   void aListHasMoreRecordsThanOneReplyCanAlthoughOthersAreDeletedBetweenItsRequests()
       throws IOException {
     List<MemoryRecord> records =
-        IntStream.range(0, 33_000).mapToObj(i -> new MemoryRecord("r" + i, "m" + i, Map.of())).toList();
+        IntStream.range(0, 33_000)
+            .mapToObj(i -> new MemoryRecord("r" + i, "m" + i, Map.of()))
+            .toList();
     try (LiveServer server = Fixtures.start(ServerKind.CHROMA);
         var writer = open(Fixtures.port(server));
         Port port = Port.open(server, new Deleting(writer, records.subList(0, 20)), () -> 0);
         var reader = open(port.number())) {
       writer.putAll(ALICE, records);
 
-      assertThat(reader.list(ALICE).stream().filter(r -> !records.subList(0, 20).contains(r)).toList())
+      assertThat(
+              reader.list(ALICE).stream().filter(r -> !records.subList(0, 20).contains(r)).toList())
           .isEqualTo(records.subList(20, records.size()));
       assertThat(writer.get(ALICE, "r3")).isEmpty();
     }

@@ -35,7 +35,8 @@ public final class EmbeddingsEndpoint implements AutoCloseable {
     try {
       server =
           HttpServer.create(
-              new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), BACKLOG);
+              new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0),
+              BACKLOG);
     } catch (IOException e) {
       throw new SetupException("cannot listen on 127.0.0.1: " + e.getMessage(), e);
     }

@@ -139,7 +139,7 @@ final class Link {
       }
       Entry entry =
           new Entry(
-              fate == Fate.REFUSE ? move.refusal() : relay,
+              fate == Fate.REFUSE && move.refusable() ? move.refusal() : relay,
               move,
               fate == Fate.DROP_REPLY || fate == Fate.CLOSE_REPLY);
       entered = enter(entry, client);

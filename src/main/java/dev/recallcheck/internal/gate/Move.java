@@ -6,6 +6,11 @@ interface Move extends Exchange {
   /** How it is served if its fate is {@link Traffic.Fate#REFUSE}. */
   Relay refusal();
 
+  /** Whether the server ever refuses such a request. If not, a refusal lets it through. */
+  default boolean refusable() {
+    return !refusal().is(Relay.Trait.IMPOSSIBLE);
+  }
+
   /** Records the reply, in the form that the client gets. */
   void answer(byte[] reply);
 }

@@ -1,20 +1,72 @@
 package dev.recallcheck.internal.gate;
 
+import dev.recallcheck.internal.gate.Relay.Trait;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** How Redis would turn a command down without running it. */
+/**
+ * How Redis would turn a command down without running it. Only a command that may take more memory
+ * is refused for the lack of it. Any other is refused as it is while a script keeps the server
+ * busy, and so is a script, since whether that takes memory shows only as it runs.
+ */
 final class RedisRefusals {
-  private static final String OOM = "OOM command not allowed when used memory > 'maxmemory'.";
+  private static final Refusal FULL =
+      Refusal.of("OOM command not allowed when used memory > 'maxmemory'.");
+  private static final Refusal BUSY =
+      Refusal.of(
+          "BUSY Redis is busy running a script. You can only call SCRIPT KILL or SHUTDOWN NOSAVE.");
+  private static final Relay NONE = BUSY.alone.with(Trait.IMPOSSIBLE);
+
+  /** The commands with the flag {@code denyoom}. */
+  private static final Set<String> GROWING =
+      Keywords.of(
+          """
+          APPEND ARINSERT ARMSET ARRING ARSET BITFIELD BITOP BLMOVE BRPOPLPUSH COPY DECR DECRBY
+          FUNCTION|LOAD FUNCTION|RESTORE GEOADD GEORADIUS GEORADIUSBYMEMBER GEOSEARCHSTORE GETSET
+          HINCRBY HINCRBYFLOAT HMSET HSET HSETEX HSETNX INCR INCRBY INCRBYFLOAT INCREX
+          JSON.ARRAPPEND JSON.SET LINSERT LMOVE LPUSH LPUSHX LSET MSET MSETEX MSETNX PFADD PFDEBUG
+          PFMERGE PSETEX PSUBSCRIBE RESTORE RESTORE-ASKING RPOPLPUSH RPUSH RPUSHX SADD SDIFFSTORE SET
+          SETBIT SETEX SETNX SETRANGE SINTERSTORE SORT SSUBSCRIBE SUBSCRIBE SUNIONSTORE VADD XADD
+          XGROUP|CREATE XGROUP|CREATECONSUMER XIDMPRECORD XSETID ZADD ZDIFFSTORE ZINCRBY ZINTERSTORE
+          ZRANGESTORE ZUNIONSTORE\
+          """);
+
+  /** The commands with the flag {@code allow_busy}, which a full server runs too. */
+  private static final Set<String> ALWAYS_RUN =
+      Keywords.of(
+          """
+          AUTH DISCARD FUNCTION|KILL FUNCTION|STATS HELLO MULTI QUIT REPLCONF RESET SCRIPT|KILL
+          SHUTDOWN UNWATCH WATCH\
+          """);
+
+  /** One error, as the answer to a command and to the EXEC of a transaction. */
+  private record Refusal(Relay alone, Relay ofTransaction) {
+    static Refusal of(String error) {
+      return new Refusal(
+          Relay.answer(RespDialect.error(error)),
+          Relay.forward(
+              Command.of("DISCARD").encode(),
+              unused -> RespDialect.error("EXECABORT Transaction discarded because of: " + error)));
+    }
+  }
 
   private RedisRefusals() {}
 
   /** For an EXEC, {@code queued} is the commands of its transaction; else null. */
   static Relay of(Command command, @Nullable List<Command> queued) {
-    return queued == null
-        ? Relay.answer(RespDialect.error(OOM))
-        : Relay.forward(
-            Command.of("DISCARD").encode(),
-            unused -> RespDialect.error("EXECABORT Transaction discarded because of: " + OOM));
+    if (queued != null) {
+      return (queued.stream().map(RedisRefusals::name).anyMatch(GROWING::contains) ? FULL : BUSY)
+          .ofTransaction;
+    }
+    String name = name(command);
+    return ALWAYS_RUN.contains(name) ? NONE : (GROWING.contains(name) ? FULL : BUSY).alone;
+  }
+
+  private static String name(Command command) {
+    return switch (command.name()) {
+      case "FUNCTION", "SCRIPT", "XGROUP" -> command.name() + "|" + command.word(1);
+      default -> command.name();
+    };
   }
 }

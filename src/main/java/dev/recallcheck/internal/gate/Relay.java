@@ -17,7 +17,9 @@ final class Relay {
     /** Only a go-ahead, with the real reply still to come. */
     INTERIM,
     /** The connection ends with this reply. */
-    CLOSES
+    CLOSES,
+    /** A refusal that the server never gives, and so neither does the gate. */
+    IMPOSSIBLE
   }
 
   private static final byte[] NOTHING = {};
