@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.check;
 
+import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Contract.Consistency;
@@ -8,7 +9,11 @@ import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.scenario.History;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -20,6 +25,9 @@ final class Horizons {
   private final boolean followsClock;
   private final List<Moment> moments;
   private final List<Moment> ends;
+
+  /** For a caller, the clock at each order by which all that it may read had expired. */
+  private final Map<Caller, NavigableMap<Long, Long>> expired = new HashMap<>();
 
   /**
    * The earliest point whose state a read may show.
@@ -37,6 +45,25 @@ final class Horizons {
         followsClock
             ? inOrder(Stream.concat(calls.stream().map(Call::start), ends.stream()))
             : List.of();
+    Contract.Expiry expiry = contract.expiry();
+    if (expiry != null && !contract.visibility().reads().isEmpty()) {
+      Scopes.of(contract.memory(), history.calls()).forEach(scope -> noteExpired(expiry, scope));
+    }
+  }
+
+  private void noteExpired(Contract.Expiry expiry, List<Call> scope) {
+    NavigableMap<Long, Long> clocks = new TreeMap<>(Map.of(Long.MIN_VALUE, 0L));
+    long touched = 0;
+    for (Call call :
+        scope.stream().sorted(Comparator.comparingLong(c -> c.start().order())).toList()) {
+      expired.put(call.operation().caller(), clocks);
+      if (call.start().clock() - touched > Lifetime.longest(expiry)) {
+        clocks.put(call.start().order(), call.start().clock());
+      }
+      if (call.kind().writes() || expiry.refreshOn().contains(Contract.Access.READ)) {
+        touched = Math.max(touched, call.end().clock());
+      }
+    }
   }
 
   private static List<Moment> inOrder(Stream<Moment> moments) {
@@ -52,7 +79,11 @@ final class Horizons {
     }
     Duration deadline = contract.visibility().deadline();
     if (deadline == null) {
-      return BEGINNING;
+      // A read may lag without limit, but that does not excuse it from the time to live.
+      NavigableMap<Long, Long> clocks = expired.get(read.operation().caller());
+      return clocks == null
+          ? BEGINNING
+          : new Horizon(Long.MIN_VALUE, clocks.floorEntry(read.start().order()).getValue());
     }
     // A background thread needs real time to catch up, also after the clock has jumped.
     long wall = read.start().wall() - Lifetime.MARGIN_MILLIS;

@@ -5,7 +5,9 @@ import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Contract.Access;
 import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Lifetime;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,30 +23,25 @@ final class Lives {
   boolean exact = true;
 
   Lives(Contract.@Nullable Expiry expiry, List<Call> calls) {
-    if (expiry == null || isBrief(expiry.ttl().toMillis(), calls)) {
+    if (expiry == null || isBrief(expiry, calls)) {
       all.add(calls);
     } else if (!split(expiry, calls)) {
       all.clear();
     }
   }
 
-  private static boolean isBrief(long ttl, List<Call> calls) {
-    long earliest = Long.MAX_VALUE;
+  private static boolean isBrief(Contract.Expiry expiry, List<Call> calls) {
+    long kept = Long.MAX_VALUE;
     long latest = 0;
     for (Call call : calls) {
-      earliest = Math.min(earliest, call.start().clock());
-      latest = Math.max(latest, reach(call));
+      kept = Math.min(kept, Lifetime.keptUntil(expiry, call.start()));
+      latest = Math.max(latest, call.end().elapsed());
     }
-    return latest - earliest < ttl;
-  }
-
-  /** The latest deadline that the call may find passed. */
-  private static long reach(Call call) {
-    return call.end().clock() + call.end().drift() + Lifetime.MARGIN_MILLIS;
+    return latest < kept;
   }
 
   private boolean split(Contract.Expiry expiry, List<Call> calls) {
-    long ttl = expiry.ttl().toMillis();
+    long longest = Lifetime.longest(expiry);
     long[] starts = new long[calls.size()];
     long[] ends = new long[calls.size()];
     for (int i = 0; i < starts.length; i++) {
@@ -58,6 +55,8 @@ final class Lives {
     // The bounds on the clock at which the time to live last began.
     long touchedFrom = 0;
     long touchedUntil = 0;
+    // The calls that may have begun it last, oldest first.
+    Deque<Call> touchers = new ArrayDeque<>();
     boolean written = false;
     all.add(new ArrayList<>());
     for (int index : Ranks.of(starts, starts.length)) {
@@ -70,25 +69,37 @@ final class Lives {
         Call past = calls.get(byEnd[ended]);
         if (surelyRefreshes(expiry, past)) {
           touchedFrom = Math.max(touchedFrom, past.start().clock());
+          dropThoseBefore(past, touchers);
         }
       }
-      if (written && ended == started && clock - touchedUntil > ttl + Lifetime.MARGIN_MILLIS) {
+      if (written && ended == started && clock - touchedUntil > longest) {
         all.add(new ArrayList<>());
         written = false;
       }
-      touchedFrom = written ? touchedFrom : clock;
-      if (clock - touchedFrom > ttl + Lifetime.MARGIN_MILLIS) {
+      if (!written) {
+        touchedFrom = clock;
+        dropThoseBefore(call, touchers);
+      }
+      if (clock - touchedFrom > longest) {
         return false;
       }
-      exact &= reach(call) - touchedFrom < ttl;
       written |= call.kind().writes();
       if (call.kind().writes() || expiry.refreshOn().contains(Access.READ)) {
         touchedUntil = Math.max(touchedUntil, call.end().clock());
+        touchers.add(call);
       }
+      Call oldest = touchers.isEmpty() ? call : touchers.element();
+      exact &= call.end().elapsed() < Lifetime.keptUntil(expiry, oldest.start());
       all.get(all.size() - 1).add(call);
       started++;
     }
     return true;
+  }
+
+  private static void dropThoseBefore(Call call, Deque<Call> calls) {
+    while (!calls.isEmpty() && calls.element().end().order() < call.start().order()) {
+      calls.remove();
+    }
   }
 
   private static boolean surelyRefreshes(Contract.Expiry expiry, Call call) {

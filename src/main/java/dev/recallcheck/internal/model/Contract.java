@@ -28,8 +28,12 @@ public record Contract(
     Retrieval retrieval,
     Set<Upgrade> upgrades) {
 
-  /** A time to live, and what starts it anew. */
-  public record Expiry(Duration ttl, Set<Access> refreshOn) {}
+  /**
+   * A time to live, and what starts it anew.
+   *
+   * @param slack how much shorter or longer than the ttl a life may be
+   */
+  public record Expiry(Duration ttl, Duration slack, Set<Access> refreshOn) {}
 
   public enum Access {
     WRITE,

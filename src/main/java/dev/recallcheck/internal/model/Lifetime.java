@@ -13,8 +13,11 @@ import org.jspecify.annotations.Nullable;
  * The part of the model that both memories share: how a place expires, and what a restart may lose.
  */
 public final class Lifetime {
-  /** A call this close to a deadline, beyond the real time that has passed, may see either side. */
+  /** A layer may round a deadline to whole seconds, and so miss it by this much on either side. */
   public static final long MARGIN_MILLIS = 1000;
+
+  /** The clocks of a layer and its server tick apart. */
+  private static final long TICK_MILLIS = 10;
 
   private final Contract.@Nullable Expiry expiry;
   private final boolean mustExpire;
@@ -32,14 +35,45 @@ public final class Lifetime {
     this.remembers = remembers;
   }
 
-  /** The longest move of the clock that data surely outlives, if little real time passes. */
+  /**
+   * The longest move of the clock that data surely outlives, if the write and the read take little
+   * real time. Under 2 s rounding may leave no such move, and this is one that data mostly
+   * outlives.
+   */
   public static Duration surelyAlive(Contract.Expiry expiry) {
-    return Duration.ofMillis(Math.max(0, expiry.ttl().toMillis() - 3 * MARGIN_MILLIS));
+    long sure = shortest(expiry) - MARGIN_MILLIS;
+    long forTheCalls = Math.min(MARGIN_MILLIS, sure / 4);
+    return Duration.ofMillis(Math.max(Math.max(1, shortest(expiry) / 4), sure - forTheCalls));
   }
 
   /** The shortest move of the clock after which data is surely gone. */
   public static Duration surelyGone(Contract.Expiry expiry) {
-    return expiry.ttl().plusMillis(MARGIN_MILLIS + 100);
+    return Duration.ofMillis(longest(expiry) + 100);
+  }
+
+  private static long shortest(Contract.Expiry expiry) {
+    return expiry.ttl().minus(expiry.slack()).toMillis();
+  }
+
+  /** The most that the clock may move while data is neither refreshed nor gone. */
+  public static long longest(Contract.Expiry expiry) {
+    return expiry.ttl().plus(expiry.slack()).toMillis() + MARGIN_MILLIS;
+  }
+
+  /**
+   * The {@link Moment#elapsed} time before which data cannot expire, if its time to live began at
+   * this moment or later.
+   */
+  public static long keptUntil(Contract.Expiry expiry, Moment began) {
+    long life = shortest(expiry);
+    if (life < MARGIN_MILLIS) {
+      // Whole seconds cannot express it, so no correct layer rounds it down.
+      return began.elapsed() + life - TICK_MILLIS;
+    }
+    // A deadline that is rounded down is still a whole second, on the real clock or the moved one.
+    long intoSecond = Math.max(began.wall() % MARGIN_MILLIS, began.elapsed() % MARGIN_MILLIS);
+    long nextSecond = MARGIN_MILLIS - intoSecond - TICK_MILLIS;
+    return began.elapsed() + Math.max(life - MARGIN_MILLIS, nextSecond);
   }
 
   public boolean readsRefresh() {
@@ -55,30 +89,36 @@ public final class Lifetime {
     if (expiry == null || cell.content().isEmpty()) {
       return List.of(cell.content());
     }
-    long deadline = cell.touched() + expiry.ttl().toMillis();
-    if (since > deadline + MARGIN_MILLIS && mustExpire) {
+    if (since - cell.touched() > longest(expiry) && mustExpire) {
       return List.of(Content.EMPTY);
     }
-    return now.clock() + now.drift() + MARGIN_MILLIS < deadline
+    return now.elapsed() < cell.keptUntil()
         ? List.of(cell.content())
         : List.of(cell.content(), Content.EMPTY);
   }
 
-  /** The cells that may follow; none if the effect is impossible. */
-  public List<Cell> step(Cell cell, Effect effect, long since, Moment now) {
+  /** The same for a call of whose start only the clock is known. */
+  public List<Cell> step(Cell cell, Effect effect, long since, Moment end) {
+    return step(cell, effect, since, new Moment(0, since, 0, 999), end);
+  }
+
+  /** The cells that may follow an effect of a call; none if it is impossible. */
+  public List<Cell> step(Cell cell, Effect effect, long since, Moment start, Moment end) {
     List<Cell> next = new ArrayList<>(2);
-    for (Content before : visible(cell, since, now)) {
+    for (Content before : visible(cell, since, end)) {
       for (Content after : effect.next().apply(before)) {
         if (expiry == null || after.isEmpty()) {
-          next.add(following(cell, after, 0));
+          next.add(following(cell, after, 0, 0));
           continue;
         }
         boolean created = before.isEmpty();
         if (created || mayRefresh(expiry.refreshOn(), effect.touch())) {
-          next.add(following(cell, after, now.clock()));
+          // A call that never ended may land at any time, but does not take time back with it.
+          long known = end.order() == Long.MAX_VALUE ? cell.keptUntil() : Long.MIN_VALUE;
+          next.add(following(cell, after, end.clock(), Math.max(known, keptUntil(expiry, start))));
         }
         if (!created && !mustRefresh(expiry.refreshOn(), effect.touch())) {
-          next.add(following(cell, after, cell.touched()));
+          next.add(following(cell, after, cell.touched(), cell.keptUntil()));
         }
       }
     }
@@ -88,20 +128,22 @@ public final class Lifetime {
   /** The cells that an outage which may lose writes can leave. */
   public List<Cell> afterLoss(Cell cell) {
     List<Cell> next = new ArrayList<>(List.of(cell));
-    cell.earlier().forEach(old -> next.add(new Cell(old.content(), old.touched(), cell.earlier())));
+    cell.earlier().forEach(old -> next.add(old.withEarlier(cell.earlier())));
     return next;
   }
 
-  private Cell following(Cell cell, Content content, long touched) {
-    if (touched == cell.touched() && content.equals(cell.content())) {
+  private Cell following(Cell cell, Content content, long touched, long keptUntil) {
+    if (touched == cell.touched()
+        && keptUntil == cell.keptUntil()
+        && content.equals(cell.content())) {
       return cell;
     }
     if (!remembers) {
-      return new Cell(content, touched, cell.earlier());
+      return new Cell(content, touched, keptUntil, cell.earlier());
     }
     Set<Cell> earlier = new LinkedHashSet<>(cell.earlier());
-    earlier.add(new Cell(cell.content(), cell.touched(), Set.of()));
-    return new Cell(content, touched, earlier);
+    earlier.add(cell.withEarlier(Set.of()));
+    return new Cell(content, touched, keptUntil, earlier);
   }
 
   private static boolean mustRefresh(Set<Access> refreshOn, Touch touch) {

@@ -24,6 +24,7 @@ final class ContractReader {
       List.of(
           "memory",
           "ttl",
+          "ttlSlack",
           "refreshOn",
           "consistency",
           "deadline",
@@ -124,8 +125,10 @@ final class ContractReader {
     Optional<Node> ttl = limit("ttl");
     Optional<Node> refreshOn = root.optional("refreshOn");
     if (ttl.isEmpty()) {
-      if (refreshOn.isPresent() && root.optional("ttl").isEmpty()) {
-        throw refreshOn.get().error("refreshOn needs a ttl");
+      for (String key : List.of("refreshOn", "ttlSlack")) {
+        if (root.optional(key).isPresent() && root.optional("ttl").isEmpty()) {
+          throw root.required(key).error(key + " needs a ttl");
+        }
       }
       return null;
     }
@@ -133,7 +136,12 @@ final class ContractReader {
     Node refresh =
         refreshOn.orElseThrow(
             () -> ttl.get().error("a ttl needs refreshOn: [write], [read], [write, read] or []"));
-    return new Contract.Expiry(duration, refresh.choices(Contract.Access.class));
+    Duration slack = limit("ttlSlack").map(Node::duration).orElse(Duration.ZERO);
+    if (slack.compareTo(duration) >= 0) {
+      throw root.required("ttlSlack")
+          .error("ttlSlack must be less than the ttl, or any write could be lost at once");
+    }
+    return new Contract.Expiry(duration, slack, refresh.choices(Contract.Access.class));
   }
 
   private Contract.Visibility visibility() {

@@ -52,6 +52,9 @@ public final class Contracts {
     Contract.Expiry expiry = contract.expiry();
     if (expiry != null) {
       json.put("ttl", Show.duration(expiry.ttl())).set("refreshOn", words(expiry.refreshOn()));
+      if (!expiry.slack().isZero()) {
+        json.put("ttlSlack", Show.duration(expiry.slack()));
+      }
     }
     ObjectNode consistency = json.putObject("consistency");
     contract

@@ -182,7 +182,7 @@ final class HistoryReader {
     Moments moments =
         ownRun || lines.isEmpty()
             ? new Moments(times)
-            : Moments.recorded(times, rules, times.areDates() ? TimeUnit.S : unit, lines, file);
+            : Moments.recorded(times, rules, times.areDates() ? TimeUnit.S : unit, file);
     int[] numbers = lines.stream().mapToInt(Line::number).toArray();
     Call[] calls = new Call[lines.size()];
     // From the back, so that a long history is not in memory twice.
@@ -191,7 +191,7 @@ final class HistoryReader {
     }
     List<History.Outage> outages =
         stops.stream()
-            .map(stop -> new History.Outage(stop.fault(), moments.at(stop.at(), stop.clocks(), 0)))
+            .map(stop -> new History.Outage(stop.fault(), moments.at(stop.at(), stop.clocks())))
             .toList();
     History history = new History(List.of(calls), outages, followsClock, !ownRun);
     return new HistoryFile(rules, history, numbers, List.copyOf(clients.keySet()), times);

@@ -128,9 +128,12 @@ final class Times {
     return (time.whole() - earliest) * scale + time.billionths() / (BILLION / scale);
   }
 
-  /** The milliseconds since the history began, given how many there are to one whole. */
+  /**
+   * The milliseconds since the history's first second began, given how many there are to one whole.
+   */
   long millis(Time time, double perWhole) {
-    return (long) ((time.whole() - earliest + time.billionths() / 1e9) * perWhole);
+    long origin = earliest - Math.floorMod(earliest, Math.round(1000 / perWhole));
+    return (long) ((time.whole() - origin + time.billionths() / 1e9) * perWhole);
   }
 
   /** A time after which nothing happens. */

@@ -7,7 +7,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
-import java.util.concurrent.TimeUnit;
 
 /**
  * The time of one run: it stamps moments, makes clock moves, and is the clock that the layer sees.
@@ -15,7 +14,9 @@ import java.util.concurrent.TimeUnit;
 final class Time {
   private final Timing timing;
   private final LiveServer server;
-  private final long began = System.nanoTime();
+  // The real clock, because layers and servers keep their deadlines by it.
+  private final long began = System.currentTimeMillis() / 1000 * 1000;
+  private long wall;
   private long order;
   private long moved;
   private long slept;
@@ -27,7 +28,7 @@ final class Time {
   }
 
   synchronized Moment now() {
-    long wall = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
+    wall = Math.max(wall, System.currentTimeMillis() - began);
     return new Moment(++order, moved, wall - slept + skipped, wall);
   }
 

@@ -18,7 +18,7 @@ class LifetimeTest {
   private static final Content NEW = Content.of(messages("m2"));
 
   /** Its deadline is at 70 s. */
-  private static final Cell CELL = new Cell(OLD, 10_000, Set.of());
+  private static final Cell CELL = new Cell(OLD, 10_000, 69_000, Set.of());
 
   private static final Moment NOW = new Moment(0, 20_000, 0, 0);
 
@@ -32,7 +32,7 @@ class LifetimeTest {
 
   private static List<Cell> step(Lifetime lifetime, Cell cell, Touch touch, Content next) {
     return lifetime.step(
-        cell, new Effect(new Place(ALICE, null), touch, held -> List.of(next)), 0, NOW);
+        cell, new Effect(new Place(ALICE, null), touch, held -> List.of(next)), 0, NOW, NOW);
   }
 
   /** The touches that must start the time to live anew; with "?", that only may. */
@@ -79,7 +79,7 @@ class LifetimeTest {
   @Test
   void theTimeToLiveBeginsWithTheFirstWriteAndEndsWithTheLastContent() {
     assertThat(step(expiring(""), Cell.EMPTY, Touch.WRITE, NEW))
-        .containsExactly(new Cell(NEW, NOW.clock(), Set.of()));
+        .containsExactly(new Cell(NEW, NOW.clock(), 79_000, Set.of()));
     assertThat(step(expiring(""), CELL, Touch.WRITE, Content.EMPTY)).containsExactly(Cell.EMPTY);
   }
 

@@ -82,6 +82,7 @@ class ContractsTest {
           conversation | ttl: 0s                      | must be from 1ms to 100 years
           conversation | ttl: soon                    | is not a duration
           conversation | refreshOn: [write]           | refreshOn needs a ttl
+          conversation | ttlSlack: 1m                 | ttlSlack needs a ttl
           conversation | refreshOn: [write            | the file is cut off
           conversation | window:                      | window has no value
           conversation | window: 0                    | window must be from 1
@@ -128,7 +129,7 @@ class ContractsTest {
         "memory: conversation",
         "memory: long-term",
         """
-        {memory: conversation, window: 3, ttl: 1500ms, refreshOn: [], atomic: [], numbers: float,
+        {memory: conversation, window: 3, ttl: 1500ms, ttlSlack: 20ms, refreshOn: [], atomic: [], numbers: float,
          consistency: read-your-writes, concurrentCalls: no, durability: none, upgrades: [layer]}
         """,
         """
