@@ -25,6 +25,9 @@ public interface Exchange {
   /** Whether the reply means "not now", as a taken lock does: nil, 0, or HTTP 409, 423 or 429. */
   boolean declined();
 
+  /** Whether the server ever refuses such a request. */
+  boolean refusable();
+
   /** Whether it surely changes nothing. */
   boolean reads();
 

@@ -1,6 +1,8 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.Exhaustion;
+import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
@@ -33,11 +35,15 @@ final class Director {
   private volatile boolean hung;
 
   Director(Rig rig, Time time, Dispatcher dispatcher, Clients clients) {
+    this(rig, time, dispatcher, clients, new Pilot(dispatcher, new Aliases(rig.contract())));
+  }
+
+  Director(Rig rig, Time time, Dispatcher dispatcher, Clients clients, Pilot pilot) {
     this.rig = rig;
     this.time = time;
     this.dispatcher = dispatcher;
     this.clients = clients;
-    this.pilot = new Pilot(dispatcher, new Aliases(rig.contract()));
+    this.pilot = pilot;
   }
 
   boolean hung() {
@@ -54,7 +60,7 @@ final class Director {
     begin(false, false);
     try {
       synchronized (dispatcher) {
-        Future<?> task = Threads.start(() -> queue.forEach(this::flyAlone));
+        Future<?> task = startThread(queue, () -> queue.forEach(this::flyAlone));
         for (Flight flight : queue) {
           flight.task = task;
           flight.awaited = flight.equals(last);
@@ -109,7 +115,8 @@ final class Director {
     try {
       for (List<Flight> own : byClient.values()) {
         tasks.add(
-            Threads.start(
+            startThread(
+                own,
                 () -> {
                   ready.arriveAndAwaitAdvance();
                   own.forEach(flight -> flyFreely(flight, turns));
@@ -151,9 +158,30 @@ final class Director {
     synchronized (dispatcher) {
       flight.cleared = cleared;
       dispatcher.board(flight);
-      flight.task = Threads.start(() -> pilot.fly(flight));
+      flight.task = startThread(List.of(flight), () -> pilot.fly(flight));
     }
     return flight;
+  }
+
+  /** Nobody reads a task's result, so what it throws would leave its flights open for ever. */
+  private Future<?> startThread(List<Flight> own, Runnable task) {
+    return Threads.start(
+        () -> {
+          try {
+            task.run();
+          } catch (Throwable thrown) {
+            synchronized (dispatcher) {
+              // A thread whose flights were abandoned has been interrupted, and may well throw.
+              if (own.stream().anyMatch(flight -> !flight.done)) {
+                dispatcher.spoil(
+                    Exhaustion.behind(thrown)
+                        .orElse(
+                            new SetupException("RecallCheck itself failed: " + thrown, thrown)));
+                own.forEach(dispatcher::land);
+              }
+            }
+          }
+        });
   }
 
   /**
@@ -199,7 +227,12 @@ final class Director {
   private boolean drain() {
     long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(DRAIN_MILLIS);
     while (dispatcher.anyTravelling()) {
-      if (hung || System.nanoTime() - deadline > 0) {
+      if (hung) {
+        return false;
+      }
+      if (System.nanoTime() - deadline > 0) {
+        // The request may still land, at a time for which the history has no call.
+        dispatcher.trip();
         return false;
       }
       pause();

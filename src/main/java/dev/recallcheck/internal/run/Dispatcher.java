@@ -72,6 +72,11 @@ final class Dispatcher {
       public void overflowed(SetupException limit) {
         spoil(limit);
       }
+
+      @Override
+      public void disturbed() {
+        trip();
+      }
     };
   }
 
@@ -133,11 +138,9 @@ final class Dispatcher {
 
   private Traffic.Fate forward(Flight flight, Exchange exchange) {
     Step.Strike strike = flight.invoke.strike();
+    Fault fault = flight.faultFor(exchange);
     flight.requests++;
-    Fault fault =
-        strike != null && strike.request() == flight.requests && !flight.done
-            ? strike.fault()
-            : null;
+    flight.struck |= fault != null;
     requests.add(
         new Request(
             time.now().order(), flight.invoke.id(), flight.invoke.client(), exchange, fault));
@@ -331,6 +334,11 @@ final class Dispatcher {
 
   synchronized long idleNanos() {
     return System.nanoTime() - progress;
+  }
+
+  /** Notes that the gate may itself have caused what the layer does next. */
+  synchronized void trip() {
+    tripped = true;
   }
 
   /** Notes a limit of ours that was met. The layer is not to blame for what follows from it. */

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -29,6 +30,9 @@ final class Flight {
   int travelling;
 
   boolean done;
+
+  /** Whether its fault has fallen. */
+  boolean struck;
 
   /** Whether the director waits for it to end, rather than for a later one. */
   boolean awaited = true;
@@ -62,6 +66,15 @@ final class Flight {
   Flight(Step.Invoke invoke, Instance instance) {
     this.invoke = invoke;
     this.instance = instance;
+  }
+
+  /** The fault that falls on this request if it goes next. A refusal waits for one that fits. */
+  @Nullable Fault faultFor(Exchange exchange) {
+    Step.Strike strike = invoke.strike();
+    if (strike == null || struck || done || requests + 1 < strike.request()) {
+      return null;
+    }
+    return strike.fault() != Fault.REFUSE || exchange.refusable() ? strike.fault() : null;
   }
 
   /** Whether it has ended, and so have its requests. */
