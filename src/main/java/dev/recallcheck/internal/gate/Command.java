@@ -89,6 +89,12 @@ final class Command {
     return new Command(changed);
   }
 
+  Command plus(String part) {
+    List<byte[]> changed = new ArrayList<>(parts);
+    changed.add(part.getBytes(UTF_8));
+    return new Command(changed);
+  }
+
   Command without(int index, int count) {
     List<byte[]> changed = new ArrayList<>(parts);
     changed.subList(index, Math.min(index + count, size())).clear();

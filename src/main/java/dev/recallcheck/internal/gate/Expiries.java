@@ -16,7 +16,7 @@ final class Expiries {
       case "RESTORE" ->
           command.find("ABSTTL", 4) < 0 ? command : at(command, 2, 1, offsetMillis, 0, "RESTORE");
       case "SET" -> option(command, 3, offsetMillis);
-      case "GETEX", "HGETEX", "HSETEX" -> option(command, 2, offsetMillis);
+      case "GETEX", "HGETEX", "HSETEX", "INCREX" -> option(command, 2, offsetMillis);
       case "MSETEX" -> {
         long pairs = positive(command, 1);
         yield pairs == 0 || pairs > command.size()

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One Redis connection: which commands are moves, and the modes that change what is answered. */
@@ -21,7 +20,7 @@ final class RespDialect implements Dialect {
   private static final Set<String> REPLY_MODES = Keywords.of("ON OFF SKIP");
 
   private final @Nullable RedisFence fence;
-  private final LongSupplier clockOffsetMillis;
+  private final ClockShift shift;
   private final Meter meter;
   private final Subscriptions subscriptions = new Subscriptions();
 
@@ -30,9 +29,9 @@ final class RespDialect implements Dialect {
   private boolean repliesOff;
   private boolean skipNext;
 
-  RespDialect(@Nullable RedisFence fence, LongSupplier clockOffsetMillis, Meter meter) {
+  RespDialect(@Nullable RedisFence fence, java.util.function.LongSupplier shift, Meter meter) {
     this.fence = fence;
-    this.clockOffsetMillis = clockOffsetMillis;
+    this.shift = shift::getAsLong;
     this.meter = meter;
   }
 
@@ -105,10 +104,16 @@ final class RespDialect implements Dialect {
     if (Subscriptions.areChangedBy(command)) {
       return Subscriptions.relay(command);
     }
-    Command shifted = Expiries.shift(command, clockOffsetMillis.getAsLong());
-    return fence == null
-        ? Relay.forward(shifted.encode())
-        : fence.relay(shifted, queued != null, meter);
+    Command shifted = ServerClock.shift(command, shift);
+    Relay relay =
+        fence == null
+            ? Relay.forward(shifted.encode())
+            : fence.relay(shifted, queued != null, meter);
+    Timestamps times = shift.timestamps();
+    return times == null
+        ? relay
+        : Relay.forward(
+            times.moved(relay.request()), reply -> times.reversed().moved(relay.reply(reply)));
   }
 
   private void track(Command command) {
@@ -124,7 +129,7 @@ final class RespDialect implements Dialect {
       queued = null;
       listening = false;
       repliesOff = false;
-    } else if (Subscriptions.areOpenedBy(command) || name.equals("MONITOR")) {
+    } else if (name.equals("MONITOR")) {
       listening = true;
     }
   }

@@ -32,13 +32,21 @@ final class Time {
     return new Moment(++order, moved, wall - slept + skipped, wall);
   }
 
+  /** How far the scenario's time is ahead of the real one. */
+  synchronized long ahead() {
+    return moved - slept + skipped;
+  }
+
   /** How far the layer's clock is ahead of the real one. */
-  synchronized long offset() {
-    return timing == Timing.CLOCK ? moved + skipped : 0;
+  long offset() {
+    return timing == Timing.CLOCK ? ahead() : 0;
   }
 
   /** A scenario's clock move. */
   void advance(Duration by) {
+    if (timing == Timing.NONE) {
+      return;
+    }
     if (timing == Timing.WAIT) {
       Threads.sleep(by.toMillis());
     } else {

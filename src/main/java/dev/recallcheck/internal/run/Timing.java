@@ -12,17 +12,19 @@ import java.time.Duration;
 public enum Timing {
   /** The layer follows the context's clock, which jumps; so do the server's expiries. */
   CLOCK,
-  /** Only the server's expiries jump. */
+  /** The server's expiries jump, and its clock too if the layer's deadlines go by that. */
   SERVER,
   /** The layer may keep deadlines by the real clock, so they are waited out. */
   WAIT,
   /** Nothing that could be moved: no clock move is generated. */
   NONE;
 
-  private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
+  static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
   static Timing of(Rig rig) {
-    return of(rig.contract(), rig.profile(), rig.server().kind());
+    return rig.obstacles().reasons().containsKey(Obstacles.Topic.EXPIRY)
+        ? NONE
+        : of(rig.contract(), rig.profile(), rig.server().kind());
   }
 
   private static Timing of(Contract contract, Profile profile, ServerKind server) {

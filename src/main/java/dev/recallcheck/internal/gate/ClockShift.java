@@ -1,0 +1,23 @@
+package dev.recallcheck.internal.gate;
+
+import org.jspecify.annotations.Nullable;
+
+/** How the time that a layer sees through the gate differs from its server's. */
+@FunctionalInterface
+public interface ClockShift extends java.util.function.LongSupplier {
+  @Override
+  default long getAsLong() {
+    return millis();
+  }
+
+  /** How far the layer is ahead of the server. */
+  long millis();
+
+  /** What is done to the times in the layer's own data; null for nothing. */
+  default @Nullable Timestamps timestamps() {
+    return null;
+  }
+
+  /** The layer has loaded a Redis function that uses the server's clock, which is not shifted. */
+  default void unreachable() {}
+}

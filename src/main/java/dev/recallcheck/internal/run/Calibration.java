@@ -1,0 +1,204 @@
+package dev.recallcheck.internal.run;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.gate.ClockShift;
+import dev.recallcheck.internal.gate.Timestamps;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Lifetime;
+import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.server.ServerKind;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds out by experiment which clock a layer on Redis keeps its deadlines by. If data outlives a
+ * clock move, either the layer is broken or the move did not reach that clock. It is the second
+ * only if the data does go when another clock seems to have moved.
+ */
+public final class Calibration {
+  private static final long POLL_MILLIS = 50;
+
+  private volatile boolean movesServerClock;
+  private volatile boolean hasTimedFunction;
+  private volatile @Nullable Timestamps pretended;
+
+  /** How often data was there after its deadline, and whether a new write was gone at once. */
+  private record Misses(int late, boolean early) {}
+
+  /** Runs the experiments, and notes an obstacle if time cannot be moved for the layer. */
+  void run(Rig rig) {
+    Contract.Expiry expiry = rig.contract().expiry();
+    if (expiry == null || rig.server().kind() != ServerKind.REDIS || rig.timing() == Timing.WAIT) {
+      return;
+    }
+    Experiments experiments = new Experiments(rig, expiry);
+    if (rig.timing() == Timing.SERVER) {
+      withoutDeclaredClock(rig, experiments);
+    } else if (hasTimedFunction && !experiments.misses().equals(new Misses(0, false))) {
+      noteFunction(rig);
+    }
+  }
+
+  private void withoutDeclaredClock(Rig rig, Experiments experiments) {
+    Misses plain = experiments.misses();
+    if (plain.late() == 0) {
+      return;
+    }
+    movesServerClock = true;
+    Misses shifted = experiments.misses();
+    boolean mixesClocks = shifted.early() && !plain.early();
+    if (!mixesClocks && shifted.late() < plain.late()) {
+      return;
+    }
+    // A deadline from the layer's clock may be compared with the server's, so both must move.
+    movesServerClock = mixesClocks;
+    boolean ownClock = experiments.heedsItsOwnTimes();
+    movesServerClock = false;
+    if (ownClock) {
+      rig.obstacles()
+          .note(
+              Obstacles.Topic.EXPIRY,
+              "the layer keeps its deadlines by its own clock, which cannot be moved. Let it take the time from its context and declare the feature clock, or test it with a ttl of at most 10s");
+    } else if (hasTimedFunction) {
+      noteFunction(rig);
+    }
+  }
+
+  private static void noteFunction(Rig rig) {
+    rig.obstacles()
+        .note(
+            Obstacles.Topic.EXPIRY,
+            "a Redis function of the layer uses the server's clock, which cannot be moved there. Test it without the feature clock, and with a ttl of at most 10s");
+  }
+
+  /** Whether a clock move changes what the gate sends to the server. */
+  boolean shifts(Timing timing) {
+    return timing == Timing.CLOCK || movesServerClock;
+  }
+
+  ClockShift shift(Timing timing, Time time) {
+    return new ClockShift() {
+      @Override
+      public long millis() {
+        Timestamps moved = pretended;
+        return shifts(timing) ? time.ahead() + (moved == null ? 0 : moved.seconds() * 1000) : 0;
+      }
+
+      @Override
+      public @Nullable Timestamps timestamps() {
+        return pretended;
+      }
+
+      @Override
+      public void unreachable() {
+        hasTimedFunction = true;
+      }
+    };
+  }
+
+  /** A few fixed runs. A call that fails shows nothing, and so leaves the layer to the search. */
+  private final class Experiments {
+    private final Rig rig;
+    private final Contract.Expiry expiry;
+    private final boolean conversation;
+    private final Duration lag;
+    private final Duration gone;
+    private final Caller caller;
+
+    Experiments(Rig rig, Contract.Expiry expiry) {
+      this.rig = rig;
+      this.expiry = expiry;
+      this.conversation = rig.contract().memory() == Memory.CONVERSATION;
+      this.lag = Objects.requireNonNullElse(rig.contract().visibility().deadline(), Duration.ZERO);
+      this.gone = Lifetime.surelyGone(expiry).plus(lag);
+      this.caller =
+          new Caller(
+              UUID.randomUUID().toString().replace("-", ""),
+              conversation || rig.profile().has(Feature.SESSIONS) ? "s1" : null,
+              !conversation && rig.profile().has(Feature.AGENTS) ? "a1" : null);
+    }
+
+    /** The second write shows a layer that leaves only some of its deadlines to Redis. */
+    Misses misses() {
+      Step half = new Step.Advance(gone.dividedBy(2).plusMillis(1));
+      Step whole = new Step.Advance(gone);
+      List<Step> steps =
+          List.of(write(1), half, write(2), half, read(3, 1), whole, read(4, 2), write(5));
+      try (Execution execution = Execution.watched(rig, new Scenario(steps))) {
+        execution.runSteps();
+        boolean refreshed = conversation && expiry.refreshOn().contains(Contract.Access.WRITE);
+        int late =
+            (!refreshed && showed(execution, 3, 1) ? 1 : 0) + (showed(execution, 4, 2) ? 1 : 0);
+        return new Misses(late, !appears(execution, 5));
+      }
+    }
+
+    /** Whether data stays while it looks a little older, and goes when it looks too old. */
+    boolean heedsItsOwnTimes() {
+      // A day more, since a date may be in any time zone.
+      Duration reach = gone.multipliedBy(2).plusDays(1);
+      try (Execution execution = Execution.watched(rig, new Scenario(List.of(write(1))))) {
+        execution.runSteps();
+        pretended = new Timestamps(1, reach);
+        if (!appears(execution, 1)) {
+          return false;
+        }
+        pretended = new Timestamps(gone.toSeconds() + 2, reach);
+        execution.runAlso(List.of(read(2, 1)));
+        List<Call> calls = execution.result().history().calls();
+        return calls.get(calls.size() - 1).ok() && !execution.broken() && !showed(execution, 2, 1);
+      } finally {
+        pretended = null;
+      }
+    }
+
+    private boolean appears(Execution execution, int write) {
+      for (long waited = 0; ; waited += POLL_MILLIS) {
+        execution.runAlso(List.of(read(Call.CLOSING, write)));
+        boolean seen = showed(execution, Call.CLOSING, write);
+        if (seen || waited >= Math.min(lag.toMillis(), Timing.LONGEST_WAIT.toMillis())) {
+          return seen;
+        }
+        execution.sleep(POLL_MILLIS);
+      }
+    }
+
+    private boolean showed(Execution execution, int read, int write) {
+      return execution.result().history().calls().stream()
+          .anyMatch(call -> call.step() == read && call.answer().texts().contains(text(write)));
+    }
+
+    private String text(int write) {
+      return "m" + write;
+    }
+
+    private Step.Invoke write(int id) {
+      return new Step.Invoke(
+          id,
+          0,
+          conversation
+              ? new Operation.Append(caller, List.of(Message.of(text(id))))
+              : new Operation.Put(caller, new MemoryRecord("r" + id, text(id))));
+    }
+
+    private Step.Invoke read(int id, int write) {
+      return new Step.Invoke(
+          id,
+          0,
+          conversation
+              ? new Operation.ReadHistory(caller, null)
+              : new Operation.Search(caller, new Query(text(write), 3)));
+    }
+  }
+}
