@@ -147,6 +147,11 @@ public final class Engine implements AutoCloseable {
     return replay(report.scenario(), report.replaysNeeded());
   }
 
+  /** The same, this many times. */
+  public Replay replay(Report report, int times) {
+    return replay(report.scenario(), times);
+  }
+
   /** Runs a scenario as it is, without shrinking. */
   public Replay replay(Scenario scenario, int times) {
     Scenario runnable = runnable(scenario);

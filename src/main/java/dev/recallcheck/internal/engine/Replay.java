@@ -16,17 +16,27 @@ import org.jspecify.annotations.Nullable;
  * @param reproduced how many broke the contract
  * @param passed how many surely kept it
  * @param example one that broke it
+ * @param legal one that kept it
+ * @param doubt why runs that kept it do not show that the bug is gone
  */
-public record Replay(int replays, int reproduced, int passed, @Nullable Trial example) {
+public record Replay(
+    int replays,
+    int reproduced,
+    int passed,
+    @Nullable Trial example,
+    @Nullable Trial legal,
+    @Nullable String doubt) {
+  static final Replay NONE = new Replay(0, 0, 0, null, null, null);
 
   static Replay of(Stream<Trial> trials, Predicate<Failure> counts) {
-    return trials
-        .map(
-            t ->
-                t.failure().filter(counts).isPresent()
-                    ? new Replay(1, 1, 0, t)
-                    : new Replay(1, 0, t.passed() ? 1 : 0, null))
-        .reduce(new Replay(0, 0, 0, null), Replay::plus);
+    return trials.map(trial -> of(trial, counts)).reduce(NONE, Replay::plus);
+  }
+
+  static Replay of(Trial trial, Predicate<Failure> counts) {
+    if (trial.failure().filter(counts).isPresent()) {
+      return new Replay(1, 1, 0, trial, null, null);
+    }
+    return new Replay(1, 0, trial.passed() ? 1 : 0, null, trial.passed() ? trial : null, null);
   }
 
   Replay plus(Replay more) {
@@ -34,18 +44,25 @@ public record Replay(int replays, int reproduced, int passed, @Nullable Trial ex
         replays + more.replays,
         reproduced + more.reproduced,
         passed + more.passed,
-        example != null ? example : more.example);
+        example != null ? example : more.example,
+        legal != null ? legal : more.legal,
+        doubt != null ? doubt : more.doubt);
+  }
+
+  Replay doubting(@Nullable String reason) {
+    return plus(new Replay(0, 0, 0, null, null, reason));
   }
 
   public Status status() {
     return reproduced > 0
         ? Status.FAIL
-        : passed * 10L >= replays * 9L ? Status.PASS : Status.INCONCLUSIVE;
+        : doubt == null && passed * 10L >= replays * 9L ? Status.PASS : Status.INCONCLUSIVE;
   }
 
   public String text() {
     if (example == null) {
-      return Words.of(status()) + ": " + passed + " of " + replays + " replays kept the contract";
+      String kept = passed + " of " + replays + " replays kept the contract";
+      return Words.of(status()) + ": " + kept + (doubt == null ? "" : ", but " + doubt);
     }
     Failure failure = example.failure().orElseThrow();
     List<String> facts =

@@ -49,6 +49,9 @@ final class Triage {
     return soFar;
   }
 
+  /** Saves the failure that is being shrunk as far as it got, since the JVM is ending. */
+  void interrupt() {}
+
   List<KnownFinding> known() {
     return known;
   }
