@@ -28,7 +28,6 @@ public final class Bridge implements Layer.Opener {
   private final Deque<Child> idle = new ArrayDeque<>();
   private final Set<Child> alive = new HashSet<>();
   private volatile @Nullable Boolean roundsIntegers;
-  private Duration startUp = Duration.ZERO;
   private Duration grace = SHORTEST_GRACE;
 
   public Bridge(ChildCommand command) {
@@ -102,7 +101,6 @@ public final class Bridge implements Layer.Opener {
   }
 
   private synchronized void started(Duration took) {
-    startUp = startUp.plus(took);
     grace = Collections.max(List.of(SHORTEST_GRACE, Collections.min(List.of(took, LONGEST_GRACE))));
   }
 
@@ -124,11 +122,6 @@ public final class Bridge implements Layer.Opener {
     synchronized (this) {
       alive.remove(child);
     }
-  }
-
-  @Override
-  public synchronized Duration startUp() {
-    return startUp;
   }
 
   @Override

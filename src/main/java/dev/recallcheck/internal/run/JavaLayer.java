@@ -80,70 +80,87 @@ public final class JavaLayer implements Layer {
     return false;
   }
 
+  /** It has no default, so that a new kind of operation does not compile until it is called. */
   @Override
   public Answer call(Operation operation, int client) throws Exception {
-    return adapter instanceof ConversationMemory memory
-        ? call(memory, operation)
-        : call((LongTermMemory) adapter, operation);
-  }
-
-  private static Answer call(ConversationMemory memory, Operation operation) throws Exception {
-    String user = operation.caller().user();
-    String session = Objects.requireNonNull(operation.caller().session());
+    Caller caller = operation.caller();
+    String user = caller.user();
     // The layer gets lists of its own, which it may keep or change.
     List<Message> messages = new ArrayList<>(operation.messages());
-    if (operation instanceof Operation.ReadHistory read) {
-      Integer last = read.last();
-      List<Message> history =
-          last == null ? memory.history(user, session) : memory.history(user, session, last);
-      return new Answer.Messages(list(history, "history"));
-    }
-    if (operation instanceof Operation.Replace replace && replace.expected() != null) {
-      List<Message> expected = new ArrayList<>(replace.expected());
-      return new Answer.Flag(memory.replaceIf(user, session, expected, messages));
-    }
-    switch (operation.kind()) {
-      case APPEND -> memory.append(user, session, messages);
-      case REPLACE -> memory.replace(user, session, messages);
-      case CLEAR -> memory.clear(user, session);
-      default -> {
-        return new Answer.Messages(returned(memory.pop(user, session), "pop").stream().toList());
+    return switch (operation.kind()) {
+      case HISTORY -> history(conversation().history(user, session(caller)));
+      case LAST -> {
+        int last = Objects.requireNonNull(((Operation.ReadHistory) operation).last());
+        yield history(conversation().history(user, session(caller), last));
       }
-    }
-    return Answer.DONE;
+      case APPEND -> {
+        conversation().append(user, session(caller), messages);
+        yield Answer.DONE;
+      }
+      case CLEAR -> {
+        conversation().clear(user, session(caller));
+        yield Answer.DONE;
+      }
+      case POP ->
+          new Answer.Messages(
+              returned(conversation().pop(user, session(caller)), "pop").stream().toList());
+      case REPLACE -> {
+        conversation().replace(user, session(caller), messages);
+        yield Answer.DONE;
+      }
+      case REPLACE_IF -> {
+        List<Message> expected =
+            new ArrayList<>(Objects.requireNonNull(((Operation.Replace) operation).expected()));
+        yield new Answer.Flag(conversation().replaceIf(user, session(caller), expected, messages));
+      }
+      case GET ->
+          hits(returned(longTerm().get(caller, operation.ids().get(0)), "get").stream().toList());
+      case LIST -> hits(list(longTerm().list(caller), "list"));
+      case SEARCH ->
+          new Answer.Hits(
+              list(longTerm().search(caller, ((Operation.Search) operation).query()), "search"));
+      case PUT -> id(longTerm().put(caller, operation.records().get(0)), "put");
+      case DELETE -> {
+        longTerm().delete(caller, operation.ids().get(0));
+        yield Answer.DONE;
+      }
+      case DELETE_ALL -> {
+        longTerm().deleteAll(caller);
+        yield Answer.DONE;
+      }
+      case UPDATE -> {
+        Operation.Update update = (Operation.Update) operation;
+        longTerm().update(caller, update.id(), update.text(), update.metadata());
+        yield Answer.DONE;
+      }
+      case PUT_ALL ->
+          new Answer.Ids(
+              list(longTerm().putAll(caller, new ArrayList<>(operation.records())), "putAll"));
+      case SHARE -> {
+        Set<String> readers = new LinkedHashSet<>(operation.readers());
+        yield id(longTerm().share(caller, operation.records().get(0), readers), "share");
+      }
+    };
   }
 
-  private static Answer call(LongTermMemory memory, Operation operation) throws Exception {
-    Caller caller = operation.caller();
-    if (operation instanceof Operation.Search search) {
-      return new Answer.Hits(list(memory.search(caller, search.query()), "search"));
-    }
-    if (operation instanceof Operation.Update update) {
-      memory.update(caller, update.id(), update.text(), update.metadata());
-      return Answer.DONE;
-    }
-    if (operation instanceof Operation.Put put) {
-      String id =
-          put.readers().isEmpty()
-              ? memory.put(caller, put.record())
-              : memory.share(caller, put.record(), new LinkedHashSet<>(put.readers()));
-      return new Answer.Ids(List.of(returned(id, put.kind().spelling())));
-    }
-    switch (operation.kind()) {
-      case PUT_ALL -> {
-        return new Answer.Ids(
-            list(memory.putAll(caller, new ArrayList<>(operation.records())), "putAll"));
-      }
-      case GET -> {
-        return hits(returned(memory.get(caller, operation.ids().get(0)), "get").stream().toList());
-      }
-      case LIST -> {
-        return hits(list(memory.list(caller), "list"));
-      }
-      case DELETE -> memory.delete(caller, operation.ids().get(0));
-      default -> memory.deleteAll(caller);
-    }
-    return Answer.DONE;
+  private ConversationMemory conversation() {
+    return (ConversationMemory) adapter;
+  }
+
+  private LongTermMemory longTerm() {
+    return (LongTermMemory) adapter;
+  }
+
+  private static String session(Caller caller) {
+    return Objects.requireNonNull(caller.session());
+  }
+
+  private static Answer history(@Nullable List<Message> messages) {
+    return new Answer.Messages(list(messages, "history"));
+  }
+
+  private static Answer id(@Nullable String id, String method) {
+    return new Answer.Ids(List.of(returned(id, method)));
   }
 
   private static Answer hits(List<MemoryRecord> records) {

@@ -53,11 +53,6 @@ public interface Layer {
 
     Layer open(RunContext context) throws OpenFailed;
 
-    /** The time that it has spent on starting processes. */
-    default Duration startUp() {
-      return Duration.ZERO;
-    }
-
     /** Ends what it keeps between instances. It may be used again afterwards. */
     default void release() {}
   }

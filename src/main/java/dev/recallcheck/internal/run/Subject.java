@@ -1,7 +1,5 @@
 package dev.recallcheck.internal.run;
 
-import java.time.Duration;
-
 /**
  * The thing under test.
  *
@@ -18,11 +16,6 @@ public record Subject(Layer.Opener layer, Layer.Opener oldVersion, Topology topo
 
   Subject sharedIf(boolean shared) {
     return shared ? new Subject(layer, oldVersion, Topology.SHARED) : this;
-  }
-
-  /** The time that has gone into starting its processes. */
-  public Duration startUp() {
-    return layer.equals(oldVersion) ? layer.startUp() : layer.startUp().plus(oldVersion.startUp());
   }
 
   /** Ends its processes. */
