@@ -8,6 +8,7 @@ import dev.recallcheck.internal.run.Execution;
 import dev.recallcheck.internal.run.Rig;
 import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +16,7 @@ import java.util.Optional;
 /** Runs scenarios, closing reads included, and checks their histories. */
 final class Trials {
   private static final int MOST_SCHEDULES = 14;
-  private static final int MOST_DISCARDS = 3;
+  private static final int MOST_RUNS = 3;
 
   private final Rig rig;
   private final boolean watched;
@@ -38,7 +39,7 @@ final class Trials {
     Explorer explorer = new Explorer(scenario);
     List<Trial> trials = new ArrayList<>();
     for (Optional<Scenario> next = explorer.next(); next.isPresent(); next = explorer.next()) {
-      Trial trial = once(next.get());
+      Trial trial = undisturbed(next.get());
       trials.add(trial);
       if (trial.failure().isPresent() || trials.size() == MOST_SCHEDULES) {
         break;
@@ -48,15 +49,26 @@ final class Trials {
     return trials;
   }
 
-  /** The deciding run of a scenario. One that is discarded is made again. */
+  /** The deciding run of a scenario: one that failed, or else one that did not pass, if any. */
   Trial run(Scenario scenario) {
-    for (int attempt = 1; ; attempt++) {
-      List<Trial> trials = all(scenario);
-      Trial last = trials.get(trials.size() - 1);
-      if (!last.discarded() || attempt == MOST_DISCARDS) {
-        return last;
-      }
+    List<Trial> trials = all(scenario);
+    Trial last = trials.get(trials.size() - 1);
+    return last.failure().isPresent()
+        ? last
+        : trials.stream().filter(trial -> !trial.passed()).findFirst().orElse(last);
+  }
+
+  /**
+   * A run that is discarded is made again, by the schedule that it followed. A later run that
+   * passes does not make up for a wrong answer, which may have needed chance.
+   */
+  private Trial undisturbed(Scenario scenario) {
+    Trial trial = once(scenario);
+    for (int runs = 1; runs < MOST_RUNS && trial.discarded(); runs++) {
+      Trial again = once(trial.run().scenario());
+      trial = trial.unexplained() && again.failure().isEmpty() ? trial : again;
     }
+    return trial;
   }
 
   private Trial once(Scenario scenario) {
@@ -64,7 +76,7 @@ final class Trials {
     if (trial.verdict() instanceof Verdict.Violation) {
       rig.server().requireSound();
     }
-    return trial;
+    return trial.discarded() ? trial.behindErrors().orElse(trial) : trial;
   }
 
   private Run execute(Scenario scenario) {
@@ -72,6 +84,11 @@ final class Trials {
         watched ? Execution.watched(rig, scenario) : Execution.of(rig, scenario)) {
       execution.runSteps();
       Settling.close(rig, execution, scenario);
+      // Otherwise a run could end within the recovery, and excuse writes that never work again.
+      List<Step.Invoke> again = execution.unrecovered();
+      if (!again.isEmpty() && Checker.allows(rig.contract(), execution.result().history())) {
+        execution.runAlso(again);
+      }
       return execution.result();
     }
   }

@@ -11,6 +11,7 @@ import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,6 +25,7 @@ public final class Execution implements AutoCloseable {
   private final Time time;
   private final Dispatcher dispatcher;
   private final Clients clients;
+  private final Recovery recovery;
   private final Director director;
   private final List<History.Outage> outages = new ArrayList<>();
   private final Map<Integer, List<Move>> moves = new TreeMap<>();
@@ -43,7 +45,9 @@ public final class Execution implements AutoCloseable {
     this.time = new Time(rig.timing(), rig.server());
     this.dispatcher = new Dispatcher(time);
     this.clients = new Clients(rig, time, dispatcher, scenario, watched);
-    this.director = new Director(rig, time, dispatcher, clients);
+    this.recovery = new Recovery(rig, time);
+    Pilot pilot = new Pilot(dispatcher, new Aliases(rig.contract()), recovery);
+    this.director = new Director(rig, time, dispatcher, clients, pilot);
   }
 
   /** Prepares the server; nothing has run yet. */
@@ -79,6 +83,25 @@ public final class Execution implements AutoCloseable {
     if (!invokes.isEmpty()) {
       attempt(() -> director.runInTurn(invokes));
     }
+  }
+
+  /**
+   * The calls that have yet to show that the layer recovers: for each open instance and kind of
+   * call, the last one if it failed. None unless the contract has a {@code recovery}.
+   */
+  public List<Step.Invoke> unrecovered() {
+    if (rig.contract().recovery().isZero()) {
+      return List.of();
+    }
+    Map<List<?>, Call> last = new LinkedHashMap<>();
+    for (Call call : dispatcher.recording().calls()) {
+      last.put(List.of(call.instance(), call.kind()), call);
+    }
+    return last.values().stream()
+        .filter(call -> call.outcome() instanceof Outcome.Unknown)
+        .filter(call -> clients.open().contains(clients.serving(call)))
+        .map(call -> new Step.Invoke(Call.CLOSING, call.client(), call.operation()))
+        .toList();
   }
 
   /** Moves the clock, if the layer follows it. */
@@ -124,6 +147,7 @@ public final class Execution implements AutoCloseable {
   }
 
   private void run(int index, Step step) throws OpenFailed {
+    recovery.racing(step instanceof Step.Race);
     if (step instanceof Step.Invoke invoke) {
       director.runInTurn(List.of(invoke));
     } else if (step instanceof Step.Advance advance) {
@@ -139,8 +163,12 @@ public final class Execution implements AutoCloseable {
       scenario =
           scenario.with(index, List.of(new Step.Race(Step.Mode.GATED, race.invokes(), followed)));
     }
+    recovery.racing(false);
     if (!director.hung()) {
       openAll();
+    }
+    if (step instanceof Step.Disrupt) {
+      recovery.restart();
     }
   }
 
@@ -193,7 +221,8 @@ public final class Execution implements AutoCloseable {
             ? clients.serving(failed.get(0)).log()
             : openFailure == null ? "" : openFailure.log(),
         lapse(failed),
-        recording.tripped() || rig.footprint().metLeftovers(),
+        rig.footprint().metLeftovers() || recovery.skippedInVain(),
+        recording.tripped(),
         recording.longestParkMillis() > SLOW_PARK_MILLIS);
   }
 

@@ -1,9 +1,12 @@
 package dev.recallcheck.internal.run;
 
+import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Port;
 import dev.recallcheck.internal.scenario.Fault;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.Objects;
-import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +25,12 @@ final class Instance {
   private String trace = "";
   private int strikes;
   private int deadConnections;
-  private long servedAtCut = -1;
+  private boolean refused;
+  private boolean cutOff;
   private long reconnecting;
+
+  /** The kinds of request that it has sent between calls, such as a heartbeat. */
+  private final Set<String> background = new HashSet<>();
 
   /** {@code opener} gives null if there is no gate. */
   Instance(int number, Function<Instance, @Nullable Port> opener) {
@@ -91,34 +98,59 @@ final class Instance {
   synchronized void struck(Fault fault) {
     strikes++;
     crashed |= fault == Fault.CRASH;
-    if (fault != Fault.REFUSE) {
+    refused = fault == Fault.REFUSE;
+    if (!refused) {
       cut(1);
     }
   }
 
   private synchronized void cut(int connections) {
     deadConnections += connections;
-    servedAtCut = served();
+    cutOff = true;
     reconnecting = 0;
   }
 
+  /** Notes a request. Only one that serves a call shows that the calls have a connection again. */
+  synchronized void sends(Exchange exchange, boolean duringCall) {
+    if (duringCall && !cutOff) {
+      return;
+    }
+    String kind = exchange.verb() + Arrays.toString(exchange.key());
+    if (duringCall) {
+      cutOff = background.contains(kind);
+    } else {
+      background.add(kind);
+    }
+  }
+
   /**
-   * Whether a fault is to blame for an exception.
+   * Whether a call that threw was hit by a fault, or may have used a connection that one closed.
    *
    * @param strikesBefore {@link #strikes} when the call began
-   * @return how many milliseconds to pause before the next call; empty if there is no excuse
    */
-  synchronized OptionalLong excuse(int strikesBefore) {
-    if (strikes > strikesBefore || deadConnections > 0) {
-      deadConnections = Math.max(0, deadConnections - 1);
-      return OptionalLong.of(0);
+  synchronized boolean metFault(int strikesBefore) {
+    boolean struck = strikes > strikesBefore;
+    if (deadConnections > 0 && !(struck && refused)) {
+      deadConnections--;
+      return true;
     }
-    if (served() != servedAtCut || reconnecting >= RECONNECT_MILLIS) {
-      return OptionalLong.empty();
+    return struck;
+  }
+
+  /** Pauses if it may still be reconnecting, and says whether it may. */
+  boolean awaitReconnection() {
+    long before;
+    synchronized (this) {
+      if (!cutOff || reconnecting >= RECONNECT_MILLIS) {
+        return false;
+      }
+      before = reconnecting;
     }
-    long pause = Math.min(Math.max(10, reconnecting), RECONNECT_MILLIS - reconnecting);
-    reconnecting += pause;
-    return OptionalLong.of(pause);
+    long pause = Threads.backOff(before);
+    synchronized (this) {
+      reconnecting = Math.max(reconnecting, before + pause);
+    }
+    return true;
   }
 
   /** A layer that is shut down may flush; one that crashed or hangs is cut off first. */

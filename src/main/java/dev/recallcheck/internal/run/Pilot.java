@@ -1,52 +1,71 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.Exhaustion;
+import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Outcome;
-import java.util.OptionalLong;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 
 /** Makes a flight's calls on the current thread, and decides each one's outcome. */
 final class Pilot {
   private final Dispatcher dispatcher;
   private final Aliases aliases;
+  private final Recovery recovery;
 
-  Pilot(Dispatcher dispatcher, Aliases aliases) {
+  Pilot(Dispatcher dispatcher, Aliases aliases, Recovery recovery) {
     this.dispatcher = dispatcher;
     this.aliases = aliases;
+    this.recovery = recovery;
+  }
+
+  Pilot(Dispatcher dispatcher, Aliases aliases) {
+    throw new UnsupportedOperationException("a pilot needs the run's recovery");
   }
 
   void fly(Flight flight) {
     try {
       for (Operation planned : flight.invoke.calls()) {
-        Operation operation = aliases.resolve(planned);
-        Outcome outcome;
-        do {
-          if (!dispatcher.begin(flight, operation)) {
-            return;
-          }
-          outcome = attempt(flight.instance, operation, flight.invoke.client());
-          dispatcher.end(flight, outcome);
-        } while (outcome instanceof Outcome.Unknown && !operation.kind().writes());
-        if (outcome instanceof Outcome.Threw) {
+        if (!make(flight, aliases.resolve(planned))) {
           return;
         }
       }
     } catch (OutOfMemoryError e) {
       dispatcher.spoil(Exhaustion.of(e));
+    } catch (SetupException e) {
+      dispatcher.spoil(e);
+    } catch (RuntimeException | Error e) {
+      dispatcher.spoil(new SetupException("RecallCheck failed to make a call: " + e, e));
     } finally {
       dispatcher.land(flight);
     }
   }
 
+  /**
+   * Makes one call, and says whether the flight goes on. A write is repeated only at the end of a
+   * run, since earlier its repeat would hide a duplicate.
+   */
+  private boolean make(Flight flight, Operation operation) {
+    boolean repeats = !operation.kind().writes() || flight.invoke.id() == Call.CLOSING;
+    while (dispatcher.begin(flight, operation)) {
+      Outcome outcome = attempt(flight.instance, operation, flight.invoke.client());
+      dispatcher.end(flight, outcome);
+      if (!(outcome instanceof Outcome.Unknown unknown)) {
+        return !(outcome instanceof Outcome.Threw);
+      }
+      if (!repeats || !recovery.await(unknown.message())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private Outcome attempt(Instance instance, Operation operation, int client) {
     int strikes = instance.strikes();
+    Recovery.Stamp began = recovery.begin(instance);
+    Answer answer;
     try {
-      Answer answer = instance.layer().call(operation, client);
-      aliases.bind(operation, answer);
-      return new Outcome.Ok(answer);
+      answer = instance.layer().call(operation, client);
     } catch (Layer.Broken broken) {
       Exhaustion.behind(broken).ifPresent(dispatcher::spoil);
       instance.broke();
@@ -57,14 +76,15 @@ final class Pilot {
       if (thrown instanceof IllegalArgumentException && instance.strikes() == strikes) {
         return new Outcome.Rejected(message);
       }
-      OptionalLong pause = instance.excuse(strikes);
-      if (pause.isPresent()) {
-        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause.getAsLong()));
+      if (recovery.excuses(instance, strikes, began)) {
         return new Outcome.Unknown(message);
       }
       instance.threw(thrown);
       String trouble = instance.trouble();
       return new Outcome.Threw(trouble == null ? message : message + " (" + trouble + ")");
     }
+    recovery.answered();
+    aliases.bind(operation, answer);
+    return new Outcome.Ok(answer);
   }
 }

@@ -8,12 +8,14 @@ import dev.recallcheck.internal.server.LiveServer;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 
 /**
  * A layer, its server and its contract: all that a scenario needs in order to run.
  *
  * @param hangLimit how long a call may go without progress
+ * @param recoveryTimer what the runs so far have shown of how the layer times its recovery
  */
 public record Rig(
     Subject subject,
@@ -26,8 +28,11 @@ public record Rig(
     Patience patience,
     Footprint footprint,
     Teardown teardown,
-    Obstacles obstacles) {
+    Obstacles obstacles,
+    AtomicReference<Recovery.Timer> recoveryTimer) {
   public static final Duration HANG_LIMIT = Duration.ofSeconds(10);
+
+  private static final Duration NO_LIMIT = Duration.ofDays(365);
 
   /**
    * Probes the layer to learn what it offers.
@@ -50,7 +55,8 @@ public record Rig(
             new Patience(given.topology()),
             new Footprint(),
             new Teardown(),
-            new Obstacles());
+            new Obstacles(),
+            new AtomicReference<>(Recovery.Timer.UNKNOWN));
     try {
       return probed(blind, contracts);
     } finally {
@@ -73,10 +79,17 @@ public record Rig(
             new Patience(known.topology()),
             blind.footprint(),
             blind.teardown(),
-            blind.obstacles());
+            blind.obstacles(),
+            blind.recoveryTimer());
     Timing.require(rig.contract(), rig.profile(), rig.server().kind());
     Probe.requireFreshStart(rig);
     return rig;
+  }
+
+  /** It changes when a debugger comes or goes, so whoever waits must keep asking. */
+  @Override
+  public Duration hangLimit() {
+    return Debugger.attached() ? NO_LIMIT : hangLimit;
   }
 
   public Timing timing() {
@@ -85,15 +98,35 @@ public record Rig(
 
   public Rig withHangLimit(Duration limit) {
     return new Rig(
-        subject, server, supplies, contract, profile, traits, limit, patience, footprint, teardown,
-        obstacles);
+        subject,
+        server,
+        supplies,
+        contract,
+        profile,
+        traits,
+        limit,
+        patience,
+        footprint,
+        teardown,
+        obstacles,
+        recoveryTimer);
   }
 
   public Rig withContract(Contract other) {
     Timing.require(other, profile, server.kind());
     return new Rig(
-        subject, server, supplies, other, profile, traits, hangLimit, patience, footprint, teardown,
-        obstacles);
+        subject,
+        server,
+        supplies,
+        other,
+        profile,
+        traits,
+        hangLimit,
+        patience,
+        footprint,
+        teardown,
+        obstacles,
+        new AtomicReference<>(Recovery.Timer.UNKNOWN));
   }
 
   /** The faults that can happen here. */

@@ -18,9 +18,10 @@ import org.jspecify.annotations.Nullable;
  * @param log the end of the log of the first instance that threw or hung, as {@link Layer#log}
  *     gives it
  * @param lapse how a child process died, hung or broke the protocol, if one did
- * @param tripped whether the run is void: parking a request made a client time out, or the layer
- *     met the data of an earlier run
- * @param slow whether a request was parked for so long that a client may have
+ * @param invalid whether nothing in it counts: the layer met the data of an earlier run, or got
+ *     more time to recover than the contract gives
+ * @param tripped whether the gate disturbed a client, as when one timed out on a parked request
+ * @param slow whether a request was parked for so long that a client may have timed out
  */
 public record Run(
     Scenario scenario,
@@ -32,5 +33,23 @@ public record Run(
     @Nullable String openFailure,
     String log,
     @Nullable String lapse,
+    boolean invalid,
     boolean tripped,
-    boolean slow) {}
+    boolean slow) {
+
+  public Run with(History other) {
+    return new Run(
+        scenario,
+        other,
+        requests,
+        moves,
+        fired,
+        namespace,
+        openFailure,
+        log,
+        lapse,
+        invalid,
+        tripped,
+        slow);
+  }
+}
