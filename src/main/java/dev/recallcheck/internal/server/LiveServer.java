@@ -79,6 +79,11 @@ public interface LiveServer extends Upstream, AutoCloseable {
     return Optional.empty();
   }
 
+  /** Whether the key is there, with an expiry or without. */
+  default boolean has(byte[] key) {
+    return false;
+  }
+
   /** Stops a server of our own and deletes its data; empties the database of a user's server. */
   @Override
   void close();

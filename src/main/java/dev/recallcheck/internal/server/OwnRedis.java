@@ -147,4 +147,13 @@ final class OwnRedis extends OwnServer {
       throw new SetupException("Cannot read an expiry from Redis: " + e.getMessage(), e);
     }
   }
+
+  @Override
+  public synchronized boolean has(byte[] key) {
+    try {
+      return control.has(key);
+    } catch (IOException e) {
+      throw new SetupException("Cannot look for a key in Redis: " + e.getMessage(), e);
+    }
+  }
 }

@@ -151,6 +151,10 @@ final class RedisControl {
         : Optional.empty();
   }
 
+  boolean has(byte[] key) throws IOException {
+    return call("EVAL", TIME_TO_LIVE, 1, key, databases()) instanceof Long;
+  }
+
   private int databases() {
     return server.fence() == null ? RedisProgram.DATABASES : 0;
   }

@@ -118,4 +118,13 @@ final class SuppliedRedis extends SuppliedServer {
       throw failure("read an expiry", e);
     }
   }
+
+  @Override
+  public synchronized boolean has(byte[] key) {
+    try {
+      return control.has(key);
+    } catch (IOException e) {
+      throw failure("look for a key", e);
+    }
+  }
 }
