@@ -29,6 +29,7 @@ public record Rig(
     Footprint footprint,
     Teardown teardown,
     Obstacles obstacles,
+    Calibration calibration,
     AtomicReference<Recovery.Timer> recoveryTimer) {
   public static final Duration HANG_LIMIT = Duration.ofSeconds(10);
 
@@ -56,6 +57,7 @@ public record Rig(
             new Footprint(),
             new Teardown(),
             new Obstacles(),
+            new Calibration(),
             new AtomicReference<>(Recovery.Timer.UNKNOWN));
     try {
       return probed(blind, contracts);
@@ -80,9 +82,11 @@ public record Rig(
             blind.footprint(),
             blind.teardown(),
             blind.obstacles(),
+            blind.calibration(),
             blind.recoveryTimer());
     Timing.require(rig.contract(), rig.profile(), rig.server().kind());
     Probe.requireFreshStart(rig);
+    rig.calibration().run(rig);
     return rig;
   }
 
@@ -109,6 +113,7 @@ public record Rig(
         footprint,
         teardown,
         obstacles,
+        calibration,
         recoveryTimer);
   }
 
@@ -126,6 +131,7 @@ public record Rig(
         footprint,
         teardown,
         obstacles,
+        calibration,
         new AtomicReference<>(Recovery.Timer.UNKNOWN));
   }
 
