@@ -104,9 +104,8 @@ class DiscardsTest {
                   }
                 },
             PLAIN)) {
-      Trial trial = run(engine, RACE);
-      assertThat(anomaly(trial)).contains(Anomaly.LOST_WRITE);
-      assertThat(new Replay(1, 1, 0, trial).text()).contains("\"m2\" was acknowledged", "unknown");
+      assertThat(engine.replay(new Scenario(List.of(RACE)), 1).text())
+          .contains("lost-write", "unknown");
     }
   }
 
