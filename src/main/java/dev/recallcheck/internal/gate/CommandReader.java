@@ -17,7 +17,7 @@ final class CommandReader {
   /** A blank line and an empty array both give a command of size 0. */
   static Command read(Input in) throws IOException {
     if (in.peek() == TLS_HANDSHAKE) {
-      throw new FramingException("TLS to a plain Redis port");
+      throw FramingException.pastLimit("TLS to a plain Redis port");
     }
     return new Command(in.peek() == '*' ? array(in) : inline(in.line()));
   }

@@ -36,7 +36,20 @@ final class Ends {
     }
     socket.setTcpNoDelay(true);
     socket.setSoTimeout(0);
-    return new Input(socket.getInputStream());
+    return new Input(socket);
+  }
+
+  /** The server sees a clean end of stream, and the reset that follows it saves the TIME_WAIT. */
+  void leaveServer() {
+    Socket socket = server;
+    if (socket != null) {
+      try {
+        socket.shutdownOutput();
+      } catch (IOException ignored) {
+        // The server has left first.
+      }
+      close(socket, false);
+    }
   }
 
   void toServer(byte[] message) throws IOException {

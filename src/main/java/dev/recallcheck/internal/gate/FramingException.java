@@ -17,7 +17,7 @@ final class FramingException extends IOException {
     this.pastLimit = pastLimit;
   }
 
-  /** For bytes that the protocol allows, and the gate has no room for. */
+  /** For bytes that the protocol allows, and the gate cannot take. */
   static FramingException pastLimit(String what) {
     return new FramingException(what, true);
   }

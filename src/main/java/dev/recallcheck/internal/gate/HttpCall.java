@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.recallcheck.internal.gate.Relay.Trait;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -25,15 +26,20 @@ record HttpCall(String method, String target, String version, HttpHead head) {
       throw new FramingException("a Redis command to an HTTP port");
     }
     if (in.peek() == TLS_HANDSHAKE) {
-      throw new FramingException("TLS to a plain HTTP port");
+      throw FramingException.pastLimit("TLS to a plain HTTP port");
     }
     String line = in.line();
     Matcher parts = LINE.matcher(line);
     if (!parts.matches()) {
-      throw new FramingException(
-          line.startsWith("PRI * ") ? "HTTP/2 to an HTTP/1.1 port" : "a malformed HTTP request");
+      throw line.startsWith("PRI * ")
+          ? FramingException.pastLimit("HTTP/2 to an HTTP/1.1 port")
+          : new FramingException("a malformed HTTP request");
     }
-    return new HttpCall(parts.group(1), parts.group(2), parts.group(3), HttpHead.read(line, in));
+    HttpHead head = HttpHead.read(line, in);
+    if (head.values("upgrade").contains("websocket")) {
+      throw FramingException.pastLimit("a request for a WebSocket");
+    }
+    return new HttpCall(parts.group(1), parts.group(2), parts.group(3), head);
   }
 
   String path() {
@@ -46,24 +52,28 @@ record HttpCall(String method, String target, String version, HttpHead head) {
   }
 
   boolean closes() {
-    List<String> connection = head.values("connection");
-    return connection.contains("close")
-        || (version.equals("HTTP/1.0") && !connection.contains("keep-alive"));
+    return head.closes(version.equals("HTTP/1.0"));
   }
 
   /** Forwards this request to another target, with other headers. */
   Relay forward(String to, HttpHead with, byte[] body, UnaryOperator<byte[]> edit) {
     HttpHead out =
         new HttpHead(method + " " + to + " " + version, with.headers())
-            .keep(name -> !NOT_FORWARDED.contains(name));
+            .keep(name -> !NOT_FORWARDED.contains(name))
+            .map(header -> new HttpHead.Header(header.name(), header.value()));
+    List<String> codings = new ArrayList<>(out.values("accept-encoding"));
+    // The server is left to choose among the compressions that the gate can read too.
+    if (codings.removeIf(coding -> !HttpHead.CODINGS.contains(coding.split(";", 2)[0].trim()))
+        && !codings.isEmpty()) {
+      out = out.set("accept-encoding", String.join(", ", codings));
+    }
     if (closes() || version.equals("HTTP/1.0")) {
       out = out.set("connection", closes() ? "close" : "keep-alive");
     }
     if (head.delimitsBody()) {
       out = out.set("content-length", Integer.toString(body.length));
     }
-    Relay relay = Relay.forward(out.encode(body), edit);
-    return isBodiless() ? relay.with(Trait.BODILESS) : relay;
+    return Relay.forward(this, out.encode(body), edit);
   }
 
   /** The gate's own answer, with a status such as {@code 200 OK}. */

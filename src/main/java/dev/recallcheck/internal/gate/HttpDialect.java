@@ -2,14 +2,20 @@ package dev.recallcheck.internal.gate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.gate.HttpHead.Header;
 import dev.recallcheck.internal.gate.Relay.Trait;
-import dev.recallcheck.internal.run.Request;
 import java.io.IOException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One HTTP/1.1 connection. */
+/** One HTTP/1.1 connection of a client, with one request on its way at a time. */
 final class HttpDialect implements Dialect {
   /** What Chroma's clients ask as they connect. */
   static final Pattern HANDSHAKE =
@@ -19,14 +25,48 @@ final class HttpDialect implements Dialect {
   private static final Relay GO_AHEAD =
       Relay.answer("HTTP/1.1 100 Continue\r\n\r\n".getBytes(UTF_8)).with(Trait.INTERIM);
 
+  private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
+  private static final Pattern ORIGIN =
+      Pattern.compile("([A-Za-z][\\w+.-]*:)?//(?:[^/?#]*@)?([^/?#]*)");
+
+  /** With either, a client would keep the cookie from the gate. */
+  private static final Pattern COOKIE_LIMITS =
+      Pattern.compile("(?i);\\s*(domain=[^;]*|secure\\s*(?=;|$))");
+
+  /**
+   * A reply of unknown length is held for a while, since a race is exact only if each reply is
+   * whole before the next move. If it has not ended by then, it is passed on as it comes.
+   */
+  private static final long HOLD_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
+  private static final long HOLD_STREAM_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+  private static final Pattern STREAM = Pattern.compile("event-stream|ndjson|jsonl|json-seq");
+
   private final BiFunction<HttpCall, byte[], Relay> route;
+  private final @Nullable String serverHost;
+  private final String gateHost;
+  private final boolean anyService;
+  private @Nullable Addresses addresses;
 
   /** A request that was given the go-ahead, and whose body comes next. */
   private @Nullable HttpCall awaitingBody;
 
+  private @Nullable HttpAnswer answer;
+
   /** {@code route} decides how a request with its body is served. */
-  HttpDialect(BiFunction<HttpCall, byte[], Relay> route) {
+  HttpDialect(BiFunction<HttpCall, byte[], Relay> route, @Nullable Fence fence, int gatePort) {
     this.route = route;
+    this.serverHost = headers(fence).get("Host");
+    this.gateHost = "127.0.0.1:" + gatePort;
+    this.anyService = fence instanceof Fence.WholeService;
+  }
+
+  /** The headers that are set on every request. */
+  static Map<String, String> headers(@Nullable Fence fence) {
+    if (fence instanceof Fence.ChromaDatabase database) {
+      return database.headers();
+    }
+    return fence instanceof Fence.WholeService service ? service.headers() : Map.of();
   }
 
   @Override
@@ -58,7 +98,59 @@ final class HttpDialect implements Dialect {
 
   @Override
   public boolean readReply(Input server, @Nullable Relay awaited) throws IOException {
-    return HttpReply.read(server, awaited != null && awaited.is(Trait.BODILESS)).status() >= 200;
+    String line = server.line();
+    int status = HttpReply.status(line);
+    HttpHead head = HttpHead.read(line, server);
+    if (status < 200) {
+      return false;
+    }
+    HttpCall call = Objects.requireNonNull(awaited == null ? null : awaited.call());
+    if (addresses == null && serverHost != null) {
+      addresses = new Addresses(serverHost, server.isEncrypted(), gateHost);
+    }
+    head = head.keep(name -> !name.equals("alt-svc")).map(this::translate);
+    if (REDIRECTS.contains(status)) {
+      head.headers().stream()
+          .filter(header -> header.name().equals("location"))
+          .forEach(header -> requireBehindGate(call, header.value()));
+    }
+    answer = new HttpAnswer(server, call, head, anyService ? this::translate : text -> text);
+    boolean stream = head.values("content-type").stream().anyMatch(STREAM.asPredicate());
+    // Chroma's replies all end, and its fence must see them whole.
+    answer.gather(!anyService ? Long.MAX_VALUE : stream ? HOLD_STREAM_NANOS : HOLD_NANOS);
+    return true;
+  }
+
+  /** The last reply that answered a request, in place of {@link Input#frame}. */
+  HttpAnswer answer() {
+    return Objects.requireNonNull(answer);
+  }
+
+  private Header translate(Header header) {
+    return new Header(
+        header.spelling(),
+        header.name().equals("set-cookie")
+            ? COOKIE_LIMITS.matcher(header.value()).replaceAll("")
+            : translate(header.value()));
+  }
+
+  private String translate(String text) {
+    return addresses == null ? text : addresses.translate(text);
+  }
+
+  private void requireBehindGate(HttpCall call, String location) {
+    Matcher origin = ORIGIN.matcher(location);
+    if (origin.lookingAt()
+        && !origin.group(2).equals(gateHost)
+        && !call.head().values("host").contains(origin.group(2))) {
+      throw new SetupException(
+          "the server redirects %s %s to %s//%s, where the gate cannot follow; give the address that answers by itself as the URL"
+              .formatted(
+                  call.method(),
+                  Text.line(call.path()),
+                  Objects.requireNonNullElse(origin.group(1), ""),
+                  Text.line(origin.group(2))));
+    }
   }
 
   @Override

@@ -2,26 +2,39 @@ package dev.recallcheck.internal.gate;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.InflaterInputStream;
 
 /** The first line and the headers of an HTTP/1 message, and the framing of the body after them. */
 record HttpHead(String line, List<Header> headers) {
+  /** The compressions that the gate can undo. */
+  static final Set<String> CODINGS = Keywords.of("deflate gzip x-gzip");
+
   private static final int MAX_HEADERS = 1000;
   private static final String NAME_MARKS = "_!#$%&'*+.^`|~-";
   private static final int MOST_DIGITS = 18;
   private static final Pattern HEX = Pattern.compile("[0-9a-fA-F]{1,15}");
 
-  /** The name is in lower case. */
-  record Header(String name, String value) {}
+  /** The name is the spelling in lower case. */
+  record Header(String name, String spelling, String value) {
+    Header(String spelling, String value) {
+      this(spelling.toLowerCase(Locale.ROOT), spelling, value);
+    }
+  }
 
   /** Reads the headers that follow {@code line}. */
   static HttpHead read(String line, Input in) throws IOException {
@@ -38,7 +51,7 @@ record HttpHead(String line, List<Header> headers) {
             "more than " + MAX_HEADERS + " HTTP headers, or 1 MB of them");
       }
       String value = field.substring(name.length() + 1).trim();
-      headers.add(new Header(name.toLowerCase(Locale.ROOT), value));
+      headers.add(new Header(name, value));
     }
     return new HttpHead(line, headers);
   }
@@ -76,7 +89,7 @@ record HttpHead(String line, List<Header> headers) {
   HttpHead set(String name, String value) {
     String lower = name.toLowerCase(Locale.ROOT);
     List<Header> changed = new ArrayList<>(keep(other -> !other.equals(lower)).headers);
-    changed.add(new Header(lower, value));
+    changed.add(new Header(name, value));
     return new HttpHead(line, changed);
   }
 
@@ -88,6 +101,44 @@ record HttpHead(String line, List<Header> headers) {
     return head;
   }
 
+  HttpHead map(UnaryOperator<Header> change) {
+    return new HttpHead(line, headers.stream().map(change).toList());
+  }
+
+  /** Whether the connection ends with this message, as it does {@code byDefault} in HTTP/1.0. */
+  boolean closes(boolean byDefault) {
+    List<String> connection = values("connection");
+    return connection.contains("close") || (byDefault && !connection.contains("keep-alive"));
+  }
+
+  boolean isChunked() throws FramingException {
+    List<String> codings = values("transfer-encoding");
+    if (!codings.isEmpty() && !codings.equals(List.of("chunked"))) {
+      throw FramingException.pastLimit("a transfer encoding other than chunked");
+    }
+    return !codings.isEmpty();
+  }
+
+  /** The body without its compression, as far as that can be undone. */
+  byte[] decode(byte[] body) {
+    String coding = String.join(",", values("content-encoding"));
+    if (!CODINGS.contains(coding)) {
+      return body;
+    }
+    var plain = new ByteArrayOutputStream();
+    InputStream packed = new ByteArrayInputStream(body);
+    try (InputStream in =
+        coding.equals("deflate") ? new InflaterInputStream(packed) : new GZIPInputStream(packed)) {
+      byte[] part = new byte[8192];
+      for (int count; plain.size() < Input.MAX_FRAME && (count = in.read(part)) >= 0; ) {
+        plain.write(part, 0, count);
+      }
+    } catch (IOException ignored) {
+      // A stream that is still coming is read as far as it goes.
+    }
+    return plain.size() < Input.MAX_FRAME ? plain.toByteArray() : body;
+  }
+
   /** Whether the headers say where the body ends. */
   boolean delimitsBody() {
     return !values("transfer-encoding").isEmpty() || !values("content-length").isEmpty();
@@ -95,12 +146,12 @@ record HttpHead(String line, List<Header> headers) {
 
   /** Reads the body, with its chunks joined; empty unless {@link #delimitsBody}. */
   byte[] readBody(Input in) throws IOException {
-    List<String> codings = values("transfer-encoding");
-    if (codings.equals(List.of("chunked"))) {
-      return chunks(in);
-    }
-    if (!codings.isEmpty()) {
-      throw new FramingException("a transfer encoding other than chunked");
+    if (isChunked()) {
+      var body = new ByteArrayOutputStream();
+      for (byte[] chunk = chunk(in); chunk.length > 0; chunk = chunk(in)) {
+        body.writeBytes(chunk);
+      }
+      return body.toByteArray();
     }
     List<String> lengths = values("content-length");
     if (lengths.isEmpty()) {
@@ -122,16 +173,15 @@ record HttpHead(String line, List<Header> headers) {
     return !text.isEmpty() && text.length() <= MOST_DIGITS;
   }
 
-  private static byte[] chunks(Input in) throws IOException {
-    var body = new ByteArrayOutputStream();
-    for (long size = chunkSize(in); size > 0; size = chunkSize(in)) {
-      body.writeBytes(in.bytes(size));
-      if (!in.line().isEmpty()) {
-        throw new FramingException("a chunk that is longer than it claims");
-      }
+  /** Reads one chunk. The last is empty. */
+  static byte[] chunk(Input in) throws IOException {
+    byte[] chunk = in.bytes(chunkSize(in));
+    if (chunk.length == 0) {
+      read("trailers", in);
+    } else if (!in.line().isEmpty()) {
+      throw new FramingException("a chunk that is longer than it claims");
     }
-    read("trailers", in);
-    return body.toByteArray();
+    return chunk;
   }
 
   private static long chunkSize(Input in) throws IOException {
@@ -145,7 +195,7 @@ record HttpHead(String line, List<Header> headers) {
   byte[] encode(byte[] body) {
     var text = new StringBuilder(line).append("\r\n");
     for (Header header : headers) {
-      text.append(header.name).append(": ").append(header.value).append("\r\n");
+      text.append(header.spelling).append(": ").append(header.value).append("\r\n");
     }
     byte[] head = text.append("\r\n").toString().getBytes(ISO_8859_1);
     byte[] message = Arrays.copyOf(head, head.length + body.length);

@@ -15,12 +15,12 @@ final class HttpMove implements Move {
 
   private final HttpCall call;
   private final byte[] body;
-  private volatile byte @Nullable [] frame;
-  private volatile @Nullable HttpReply decoded;
+  private byte @Nullable [] frame;
+  private @Nullable HttpReply decoded;
 
   HttpMove(HttpCall call, byte[] body) {
     this.call = call;
-    this.body = body;
+    this.body = call.head().decode(body);
   }
 
   @Override
@@ -30,8 +30,9 @@ final class HttpMove implements Move {
   }
 
   @Override
-  public void answer(byte[] reply) {
+  public synchronized void answer(byte[] reply) {
     frame = reply;
+    decoded = null;
   }
 
   /** Chroma's paths are shortened, as a collection's id differs from run to run. */
@@ -111,7 +112,7 @@ final class HttpMove implements Move {
     return request();
   }
 
-  private @Nullable HttpReply decoded() {
+  private synchronized @Nullable HttpReply decoded() {
     byte[] bytes = frame;
     if (decoded == null && bytes != null) {
       decoded = HttpReply.of(bytes, call.isBodiless());

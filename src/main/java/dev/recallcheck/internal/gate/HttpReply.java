@@ -9,24 +9,32 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** An HTTP response, without its headers. */
+/** An HTTP response, without its headers and its compression. */
 record HttpReply(int status, String body) {
   private static final Pattern LINE = Pattern.compile("(?s)HTTP/1\\.[01] (\\d{3})( .*)?");
 
   /** If {@code bodiless}, it answers a HEAD request. */
   static HttpReply read(Input in, boolean bodiless) throws IOException {
     String line = in.line();
+    int status = status(line);
+    HttpHead head = HttpHead.read(line, in);
+    if (bodiless || isBodiless(status)) {
+      return new HttpReply(status, "");
+    }
+    byte[] body = head.delimitsBody() ? head.readBody(in) : in.rest();
+    return new HttpReply(status, new String(head.decode(body), UTF_8));
+  }
+
+  static int status(String line) throws FramingException {
     Matcher parts = LINE.matcher(line);
     if (!parts.matches()) {
       throw new FramingException("a malformed HTTP response");
     }
-    int status = Integer.parseInt(parts.group(1));
-    HttpHead head = HttpHead.read(line, in);
-    if (bodiless || status < 200 || status == 204 || status == 304) {
-      return new HttpReply(status, "");
-    }
-    return new HttpReply(
-        status, new String(head.delimitsBody() ? head.readBody(in) : in.rest(), UTF_8));
+    return Integer.parseInt(parts.group(1));
+  }
+
+  static boolean isBodiless(int status) {
+    return status < 200 || status == 204 || status == 304;
   }
 
   /** Decodes a frame that is known to be whole. */

@@ -5,7 +5,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLSocket;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stream, read one frame at a time by one thread. It keeps the frame's bytes, so that they can be
@@ -19,6 +24,7 @@ final class Input {
   static final int MAX_VALUES = 2_000_000;
 
   private final InputStream stream;
+  private @Nullable Socket socket;
   private byte[] buffer;
   private int start;
   private int position;
@@ -30,6 +36,11 @@ final class Input {
     this.buffer = new byte[4096];
   }
 
+  Input(Socket socket) throws IOException {
+    this(socket.getInputStream());
+    this.socket = socket;
+  }
+
   /** Reads bytes that are already at hand, without copying or changing them. */
   Input(byte[] bytes) {
     this.stream = InputStream.nullInputStream();
@@ -37,15 +48,41 @@ final class Input {
     this.end = bytes.length;
   }
 
+  boolean isEncrypted() {
+    return socket instanceof SSLSocket;
+  }
+
   /** Starts a frame and waits for its first byte; false if the stream ends instead. */
   boolean begin() throws IOException {
+    forget();
+    return position < end || fill();
+  }
+
+  /** Starts a frame. */
+  void forget() {
     if (position == end) {
       position = 0;
       end = 0;
     }
     start = position;
     values = 0;
-    return position < end || fill();
+  }
+
+  /** Whether another byte, or the end of the stream, comes before the time is up. */
+  boolean arrives(long nanos) throws IOException {
+    Socket timed = socket;
+    if (nanos <= 0 || position < end || timed == null) {
+      return nanos > 0;
+    }
+    timed.setSoTimeout((int) Math.min(Integer.MAX_VALUE, TimeUnit.NANOSECONDS.toMillis(nanos) + 1));
+    try {
+      fill();
+      return true;
+    } catch (SocketTimeoutException e) {
+      return false;
+    } finally {
+      timed.setSoTimeout(0);
+    }
   }
 
   /** Everything read since {@link #begin}. */
@@ -85,6 +122,11 @@ final class Input {
   void skip(long count) throws IOException {
     require(count);
     position += (int) count;
+  }
+
+  /** Waits for a byte, and reads all that are at hand then. Empty at the end of the stream. */
+  byte[] some() throws IOException {
+    return position < end || fill() ? bytes(end - position) : new byte[0];
   }
 
   /** Everything up to the end of the stream. */

@@ -14,15 +14,19 @@ final class Ledger {
   /** A request on its way. If {@code drop}, the connection closes in place of its reply. */
   record Entry(Relay relay, @Nullable Move move, boolean drop) {
 
-    /** Whether it must be alone: a move for lock step, a local reply to keep its place. */
+    /**
+     * Whether it must be alone: a move for lock step, any reply that comes another way to keep its
+     * place.
+     */
     boolean exclusive() {
-      return move != null || relay.isLocal();
+      return move != null || relay.isLocal() || relay.call() != null;
     }
   }
 
   private final Deque<Entry> unanswered = new ArrayDeque<>();
   private int unfinished;
   private boolean exclusive;
+  private boolean streaming;
   private boolean cut;
   private @Nullable Thread parked;
 
@@ -51,10 +55,17 @@ final class Ledger {
     }
   }
 
+  /** The reply that is being delivered may never end. */
+  synchronized void streaming() {
+    streaming = true;
+    notifyAll();
+  }
+
   /** A reply has been delivered, or never will be. */
   synchronized void finished() {
     if (--unfinished == 0) {
       exclusive = false;
+      streaming = false;
       notifyAll();
     }
   }
@@ -101,9 +112,9 @@ final class Ledger {
     return await(() -> cut || !exclusive, nanos);
   }
 
-  /** Waits until every reply has been delivered. */
+  /** Waits until every reply has been delivered, but for one that may never end. */
   synchronized boolean awaitIdle(long nanos) {
-    return await(() -> cut || unfinished == 0, nanos);
+    return await(() -> cut || unfinished == 0 || streaming, nanos);
   }
 
   /** Waits until the server has answered all that it was sent. */

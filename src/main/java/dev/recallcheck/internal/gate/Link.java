@@ -6,31 +6,47 @@ import dev.recallcheck.internal.gate.Dialect.Request;
 import dev.recallcheck.internal.gate.Ledger.Entry;
 import dev.recallcheck.internal.gate.Relay.Trait;
 import dev.recallcheck.internal.gate.Traffic.Fate;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One client connection and its connection to the server. One thread reads and admits requests,
- * another reads and delivers replies. Each is woken by its own socket, so a client that waits for
- * every reply costs no hand-off between them.
+ * One client connection and its way to the server. One thread reads and admits requests, another
+ * reads and delivers replies. Each is woken by its own socket, so a client that waits for every
+ * reply costs no hand-off between them.
+ *
+ * <p>Redis keeps state for a connection, so the link has one for its whole life. An HTTP request
+ * has one of its own, only from being let go until it is answered. A server with one worker would
+ * else wait on the connection of an idle or a parked client, and serve no other.
  */
 final class Link {
   static final long DRAIN_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
+  private static final String PAST_LIMIT = ", which is past the gate's limit";
+
   private final Ends ends;
+  private final Upstream upstream;
   private final Dialect dialect;
   private final Traffic traffic;
   private final Meter meter;
   private final Consumer<Link> onClose;
   private final Ledger ledger = new Ledger();
 
-  Link(Socket client, Dialect dialect, Traffic traffic, Meter meter, Consumer<Link> onClose) {
+  Link(
+      Socket client,
+      Upstream upstream,
+      Dialect dialect,
+      Traffic traffic,
+      Meter meter,
+      Consumer<Link> onClose) {
     this.ends = new Ends(client);
+    this.upstream = upstream;
     this.dialect = dialect;
     this.traffic = traffic;
     this.meter = meter;
@@ -55,23 +71,51 @@ final class Link {
   }
 
   /** Serves the connection on the calling thread until it ends. */
-  void serve(Upstream upstream) {
+  void serve() {
     try {
       Input client = ends.fromClient();
-      Input server = ends.connect(upstream);
-      Threads.run(() -> readReplies(server));
+      if (!(dialect instanceof HttpDialect)) {
+        Input server = connect();
+        Threads.run(() -> readReplies(server));
+      }
       readRequests(client);
       awaitLastReplies();
-    } catch (IOException | InterruptedException ignored) {
-      // One side has gone, or the port was severed. The other side learns it from the close.
-    } catch (OutOfMemoryError e) {
-      traffic.overflowed(Exhaustion.of(e));
+    } catch (Throwable e) {
+      failed(e);
     } finally {
       close();
     }
   }
 
-  private void readRequests(Input client) throws IOException, InterruptedException {
+  /** Notes trouble of the gate's own, which must be done before the client can meet it. */
+  private void failed(Throwable thrown) {
+    if (thrown instanceof FramingException e) {
+      String which = e.isPastLimit() ? PAST_LIMIT : ", which the gate cannot read";
+      meter.stop("the server sent " + e.getMessage() + which);
+    } else if (thrown instanceof OutOfMemoryError e) {
+      traffic.overflowed(Exhaustion.of(e));
+    } else if (thrown instanceof SetupException e) {
+      traffic.overflowed(e);
+    } else if (!(thrown instanceof IOException || thrown instanceof InterruptedException)) {
+      traffic.overflowed(new SetupException("RecallCheck's gate failed: " + thrown, thrown));
+    }
+    // Else one side has gone, or the port was severed. The other side learns it from the close.
+    ledger.cut();
+  }
+
+  private Input connect() throws IOException {
+    try {
+      return ends.connect(upstream);
+    } catch (IOException e) {
+      // Only a server of our own is ever stopped by a fault.
+      if (upstream.fence() != null && !ledger.isCut()) {
+        meter.stop("the server no longer takes connections");
+      }
+      throw e;
+    }
+  }
+
+  private void readRequests(Input client) throws IOException {
     try {
       while (!ledger.isCut() && client.begin()) {
         Request request = dialect.readRequest(client);
@@ -80,18 +124,14 @@ final class Link {
         }
       }
     } catch (FramingException e) {
-      String problem = report("the layer", e);
+      String problem = "the layer sent " + e.getMessage();
+      if (e.isPastLimit()) {
+        meter.stop(problem + PAST_LIMIT);
+      } else {
+        meter.report(problem);
+      }
       pass(new Request(Relay.answer(dialect.complaint(problem)).with(Trait.CLOSES), null), client);
     }
-  }
-
-  private String report(String sender, FramingException e) {
-    String problem = sender + " sent " + e.getMessage();
-    meter.report(problem);
-    if (e.isPastLimit()) {
-      traffic.overflowed(new SetupException(problem + ", which is past the gate's limit", e));
-    }
-    return problem;
   }
 
   /** A client may stop sending and still read, but one that left must not hold a BLPOP open. */
@@ -106,7 +146,7 @@ final class Link {
     }
   }
 
-  private void pass(Request request, Input client) throws IOException, InterruptedException {
+  private void pass(Request request, Input client) throws IOException {
     await(ledger::awaitTurn, client);
     Move move = request.move();
     if (move == null) {
@@ -119,16 +159,10 @@ final class Link {
     }
   }
 
-  private void admit(Move move, Relay relay, Input client)
-      throws IOException, InterruptedException {
+  private void admit(Move move, Relay relay, Input client) {
     boolean entered = false;
     try {
-      Fate fate;
-      try {
-        fate = traffic.admit(move);
-      } finally {
-        ledger.unpark();
-      }
+      Fate fate = fate(move);
       if (fate == Fate.CLOSE_REQUEST || fate == Fate.CLOSE_REPLY) {
         ends.endInOrder();
       }
@@ -146,12 +180,22 @@ final class Link {
       if (entered) {
         send(entry);
       }
+    } catch (Throwable e) {
+      failed(e);
     } finally {
       // Once it is in the ledger, a move is ended by the thread that handles its reply.
       if (!entered) {
         close();
         traffic.ended(move);
       }
+    }
+  }
+
+  private Fate fate(Move move) throws InterruptedException {
+    try {
+      return traffic.admit(move);
+    } finally {
+      ledger.unpark();
     }
   }
 
@@ -165,7 +209,9 @@ final class Link {
   private void send(Entry entry) throws IOException {
     if (entry.relay().isLocal()) {
       // On another thread, as this one must never block on a client that is not reading yet.
-      Threads.run(() -> deliver(entry, entry.relay().localReply()));
+      Threads.run(() -> deliver(entry, entry.relay().localReply(), null));
+    } else if (dialect instanceof HttpDialect http) {
+      Threads.run(() -> fetch(entry, http));
     } else {
       ends.toServer(entry.relay().request());
     }
@@ -186,7 +232,7 @@ final class Link {
         if (answers && oldest != null) {
           byte[] reply = oldest.relay().reply(server.frame());
           ledger.answered();
-          deliver(oldest, reply);
+          deliver(oldest, reply, null);
         } else {
           write(server.frame());
         }
@@ -194,21 +240,55 @@ final class Link {
       if (!ledger.isCut()) {
         ends.endInOrder();
       }
-    } catch (FramingException e) {
-      report("the server", e);
-    } catch (OutOfMemoryError e) {
-      traffic.overflowed(Exhaustion.of(e));
-    } catch (IOException ignored) {
-      // The server has gone, or the link was closed. The client learns it from the close.
+    } catch (Throwable e) {
+      failed(e);
     } finally {
-      ledger.cut();
-      var lost = ledger.abandon();
-      close();
-      lost.forEach(this::finish);
+      abandon();
     }
   }
 
-  private void deliver(Entry entry, byte[] reply) {
+  private void fetch(Entry entry, HttpDialect http) {
+    try {
+      Input server = connect();
+      try {
+        ends.toServer(entry.relay().request());
+      } catch (IOException ignored) {
+        // A server may turn a request down before it has read all of it.
+      }
+      do {
+        if (!server.begin()) {
+          ends.endInOrder();
+          throw new EOFException();
+        }
+      } while (!http.readReply(server, entry.relay()));
+      HttpAnswer answer = http.answer();
+      if (entry.drop() && entry.move() != null && !entry.move().reads()) {
+        // The request may take effect at any time before its reply ends.
+        answer.gather(DRAIN_NANOS);
+      }
+      if (answer.isWhole()) {
+        ends.leaveServer();
+      }
+      byte[] reply = entry.relay().reply(answer.message());
+      ledger.answered();
+      deliver(entry, reply, answer);
+    } catch (Throwable e) {
+      failed(e);
+      abandon();
+    }
+  }
+
+  /** The server's side is gone. */
+  private void abandon() {
+    ledger.cut();
+    var lost = ledger.abandon();
+    close();
+    lost.forEach(entry -> finish(entry.move()));
+  }
+
+  /** For a reply from an HTTP server, {@code answer} has whatever is still to come of it. */
+  private void deliver(Entry entry, byte[] reply, @Nullable HttpAnswer answer) {
+    Move unended = entry.move();
     boolean keep = false;
     try {
       Move move = entry.move();
@@ -221,21 +301,37 @@ final class Link {
         if (!relay.is(Trait.INTERIM)) {
           meter.countReply();
         }
-        write(reply);
+        if (answer == null || answer.isWhole()) {
+          write(reply);
+        } else {
+          unended = null;
+          stream(answer, move);
+        }
       }
-      if (relay.is(Trait.CLOSES) && !entry.drop()) {
+      boolean closes = relay.is(Trait.CLOSES) || (answer != null && answer.closes());
+      if (closes && !entry.drop()) {
         ends.endInOrder();
       }
-      keep = !entry.drop() && !relay.is(Trait.CLOSES);
-    } catch (InterruptedException ignored) {
-      // The port was severed while the reply was parked.
+      keep = !entry.drop() && !closes;
+    } catch (Throwable e) {
+      failed(e);
     } finally {
       // Only the last entry may close: for any other, this thread has more answers to read first.
       if (!keep || (entry.exclusive() && ledger.isCut())) {
         close();
       }
-      finish(entry);
+      finish(unended);
     }
+  }
+
+  /** A stream may outlive the call that opened it, so its move ends as it begins. */
+  private void stream(HttpAnswer answer, @Nullable Move move) throws IOException {
+    if (move != null) {
+      traffic.ended(move);
+    }
+    ledger.streaming();
+    answer.stream(this::write, move == null ? unused -> {} : move::answer);
+    ends.leaveServer();
   }
 
   private void replied(Move move) throws InterruptedException {
@@ -259,9 +355,8 @@ final class Link {
     }
   }
 
-  private void finish(Entry entry) {
+  private void finish(@Nullable Move move) {
     try {
-      Move move = entry.move();
       if (move != null) {
         traffic.ended(move);
       }

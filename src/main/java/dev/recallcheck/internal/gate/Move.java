@@ -6,7 +6,8 @@ interface Move extends Exchange {
   /** How it is served if its fate is {@link Traffic.Fate#REFUSE}. */
   Relay refusal();
 
-  /** Whether the server ever refuses such a request. If not, a refusal lets it through. */
+  /** If it is not, a refusal lets the request through. */
+  @Override
   default boolean refusable() {
     return !refusal().is(Relay.Trait.IMPOSSIBLE);
   }

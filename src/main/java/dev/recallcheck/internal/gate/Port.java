@@ -10,13 +10,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
-import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A loopback port that stands in for the server. Each client connection gets one connection to the
- * server, which is never shared or reopened. Thread-safe.
+ * A loopback port that stands in for the server. No connection to the server is shared between
+ * clients. Thread-safe.
  */
 public final class Port implements AutoCloseable {
   private static final int BACKLOG = 512;
@@ -24,31 +23,30 @@ public final class Port implements AutoCloseable {
   private final ServerSocket listener;
   private final Upstream upstream;
   private final Traffic traffic;
-  private final LongSupplier clockOffsetMillis;
-  private final Meter meter = new Meter();
+  private final ClockShift shift;
+  private final Meter meter;
   private final Set<Link> links = new HashSet<>();
   private final CompletableFuture<Boolean> deaf = new CompletableFuture<>();
 
-  private Port(
-      ServerSocket listener, Upstream upstream, Traffic traffic, LongSupplier clockOffsetMillis) {
+  private Port(ServerSocket listener, Upstream upstream, Traffic traffic, ClockShift shift) {
     this.listener = listener;
     this.upstream = upstream;
     this.traffic = traffic;
-    this.clockOffsetMillis = clockOffsetMillis;
+    this.meter = new Meter(traffic::overflowed);
+    this.shift = shift;
   }
 
   /**
    * Listens on a fresh port of 127.0.0.1.
    *
-   * @param clockOffsetMillis how far the layer's clock is ahead of the server's, which is taken off
-   *     the absolute expiries that the layer sends to Redis
+   * @param shift how the time that the layer sees differs from the server's
    * @throws UncheckedIOException if no port can be had
    */
-  public static Port open(Upstream upstream, Traffic traffic, LongSupplier clockOffsetMillis) {
+  public static Port open(Upstream upstream, Traffic traffic, ClockShift shift) {
     try {
       var loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
       var listener = new ServerSocket(0, BACKLOG, loopback);
-      Port port = new Port(listener, upstream, traffic, clockOffsetMillis);
+      Port port = new Port(listener, upstream, traffic, shift);
       Threads.run(port::accept);
       return port;
     } catch (IOException e) {
@@ -106,15 +104,15 @@ public final class Port implements AutoCloseable {
     Link link;
     boolean succeeded = false;
     try {
-      link = new Link(listener.accept(), dialect(), traffic, meter, this::forget);
+      link = new Link(listener.accept(), upstream, dialect(), traffic, meter, this::forget);
       synchronized (links) {
         links.add(link);
       }
       Threads.run(this::accept);
       succeeded = true;
-    } catch (IOException e) {
+    } catch (IOException | RuntimeException e) {
       if (!listener.isClosed()) {
-        meter.report("the gate could not accept a connection: " + e.getMessage());
+        meter.stop("the gate could not accept a connection: " + e.getMessage());
       }
       return;
     } finally {
@@ -123,7 +121,7 @@ public final class Port implements AutoCloseable {
         deaf.complete(true);
       }
     }
-    link.serve(upstream);
+    link.serve();
   }
 
   private Dialect dialect() {
@@ -131,10 +129,8 @@ public final class Port implements AutoCloseable {
     return switch (upstream.protocol()) {
       case RESP ->
           new RespDialect(
-              fence == null ? null : new RedisFence((Fence.RedisDatabase) fence),
-              clockOffsetMillis,
-              meter);
-      case HTTP -> new HttpDialect(route(fence));
+              fence == null ? null : new RedisFence((Fence.RedisDatabase) fence), shift, meter);
+      case HTTP -> new HttpDialect(route(fence), fence, number());
     };
   }
 
@@ -142,8 +138,7 @@ public final class Port implements AutoCloseable {
     if (fence instanceof Fence.ChromaDatabase database) {
       return new ChromaFence(database, meter)::relay;
     }
-    Map<String, String> headers =
-        fence instanceof Fence.WholeService service ? service.headers() : Map.of();
+    Map<String, String> headers = HttpDialect.headers(fence);
     return (call, body) ->
         call.forward(call.target(), call.head().set(headers), body, UnaryOperator.identity());
   }

@@ -3,6 +3,7 @@ package dev.recallcheck.internal.gate;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** How one request is served: what the server is sent, if anything, and what the client gets. */
 final class Relay {
@@ -10,8 +11,6 @@ final class Relay {
   enum Trait {
     /** The client asked for no reply. */
     SILENT,
-    /** An HTTP HEAD request, whose reply has no body whatever its headers say. */
-    BODILESS,
     /** A change of subscriptions, whose replies are of unknown number and end with a marker. */
     MARKED,
     /** Only a go-ahead, with the real reply still to come. */
@@ -27,8 +26,11 @@ final class Relay {
   private final byte[] request;
   private final UnaryOperator<byte[]> edit;
   private final Set<Trait> traits;
+  private final @Nullable HttpCall call;
 
-  private Relay(byte[] request, UnaryOperator<byte[]> edit, Set<Trait> traits) {
+  private Relay(
+      byte[] request, UnaryOperator<byte[]> edit, Set<Trait> traits, @Nullable HttpCall call) {
+    this.call = call;
     this.request = request;
     this.edit = edit;
     this.traits = traits;
@@ -40,7 +42,12 @@ final class Relay {
 
   /** Forwards the request, and gives the client what {@code edit} makes of the server's reply. */
   static Relay forward(byte[] request, UnaryOperator<byte[]> edit) {
-    return new Relay(request, edit, Set.of());
+    return new Relay(request, edit, Set.of(), null);
+  }
+
+  /** The same for an HTTP request, which the client made as {@code call}. */
+  static Relay forward(HttpCall call, byte[] request, UnaryOperator<byte[]> edit) {
+    return new Relay(request, edit, Set.of(), call);
   }
 
   /** The gate answers by itself. */
@@ -51,7 +58,7 @@ final class Relay {
   Relay with(Trait trait) {
     Set<Trait> more = EnumSet.of(trait);
     more.addAll(traits);
-    return new Relay(request, edit, more);
+    return new Relay(request, edit, more, call);
   }
 
   boolean is(Trait trait) {
@@ -60,6 +67,10 @@ final class Relay {
 
   boolean isLocal() {
     return request.length == 0;
+  }
+
+  @Nullable HttpCall call() {
+    return call;
   }
 
   byte[] request() {

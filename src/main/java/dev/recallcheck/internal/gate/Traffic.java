@@ -33,7 +33,7 @@ public interface Traffic {
   /** Called exactly once for each call of {@link #admit}, however the exchange ended. */
   void ended(Exchange exchange);
 
-  /** A frame was too much for the gate, which is about to close its connection. */
+  /** The gate cannot go on with a connection and is about to close it. No verdict may follow. */
   void overflowed(SetupException limit);
 
   /** The gate may have disturbed the layer by itself, so an error or a hang proves nothing. */

@@ -172,7 +172,7 @@ class RedisPortTest {
 
   @ParameterizedTest
   @CsvSource({"2, *", "3, >"})
-  void aSubscriberGetsItsMessagesAndIsNoLongerScheduled(int protocol, String type)
+  void aSubscriberGetsItsMessagesAndItsCommandsAreStillMoves(int protocol, String type)
       throws IOException {
     Wire wire = rig.wire(rig.port());
     assertThat(wire.send("HELLO " + protocol, "SUBSCRIBE a b").replies(3))
@@ -181,10 +181,8 @@ class RedisPortTest {
     assertThat(wire.replies(1)).containsExactly(type + "3 $7 message $1 a $2 hi");
     assertThat(wire.send("PING", "UNSUBSCRIBE", "RPUSH l message", "LRANGE l 0 -1").replies(5))
         .endsWith(":1", "*1 $7 message");
-    assertThat(traffic.moves()).isEmpty();
-
     assertThat(wire.send("RESET", "LLEN l").replies(2)).containsExactly("+RESET", ":1");
-    assertThat(traffic.requests()).containsExactly("LLEN l");
+    assertThat(traffic.requests()).containsExactly("RPUSH l message", "LRANGE l 0 -1", "LLEN l");
   }
 
   @Test

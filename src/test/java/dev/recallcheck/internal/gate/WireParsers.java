@@ -133,7 +133,9 @@ public final class WireParsers {
                   call.forward(call.target(), call.head(), body, UnaryOperator.identity());
               assertForwardedWhole(call, body, new Input(relay.request()));
               return fenced ? fence.relay(call, body) : relay;
-            });
+            },
+            null,
+            1);
     return in -> describe(dialect.readRequest(in));
   }
 
