@@ -11,6 +11,7 @@ import dev.recallcheck.internal.report.Content;
 import dev.recallcheck.internal.report.Documents;
 import dev.recallcheck.internal.report.Json;
 import dev.recallcheck.internal.report.Node;
+import dev.recallcheck.internal.run.Debugger;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.server.Tethered;
 import java.io.IOException;
@@ -26,6 +27,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One process of a layer: it numbers the calls, matches the answers, and notices a lapse. */
@@ -51,12 +54,29 @@ final class Child implements AutoCloseable {
   private volatile @Nullable OutOfMemoryError exhaustion;
 
   Child(ChildCommand command) throws IOException {
-    this.tethered = Tethered.start(command.words(), Map.of("RECALLCHECK_CHILD", "1"));
+    this.tethered = Tethered.start(command.words(), variables());
     this.process = tethered.process();
     this.logReader = THREADS.newThread(this::readLog);
     logReader.start();
     THREADS.newThread(this::readAnswers).start();
     THREADS.newThread(this::reap).start();
+  }
+
+  /** The gate and the embedder are on loopback, which a proxy cannot reach. */
+  private static Map<String, String> variables() {
+    List<String> own =
+        Stream.of("no_proxy", "NO_PROXY")
+            .map(System::getenv)
+            .filter(hosts -> hosts != null && !hosts.isBlank())
+            .distinct()
+            .toList();
+    // Most clients take a star for all hosts only if it stands alone.
+    String direct =
+        own.contains("*")
+            ? "*"
+            : Stream.concat(own.stream(), Stream.of("127.0.0.1", "localhost"))
+                .collect(Collectors.joining(","));
+    return Map.of("RECALLCHECK_CHILD", "1", "no_proxy", direct, "NO_PROXY", direct);
   }
 
   /** A process that it started may keep its output open. */
@@ -93,7 +113,7 @@ final class Child implements AutoCloseable {
   static Node await(CompletableFuture<Node> answer, Duration limit)
       throws Layer.Broken, InterruptedException, TimeoutException {
     try {
-      return answer.get(limit.toMillis(), TimeUnit.MILLISECONDS);
+      return Debugger.await(answer, limit);
     } catch (ExecutionException e) {
       throw (Layer.Broken) Objects.requireNonNull(e.getCause());
     }
@@ -146,6 +166,12 @@ final class Child implements AutoCloseable {
           line.stripLeading().startsWith("{")
               ? "is " + Secrets.hide(String.valueOf(e.getMessage()))
               : "is not JSON; its own prints belong on standard error");
+    }
+    if (answer.isMap()
+        && answer.entry("call").isEmpty()
+        && answer.entry("debugger").map(Node::value).orElse(null) instanceof Boolean attached) {
+      Debugger.note(process.toHandle(), attached);
+      return;
     }
     CompletableFuture<Node> waiting = null;
     if (answer.isMap() && answer.entry("call").map(Node::value).orElse(null) instanceof Number n) {
