@@ -39,7 +39,7 @@ final class Probe {
 
   private Probe() {}
 
-  record Result(Contract contract, Profile profile, Layer.Traits traits) {}
+  record Result(Subject subject, Contract contract, Profile profile, Layer.Traits traits) {}
 
   static Result run(Rig rig, Function<Memory, Contract> contracts) {
     try (Execution execution = opened(rig)) {
@@ -72,7 +72,7 @@ final class Probe {
               found(BETWEEN, run),
               found(JSON_KEY, run),
               counts);
-      return new Result(contract, profile, instance.layer().traits());
+      return new Result(rig.subject(), contract, profile, instance.layer().traits());
     }
   }
 
