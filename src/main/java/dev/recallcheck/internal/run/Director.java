@@ -34,10 +34,6 @@ final class Director {
   private boolean guessed;
   private volatile boolean hung;
 
-  Director(Rig rig, Time time, Dispatcher dispatcher, Clients clients) {
-    this(rig, time, dispatcher, clients, new Pilot(dispatcher, new Aliases(rig.contract())));
-  }
-
   Director(Rig rig, Time time, Dispatcher dispatcher, Clients clients, Pilot pilot) {
     this.rig = rig;
     this.time = time;

@@ -98,6 +98,7 @@ final class Dispatcher {
       wait();
     }
     Flight sender = sender(instance);
+    instance.sends(exchange, sender != null);
     if (sender == null) {
       return null;
     }
