@@ -4,11 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How the time that a layer sees through the gate differs from its server's. */
 @FunctionalInterface
-public interface ClockShift extends java.util.function.LongSupplier {
-  @Override
-  default long getAsLong() {
-    return millis();
-  }
+public interface ClockShift {
 
   /** How far the layer is ahead of the server. */
   long millis();

@@ -29,9 +29,9 @@ final class RespDialect implements Dialect {
   private boolean repliesOff;
   private boolean skipNext;
 
-  RespDialect(@Nullable RedisFence fence, java.util.function.LongSupplier shift, Meter meter) {
+  RespDialect(@Nullable RedisFence fence, ClockShift shift, Meter meter) {
     this.fence = fence;
-    this.shift = shift::getAsLong;
+    this.shift = shift;
     this.meter = meter;
   }
 
@@ -71,6 +71,8 @@ final class RespDialect implements Dialect {
   private @Nullable String objection(Command command) {
     if (queued != null && (isReplyMode(command) || Subscriptions.areChangedBy(command))) {
       // Redis would answer EXEC with an array that is not as long as it claims.
+      meter.stop(
+          "the layer sends " + command.name() + " inside MULTI, which the gate cannot relay");
       return command.name() + " inside MULTI";
     }
     return fence == null ? null : fence.objection(command);

@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
@@ -36,8 +35,11 @@ public record Timestamps(long seconds, Duration reach) {
   byte[] moved(byte[] frame) {
     String text = DATE.matcher(new String(frame, ISO_8859_1)).replaceAll(this::date);
     byte[] moved = NUMBER.matcher(text).replaceAll(this::number).getBytes(ISO_8859_1);
-    for (ByteOrder order : List.of(ByteOrder.BIG_ENDIAN, ByteOrder.LITTLE_ENDIAN)) {
-      moveBinary(ByteBuffer.wrap(moved).order(order));
+    for (int at = 0; at + Long.BYTES <= moved.length; at++) {
+      ByteBuffer bytes = ByteBuffer.wrap(moved);
+      if (movedBinary(bytes, at) || movedBinary(bytes.order(ByteOrder.LITTLE_ENDIAN), at)) {
+        at += Long.BYTES - 1;
+      }
     }
     return moved;
   }
@@ -76,13 +78,14 @@ public record Timestamps(long seconds, Duration reach) {
   }
 
   /** Milliseconds as a long, and seconds as a double, as Java and Python serialise them. */
-  private void moveBinary(ByteBuffer bytes) {
-    for (int at = 0; at + Long.BYTES <= bytes.limit(); at++) {
-      if (isNear((double) bytes.getLong(at) / 1e3)) {
-        bytes.putLong(at, bytes.getLong(at) + seconds * 1000);
-      } else if (isNear(bytes.getDouble(at))) {
-        bytes.putDouble(at, bytes.getDouble(at) + (double) seconds);
-      }
+  private boolean movedBinary(ByteBuffer bytes, int at) {
+    if (isNear((double) bytes.getLong(at) / 1e3)) {
+      bytes.putLong(at, bytes.getLong(at) + seconds * 1000);
+    } else if (isNear(bytes.getDouble(at))) {
+      bytes.putDouble(at, bytes.getDouble(at) + (double) seconds);
+    } else {
+      return false;
     }
+    return true;
   }
 }

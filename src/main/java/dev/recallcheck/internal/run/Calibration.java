@@ -9,6 +9,7 @@ import dev.recallcheck.internal.gate.ClockShift;
 import dev.recallcheck.internal.gate.Timestamps;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
@@ -16,6 +17,7 @@ import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.server.ServerKind;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
@@ -33,8 +35,18 @@ public final class Calibration {
   private volatile boolean hasTimedFunction;
   private volatile @Nullable Timestamps pretended;
 
-  /** How often data was there after its deadline, and whether a new write was gone at once. */
-  private record Misses(int late, boolean early) {}
+  /**
+   * What went wrong when the clock was moved.
+   *
+   * @param kept data outlived its deadline after a write that should not have refreshed it
+   * @param stayed data that was left alone outlived its deadline
+   * @param vanished a new write was gone at once
+   */
+  private record Misses(boolean kept, boolean stayed, boolean vanished) {
+    int late() {
+      return (kept ? 1 : 0) + (stayed ? 1 : 0);
+    }
+  }
 
   /** Runs the experiments, and notes an obstacle if time cannot be moved for the layer. */
   void run(Rig rig) {
@@ -45,7 +57,7 @@ public final class Calibration {
     Experiments experiments = new Experiments(rig, expiry);
     if (rig.timing() == Timing.SERVER) {
       withoutDeclaredClock(rig, experiments);
-    } else if (hasTimedFunction && !experiments.misses().equals(new Misses(0, false))) {
+    } else if (hasTimedFunction && !experiments.misses().equals(new Misses(false, false, false))) {
       noteFunction(rig);
     }
   }
@@ -57,13 +69,13 @@ public final class Calibration {
     }
     movesServerClock = true;
     Misses shifted = experiments.misses();
-    boolean mixesClocks = shifted.early() && !plain.early();
+    boolean mixesClocks = shifted.vanished() && !plain.vanished();
     if (!mixesClocks && shifted.late() < plain.late()) {
       return;
     }
     // A deadline from the layer's clock may be compared with the server's, so both must move.
     movesServerClock = mixesClocks;
-    boolean ownClock = experiments.heedsItsOwnTimes();
+    boolean ownClock = experiments.heedsItsOwnTimes(!plain.stayed());
     movesServerClock = false;
     if (ownClock) {
       rig.obstacles()
@@ -110,7 +122,7 @@ public final class Calibration {
   /** A few fixed runs. A call that fails shows nothing, and so leaves the layer to the search. */
   private final class Experiments {
     private final Rig rig;
-    private final Contract.Expiry expiry;
+    private final boolean writesRefresh;
     private final boolean conversation;
     private final Duration lag;
     private final Duration gone;
@@ -118,7 +130,7 @@ public final class Calibration {
 
     Experiments(Rig rig, Contract.Expiry expiry) {
       this.rig = rig;
-      this.expiry = expiry;
+      this.writesRefresh = expiry.refreshOn().contains(Contract.Access.WRITE);
       this.conversation = rig.contract().memory() == Memory.CONVERSATION;
       this.lag = Objects.requireNonNullElse(rig.contract().visibility().deadline(), Duration.ZERO);
       this.gone = Lifetime.surelyGone(expiry).plus(lag);
@@ -129,23 +141,35 @@ public final class Calibration {
               !conversation && rig.profile().has(Feature.AGENTS) ? "a1" : null);
     }
 
-    /** The second write shows a layer that leaves only some of its deadlines to Redis. */
     Misses misses() {
       Step half = new Step.Advance(gone.dividedBy(2).plusMillis(1));
-      Step whole = new Step.Advance(gone);
-      List<Step> steps =
-          List.of(write(1), half, write(2), half, read(3, 1), whole, read(4, 2), write(5));
+      List<Step> steps = new ArrayList<>(List.of(write(1), half));
+      steps.addAll(laterWrites());
+      steps.addAll(List.of(half, read(4, 1), new Step.Advance(gone), read(5, 2), write(6)));
       try (Execution execution = Execution.watched(rig, new Scenario(steps))) {
         execution.runSteps();
-        boolean refreshed = conversation && expiry.refreshOn().contains(Contract.Access.WRITE);
-        int late =
-            (!refreshed && showed(execution, 3, 1) ? 1 : 0) + (showed(execution, 4, 2) ? 1 : 0);
-        return new Misses(late, !appears(execution, 5));
+        boolean kept = !(conversation && writesRefresh) && showed(execution, 4, 1);
+        return new Misses(kept, showed(execution, 5, 2), !appears(execution, 6));
       }
     }
 
-    /** Whether data stays while it looks a little older, and goes when it looks too old. */
-    boolean heedsItsOwnTimes() {
+    /**
+     * At these, a layer may give Redis a deadline again that it had stored with the first write.
+     */
+    private List<Step.Invoke> laterWrites() {
+      return writesRefresh || !rig.profile().offers(Kind.UPDATE)
+          ? List.of(write(2))
+          : List.of(
+              write(2), new Step.Invoke(3, 0, new Operation.Update(caller, "r1", text(1), null)));
+    }
+
+    /**
+     * Whether data stays while it looks a little older, and goes when it looks too old.
+     *
+     * @param whenWriting whether Redis ends a life by itself, and the layer need only look at its
+     *     times when it writes
+     */
+    boolean heedsItsOwnTimes(boolean whenWriting) {
       // A day more, since a date may be in any time zone.
       Duration reach = gone.multipliedBy(2).plusDays(1);
       try (Execution execution = Execution.watched(rig, new Scenario(List.of(write(1))))) {
@@ -155,9 +179,10 @@ public final class Calibration {
           return false;
         }
         pretended = new Timestamps(gone.toSeconds() + 2, reach);
-        execution.runAlso(List.of(read(2, 1)));
+        execution.runAlso(whenWriting ? laterWrites() : List.of());
+        execution.runAlso(List.of(read(4, 1)));
         List<Call> calls = execution.result().history().calls();
-        return calls.get(calls.size() - 1).ok() && !execution.broken() && !showed(execution, 2, 1);
+        return calls.get(calls.size() - 1).ok() && !execution.broken() && !showed(execution, 4, 1);
       } finally {
         pretended = null;
       }

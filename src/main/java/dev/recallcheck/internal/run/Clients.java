@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.adapter.Embedder;
+import dev.recallcheck.internal.gate.ClockShift;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Port;
 import dev.recallcheck.internal.model.Call;
@@ -8,7 +9,6 @@ import dev.recallcheck.internal.model.WordEmbedder;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.server.LiveServer;
-import dev.recallcheck.internal.server.ServerKind;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -51,7 +51,8 @@ final class Clients {
     return !rig.footprint().keepsToNamespace()
         || !scenario.races().isEmpty()
         || scenario.faults().stream().anyMatch(fault -> fault.hitsRequest() || fault.stopsServer())
-        || (rig.timing() == Timing.CLOCK && scenario.movesClock());
+        || (rig.calibration().shifts(rig.timing())
+            && (scenario.movesClock() || rig.contract().visibility().deadline() != null));
   }
 
   String namespace() {
@@ -71,12 +72,13 @@ final class Clients {
     }
     close(seat, false);
     LiveServer server = rig.server();
+    ClockShift shift = rig.calibration().shift(rig.timing(), time);
     Instance fresh =
         new Instance(
             opened.size() + 1,
             self ->
                 ungatedPort.isEmpty()
-                    ? Port.open(server, dispatcher.lane(self, this::note), time::offset)
+                    ? Port.open(server, dispatcher.lane(self, this::note), shift)
                     : null);
     opened.add(fresh);
     instances.put(seat, fresh);
@@ -96,9 +98,7 @@ final class Clients {
   }
 
   private void note(Exchange exchange) {
-    if (rig.server().kind() == ServerKind.CHROMA) {
-      rig.footprint().note(exchange, namespace);
-    }
+    rig.footprint().note(exchange, namespace);
   }
 
   void upgradeEmbedder() {
