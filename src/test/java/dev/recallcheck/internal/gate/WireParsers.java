@@ -159,6 +159,11 @@ public final class WireParsers {
   private static Object httpReply(Input in) throws IOException {
     assertThat(HttpReply.read(in, false)).isEqualTo(HttpReply.of(in.frame(), false));
     HttpCall call = new HttpCall("GET", "/", "HTTP/1.1", new HttpHead("", List.of()));
+    Input again = new Input(in.frame());
+    HttpAnswer passed =
+        new HttpAnswer(again, call, HttpHead.read(again.line(), again), text -> text);
+    passed.gather(Long.MAX_VALUE);
+    assertThat(HttpReply.of(passed.message(), false)).isEqualTo(HttpReply.of(in.frame(), false));
     return answer(new HttpMove(call, new byte[0]), in);
   }
 
