@@ -12,6 +12,7 @@ public enum Anomaly {
   DUPLICATE,
   REORDER,
   WRONG_SEARCH,
+  WRONG_PART,
   LOST_WRITE,
   TORN_RECORD,
   CORRUPTION,

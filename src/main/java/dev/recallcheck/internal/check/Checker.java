@@ -1,7 +1,9 @@
 package dev.recallcheck.internal.check;
 
+import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.scenario.History;
+import java.util.List;
 
 /** Checks a history, sequential, concurrent or recorded, against a contract. */
 public final class Checker {
@@ -11,8 +13,24 @@ public final class Checker {
     return switch (legality(contract, history)) {
       case LEGAL -> new Verdict.Legal();
       case UNDECIDED -> new Verdict.Undecided();
-      case ILLEGAL -> new Naming(Breach.first(new Judge(contract, history))).fromStates();
+      case ILLEGAL -> name(contract, history);
     };
+  }
+
+  /** Data may be missing only because it went to somebody else, so a later leak of it wins. */
+  private static Verdict.Violation name(Contract contract, History illegal) {
+    Naming naming = new Naming(Breach.first(new Judge(contract, illegal)));
+    Verdict.Violation first = naming.fromStates();
+    if (first.anomaly().compareTo(Anomaly.LEAK) <= 0) {
+      return first;
+    }
+    return new Strays(contract, illegal.calls())
+        .calls()
+        .map(read -> new Evidence(contract, illegal, read, false))
+        .filter(read -> read.leak().filter(l -> naming.evidence().inScope(l.writer())).isPresent())
+        .findFirst()
+        .flatMap(read -> read.leaked("only what the reader may read"))
+        .orElse(first);
   }
 
   /** Whether the history is surely legal. Cheaper than {@link #check} where it is not. */
@@ -25,8 +43,17 @@ public final class Checker {
     return new Judge(contract, history).legality();
   }
 
+  /** A legality, and where it is undecided, the calls on which the search gave up. */
+  public record Decision(Legality legality, List<Call> undecided) {}
+
+  public static Decision decide(Contract contract, History history) {
+    Judge judge = new Judge(contract, history);
+    return new Decision(judge.legality(), judge.undecided());
+  }
+
   /** Cuts an illegal history down to the calls that prove it so. */
   public static Proof prove(Contract contract, History illegal) {
-    return Proof.of(Breach.first(new Judge(contract, illegal)));
+    return Proof.ofStray(contract, illegal)
+        .orElseGet(() -> Proof.of(Breach.first(new Judge(contract, illegal))));
   }
 }

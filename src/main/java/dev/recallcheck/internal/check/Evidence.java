@@ -39,6 +39,13 @@ record Evidence(Contract contract, History history, Call witness, boolean outdat
         .equals(contract.scope(witness.operation().caller()));
   }
 
+  /** The calls on the witness's scope that show what it held by then, or later. */
+  Stream<Call> laterCalls() {
+    return history.calls().stream()
+        .filter(this::inScope)
+        .filter(call -> !call.before(witness) || call.step() == Call.CLOSING);
+  }
+
   /** The writes, to any scope, of a text with this token. */
   List<Call> writers(String token) {
     return writes().filter(call -> tokens(call.operation().texts()).contains(token)).toList();
@@ -109,6 +116,29 @@ record Evidence(Contract contract, History history, Call witness, boolean outdat
 
   Verdict.Violation resurrected(String text, String allowed) {
     return about(text, Anomaly.RESURRECTION, "was removed, and is readable again", allowed);
+  }
+
+  /** A write whose outcome is unknown can be missed only once some call has seen its effect. */
+  static String missing(boolean acknowledged) {
+    return (acknowledged ? "was acknowledged" : "was read") + ", and is missing";
+  }
+
+  Verdict.Violation invented(String text) {
+    return about(text, Anomaly.CORRUPTION, "was read, and no call had written it", "");
+  }
+
+  /** If the witness takes a part of its conversation, and lacks a text that the whole still has. */
+  Optional<Verdict.Violation> wrongPart(String text, String allowed) {
+    boolean kept =
+        (witness.kind() == Kind.LAST || witness.kind() == Kind.POP)
+            && writers(Token.of(text)).stream().filter(this::inScope).count() == 1
+            && laterCalls()
+                .filter(call -> call.kind() == Kind.HISTORY && call.client() == witness.client())
+                .anyMatch(call -> tokens(call.answer().texts()).contains(Token.of(text)));
+    String summary =
+        "%s reads the wrong part of the conversation: it leaves out %s, which is still there"
+            .formatted(witness.kind().spelling(), Show.quoted(text));
+    return kept ? Optional.of(violation(Anomaly.WRONG_PART, summary, allowed)) : Optional.empty();
   }
 
   Verdict.Violation duplicated(String text, String allowed) {

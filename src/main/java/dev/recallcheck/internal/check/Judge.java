@@ -20,6 +20,7 @@ final class Judge {
   private final Contract contract;
   private final History whole;
   private @Nullable Horizons horizons;
+  private List<Call> undecided = List.of();
 
   Judge(Contract contract, History whole) {
     this.contract = contract;
@@ -36,15 +37,21 @@ final class Judge {
 
   Legality legality() {
     Budget budget = Budget.full();
-    Legality result = Legality.LEGAL;
     for (List<Call> scope : Scopes.of(contract.memory(), whole.calls())) {
       Legality legality = legality(whole.withCalls(scope), Leniency.NONE, budget);
       if (legality == Legality.ILLEGAL) {
         return legality;
       }
-      result = legality == Legality.UNDECIDED ? legality : result;
+      if (legality == Legality.UNDECIDED && undecided.isEmpty()) {
+        undecided = scope;
+      }
     }
-    return result;
+    return undecided.isEmpty() ? Legality.LEGAL : Legality.UNDECIDED;
+  }
+
+  /** The calls of the first scope that {@link #legality()} could not decide. */
+  List<Call> undecided() {
+    return undecided;
   }
 
   /** The legality of a part of the history that lies within one of its {@link Scopes}. */
@@ -61,6 +68,9 @@ final class Judge {
       if (legality != null) {
         return legality;
       }
+    }
+    if (new Strays(contract, part.calls()).calls().findAny().isPresent()) {
+      return Legality.ILLEGAL;
     }
     return judgement(part, Model.pruned(contract, part.calls(), part.recorded()), leniency, budget)
         .legality();

@@ -207,7 +207,7 @@ final class Linearizer {
     if (call == null) {
       return lifetime.afterLoss(cell);
     }
-    List<Cell> outcomes = lifetime.step(cell, effect, entry.since(), call.end());
+    List<Cell> outcomes = lifetime.step(cell, effect, entry.since(), call.start(), call.end());
     // Hashing a conversation is most of the cost of a step.
     return outcomes.size() < 2 ? outcomes : outcomes.stream().distinct().toList();
   }

@@ -10,8 +10,10 @@ import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Token;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -144,14 +146,26 @@ final class MessageNaming {
     if (allowed.isEmpty() || allowed.stream().anyMatch(answer -> minus(answer, seen).isEmpty())) {
       return Optional.empty();
     }
-    List<String> missing = minus(allowed.get(0), seen);
+    List<Set<String>> missing =
+        allowed.stream()
+            .<Set<String>>map(answer -> new LinkedHashSet<>(minus(answer, seen)))
+            .toList();
+    Set<String> acknowledged = new HashSet<>();
+    evidence
+        .writes()
+        .filter(call -> call.ok() && evidence.inScope(call))
+        .forEach(call -> acknowledged.addAll(Evidence.tokens(call.operation().texts())));
     String lost =
         missing.stream()
-            .filter(token -> allowed.stream().allMatch(a -> minus(a, seen).contains(token)))
-            .findFirst()
-            .orElse(missing.get(0));
-    return Optional.of(
-        evidence.about(lost, Anomaly.LOST_WRITE, "was acknowledged, and is missing", allowedText));
+            .flatMap(Set::stream)
+            .max(
+                Comparator.<String, Boolean>comparing(acknowledged::contains)
+                    .thenComparing(token -> missing.stream().allMatch(m -> m.contains(token))))
+            .orElseThrow();
+    String what = Evidence.missing(acknowledged.contains(lost));
+    return evidence
+        .wrongPart(lost, allowedText)
+        .or(() -> Optional.of(evidence.about(lost, Anomaly.LOST_WRITE, what, allowedText)));
   }
 
   private Optional<Violation> torn() {

@@ -9,7 +9,6 @@ import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Show;
-import dev.recallcheck.internal.model.Unusual;
 import dev.recallcheck.internal.scenario.History;
 import java.util.List;
 
@@ -36,11 +35,11 @@ final class Naming {
   /** By what the memory may have held, which takes a search through every order. */
   Violation fromStates() {
     History prefix = breach.prefix();
+    if (!witness.ok()) {
+      return failure();
+    }
     Model model = Model.of(contract, prefix.calls(), prefix.recorded());
     Judgement judgement = breach.judge().judgement(prefix, model, Leniency.NONE, Budget.full());
-    if (!witness.ok()) {
-      return failure(witness, judgement);
-    }
     return withExpiry(
         model instanceof LongTermModel longTerm
             ? new RecordNaming(evidence, judgement, longTerm).name()
@@ -71,20 +70,14 @@ final class Naming {
         : violation;
   }
 
-  private static Violation failure(Call witness, Judgement judgement) {
+  private Violation failure() {
     String name = witness.kind().spelling();
     if (witness.outcome() instanceof Outcome.Threw threw) {
       String summary = name + " threw " + Show.visible(threw.message());
       return new Violation(Anomaly.ERROR, summary, witness, "", false);
     }
     if (witness.outcome() instanceof Outcome.Rejected rejected) {
-      String what =
-          judgement
-              .objection(witness)
-              .orElse(
-                  Unusual.in(witness.operation()).isEmpty()
-                      ? "plain input"
-                      : "a write that took effect");
+      String what = Rejections.whatWasRefused(contract, witness, breach.prefix().calls());
       String summary = name + " refused " + what + ": " + Show.visible(rejected.message());
       return new Violation(Anomaly.ERROR, summary, witness, "", false);
     }

@@ -1,11 +1,14 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -15,6 +18,24 @@ import java.util.stream.IntStream;
  * @param calls their indexes in the history, in the order of their starts
  */
 public record Proof(Verdict.Violation violation, List<Integer> calls) {
+
+  /** The first read of a text that is not its reader's: that call, and the text's writer if any. */
+  static Optional<Proof> ofStray(Contract contract, History history) {
+    Strays strays = new Strays(contract, history.calls());
+    return strays
+        .calls()
+        .findFirst()
+        .map(
+            read -> {
+              Evidence evidence = new Evidence(contract, history, read, false);
+              List<Call> needed = new ArrayList<>(List.of(read));
+              evidence.leak().ifPresent(leak -> needed.add(leak.writer()));
+              String text = strays.textIn(read).orElseThrow();
+              return new Proof(
+                  evidence.leaked("").orElseGet(() -> evidence.invented(text)),
+                  indexes(needed, history.calls()));
+            });
+  }
 
   static Proof of(Breach breach) {
     List<Call> all = breach.judge().whole().calls();

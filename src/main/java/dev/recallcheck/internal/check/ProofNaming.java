@@ -54,6 +54,7 @@ final class ProofNaming {
         .or(this::duplicate)
         .or(this::reorder)
         .or(this::corruption)
+        .or(this::wrongPart)
         .or(this::torn)
         .or(this::missing)
         .orElseGet(() -> evidence.inconsistent(""));
@@ -129,9 +130,19 @@ final class ProofNaming {
   }
 
   private Violation corrupted(String text) {
-    String what =
-        writers.containsKey(text) ? "came back changed" : "was read, and no call had written it";
-    return evidence.about(text, Anomaly.CORRUPTION, what, "");
+    return writers.containsKey(text)
+        ? evidence.about(text, Anomaly.CORRUPTION, "came back changed", "")
+        : evidence.invented(text);
+  }
+
+  /** An answer that was right at some earlier time may as well be stale. */
+  private Optional<Violation> wrongPart() {
+    return writes.stream()
+        .filter(write -> write.ok() && write.before(witness) && !evidence.outdated())
+        .flatMap(write -> write.operation().texts().stream())
+        .reduce((older, newer) -> newer)
+        .filter(newest -> !shown.contains(newest))
+        .flatMap(newest -> evidence.wrongPart(newest, ""));
   }
 
   /** A read may begin inside a write, if it is full, and a pop may have taken the end of one. */

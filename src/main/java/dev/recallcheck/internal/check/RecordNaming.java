@@ -49,7 +49,7 @@ final class RecordNaming {
   Violation name() {
     return evidence
         .leaked("only what the reader owns or was shared")
-        .orElseGet(() -> witness.kind().writes() ? overwrite() : wrongRead());
+        .orElseGet(() -> witness.kind().writes() ? wrongWrite() : wrongRead());
   }
 
   private Violation wrongRead() {
@@ -70,6 +70,14 @@ final class RecordNaming {
     return names.stream()
         .min(Comparator.comparing(Violation::anomaly))
         .orElseGet(() -> evidence.inconsistent(""));
+  }
+
+  private Violation wrongWrite() {
+    String summary = witness.kind().spelling() + " answered other ids than those of its records";
+    return judgement
+        .objection(witness)
+        .map(allowed -> evidence.violation(Anomaly.CORRUPTION, summary, allowed))
+        .orElseGet(this::overwrite);
   }
 
   private Violation overwrite() {
@@ -129,8 +137,8 @@ final class RecordNaming {
           Anomaly.RESURRECTION, id + " was deleted, and is readable again", allowed);
     }
     if (evidence.outdated()) {
-      return evidence.violation(
-          Anomaly.LOST_WRITE, "an acknowledged write to " + id + " is missing", allowed);
+      String write = writes.stream().allMatch(Call::ok) ? "an acknowledged write" : "a write";
+      return evidence.violation(Anomaly.LOST_WRITE, write + " to " + id + " is missing", allowed);
     }
     if (writes.stream()
         .anyMatch(write -> (!write.ok() || overlaps(write, writes)) && !buried(write, writes))) {
@@ -179,8 +187,10 @@ final class RecordNaming {
       return evidence.violation(
           Anomaly.CORRUPTION, omits + " changed", "an answer with " + allowed);
     }
+    boolean acknowledged =
+        evidence.writes().anyMatch(put -> put.ok() && catalog.written(put).contains(place));
     return evidence.violation(
-        Anomaly.LOST_WRITE, id(place) + " was acknowledged, and is missing", allowed);
+        Anomaly.LOST_WRITE, id(place) + " " + Evidence.missing(acknowledged), allowed);
   }
 
   private static boolean hasText(Content held, String text) {
@@ -189,9 +199,8 @@ final class RecordNaming {
 
   /** What the same reader's other reads returned, not before the witness. */
   private List<MemoryRecord> readLater() {
-    return evidence.history().calls().stream()
-        .filter(evidence::inScope)
-        .filter(read -> !read.before(witness) || read.step() == Call.CLOSING)
+    return evidence
+        .laterCalls()
         .flatMap(read -> read.answer().hits().stream())
         .map(Hit::record)
         .toList();

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.check;
 
+import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
@@ -12,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether a layer had the right to refuse a call. */
 final class Rejections {
@@ -22,21 +24,40 @@ final class Rejections {
     if (!(call.outcome() instanceof Outcome.Rejected)) {
       return Optional.empty();
     }
-    Set<Unusual> unusual = Unusual.in(call.operation());
-    if (unusual.isEmpty()) {
-      boolean repeat =
-          call.kind() == Kind.PUT_ALL
-              && contract.records().repeatedId() == Contract.RepeatedId.REJECT
-              && calls.stream().anyMatch(put -> mayHaveTakenId(contract, put, call));
-      return repeat || model.refusal(call).isPresent()
-          ? Optional.empty()
-          : Optional.of("plain input");
+    if (mayRefuseInput(contract, call, calls)) {
+      return Optional.empty();
     }
-    boolean readsAccepted =
-        !call.kind().writes()
-            && unusual.equals(Set.of(Unusual.ID))
-            && calls.stream().anyMatch(write -> wrote(contract, write, call));
-    return readsAccepted ? Optional.of("to read what it had accepted") : Optional.empty();
+    boolean repeat =
+        call.kind() == Kind.PUT_ALL
+            && contract.records().repeatedId() == Contract.RepeatedId.REJECT
+            && calls.stream().anyMatch(put -> mayHaveTakenId(contract, put, call));
+    return repeat || model.refusal(call).isPresent()
+        ? Optional.empty()
+        : Optional.of(whatWasRefused(contract, call, calls));
+  }
+
+  /** What a call refused, given that it had no right to. */
+  static String whatWasRefused(Contract contract, Call call, List<Call> calls) {
+    if (mayRefuseInput(contract, call, calls)) {
+      return "a write that took effect";
+    }
+    if (Unusual.in(call.operation()).isEmpty()) {
+      return "plain input";
+    }
+    return call.kind().writes() ? "ids that a write had accepted" : "to read what it had accepted";
+  }
+
+  /**
+   * Whether the input alone is reason enough. An unusual id is none once something is stored under
+   * it, because what was stored can be read, changed and removed.
+   */
+  static boolean mayRefuseInput(Contract contract, Call call, List<Call> calls) {
+    Set<Unusual> unusual = Unusual.in(call.operation());
+    if (!unusual.equals(Set.of(Unusual.ID))) {
+      return !unusual.isEmpty();
+    }
+    boolean adds = call.kind() == Kind.APPEND || !call.operation().records().isEmpty();
+    return adds || calls.stream().noneMatch(write -> accepted(contract, write, call));
   }
 
   private static boolean mayHaveTakenId(Contract contract, Call put, Call batch) {
@@ -51,17 +72,26 @@ final class Rejections {
         && !Collections.disjoint(operation.ids(), ids);
   }
 
-  private static boolean wrote(Contract contract, Call write, Call read) {
+  private static boolean accepted(Contract contract, Call write, Call later) {
     Operation operation = write.operation();
     List<String> ids = operation.ids();
     if (contract.records().ids() == Contract.Ids.STORE) {
       ids = write.answer() instanceof Answer.Ids given ? given.ids() : List.of();
     }
+    Caller writer = operation.caller();
+    Caller caller = later.operation().caller();
     return write.ok()
-        && write.before(read)
+        && write.before(later)
         && write.kind() != Kind.UPDATE
+        && !write.answer().equals(new Answer.Flag(false))
         && !operation.texts().isEmpty()
-        && operation.caller().equals(read.operation().caller())
-        && ids.containsAll(read.operation().ids());
+        && contract.scope(writer).equals(contract.scope(caller))
+        && isSameOrPlain(caller.session(), writer.session())
+        && isSameOrPlain(caller.agent(), writer.agent())
+        && ids.containsAll(later.operation().ids());
+  }
+
+  private static boolean isSameOrPlain(@Nullable String id, @Nullable String accepted) {
+    return id == null || id.equals(accepted) || Unusual.isPlainName(id);
   }
 }

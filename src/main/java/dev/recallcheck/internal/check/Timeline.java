@@ -14,7 +14,6 @@ import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Place;
-import dev.recallcheck.internal.model.Unusual;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
@@ -35,6 +34,7 @@ final class Timeline {
   private static final int BYTES_PER_EFFECT = 200;
 
   private final Contract contract;
+  private final List<Call> calls;
   private final Horizons horizons;
   private final Model model;
   private final Leniency leniency;
@@ -53,6 +53,7 @@ final class Timeline {
 
   Timeline(Contract contract, History history, Horizons horizons, Model model, Leniency leniency) {
     this.contract = contract;
+    this.calls = history.calls();
     this.horizons = horizons;
     this.model = model;
     this.leniency = leniency;
@@ -133,7 +134,7 @@ final class Timeline {
     if (batch && call.kind() != Kind.REPLACE_IF && !contract.atomic().contains(call.kind())) {
       // The items before the refused one are already written.
       addChanges(call, model.claim(call).effects(), Role.OPTIONAL);
-    } else if (Unusual.in(call.operation()).isEmpty()) {
+    } else if (!Rejections.mayRefuseInput(contract, call, calls)) {
       model.refusal(call).ifPresent(effect -> addChanges(call, List.of(effect), Role.OBSERVES));
     }
   }

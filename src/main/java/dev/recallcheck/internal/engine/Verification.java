@@ -3,6 +3,7 @@ package dev.recallcheck.internal.engine;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Checker;
 import dev.recallcheck.internal.check.Legality;
 import dev.recallcheck.internal.check.Proof;
@@ -36,18 +37,16 @@ public final class Verification {
     this.file = file;
     History history = file.history();
     long began = System.nanoTime();
-    Legality legality = Checker.legality(file.contract(), history);
+    Checker.Decision decision = Checker.decide(file.contract(), history);
+    Legality legality = decision.legality();
     checkNanos = System.nanoTime() - began;
     if (legality == Legality.ILLEGAL) {
       Proof found = Checker.prove(file.contract(), history);
       explainNanos = System.nanoTime() - began - checkNanos;
-      if (isOutsidePromise(Objects.requireNonNull(found.violation().witness()))) {
-        doubt = "calls overlap, and the contract promises nothing for concurrent calls";
-      } else {
-        proof = found;
-      }
+      doubt = outsidePromise(found);
+      proof = doubt == null ? found : null;
     } else if (legality == Legality.UNDECIDED) {
-      doubt = "the search for a legal order ran out of its budget";
+      doubt = outOfBudget(decision.undecided());
     } else if (history.calls().isEmpty()) {
       doubt = "the history has no call that can have had an effect";
     } else if (history.calls().stream().allMatch(call -> call.answer().texts().isEmpty())) {
@@ -55,11 +54,38 @@ public final class Verification {
     }
   }
 
-  private boolean isOutsidePromise(Call witness) {
+  private String outOfBudget(List<Call> calls) {
+    List<Call> open = calls.stream().filter(call -> call.end().order() == Long.MAX_VALUE).toList();
+    return "the search for a legal order ran out of its budget among the %s from %s to %s. "
+            .formatted(
+                Show.count(calls.size(), "call"),
+                describe(calls.get(0)),
+                describe(calls.get(calls.size() - 1)))
+        + (open.isEmpty()
+            ? "Record fewer of them, with a text of its own in each write"
+            : "Give \"settled\" to the calls whose outcome is unknown, such as "
+                + describe(open.get(0))
+                + ", and a text of its own to each write");
+  }
+
+  private String describe(Call call) {
+    int line = file.line(file.history().calls().indexOf(call));
+    return "%s(%s) on line %d"
+        .formatted(call.kind().spelling(), Show.scope(call.operation().caller()), line);
+  }
+
+  /**
+   * Why the contract does not cover a failure; null if it does. Isolation never relaxes, so calls
+   * that overlap excuse no leak.
+   */
+  private @Nullable String outsidePromise(Proof found) {
     Contract contract = file.contract();
-    if (contract.concurrentCalls() || !file.history().recorded()) {
-      return false;
+    if (contract.concurrentCalls()
+        || !file.history().recorded()
+        || found.violation().anomaly() == Anomaly.LEAK) {
+      return null;
     }
+    Call witness = Objects.requireNonNull(found.violation().witness());
     Caller scope = contract.scope(witness.operation().caller());
     List<Call> calls =
         file.history().calls().stream()
@@ -69,10 +95,11 @@ public final class Verification {
             .toList();
     for (int i = 1; i < calls.size(); i++) {
       if (calls.get(i - 1).overlaps(calls.get(i))) {
-        return true;
+        return "calls overlap, and the contract promises nothing for concurrent calls: %s overlaps %s, before the wrong answer of %s"
+            .formatted(describe(calls.get(i - 1)), describe(calls.get(i)), describe(witness));
       }
     }
-    return false;
+    return null;
   }
 
   public Status status() {

@@ -26,7 +26,8 @@ final class Causes {
       case LOST_WRITE -> ScopeCauses.loss(trace).or(() -> interference(trace));
       case DUPLICATE -> FaultCauses.resent(trace).or(() -> interference(trace));
       case MISSED_EXPIRY -> FaultCauses.cutShort(trace).or(() -> ExpiryCauses.noExpiry(trace));
-      case RESURRECTION, REORDER, TORN_RECORD, CORRUPTION, INCONSISTENT -> interference(trace);
+      case RESURRECTION, REORDER, WRONG_PART, TORN_RECORD, CORRUPTION, INCONSISTENT ->
+          interference(trace);
       case ERROR, HANG, EARLY_EXPIRY, STALE_READ, WRONG_SEARCH -> Optional.empty();
     };
   }

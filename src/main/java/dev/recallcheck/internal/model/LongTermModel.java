@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * left out.
  */
 public final class LongTermModel implements Model {
+  private static final int LONGEST_IDS = 100;
+
   private final Contract contract;
   private final Values values;
   private final Catalog catalog;
@@ -84,6 +87,15 @@ public final class LongTermModel implements Model {
   }
 
   private Claim puts(Call call) {
+    if (call.answer() instanceof Answer.Ids answer) {
+      List<String> given = call.operation().ids();
+      if (answer.ids().size() != given.size()) {
+        return Claim.impossible(Show.count(given.size(), "id"));
+      }
+      if (contract.records().ids() == Contract.Ids.CALLER && !answer.ids().equals(given)) {
+        return Claim.impossible(Show.cut(names(given), LONGEST_IDS));
+      }
+    }
     boolean keepsOld =
         contract.records().repeatedId() == Contract.RepeatedId.IGNORE
             || contract.records().repeatedId() == Contract.RepeatedId.REJECT;
@@ -96,6 +108,10 @@ public final class LongTermModel implements Model {
                         ? new Effect(write.place(), Touch.NONE, held -> guess(call, write, held))
                         : new Effect(write.place(), touch, held -> put(call, write.record(), held)))
             .toList());
+  }
+
+  private static String names(List<String> ids) {
+    return ids.stream().map(Show::name).collect(Collectors.joining(", "));
   }
 
   private List<Content> guess(Call call, Catalog.Write write, Content held) {

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.report;
 
+import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.model.Show;
 import java.io.EOFException;
@@ -79,7 +80,7 @@ public final class Documents {
     } else if (e instanceof CharacterCodingException) {
       problem = "is not UTF-8 or UTF-16 text; save it as UTF-8";
     } else {
-      problem = "cannot be read: " + e;
+      problem = "cannot be read: " + Reasons.of(e);
     }
     return new SetupException(Show.visible("the " + content + " " + path + " " + problem), e);
   }

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.run;
 
+import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.embeddings.EmbeddingsEndpoint;
 import dev.recallcheck.internal.server.Scratch;
@@ -34,7 +35,7 @@ public final class Supplies implements AutoCloseable {
       }
       return Files.createDirectories(scratch.path().resolve(namespace));
     } catch (IOException e) {
-      throw new SetupException("cannot make a scratch folder for the layer: " + e, e);
+      throw new SetupException("cannot make a scratch folder for the layer: " + Reasons.of(e), e);
     }
   }
 

@@ -128,7 +128,7 @@ class ProofNamingTest {
         .assertProved(STALE_READ, "\"b\" was acknowledged, and shows only in a later read");
     chat().append("b").history().history().assertProved(LOST_WRITE, LOST);
     chat().append("b").history().append("b").history("b").assertProved(LOST_WRITE, LOST);
-    chat().append("b").history().as("bob").history("b").assertProved(LOST_WRITE, LOST);
+    chat().append("b").history().as("bob").append("b").history("b").assertProved(LOST_WRITE, LOST);
     chat().append("b").append("c").history("c").history("b", "c").assertProved(LOST_WRITE, LOST);
   }
 
