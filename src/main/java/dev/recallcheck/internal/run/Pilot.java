@@ -19,10 +19,6 @@ final class Pilot {
     this.recovery = recovery;
   }
 
-  Pilot(Dispatcher dispatcher, Aliases aliases) {
-    throw new UnsupportedOperationException("a pilot needs the run's recovery");
-  }
-
   void fly(Flight flight) {
     try {
       for (Operation planned : flight.invoke.calls()) {

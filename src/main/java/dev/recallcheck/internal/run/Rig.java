@@ -68,7 +68,7 @@ public record Rig(
 
   private static Rig probed(Rig blind, Function<Memory, Contract> contracts) {
     Probe.Result found = Probe.run(blind, contracts);
-    Subject known = blind.subject().sharedIf(found.traits().shared());
+    Subject known = found.subject().sharedIf(found.traits().shared());
     Rig rig =
         new Rig(
             known,
@@ -85,7 +85,6 @@ public record Rig(
             blind.calibration(),
             blind.recoveryTimer());
     Timing.require(rig.contract(), rig.profile(), rig.server().kind());
-    Probe.requireFreshStart(rig);
     rig.calibration().run(rig);
     return rig;
   }
@@ -115,6 +114,10 @@ public record Rig(
         obstacles,
         calibration,
         recoveryTimer);
+  }
+
+  Rig withSubject(Subject other) {
+    return new Rig(other, server, supplies, contract, profile, traits, hangLimit, patience, footprint, teardown, obstacles, calibration, recoveryTimer);
   }
 
   public Rig withContract(Contract other) {
