@@ -1,5 +1,6 @@
 // Answers RecallCheck's calls.
 
+import { url as inspectorUrl } from "node:inspector";
 import { setTimeout as sleep } from "node:timers/promises";
 import { inspect } from "node:util";
 import { Adapter } from "./adapter.js";
@@ -21,7 +22,14 @@ export async function serve(factory, { shared = false } = {}) {
   const server = new Server(factory, shared);
   /** @type {Set<Promise<unknown>>} */
   const running = new Set();
+  let debugged = false;
   for await (const line of lines()) {
+    // A breakpoint stops this thread, so RecallCheck is told before the call. Node does not say
+    // whether a debugger is connected to the inspector, only whether one can be.
+    if (debugged !== (inspectorUrl() !== undefined)) {
+      debugged = !debugged;
+      send(JSON.stringify({ debugger: debugged }));
+    }
     const answered = server.answer(JSON.parse(line)).then(send);
     running.add(answered);
     void answered.then(() => running.delete(answered));

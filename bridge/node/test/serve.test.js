@@ -127,3 +127,10 @@ test("the end of input ends the process, even with a socket open and a call stuc
   const before = "(await import('node:net')).createServer().listen(0, '127.0.0.1')";
   assert.deepEqual(talk(CHAT, [evaluate("new Promise(() => {})")], { before }).answers, []);
 });
+
+test("an open inspector is announced once, before the call that may stop at a breakpoint", () => {
+  const before = "(await import('node:inspector')).open(0, '127.0.0.1')";
+  const { opened, answers } = talk(CHAT, [evaluate("[]")], { before });
+  assert.deepEqual(opened, { debugger: true });
+  assert.equal(answers.length, 2);
+});

@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 from recallcheck._adapter import OPERATIONS, Adapter, is_async
 from recallcheck._channel import Channel, take_channel
 from recallcheck._context import Clock, Context, context_of
+from recallcheck._debugger import watch_for_debugger
 
 Factory = Callable[[Context], object]
 Call = dict[str, Any]
@@ -48,6 +49,7 @@ class _Server:
 
     def run(self) -> None:
         asyncio.set_event_loop(self._loop)
+        watch_for_debugger(self._channel)
         threading.Thread(target=self._read, daemon=True).start()
         # The loop stands still during a plain call, which may therefore use asyncio.run itself.
         while (call := self._loop.run_until_complete(self._calls.get())) is not None:

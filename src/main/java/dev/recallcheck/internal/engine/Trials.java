@@ -12,6 +12,7 @@ import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /** Runs scenarios, closing reads included, and checks their histories. */
 final class Trials {
@@ -36,12 +37,19 @@ final class Trials {
    * does.
    */
   List<Trial> all(Scenario scenario) {
+    return all(scenario, () -> true);
+  }
+
+  /** The same, but further schedules are tried only while there is time. */
+  List<Trial> all(Scenario scenario, BooleanSupplier inTime) {
     Explorer explorer = new Explorer(scenario);
     List<Trial> trials = new ArrayList<>();
     for (Optional<Scenario> next = explorer.next(); next.isPresent(); next = explorer.next()) {
       Trial trial = undisturbed(next.get());
       trials.add(trial);
-      if (trial.failure().isPresent() || trials.size() == MOST_SCHEDULES) {
+      if (trial.failure().isPresent()
+          || trials.size() == MOST_SCHEDULES
+          || !inTime.getAsBoolean()) {
         break;
       }
       explorer.learn(trial.run());

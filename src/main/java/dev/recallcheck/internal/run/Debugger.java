@@ -8,13 +8,15 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import javax.management.JMException;
+import javax.management.ObjectName;
 
 /** Lifts the time limits while a debugger is attached to this JVM or to a child of it. */
 public final class Debugger {
   /** The debug agent has this thread only while a debugger is connected to it. */
   private static final String AGENT_THREAD = "JDWP Command Reader";
 
-  private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+  private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   private static final boolean HAS_AGENT =
       ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
@@ -41,9 +43,7 @@ public final class Debugger {
     if (HAS_AGENT && System.nanoTime() - lookedAt >= LOOK_NANOS) {
       lookedAt = System.nanoTime();
       boolean before = inThisJvm;
-      inThisJvm =
-          Thread.getAllStackTraces().keySet().stream()
-              .anyMatch(thread -> thread.getName().equals(AGENT_THREAD));
+      inThisJvm = threadDump().contains(AGENT_THREAD);
       if (inThisJvm && !before) {
         announce("a debugger is attached");
       } else if (before && !inThisJvm) {
@@ -52,6 +52,21 @@ public final class Debugger {
     }
     CHILDREN.removeIf(child -> !child.isAlive());
     return inThisJvm || !CHILDREN.isEmpty() || liftedUntil - System.nanoTime() > 0;
+  }
+
+  /** Only this list of the threads has the agent's own. It is empty if the JVM offers none. */
+  private static String threadDump() {
+    try {
+      return (String)
+          ManagementFactory.getPlatformMBeanServer()
+              .invoke(
+                  new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                  "threadPrint",
+                  new Object[] {new String[0]},
+                  new String[] {String[].class.getName()});
+    } catch (JMException e) {
+      return "";
+    }
   }
 
   /** A call that the debugger lets go is overdue already, so it gets the usual time anew. */

@@ -117,7 +117,20 @@ public record Rig(
   }
 
   Rig withSubject(Subject other) {
-    return new Rig(other, server, supplies, contract, profile, traits, hangLimit, patience, footprint, teardown, obstacles, calibration, recoveryTimer);
+    return new Rig(
+        other,
+        server,
+        supplies,
+        contract,
+        profile,
+        traits,
+        hangLimit,
+        patience,
+        footprint,
+        teardown,
+        obstacles,
+        calibration,
+        recoveryTimer);
   }
 
   public Rig withContract(Contract other) {

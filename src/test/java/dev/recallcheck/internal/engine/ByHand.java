@@ -24,10 +24,7 @@ final class ByHand {
   private ByHand() {}
 
   static Engine start(Adapter.Factory<?> factory, String contract) {
-    return startOn(JavaLayer.opener(factory), contract);
-  }
-
-  static Engine startOn(Layer.Opener layer, String contract) {
+    Layer.Opener layer = JavaLayer.opener(factory);
     return Engine.start(
         new Subject(layer, layer, Subject.Topology.REPLICAS),
         ServerSpec.of(ServerKind.REDIS),
