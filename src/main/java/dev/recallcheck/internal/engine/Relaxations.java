@@ -1,163 +1,151 @@
 package dev.recallcheck.internal.engine;
 
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Checker;
+import dev.recallcheck.internal.engine.OtherContracts.Key;
+import dev.recallcheck.internal.generate.Generator;
+import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Inventory;
-import dev.recallcheck.internal.model.Kind;
-import dev.recallcheck.internal.model.Memory;
-import dev.recallcheck.internal.model.Unusual;
-import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.report.Contracts;
-import dev.recallcheck.internal.report.Json;
 import dev.recallcheck.internal.run.Rig;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.History;
 import dev.recallcheck.internal.scenario.Scenario;
-import java.util.ArrayList;
+import dev.recallcheck.internal.scenario.Step;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Looks for one change to the contract under which a finding would be legal. */
+/**
+ * Looks for one change to the contract that describes the layer. That it allows the minimal case is
+ * not enough, since many values fit one case, and all but the layer's own only move the failure.
+ */
 final class Relaxations {
+  private static final int SAMPLE_SIZE = 24;
+  private static final Duration SAMPLE_TIME = Duration.ofSeconds(5);
+
+  /** Clock moves are stretched by more than any slack that is offered. */
+  private static final List<Integer> STRETCH_PERCENTS = List.of(100, 85, 115);
+
   private final Rig rig;
-  private final Contract contract;
   private final Investigator.Case found;
   private final Scenario scenario;
+  private final Terms terms;
+  private @Nullable List<History> sample;
 
-  private Relaxations(Rig rig, Investigator.Case found) {
+  private Relaxations(Rig rig, @Nullable Engine engine, Investigator.Case found) {
     this.rig = rig;
-    this.contract = rig.contract();
     this.found = found;
     this.scenario = found.trial().run().scenario();
+    boolean outage = !found.trial().run().history().outages().isEmpty();
+    this.sample = engine == null ? List.of() : null;
+    this.terms =
+        engine == null ? null : engine.terms(outage ? Set.of(Fault.RESTART, Fault.KILL) : Set.of());
   }
 
-  /** The YAML lines that would allow the finding, if there are any. */
+  /** The YAML lines that would allow the finding, with a comment on what they give up. */
+  static Optional<String> allowing(Engine engine, Investigator.Case found) {
+    return allowing(engine.rig(), engine, found);
+  }
+
   static Optional<String> allowing(Rig rig, Investigator.Case found) {
-    Relaxations relaxations = new Relaxations(rig, found);
-    return relaxations.candidates().stream().filter(relaxations::allows).findFirst();
+    return allowing(rig, null, found);
   }
 
-  private List<String> candidates() {
-    List<String> lines = new ArrayList<>();
-    for (Kind kind : contract.atomic()) {
-      lines.add(
-          "atomic: "
-              + contract.atomic().stream().filter(k -> k != kind).map(Kind::spelling).toList());
-    }
-    if (!found.trial().run().history().outages().isEmpty()) {
-      lines.addAll(List.of("durability: restart", "durability: none"));
-    }
-    // An expiry that goes wrong only under a fault or a race is no choice of the contract's.
-    if (contract.expiry() != null && scenario.faults().isEmpty() && scenario.races().isEmpty()) {
-      lines.addAll(
-          List.of(
-              "refreshOn: [write]",
-              "refreshOn: [write, read]",
-              "refreshOn: [read]",
-              "refreshOn: []",
-              "ttl: none"));
-    }
+  private static Optional<String> allowing(
+      Rig rig, @Nullable Engine engine, Investigator.Case found) {
     Call witness = found.violation().witness();
-    if (witness != null && witness.ok() && !witness.kind().writes()) {
-      if (scenario.races().isEmpty()) {
-        addAnswers(witness, lines);
-      }
-      // A weak level cannot see a missed expiry, which is not the same as allowing it.
-      if (found.violation().anomaly() != Anomaly.MISSED_EXPIRY) {
-        addConsistencies(witness, lines);
-      }
-    }
-    if (!scenario.races().isEmpty()) {
-      lines.add("concurrentCalls: false");
-    }
-    return lines;
+    Relaxations relaxations = new Relaxations(rig, engine, found);
+    return Stream.ofNullable(witness)
+        .flatMap(call -> new OtherContracts(rig, found, call).keys().stream())
+        .flatMap(key -> relaxations.fitting(key).stream())
+        .findFirst();
   }
 
-  private void addAnswers(Call witness, List<String> lines) {
-    lines.addAll(List.of("numbers: double", "numbers: float"));
-    Set<String> added = new TreeSet<>(contract.fields().addedKeys());
-    witness.answer().messages().forEach(message -> added.addAll(message.metadata().keySet()));
-    witness.answer().hits().forEach(hit -> added.addAll(hit.record().metadata().keySet()));
-    Inventory.of(scenario.operations())
-        .maps()
-        .forEach(
-            map ->
-                map.keySet()
-                    .forEach(
-                        key -> {
-                          if (!contract.fields().addedKeys().contains(key)) {
-                            added.remove(key);
-                          }
-                        }));
-    lines.add("addedKeys: " + Json.line(Json.tree(added)));
-    // With a single item left, a limit would excuse any lost write.
-    int size = witness.answer().texts().size();
-    if (size > 2) {
-      lines.add((contract.memory() == Memory.CONVERSATION ? "window: " : "listCap: ") + size);
-    }
-    if (contract.memory() == Memory.LONG_TERM) {
-      lines.addAll(
-          List.of(
-              "repeatedId: merge",
-              "repeatedId: ignore",
-              "repeatedId: replace",
-              "metadataUpdate: either",
-              "sharedAcross: [sessions, agents]",
-              "sharedAcross: [sessions]",
-              "sharedAcross: [agents]",
-              "sharedAcross: []"));
-    }
-    // A ranking that goes wrong only on odd input may fit another one by chance.
-    if (found.violation().anomaly() == Anomaly.WRONG_SEARCH
-        && scenario.operations().stream().allMatch(op -> Unusual.in(op).isEmpty())) {
-      lines.addAll(List.of("metric: cosine", "metric: l2"));
-      IntStream.range(0, 10).forEach(tenths -> lines.add("threshold: 0." + tenths));
+  private Optional<String> fitting(Key key) {
+    return key.values().stream()
+        .filter(value -> with(key, value).filter(other -> fits(key, other)).isPresent())
+        .findFirst()
+        .map(value -> key.name() + ": " + value + "  # " + key.cost());
+  }
+
+  /** Empty if that is no contract, or one that cannot be tested on this layer. */
+  private Optional<Rig> with(Key key, String value) {
+    try {
+      return Optional.of(
+          rig.withContract(Contracts.with(rig.contract(), key.name() + ": " + value)));
+    } catch (SetupException unfit) {
+      return Optional.empty();
     }
   }
 
-  private void addConsistencies(Call witness, List<String> lines) {
-    Map<String, String> levels = new TreeMap<>();
-    contract
-        .visibility()
-        .reads()
-        .forEach((kind, level) -> levels.put(kind.spelling(), Words.of(level)));
-    Function<String, String> with =
-        level -> {
-          levels.put(witness.kind().spelling(), level);
-          return "consistency: " + levels.toString().replace("=", ": ");
-        };
-    // A read that is stale only after a fault has more likely swallowed an error.
-    if (found.violation().anomaly() == Anomaly.STALE_READ && scenario.faults().isEmpty()) {
-      Stream.of("1s", "5s", "1m", "1h")
-          .forEach(limit -> lines.add(with.apply("eventual") + "\ndeadline: " + limit));
+  private boolean fits(Key key, Rig other) {
+    Contract contract = other.contract();
+    if (contract.equals(rig.contract())) {
+      return false;
     }
-    if (scenario.races().isEmpty()) {
-      lines.add(with.apply("read-your-writes"));
+    if (key.changesRun()) {
+      // A case that fails only by chance may pass by chance.
+      return found.replay().reproduced() == found.replay().replays() && passes(other);
     }
+    return Checker.allows(contract, found.trial().run().history())
+        && passes(other)
+        && (key.values().size() == 1 || !isOutdone(key, contract));
+  }
+
+  /** A new run waits out deadlines, and keeps calls apart. */
+  private boolean passes(Rig other) {
+    return STRETCH_PERCENTS.stream()
+        .map(percent -> scenario.steps().stream().map(step -> stretched(step, percent)).toList())
+        .distinct()
+        .allMatch(steps -> new Trials(other).run(new Scenario(steps)).passed());
+  }
+
+  private static Step stretched(Step step, int percent) {
+    return step instanceof Step.Advance advance
+        ? new Step.Advance(Duration.ofMillis(advance.by().toMillis() * percent / 100))
+        : step;
   }
 
   /**
-   * The history must be legal, and so must a new run, which waits out deadlines and keeps calls
-   * apart.
+   * Whether the layer does something that this contract forbids, and that another value of the same
+   * key allows. Its other bugs say nothing either way, because no value allows them.
    */
-  private boolean allows(String lines) {
-    try {
-      Contract weaker = Contracts.with(contract, lines);
-      boolean changesRun = weaker.concurrentCalls() != contract.concurrentCalls();
-      return !weaker.equals(contract)
-          && (changesRun || Checker.allows(weaker, found.trial().run().history()))
-          && (!changesRun || found.replay().reproduced() == found.replay().replays())
-          && new Trials(rig.withContract(weaker)).run(scenario).passed();
-    } catch (SetupException cannotBeTested) {
-      return false;
+  private boolean isOutdone(Key key, Contract contract) {
+    List<Contract> rivals =
+        Stream.concat(Stream.of(rig), key.values().stream().flatMap(v -> with(key, v).stream()))
+            .map(Rig::contract)
+            .toList();
+    return sample().stream()
+        .filter(history -> !Checker.allows(contract, history))
+        .anyMatch(history -> rivals.stream().anyMatch(rival -> Checker.allows(rival, history)));
+  }
+
+  private List<History> sample() {
+    if (sample == null) {
+      long deadline = System.nanoTime() + SAMPLE_TIME.toNanos();
+      sample =
+          IntStream.range(0, 4 * SAMPLE_SIZE)
+              .mapToObj(index -> Generator.scenario(terms, 0, index))
+              .filter(drawn -> drawn.races().isEmpty() && isLike(drawn))
+              .limit(SAMPLE_SIZE)
+              .takeWhile(drawn -> System.nanoTime() - deadline < 0)
+              .map(new Trials(rig)::run)
+              .filter(trial -> !trial.discarded())
+              .map(trial -> trial.run().history())
+              .toList();
     }
+    return sample;
+  }
+
+  /** Only a scenario with a clock move or a fault can tell the values of their keys apart. */
+  private boolean isLike(Scenario drawn) {
+    return drawn.movesClock() == scenario.movesClock()
+        && drawn.faults().isEmpty() == terms.faults().isEmpty();
   }
 }

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.explain;
 
+import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
@@ -21,7 +22,14 @@ final class Causes {
       return Optional.empty();
     }
     Trace trace = Trace.of(contract, witness, run.requests(), wording);
-    return switch (violation.anomaly()) {
+    Anomaly anomaly = violation.anomaly();
+    Optional<Cause> swallowed =
+        anomaly.compareTo(Anomaly.LEAK) > 0 ? FaultCauses.swallowedRead(trace) : Optional.empty();
+    return swallowed.or(() -> byAnomaly(anomaly, trace));
+  }
+
+  private static Optional<Cause> byAnomaly(Anomaly anomaly, Trace trace) {
+    return switch (anomaly) {
       case LEAK -> ScopeCauses.leak(trace);
       case LOST_WRITE -> ScopeCauses.loss(trace).or(() -> interference(trace));
       case DUPLICATE -> FaultCauses.resent(trace).or(() -> interference(trace));

@@ -22,6 +22,8 @@ public record Event(
 
   public enum Type {
     CALL,
+    /** A call that is no step of its own: the repeat of a failed read, or a closing read. */
+    EXTRA_CALL,
     REQUEST,
     /** A fault that fell on the request before it. */
     FAULT,
@@ -31,7 +33,11 @@ public record Event(
 
     /** Whether it counts as one of a finding's steps. */
     public boolean numbered() {
-      return this != REQUEST && this != RETURN;
+      return this != EXTRA_CALL && this != REQUEST && this != RETURN;
+    }
+
+    public boolean calls() {
+      return this == CALL || this == EXTRA_CALL;
     }
   }
 

@@ -40,10 +40,23 @@ public record Explanation(
                 contract, run, violation, wording, cause.map(Cause::evidence).orElse(List.of()))
             .phases(),
         witness == null ? "" : Show.operation(witness.operation()),
-        witness == null ? "" : Narration.result(witness),
+        witness == null ? "" : wording.result(witness),
         violation.allowed(),
         cause.map(Cause::seen).orElse(""),
         cause.map(Cause::remedy).orElse(""));
+  }
+
+  /** The same wrong search, by a layer that never had a text embedded. */
+  public Explanation withoutEmbedder() {
+    return new Explanation(
+        "search differs from what RecallCheck's embedder gives, which the layer never asked",
+        clients,
+        phases,
+        witness,
+        read,
+        allowed,
+        "the layer never asked RecallCheck's embedder, so it ranks in a way of its own. Give it the embedder of its context, or that embedder's URL and model",
+        "Searches are judged by the vectors of that embedder, so the adapter must put it in the place of the layer's own model.");
   }
 
   /** A client's name. */

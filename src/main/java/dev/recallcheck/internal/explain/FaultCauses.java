@@ -1,6 +1,8 @@
 package dev.recallcheck.internal.explain;
 
+import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.scenario.Fault;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -35,6 +37,43 @@ final class FaultCauses {
         .filter(lost -> repeats(trace, lost).findAny().isEmpty())
         .flatMap(lost -> lost.call().ok() ? swallowed(trace, lost) : half(trace, lost))
         .findFirst();
+  }
+
+  /** A call went on as if the store held nothing, because it could not read it. */
+  static Optional<Cause> swallowedRead(Trace trace) {
+    String remedy = "Let the error reach the caller. A read that failed is not an empty answer.";
+    return trace
+        .where(lost -> lost.request().fault() != null && lost.call().ok() && trace.inScope(lost))
+        .filter(
+            lost ->
+                lost.reads()
+                    || (!lost.call().kind().writes() && !lost.request().exchange().writes()))
+        .filter(lost -> repeats(trace, lost).noneMatch(r -> r.payload().equals(lost.payload())))
+        .findFirst()
+        .map(
+            lost ->
+                new Cause(
+                    "%s swallows an error: it returns as if all were well, although its %s failed and was not sent again"
+                        .formatted(lost.call().kind().spelling(), trace.verb(lost)),
+                    remedy,
+                    lost))
+        .or(() -> onDeadConnection(trace, remedy));
+  }
+
+  /** A request on a connection that a restart has cut never comes as far as the gate. */
+  private static Optional<Cause> onDeadConnection(Trace trace, String remedy) {
+    Call read = trace.witness();
+    boolean unheard =
+        !read.kind().writes()
+            && read.answer().texts().isEmpty()
+            && !trace.accesses().isEmpty()
+            && !trace.any(access -> access.call().equals(read))
+            && trace.wording().history().outages().stream()
+                .anyMatch(outage -> outage.at().order() < read.start().order());
+    String seen =
+        "%s swallows an error or answers from a cache: it returns nothing, and none of its requests reached the server after that had restarted"
+            .formatted(read.kind().spelling());
+    return unheard ? Optional.of(new Cause(seen, remedy, List.of())) : Optional.empty();
   }
 
   private static Stream<Access> repeats(Trace trace, Access lost) {

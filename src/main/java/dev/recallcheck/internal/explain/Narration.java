@@ -14,8 +14,10 @@ import dev.recallcheck.internal.scenario.Step.Invoke;
 import dev.recallcheck.internal.shrink.Failure;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Puts the calls, requests and faults of a failing run in order. */
 final class Narration {
@@ -40,22 +42,34 @@ final class Narration {
 
   /** The steps up to the one that shows the anomaly. */
   List<Phase> phases() {
-    List<Step> steps = new ArrayList<>(new Failure(run.scenario(), violation).trimmed().steps());
-    Call witness = violation.witness();
-    if (witness != null && witness.step() == Call.CLOSING) {
-      steps.add(new Invoke(Call.CLOSING, witness.client(), witness.operation()));
-    }
+    List<Step> steps = new Failure(run.scenario(), violation).trimmed().steps();
     List<Phase> phases = new ArrayList<>();
     for (int i = 0; i < steps.size(); i++) {
       Step step = steps.get(i);
-      List<Invoke> next = i + 1 < steps.size() ? steps.get(i + 1).invokes() : List.of();
-      phases.add(step.invokes().isEmpty() ? interlude(step, next) : calls(step));
+      if (step instanceof Step.Race race) {
+        phases.add(race(race));
+      } else if (step instanceof Invoke invoke) {
+        attempts(invoke, Phase.Mode.ALONE).forEach(events -> phases.add(alone(events)));
+      } else {
+        Stream<Integer> next =
+            i + 1 < steps.size()
+                ? steps.get(i + 1).invokes().stream().map(Invoke::id)
+                : Stream.of(Call.CLOSING);
+        phases.add(interlude(step, next.flatMap(id -> callsOf(id).stream()).toList()));
+      }
+    }
+    Call witness = violation.witness();
+    if (witness != null && witness.step() == Call.CLOSING) {
+      for (Call call : withoutRepeats(callsOf(Call.CLOSING))) {
+        Invoke invoke = new Invoke(Call.CLOSING, call.client(), call.operation());
+        phases.add(alone(events(invoke, List.of(call), !call.equals(witness), Phase.Mode.ALONE)));
+      }
     }
     phases.removeIf(phase -> phase.events().isEmpty());
     return phases;
   }
 
-  private Phase interlude(Step step, List<Invoke> next) {
+  private Phase interlude(Step step, List<Call> next) {
     String text = "";
     if (step instanceof Step.Advance advance) {
       text = "the clock moves on by " + Show.duration(advance.by());
@@ -68,7 +82,7 @@ final class Narration {
     // It has no moment of its own, so it ends where the next call begins.
     List<Event.State> after =
         next.stream()
-            .flatMap(invoke -> callsOf(invoke).stream().map(Call::start))
+            .map(Call::start)
             .min(Comparator.comparingLong(Moment::order))
             .map(at -> states.after(new Moment(at.order() - 1, at.clock(), at.drift(), at.wall())))
             .orElse(List.of());
@@ -77,54 +91,77 @@ final class Narration {
         List.of(new Event(Event.Type.INTERLUDE, 0, text, "", false, false, after)));
   }
 
-  private Phase calls(Step step) {
-    Phase.Mode mode =
-        step instanceof Step.Race race
-            ? race.mode() == Step.Mode.FREE ? Phase.Mode.FREE : Phase.Mode.GATED
-            : Phase.Mode.ALONE;
-    return new Phase(
-        mode,
-        step.invokes().stream()
-            .flatMap(invoke -> events(invoke, mode).stream())
-            .sorted(Comparator.comparingLong(Timed::order))
-            .map(Timed::event)
-            .toList());
+  private static Phase alone(List<Timed> events) {
+    return phase(Phase.Mode.ALONE, events.stream());
   }
 
-  private List<Call> callsOf(Invoke invoke) {
+  private Phase race(Step.Race race) {
+    Phase.Mode mode = race.mode() == Step.Mode.FREE ? Phase.Mode.FREE : Phase.Mode.GATED;
+    return phase(
+        mode,
+        race.invokes().stream().flatMap(i -> attempts(i, mode).stream()).flatMap(List::stream));
+  }
+
+  private static Phase phase(Phase.Mode mode, Stream<Timed> events) {
+    return new Phase(
+        mode, events.sorted(Comparator.comparingLong(Timed::order)).map(Timed::event).toList());
+  }
+
+  /** The calls of a step. Of the wrong answer's own step, only those up to it. */
+  private List<Call> callsOf(int step) {
+    Call witness = violation.witness();
     return wording.history().calls().stream()
-        .filter(call -> call.step() == invoke.id())
-        .filter(call -> call.step() != Call.CLOSING || call.equals(violation.witness()))
+        .filter(call -> call.step() == step)
+        .filter(call -> witness == null || witness.step() != step || !witness.before(call))
         .toList();
   }
 
-  private List<Timed> events(Invoke invoke, Phase.Mode mode) {
-    List<Call> calls = callsOf(invoke);
-    if (calls.isEmpty()) {
-      return List.of();
+  /** A call that is made again and again with one result is shown once. */
+  private List<Call> withoutRepeats(List<Call> calls) {
+    Set<List<Object>> shown = new HashSet<>();
+    return calls.stream()
+        .filter(
+            call ->
+                shown.add(List.of(call.client(), call.operation(), wording.result(call)))
+                    || call.equals(violation.witness()))
+        .toList();
+  }
+
+  /** A read that a fault hit is made again, and each attempt is a call of its own. */
+  private List<List<Timed>> attempts(Invoke invoke, Phase.Mode mode) {
+    List<Call> calls = callsOf(invoke.id());
+    if (invoke.operation().kind().writes()) {
+      return calls.isEmpty() ? List.of() : List.of(events(invoke, calls, false, mode));
     }
-    Call witness = violation.witness();
-    boolean wrong = witness != null && witness.step() == invoke.id();
-    Call last = wrong ? Objects.requireNonNull(witness) : calls.get(calls.size() - 1);
+    return withoutRepeats(calls).stream()
+        .map(call -> events(invoke, List.of(call), !call.equals(calls.get(0)), mode))
+        .toList();
+  }
+
+  private List<Timed> events(Invoke invoke, List<Call> calls, boolean extra, Phase.Mode mode) {
+    Call last = calls.get(calls.size() - 1);
+    boolean wrong = last.equals(violation.witness());
     String text =
         invoke.calls().size() > 1
             ? Show.operation(invoke.operation()) + " and " + (invoke.count() - 1) + " more like it"
             : Show.operation(last.operation());
     int client = invoke.client();
-    boolean detailed =
-        mode == Phase.Mode.GATED || (mode == Phase.Mode.ALONE && invoke.strike() != null);
+    boolean faulted =
+        (invoke.strike() != null && !extra) || last.outcome() instanceof Outcome.Unknown;
+    boolean detailed = mode == Phase.Mode.GATED || (mode == Phase.Mode.ALONE && faulted);
+    Event.Type type = extra ? Event.Type.EXTRA_CALL : Event.Type.CALL;
     List<Timed> events = new ArrayList<>();
     events.add(
         new Timed(
             calls.get(0).start().order(),
-            new Event(Event.Type.CALL, client, text, "", false, wrong, List.of())));
+            new Event(type, client, text, "", false, wrong, List.of())));
     List<Request> requests =
         run.requests().stream()
             .filter(request -> calls.stream().anyMatch(call -> Access.isOf(call, request)))
-            .filter(request -> request.order() <= last.end().order())
             .toList();
-    addRequests(requests, !detailed, events);
-    String result = result(last);
+    Step.Strike strike = invoke.strike();
+    addRequests(requests, !detailed, strike != null && strike.orderly(), events);
+    String result = wording.result(last);
     boolean minor = detailed ? result.isEmpty() && !invoke.split() : mode == Phase.Mode.ALONE;
     events.add(
         new Timed(
@@ -134,7 +171,8 @@ final class Narration {
     return events;
   }
 
-  private void addRequests(List<Request> requests, boolean minor, List<Timed> events) {
+  private void addRequests(
+      List<Request> requests, boolean minor, boolean orderly, List<Timed> events) {
     for (int i = 0; i < requests.size(); i++) {
       Request request = requests.get(i);
       Fault fault = request.fault();
@@ -149,7 +187,9 @@ final class Narration {
         events.add(at(request, Event.Type.REQUEST, text, "", minor, false));
       }
       if (fault != null) {
-        events.add(at(request, Event.Type.FAULT, describe(fault), "", false, false));
+        boolean drops = fault == Fault.DROP_REQUEST || fault == Fault.DROP_REPLY;
+        String ending = drops ? ", and the connection is " + (orderly ? "closed" : "reset") : "";
+        events.add(at(request, Event.Type.FAULT, describe(fault) + ending, "", false, false));
       }
     }
   }
@@ -158,20 +198,6 @@ final class Narration {
       Request request, Event.Type type, String text, String reply, boolean minor, boolean marked) {
     return new Timed(
         request.order(), new Event(type, request.client(), text, reply, minor, marked, List.of()));
-  }
-
-  /** How a call ended; empty if it returned nothing. */
-  static String result(Call call) {
-    Outcome outcome = call.outcome();
-    if (outcome instanceof Outcome.Ok ok) {
-      return Show.answer(call.kind(), ok.answer());
-    }
-    if (outcome instanceof Outcome.Unknown) {
-      return "unknown";
-    }
-    return outcome instanceof Outcome.Hung
-        ? "never ends"
-        : outcome instanceof Outcome.Threw ? "throws" : "rejected";
   }
 
   private static String describe(Fault fault) {

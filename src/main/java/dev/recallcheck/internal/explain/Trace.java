@@ -19,7 +19,7 @@ record Trace(Contract contract, Call witness, List<Access> accesses, Wording wor
   static Trace of(Contract contract, Call witness, List<Request> requests, Wording wording) {
     List<Access> accesses =
         wording.history().calls().stream()
-            .filter(call -> call.step() != Call.CLOSING || call.equals(witness))
+            .filter(call -> !witness.before(call))
             .flatMap(
                 call ->
                     requests.stream()

@@ -34,6 +34,8 @@ final class Wording implements Rewrite {
   /** A shorter id or secret would be found inside other words. */
   private static final int SHORTEST_UNIQUE = 6;
 
+  private static final int LONGEST_IDS = 100;
+
   private static final Pattern UUID =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
   private static final Pattern CUT_ID = Pattern.compile("(rc)?[0-9a-f-]{6,36}(?=\\.\\.\\.$)");
@@ -165,6 +167,24 @@ final class Wording implements Rewrite {
         witness,
         worded.allowed(),
         found.outdated());
+  }
+
+  /** How a call of {@link #history} ended; empty if it returned nothing worth showing. */
+  String result(Call call) {
+    if (call.answer() instanceof Answer.Ids given && !given.ids().equals(call.operation().ids())) {
+      List<String> ids = given.ids().stream().map(id -> Show.name(line(id))).toList();
+      return ids.size() == 1 ? ids.get(0) : Show.cut(ids.toString(), LONGEST_IDS);
+    }
+    Outcome outcome = call.outcome();
+    if (outcome instanceof Outcome.Ok ok) {
+      return Show.answer(call.kind(), ok.answer());
+    }
+    if (outcome instanceof Outcome.Unknown) {
+      return "unknown";
+    }
+    return outcome instanceof Outcome.Hung
+        ? "never ends"
+        : outcome instanceof Outcome.Threw ? "throws" : "rejected";
   }
 
   /** A request, a reply or an error message, fit to show. */

@@ -63,10 +63,12 @@ final class Lanes {
 
   private void phase(Phase phase) {
     for (Event event : phase.events()) {
-      if (event.type() == Event.Type.CALL) {
+      if (event.type().calls()) {
         running.add(event.client());
       }
-      String kind = Words.of(event.type()) + (event.marked() ? " marked" : "");
+      String kind =
+          (event.type().calls() ? "call" : Words.of(event.type()))
+              + (event.marked() ? " marked" : "");
       html.tag("li", () -> row(event), "class", "row " + kind);
       if (event.type() == Event.Type.RETURN) {
         running.remove(event.client());
@@ -113,7 +115,7 @@ final class Lanes {
 
   private void words(Event event) {
     switch (event.type()) {
-      case CALL -> aloud(" calls ").tag("code", event.text());
+      case CALL, EXTRA_CALL -> aloud(" calls ").tag("code", event.text());
       case REQUEST -> {
         aloud(event.marked() ? " sends, as part of the likely cause, " : " sends ");
         html.tag("code", event.text());

@@ -53,9 +53,9 @@ public final class Transcript {
   private void alone(List<Event> events) {
     Event first = events.get(0);
     Event last = events.get(events.size() - 1);
-    boolean named = first.type() == Event.Type.CALL && explanation.clients().size() > 1;
+    boolean named = first.type().calls() && explanation.clients().size() > 1;
     line(
-        true,
+        first.type().numbered(),
         first.text()
             + (named ? " by " + Explanation.letter(first.client()) : "")
             + (last.minor() && !last.reply().isEmpty() ? " -> " + last.reply() : ""));
@@ -100,7 +100,7 @@ public final class Transcript {
   private static String text(Event event) {
     String reply = event.reply();
     return switch (event.type()) {
-      case CALL, INTERLUDE -> event.text();
+      case CALL, EXTRA_CALL, INTERLUDE -> event.text();
       case FAULT -> "  " + event.text();
       case RETURN -> "  -> " + (reply.isEmpty() ? "done" : reply);
       case REQUEST ->

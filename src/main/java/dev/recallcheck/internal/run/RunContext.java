@@ -19,6 +19,10 @@ public record RunContext(
     @Override Clock clock,
     @Override Embedder embedder)
     implements Context {
+  public RunContext {
+    embedder = rig.supplies().watched(embedder);
+  }
+
   @Override
   public String host() {
     return "127.0.0.1";

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.run;
 
+import dev.recallcheck.adapter.Embedder;
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.embeddings.EmbeddingsEndpoint;
@@ -14,6 +15,38 @@ import org.jspecify.annotations.Nullable;
 public final class Supplies implements AutoCloseable {
   private @Nullable EmbeddingsEndpoint endpoint;
   private @Nullable Scratch scratch;
+  private volatile boolean embedded;
+
+  /** Whether any instance of the layer has had a text embedded, by a call or over HTTP. */
+  public synchronized boolean embedded() {
+    return embedded || (endpoint != null && endpoint.uses() > 0);
+  }
+
+  /** The same embedder, whose use counts toward {@link #embedded}. */
+  Embedder watched(Embedder embedder) {
+    return new Embedder() {
+      @Override
+      public String model() {
+        return embedder.model();
+      }
+
+      @Override
+      public int dimensions() {
+        return embedder.dimensions();
+      }
+
+      @Override
+      public float[] embed(String text) {
+        embedded = true;
+        return embedder.embed(text);
+      }
+
+      @Override
+      public Embedder forModel(String model) {
+        return watched(embedder.forModel(model));
+      }
+    };
+  }
 
   synchronized URI embedderUrl() {
     if (endpoint == null) {
