@@ -8,7 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.ConversationMemory;
+import dev.recallcheck.adapter.Hit;
+import dev.recallcheck.adapter.LongTermMemory;
+import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.engine.Engine;
 import dev.recallcheck.internal.engine.Replay;
 import dev.recallcheck.internal.generate.Terms;
@@ -26,7 +30,9 @@ import dev.recallcheck.internal.server.ServerSpec;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
@@ -39,6 +45,7 @@ import org.redisson.api.RMapCache;
 import org.redisson.api.RedissonClient;
 import org.redisson.config.Config;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.params.ZRangeParams;
 
 /** The verdicts on layers that keep their deadlines in different ways, and by different clocks. */
 class ExpiryTest {
@@ -60,6 +67,12 @@ class ExpiryTest {
     return new Step.Invoke(id, 0, new Operation.ReadHistory(ALICE, null));
   }
 
+  private static Engine start(Adapter.Factory<?> layer, Contract contract) {
+    Subject subject =
+        new Subject(JavaLayer.opener(layer), JavaLayer.opener(layer), Subject.Topology.SHARED);
+    return Engine.start(subject, ServerSpec.of(ServerKind.REDIS), contract, System.err::println);
+  }
+
   /** Of a read on each side of a deadline, with the clock moved already before the write. */
   private static String verdict(Adapter.Factory<ConversationMemory> layer, String ttl) {
     Contract contract = Contracts.parse(contract(ttl), "test");
@@ -69,10 +82,7 @@ class ExpiryTest {
     Scenario scenario =
         new Scenario(
             List.of(gone, append(1), alive, read(2), append(3), rest, read(4), alive, read(5)));
-    Subject subject =
-        new Subject(JavaLayer.opener(layer), JavaLayer.opener(layer), Subject.Topology.SHARED);
-    try (Engine engine =
-        Engine.start(subject, ServerSpec.of(ServerKind.REDIS), contract, System.err::println)) {
+    try (Engine engine = start(layer, contract)) {
       Replay replay = engine.replay(scenario, 1);
       if (replay.example() != null) {
         return Words.of(replay.example().failure().orElseThrow().anomaly());
@@ -226,6 +236,65 @@ class ExpiryTest {
             };
 
     assertThat(verdict(stamping, ttl)).isEqualTo(heeds ? NOT_EXERCISED : "missed-expiry");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"EXPIRE, not exercised", "ECHO, missed-expiry"})
+  void aCopyInTheProcessIsNotBlamedIfRedisLetsTheDataGo(String command, String verdict) {
+    String write = "push() redis.pcall('%s', key, 3600)".formatted(command);
+    Adapter.Factory<ConversationMemory> caching =
+        context -> {
+          ConversationMemory store = new TimedMemory(write, RANGE).layer(false).open(context);
+          Map<String, List<Message>> copies = new HashMap<>();
+          return new ListMemory(context) {
+            @Override
+            public void append(String user, String session, List<Message> messages)
+                throws Exception {
+              store.append(user, session, messages);
+              copies.put(key(user, session), store.history(user, session));
+            }
+
+            @Override
+            public List<Message> history(String user, String session) throws Exception {
+              return copies.getOrDefault(key(user, session), store.history(user, session));
+            }
+          };
+        };
+
+    assertThat(verdict(caching, "1h")).isEqualTo(verdict);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, IMPOSSIBLE", "false, FREE"})
+  void deadlinesInScoresAreNoticedBesideATimeToLiveOnTheWholeSet(
+      boolean heeds, Terms.ClockMoves moves) {
+    Adapter.Factory<LongTermMemory> scored =
+        context ->
+            new LongTermMemory() {
+              @Override
+              public String put(Caller caller, MemoryRecord record) {
+                try (Jedis redis = new Jedis(context.host(), context.port())) {
+                  redis.zadd(caller.user(), System.currentTimeMillis() + 3.6e6, record.text());
+                  redis.expire(caller.user(), 3600);
+                  return record.id();
+                }
+              }
+
+              @Override
+              public List<Hit> search(Caller caller, Query query) {
+                double from = heeds ? System.currentTimeMillis() : 0;
+                try (Jedis redis = new Jedis(context.host(), context.port())) {
+                  return redis.zrange(caller.user(), new ZRangeParams(from, 1e18)).stream()
+                      .map(text -> new Hit(new MemoryRecord(text, text)))
+                      .toList();
+                }
+              }
+            };
+    Contract contract = Contracts.parse("{memory: long-term, ttl: 1h, refreshOn: []}", "test");
+
+    try (Engine engine = start(scored, contract)) {
+      assertThat(engine.terms(Set.of()).clock()).isEqualTo(moves);
+    }
   }
 
   @Test

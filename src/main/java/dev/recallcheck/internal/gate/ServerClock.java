@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
  * runs, so the work is done there, by Lua in front of the layer's script or around its command.
  */
 final class ServerClock {
+  private static final Set<String> RUN_SCRIPTS = Keywords.of("EVAL EVAL_RO EVALSHA EVALSHA_RO");
   private static final Set<String> TELL_TIME =
       Keywords.of("TIME EXPIRETIME PEXPIRETIME HEXPIRETIME HPEXPIRETIME");
 
@@ -121,7 +122,7 @@ final class ServerClock {
       shift.unreachable();
     } else if (name.equals("SCRIPT") && command.word(1).equals("LOAD") && command.size() == 3) {
       remember(command.bytes(2));
-    } else if (name.matches("EVAL(SHA)?(_RO)?") && command.size() > 2) {
+    } else if (RUN_SCRIPTS.contains(name) && command.size() > 2) {
       return script(command, ahead);
     }
     boolean adds = name.equals("XADD") && command.size() < MOST_ARGUMENTS;
@@ -137,9 +138,13 @@ final class ServerClock {
   }
 
   private static String remember(byte[] script) {
-    String text = new String(script, ISO_8859_1);
-    String kept = MAY_USE_TIME.matcher(text).find() ? text : "";
-    SCRIPTS.put(Scripts.digest(script), kept);
+    String digest = Scripts.digest(script);
+    String kept = SCRIPTS.get(digest);
+    if (kept == null) {
+      String text = new String(script, ISO_8859_1);
+      kept = MAY_USE_TIME.matcher(text).find() ? text : "";
+      SCRIPTS.put(digest, kept);
+    }
     return kept;
   }
 

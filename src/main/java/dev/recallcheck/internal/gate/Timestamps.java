@@ -25,8 +25,11 @@ import java.util.regex.Pattern;
 public record Timestamps(long seconds, Duration reach) {
   private static final Pattern DATE =
       Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)([T ])(\\d\\d:\\d\\d:\\d\\d)");
+
+  /** Digits inside a hexadecimal id are no number. */
   private static final Pattern NUMBER =
-      Pattern.compile("(?<!\\d)(\\d{1,19}(?:\\.\\d{1,20})?)(?:[eE]\\+?(\\d\\d?))?(?!\\d)");
+      Pattern.compile(
+          "(?<!\\p{XDigit})(\\d{1,19}(?:\\.\\d{1,20})?)(?:[eE]\\+?(\\d\\d?))?(?!\\p{XDigit})");
 
   Timestamps reversed() {
     return new Timestamps(-seconds, reach);

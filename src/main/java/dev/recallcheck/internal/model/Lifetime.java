@@ -97,11 +97,6 @@ public final class Lifetime {
         : List.of(cell.content(), Content.EMPTY);
   }
 
-  /** The same for a call of whose start only the clock is known. */
-  public List<Cell> step(Cell cell, Effect effect, long since, Moment end) {
-    return step(cell, effect, since, new Moment(0, since, 0, 999), end);
-  }
-
   /** The cells that may follow an effect of a call; none if it is impossible. */
   public List<Cell> step(Cell cell, Effect effect, long since, Moment start, Moment end) {
     List<Cell> next = new ArrayList<>(2);

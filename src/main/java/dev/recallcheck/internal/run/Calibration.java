@@ -13,6 +13,8 @@ import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.server.ServerKind;
@@ -21,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +33,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Calibration {
   private static final long POLL_MILLIS = 50;
+  private static final String SHORT_TTL = "a ttl of at most " + Show.duration(Timing.LONGEST_WAIT);
+  private static final String DECLARE =
+      ", and that cannot be moved. Let it take the time from its context and declare the feature clock, or test it with "
+          + SHORT_TTL;
+  private static final String IN_FUNCTION =
+      "a Redis function of the layer uses the server's clock, which cannot be moved there. Test it without the feature clock, and with "
+          + SHORT_TTL;
 
   private volatile boolean movesServerClock;
   private volatile boolean hasTimedFunction;
@@ -58,7 +68,7 @@ public final class Calibration {
     if (rig.timing() == Timing.SERVER) {
       withoutDeclaredClock(rig, experiments);
     } else if (hasTimedFunction && !experiments.misses().equals(new Misses(false, false, false))) {
-      noteFunction(rig);
+      note(rig, IN_FUNCTION);
     }
   }
 
@@ -78,20 +88,16 @@ public final class Calibration {
     boolean ownClock = experiments.heedsItsOwnTimes(!plain.stayed());
     movesServerClock = false;
     if (ownClock) {
-      rig.obstacles()
-          .note(
-              Obstacles.Topic.EXPIRY,
-              "the layer keeps its deadlines by its own clock, which cannot be moved. Let it take the time from its context and declare the feature clock, or test it with a ttl of at most 10s");
+      note(rig, "the layer keeps its deadlines by its own clock" + DECLARE);
     } else if (hasTimedFunction) {
-      noteFunction(rig);
+      note(rig, IN_FUNCTION);
+    } else if (plain.stayed() && experiments.keepsOnlyACopy()) {
+      note(rig, "the layer keeps a copy in its process, by its own clock if by any" + DECLARE);
     }
   }
 
-  private static void noteFunction(Rig rig) {
-    rig.obstacles()
-        .note(
-            Obstacles.Topic.EXPIRY,
-            "a Redis function of the layer uses the server's clock, which cannot be moved there. Test it without the feature clock, and with a ttl of at most 10s");
+  private static void note(Rig rig, String reason) {
+    rig.obstacles().note(Obstacles.Topic.EXPIRY, reason);
   }
 
   /** Whether a clock move changes what the gate sends to the server. */
@@ -181,10 +187,24 @@ public final class Calibration {
         pretended = new Timestamps(gone.toSeconds() + 2, reach);
         execution.runAlso(whenWriting ? laterWrites() : List.of());
         execution.runAlso(List.of(read(4, 1)));
-        List<Call> calls = execution.result().history().calls();
-        return calls.get(calls.size() - 1).ok() && !execution.broken() && !showed(execution, 4, 1);
+        return lacked(execution, 4, 1);
       } finally {
         pretended = null;
+      }
+    }
+
+    /** Whether Redis lets the data go, and only the instance that has seen it still shows it. */
+    boolean keepsOnlyACopy() {
+      if (!lag.isZero()) {
+        // The copy may last only until the deadline, and the search waits that out.
+        return false;
+      }
+      Step reopen = new Step.Disrupt(Fault.REOPEN, null);
+      List<Step> steps =
+          List.of(write(1), read(2, 1), new Step.Advance(gone), read(3, 1), reopen, read(4, 1));
+      try (Execution execution = Execution.watched(rig, new Scenario(steps))) {
+        execution.runSteps();
+        return showed(execution, 3, 1) && lacked(execution, 4, 1);
       }
     }
 
@@ -200,8 +220,17 @@ public final class Calibration {
     }
 
     private boolean showed(Execution execution, int read, int write) {
+      return answers(execution, read).anyMatch(texts -> texts.contains(text(write)));
+    }
+
+    private boolean lacked(Execution execution, int read, int write) {
+      return answers(execution, read).anyMatch(texts -> !texts.contains(text(write)));
+    }
+
+    private Stream<List<String>> answers(Execution execution, int read) {
       return execution.result().history().calls().stream()
-          .anyMatch(call -> call.step() == read && call.answer().texts().contains(text(write)));
+          .filter(call -> call.step() == read && call.ok())
+          .map(call -> call.answer().texts());
     }
 
     private String text(int write) {
