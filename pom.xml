@@ -103,6 +103,13 @@
       <version>2.0.20</version>
       <optional>true</optional>
     </dependency>
+    <!-- Only for the listener that names a check after its test case. A user's test run brings
+         its own. -->
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>

@@ -31,7 +31,8 @@ import net.jqwik.api.Arbitrary;
  * }</pre>
  *
  * <p>The property passes if the layer keeps its contract. If its key leaves out the user, it fails
- * with a {@code leak}, which jqwik shrinks to two steps.
+ * with a {@code leak}, which jqwik shrinks to two steps. Surefire runs the class only if its name
+ * ends in {@code Test}.
  */
 public final class RecallArbitraries {
   private RecallArbitraries() {}

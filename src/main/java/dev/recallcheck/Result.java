@@ -2,7 +2,9 @@ package dev.recallcheck;
 
 import dev.recallcheck.internal.engine.Status;
 import dev.recallcheck.internal.engine.Summary;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What a check came to. {@link #toString} is the full text, with every finding. */
@@ -28,6 +30,14 @@ public final class Result {
   /** How many scenarios the search ran. */
   public int scenarios() {
     return summary.tally().scenarios();
+  }
+
+  /**
+   * For each promise, declared feature, offered operation and chosen fault, how many scenarios had
+   * a read that would have shown a breach of it.
+   */
+  public Map<String, Integer> evidence() {
+    return Collections.unmodifiableMap(summary.tally().witnesses().counts());
   }
 
   /** The seed that gives the same scenarios again. */

@@ -1,28 +1,21 @@
 package dev.recallcheck.internal.engine;
 
 import dev.recallcheck.internal.generate.AwkwardValues;
-import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.run.Obstacles;
 import dev.recallcheck.internal.run.Rig;
 import dev.recallcheck.internal.scenario.Fault;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** What a check could not exercise, and why. */
 final class Gaps {
   private Gaps() {}
-
-  static Optional<String> ofShortSearch(int scenarios) {
-    return scenarios >= Generator.ROUND
-        ? Optional.empty()
-        : Optional.of(
-            "some kinds of scenario (it takes " + Generator.ROUND + " to have one of each)");
-  }
 
   static List<String> of(Rig rig, Terms terms, Set<Fault> chosen) {
     List<String> gaps = new ArrayList<>();
@@ -57,9 +50,12 @@ final class Gaps {
     if (!unchosen.isEmpty()) {
       gaps.add(Words.list(unchosen) + " (not chosen)");
     }
-    if (terms.clock() == Terms.ClockMoves.IMPOSSIBLE) {
+    Map<Obstacles.Topic, String> obstacles = rig.obstacles().reasons();
+    if (terms.clock() == Terms.ClockMoves.IMPOSSIBLE
+        && !obstacles.containsKey(Obstacles.Topic.EXPIRY)) {
       gaps.add("clock moves (the layer does not declare the clock)");
     }
+    obstacles.forEach((topic, reason) -> gaps.add(Words.of(topic) + " (" + reason + ")"));
     return gaps;
   }
 }

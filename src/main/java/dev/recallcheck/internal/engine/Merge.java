@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 
 /** Joins the results of a check's shards into one, with each bug once. */
 public final class Merge {
-  private final Tally tally = new Tally();
+  private final Tally tally = new Tally(List.of());
   private final Map<Integer, Node> byShard = new TreeMap<>();
   private final Set<String> gaps = new LinkedHashSet<>();
   private final Map<String, KnownFinding> known = new LinkedHashMap<>();
@@ -54,9 +54,6 @@ public final class Merge {
       merge.tally.addDoubt("no result of shard " + String.join(", ", missing));
       merge.gaps.add("shard " + String.join(", ", missing) + " (no result)");
     }
-    if (merge.findings.isEmpty()) {
-      Gaps.ofShortSearch(merge.tally.scenarios()).ifPresent(merge.gaps::add);
-    }
     return new Summary(
         first.required("check").text(),
         seed(first),
@@ -87,7 +84,7 @@ public final class Merge {
       throw result.error("shard " + shard(result) + " has another result in " + earlier.file());
     }
     tally.addWritten(result);
-    result.required("notExercised").list().forEach(gap -> gaps.add(Show.visible(gap.text())));
+    result.required("gaps").list().forEach(gap -> gaps.add(Show.visible(gap.text())));
     result.required("known").list().stream()
         .map(KnownFinding::read)
         .forEach(each -> known.merge(each.file(), each, (a, b) -> a.shows() ? a : b));

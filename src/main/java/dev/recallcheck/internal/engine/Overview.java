@@ -16,9 +16,10 @@ final class Overview {
   static RunPage of(Summary summary) {
     Tally tally = summary.tally();
     Map<String, List<String>> lists = new LinkedHashMap<>();
+    lists.put("Evidence", counted(summary.witnessed(), "scenario"));
     lists.put("Faults", counted(tally.faults(), "scenario"));
     lists.put("Rejected input", counted(tally.rejections(), "call"));
-    lists.put("Not exercised", Summary.withoutLogs(summary.gaps()));
+    lists.put("Not exercised", Summary.withoutLogs(summary.notExercised()));
     lists.put("Known findings", summary.known().stream().map(KnownFinding::text).toList());
     return new RunPage(
         Show.visible(summary.name()),

@@ -2,15 +2,17 @@ package dev.recallcheck.internal.engine;
 
 import dev.recallcheck.internal.ExitHook;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.evidence.Promises;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.run.Rig;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One check: replays the saved reports, then generates scenarios until a limit is reached. */
 final class Search {
@@ -18,7 +20,8 @@ final class Search {
   private final Rig rig;
   private final Settings settings;
   private final Reporter reporter;
-  private final Tally tally = new Tally();
+  private final Tally tally;
+  private final Aiming aiming;
   private final SearchClock clock = new SearchClock();
   private final Triage triage;
 
@@ -27,64 +30,106 @@ final class Search {
     this.rig = engine.rig();
     this.settings = settings;
     this.reporter = new Reporter(engine, settings);
+    this.tally = new Tally(Promises.of(terms()));
+    this.aiming = new Aiming(tally.witnesses());
     this.triage = new Triage(engine, settings, reporter, tally, clock, this::inTime);
   }
 
   Summary run(Map<Path, Report> saved) {
-    Terms terms = engine.terms(settings.faults());
-    List<String> gaps = new CopyOnWriteArrayList<>(Gaps.of(rig, terms, settings.faults()));
+    List<String> ending = new ArrayList<>();
     settings.watcher().began(this::progress);
-    try (ExitHook unused = new ExitHook(() -> interrupt(gaps))) {
+    try (ExitHook unused = new ExitHook(this::interrupt)) {
       triage.replay(saved);
-      search(terms);
-      // A merge knows how many scenarios all shards have run.
-      if (settings.shard() == null && triage.findings().isEmpty()) {
-        Gaps.ofShortSearch(tally.scenarios()).ifPresent(gaps::add);
-      }
+      search();
     } catch (SetupException e) {
       if (triage.findings().isEmpty()) {
         throw e;
       }
-      gaps.add("the rest of the search (" + e.getMessage() + ")");
+      ending.add("the rest of the search (" + e.getMessage() + ")");
     } finally {
       settings.watcher().ended();
     }
-    Summary summary = summary(gaps);
+    Summary summary = summary(ending);
     reporter.saveResult(summary);
     return summary;
   }
 
-  private void search(Terms terms) {
-    try (Workers workers = new Workers(engine, settings, terms)) {
-      while (!(settings.first() && !triage.findings().isEmpty())) {
-        Optional<Workers.Played> played = clock.counting(() -> workers.next(inTime()));
-        if (played.isEmpty()) {
-          return;
-        }
-        consider(played.get(), workers);
+  /** They may change, as the runs show what this set-up cannot do. */
+  private Terms terms() {
+    return engine.terms(settings.faults());
+  }
+
+  private void search() {
+    try (Workers workers = new Workers(engine, settings)) {
+      boolean more = true;
+      while (more && !(settings.first() && !triage.findings().isEmpty())) {
+        more = aim(workers) || draw(workers);
       }
+      tally.witnesses().endedBy(limit(workers));
     }
   }
 
-  private Summary summary(List<String> gaps) {
-    String server = rig.server().description();
+  private Witnesses.Limit limit(Workers workers) {
+    if (settings.time() == null) {
+      return settings.scenarios() == null ? Witnesses.Limit.DEFAULT : Witnesses.Limit.SCENARIOS;
+    }
+    return inTime() && !workers.skipped() ? Witnesses.Limit.SCENARIOS : Witnesses.Limit.TIME;
+  }
+
+  /** Runs the next generated scenario, and says whether there was one. */
+  private boolean draw(Workers workers) {
+    Optional<Workers.Played> played = clock.counting(() -> workers.next(inTime(), timeLeft()));
+    played.ifPresent(each -> consider(each, workers));
+    return played.isPresent();
+  }
+
+  /** Runs a scenario that is aimed at a promise without a witness, if one is due. */
+  private boolean aim(Workers workers) {
+    if (!triage.findings().isEmpty()
+        || !settings.aims(rig.server().kind(), clock.searched(), tally.scenarios())) {
+      return false;
+    }
+    tally.witnesses().excuse(rig.obstacles());
+    Aiming.Aimed aimed = aiming.next(terms()).orElse(null);
+    if (aimed != null) {
+      int repeats = tally.repeats();
+      clock
+          .counting(() -> workers.play(aimed.scenario(), timeLeft()))
+          .ifPresent(played -> consider(played, workers));
+      if (tally.repeats() > repeats) {
+        tally.witnesses().excuse(aimed.promise(), "its scenario meets a known finding");
+      }
+    }
+    return aimed != null;
+  }
+
+  private @Nullable Duration timeLeft() {
+    Duration time = settings.time();
+    return time == null ? null : time.minus(clock.searched());
+  }
+
+  private Summary summary(List<String> ending) {
+    tally.witnesses().excuse(rig.obstacles());
+    List<String> gaps = new ArrayList<>(Gaps.of(rig, terms(), settings.faults()));
+    gaps.addAll(triage.gaps());
+    gaps.addAll(ending);
     return new Summary(
         settings.name(),
         settings.seed(),
         settings.shard(),
-        server,
+        rig.server().description(),
         clock.searched(),
         tally,
-        Stream.concat(gaps.stream(), triage.gaps().stream()).toList(),
+        gaps,
         triage.findings(),
         triage.known());
   }
 
-  private void interrupt(List<String> gaps) {
+  private void interrupt() {
+    triage.interrupt();
     synchronized (tally) {
       tally.addDoubt("interrupted");
-      gaps.add("the rest of the search (interrupted)");
-      settings.watcher().interrupted(summary(gaps));
+      settings.watcher().interrupted(summary(List.of("the rest of the search (interrupted)")));
     }
   }
 
@@ -100,17 +145,13 @@ final class Search {
 
   private void consider(Workers.Played played, Workers workers) {
     List<Trial> runs = played.runs();
-    tally.add(played.scenario(), runs);
+    clock.count(() -> tally.add(played.scenario(), runs));
     Trial trial = runs.get(runs.size() - 1);
     if (trial.failure().isEmpty()) {
       tally.addLapse(trial.run());
       return;
     }
-    clock.counting(
-        () -> {
-          workers.rest();
-          return true;
-        });
+    clock.count(workers::rest);
     triage.consider(trial, played.index());
   }
 

@@ -21,6 +21,14 @@ final class SearchClock {
     }
   }
 
+  void count(Runnable work) {
+    counting(
+        () -> {
+          work.run();
+          return true;
+        });
+  }
+
   void add(Duration spent) {
     searched = searched.plus(spent);
   }

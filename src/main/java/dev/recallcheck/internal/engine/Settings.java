@@ -86,6 +86,18 @@ public record Settings(
     return searched.toSeconds() < seconds || scenariosRun < Generator.ROUND;
   }
 
+  /**
+   * Whether it is time for scenarios that are aimed at promises without a witness. They come after
+   * the default time, and halfway through the user's. A number of scenarios leaves no room for
+   * them: it gives the same scenarios however they are shared out.
+   */
+  boolean aims(ServerKind server, Duration searched, int scenariosRun) {
+    return scenarios == null
+        && (time == null
+            ? !hasTime(server, searched, scenariosRun)
+            : searched.compareTo(time.dividedBy(2)) >= 0 && searched.compareTo(time) < 0);
+  }
+
   /** Short, so that it is easy to type again. */
   public static long randomSeed() {
     return ThreadLocalRandom.current().nextInt(1_000_000);

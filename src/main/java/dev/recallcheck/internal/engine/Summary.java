@@ -3,6 +3,7 @@ package dev.recallcheck.internal.engine;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.Secrets;
+import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.report.Json;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shard null unless it ran only a share of the scenarios
  * @param searched zero if it is not known
- * @param gaps what it could not exercise
+ * @param gaps what its set-up or its end kept it from exercising
  * @param findings shortest first, without those that are marked as known
  */
 public record Summary(
@@ -44,6 +45,17 @@ public record Summary(
     return !findings.isEmpty()
         ? Status.FAIL
         : tally.doubt().isPresent() ? Status.INCONCLUSIVE : Status.PASS;
+  }
+
+  /** All that was not exercised. The promises without a witness come first. */
+  List<String> notExercised() {
+    List<String> all = new ArrayList<>(tally.witnesses().gaps());
+    all.addAll(gaps);
+    // Only a merge knows how many scenarios all shards have run.
+    if (shard == null && findings.isEmpty() && tally.scenarios() < Generator.ROUND) {
+      all.add("some kinds of scenario (it takes " + Generator.ROUND + " to have one of each)");
+    }
+    return all;
   }
 
   /** The findings, then what was exercised. */
@@ -71,6 +83,7 @@ public record Summary(
                 tally.clockMoves(),
                 tally.discarded(),
                 tally.undecided()));
+    addCounts(lines, "evidence", witnessed());
     addCounts(lines, "faults", tally.faults());
     addCounts(lines, "rejected input", tally.rejections());
     known.forEach(finding -> lines.add("  " + finding.text()));
@@ -80,10 +93,17 @@ public record Summary(
     if (tally.saved() > 0) {
       lines.add("  saved reports replayed: " + tally.saved());
     }
-    if (!gaps.isEmpty()) {
-      lines.add("  not exercised: " + String.join("; ", gaps));
+    if (!notExercised().isEmpty()) {
+      lines.add("  not exercised: " + String.join("; ", notExercised()));
     }
     return lines;
+  }
+
+  /** The counts of the promises that have a witness. */
+  Map<String, Integer> witnessed() {
+    Map<String, Integer> counts = tally.witnesses().counts();
+    counts.values().removeIf(count -> count == 0);
+    return counts;
   }
 
   /** The lines as a file may hold them: without the end of a log, which may follow one. */
@@ -149,10 +169,11 @@ public record Summary(
     }
     json.put("check", name).put("server", server).put("seed", seed);
     if (shard != null) {
-      json.put("shard", shard.toString());
+      json.put("shard", shard.toString()).set("gaps", Json.tree(gaps));
+      tally.witnesses().writeForMerge(json);
     }
     tally.write(json);
-    json.set("notExercised", Json.tree(gaps));
+    json.set("notExercised", Json.tree(notExercised()));
     json.set("known", Json.tree(known.stream().map(KnownFinding::json).toList()));
     // Without the time, so that one seed gives one line.
     return json.put("text", text(verdict()));

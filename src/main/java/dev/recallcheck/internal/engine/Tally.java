@@ -2,6 +2,7 @@ package dev.recallcheck.internal.engine;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.check.Verdict;
+import dev.recallcheck.internal.evidence.Promise;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Show;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Tally {
   private final Map<Fault, Integer> faults = new EnumMap<>(Fault.class);
   private final Map<String, Integer> rejections = new TreeMap<>();
+  private final Witnesses witnesses;
   private int scenarios;
   private long calls;
   private int gated;
@@ -40,6 +42,14 @@ public final class Tally {
   private boolean sawData;
   private @Nullable String lapse;
   private @Nullable String givenDoubt;
+
+  Tally(List<Promise> promises) {
+    this.witnesses = new Witnesses(promises);
+  }
+
+  public Witnesses witnesses() {
+    return witnesses;
+  }
 
   synchronized void add(Scenario scenario, List<Trial> runs) {
     scenarios++;
@@ -55,6 +65,10 @@ public final class Tally {
     runs.forEach(run -> run.run().history().calls().forEach(this::add));
     // A run that a known bug spoilt shows nothing of the layer's health.
     runs.stream().filter(run -> run.failure().isEmpty()).forEach(this::noteData);
+    witnesses.add(runs);
+    if (runs.stream().anyMatch(Trial::unexplained)) {
+      addDoubt("a wrong answer was seen, but only after the gate had made a client time out");
+    }
   }
 
   private void noteData(Trial trial) {
@@ -69,6 +83,7 @@ public final class Tally {
     repeats++;
     if (past.failure().isEmpty()) {
       noteData(past);
+      witnesses.add(List.of(past));
     }
   }
 
@@ -127,7 +142,7 @@ public final class Tally {
     }
     return (discarded + undecided) * 10L > scenarios
         ? Optional.of("over 10% of the scenarios were discarded or undecided")
-        : Optional.empty();
+        : witnesses.doubt();
   }
 
   /** A doubt that no other shard's scenarios could dispel. */
@@ -147,6 +162,7 @@ public final class Tally {
     json.put("gated", gated).put("free", free).put("clockMoves", clockMoves);
     json.put("discarded", discarded).put("undecided", undecided).put("repeats", repeats);
     json.put("sawData", sawData).put("doubt", ownDoubt());
+    witnesses.write(json);
     json.set("faults", Json.tree(faults()));
     json.set("rejections", Json.tree(rejections));
   }
@@ -161,6 +177,7 @@ public final class Tally {
     discarded += json.required("discarded").atLeast(0);
     undecided += json.required("undecided").atLeast(0);
     repeats += json.required("repeats").atLeast(0);
+    witnesses.addWritten(json);
     sawData |= json.required("sawData").bool();
     json.optional("doubt").map(Node::text).map(Show::visible).ifPresent(this::addDoubt);
     json.required("faults")

@@ -1,14 +1,17 @@
 package dev.recallcheck.internal.engine;
 
+import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.generate.Generator;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.evidence.Promises;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.report.Histories;
 import dev.recallcheck.internal.run.Rig;
+import dev.recallcheck.internal.run.Timing;
 import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -21,6 +24,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a search's scenarios, on a server for each worker, and hands them back in their order. */
@@ -29,20 +33,21 @@ final class Workers implements AutoCloseable {
   private static final int LEAD = 16;
 
   private final Settings settings;
-  private final Terms terms;
+  private final Engine engine;
   private final List<Engine> extra = new ArrayList<>();
   private final BlockingQueue<Rig> free = new LinkedBlockingQueue<>();
   private final Deque<CompletableFuture<Optional<Played>>> pending = new ArrayDeque<>();
   private final @Nullable ExecutorService threads;
   private volatile boolean stopping;
+  private volatile boolean skipped;
   private int dealt;
 
   /** A scenario and its runs, of which the last is the first to fail, if any does. */
   record Played(int index, Scenario scenario, List<Trial> runs) {}
 
-  Workers(Engine engine, Settings settings, Terms terms) {
+  Workers(Engine engine, Settings settings) {
     this.settings = settings;
-    this.terms = terms;
+    this.engine = engine;
     this.threads =
         settings.workers() == 1 ? null : Executors.newFixedThreadPool(settings.workers());
     free.add(engine.rig());
@@ -57,37 +62,74 @@ final class Workers implements AutoCloseable {
     }
   }
 
-  /** The next scenario. Once there is no more time, only those that have been run already. */
-  Optional<Played> next(boolean inTime) {
+  /**
+   * The next generated scenario. Once there is no more time, only those that have been run already.
+   *
+   * @param left what remains of a time that the user gave
+   */
+  Optional<Played> next(boolean inTime, @Nullable Duration left) {
     stopping = !inTime;
     int wanted = threads == null ? 1 : LEAD * settings.workers();
-    while (inTime && pending.size() < wanted) {
-      long index = Objects.requireNonNullElse(settings.shard(), Shard.WHOLE).scenario(dealt);
-      if (index >= Objects.requireNonNullElse(settings.scenarios(), Integer.MAX_VALUE)) {
-        break;
+    while (true) {
+      while (inTime && pending.size() < wanted && nextIndex() < mostScenarios()) {
+        int index = deal();
+        Supplier<Optional<Played>> work =
+            () -> stopping ? Optional.empty() : play(index, generated(index), left);
+        pending.add(
+            threads == null
+                ? CompletableFuture.completedFuture(work.get())
+                : CompletableFuture.supplyAsync(work, threads));
       }
-      dealt++;
-      pending.add(
-          threads == null
-              ? CompletableFuture.completedFuture(play((int) index))
-              : CompletableFuture.supplyAsync(() -> play((int) index), threads));
-    }
-    try {
-      return pending.isEmpty() ? Optional.empty() : pending.remove().join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+      if (pending.isEmpty()) {
+        return Optional.empty();
+      }
+      try {
+        Optional<Played> played = pending.remove().join();
+        if (played.isPresent()) {
+          return played;
+        }
+      } catch (CompletionException e) {
+        throw e.getCause() instanceof RuntimeException cause ? cause : e;
+      }
     }
   }
 
-  private Optional<Played> play(int index) {
-    if (stopping) {
-      return Optional.empty();
-    }
+  private Scenario generated(int index) {
+    return Promises.scenario(engine.terms(settings.faults()), settings.seed(), index);
+  }
+
+  private long nextIndex() {
+    return Objects.requireNonNullElse(settings.shard(), Shard.WHOLE).scenario(dealt);
+  }
+
+  private int mostScenarios() {
+    return Objects.requireNonNullElse(settings.scenarios(), Integer.MAX_VALUE);
+  }
+
+  private int deal() {
+    int index = (int) nextIndex();
+    dealt++;
+    return index;
+  }
+
+  /** Runs this scenario now, in the place of a generated one. */
+  Optional<Played> play(Scenario scenario, @Nullable Duration left) {
+    stopping = settings.time() == null;
+    rest();
+    return play(deal(), scenario, left);
+  }
+
+  /** Empty if waiting out its clock moves would take longer than the time that is left. */
+  private Optional<Played> play(int index, Scenario scenario, @Nullable Duration left) {
     Rig rig = free.remove();
     try {
-      Scenario scenario = Generator.scenario(terms, settings.seed(), index);
+      if (left != null && rig.timing() == Timing.WAIT && clockMoves(scenario).compareTo(left) > 0) {
+        skipped = true;
+        return Optional.empty();
+      }
       List<Trial> runs = new Trials(rig).all(scenario);
       saveHistories(index, runs);
+      rig.obstacles().reasons().forEach(engine.rig().obstacles()::note);
       if (runs.get(runs.size() - 1).brokeDown()) {
         rig.teardown().await();
         // Chroma can be left failing every write, which no reset mends.
@@ -99,6 +141,17 @@ final class Workers implements AutoCloseable {
     }
   }
 
+  /** Whether a scenario has been left out for want of time. */
+  boolean skipped() {
+    return skipped;
+  }
+
+  private static Duration clockMoves(Scenario scenario) {
+    return scenario.steps().stream()
+        .map(step -> step instanceof Step.Advance advance ? advance.by() : Duration.ZERO)
+        .reduce(Duration.ZERO, Duration::plus);
+  }
+
   private void saveHistories(int index, List<Trial> runs) {
     Path folder = settings.histories();
     for (int i = 0; folder != null && i < runs.size(); i++) {
@@ -108,7 +161,8 @@ final class Workers implements AutoCloseable {
           Histories.write(runs.get(i).run().history(), file);
         }
       } catch (IOException e) {
-        throw new SetupException(Show.visible("cannot save the history " + file + ": " + e), e);
+        throw new SetupException(
+            Show.visible("cannot save the history " + file + ": " + Reasons.of(e)), e);
       }
     }
   }

@@ -1,8 +1,11 @@
 package dev.recallcheck.internal.generate;
 
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -283,7 +286,20 @@ final class Composer {
   }
 
   private void call(Kind kind, List<String> pair) {
-    steps.add(mishaps.strike(invoke(anyClient(), kind, pair)));
+    Invoke invoke = mishaps.strike(invoke(anyClient(), kind, pair));
+    List<Message> messages = invoke.operation().messages();
+    // An agent stores a tool call, runs the tool, and only then stores the result.
+    if (kind == Kind.APPEND
+        && invoke.strike() == null
+        && !messages.get(0).toolCalls().isEmpty()
+        && dice.percent(50)) {
+      Caller caller = invoke.operation().caller();
+      steps.add(invoke.withOperation(new Operation.Append(caller, messages.subList(0, 1))));
+      List<Message> rest = messages.subList(1, messages.size());
+      steps.add(new Invoke(++ids, anyClient(), new Operation.Append(caller, rest)));
+    } else {
+      steps.add(invoke);
+    }
   }
 
   private void bulk(List<String> pair) {

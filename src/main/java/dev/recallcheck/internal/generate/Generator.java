@@ -19,6 +19,9 @@ public final class Generator {
   /** After this many scenarios, every theme has had its turn. */
   public static final int ROUND = Theme.ROUND.indexOf(Theme.FREE) + 1;
 
+  /** The first scenario that dwells on sizes. */
+  public static final int FIRST_EDGES = Theme.ROUND.indexOf(Theme.EDGES);
+
   private Generator() {}
 
   public static Scenario scenario(Terms terms, long seed, int index) {

@@ -7,6 +7,7 @@ import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The faults and clock moves of one scenario. */
@@ -97,19 +98,32 @@ final class Mishaps {
     return time && dice.percent(30) ? advance() : List.of();
   }
 
-  /** Two of the shorter moves pass the deadline together, which shows whether it was refreshed. */
+  /**
+   * A move to just before the deadline of what was written last, or just past it, or a part of the
+   * way: two of those pass the deadline together, which shows whether it was refreshed.
+   */
   List<Step> advance() {
-    return advance(dice.pick(List.of(25, 60, 60, 60, 60, 60, 60, 95, 95, 105)));
+    return advance(
+        expiry -> {
+          int roll = dice.between(1, 10);
+          return roll > 9
+              ? Lifetime.surelyGone(expiry)
+              : roll > 7
+                  ? Lifetime.surelyAlive(expiry)
+                  : expiry.ttl().multipliedBy(roll > 1 ? 60 : 25).dividedBy(100);
+        });
   }
 
   /** A move after which nothing with a time to live may be left, unless it would be waited out. */
   List<Step> expireAll() {
     boolean affordable = terms.clock() == Terms.ClockMoves.FREE || theme == Theme.AGEING;
     waits = 0;
-    return affordable && terms.contract().expiry() != null ? advance(105) : List.of();
+    return affordable && terms.contract().expiry() != null
+        ? advance(Lifetime::surelyGone)
+        : List.of();
   }
 
-  private List<Step> advance(int percentOfTtl) {
+  private List<Step> advance(Function<Contract.Expiry, Duration> length) {
     if (terms.clock() == Terms.ClockMoves.WAITED && waits++ >= MOST_WAITS) {
       return List.of();
     }
@@ -120,8 +134,7 @@ final class Mishaps {
           new Step.Advance(
               deadline != null && dice.percent(40) ? deadline.multipliedBy(2) : dice.pick(SPANS)));
     }
-    long ttl = expiry.ttl().toMillis();
-    long least = percentOfTtl > 100 ? ttl + Lifetime.MARGIN_MILLIS + 100 : 1;
-    return List.of(new Step.Advance(Duration.ofMillis(Math.max(least, ttl * percentOfTtl / 100))));
+    return List.of(
+        new Step.Advance(Duration.ofMillis(Math.max(1, length.apply(expiry).toMillis()))));
   }
 }

@@ -4,6 +4,7 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
@@ -20,6 +21,7 @@ import java.util.stream.Stream;
 public final class ClosingReads {
   private static final int MOST_CLIENTS = 3;
   private static final int MOST_GETS = 4;
+  private static final int MOST_STRANGERS = 2;
 
   /** Shares no word with any generated text, so that about half of all records score below zero. */
   private static final String FAR_QUERY = "anything";
@@ -51,14 +53,43 @@ public final class ClosingReads {
                   ? conversation(caller)
                   : longTerm(caller, operations));
         });
-    return scenario.clients().stream()
-        .limit(MOST_CLIENTS)
+    Stream<Step.Invoke> byStrangers =
+        namedInMetadata(scenario)
+            .filter(caller -> !scopes.containsKey(contract.scope(caller)))
+            .limit(MOST_STRANGERS)
+            .map(
+                caller ->
+                    profile.offers(Kind.LIST)
+                        ? new Operation.Whole(Kind.LIST, caller)
+                        : new Operation.Search(caller, new Query(FAR_QUERY, 10)))
+            .map(read -> new Step.Invoke(Call.CLOSING, scenario.clients().first(), read));
+    Stream<Step.Invoke> byOwners =
+        scenario.clients().stream()
+            .limit(MOST_CLIENTS)
+            .flatMap(
+                client ->
+                    reads.stream()
+                        .filter(read -> profile.offers(read.kind()))
+                        .map(read -> new Step.Invoke(Call.CLOSING, client, read)));
+    return Stream.concat(byOwners, byStrangers).toList();
+  }
+
+  /** The users whom a record's metadata names, since a layer may take one for its owner. */
+  private static Stream<Caller> namedInMetadata(Scenario scenario) {
+    return scenario.operations().stream()
+        .filter(operation -> operation.kind().memory() == Memory.LONG_TERM)
         .flatMap(
-            client ->
-                reads.stream()
-                    .filter(read -> profile.offers(read.kind()))
-                    .map(read -> new Step.Invoke(Call.CLOSING, client, read)))
-        .toList();
+            operation ->
+                Inventory.of(List.of(operation)).maps().stream()
+                    .flatMap(metadata -> metadata.values().stream())
+                    .filter(value -> value instanceof String name && Unusual.isPlainName(name))
+                    .map(
+                        user ->
+                            new Caller(
+                                String.valueOf(user),
+                                operation.caller().session(),
+                                operation.caller().agent())))
+        .distinct();
   }
 
   private static List<Operation> conversation(Caller caller) {

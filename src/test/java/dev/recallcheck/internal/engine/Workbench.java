@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.internal.cli.BuiltIn;
+import dev.recallcheck.internal.evidence.Promises;
 import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.model.Call;
@@ -62,7 +63,7 @@ public final class Workbench implements AutoCloseable {
             .boxed()
             .toList()
             .iterator();
-    Tally tally = new Tally();
+    Tally tally = new Tally(Promises.of(terms));
     long checkNanos = 0;
     long bareNanos = 0;
     while (indexes.hasNext()) {

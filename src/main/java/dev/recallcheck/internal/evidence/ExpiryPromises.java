@@ -1,0 +1,180 @@
+package dev.recallcheck.internal.evidence;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Lifetime;
+import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.scenario.Step;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** That data lives until its deadline and no longer, and what starts its life anew. */
+final class ExpiryPromises {
+  /** How close to a deadline a read must be to count as just before or just after it. */
+  private static final Duration NEAR = Duration.ofSeconds(5);
+
+  private static final Duration LONG = Duration.ofDays(400);
+
+  /** The longest that a contract can state. */
+  private static final Duration LONGEST = Duration.ofDays(36_500);
+
+  /** With more steps than this to pass one deadline, refreshing is too fine to test. */
+  private static final int MOST_STEPS = 40;
+
+  private final Terms terms;
+  private final Contract contract;
+  private final Contract.Expiry expiry;
+  private final Duration alive;
+  private final Duration gone;
+
+  private ExpiryPromises(Terms terms, Contract.Expiry expiry) {
+    this.terms = terms;
+    this.contract = terms.contract();
+    this.expiry = expiry;
+    this.alive = Lifetime.surelyAlive(expiry);
+    this.gone = Lifetime.surelyGone(expiry);
+  }
+
+  static List<Promise> of(Terms terms) {
+    if (terms.clock() == Terms.ClockMoves.IMPOSSIBLE) {
+      return List.of();
+    }
+    Contract.Expiry expiry = terms.contract().expiry();
+    List<Promise> all = new ArrayList<>();
+    if (expiry == null) {
+      all.add(
+          new Promise(
+              "no-expiry",
+              run -> run.kept(seen -> age(seen.write(), seen.read()) >= LONG.toMillis()),
+              draft -> draft.call(draft.write(draft.alice())).advance(LONG)));
+    } else {
+      all.addAll(new ExpiryPromises(terms, expiry).list());
+    }
+    if (terms.profile().has(Feature.CLOCK)) {
+      Promise first = all.get(0);
+      all.add(new Promise(Words.of(Feature.CLOCK), first.witnessed(), first.aim()));
+    }
+    return all.stream().map(Promise::timed).toList();
+  }
+
+  private static long age(Call write, Call read) {
+    return read.start().clock() - write.start().clock();
+  }
+
+  private List<Promise> list() {
+    // The closing reads may move the clock on by the deadline for stale reads.
+    Duration near =
+        NEAR.plus(Objects.requireNonNullElse(contract.visibility().deadline(), Duration.ZERO));
+    Duration longerTtl = expiry.ttl().plus(gone.minus(alive)).plus(near);
+    Contract longer =
+        Contracts.with(
+            contract, "ttl: " + Show.duration(Collections.min(List.of(longerTtl, LONGEST))));
+    List<Promise> all = new ArrayList<>();
+    all.add(new Promise("ttl", run -> movedClock(run) && run.rulesOut(longer), this::aim));
+    all.add(new Promise("before-ttl", this::keptToTheEnd, this::aim));
+    boolean conversation = contract.memory() == Memory.CONVERSATION;
+    // Whether any other call refreshes a record is accepted either way, so none can be a witness.
+    if (conversation || terms.profile().offers(Kind.UPDATE)) {
+      all.add(refresh(Contract.Access.WRITE));
+    }
+    if ((conversation || terms.profile().offers(Kind.GET))
+        && contract.visibility().reads().isEmpty()) {
+      all.add(refresh(Contract.Access.READ));
+    }
+    return all;
+  }
+
+  private static boolean movedClock(Observed run) {
+    return run.steps().stream().anyMatch(Step.Advance.class::isInstance);
+  }
+
+  private boolean keptToTheEnd(Observed run) {
+    long least = Math.max(alive.minus(NEAR).toMillis(), alive.toMillis() / 2);
+    return run.kept(
+        seen ->
+            age(seen.write(), seen.read()) >= least
+                && run.calls().stream()
+                    .filter(call -> call.before(seen.read()) && run.sameScope(call, seen.read()))
+                    .filter(call -> expiry.refreshOn().contains(access(call)))
+                    .allMatch(refresh -> age(refresh, seen.read()) >= least));
+  }
+
+  private static Contract.Access access(Call call) {
+    return call.kind().writes() ? Contract.Access.WRITE : Contract.Access.READ;
+  }
+
+  /** The witness tells the contract from the one that says the opposite of this access. */
+  private Promise refresh(Contract.Access access) {
+    Set<Contract.Access> others = new HashSet<>(expiry.refreshOn());
+    if (!others.remove(access)) {
+      others.add(access);
+    }
+    Contract opposite = Contracts.with(contract, "refreshOn: [" + Words.list(others) + "]");
+    Promise promise =
+        new Promise(
+            "refresh-on-" + Words.of(access),
+            run -> movedClock(run) && run.rulesOut(opposite),
+            this::aim);
+    // Where the margins are as wide as the life itself, both may be legal at every moment.
+    return alive.multipliedBy(2).compareTo(gone.plus(NEAR)) > 0 ? promise : promise.optional();
+  }
+
+  /**
+   * One scenario serves them all, since its moves may have to be waited out. Alice is left alone,
+   * bob is read just before the deadline, and carol and dave are written and read on the way.
+   */
+  private void aim(Draft draft) {
+    // A slow machine needs more room before the deadline.
+    Duration room = Collections.min(List.of(Duration.ofSeconds(1), alive.dividedBy(8)));
+    long end = alive.minus(room.multipliedBy(draft.attempt())).toMillis();
+    long step = Math.max(end * 3 / 5, gone.toMillis() / MOST_STEPS + 1);
+    Map<Long, Boolean> stops = new TreeMap<>(Map.of(end, false));
+    for (long at = step; at < gone.toMillis(); at += step) {
+      stops.put(at, true);
+    }
+    for (String user : List.of("alice", "carol", "dave", "bob")) {
+      draft.call(draft.write(draft.caller(user), "r1", draft.token(), Map.of()));
+    }
+    Operation lastLook = draft.read(draft.caller("bob"));
+    long now = 0;
+    for (Map.Entry<Long, Boolean> stop : stops.entrySet()) {
+      draft.advance(Duration.ofMillis(stop.getKey() - now));
+      now = stop.getKey();
+      if (now == end) {
+        draft.call(lastLook);
+      }
+      if (stop.getValue()) {
+        touch(draft);
+      }
+    }
+    draft.advance(gone.minusMillis(now));
+  }
+
+  private void touch(Draft draft) {
+    Caller carol = draft.caller("carol");
+    Caller dave = draft.caller("dave");
+    draft.call(
+        terms.profile().offers(Kind.UPDATE)
+            ? new Operation.Update(carol, "r1", draft.token(), null)
+            : draft.write(carol, "r1", draft.token(), Map.of()));
+    draft.call(
+        terms.profile().offers(Kind.GET)
+            ? new Operation.ById(Kind.GET, dave, "r1")
+            : draft.read(dave));
+  }
+}

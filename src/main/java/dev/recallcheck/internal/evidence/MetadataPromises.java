@@ -1,0 +1,102 @@
+package dev.recallcheck.internal.evidence;
+
+import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.internal.generate.AwkwardValues;
+import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Inventory;
+import dev.recallcheck.internal.model.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** That each declared type of metadata comes back, and numbers at the precision promised. */
+final class MetadataPromises {
+  private MetadataPromises() {}
+
+  static List<Promise> of(Terms terms) {
+    List<Promise> all = new ArrayList<>();
+    List<Object> delicate = new ArrayList<>();
+    Predicate<@Nullable Object> needsPrecision =
+        value -> value instanceof Number number && needsPrecision(terms.contract(), number);
+    for (Feature type : types(terms)) {
+      List<Object> values = AwkwardValues.of(type);
+      all.add(carried(terms, Words.of(type), value -> typeOf(value) == type, values));
+      values.stream().filter(needsPrecision).forEach(delicate::add);
+    }
+    if (!delicate.isEmpty()) {
+      // A layer may refuse the numbers that it could not keep.
+      all.add(carried(terms, "numbers", needsPrecision, delicate).optional());
+    }
+    return all;
+  }
+
+  /** The types of metadata that the layer declares. */
+  static List<Feature> types(Terms terms) {
+    return Stream.of(Feature.values())
+        .filter(type -> terms.profile().has(type) && !AwkwardValues.of(type).isEmpty())
+        .toList();
+  }
+
+  /** A plain key, other than those that the layer sets itself. */
+  static String key(Contract contract, int number) {
+    return IntStream.iterate(1, n -> n + 1)
+        .mapToObj(n -> "k" + n)
+        .filter(key -> !contract.fields().addedKeys().contains(key))
+        .skip(number)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static Promise carried(
+      Terms terms, String name, Predicate<@Nullable Object> wanted, List<Object> examples) {
+    Set<String> added = terms.contract().fields().addedKeys();
+    Predicate<Map<String, @Nullable Object>> has =
+        metadata ->
+            metadata.entrySet().stream()
+                .anyMatch(
+                    entry -> !added.contains(entry.getKey()) && wanted.test(entry.getValue()));
+    return new Promise(
+            name,
+            run -> run.kept(seen -> has.test(seen.item().metadata())),
+            draft -> {
+              Map<String, @Nullable Object> metadata =
+                  Map.of(key(terms.contract(), 0), draft.inTurn(examples));
+              draft.call(draft.write(draft.alice(), "r1", draft.token(), metadata));
+            })
+        .refusable(operation -> Inventory.of(List.of(operation)).maps().stream().anyMatch(has));
+  }
+
+  private static @Nullable Feature typeOf(@Nullable Object value) {
+    if (value instanceof List<?> list) {
+      boolean flat =
+          list.stream().map(MetadataPromises::typeOf).distinct().count() <= 1
+              && list.stream().noneMatch(item -> item instanceof Map || item instanceof List);
+      return flat ? Feature.LIST_METADATA : Feature.NESTED_METADATA;
+    }
+    if (value instanceof Number) {
+      return value instanceof Double ? Feature.FRACTION_METADATA : Feature.INTEGER_METADATA;
+    }
+    if (value instanceof Map) {
+      return Feature.NESTED_METADATA;
+    }
+    // A null in a record may come back as no key, and so shows nothing.
+    return value instanceof String
+        ? Feature.STRING_METADATA
+        : value instanceof Boolean ? Feature.BOOLEAN_METADATA : null;
+  }
+
+  /** Whether the next lower precision would change it. */
+  private static boolean needsPrecision(Contract contract, Number number) {
+    return switch (contract.fields().numbers()) {
+      case EXACT -> number instanceof Long whole && (long) whole.doubleValue() != whole;
+      case DOUBLE -> number.floatValue() != number.doubleValue();
+      case FLOAT -> false;
+    };
+  }
+}

@@ -1,0 +1,235 @@
+package dev.recallcheck.internal.evidence;
+
+import dev.recallcheck.adapter.Hit;
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.check.Checker;
+import dev.recallcheck.internal.check.Legality;
+import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Token;
+import dev.recallcheck.internal.scenario.History;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A legal run, as evidence. Its questions are put to the checker in two ways: whether a read that
+ * showed an item could not have come back empty, and whether a layer that follows other rules could
+ * not have given these answers.
+ */
+public final class Observed {
+  /**
+   * Beyond this the checker may need long to rule out every order, and smaller races say as much.
+   */
+  private static final int MOST_RACING_CLIENTS = 3;
+
+  /** How many reads are put to the checker for one question. */
+  private static final int MOST_READS = 3;
+
+  private final Contract contract;
+  private final Scenario scenario;
+  private final History whole;
+  private final Set<Integer> struck;
+  private final boolean stale;
+  private final History history;
+  private final Map<Integer, Integer> positions = new HashMap<>();
+  private final List<Sighting> sightings = new ArrayList<>();
+  private final IdentityHashMap<Call, Boolean> pinned = new IdentityHashMap<>();
+
+  /**
+   * A read that showed an item whose write had ended before it.
+   *
+   * @param item the message as it was shown, or a record's text and metadata in that form
+   */
+  record Sighting(Call write, Message item, Call read) {}
+
+  /** {@code struck} holds the ids of the invocations whose fault did fall on a request. */
+  public Observed(Contract promised, Scenario scenario, History legal, Set<Integer> struck) {
+    // A weak level allows nearly any answer, so only the reads that were fresh can be evidence.
+    this.contract = promised.linearizable();
+    this.scenario = scenario;
+    this.whole = legal;
+    this.struck = struck;
+    boolean wide =
+        scenario.races().stream()
+            .anyMatch(race -> new Scenario(List.of(race)).clients().size() > MOST_RACING_CLIENTS);
+    this.stale =
+        !wide && !promised.visibility().reads().isEmpty() && !Checker.allows(contract, legal);
+    this.history = wide ? legal.withCalls(List.of()) : stale ? lastReads(legal) : legal;
+    for (int at = 0; at < scenario.steps().size(); at++) {
+      for (Step.Invoke invoke : scenario.steps().get(at).invokes()) {
+        positions.put(invoke.id(), at);
+      }
+    }
+    findSightings();
+  }
+
+  /** The writes, and the last time that each read was made; nothing if even those were stale. */
+  private History lastReads(History legal) {
+    Map<Operation, Call> last = new HashMap<>();
+    legal.calls().stream()
+        .filter(call -> call.step() == Call.CLOSING)
+        .forEach(call -> last.put(call.operation(), call));
+    History settled =
+        legal.withCalls(
+            legal.calls().stream()
+                .map(
+                    call ->
+                        call.kind().writes() || call.equals(last.get(call.operation()))
+                            ? call
+                            : call.ending(new Outcome.Unknown("set aside"), call.end()))
+                .toList());
+    return Checker.allows(contract, settled) ? settled : legal.withCalls(List.of());
+  }
+
+  private void findSightings() {
+    Map<String, Call> writes = new HashMap<>();
+    for (Call call : history.calls()) {
+      if (call.ok() && call.kind().writes()) {
+        call.operation().texts().stream().filter(Token::isIn).forEach(t -> writes.put(t, call));
+        continue;
+      }
+      List<Message> items = new ArrayList<>(call.answer().messages());
+      for (Hit hit : call.answer().hits()) {
+        items.add(new Message("user", hit.record().text(), hit.record().metadata()));
+      }
+      for (Message item : items) {
+        Call write = writes.get(item.content());
+        if (write != null && write.before(call)) {
+          sightings.add(new Sighting(write, item, call));
+        }
+      }
+    }
+  }
+
+  List<Call> calls() {
+    return history.calls();
+  }
+
+  List<Step> steps() {
+    return scenario.steps();
+  }
+
+  /** The index of the step that made the call; the closing reads come after all. */
+  int position(Call call) {
+    return positions.getOrDefault(call.step(), Integer.MAX_VALUE);
+  }
+
+  boolean wasStruck(Step.Invoke invoke) {
+    return struck.contains(invoke.id());
+  }
+
+  /** Whether a read showed an earlier state, as a weak contract lets it. */
+  boolean hadStaleRead() {
+    return stale;
+  }
+
+  boolean rejected(Predicate<Operation> wanted) {
+    return whole.calls().stream()
+        .anyMatch(
+            call -> call.outcome() instanceof Outcome.Rejected && wanted.test(call.operation()));
+  }
+
+  boolean sameScope(Call one, Call other) {
+    return contract
+        .scope(one.operation().caller())
+        .equals(contract.scope(other.operation().caller()));
+  }
+
+  Stream<Sighting> sightings() {
+    return sightings.stream();
+  }
+
+  /** Whether such an item was shown by a read that would have been illegal with an empty answer. */
+  boolean kept(Predicate<Sighting> wanted) {
+    Call previous = null;
+    int reads = 0;
+    for (Sighting sighting : sightings) {
+      if (!same(sighting.read, previous) && wanted.test(sighting)) {
+        previous = sighting.read;
+        if (pinned.computeIfAbsent(previous, this::couldNotBeEmpty)) {
+          return true;
+        }
+        if (++reads == MOST_READS) {
+          return false;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static boolean same(Call call, @Nullable Call other) {
+    return other != null && call.start().order() == other.start().order();
+  }
+
+  private boolean couldNotBeEmpty(Call read) {
+    Answer empty =
+        contract.memory() == Memory.CONVERSATION
+            ? new Answer.Messages(List.of())
+            : new Answer.Hits(List.of());
+    return couldNotAnswer(read, empty);
+  }
+
+  /** Whether the history would have become illegal with this answer to the read. */
+  boolean couldNotAnswer(Call read, Answer answer) {
+    History prefix = history.until(read.end().order());
+    Call changed = read.ending(new Outcome.Ok(answer), read.end());
+    return isIllegal(
+        contract,
+        prefix.withCalls(
+            prefix.calls().stream().map(call -> same(call, read) ? changed : call).toList()));
+  }
+
+  /** Whether a layer that keeps the other contract could not have given these answers. */
+  boolean rulesOut(Contract other) {
+    return isIllegal(other.linearizable(), history);
+  }
+
+  /** The same for a layer that does nothing on a call of this kind. */
+  boolean rulesOutIgnoring(Kind kind) {
+    List<Call> others = calls().stream().filter(call -> call.kind() != kind).toList();
+    return calls().stream().anyMatch(call -> call.ok() && call.kind() == kind)
+        && isIllegal(contract, history.withCalls(others));
+  }
+
+  /** The same for a layer that takes each operation for the one that it is changed to. */
+  boolean rulesOutReading(UnaryOperator<Operation> change) {
+    List<Call> changed = new ArrayList<>();
+    for (Call call : calls()) {
+      Operation other = call.ok() ? change.apply(call.operation()) : call.operation();
+      changed.add(
+          new Call(
+              call.step(),
+              call.client(),
+              call.instance(),
+              other,
+              call.outcome(),
+              call.start(),
+              call.end()));
+    }
+    return !changed.equals(calls()) && isIllegal(contract, history.withCalls(changed));
+  }
+
+  /** How many texts have been written, in all scopes together. */
+  int written() {
+    return calls().stream().mapToInt(call -> call.operation().texts().size()).sum();
+  }
+
+  private static boolean isIllegal(Contract contract, History history) {
+    return Checker.legality(contract, history) == Legality.ILLEGAL;
+  }
+}

@@ -1,0 +1,72 @@
+package dev.recallcheck.internal.evidence;
+
+import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.scenario.Scenario;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * A contract's key, a declared feature, an offered operation or a chosen fault.
+ *
+ * @param witnessed whether a legal run has a read that a layer which broke it could not have given
+ * @param aim adds the steps of a small scenario that gives a correct layer a witness
+ * @param declined why a run that put it to the test gave no witness, if more runs would not help
+ * @param required false where a correct layer may never give a witness, so that a pass only names
+ *     it
+ * @param needsTime whether its witness depends on moves of the clock
+ */
+public record Promise(
+    String name,
+    Predicate<Observed> witnessed,
+    Consumer<Draft> aim,
+    Function<Observed, Optional<String>> declined,
+    boolean required,
+    boolean needsTime) {
+
+  Promise(String name, Predicate<Observed> witnessed, Consumer<Draft> aim) {
+    this(name, witnessed, aim, run -> Optional.empty(), true, false);
+  }
+
+  Promise declinedIf(Predicate<Observed> test, String reason) {
+    Function<Observed, Optional<String>> why =
+        run -> test.test(run) ? Optional.of(reason) : Optional.empty();
+    return new Promise(name, witnessed, aim, why, required, needsTime);
+  }
+
+  /** A layer may refuse all unusual input, and so all that a feature stands for. */
+  Promise refusable(Predicate<Operation> carries) {
+    return declinedIf(run -> run.rejected(carries), "the layer refused every call that had it");
+  }
+
+  /** A limit on the number of items, which shows once one more has been written. */
+  static Promise ofLimit(String name, int limit, Contract withoutIt) {
+    boolean reachable = limit < Draft.MOST_ITEMS;
+    return new Promise(
+            name,
+            run -> run.written() > limit && run.rulesOut(withoutIt),
+            draft -> draft.pass(limit))
+        .declinedIf(
+            run -> !reachable,
+            String.format(Locale.ROOT, "no scenario writes over %,d items", Draft.MOST_ITEMS));
+  }
+
+  Promise optional() {
+    return new Promise(name, witnessed, aim, declined, false, needsTime);
+  }
+
+  Promise timed() {
+    return new Promise(name, witnessed, aim, declined, required, true);
+  }
+
+  /** The scenario for the n-th attempt at a witness, from 0. Attempts differ where they can. */
+  public Scenario scenario(Terms terms, int attempt) {
+    Draft draft = new Draft(terms, attempt);
+    aim.accept(draft);
+    return draft.scenario();
+  }
+}
