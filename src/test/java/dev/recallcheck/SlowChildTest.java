@@ -11,15 +11,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SlowChildTest {
-  /** A start takes longer than the search may, so the scenario that needs one is the last. */
+  /**
+   * The second start takes as long as the search may, so the scenario that needs it is the last.
+   */
   @Test
   void startingAnotherChildCountsAsSearchTime(@TempDir Path folder) throws IOException {
     Path calls = folder.resolve("calls");
     String child =
-        "sh -c 'echo started >> %1$s; sleep 2; tee -a %1$s | %2$s'"
+        "sh -c 'echo started >> %1$s; [ $(grep -c ^started %1$s) = 2 ] && sleep 7; tee -a %1$s | %2$s'"
             .formatted(calls, Commands.child("redis"));
 
-    RecallCheck.exec(child).seed(1).time(Duration.ofMillis(1500)).reportsIn(folder).run();
+    RecallCheck.exec(child).seed(1).time(Duration.ofSeconds(7)).reportsIn(folder).run();
 
     List<String> lines = Files.readAllLines(calls);
     List<String> namespacesAfterSecondStart =
