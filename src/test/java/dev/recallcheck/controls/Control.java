@@ -36,6 +36,9 @@ public record Control(
         new Control("lua", ScriptMemory::new, redis, replicas),
         new Control("lock", LockMemory::new, redis, replicas),
         new Control("lettuce", LettuceMemory::new, redis, replicas),
+        new Control("spring-data-redis", SpringMemory::new, redis, replicas),
+        new Control("redisson-lock", RedissonMemory::new, redis, replicas),
+        new Control("redisson-map-cache", RedissonMemory.InMapCache::new, redis, replicas),
         new Control("synchronized", SynchronizedMemory::new, redis, shared),
         new Control("absolute-expiry", DeadlineMemory::new, redis, replicas),
         new Control(

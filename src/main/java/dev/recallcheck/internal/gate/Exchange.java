@@ -1,9 +1,17 @@
 package dev.recallcheck.internal.gate;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One request through the gate, and in time its reply. Compared by identity. */
 public interface Exchange {
+
+  /** How long the server may keep a request waiting for another client. */
+  enum Block {
+    NEVER,
+    FOR_A_TIME,
+    FOR_EVER
+  }
 
   /**
    * The request on one short line for people, such as {@code GET chat:alice} or {@code POST upsert
@@ -21,6 +29,30 @@ public interface Exchange {
 
   /** The first Redis key that the request names, if any. */
   byte @Nullable [] key();
+
+  /** The Redis keys that it is known to name, each byte as one character. */
+  default List<String> keys() {
+    return List.of();
+  }
+
+  /** What it asks for, without its keys and values: the same each time that one line sends it. */
+  default String shape() {
+    return verb();
+  }
+
+  default Block blocks() {
+    return Block.NEVER;
+  }
+
+  /** The whole numbers in a short reply, any of which could be a time left. */
+  default List<Long> numbers() {
+    return List.of();
+  }
+
+  /** Whether the reply is one of Redis's errors. */
+  default boolean failed() {
+    return false;
+  }
 
   /** Whether the reply means "not now", as a taken lock does: nil, 0, or HTTP 409, 423 or 429. */
   boolean declined();

@@ -1,11 +1,14 @@
 package dev.recallcheck.internal.gate;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +43,13 @@ final class RespMove implements Move {
 
   private static final Set<String> MAY_HOLD_SECRETS = Keywords.of("ACL AUTH CONFIG HELLO MIGRATE");
 
+  private static final Set<String> TIMEOUT_LAST =
+      Keywords.of("BLMOVE BLPOP BRPOP BRPOPLPUSH BZPOPMAX BZPOPMIN");
+
+  private static final Pattern OPTION = Pattern.compile("[A-Z]{2,8}");
+  private static final Pattern NUMBER = Pattern.compile("-?\\d{1,18}");
   private static final int LONGEST_SCRIPT = 24;
+  private static final int SHORT_REPLY = 128;
 
   private final Command command;
   private final List<Command> queued;
@@ -110,18 +119,17 @@ final class RespMove implements Move {
     if (!(other instanceof RespMove that) || !queued.isEmpty() || !that.queued.isEmpty()) {
       return false;
     }
-    Set<String> mine = keys();
-    Set<String> theirs = that.keys();
+    Set<String> mine = onlyKeys();
+    Set<String> theirs = that.onlyKeys();
     return (reads() && that.reads())
         || (!mine.isEmpty() && !theirs.isEmpty() && Collections.disjoint(mine, theirs));
   }
 
   @Override
   public boolean writes() {
-    return (queued.isEmpty() ? List.of(command) : queued)
-        .stream()
-            .map(Command::name)
-            .anyMatch(name -> ONE_KEY_WRITES.contains(name) || name.matches("DEL|UNLINK"));
+    return runs().stream()
+        .map(Command::name)
+        .anyMatch(name -> ONE_KEY_WRITES.contains(name) || name.matches("DEL|UNLINK"));
   }
 
   @Override
@@ -130,7 +138,7 @@ final class RespMove implements Move {
   }
 
   /** Empty if they are not known. */
-  private Set<String> keys() {
+  private Set<String> onlyKeys() {
     boolean one = ONE_KEY_READS.contains(verb()) || ONE_KEY_WRITES.contains(verb());
     int end = one ? 2 : ALL_KEYS.contains(verb()) ? command.size() : 1;
     return IntStream.range(1, end).mapToObj(command::text).collect(Collectors.toSet());
@@ -143,13 +151,86 @@ final class RespMove implements Move {
 
   @Override
   public byte @Nullable [] key() {
-    for (Command each : queued.isEmpty() ? List.of(command) : queued) {
+    for (Command each : runs()) {
       int index = keyIndex(each);
       if (index > 0 && index < each.size()) {
         return each.bytes(index).clone();
       }
     }
     return null;
+  }
+
+  @Override
+  public List<String> keys() {
+    List<String> keys = new ArrayList<>();
+    for (Command each : runs()) {
+      int from = keyIndex(each);
+      int count =
+          from == 3 && NUMBER.matcher(each.text(2)).matches() && each.text(2).length() < 9
+              ? Integer.parseInt(each.text(2))
+              : ALL_KEYS.contains(each.name()) ? each.size() : 1;
+      for (int i = from; from > 0 && i < Math.min(from + count, each.size()); i++) {
+        keys.add(new String(each.bytes(i), ISO_8859_1));
+      }
+    }
+    return keys;
+  }
+
+  @Override
+  public String shape() {
+    return runs().stream().map(RespMove::shape).collect(Collectors.joining("; "));
+  }
+
+  private static String shape(Command command) {
+    return switch (command.name()) {
+      // A client sends a script's text only when the server does not know its hash.
+      case "EVAL" -> command.size() > 1 ? Scripts.digest(command.bytes(1)) : "EVAL";
+      case "EVALSHA", "FCALL" -> command.text(1);
+      default ->
+          IntStream.range(3, command.size())
+              .mapToObj(command::word)
+              .filter(OPTION.asMatchPredicate())
+              .collect(Collectors.joining(" ", command.name() + " ", ""));
+    };
+  }
+
+  @Override
+  public Block blocks() {
+    int timeout =
+        switch (verb()) {
+          case "BLMPOP", "BZMPOP" -> 1;
+          case "XREAD", "XREADGROUP" -> command.find("BLOCK", 1) + 1;
+          default -> TIMEOUT_LAST.contains(verb()) ? command.size() - 1 : 0;
+        };
+    if (timeout == 0) {
+      return Block.NEVER;
+    }
+    return command.text(timeout).matches("[0.]+") ? Block.FOR_EVER : Block.FOR_A_TIME;
+  }
+
+  @Override
+  public List<Long> numbers() {
+    byte[] frame = reply;
+    if (frame == null || frame.length > SHORT_REPLY) {
+      return List.of();
+    }
+    RespValue value = RespValue.of(frame);
+    return (value.isAggregate() ? value.items() : List.of(value))
+        .stream()
+            .map(RespValue::text)
+            .filter(NUMBER.asMatchPredicate())
+            .map(Long::valueOf)
+            .toList();
+  }
+
+  @Override
+  public boolean failed() {
+    byte[] frame = reply;
+    return frame != null && (frame[0] == '-' || frame[0] == '!');
+  }
+
+  private List<Command> runs() {
+    return queued.isEmpty() ? List.of(command) : queued;
   }
 
   @Override

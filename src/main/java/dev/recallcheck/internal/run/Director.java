@@ -3,6 +3,7 @@ package dev.recallcheck.internal.run;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.Exhaustion;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
@@ -21,27 +22,32 @@ import java.util.function.BooleanSupplier;
 final class Director {
   private static final long DRAIN_MILLIS = 5000;
 
+  /** After this long with nothing new, a request is no longer held back from a lease. */
+  private static final long HOLD_MILLIS = 1000;
+
   /** A call that keeps sending new requests still hangs after this many hang limits. */
   private static final int LIMITS_PER_PHASE = 12;
 
   private final Rig rig;
-  private final Time time;
   private final Dispatcher dispatcher;
   private final Clients clients;
   private final Pilot pilot;
+  private final Leases leases;
+  private final Stalls stalls;
   private long phaseBegan;
   private boolean gated;
-  private boolean guessed;
   private volatile boolean hung;
 
   Director(Rig rig, Time time, Dispatcher dispatcher, Clients clients, Pilot pilot) {
     this.rig = rig;
-    this.time = time;
+    this.leases = new Leases(rig, time, dispatcher);
+    this.stalls = new Stalls(rig, time, dispatcher, leases);
     this.dispatcher = dispatcher;
     this.clients = clients;
     this.pilot = pilot;
   }
 
+  /** Whether the run has ended early, on a call that hung or that would have waited a lease out. */
   boolean hung() {
     return hung;
   }
@@ -53,7 +59,7 @@ final class Director {
       queue.add(new Flight(invoke, clients.of(invoke.client())));
     }
     Flight last = queue.get(queue.size() - 1);
-    begin(false, false);
+    begin(false, false, invokes);
     try {
       synchronized (dispatcher) {
         Future<?> task = startThread(queue, () -> queue.forEach(this::flyAlone));
@@ -81,18 +87,17 @@ final class Director {
       if (flight.done || hung) {
         return;
       }
-      phaseBegan = System.nanoTime();
       dispatcher.endPhase();
-      dispatcher.beginPhase(false);
+      begin(false, false, List.of(flight.invoke));
       dispatcher.board(flight);
     }
     pilot.fly(flight);
   }
 
   List<Move> runGated(Step.Race race) throws OpenFailed {
-    begin(true, false);
+    begin(true, false, race.invokes());
     try {
-      return new Scheduler(rig, dispatcher, this, race).run();
+      return new Scheduler(rig, dispatcher, this, leases, race).run();
     } finally {
       end();
     }
@@ -104,7 +109,7 @@ final class Director {
       Flight flight = new Flight(invoke.withStrike(null), clients.of(invoke.client()));
       byClient.computeIfAbsent(invoke.client(), client -> new ArrayList<>()).add(flight);
     }
-    begin(false, true);
+    begin(false, rig.subject().topology() == Subject.Topology.SHARED, List.of());
     Phaser ready = new Phaser(byClient.size());
     Map<Caller, Object> turns = new ConcurrentHashMap<>();
     List<Future<?>> tasks = new ArrayList<>();
@@ -187,14 +192,16 @@ final class Director {
   void await(BooleanSupplier condition) {
     while (!hung) {
       synchronized (dispatcher) {
-        if (dispatcher.orphanedLock(guessed) != null) {
-          skipToExpiry();
-        }
-        long limit = rig.hangLimit().toNanos();
-        if (dispatcher.idleNanos() > limit
-            || System.nanoTime() - phaseBegan > LIMITS_PER_PHASE * limit) {
-          hung = dispatcher.flights().stream().anyMatch(flight -> !flight.done);
-          abandonAll(new Outcome.Hung());
+        passLeases();
+        long limit = rig.hangLimit().toMillis();
+        boolean overdue =
+            dispatcher.idleMillis() > limit
+                || TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - phaseBegan)
+                    > LIMITS_PER_PHASE * limit;
+        if (stalls.endRun(overdue)) {
+          stop(new Outcome.Unknown("it waited for a lease"));
+        } else if (overdue) {
+          stop(new Outcome.Hung());
         }
         if (condition.getAsBoolean()) {
           return;
@@ -204,25 +211,43 @@ final class Director {
     }
   }
 
-  /** Nobody will release the lock, so the wait for its lease to end is skipped. */
-  private void skipToExpiry() {
-    dispatcher.freeze(true);
-    try {
-      // A request on its way may have taken the lock just now, so look again once all are answered.
-      byte[] lock = drain() ? dispatcher.orphanedLock(guessed) : null;
-      if (lock != null) {
-        rig.server().timeToLive(lock).ifPresent(lease -> time.skip(lease.plusMillis(1)));
-        dispatcher.flights().forEach(flight -> flight.spin.recount());
+  private void stop(Outcome outcome) {
+    hung = !leases.live().isEmpty();
+    abandonAll(outcome);
+  }
+
+  /** Skips a lease that nobody will give back, and lets go the requests that were held for one. */
+  private void passLeases() {
+    if (leases.skippable().isPresent()) {
+      dispatcher.freeze(true);
+      try {
+        // A request on its way may have taken the lock just now, so look again once it is answered.
+        if (drain()) {
+          leases.skippable().ifPresent(leases::skip);
+        }
+      } finally {
+        dispatcher.freeze(false);
       }
-    } finally {
-      dispatcher.freeze(false);
+    }
+    boolean tooLong = dispatcher.idleMillis() > HOLD_MILLIS;
+    for (Flight flight : leases.live()) {
+      for (Flight.Ticket ticket : List.copyOf(flight.parked)) {
+        ticket.slowWait = tooLong ? null : ticket.slowWait;
+        if (!gated) {
+          leases.release(ticket);
+        }
+      }
     }
   }
 
-  /** Waits for the requests that have been let go, and says whether all came back. */
+  /**
+   * Waits for the requests that have been let go, and says whether all came back. One that blocks
+   * in the server has already arrived there.
+   */
   private boolean drain() {
     long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(DRAIN_MILLIS);
-    while (dispatcher.anyTravelling()) {
+    while (dispatcher.travelling().stream()
+        .anyMatch(ticket -> ticket.exchange.blocks() == Exchange.Block.NEVER)) {
       if (hung) {
         return false;
       }
@@ -245,11 +270,11 @@ final class Director {
     }
   }
 
-  private void begin(boolean parking, boolean freeRunning) {
+  private void begin(boolean parking, boolean guessed, List<Step.Invoke> invokes) {
     gated = parking;
-    guessed = freeRunning && rig.subject().topology() == Subject.Topology.SHARED;
     phaseBegan = System.nanoTime();
-    dispatcher.beginPhase(gated);
+    boolean striking = invokes.stream().anyMatch(invoke -> invoke.strike() != null);
+    dispatcher.beginPhase(gated, guessed, ticket -> leases.slowWait(ticket, striking));
   }
 
   private void end() {

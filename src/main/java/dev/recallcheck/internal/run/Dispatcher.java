@@ -3,7 +3,6 @@ package dev.recallcheck.internal.run;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Traffic;
-import dev.recallcheck.internal.gate.Traffic.Fate;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Operation;
@@ -18,7 +17,9 @@ import java.util.EnumSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +37,9 @@ final class Dispatcher {
   private final Set<Fault> fired = EnumSet.noneOf(Fault.class);
   private final List<Flight> flights = new ArrayList<>();
   private final IdentityHashMap<Exchange, Ticket> tickets = new IdentityHashMap<>();
-  private final Orphans orphans = new Orphans();
+  private final List<Ticket> sent = new ArrayList<>();
+  private Function<Ticket, SlowWaits.@Nullable Wait> slowWaits = ticket -> null;
+  private @Nullable Trail commonTrail;
   private int phaseBegan;
   private boolean parking;
   private boolean frozen;
@@ -49,38 +52,11 @@ final class Dispatcher {
     this.time = time;
   }
 
-  /** The traffic of one instance. The watcher sees every request, also those outside a call. */
   Traffic lane(Instance instance, Consumer<Exchange> watcher) {
-    return new Traffic() {
-      @Override
-      public Fate admit(Exchange exchange) throws InterruptedException {
-        watcher.accept(exchange);
-        return Dispatcher.this.admit(instance, exchange);
-      }
-
-      @Override
-      public void replied(Exchange exchange) throws InterruptedException {
-        Dispatcher.this.replied(exchange);
-      }
-
-      @Override
-      public void ended(Exchange exchange) {
-        Dispatcher.this.ended(exchange);
-      }
-
-      @Override
-      public void overflowed(SetupException limit) {
-        spoil(limit);
-      }
-
-      @Override
-      public void disturbed() {
-        trip();
-      }
-    };
+    return new Lane(this, instance, watcher);
   }
 
-  private Traffic.Fate admit(Instance instance, Exchange exchange) throws InterruptedException {
+  Traffic.Fate admit(Instance instance, Exchange exchange) throws InterruptedException {
     Ticket ticket;
     synchronized (this) {
       ticket = issue(instance, exchange);
@@ -109,7 +85,8 @@ final class Dispatcher {
     Ticket ticket = new Ticket(exchange, sender);
     tickets.put(exchange, ticket);
     sender.travelling++;
-    if (parking && !sender.cleared) {
+    ticket.slowWait = slowWaits.apply(ticket);
+    if ((parking && !sender.cleared) || ticket.slowWait != null) {
       park(ticket);
     }
     sender.cleared = false;
@@ -120,7 +97,7 @@ final class Dispatcher {
     if (instance.crashed()) {
       return Traffic.Fate.DROP_REQUEST;
     }
-    return ticket == null ? Traffic.Fate.FORWARD : forward(ticket.flight, ticket.exchange);
+    return ticket == null ? Traffic.Fate.FORWARD : forward(ticket);
   }
 
   /** On a shared instance this is a guess, which is right whenever one call runs at a time. */
@@ -137,14 +114,19 @@ final class Dispatcher {
             .thenComparing(f -> f.stalled));
   }
 
-  private Traffic.Fate forward(Flight flight, Exchange exchange) {
+  private Traffic.Fate forward(Ticket ticket) {
+    Flight flight = ticket.flight;
     Step.Strike strike = flight.invoke.strike();
-    Fault fault = flight.faultFor(exchange);
+    Fault fault = flight.faultFor(ticket.exchange);
+    Moment now = time.now();
     flight.requests++;
-    flight.struck |= fault != null;
+    ticket.struck = fault != null;
+    flight.struck |= ticket.struck;
+    ticket.sentAt = now.clock() + now.drift();
+    sent.add(ticket);
     requests.add(
         new Request(
-            time.now().order(), flight.invoke.id(), flight.invoke.client(), exchange, fault));
+            now.order(), flight.invoke.id(), flight.invoke.client(), ticket.exchange, fault));
     if (fault == null) {
       return Traffic.Fate.FORWARD;
     }
@@ -164,14 +146,17 @@ final class Dispatcher {
     };
   }
 
-  private void replied(Exchange exchange) throws InterruptedException {
+  void replied(Exchange exchange) throws InterruptedException {
     Ticket ticket;
     synchronized (this) {
       ticket = tickets.get(exchange);
       if (ticket == null) {
         return;
       }
-      orphans.note(ticket.flight, exchange);
+      ticket.slowWait = null;
+      if (!ticket.struck && !exchange.failed()) {
+        ticket.flight.trail.add(exchange);
+      }
       if (!parking || !ticket.flight.invoke.split() || ticket.flight.done) {
         return;
       }
@@ -210,7 +195,7 @@ final class Dispatcher {
     ticket.released.release();
   }
 
-  private synchronized void ended(Exchange exchange) {
+  synchronized void ended(Exchange exchange) {
     Ticket ticket = tickets.remove(exchange);
     if (ticket == null) {
       return;
@@ -218,17 +203,31 @@ final class Dispatcher {
     Flight flight = ticket.flight;
     flight.travelling--;
     if (flight.spin.note(exchange)) {
-      progress = System.nanoTime();
+      progressed();
+      flight.skippedOver &= exchange.declined();
     }
-    if (frozen || flight.done || flight.waitsAtGate() || flight.spin.yields()) {
+    if (frozen
+        || flight.done
+        || flight.waitsAtGate()
+        || flight.spin.yields()
+        || (!parking && flights.stream().anyMatch(other -> !other.parked.isEmpty()))) {
       notifyAll();
     }
   }
 
-  synchronized void beginPhase(boolean gated) {
+  /**
+   * Begins a phase.
+   *
+   * @param guessed whether it is only a guess which flight sends a request
+   * @param held says of each request whether it has to be held back from a lease
+   */
+  synchronized void beginPhase(
+      boolean gated, boolean guessed, Function<Ticket, SlowWaits.@Nullable Wait> held) {
     parking = gated;
+    commonTrail = guessed ? new Trail() : null;
+    slowWaits = held;
     phaseBegan = calls.size();
-    progress = System.nanoTime();
+    progressed();
   }
 
   /** By now the gate has drained, so a call with an unknown outcome has landed or never will. */
@@ -242,7 +241,6 @@ final class Dispatcher {
     }
     parking = false;
     flights.clear();
-    orphans.clear();
   }
 
   synchronized void board(Flight flight) {
@@ -263,17 +261,25 @@ final class Dispatcher {
             new Outcome.Hung(),
             now,
             now);
-    flight.spin.reset();
+    flight.spin = new Spin();
+    flight.trail = commonTrail == null ? new Trail() : commonTrail;
+    flight.foundFree.clear();
     return !flight.done;
   }
 
   synchronized void end(Flight flight, Outcome outcome) {
     if (!flight.done && flight.current != null) {
-      calls.add(flight.current.ending(outcome, time.now()));
+      // A call may give up on a lock once its clock says that it has waited for long.
+      Outcome fair =
+          flight.skippedOver && outcome instanceof Outcome.Threw threw
+              ? new Outcome.Unknown(threw.message())
+              : outcome;
+      calls.add(flight.current.ending(fair, time.now()));
       tripped |= outcome instanceof Outcome.Threw && !flight.parked.isEmpty();
     }
     flight.current = null;
-    progress = System.nanoTime();
+    flight.skippedOver = false;
+    progressed();
   }
 
   synchronized void land(Flight flight) {
@@ -306,8 +312,8 @@ final class Dispatcher {
     }
   }
 
-  synchronized byte @Nullable [] orphanedLock(boolean guessed) {
-    return fired.isEmpty() ? null : orphans.find(flights, guessed, idleNanos());
+  synchronized boolean anyFired() {
+    return !fired.isEmpty();
   }
 
   /** While frozen, no new request reaches the server. */
@@ -324,17 +330,36 @@ final class Dispatcher {
     return flights;
   }
 
-  synchronized boolean anyTravelling() {
-    for (Flight flight : flights) {
-      if (flight.travelling > 0) {
-        return true;
-      }
-    }
-    return false;
+  /** The requests that have been let go and have not come back. */
+  synchronized List<Ticket> travelling() {
+    return tickets.values().stream().filter(ticket -> !ticket.held).toList();
   }
 
-  synchronized long idleNanos() {
-    return System.nanoTime() - progress;
+  /** How long the server may keep the flight waiting for what it has sent. */
+  synchronized Exchange.Block blocks(Flight flight) {
+    return travelling().stream()
+        .filter(ticket -> ticket.flight.equals(flight))
+        .map(ticket -> ticket.exchange.blocks())
+        .max(Comparator.naturalOrder())
+        .orElse(Exchange.Block.NEVER);
+  }
+
+  /** All requests of the run's calls that have been let go. */
+  synchronized List<Ticket> sent() {
+    return sent;
+  }
+
+  synchronized void progressed() {
+    progress = System.nanoTime();
+  }
+
+  /** {@link System#nanoTime} when anybody last did something new. */
+  synchronized long progress() {
+    return progress;
+  }
+
+  synchronized long idleMillis() {
+    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - progress);
   }
 
   /** Notes that the gate may itself have caused what the layer does next. */

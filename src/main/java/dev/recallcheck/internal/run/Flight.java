@@ -6,6 +6,9 @@ import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -16,7 +19,12 @@ final class Flight {
   final Step.Invoke invoke;
   final Instance instance;
   final Deque<Ticket> parked = new ArrayDeque<>();
-  final Spin spin = new Spin();
+
+  /** The keys that were free when the gate let its held request go, and so are likely its own. */
+  final Set<String> foundFree = new HashSet<>();
+
+  Spin spin = new Spin();
+  Trail trail = new Trail();
 
   @Nullable Thread thread;
   @Nullable Future<?> task;
@@ -43,6 +51,12 @@ final class Flight {
   /** Whether its next request is chosen to go already, and so need not wait to be let go. */
   boolean cleared;
 
+  /** Whether it should move first, before a lease that it may hold runs out. */
+  boolean pressed;
+
+  /** Whether its clock has jumped over a lease, and it has got no further since. */
+  boolean skippedOver;
+
   /** One request of a flight. */
   static final class Ticket {
     final Exchange exchange;
@@ -50,12 +64,25 @@ final class Flight {
     long parkedAt;
     boolean held;
 
+    /** The store's time when it was let go. */
+    long sentAt;
+
+    /** Whether a fault fell on it. */
+    boolean struck;
+
+    /** How its call waits if it meets a lease, for a request that the gate holds back from one. */
+    SlowWaits.@Nullable Wait slowWait;
+
     /** Its own, so that letting one request go wakes no other. */
     final Semaphore released = new Semaphore(0);
 
     Ticket(Exchange exchange, Flight flight) {
       this.exchange = exchange;
       this.flight = flight;
+    }
+
+    String leaseKey() {
+      return exchange.keys().get(Objects.requireNonNull(slowWait).keyIndex());
     }
 
     long parkedMillis() {

@@ -8,10 +8,15 @@ package dev.recallcheck.internal.run;
 public final class Patience {
   private static final long LEAST_MILLIS = 20;
 
+  private final SlowWaits slowWaits = new SlowWaits();
   private long millis;
 
   Patience(Subject.Topology topology) {
     this.millis = topology == Subject.Topology.SHARED ? 200 : 1000;
+  }
+
+  SlowWaits slowWaits() {
+    return slowWaits;
   }
 
   long millis() {

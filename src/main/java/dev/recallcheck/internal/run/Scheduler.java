@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
 import java.util.ArrayDeque;
@@ -22,19 +23,24 @@ final class Scheduler {
 
   private static final long BUSY_CHILD_MILLIS = 1000;
 
+  /** How long a request that can block in the server is given to come back at once. */
+  private static final long BLOCKED_MILLIS = 20;
+
   private final Rig rig;
   private final Dispatcher dispatcher;
   private final Director director;
+  private final Leases leases;
   private final List<Invoke> invokes;
   private final Deque<Integer> schedule;
   private final Map<Integer, Flight> started = new LinkedHashMap<>();
   private final List<Move> moves = new ArrayList<>();
   private @Nullable Invoke last;
 
-  Scheduler(Rig rig, Dispatcher dispatcher, Director director, Step.Race race) {
+  Scheduler(Rig rig, Dispatcher dispatcher, Director director, Leases leases, Step.Race race) {
     this.rig = rig;
     this.dispatcher = dispatcher;
     this.director = director;
+    this.leases = leases;
     this.invokes = race.invokes();
     this.schedule = new ArrayDeque<>(race.schedule());
   }
@@ -82,7 +88,7 @@ final class Scheduler {
   private boolean canMove(Invoke invoke) {
     Flight flight = started.get(invoke.id());
     if (flight != null) {
-      return !flight.parked.isEmpty();
+      return !flight.parked.isEmpty() && !leases.bars(flight.parked.element());
     }
     return rig.contract().concurrentCalls()
         || started.values().stream()
@@ -96,7 +102,7 @@ final class Scheduler {
   private Invoke choose(List<Invoke> choices) {
     int client = last == null ? -1 : last.client();
     Invoke natural = first(choices, invoke -> invoke.client() == client && !yields(invoke));
-    Invoke chosen = null;
+    Invoke chosen = first(choices, this::pressed);
     while (chosen == null && !schedule.isEmpty()) {
       int id = schedule.remove();
       chosen = first(choices, invoke -> invoke.id() == id);
@@ -132,6 +138,11 @@ final class Scheduler {
     return !invoke.split() && rig.subject().topology() == Subject.Topology.REPLICAS;
   }
 
+  private boolean pressed(Invoke invoke) {
+    Flight flight = started.get(invoke.id());
+    return flight != null && leases.presses(flight);
+  }
+
   private boolean yields(Invoke invoke) {
     Flight flight = started.get(invoke.id());
     return flight != null && flight.spin.yields();
@@ -147,15 +158,16 @@ final class Scheduler {
       settle();
       synchronized (dispatcher) {
         flight.cleared = false;
-      }
-      if (cleared || invoke.split()) {
-        return;
+        // Its first request has gone, unless that was held back from a lease.
+        if ((cleared && (flight.requests > 0 || flight.parked.isEmpty())) || invoke.split()) {
+          return;
+        }
       }
     }
     synchronized (dispatcher) {
       Flight.Ticket ticket = flight.parked.peek();
       if (ticket != null) {
-        dispatcher.release(ticket);
+        leases.release(ticket);
       }
     }
     settle();
@@ -183,8 +195,14 @@ final class Scheduler {
     if (flight.travelling == 0 && Blocking.waitsForAnother(flight, dispatcher.flights())) {
       return true;
     }
+    if (waitedMillis > BLOCKED_MILLIS
+        && (dispatcher.blocks(flight) != Exchange.Block.NEVER
+            || (flight.travelling == 0 && started.values().stream().anyMatch(leases::presses)))) {
+      flight.stalled = true;
+    }
     long patience = rig.patience().millis();
-    if (waitedMillis > patience
+    if (!flight.stalled
+        && waitedMillis > patience
         && (waitedMillis > busyLimit(patience) || !Blocking.isBusy(flight))) {
       flight.stalled = true;
       rig.patience().ranOut();

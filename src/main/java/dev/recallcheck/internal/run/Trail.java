@@ -1,0 +1,119 @@
+package dev.recallcheck.internal.run;
+
+import dev.recallcheck.internal.gate.Exchange;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/** What the server has told one call about each key, as far as that shows whether it waits. */
+final class Trail {
+  private static final int RECENT = 12;
+
+  /** A time left may be rounded to seconds, and takes a moment to arrive. */
+  private static final long ROUNDING_MILLIS = 1100;
+
+  /** An answered request, and {@link System#nanoTime} at its answer. */
+  record Answered(Exchange exchange, long at) {
+
+    /**
+     * Whether the reply gave the time left, in seconds or milliseconds, of a lease with this now.
+     */
+    boolean tells(long leftMillis) {
+      long then = leftMillis + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - at);
+      return !exchange.writes()
+          && exchange.numbers().stream()
+              .filter(number -> number > 1)
+              .anyMatch(
+                  number ->
+                      Math.abs(number - then) < ROUNDING_MILLIS
+                          || Math.abs(number * 1000.0 - then) < ROUNDING_MILLIS);
+    }
+  }
+
+  private final Map<String, Answered> first = new HashMap<>();
+  private final Set<String> shown = new HashSet<>();
+  private final Set<String> changed = new HashSet<>();
+  private final Deque<Answered> recent = new ArrayDeque<>();
+
+  void add(Exchange exchange) {
+    Answered answered = new Answered(exchange, System.nanoTime());
+    for (String key : exchange.keys()) {
+      Exchange opening = first.computeIfAbsent(key, unused -> answered).exchange();
+      if (opening.declined() != exchange.declined() && opening.shape().equals(exchange.shape())) {
+        changed.add(key);
+      }
+      if (!exchange.declined() && exchange.numbers().isEmpty()) {
+        shown.add(key);
+      }
+    }
+    recent.add(answered);
+    if (recent.size() > RECENT) {
+      recent.remove();
+    }
+  }
+
+  Set<String> keys() {
+    return first.keySet();
+  }
+
+  /** The first request that named one of its keys. */
+  Exchange first(String key) {
+    return Objects.requireNonNull(first.get(key)).exchange();
+  }
+
+  /** Whether some reply about the key was more than a refusal or a number. */
+  boolean wasShown(String key) {
+    return shown.contains(key);
+  }
+
+  Set<String> recentKeys() {
+    Set<String> keys = new LinkedHashSet<>();
+    recent.forEach(each -> keys.addAll(each.exchange().keys()));
+    return keys;
+  }
+
+  List<Answered> recent(String key) {
+    return recent.stream().filter(each -> each.exchange().keys().contains(key)).toList();
+  }
+
+  List<Answered> since(long nanos) {
+    return recent.stream().filter(each -> each.at() - nanos > 0).toList();
+  }
+
+  /**
+   * How often the call has asked for the key in vain since that time. The holder of a lock may
+   * repeat requests too, to renew it or to write under it, and those do not count.
+   *
+   * @param sure whether it is sure that one call made all these requests
+   */
+  long refusals(String key, long leftMillis, long since, boolean sure) {
+    return since(since).stream()
+        .filter(each -> each.exchange().keys().contains(key))
+        .filter(
+            each ->
+                repeatsFirst(each, key, leftMillis)
+                    || (sure && (each.tells(leftMillis) || onlyAsks(each.exchange()))))
+        .count();
+  }
+
+  private boolean repeatsFirst(Answered again, String key, long leftMillis) {
+    Answered opening = Objects.requireNonNull(first.get(key));
+    Exchange one = opening.exchange();
+    Exchange other = again.exchange();
+    return !changed.contains(key)
+        && one.shape().equals(other.shape())
+        && (one.replyHash() == other.replyHash()
+            || (!one.numbers().isEmpty() && again.tells(leftMillis)));
+  }
+
+  private static boolean onlyAsks(Exchange exchange) {
+    return exchange.reads() || (exchange.declined() && exchange.keys().size() == 1);
+  }
+}
