@@ -59,13 +59,13 @@ class HttpMannersTest {
     listener.close();
   }
 
-  /** Keeps a line under each query: GET reads it, PUT replaces it, and POST adds to it. */
   private record Request(String method, String target, String body) {}
 
   private interface Manner {
     String reply(Request request) throws IOException;
   }
 
+  /** Keeps a line under each query: GET reads it, PUT replaces it, and POST adds to it. */
   private String apply(Request request) {
     return lists.merge(
         URI.create(request.target).getRawQuery(),

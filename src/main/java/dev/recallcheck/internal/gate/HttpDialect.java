@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One HTTP/1.1 connection of a client, with one request on its way at a time. */
+/** One HTTP/1.1 connection of a client, with at most one request on its way. */
 final class HttpDialect implements Dialect {
   /** What Chroma's clients ask as they connect. */
   static final Pattern HANDSHAKE =
@@ -43,9 +43,8 @@ final class HttpDialect implements Dialect {
   private static final Pattern STREAM = Pattern.compile("event-stream|ndjson|jsonl|json-seq");
 
   private final BiFunction<HttpCall, byte[], Relay> route;
-  private final @Nullable String serverHost;
   private final String gateHost;
-  private final boolean anyService;
+  private final @Nullable Fence fence;
   private @Nullable Addresses addresses;
 
   /** A request that was given the go-ahead, and whose body comes next. */
@@ -56,9 +55,13 @@ final class HttpDialect implements Dialect {
   /** {@code route} decides how a request with its body is served. */
   HttpDialect(BiFunction<HttpCall, byte[], Relay> route, @Nullable Fence fence, int gatePort) {
     this.route = route;
-    this.serverHost = headers(fence).get("Host");
     this.gateHost = "127.0.0.1:" + gatePort;
-    this.anyService = fence instanceof Fence.WholeService;
+    this.fence = fence;
+  }
+
+  /** Our own Chroma needs no care: its replies are passed on as they are. */
+  boolean isUsersServer() {
+    return fence != null;
   }
 
   /** The headers that are set on every request. */
@@ -98,13 +101,17 @@ final class HttpDialect implements Dialect {
 
   @Override
   public boolean readReply(Input server, @Nullable Relay awaited) throws IOException {
+    HttpCall call = awaited == null ? null : awaited.call();
+    if (call == null || !isUsersServer()) {
+      return HttpReply.read(server, call != null && call.isBodiless()).status() >= 200;
+    }
     String line = server.line();
     int status = HttpReply.status(line);
     HttpHead head = HttpHead.read(line, server);
     if (status < 200) {
       return false;
     }
-    HttpCall call = Objects.requireNonNull(awaited == null ? null : awaited.call());
+    String serverHost = headers(fence).get("Host");
     if (addresses == null && serverHost != null) {
       addresses = new Addresses(serverHost, server.isEncrypted(), gateHost);
     }
@@ -114,6 +121,7 @@ final class HttpDialect implements Dialect {
           .filter(header -> header.name().equals("location"))
           .forEach(header -> requireBehindGate(call, header.value()));
     }
+    boolean anyService = fence instanceof Fence.WholeService;
     answer = new HttpAnswer(server, call, head, anyService ? this::translate : text -> text);
     boolean stream = head.values("content-type").stream().anyMatch(STREAM.asPredicate());
     // Chroma's replies all end, and its fence must see them whole.
@@ -121,7 +129,7 @@ final class HttpDialect implements Dialect {
     return true;
   }
 
-  /** The last reply that answered a request, in place of {@link Input#frame}. */
+  /** The last reply from a user's server, in place of {@link Input#frame}. */
   HttpAnswer answer() {
     return Objects.requireNonNull(answer);
   }
@@ -140,11 +148,9 @@ final class HttpDialect implements Dialect {
 
   private void requireBehindGate(HttpCall call, String location) {
     Matcher origin = ORIGIN.matcher(location);
-    if (origin.lookingAt()
-        && !origin.group(2).equals(gateHost)
-        && !call.head().values("host").contains(origin.group(2))) {
+    if (origin.lookingAt() && !origin.group(2).equals(gateHost)) {
       throw new SetupException(
-          "the server redirects %s %s to %s//%s, where the gate cannot follow; give the address that answers by itself as the URL"
+          "the server redirects %s %s to %s//%s, where the gate cannot follow; give a URL whose server answers there itself"
               .formatted(
                   call.method(),
                   Text.line(call.path()),

@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  * reads and delivers replies. Each is woken by its own socket, so a client that waits for every
  * reply costs no hand-off between them.
  *
- * <p>Redis keeps state for a connection, so the link has one for its whole life. An HTTP request
- * has one of its own, only from being let go until it is answered. A server with one worker would
- * else wait on the connection of an idle or a parked client, and serve no other.
+ * <p>A link keeps one connection to the server, unless that is a user's HTTP server. There a
+ * request has one of its own, only from being let go until it is answered. A server with one worker
+ * would else wait on the connection of an idle or a parked client, and serve no other.
  */
 final class Link {
   static final long DRAIN_NANOS = TimeUnit.SECONDS.toNanos(2);
@@ -74,7 +74,7 @@ final class Link {
   void serve() {
     try {
       Input client = ends.fromClient();
-      if (!(dialect instanceof HttpDialect)) {
+      if (!(dialect instanceof HttpDialect http && http.isUsersServer())) {
         Input server = connect();
         Threads.run(() -> readReplies(server));
       }
@@ -210,7 +210,7 @@ final class Link {
     if (entry.relay().isLocal()) {
       // On another thread, as this one must never block on a client that is not reading yet.
       Threads.run(() -> deliver(entry, entry.relay().localReply(), null));
-    } else if (dialect instanceof HttpDialect http) {
+    } else if (dialect instanceof HttpDialect http && http.isUsersServer()) {
       Threads.run(() -> fetch(entry, http));
     } else {
       ends.toServer(entry.relay().request());
@@ -286,7 +286,7 @@ final class Link {
     lost.forEach(entry -> finish(entry.move()));
   }
 
-  /** For a reply from an HTTP server, {@code answer} has whatever is still to come of it. */
+  /** For a reply that was fetched, {@code answer} has whatever is still to come of it. */
   private void deliver(Entry entry, byte[] reply, @Nullable HttpAnswer answer) {
     Move unended = entry.move();
     boolean keep = false;
