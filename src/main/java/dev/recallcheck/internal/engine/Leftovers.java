@@ -7,38 +7,44 @@ import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.run.Rig;
 import dev.recallcheck.internal.run.Run;
+import dev.recallcheck.internal.run.Separation;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Recognises data that an earlier scenario wrote. */
 final class Leftovers {
   private Leftovers() {}
 
   static Verdict judge(Rig rig, Run run, Verdict verdict) {
-    return !rig.server().kind().emptied() && verdict instanceof Verdict.Violation violation
-        ? leftover(run, violation).orElse(violation)
-        : verdict;
+    if (!(verdict instanceof Verdict.Violation violation) || violation.witness() == null) {
+      return verdict;
+    }
+    Call witness = violation.witness();
+    Optional<String> token = unwritten(run, witness);
+    if (token.isEmpty() || run.invalid()) {
+      return verdict;
+    }
+    // The token may also be the layer's own invention, so a new run must show old data too.
+    Separation.requireNothingLeft(rig, witness.operation());
+    return rig.server().kind().emptied()
+        ? verdict
+        : violation.renamed(
+            Anomaly.LEAK,
+            Show.quoted(token.get()) + " was written by an earlier scenario, in another namespace");
   }
 
-  /** A token that this run never wrote was written by an earlier one, in another namespace. */
-  private static Optional<Verdict.Violation> leftover(Run run, Verdict.Violation violation) {
-    Call witness = violation.witness();
+  /** A token in the answer that this run never wrote. */
+  private static Optional<String> unwritten(Run run, Call witness) {
     Set<String> written =
         run.history().calls().stream()
             .flatMap(call -> call.operation().texts().stream())
             .map(Token::of)
             .collect(Collectors.toSet());
-    return Stream.ofNullable(witness)
-        .flatMap(call -> call.answer().texts().stream())
-        .filter(text -> Token.isIn(text) && !written.contains(Token.of(text)))
-        .findFirst()
-        .map(
-            text ->
-                violation.renamed(
-                    Anomaly.LEAK,
-                    Show.quoted(Token.of(text))
-                        + " was written by an earlier scenario, in another namespace"));
+    return witness.answer().texts().stream()
+        .filter(Token::isIn)
+        .map(Token::of)
+        .filter(token -> !written.contains(token))
+        .findFirst();
   }
 }

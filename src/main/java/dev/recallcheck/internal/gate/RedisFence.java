@@ -2,26 +2,35 @@ package dev.recallcheck.internal.gate;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps one connection inside a numbered database. A command is either refused or turned into
- * exactly one other, so the reply to an EXEC keeps its shape.
+ * Keeps one connection to what the check has made in a numbered database. A command is either
+ * refused or turned into exactly one other, so the reply to an EXEC keeps its shape.
  */
 final class RedisFence {
-  private static final String REASON = ", which reaches beyond the database under test";
   private static final Pattern PLAIN_SETTING =
       Pattern.compile("(?!.*(PASS|AUTH|SECRET|TOKEN|USER|TLS|ACL))[A-Z0-9_-]{1,60}");
-  private static final Pattern SCRIPT_REFUSAL =
-      Pattern.compile("RecallCheck refused (\\S{1,64} in a script)");
+  private static final Pattern DENIAL =
+      Pattern.compile(
+          "(?m)^-.*?(RecallCheck refused \\S{1,64} in a script[a-z, ]*[a-z]|NOPERM .*|ACL failure .*"
+              + "|The user executing the script .*)");
+
+  /** Clients try these as they connect, and go on without them. They hold no data. */
+  private static final Set<String> INCIDENTAL =
+      Keywords.of("ACL CLIENT CLUSTER COMMAND CONFIG HELLO INFO MODULE");
 
   private final String number;
-  private final Set<String> modules;
+  private final Fence.RedisBorrower borrower;
   private final Scripts scripts;
 
   /** From the server's digest to the layer's, for scripts loaded by this command or transaction. */
@@ -29,36 +38,42 @@ final class RedisFence {
 
   RedisFence(Fence.RedisDatabase database) {
     this.number = Integer.toString(database.number());
-    this.modules = RedisRules.modules(database.number());
+    this.borrower = database.borrower();
     this.scripts = Scripts.of(database.number());
   }
 
   /** What is wrong with the command, to follow "refused"; null if it may go. */
   @Nullable String objection(Command command) {
-    String what = offence(command);
-    return what == null ? null : what + REASON;
+    String why = offence(command);
+    if (why == null) {
+      return null;
+    }
+    boolean incidental = INCIDENTAL.contains(command.name());
+    String what =
+        incidental || command.name().equals("SELECT")
+            ? (command.name() + " " + command.word(1)).strip()
+            : command.name();
+    if (!incidental) {
+      borrower.denied("RecallCheck refused " + what + why);
+    }
+    return what + why;
   }
 
   private @Nullable String offence(Command command) {
-    String name = command.name();
-    int dot = name.indexOf('.');
-    if (RedisRules.REFUSED.contains(name)
-        || (dot >= 0 && !modules.contains(name.substring(0, dot)))) {
-      return name;
+    if (RedisRules.isKeyless(command)) {
+      return command.name().equals("CONFIG") && !namesOnlyPlainSettings(command)
+          ? " of a secret or a pattern"
+          : null;
     }
-    Set<String> allowed = RedisRules.SUBCOMMANDS.get(name);
-    if (allowed != null && !allowed.contains(command.word(1))) {
-      return (name + " " + command.word(1)).strip();
+    try {
+      return borrower.claim(parts(command));
+    } catch (IOException e) {
+      return ", since the server would not say what it touches (" + e.getMessage() + ")";
     }
-    return switch (name) {
-      case "SELECT" ->
-          command.text(1).equals("0") || command.text(1).equals(number)
-              ? null
-              : "SELECT " + command.word(1);
-      case "COPY" -> command.find("DB", 3) < 0 ? null : "COPY with DB";
-      case "CONFIG" -> namesOnlyPlainSettings(command) ? null : "CONFIG GET of a secret or pattern";
-      default -> null;
-    };
+  }
+
+  private static List<byte[]> parts(Command command) {
+    return IntStream.range(0, command.size()).mapToObj(command::bytes).toList();
   }
 
   private static boolean namesOnlyPlainSettings(Command command) {
@@ -78,11 +93,11 @@ final class RedisFence {
     byte[] request = confine(command).encode();
     Map<String, String> loaded = digests;
     return switch (command.name()) {
-      case "EVAL", "EVAL_RO", "EVALSHA", "EVALSHA_RO" ->
-          Relay.forward(request, reply -> reply[0] == '-' ? noteRefusal(reply, meter) : reply);
       case "SCRIPT", "EXEC" ->
-          Relay.forward(request, reply -> noteRefusal(restore(reply, loaded), meter));
-      default -> Relay.forward(request);
+          Relay.forward(request, reply -> noteDenial(command, restore(reply, loaded), meter));
+      default ->
+          Relay.forward(
+              request, reply -> reply[0] == '-' ? noteDenial(command, reply, meter) : reply);
     };
   }
 
@@ -90,7 +105,7 @@ final class RedisFence {
     return switch (command.name()) {
       // The connection is logged in already. Selecting its own database again answers OK.
       case "SELECT", "AUTH" -> Command.of("SELECT", number);
-      case "FLUSHALL" -> command.with(0, "FLUSHDB");
+      case "DBSIZE", "FLUSHALL", "FLUSHDB", "KEYS", "RANDOMKEY", "SCAN" -> asScript(command);
       case "HELLO" -> withoutAuth(command);
       case "EVAL", "EVAL_RO" -> guard(command, 1);
       case "EVALSHA", "EVALSHA_RO" -> translate(command, 1, 2);
@@ -98,6 +113,13 @@ final class RedisFence {
           command.word(1).equals("LOAD") ? load(command) : translate(command, 2, command.size());
       default -> command;
     };
+  }
+
+  /** The guard of a script makes these commands leave out what is not the layer's. */
+  private Command asScript(Command command) {
+    List<Object> words = new ArrayList<>(List.of("EVAL", "return redis.pcall(unpack(ARGV))", 0));
+    words.addAll(parts(command));
+    return guard(Command.of(words.toArray()), 1);
   }
 
   private static Command withoutAuth(Command hello) {
@@ -146,10 +168,11 @@ final class RedisFence {
     return text.getBytes(ISO_8859_1);
   }
 
-  private static byte[] noteRefusal(byte[] reply, Meter meter) {
-    Matcher refusal = SCRIPT_REFUSAL.matcher(new String(reply, ISO_8859_1));
-    if (refusal.find()) {
-      meter.report("the gate refused " + refusal.group(1) + REASON);
+  private byte[] noteDenial(Command command, byte[] reply, Meter meter) {
+    Matcher denial = DENIAL.matcher(new String(reply, ISO_8859_1));
+    if (denial.find() && !INCIDENTAL.contains(command.name())) {
+      meter.report(denial.group(1));
+      borrower.denied(denial.group(1));
     }
     return reply;
   }

@@ -1,11 +1,9 @@
 package dev.recallcheck.internal.gate;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.stream.Collectors.joining;
 
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.Collection;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
@@ -20,34 +18,37 @@ final class Scripts {
   private static final String NO_SUCH_SCRIPT = "0".repeat(40);
 
   /**
-   * Globals are read-only, so locals hide the real API and every route back to it. The guard goes
-   * on one line, which keeps the line numbers in the script's errors right.
+   * Globals are read-only, so locals hide the real API and every route back to it. A flush removes
+   * only the check's keys, since a real one would also empty the indexes of the modules, in every
+   * database. The guard goes on one line, which keeps the line numbers in a script's errors right.
    */
   private static final String GUARD =
       """
-      local redis = (function(real, type, tostring, upper, match, select, pairs)
-        local function has(list, word) return list:find(' ' .. word .. ' ', 1, true) end
-        local function keyword(part) return upper(match(tostring(part), '^[^%z]*')) end
-        local function leaves(name, ...)
-          local module = match(name, '^([^.]*)%.')
-          if has('$REFUSED', name) or (module and not has('$MODULES', module)) then return true end
-          if name == 'SELECT' then return not has(' 0 $DATABASE ', tostring((...))) end
-          if name == 'COPY' then
-            for i = 3, select('#', ...) do
-              if keyword((select(i, ...))) == 'DB' then return true end
-            end
-          end
-          return has('$CONTAINERS', name) and not (name == 'MEMORY' and keyword((...)) == 'USAGE')
+      local redis = (function(real, type, tostring, pairs, ipairs, unpack)
+        $RULES
+        local function hide(keys)
+          for i, key in ipairs(keys) do if key == register then table.remove(keys, i) end end
+          return keys
         end
         local function guarded(call, refuse)
           return function(command, ...)
             if type(command) ~= 'string' then return call(command, ...) end
-            local name = keyword(command)
-            if leaves(name, ...) then
-              return refuse('ERR RecallCheck refused ' .. name .. ' in a script')
+            local name, why = keyword(command), objection({command, ...})
+            if why then return refuse('ERR RecallCheck refused ' .. name .. ' in a script' .. why) end
+            if name == 'FLUSHALL' or name == 'FLUSHDB' then
+              for _, key in ipairs(made('k')) do real.call('DEL', key) end
+              return {ok = 'OK'}
             end
             if name == 'SELECT' then return {ok = 'OK'} end
-            return call(name == 'FLUSHALL' and 'FLUSHDB' or command, ...)
+            local reply = call(command, ...)
+            if type(reply) == 'table' and reply.err then return reply end
+            if name == 'DBSIZE' then return reply - 1 end
+            if name == 'KEYS' then hide(reply) end
+            if name == 'SCAN' then hide(reply[2]) end
+            if name == 'RANDOMKEY' and reply == register then
+              return hide(real.call('KEYS', '*'))[1] or false
+            end
+            return reply
           end
         end
         local api = {}
@@ -55,7 +56,7 @@ final class Scripts {
         api.call = guarded(real.call, function(text) error(text, 0) end)
         api.pcall = guarded(real.pcall, function(text) return {err = text} end)
         return api
-      end)(redis, type, tostring, string.upper, string.match, select, pairs);
+      end)(redis, type, tostring, pairs, ipairs, unpack);
       local server, _G, getfenv, setfenv, load, loadstring, debug = redis;
       """;
 
@@ -63,13 +64,7 @@ final class Scripts {
   private final Recent digests = new Recent();
 
   private Scripts(int database) {
-    this.guard =
-        GUARD
-            .replace("$REFUSED", list(RedisRules.REFUSED))
-            .replace("$MODULES", list(RedisRules.modules(database)))
-            .replace("$DATABASE", Integer.toString(database))
-            .replace("$CONTAINERS", list(RedisRules.SUBCOMMANDS.keySet()))
-            .replaceAll("\\s+", " ");
+    this.guard = GUARD.replace("$RULES", RedisRules.lua(database)).replaceAll("\\s+", " ");
   }
 
   static Scripts of(int database) {
@@ -99,10 +94,5 @@ final class Scripts {
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("every Java platform has SHA-1", e);
     }
-  }
-
-  /** Sorted, so that every run leaves the same scripts in the server's cache. */
-  private static String list(Collection<String> words) {
-    return words.stream().sorted().collect(joining(" ", " ", " "));
   }
 }

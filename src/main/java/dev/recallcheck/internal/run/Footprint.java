@@ -25,10 +25,12 @@ public final class Footprint {
       Pattern.compile("^\\S*/collections(?:/([^/?\\s]+)|/? .*?\"name\"\\s*:\\s*\"([^\"]*))");
 
   private final Set<String> databases = new HashSet<>();
+  private boolean chroma;
   private boolean strayed;
   private boolean leftovers;
   private boolean used;
   private boolean probedInside;
+  private boolean wrote;
 
   /** Notes the requests of the probe. */
   synchronized void noteProbe(Run run) {
@@ -46,7 +48,8 @@ public final class Footprint {
 
   /** Makes the server ready for a run. */
   synchronized void prepare(LiveServer server) {
-    leftovers = used && !strayed && server.kind() == ServerKind.CHROMA;
+    chroma = server.kind() == ServerKind.CHROMA;
+    leftovers = used && !strayed && chroma;
     if (leftovers) {
       server.tidy();
     } else {
@@ -57,8 +60,9 @@ public final class Footprint {
   }
 
   synchronized void note(Exchange exchange, String namespace) {
+    wrote |= !exchange.reads();
     String verb = exchange.verb();
-    if (HARMLESS.matcher(verb).matches()) {
+    if (!chroma || HARMLESS.matcher(verb).matches()) {
       return;
     }
     String payload = exchange.payload();
@@ -74,13 +78,26 @@ public final class Footprint {
             || !Objects.requireNonNullElse(name.group(1), name.group(2)).contains(namespace);
   }
 
+  /** Whether a request that may change data has come to the gate, within a call or not. */
+  synchronized boolean wrote() {
+    return wrote;
+  }
+
+  synchronized void forgetWrites() {
+    wrote = false;
+  }
+
   /** Whether this run may have met what an earlier one left, and so proves nothing. */
   synchronized boolean metLeftovers() {
     return leftovers && strayed;
   }
 
-  /** On a user's server all databases are folded into one, which would look like a leak. */
+  /**
+   * On a user's server the layer has one database, and must have it to itself. Several of its own
+   * would be folded into that one, which would look like a leak.
+   */
   synchronized void requireOneDatabase(LiveServer server) {
+    server.requireAlone();
     if (!server.owned() && databases.size() > 1) {
       throw new SetupException(
           "the layer uses several Chroma databases, and a server given by URL has one to offer. Check it without a URL");

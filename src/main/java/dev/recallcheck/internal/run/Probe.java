@@ -11,7 +11,6 @@ import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Outcome;
-import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.scenario.Profile;
@@ -41,27 +40,17 @@ final class Probe {
 
   record Result(Subject subject, Contract contract, Profile profile, Layer.Traits traits) {}
 
-  static Result run(Rig rig, Function<Memory, Contract> contracts) {
+  static Result run(Rig blind, Function<Memory, Contract> contracts) {
+    Rig rig = blind.withSubject(Separation.require(blind, contracts));
     try (Execution execution = opened(rig)) {
       Instance instance = execution.instances().iterator().next();
       Profile declared = instance.layer().profile();
-      Memory memory = declared.kinds().iterator().next().memory();
-      Contract contract = contracts.apply(memory);
-      if (contract.memory() != memory) {
-        throw new SetupException(
-            "the contract is for "
-                + Words.of(contract.memory())
-                + " memory, and the layer is of the other kind");
-      }
+      Contract contract = contract(declared, contracts);
       List<Operation> operations =
-          operations(memory, declared).stream().filter(op -> declared.offers(op.kind())).toList();
-      Run run = call(execution, operations);
-      if (run.lapse() != null) {
-        throw new SetupException(Show.visible(run.lapse()) + run.log());
-      }
-      if (instance.served() == 0 && rig.server().kind().gated()) {
-        throw unreached(rig, instance, run);
-      }
+          operations(contract.memory(), declared).stream()
+              .filter(op -> declared.offers(op.kind()))
+              .toList();
+      Run run = call(rig, execution, operations);
       rig.footprint().noteProbe(run);
       Map<Kind, Integer> counts = new EnumMap<>(Kind.class);
       run.requests().forEach(r -> counts.merge(operations.get(r.step()).kind(), 1, Integer::sum));
@@ -76,65 +65,55 @@ final class Probe {
     }
   }
 
-  /**
-   * Where nothing empties the store, an adapter that ignores its namespace would make every
-   * scenario fail. If a stranger reads the old data too, it is the layer that leaks, and the search
-   * says so.
-   */
-  static void requireFreshStart(Rig rig) {
-    if (rig.server().kind().emptied()) {
-      return;
-    }
-    List<Operation> probes = operations(rig.contract().memory(), rig.profile());
-    Operation read =
-        probes.stream()
-            .filter(op -> op.kind() == Kind.HISTORY || op.kind() == Kind.SEARCH)
-            .findFirst()
-            .orElseThrow();
-    Operation byStranger =
-        read.rewrite(
-            new Rewrite() {
-              @Override
-              public String name(String name) {
-                return name.equals(USER) ? "probestranger" : name;
-              }
-            });
-    try (Execution first = opened(rig)) {
-      call(first, probes.subList(0, 1));
-    }
-    try (Execution second = opened(rig)) {
-      List<Boolean> sawData =
-          call(second, List.of(read, byStranger)).history().calls().stream()
-              .map(call -> !call.answer().texts().isEmpty())
-              .toList();
-      if (sawData.equals(List.of(true, false))) {
-        throw new SetupException(
-            "the layer read what an earlier scenario wrote. Nothing empties its store, so the adapter must keep each scenario apart, by the namespace or the dir in its context");
-      }
-    }
-  }
-
-  private static Execution opened(Rig rig) {
-    Execution execution = Execution.of(rig, new Scenario(List.of()));
-    execution.runSteps();
-    Run run = execution.result();
-    if (run.openFailure() != null) {
-      execution.close();
+  static Contract contract(Profile declared, Function<Memory, Contract> contracts) {
+    Memory memory = declared.kinds().iterator().next().memory();
+    Contract contract = contracts.apply(memory);
+    if (contract.memory() != memory) {
       throw new SetupException(
-          "the layer could not be opened: " + Show.visible(run.openFailure()) + run.log());
+          "the contract is for "
+              + Words.of(contract.memory())
+              + " memory, and the layer is of the other kind");
     }
-    return execution;
+    return contract;
   }
 
-  private static Run call(Execution execution, List<Operation> operations) {
+  static Execution opened(Rig rig) {
+    Execution execution = Execution.watched(rig, new Scenario(List.of()));
+    try {
+      execution.runSteps();
+      Run run = execution.result();
+      if (run.openFailure() != null) {
+        throw new SetupException(
+            "the layer could not be opened: " + Show.visible(run.openFailure()) + run.log());
+      }
+      return execution;
+    } catch (RuntimeException e) {
+      execution.close();
+      throw e;
+    }
+  }
+
+  static Run call(Rig rig, Execution execution, List<Operation> operations) {
     execution.runAlso(
         IntStream.range(0, operations.size())
             .mapToObj(i -> new Step.Invoke(i, 0, operations.get(i)))
             .toList());
-    return execution.result();
+    Run run = execution.result();
+    if (run.lapse() != null) {
+      throw new SetupException(Show.visible(run.lapse()) + run.log());
+    }
+    boolean threw =
+        run.history().calls().stream().anyMatch(call -> call.outcome() instanceof Outcome.Threw);
+    for (Instance instance : execution.instances()) {
+      if (threw && instance.trouble() != null && !rig.server().owned()) {
+        throw new SetupException(
+            "the layer cannot work on this server: " + Show.visible(instance.trouble()));
+      }
+    }
+    return run;
   }
 
-  private static SetupException unreached(Rig rig, Instance instance, Run run) {
+  static SetupException unreached(Rig rig, Instance instance, Run run) {
     String cause =
         Stream.concat(
                 Stream.ofNullable(instance.trouble()),
@@ -147,7 +126,8 @@ final class Probe {
             .map(message -> " (" + Show.visible(message) + ")")
             .orElse("");
     return new SetupException(
-        "no request of the layer reached "
+        (instance.served() == 0 ? "no request" : "no read or write")
+            + " of the layer reached "
             + rig.server().kind()
             + cause
             + ". It must connect to the host and port in its context"

@@ -48,8 +48,14 @@ public interface LiveServer extends Upstream, AutoCloseable {
     clean();
   }
 
-  /** Throws if a server of our own has ended or run out of disk, for which no layer is to blame. */
+  /**
+   * Throws if a failure may not be the layer's: a server of our own has ended or run out of disk,
+   * or on a user's server a request has been denied since it was cleaned.
+   */
   default void requireSound() {}
+
+  /** Throws if somebody else has used the database of a user's server. */
+  default void requireAlone() {}
 
   /** Says that the scenario to come will restart or kill it. It is clean, and stays so. */
   default void expectRestart() {}
@@ -84,7 +90,7 @@ public interface LiveServer extends Upstream, AutoCloseable {
     return false;
   }
 
-  /** Stops a server of our own and deletes its data; empties the database of a user's server. */
+  /** Stops a server of our own and deletes its data; on a user's, erases what the check made. */
   @Override
   void close();
 }

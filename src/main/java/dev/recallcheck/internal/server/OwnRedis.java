@@ -38,7 +38,7 @@ final class OwnRedis extends OwnServer {
           .map(command -> "cmdstat_" + command + ":")
           .toList();
 
-  private final RedisControl control = new RedisControl(this);
+  private final RedisControl control = new RedisControl(this::connect, false);
   private final String name;
   private boolean altered;
   private int cleans;

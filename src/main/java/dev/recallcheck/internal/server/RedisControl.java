@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.server;
 
+import dev.recallcheck.internal.gate.RedisRules;
 import dev.recallcheck.internal.gate.RespClient;
-import dev.recallcheck.internal.gate.Upstream;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
@@ -23,10 +23,13 @@ final class RedisControl {
       end
       """;
 
-  /** An expiry of 0 deletes. Past 2^53 ms Lua cannot count, and nothing will fall due. */
+  /**
+   * On a user's server only the keys in the register age. An expiry of 0 deletes. Past 2^53 ms Lua
+   * cannot count, and nothing will fall due.
+   */
   private static final String ADVANCE =
       """
-      local by = tonumber(ARGV[2])
+      local by, register = tonumber(ARGV[2]), ARGV[3]
       local hasFieldExpiry = true
       local function lowered(left)
         return left >= 0 and left < 2 ^ 53 and string.format('%.0f', math.max(left - by, 0))
@@ -34,13 +37,22 @@ final class RedisControl {
       local function lowerFields(key)
         for _, field in ipairs(redis.call('HKEYS', key)) do
           local reply = redis.pcall('HPTTL', key, 'FIELDS', 1, field)
+          if reply.err and not reply.err:find('nknown') then error(reply) end
           if reply.err then hasFieldExpiry = false return end
           local left = lowered(reply[1])
           if left then redis.call('HPEXPIRE', key, left, 'FIELDS', 1, field) end
         end
       end
+      local function keys()
+        if not register then return redis.call('KEYS', '*') end
+        local own = {}
+        for _, field in ipairs(redis.call('HKEYS', register)) do
+          if field:sub(1, 1) == 'k' then own[#own + 1] = field:sub(2) end
+        end
+        return own
+      end
       local function visit()
-        for _, key in ipairs(redis.call('KEYS', '*')) do
+        for _, key in ipairs(keys()) do
           if hasFieldExpiry and redis.call('TYPE', key).ok == 'hash' then lowerFields(key) end
           local left = lowered(redis.call('PTTL', key))
           if left then redis.call('PEXPIRE', key, left) end
@@ -69,11 +81,19 @@ final class RedisControl {
 
   private record Connection(Socket socket, RespClient client) {}
 
-  private final Upstream server;
+  /** Opens a connection that is ready for use. */
+  interface Connector {
+    Socket connect() throws IOException;
+  }
+
+  private final Connector server;
+  private final boolean borrowed;
   private @Nullable Connection connection;
 
-  RedisControl(Upstream server) {
+  /** If {@code borrowed}, the server is a user's, and only the selected database is ours. */
+  RedisControl(Connector server, boolean borrowed) {
     this.server = server;
+    this.borrowed = borrowed;
   }
 
   /** The value of a line in the answer to INFO. */
@@ -99,6 +119,18 @@ final class RedisControl {
     } catch (IOException e) {
       disconnect();
       throw e;
+    }
+  }
+
+  /** Runs a command that may be run twice, which saves the test of the connection. */
+  @Nullable Object repeatable(Object... command) throws IOException {
+    try {
+      return client().call(command);
+    } catch (RespClient.ErrorReply e) {
+      throw e;
+    } catch (IOException e) {
+      disconnect();
+      return call(command);
     }
   }
 
@@ -142,7 +174,11 @@ final class RedisControl {
     if (by.isNegative()) {
       throw new IllegalArgumentException("Time cannot go back by " + by.negated());
     }
-    call("EVAL", ADVANCE, 0, databases(), by.toMillis());
+    if (borrowed) {
+      call("EVAL", ADVANCE, 0, databases(), by.toMillis(), RedisRules.REGISTER);
+    } else {
+      call("EVAL", ADVANCE, 0, databases(), by.toMillis());
+    }
   }
 
   Optional<Duration> timeToLive(byte[] key) throws IOException {
@@ -156,7 +192,7 @@ final class RedisControl {
   }
 
   private int databases() {
-    return server.fence() == null ? RedisProgram.DATABASES : 0;
+    return borrowed ? 0 : RedisProgram.DATABASES;
   }
 
   void disconnect() {

@@ -5,22 +5,31 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.recallcheck.internal.gate.Fence;
 import dev.recallcheck.internal.gate.Http;
+import dev.recallcheck.internal.gate.ListMetadata;
 import java.io.IOException;
 import java.net.Socket;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** One database of a user's Chroma. */
-final class SuppliedChroma extends SuppliedServer {
+final class SuppliedChroma extends SuppliedServer implements Fence.ChromaBorrower {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** Within the limits of hosted Chroma. */
   private static final int PAGE = 100;
 
+  /** While this collection is there, no other check takes the database. The layer never sees it. */
+  private static final String MARK = "recallcheck-in-use";
+
   private final Fence.ChromaDatabase fence;
   private final String database;
+  private final Set<String> claimed = ConcurrentHashMap.newKeySet();
+  private volatile ListMetadata lists = new ListMetadata();
+  private String markId = "";
 
   SuppliedChroma(ServerUrl url) {
     super(url);
@@ -29,7 +38,7 @@ final class SuppliedChroma extends SuppliedServer {
     if (path.size() != 2) {
       throw ServerUrl.malformed(ServerKind.CHROMA, "has a path that is not /tenant/database");
     }
-    this.fence = new Fence.ChromaDatabase(path.get(0), path.get(1), headers(url));
+    this.fence = new Fence.ChromaDatabase(path.get(0), path.get(1), headers(url), this);
     this.database =
         "/api/v2/tenants/"
             + ServerUrl.encode(path.get(0))
@@ -69,46 +78,97 @@ final class SuppliedChroma extends SuppliedServer {
   }
 
   @Override
-  void requireEmpty() throws IOException {
+  void take() throws IOException {
     // Listing the collections of a missing database succeeds, so ask for the database first.
     if (send("GET", database, "").status() == 404) {
       throw new Refusal(
           "it has no database " + fence + ", or is not a Chroma with the v2 API. Create it first");
     }
-    if (!collections().isEmpty()) {
-      throw new Refusal(
-          ("database %s is not empty (it has collections). A check erases its database, so this"
-                  + " one was left as it is. Name an empty one as /tenant/database in the URL")
-              .formatted(fence));
+    Map<String, String> found = collections();
+    if (found.isEmpty()) {
+      try {
+        markId =
+            call("POST", database + "/collections", "{\"name\":\"" + MARK + "\"}")
+                .path("id")
+                .asText();
+        return;
+      } catch (IOException e) {
+        // Of two checks that start together, Chroma lets only one make the mark.
+        found = collections();
+        if (found.isEmpty()) {
+          throw e;
+        }
+      }
+    }
+    throw found.containsKey(MARK)
+        ? taken(fence, "the collection " + MARK)
+        : notEmpty(fence, "it has collections", "as /tenant/database in the URL");
+  }
+
+  @Override
+  public synchronized boolean claim(String collection) throws IOException {
+    requireBorrowed();
+    if (!owns(collection) && !collections().containsKey(collection)) {
+      claimed.add(collection);
+    }
+    return owns(collection);
+  }
+
+  @Override
+  public boolean owns(String collection) {
+    return claimed.contains(collection);
+  }
+
+  @Override
+  public ListMetadata lists() {
+    return lists;
+  }
+
+  @Override
+  void audit() throws IOException {
+    Map<String, String> found = collections();
+    if (!markId.equals(found.remove(MARK))) {
+      throw emptied(fence);
+    }
+    found.keySet().removeAll(claimed);
+    if (!found.isEmpty()) {
+      throw intruded(fence, "collections: " + found.size());
     }
   }
 
   @Override
-  void empty() throws IOException {
-    Set<String> deleted = new HashSet<>();
-    for (JsonNode page = collections(); !page.isEmpty(); page = collections()) {
-      for (JsonNode collection : page) {
-        String id = collection.path("id").asText();
-        if (!deleted.add(id)) {
-          throw new IOException("a deleted collection is still there");
-        }
-        deleteRecords(collectionPath(id));
-        call("DELETE", collectionPath(collection.path("name").asText()), "");
+  void erase(boolean last) throws IOException {
+    Map<String, String> found = collections();
+    if (!markId.equals(found.getOrDefault(MARK, markId))) {
+      // Another check has the database now, and may use the same names.
+      return;
+    }
+    for (Map.Entry<String, String> collection : found.entrySet()) {
+      if (owns(collection.getKey())) {
+        deleteRecords(collectionPath(collection.getValue()));
+        call("DELETE", collectionPath(collection.getKey()), "");
       }
+    }
+    claimed.clear();
+    lists = new ListMetadata();
+    if (last && found.containsKey(MARK)) {
+      call("DELETE", collectionPath(MARK), "");
     }
   }
 
   /** The list metadata of a collection deleted whole turns up on later records, in any tenant. */
   private void deleteRecords(String collection) throws IOException {
     String firstPage = "{\"include\":[],\"limit\":" + PAGE + "}";
-    JsonNode previous = JSON.missingNode();
+    Set<JsonNode> deleted = new HashSet<>();
     while (true) {
       JsonNode ids = call("POST", collection + "/get", firstPage).path("ids");
-      if (ids.isEmpty() || ids.equals(previous)) {
+      if (ids.isEmpty()) {
         return;
       }
+      if (!deleted.add(ids)) {
+        throw new IOException("deleted records are still there");
+      }
       call("POST", collection + "/delete", "{\"ids\":" + ids + "}");
-      previous = ids;
     }
   }
 
@@ -116,12 +176,18 @@ final class SuppliedChroma extends SuppliedServer {
     return database + "/collections/" + ServerUrl.encode(nameOrId);
   }
 
-  private JsonNode collections() throws IOException {
-    JsonNode collections = call("GET", database + "/collections?limit=" + PAGE, "");
-    if (!collections.isArray()) {
-      throw new IOException("it does not answer as Chroma does");
+  /** The id of each collection, by its name. */
+  private Map<String, String> collections() throws IOException {
+    Map<String, String> ids = new HashMap<>();
+    for (int offset = 0; ids.size() == offset; offset += PAGE) {
+      JsonNode page =
+          call("GET", database + "/collections?limit=" + PAGE + "&offset=" + offset, "");
+      if (!page.isArray()) {
+        throw new IOException("it does not answer as Chroma does");
+      }
+      page.forEach(found -> ids.put(found.path("name").asText(), found.path("id").asText()));
     }
-    return collections;
+    return ids;
   }
 
   private JsonNode call(String method, String path, String body) throws IOException {
@@ -137,7 +203,7 @@ final class SuppliedChroma extends SuppliedServer {
   }
 
   private Http.Reply send(String method, String path, String body) throws IOException {
-    try (Socket socket = connect()) {
+    try (Socket socket = open()) {
       socket.setSoTimeout(Sockets.REPLY_MILLIS);
       Http.Reply reply = Http.send(socket, method, path, fence.headers(), body);
       if (reply.status() == 401 || reply.status() == 403) {

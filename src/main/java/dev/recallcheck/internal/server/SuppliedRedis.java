@@ -5,11 +5,14 @@ import dev.recallcheck.internal.gate.RespClient;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One numbered database of a user's Redis. */
-final class SuppliedRedis extends SuppliedServer {
-  private final RedisControl control = new RedisControl(this);
+final class SuppliedRedis extends SuppliedServer implements Fence.RedisBorrower {
+  private final RedisControl control = new RedisControl(this::open, true);
+  private final RedisRegister register;
   private final int database;
   private String name = "Redis";
 
@@ -20,6 +23,7 @@ final class SuppliedRedis extends SuppliedServer {
       throw ServerUrl.malformed(ServerKind.REDIS, "has a path that is not a database number");
     }
     this.database = path.isEmpty() ? 0 : Integer.parseInt(path);
+    this.register = new RedisRegister(control, database);
   }
 
   @Override
@@ -29,7 +33,7 @@ final class SuppliedRedis extends SuppliedServer {
 
   @Override
   public Fence fence() {
-    return new Fence.RedisDatabase(database);
+    return new Fence.RedisDatabase(database, this);
   }
 
   @Override
@@ -77,28 +81,32 @@ final class SuppliedRedis extends SuppliedServer {
   }
 
   @Override
-  void requireEmpty() throws IOException {
-    Object size;
+  void take() throws IOException {
     try {
-      size = control.call("DBSIZE");
+      if (!(control.call("DBSIZE") instanceof Long)) {
+        throw new IOException("it does not answer as Redis does");
+      }
+      name = control.name();
+      register.take();
     } catch (RespClient.ErrorReply e) {
-      throw refusal("it will not say whether database " + database + " is empty", e);
+      throw refusal("it denied a command that a check needs", e);
     }
-    if (!(size instanceof Long keys)) {
-      throw new IOException("it does not answer as Redis does");
-    }
-    if (keys != 0) {
-      throw new Refusal(
-          ("database %s is not empty (keys: %s). A check erases its database, so this one was"
-                  + " left as it is. Name an empty one at the end of the URL")
-              .formatted(database, keys));
-    }
-    name = control.name();
   }
 
   @Override
-  void empty() throws IOException {
-    control.call("FLUSHDB");
+  public synchronized @Nullable String claim(List<byte[]> command) throws IOException {
+    requireBorrowed();
+    return register.claim(command);
+  }
+
+  @Override
+  void audit() throws IOException {
+    register.audit();
+  }
+
+  @Override
+  void erase(boolean last) throws IOException {
+    register.erase(last);
   }
 
   @Override

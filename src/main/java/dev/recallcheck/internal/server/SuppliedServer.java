@@ -2,6 +2,7 @@ package dev.recallcheck.internal.server;
 
 import dev.recallcheck.internal.ExitHook;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.gate.Fence;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.Collections;
@@ -11,8 +12,11 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** One database on a user's server, borrowed while it is empty and handed back so. */
-abstract class SuppliedServer implements LiveServer {
+/**
+ * One database on a user's server. It is borrowed while it is empty, and marked as taken. Only what
+ * the check has made is ever erased, and anything else that turns up there stops the check.
+ */
+abstract class SuppliedServer implements LiveServer, Fence.Borrower {
 
   /** The server understood us and said no. The message says what to change. */
   static final class Refusal extends IOException {
@@ -28,6 +32,8 @@ abstract class SuppliedServer implements LiveServer {
   private final Set<Socket> connections =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
   private boolean borrowed;
+  private volatile boolean closing;
+  private volatile @Nullable String denial;
   private @Nullable ExitHook onExit;
 
   SuppliedServer(ServerUrl url) {
@@ -37,10 +43,42 @@ abstract class SuppliedServer implements LiveServer {
   /** Makes a new connection ready for use. */
   abstract void prepare(Socket socket) throws IOException;
 
-  /** Throws a {@link Refusal} if the database holds data, and changes nothing. */
-  abstract void requireEmpty() throws IOException;
+  /**
+   * Marks the database as taken. If it is not free, throws a {@link Refusal} and changes nothing.
+   */
+  abstract void take() throws IOException;
 
-  abstract void empty() throws IOException;
+  /** Throws a {@link Refusal} if somebody else has used the database since it was taken. */
+  abstract void audit() throws IOException;
+
+  /** Erases what the check has made, and if {@code last} its mark too. */
+  abstract void erase(boolean last) throws IOException;
+
+  /** The refusal of a database that has the mark of a check, which is given in words. */
+  static Refusal taken(Object database, String mark) {
+    return new Refusal(
+        ("database %s is in use by another check. Give each check a database of its own. If that"
+                + " check was killed, remove %s and the data that it left")
+            .formatted(database, mark));
+  }
+
+  static Refusal notEmpty(Object database, String what, String where) {
+    return new Refusal(
+        "database %s is not empty (%s), and was left as it is. Name an empty one %s"
+            .formatted(database, what, where));
+  }
+
+  static Refusal intruded(Object database, String what) {
+    return new Refusal(
+        ("database %s holds data that the check did not make (%s), which was left as it is."
+                + " Another program uses the database, or the layer reaches it by an address of its"
+                + " own and not by the one in its context")
+            .formatted(database, what));
+  }
+
+  static Refusal emptied(Object database) {
+    return new Refusal("somebody else has emptied database " + database + " during the check");
+  }
 
   final ServerUrl url() {
     return url;
@@ -49,7 +87,7 @@ abstract class SuppliedServer implements LiveServer {
   /** Until this has succeeded, nothing deletes anything. */
   final synchronized LiveServer borrow() {
     try {
-      requireEmpty();
+      take();
     } catch (IOException e) {
       disconnectAll();
       String hint =
@@ -71,6 +109,14 @@ abstract class SuppliedServer implements LiveServer {
 
   @Override
   public final Socket connect() throws IOException {
+    if (closing) {
+      throw new IOException("The " + kind() + " server is closed");
+    }
+    return open();
+  }
+
+  /** A connection for our own use, which is to be had even while the server is handed back. */
+  final Socket open() throws IOException {
     Socket socket = url.open();
     try {
       socket.setSoTimeout(Sockets.CONNECT_MILLIS);
@@ -89,15 +135,48 @@ abstract class SuppliedServer implements LiveServer {
     return false;
   }
 
+  /** Throws once the database has been handed back, since nothing may be claimed in it then. */
+  final void requireBorrowed() throws IOException {
+    if (!borrowed) {
+      throw new IOException("the check has ended");
+    }
+  }
+
   @Override
   public final synchronized void clean() {
-    if (!borrowed) {
-      throw new SetupException("The " + kind() + " server is closed.");
-    }
+    denial = null;
     try {
-      empty();
+      requireBorrowed();
+      erase(false);
     } catch (IOException e) {
-      throw failure("empty the database", e);
+      throw failure("erase the check's data", e);
+    }
+    requireAlone();
+  }
+
+  @Override
+  public final synchronized void requireAlone() {
+    try {
+      audit();
+    } catch (IOException e) {
+      throw failure("go on", e);
+    }
+  }
+
+  @Override
+  public final void denied(String problem) {
+    if (denial == null) {
+      denial = problem;
+    }
+  }
+
+  @Override
+  public final void requireSound() {
+    String problem = denial;
+    if (problem != null) {
+      String advice =
+          ". A scenario then failed, which may be no fault of the layer. Check it without a URL";
+      throw failure("judge the layer", new Refusal(problem + advice));
     }
   }
 
@@ -107,9 +186,12 @@ abstract class SuppliedServer implements LiveServer {
       return;
     }
     try {
-      // A layer that is still running must not write after the last clean.
+      // A layer that is still running must not write after the last erasure.
+      closing = true;
       disconnectAll();
-      clean();
+      erase(true);
+    } catch (IOException e) {
+      throw failure("erase the check's data", e);
     } finally {
       borrowed = false;
       disconnectAll();
@@ -121,7 +203,7 @@ abstract class SuppliedServer implements LiveServer {
     try {
       close();
     } catch (SetupException ignored) {
-      // Nobody is left to tell, and the next run will say that the database is not empty.
+      // Nobody is left to tell, and the next run will say that the database is taken.
     }
   }
 

@@ -18,8 +18,6 @@ import redis.clients.jedis.Jedis;
 
 @Timeout(60)
 class RedisFenceTest {
-  private static final Fence FENCE = new Fence.RedisDatabase(5);
-
   @RegisterExtension final Rig rig = new Rig(ServerKind.REDIS);
 
   private Port port;
@@ -28,7 +26,7 @@ class RedisFenceTest {
 
   @BeforeEach
   void fillTheNeighbouringDatabase() throws IOException {
-    port = rig.port(FENCE);
+    port = rig.borrowedPort(5);
     layer = rig.client(port);
     layer.call("SET", "mine", "v");
     neighbour = rig.direct();
@@ -75,7 +73,7 @@ class RedisFenceTest {
         "ACL LIST",
         "REPLICAOF NO ONE",
         "FAILOVER ABORT",
-        "MODULE LIST",
+        "MODULE UNLOAD search",
         "CLUSTER RESET",
         "MONITOR",
         "PSYNC",
@@ -86,6 +84,8 @@ class RedisFenceTest {
         "FUNCTION FLUSH",
         "FCALL f 0",
         "BGSAVE",
+        "DEL " + RedisRules.REGISTER,
+        "TS.ADD k * 1",
         "FT.DROPINDEX i DD"
       })
   void aCommandThatReachesFurtherIsRefusedAloneAndFailsItsTransaction(String command)
@@ -103,6 +103,15 @@ class RedisFenceTest {
   void harmlessFormsOfGuardedCommandsPass() throws IOException {
     assertThat(layer.call("CONFIG", "GET", "databases")).isEqualTo(List.of("databases", "16"));
     assertThat(layer.call("COPY", "mine", "db")).isEqualTo(1L);
+  }
+
+  @Test
+  void aCommandWithTheWrongArgumentsGetsTheServersOwnError() {
+    assertThatThrownBy(() -> layer.call("RPUSH", "list")).hasMessageContaining("wrong number");
+    assertThatThrownBy(() -> layer.call("NO-SUCH")).hasMessageContaining("unknown command");
+    assertThatThrownBy(() -> layer.call("EVAL", "redis.call('GET', {})", 0))
+        .hasMessageContaining("must be");
+    assertThat(port.trouble()).isNull();
   }
 
   @Test
@@ -169,6 +178,8 @@ class RedisFenceTest {
         "return redis.pcall('INCR', ARGV[1]).err or cjson.encode({1})",
         "redis.call('SET', KEYS[1], 'é', 'EX', 60) return redis.call('GET', KEYS[1])",
         "#!lua flags=no-writes\nreturn redis.status_reply('fine')",
+        "#!lua flags=no-writes\nreturn {redis.call('GET', 'mine'), redis.call('TTL', 'none')}",
+        "redis.setresp(3) redis.call('SET', 'new', 1) return redis.call('GET', 'new')",
         "\n\nreturn select(2, pcall(function() error('here') end))"
       })
   void anOrdinaryScriptAnswersAsItDoesWithoutTheFence(String script) throws IOException {
@@ -185,7 +196,7 @@ class RedisFenceTest {
     assertThat(layer.call("SCRIPT", "LOAD", script)).isEqualTo(digest);
     port.close();
 
-    Jedis later = rig.closing(new Jedis("127.0.0.1", rig.port(FENCE).number(), 20_000));
+    Jedis later = rig.closing(new Jedis("127.0.0.1", rig.borrowedPort(5).number(), 20_000));
     assertThat(later.scriptExists(digest)).isTrue();
     assertThat(later.evalsha(digest, 1, "mine")).isEqualTo("v");
   }

@@ -22,6 +22,7 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
   private final ServerKind kind;
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
   private @Nullable LiveServer server;
+  private @Nullable LiveServer borrowed;
 
   Rig(ServerKind kind) {
     this.kind = kind;
@@ -68,6 +69,18 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
   /** A port that treats the server as a user's own. */
   Port port(Fence fence) {
     return closing(Port.open(new Fenced(server(), fence), traffic, clockOffset::get));
+  }
+
+  /** A port in front of one database of the server, borrowed as it is for a user's URL. */
+  Port borrowedPort(int database) throws IOException {
+    if (borrowed == null) {
+      try (Socket socket = server().connect()) {
+        String url = "redis://127.0.0.1:" + socket.getPort() + "/" + database;
+        var spec = new ServerSpec(kind, ServerSpec.Launch.AUTO, url, null, false);
+        borrowed = closing(Servers.start(spec, System.err::println));
+      }
+    }
+    return closing(Port.open(borrowed, traffic, clockOffset::get));
   }
 
   Wire wire(Port port) throws IOException {

@@ -34,6 +34,15 @@ final class Fixtures {
     return Servers.start(spec, System.err::println);
   }
 
+  /** What runs the server as a process on this machine. */
+  static List<String> command(Program program) {
+    Environment environment = Environment.current();
+    return environment
+        .find(program.executable())
+        .map(path -> List.of(path.toString()))
+        .orElseGet(() -> program.install(new Installer(environment, line -> {})));
+  }
+
   static LiveServer borrow(ServerKind kind, String url) {
     return start(new ServerSpec(kind, Launch.AUTO, url, null, true));
   }

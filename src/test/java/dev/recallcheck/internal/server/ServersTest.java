@@ -68,11 +68,7 @@ class ServersTest {
     Environment environment = Environment.current();
     Program program = kind == ServerKind.REDIS ? new RedisProgram(true) : new ChromaProgram();
     try (LiveServer other = start(process(kind))) {
-      List<String> command =
-          environment
-              .find(program.executable())
-              .map(path -> List.of(path.toString()))
-              .orElseGet(() -> program.install(new Installer(environment, line -> {})));
+      List<String> command = Fixtures.command(program);
       int taken = port(other);
       AtomicInteger tries = new AtomicInteger();
       ProcessRunner.Ports ports = () -> tries.getAndIncrement() == 0 ? taken : Sockets.freePort();

@@ -55,14 +55,20 @@ class SuppliedChromaTest {
     return borrow(ServerKind.CHROMA, url("", "/acme/scratch"));
   }
 
+  private static void fillAsALayer(LiveServer server, String metadata) throws IOException {
+    assertThat(((Fence.ChromaBorrower) server).claim("notes")).isTrue();
+    fill(server, LENT, metadata);
+  }
+
   @Test
   void onlyTheNamedDatabaseIsEmptied() throws IOException {
     String precious = fill(theirs, COLLECTIONS, "{'k':1}");
     try (LiveServer server = borrowScratch()) {
-      fill(server, LENT, "{'k':2}");
+      fillAsALayer(server, "{'k':2}");
       server.clean();
-      assertThat(chroma(theirs, "GET", LENT, "")).isEmpty();
-      fill(server, LENT, "{'k':3}");
+      assertThat(chroma(theirs, "GET", LENT, "").findValuesAsText("name"))
+          .containsExactly("recallcheck-in-use");
+      fillAsALayer(server, "{'k':3}");
     }
     assertThat(chroma(theirs, "GET", LENT, "")).isEmpty();
     assertThat(metadata(theirs, precious)).isEqualTo("[{'k':1}]");
@@ -71,7 +77,7 @@ class SuppliedChromaTest {
   @Test
   void listMetadataDoesNotLeakIntoTheUsersLaterRecords() throws IOException {
     try (LiveServer server = borrowScratch()) {
-      fill(server, LENT, "{'tags':['ours']}");
+      fillAsALayer(server, "{'tags':['ours']}");
     }
     assertThat(metadata(theirs, fill(theirs, COLLECTIONS, "{'k':1}"))).isEqualTo("[{'k':1}]");
   }
@@ -85,7 +91,9 @@ class SuppliedChromaTest {
               "Authorization", "Bearer hunter2",
               "X-Chroma-Token", "hunter2");
       assertThat(server.fence())
-          .isEqualTo(new Fence.ChromaDatabase("default_tenant", "default_database", headers));
+          .hasToString("default_tenant/default_database")
+          .extracting(fence -> ((Fence.ChromaDatabase) fence).headers())
+          .isEqualTo(headers);
       assertThat(server.description() + server.fence()).doesNotContain("hunter2");
     }
   }

@@ -7,14 +7,19 @@ import static dev.recallcheck.internal.server.Fixtures.process;
 import static dev.recallcheck.internal.server.Fixtures.redis;
 import static dev.recallcheck.internal.server.Fixtures.redisIn;
 import static dev.recallcheck.internal.server.Fixtures.start;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.gate.Fence;
+import dev.recallcheck.internal.gate.RedisRules;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -42,20 +47,57 @@ class SuppliedRedisTest {
     return "redis://" + login + "127.0.0.1:" + port(theirs) + path;
   }
 
+  /** Writes as a layer does, whose commands the gate claims first. */
+  private static void write(LiveServer server, Object... command) throws IOException {
+    List<byte[]> words = Stream.of(command).map(word -> word.toString().getBytes(UTF_8)).toList();
+    assertThat(((Fence.RedisBorrower) server).claim(words)).isNull();
+    redis(server, command);
+  }
+
+  @Test
+  void anotherProgramsKeyIsNeitherAgedNorErased() throws IOException {
+    try (LiveServer server = borrow(ServerKind.REDIS, url("", ""))) {
+      redis(theirs, "SET", "precious", "value", "EX", 3_600);
+      server.advance(Duration.ofDays(1));
+      assertThatThrownBy(server::clean).hasMessageContaining("did not make");
+    }
+    assertThat(redis(theirs, "KEYS", "*")).isEqualTo(List.of("precious"));
+  }
+
+  @Test
+  void aRenamedCommandIsRefused() throws IOException {
+    Program program = new RedisProgram(false);
+    List<String> command = new ArrayList<>(Fixtures.command(program));
+    command.addAll(
+        List.of("--rename-command", "FLUSHALL", "WIPE", "--rename-command", "MOVE", "HOP"));
+    try (Runner runner =
+        new ProcessRunner(program, command, Environment.current(), Sockets::freePort)) {
+      runner.start();
+      try (LiveServer server =
+          borrow(ServerKind.REDIS, "redis://127.0.0.1:" + runner.address().getPort())) {
+        for (String line : List.of("WIPE", "HOP key 1")) {
+          List<byte[]> words =
+              Stream.of(line.split(" ")).map(word -> word.getBytes(UTF_8)).toList();
+          assertThat(((Fence.RedisBorrower) server).claim(words)).contains("reaches beyond");
+        }
+      }
+    }
+  }
+
   @Test
   void onlyTheNamedDatabaseIsUsedAgedAndEmptied() throws IOException {
     redis(theirs, "SET", "precious", "value", "EX", 3_600);
     String run = info(theirs, "run_id");
     try (LiveServer server = borrow(ServerKind.REDIS, url("", "/3"))) {
       assertThat(server.owned()).isFalse();
-      assertThat(server.fence()).isEqualTo(new Fence.RedisDatabase(3));
-      redis(server, "SET", "due", "value", "EX", 3_600);
-      redis(server, "SET", "lasting", "value");
+      write(server, "SET", "due", "value", "EX", 3_600);
+      write(server, "SET", "lasting", "value");
       server.advance(Duration.ofDays(1));
-      assertThat(redisIn(3, theirs, "KEYS", "*")).isEqualTo(List.of("lasting"));
+      assertThat(redisIn(3, theirs, "MGET", "due", "lasting"))
+          .isEqualTo(Arrays.asList(null, "value"));
       server.clean();
-      assertThat(redisIn(3, theirs, "DBSIZE")).isEqualTo(0L);
-      redis(server, "SET", "last", "value");
+      assertThat(redisIn(3, theirs, "KEYS", "*")).isEqualTo(List.of(RedisRules.REGISTER));
+      write(server, "SET", "last", "value");
       assertThatThrownBy(server::restart).isInstanceOf(SetupException.class);
       assertThatThrownBy(server::kill).isInstanceOf(SetupException.class);
     }
@@ -84,10 +126,10 @@ class SuppliedRedisTest {
   @Test
   void aDroppedConnectionIsOpenedAgain() throws IOException {
     try (LiveServer server = borrow(ServerKind.REDIS, url("", "/1"))) {
-      redis(server, "SET", "due", "value", "EX", 3_600);
+      write(server, "SET", "due", "value", "EX", 3_600);
       redis(theirs, "CLIENT", "KILL", "TYPE", "normal");
       server.advance(Duration.ofDays(1));
-      assertThat(redis(server, "DBSIZE")).isEqualTo(0L);
+      assertThat(redis(server, "EXISTS", "due")).isEqualTo(0L);
     }
   }
 

@@ -1,0 +1,103 @@
+package dev.recallcheck.internal.run;
+
+import dev.recallcheck.adapter.Hit;
+import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Rewrite;
+import dev.recallcheck.internal.scenario.Profile;
+import java.util.EnumSet;
+import java.util.Set;
+
+/**
+ * Opens a layer so that every id it is given begins with the run's namespace, and so is nobody
+ * else's. This is for a layer that has not shown that it keeps to its namespace by itself.
+ *
+ * @param withheld the operations that are never called
+ */
+record PrivateIds(Layer.Opener opener, Contract.Ids ids, Set<Kind> withheld)
+    implements Layer.Opener {
+
+  @Override
+  public Layer open(RunContext context) throws OpenFailed {
+    return new Prefixed(opener.open(context), context.namespace());
+  }
+
+  @Override
+  public void release() {
+    opener.release();
+  }
+
+  private final class Prefixed implements Layer, Rewrite {
+    private final Layer layer;
+    private final String prefix;
+
+    Prefixed(Layer layer, String prefix) {
+      this.layer = layer;
+      this.prefix = prefix;
+    }
+
+    @Override
+    public String name(String name) {
+      return prefix + name;
+    }
+
+    @Override
+    public String id(String id) {
+      return ids == Contract.Ids.STORE ? id : name(id);
+    }
+
+    @Override
+    public Answer call(Operation operation, int client) throws Exception {
+      Answer answer = layer.call(operation.rewrite(this), client);
+      if (answer instanceof Answer.Ids given) {
+        return new Answer.Ids(given.ids().stream().map(this::plain).toList());
+      }
+      return answer instanceof Answer.Hits
+          ? new Answer.Hits(answer.hits().stream().map(this::plain).toList())
+          : answer;
+    }
+
+    private Hit plain(Hit hit) {
+      MemoryRecord record = hit.record();
+      return new Hit(
+          new MemoryRecord(plain(record.id()), record.text(), record.metadata()), hit.score());
+    }
+
+    private String plain(String id) {
+      return ids == Contract.Ids.CALLER && id.startsWith(prefix)
+          ? id.substring(prefix.length())
+          : id;
+    }
+
+    @Override
+    public Profile profile() {
+      Profile declared = layer.profile();
+      Set<Kind> kinds = EnumSet.copyOf(declared.kinds());
+      kinds.removeAll(withheld);
+      return new Profile(kinds, declared.features());
+    }
+
+    @Override
+    public Traits traits() {
+      return layer.traits();
+    }
+
+    @Override
+    public boolean computing() {
+      return layer.computing();
+    }
+
+    @Override
+    public String log() {
+      return layer.log();
+    }
+
+    @Override
+    public void close(boolean abrupt) {
+      layer.close(abrupt);
+    }
+  }
+}
