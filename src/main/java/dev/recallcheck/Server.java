@@ -1,5 +1,6 @@
 package dev.recallcheck;
 
+import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.server.ServerKind;
 import dev.recallcheck.internal.server.ServerSpec;
 import dev.recallcheck.internal.server.ServerSpec.Launch;
@@ -35,7 +36,9 @@ public final class Server {
    * scenarios apart by {@link Context#namespace}.
    */
   public static Server http(String url) {
-    return new Server(ServerSpec.of(ServerKind.HTTP)).url(url);
+    Server service = new Server(ServerSpec.of(ServerKind.HTTP)).url(url);
+    Secrets.rememberInside(url);
+    return service;
   }
 
   /**

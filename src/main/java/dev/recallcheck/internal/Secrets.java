@@ -1,21 +1,29 @@
 package dev.recallcheck.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Hides passwords and tokens: those that we were given, and those that the text marks as such. */
 public final class Secrets {
   public static final String HIDDEN = "***";
 
-  private static final String WORD =
-      "(?:password|passwd|secret|token|(?:api|access|private)[-_]?key|credential|authorization"
-          + "|cookie|signature)";
-  private static final String NAME = WORD + "[\\w-]{0,40}";
-  private static final Pattern FLAG = Pattern.compile("(?i)-[\\w-]*" + NAME);
+  private static final int SHORTEST = 4;
+  private static final int SHORTEST_PART = 6;
+  private static final String NAME =
+      "(?:" + SecretShapes.WORD + "[\\w-]{0,40}|(?-i:_KEY|_PASS|_PWD))";
 
   /** In each, the first group stays and the rest of the match is the secret. */
   private static final List<Pattern> PLACES =
@@ -34,47 +42,133 @@ public final class Secrets {
           .map(place -> Pattern.compile("(?i)" + place))
           .toList();
 
-  /** A password such as "postgres" is also an ordinary word, which must stay readable. */
-  private static final Pattern DISTINCTIVE =
-      Pattern.compile("(?s)(?=.*\\d)(?=.*\\p{L}).{6,}|.{16,}");
+  /** What a key looks like, wherever the layer has it from. */
+  private static final Pattern KEY =
+      Pattern.compile("(?<!\\p{Alnum})(?=\\p{Alpha}*+\\d)(?=\\d*+\\p{Alpha})\\p{Alnum}{24,}");
 
-  /** Longest first, since one may hold another. */
-  private static final Set<String> GIVEN =
-      new ConcurrentSkipListSet<>(
+  /** Longest first, since one may hold another. Each pattern has its secret as the first group. */
+  private static final Map<String, Pattern> GIVEN =
+      new ConcurrentSkipListMap<>(
           Comparator.comparingInt(String::length).reversed().thenComparing(String::compareTo));
 
+  /** The variable from which a shell can get a secret again. */
+  private static final Map<String, String> VARIABLES = new ConcurrentHashMap<>();
+
   static {
-    Pattern variable = Pattern.compile("(?i).*" + WORD);
-    System.getenv().entrySet().stream()
-        .filter(entry -> variable.matcher(entry.getKey()).matches())
-        .forEach(entry -> remember(entry.getValue()));
+    System.getenv().forEach(Secrets::rememberVariable);
+    System.getProperties().stringPropertyNames().stream()
+        .filter(SecretShapes::namesSecret)
+        .filter(name -> SecretShapes.inVariable(name, System.getProperty(name, "")))
+        .forEach(name -> rememberSurely(System.getProperty(name, "")));
   }
 
   private Secrets() {}
 
-  /** From now on it is hidden even where a server, a layer or a tool repeats it unmarked. */
-  public static void remember(String secret) {
-    if (DISTINCTIVE.matcher(secret).matches()) {
-      GIVEN.add(secret);
+  static void rememberVariable(String name, String value) {
+    rememberInside(value);
+    if (SecretShapes.inVariable(name, value)) {
+      rememberSurely(value);
+      if (name.matches("[A-Za-z_]\\w*") && !value.contains("'")) {
+        VARIABLES.putIfAbsent(value, name);
+      }
     }
+  }
+
+  /**
+   * From now on it is hidden even where a server, a layer or a tool repeats it unmarked, unless it
+   * is an ordinary word or number.
+   */
+  public static void remember(String secret) {
+    if (!SecretShapes.isOrdinary(secret)) {
+      rememberSurely(secret);
+    }
+  }
+
+  /** Remembers the secrets that a URL or another long value holds. */
+  public static void rememberInside(String value) {
+    SecretShapes.inside(value).forEach(Secrets::remember);
+  }
+
+  /** Remembers even an ordinary word, and the forms in which a message may quote it. */
+  public static void rememberSurely(String secret) {
+    String escaped = secret.replace("\\", "\\\\").replace("\n", "\\n");
+    Stream.of(
+            secret.strip(),
+            secret,
+            escaped.replace("\"", "\\\""),
+            escaped.replace("'", "\\'"),
+            URLEncoder.encode(secret, UTF_8),
+            URLEncoder.encode(secret, UTF_8).replace("+", "%20"))
+        .filter(form -> form.length() >= SHORTEST)
+        .forEach(form -> GIVEN.computeIfAbsent(form, Secrets::finder));
+  }
+
+  /** It takes the word around it too, which may be a longer secret that we were not given. */
+  private static Pattern finder(String secret) {
+    String around =
+        SecretShapes.isDistinctive(secret)
+            ? "\\w{0,256}(%s)\\w*"
+            : "(?<!\\p{Alnum})(%s)(?!\\p{Alnum})";
+    return Pattern.compile(around.formatted(Pattern.quote(secret)));
   }
 
   public static String hide(String text) {
-    String safe = text;
-    for (String secret : GIVEN) {
-      if (safe.contains(secret)) {
-        // With the word around it, which may be a longer secret that can then not be recognised.
-        safe = safe.replaceAll("\\w{0,256}" + Pattern.quote(secret) + "\\w*", HIDDEN);
-      }
-    }
-    return hideMarked(safe);
+    return hideMarked(hideGiven(text));
   }
 
-  /** Goes by the text alone, so a name comes out the same on every machine. */
+  /** The same, but a variable's value gives way to what {@code reference} makes of its name. */
+  public static String hide(String text, UnaryOperator<String> reference) {
+    for (Map.Entry<String, Pattern> given : GIVEN.entrySet()) {
+      String variable = VARIABLES.get(given.getKey());
+      Matcher match = given.getValue().matcher(text);
+      if (variable != null && match.find()) {
+        return hide(text.substring(0, match.start(1)), reference)
+            + reference.apply(variable)
+            + hide(text.substring(match.end(1)), reference);
+      }
+    }
+    return hide(text);
+  }
+
+  /** The variable that holds this secret. */
+  public static Optional<String> variableOf(String secret) {
+    return Optional.ofNullable(VARIABLES.get(secret));
+  }
+
+  /** An error may also quote a key that the layer has read from a file. */
+  public static String hideInError(String message) {
+    return KEY.matcher(hide(message)).replaceAll(HIDDEN);
+  }
+
+  /** Hides only what we were given, so it suits the data that a layer returns. */
+  public static String hideGiven(String text) {
+    String safe = text;
+    for (Map.Entry<String, Pattern> given : GIVEN.entrySet()) {
+      if (safe.contains(given.getKey())) {
+        safe = given.getValue().matcher(safe).replaceAll(HIDDEN);
+      }
+    }
+    return safe.contains("...") ? hideCutOff(safe) : safe;
+  }
+
+  /** A long line may have been cut in the middle of a secret. */
+  private static String hideCutOff(String text) {
+    String safe = text;
+    for (String secret : GIVEN.keySet()) {
+      if (secret.length() > SHORTEST_PART && safe.contains(secret.substring(0, SHORTEST_PART))) {
+        for (int length = secret.length() - 1; length >= SHORTEST_PART; length--) {
+          safe = safe.replace(secret.substring(0, length) + "...", HIDDEN + "...");
+        }
+      }
+    }
+    return safe;
+  }
+
+  /** Hides only what the text itself marks as a secret. */
   public static String hideMarked(String text) {
     String safe = text;
     for (Pattern place : PLACES) {
-      safe = place.matcher(safe).replaceAll("$1" + HIDDEN);
+      safe = place.matcher(safe).replaceAll(match -> isSecret(match) ? "$1" + HIDDEN : "$0");
     }
     return safe;
   }
@@ -83,11 +177,27 @@ public final class Secrets {
   public static Stream<String> in(String text) {
     return PLACES.stream()
         .flatMap(place -> place.matcher(text).results())
-        .map(match -> text.substring(match.end(1), match.end()));
+        .filter(Secrets::isSecret)
+        .map(Secrets::marked);
   }
 
-  /** Whether the word after this one in a command is a secret. */
-  public static boolean followsFlag(String word) {
-    return FLAG.matcher(word).matches();
+  private static boolean isSecret(MatchResult match) {
+    return !SecretShapes.isSetting(match.group(1), marked(match));
+  }
+
+  private static String marked(MatchResult match) {
+    return match.group().substring(match.group(1).length());
+  }
+
+  /** Whether two names may be one, as what is hidden differs between machines and versions. */
+  public static boolean alike(String one, String other) {
+    return covers(one, other) || covers(other, one);
+  }
+
+  private static boolean covers(String hidden, String name) {
+    return name.matches(
+        Stream.of(hidden.split("(\\*{3})+", 8))
+            .map(Pattern::quote)
+            .collect(Collectors.joining("\\S+")));
   }
 }

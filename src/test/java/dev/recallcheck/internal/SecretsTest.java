@@ -46,6 +46,50 @@ class SecretsTest {
     assertThat(Secrets.hideMarked(text)).isEqualTo(text);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          DB_PASS  | marmot                               | marmot, marmots     | ***, marmots
+          PGPWD    | 84736251                             | pin 84736251        | pin ***
+          AWS      | /JalrXUtnFEMI/K7MDENG+bPxRf          | /JalrXUtnFEMI/K7... | ***...
+          PHRASE   | correct horse & battery              | correct+horse+%26+battery | ***
+          DATABASE | postgres://app:pw-of-app@db/main     | bad pw-of-app       | bad ***
+          ACCOUNT  | Name=a;Id=Zm9vYmFyYmF6cXV4MTIz       | Zm9vYmFyYmF6cXV4MTIz | ***
+          HOOK     | https://h.example/send/ab12-cd34-ef  | GET /send/ab12-cd34-ef | GET /send/***
+          """)
+  void aVariablesValueIsHiddenAlsoInPartOrEncoded(
+      String name, String value, String text, String shown) {
+    Secrets.rememberVariable(name, value);
+
+    assertThat(Secrets.hide(text)).isEqualTo(shown);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "PATH, /usr/local/bin:/usr/bin",
+    "DATA, /mnt9/chat-data",
+    "LANG, pt_BR.UTF-8",
+    "STAGE, Staging",
+    "VERSION, 3.12.10",
+    "BASE, https://api.example.org/v1",
+    "MAX_TOKENS, 128000",
+    "USE_AUTH, false",
+    "PWD, /usr"
+  })
+  void aVariableThatHoldsASettingStaysReadable(String name, String value) {
+    Secrets.rememberVariable(name, value);
+
+    assertThat(Secrets.hide("at " + value)).isEqualTo("at " + value);
+  }
+
+  @Test
+  void anErrorLosesAKeyThatWeWereNeverGiven() {
+    assertThat(Secrets.hideInError("InvalidAuthenticationTokenException 9b1f0c7e5a3d4862b7c0e1f2"))
+        .isEqualTo("InvalidAuthenticationTokenException ***");
+  }
+
   @Test
   void noPartIsLeftOfALongerSecretThatHoldsAGivenOne() {
     Secrets.remember("given7word");

@@ -3,7 +3,6 @@ package dev.recallcheck.internal.cli;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.bridge.Bridge;
 import dev.recallcheck.internal.bridge.ChildCommand;
-import dev.recallcheck.internal.bridge.ShellWords;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.run.Layer;
@@ -65,11 +64,11 @@ final class LayerOptions {
     ChildCommand current = ChildCommand.parse(command);
     Layer.Opener layer = new Bridge(current);
     Layer.Opener oldVersion = layer;
-    String flags = " --exec " + ShellWords.quote(current.toString());
+    String flags = " --exec " + Pasted.command(command).inShell();
     if (oldCommand != null) {
       ChildCommand old = ChildCommand.parse(oldCommand);
       oldVersion = new Bridge(old);
-      flags += " --upgrading-from " + ShellWords.quote(old.toString());
+      flags += " --upgrading-from " + Pasted.command(oldCommand).inShell();
     }
     return Optional.of(new Chosen(current.name(), layer, oldVersion, null, null, flags));
   }

@@ -4,6 +4,9 @@ import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.bridge.ChildCommand;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.report.RegressionTest;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The regression test for a layer in Python. */
@@ -11,7 +14,7 @@ final class Pytest {
   private Pytest() {}
 
   /** Null unless the layer seems to be written in Python. */
-  static @Nullable RegressionTest of(LayerOptions layer, @Nullable String shownUrl) {
+  static @Nullable RegressionTest of(LayerOptions layer, @Nullable Pasted url) {
     // The pytest call knows the adapter's class, where we see only a command.
     String given = System.getProperty("recallcheck.pytest.arguments");
     if (given != null) {
@@ -22,21 +25,22 @@ final class Pytest {
             .noneMatch(word -> word.matches("(.*/)?python[\\d.]*|.*\\.py"))) {
       return null;
     }
-    String arguments = command(layer.command);
+    Map<String, Pasted> arguments = new LinkedHashMap<>();
+    arguments.put("", Pasted.command(layer.command));
     if (layer.oldCommand != null) {
-      arguments += ", upgrading_from=" + command(layer.oldCommand);
+      arguments.put(", upgrading_from=", Pasted.command(layer.oldCommand));
     }
     if (layer.model != null) {
-      arguments += ", contract=" + RegressionTest.python(layer.model.toString());
+      arguments.put(", contract=", new Pasted(layer.model.toString()));
     }
-    if (shownUrl != null) {
-      arguments += ", url=" + RegressionTest.python(shownUrl);
+    if (url != null) {
+      arguments.put(", url=", url);
     }
-    return test("", arguments);
-  }
-
-  private static String command(String words) {
-    return RegressionTest.python(ChildCommand.parse(words).toString());
+    return test(
+        arguments.values().stream().anyMatch(Pasted::hasVariable) ? "import os" : "",
+        arguments.entrySet().stream()
+            .map(argument -> argument.getKey() + argument.getValue().inPython())
+            .collect(Collectors.joining()));
   }
 
   private static RegressionTest test(String setUp, String arguments) {

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.bridge.ShellWords;
+import dev.recallcheck.internal.engine.Demands;
 import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.server.ServerKind;
 import dev.recallcheck.internal.server.ServerSpec;
@@ -27,19 +28,21 @@ final class ServerOptions {
   @Nullable String image;
 
   ServerSpec spec(ServerKind kind, boolean persistent) {
-    return new ServerSpec(kind, runtime, url, image, persistent);
+    if (kind == ServerKind.HTTP && url != null) {
+      Secrets.rememberInside(url);
+    }
+    return Demands.applicable(new ServerSpec(kind, runtime, url, image, persistent));
   }
 
   /** The address of the user's service, without its secrets; null for any other server. */
-  @Nullable String shownService(ServerKind kind) {
-    return kind == ServerKind.HTTP && url != null
-        ? Secrets.hide(url.replaceAll("://.*@", "://***@"))
-        : null;
+  @Nullable Pasted shownService(ServerKind kind) {
+    return kind == ServerKind.HTTP && url != null ? Pasted.url(url) : null;
   }
 
   /** What a replay command needs in order to meet the same server again. */
   String replayFlags(ServerKind kind) {
-    return flag("--url", shownService(kind))
+    Pasted service = shownService(kind);
+    return (service == null ? "" : " --url " + service.inShell())
         + flag("--runtime", runtime == ServerSpec.Launch.AUTO ? null : Words.of(runtime))
         + flag("--image", image);
   }

@@ -6,6 +6,7 @@ import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.adapter.ToolCall;
+import dev.recallcheck.internal.Secrets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +61,9 @@ public final class Show {
     };
   }
 
-  public static String quoted(String text) {
+  public static String quoted(String raw) {
+    // A layer may answer with a secret, which could not be recognised once it is cut or escaped.
+    String text = Secrets.hideGiven(raw);
     int length = text.codePointCount(0, text.length());
     if (length > LONGEST_TEXT) {
       String head = text.substring(0, text.offsetByCodePoints(0, 24));
@@ -72,7 +75,7 @@ public final class Show {
 
   /** Bare if it is plain, else quoted. */
   public static String name(String name) {
-    return Unusual.isPlainName(name) ? name : quoted(name);
+    return Unusual.isPlainName(name) ? Secrets.hideGiven(name) : quoted(name);
   }
 
   /** The ids of a conversation, or of a user's records. */

@@ -1,6 +1,9 @@
 package dev.recallcheck.internal.report;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Moment;
@@ -36,13 +39,41 @@ public final class Histories {
     StringJoiner lines = new StringJoiner("\n", "", "\n");
     ObjectNode header = Json.object().put("format", FORMAT).put("version", VERSION);
     lines.add(Json.line(header.put("ownRun", true).put("followsClock", history.followsClock())));
-    history.calls().forEach(call -> lines.add(Json.line(line(call))));
+    for (Call call : history.calls()) {
+      ObjectNode json = line(call);
+      if (json.has("result")) {
+        json.set("result", withoutSecrets(json.get("result"), history));
+      }
+      lines.add(Json.line(json));
+    }
     for (History.Outage outage : history.outages()) {
       ObjectNode json = Json.object().put("outage", Words.of(outage.fault()));
       json.put("start", outage.at().order());
       lines.add(Json.line(clocks(json, "startClocks", outage.at())));
     }
     WholeFile.write(file, lines.toString());
+  }
+
+  private static JsonNode withoutSecrets(JsonNode json, History history) {
+    if (json.isTextual()) {
+      return TextNode.valueOf(withoutSecrets(json.textValue(), history));
+    }
+    if (json.isArray()) {
+      return Json.tree(json.valueStream().map(item -> withoutSecrets(item, history)).toList());
+    }
+    ObjectNode safe = Json.object();
+    json.forEachEntry(
+        (key, value) -> safe.set(withoutSecrets(key, history), withoutSecrets(value, history)));
+    return json.isObject() ? safe : json;
+  }
+
+  /** What the scenario itself wrote is no secret, and the verdict depends on it. */
+  private static String withoutSecrets(String text, History history) {
+    String safe = Secrets.hideGiven(text);
+    return safe.equals(text)
+            || history.calls().stream().anyMatch(call -> call.operation().toString().contains(text))
+        ? text
+        : safe;
   }
 
   /** A call in the keys that any history has. */

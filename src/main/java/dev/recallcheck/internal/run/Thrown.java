@@ -20,7 +20,7 @@ final class Thrown {
       root = root.getCause();
     }
     String text = brief(thrown);
-    return text.contains(Secrets.hide(String.valueOf(root.getMessage()))) || root.equals(thrown)
+    return text.contains(Secrets.hideInError(String.valueOf(root.getMessage()))) || root.equals(thrown)
         ? text
         : text + ", caused by " + brief(root);
   }
@@ -51,7 +51,7 @@ final class Thrown {
       return name;
     }
     // An error from another process already names its own type.
-    String line = Secrets.hide(message).strip().replaceAll("\\s*\\R\\s*", " ");
+    String line = Secrets.hideInError(message).strip().replaceAll("\\s*\\R\\s*", " ");
     return (thrown instanceof Relayed ? "" : name + ": ")
         + (line.length() <= LONGEST_MESSAGE ? line : line.substring(0, LONGEST_MESSAGE) + "...");
   }

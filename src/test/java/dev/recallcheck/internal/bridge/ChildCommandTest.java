@@ -28,6 +28,24 @@ class ChildCommandTest {
     assertThatThrownBy(() -> ShellWords.split(command)).hasMessageContaining(cause);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          a --max-tokens 4000 --token-limit=900 --tokenizer=cl100k_base |
+          env MAX_TOKENS=4000 MODEL=gpt-4o a --memory-key chat_history  |
+          a --no-token --fast --secret-file pom.xml --auth basic        |
+          env DB_PASS=walrus OTHER=hunter22 a | env 'DB_PASS=***' 'OTHER=***' a
+          a --azure-key=ab12cd34 --pw 9       | a '--azure-key=***' --pw '***'
+          sh -c 'a --password narwhal'        | sh -c 'a --password ***'
+          a http://h/hook/x9y8z7w6v5/send     | a 'http://h/hook/***/send'
+          """)
+  void itIsShownWithItsSettingsAndWithoutItsSecrets(String command, String shown) {
+    assertThat(ChildCommand.parse(command)).hasToString(shown == null ? command : shown);
+  }
+
   @Test
   void itsNameHasNoFoldersAndNoSecrets() {
     ChildCommand command =
