@@ -104,6 +104,24 @@ def test_a_finding_fails_the_test_and_its_report_is_replayed_first_under_the_tes
         recallcheck.check(get_then_set.Chat, seed=1, scenarios=1, first=True, reports="out")
 
 
+@pytest.mark.parametrize("case", ["one (a)", "two"])
+def test_each_case_of_a_test_has_reports_of_its_own(case):
+    with pytest.raises(AssertionError, match=r"lost-write"):
+        recallcheck.check(get_then_set.Chat, seed=1, scenarios=200, first=True, reports="out")
+    [report] = Path("out").glob("*.json")
+    assert json.loads(report.read_text())["check"].endswith(f"[{case}]")
+
+
+def test_an_inconclusive_check_fails_the_test_with_its_reason():
+    with pytest.raises(AssertionError, match=r"inconclusive \(\w"):
+        recallcheck.check(watched.Chat, seed=1, time="1ms")
+
+
+def test_a_fault_that_cannot_happen_is_refused():
+    with pytest.raises(recallcheck.SetupError, match=r"upgrade-embedder cannot be injected"):
+        recallcheck.check(watched.Chat, scenarios=1, faults=["upgrade-embedder"])
+
+
 def pasted_test(folder):
     [text] = Path(folder).glob("*.txt")
     names = {}

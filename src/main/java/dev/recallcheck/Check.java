@@ -1,7 +1,13 @@
 package dev.recallcheck;
 
 import dev.recallcheck.adapter.Adapter;
+import dev.recallcheck.internal.RunningTest;
+import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.engine.Demands;
+import dev.recallcheck.internal.server.ServerSpec;
+import java.util.function.Predicate;
+import java.util.function.Function;
 import dev.recallcheck.internal.bridge.Bridge;
 import dev.recallcheck.internal.bridge.ChildCommand;
 import dev.recallcheck.internal.engine.Engine;
@@ -43,9 +49,9 @@ public final class Check<A extends Adapter> {
   private final Supplier<Layer.Opener> layer;
   private @Nullable Supplier<Layer.Opener> oldVersion;
   private Server server;
-  private @Nullable Contract contract;
+  private Supplier<@Nullable Contract> contract;
   private Subject.Topology topology = Subject.Topology.REPLICAS;
-  private Set<Fault> faults = EnumSet.allOf(Fault.class);
+  private List<String> faults = List.of("all");
   private Path reports = Path.of("shrink-reports");
   private @Nullable Path html;
   private @Nullable String name;
@@ -59,7 +65,7 @@ public final class Check<A extends Adapter> {
   Check(Supplier<Layer.Opener> layer, @Nullable Contract contract, Server server) {
     this.layer = layer;
     this.server = server;
-    this.contract = contract;
+    this.contract = () -> contract;
   }
 
   /** The server that the layer keeps its data in. */
@@ -73,17 +79,17 @@ public final class Check<A extends Adapter> {
    * durable, with no expiry and no window.
    */
   public Check<A> contract(String file) {
-    this.contract = Contracts.load(Path.of(file));
+    this.contract = () -> Contracts.load(Path.of(file));
     return this;
   }
 
   /** The same as {@link #contract}, from the YAML itself. */
   public Check<A> contractText(String yaml) {
-    this.contract = Contracts.parse(yaml, "the contract text");
+    this.contract = () -> Contracts.parse(yaml, "the contract text");
     return this;
   }
 
-  /** Names the check, which replays the saved reports of this name. Default: the test method's. */
+  /** Names the check, which replays the saved reports of this name. Default: the test case's. */
   public Check<A> named(String name) {
     this.name = name;
     return this;
@@ -134,10 +140,12 @@ public final class Check<A extends Adapter> {
   /**
    * Chooses among {@code reopen}, {@code restart}, {@code kill}, {@code drop-request}, {@code
    * drop-reply}, {@code refuse}, {@code crash}, {@code upgrade-embedder} and {@code upgrade-layer}.
-   * No name means no faults. Default: all.
+   * No name means no faults, and one that cannot happen in this set-up is refused. Default: all
+   * that can.
    */
   public Check<A> faults(String... names) {
-    this.faults = Settings.faultsNamed(List.of(names));
+    Settings.faultsNamed(List.of(names));
+    this.faults = List.of(names);
     return this;
   }
 
@@ -202,18 +210,20 @@ public final class Check<A extends Adapter> {
 
   /** The same as {@link #assertHolds}, but returns the result whatever it is. */
   public Result run() {
+    Outputs outputs = new Outputs(reports, html, null);
+    outputs.prepare(shard);
     if (shard != null && seed == null) {
       throw new SetupException("a shard needs a seed, the same for all shards");
     }
-    Outputs outputs = new Outputs(reports, html, null);
+    String caller = callingMethod();
     Settings settings =
         new Settings(
-            name != null ? name : callingMethod(),
+            name != null ? Secrets.hide(name) : RunningTest.current().map(test -> test.nameOfCheckIn(caller)).orElse(caller),
             seed != null ? seed : Settings.randomSeed(),
             time,
             scenarios,
             first,
-            faults,
+            demands().faults(),
             reports,
             Hints.withTest(
                 RegressionTest.JUNIT, file -> "run this test again; it starts with " + file),
@@ -226,7 +236,7 @@ public final class Check<A extends Adapter> {
                 System.out.println(summary.text());
               }
             });
-    try (Engine engine = engine()) {
+    try (Engine engine = demands().metBy(starter().get())) {
       Summary summary = engine.checkAfterSaved(settings, report -> true);
       try {
         return new Result(summary, outputs.write(summary));
@@ -248,31 +258,69 @@ public final class Check<A extends Adapter> {
    */
   public void assertFixed(Path report) {
     Report loaded = Reports.load(report);
-    try (Engine engine = engine()) {
-      Replay replay = engine.replay(loaded);
+    assertPasses(engine -> engine.replay(loaded));
+  }
+
+  /** The same with this many runs. One is enough to stop at a breakpoint once. */
+  public void assertFixed(Path report, int times) {
+    if (times < 1) {
+      throw new SetupException("times must be at least 1, not " + times);
+    }
+    Report loaded = Reports.load(report);
+    assertPasses(engine -> engine.replay(loaded, times));
+  }
+
+  private void assertPasses(Function<Engine, Replay> replayer) {
+    try (Engine engine = starter().get()) {
+      Replay replay = replayer.apply(engine);
       if (replay.status() != Status.PASS) {
         fail(replay.text());
       }
     }
   }
 
-  /** Starts the server, for a jqwik property of your own; see {@link RecallArbitraries}. */
+  /**
+   * Starts the server, for a jqwik property of your own; see {@link RecallArbitraries}. In the
+   * initialiser of a static field, the start is put off until the first use.
+   */
   public RunningCheck open() {
-    return new RunningCheck(engine(), faults);
+    if (shard != null || html != null || workers != 1) {
+      throw new SetupException("a jqwik property has no shards, workers or page; use assertHolds()");
+    }
+    if (seed != null || time != null || scenarios != null) {
+      System.err.println(
+          "recallcheck: seed, time and scenarios do not apply to open(); set seed and tries in @Property");
+    }
+    Demands demands = demands();
+    Supplier<Engine> starter = starter();
+    RunningCheck running = new RunningCheck(() -> demands.metBy(starter.get()), demands.faults());
+    // The layer runs on other threads, where a lambda would wait for its class to be initialised.
+    if (StackWalker.getInstance()
+        .walk(frames -> frames.noneMatch(frame -> frame.getMethodName().equals("<clinit>")))) {
+      running.start();
+    }
+    return running;
   }
 
   static void fail(String text) {
     Assertions.fail("%nExpecting the memory to keep its contract, but:%n%n%s", text);
   }
 
-  private Engine engine() {
+  private Demands demands() {
+    return new Demands(faults, false, oldVersion != null);
+  }
+
+  /** What starts the server with the settings as they are now. */
+  private Supplier<Engine> starter() {
+    Contract promised = contract.get();
     if (oldVersion != null) {
-      Engine.requireUpgrades(contract);
+      Engine.requireUpgrades(promised);
     }
     Layer.Opener current = layer.get();
     Subject subject =
         new Subject(current, oldVersion == null ? current : oldVersion.get(), topology);
-    return Engine.start(subject, server.spec, contract, System.err::println);
+    ServerSpec spec = Demands.applicable(server.spec);
+    return () -> Engine.start(subject, spec, promised, System.err::println);
   }
 
   private static String callingMethod() {

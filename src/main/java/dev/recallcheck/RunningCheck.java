@@ -27,11 +27,6 @@ public final class RunningCheck implements AutoCloseable {
     this.faults = faults;
   }
 
-  RunningCheck(Engine engine, Set<Fault> faults) {
-    this(() -> engine, faults);
-    start();
-  }
-
   /** Starts the server and probes the layer, unless that has been done. */
   synchronized PropertyRuns start() {
     if (started == null) {

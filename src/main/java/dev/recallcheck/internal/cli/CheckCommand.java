@@ -1,6 +1,8 @@
 package dev.recallcheck.internal.cli;
 
+import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.engine.Demands;
 import dev.recallcheck.internal.engine.Engine;
 import dev.recallcheck.internal.engine.Hints;
 import dev.recallcheck.internal.engine.Settings;
@@ -78,7 +80,7 @@ final class CheckCommand implements Callable<Integer> {
       names = "--topology",
       paramLabel = "replicas|shared",
       description = "An instance for each client (default), or one for all.")
-  Subject.Topology topology = Subject.Topology.REPLICAS;
+  Subject.@Nullable Topology topology;
 
   @Option(
       names = "--workers",
@@ -109,6 +111,7 @@ final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    prepareOutputs();
     Chosen layer = layer();
     ServerKind serverKind =
         given
@@ -119,19 +122,23 @@ final class CheckCommand implements Callable<Integer> {
     if (given.oldCommand != null) {
       Engine.requireUpgrades(contract);
     }
-    Set<Fault> chosen = Settings.faultsNamed(faults == null ? List.of("all") : faults);
+    Demands demands =
+        new Demands(
+            faults == null ? List.of("all") : faults,
+            topology == Subject.Topology.REPLICAS,
+            given.oldCommand != null);
     if (shard != null && seed == null) {
       throw new SetupException("--shard needs a --seed, the same for all shards");
     }
     String flags = layer.replayFlags() + server.replayFlags(serverKind);
     Settings settings =
         new Settings(
-            name != null ? name : layer.name(),
+            name != null ? Secrets.hide(name) : layer.name(),
             seed != null ? seed : Settings.randomSeed(),
             time,
             scenarios,
             first,
-            chosen,
+            demands.faults(),
             output.files().reports(),
             Hints.withTest(
                 Pytest.of(given, server.shownService(serverKind)),
@@ -141,11 +148,19 @@ final class CheckCommand implements Callable<Integer> {
             histories,
             console.watcher(output));
     ServerSpec spec = server.spec(serverKind, !noPersistence);
-    try (Engine engine = Engine.start(layer.subject(topology), spec, contract, console::announce)) {
+    Subject subject = layer.subject(topology == null ? Subject.Topology.REPLICAS : topology);
+    try (Engine engine = demands.metBy(Engine.start(subject, spec, contract, console::announce))) {
       // A built-in target is there to be searched, and its saved reports would give it away.
       Summary summary =
           engine.checkAfterSaved(settings, report -> target == null || report.known() != null);
       return console.conclude(summary, output);
+    }
+  }
+
+  void prepareOutputs() {
+    output.files().prepare(null);
+    if (shard != null) {
+      output.files().prepare(Shard.parse(shard));
     }
   }
 

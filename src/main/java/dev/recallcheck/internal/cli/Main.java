@@ -87,22 +87,50 @@ public final class Main {
 
   private static int run(String[] args, PrintWriter out, PrintWriter err, Terminal terminal) {
     try {
-      return new CommandLine(new Main(terminal))
-          .setColorScheme(
-              CommandLine.Help.defaultColorScheme(
-                  terminal.colour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
-          .setOut(out)
-          .setErr(err)
-          .setExpandAtFiles(false)
-          .setCaseInsensitiveEnumValuesAllowed(true)
-          .setOptionsCaseInsensitive(true)
-          .setSubcommandsCaseInsensitive(true)
-          .registerConverter(Duration.class, Main::duration)
-          .setParameterExceptionHandler((e, given) -> refuse(err, usageProblem(e)))
-          .setExecutionExceptionHandler((e, command, parsed) -> crash(err, e))
-          .execute(args);
+      int exit =
+          parser(terminal)
+              .setOut(out)
+              .setErr(err)
+              .setParameterExceptionHandler(
+                  (e, given) -> {
+                    discardOldResults(given);
+                    return refuse(err, usageProblem(e));
+                  })
+              .setExecutionExceptionHandler((e, command, parsed) -> crash(err, e))
+              .execute(args);
+      return out.checkError() ? refuse(err, "cannot write to standard output") : exit;
     } catch (VirtualMachineError | LinkageError e) {
       return crash(err, e);
+    }
+  }
+
+  private static CommandLine parser(Terminal terminal) {
+    return new CommandLine(new Main(terminal))
+        .setColorScheme(
+            CommandLine.Help.defaultColorScheme(
+                terminal.colour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setOptionsCaseInsensitive(true)
+        .setSubcommandsCaseInsensitive(true)
+        .registerConverter(Duration.class, Main::duration);
+  }
+
+  /** A bad flag must not leave an earlier pass in place, so the other flags are read past it. */
+  private static void discardOldResults(String[] args) {
+    CommandLine lenient = parser(Terminal.PLAIN);
+    lenient.getCommandSpec().parser().collectErrors(true);
+    lenient.getSubcommands().values().forEach(c -> c.getCommandSpec().parser().collectErrors(true));
+    try {
+      for (CommandLine command : lenient.parseArgs(args).asCommandLineList()) {
+        if (command.getCommand() instanceof CheckCommand check) {
+          check.prepareOutputs();
+        } else if (command.getCommand() instanceof MergeCommand merge) {
+          merge.output.files().prepare(null);
+        }
+      }
+    } catch (SetupException | CommandLine.ParameterException ignored) {
+      // The command is refused anyway, for its first mistake.
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.cli;
 
+import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.engine.Merge;
 import dev.recallcheck.internal.model.Show;
@@ -45,6 +46,7 @@ final class MergeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    output.files().prepare(null);
     return console.conclude(
         Merge.of(inputs.stream().flatMap(MergeCommand::results).toList(), output.files().reports()),
         output);
@@ -68,7 +70,7 @@ final class MergeCommand implements Callable<Integer> {
           .sorted()
           .toList();
     } catch (IOException | UncheckedIOException e) {
-      throw new SetupException(Show.visible("cannot list " + input + ": " + e), e);
+      throw new SetupException(Show.visible("cannot list " + input + ": " + Reasons.of(e)), e);
     }
   }
 

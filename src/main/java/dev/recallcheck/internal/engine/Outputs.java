@@ -2,12 +2,14 @@ package dev.recallcheck.internal.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.report.WholeFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
@@ -24,11 +26,29 @@ import org.jspecify.annotations.Nullable;
 public record Outputs(Path reports, @Nullable Path html, @Nullable Path junit) {
   private static final int LONGEST_NAME = 48;
 
-  public Outputs {
-    for (Path file : Stream.concat(Stream.ofNullable(html), Stream.ofNullable(junit)).toList()) {
+  /**
+   * Comes before all else that can fail. It deletes the results of an earlier run, which would
+   * stand for this one if it left none.
+   */
+  public void prepare(@Nullable Shard shard) {
+    List<Path> named = Stream.concat(Stream.ofNullable(html), Stream.ofNullable(junit)).toList();
+    Stream<Path> result = Stream.ofNullable(shard).map(Merge::fileName).map(reports::resolve);
+    Stream.concat(result, named.stream()).forEach(Outputs::delete);
+    for (Path file : named) {
       if (Files.isDirectory(file)) {
         throw new SetupException(Show.visible(file + " is a folder; name a file in it"));
       }
+    }
+    if (html != null && html.equals(junit) && !Files.exists(html)) {
+      throw new SetupException(Show.visible("the page and the XML cannot both go to " + html));
+    }
+  }
+
+  private static void delete(Path file) {
+    try {
+      WholeFile.delete(file);
+    } catch (IOException e) {
+      throw new SetupException(Show.visible("cannot delete the old result " + file + ": " + Reasons.of(e)), e);
     }
   }
 
@@ -53,7 +73,7 @@ public record Outputs(Path reports, @Nullable Path html, @Nullable Path junit) {
     try {
       WholeFile.write(file, content);
     } catch (IOException e) {
-      throw new SetupException(Show.visible("cannot write " + file + ": " + e), e);
+      throw new SetupException(Show.visible("cannot write " + file + ": " + Reasons.of(e)), e);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.init;
 
+import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.model.Show;
 import java.io.IOException;
@@ -35,7 +36,7 @@ final class NewFiles {
       }
     } catch (IOException e) {
       writer.undo();
-      throw new SetupException("wrote nothing, because of " + Show.visible(e.toString()), e);
+      throw new SetupException("wrote nothing, because of " + Show.visible(Reasons.of(e)), e);
     }
   }
 

@@ -30,6 +30,13 @@ public final class WholeFile {
     }
   }
 
+  /** Deletes what {@link #write} would replace. */
+  public static void delete(Path file) throws IOException {
+    if (Files.isRegularFile(file) && !isStream(file)) {
+      Files.deleteIfExists(file);
+    }
+  }
+
   /** A pipe, a device or a link such as /dev/stdout. To move a draft there would destroy it. */
   private static boolean isStream(Path file) {
     try {
