@@ -97,9 +97,10 @@ final class Checkers {
         boolean valid = Path.of(line.path("file").asText()).startsWith(root.resolve("valid"));
         new Ran(List.of(line), 0).expecting(valid ? "pass" : "fail");
       }
+      add("The whole command", verify(all, "").wallMillis(), peer.wallMillis(), false);
       double cold = ours.sum("millis", 0, count);
       double warm = ours.sum("millis", passes.size() - count, passes.size());
-      add(count + " public histories, new JVM", cold, peer.millis(), false);
+      add("The check of " + count + " histories, new JVM", cold, peer.millis(), false);
       add(
           "The same, with explanations",
           cold + ours.sum("explainMillis", 0, count),

@@ -4,12 +4,9 @@ import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.internal.RunningTest;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.engine.Demands;
-import dev.recallcheck.internal.server.ServerSpec;
-import java.util.function.Predicate;
-import java.util.function.Function;
 import dev.recallcheck.internal.bridge.Bridge;
 import dev.recallcheck.internal.bridge.ChildCommand;
+import dev.recallcheck.internal.engine.Demands;
 import dev.recallcheck.internal.engine.Engine;
 import dev.recallcheck.internal.engine.Hints;
 import dev.recallcheck.internal.engine.Outputs;
@@ -27,12 +24,11 @@ import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.Subject;
-import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.server.ServerSpec;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.assertj.core.api.Assertions;
 import org.jspecify.annotations.Nullable;
@@ -218,7 +214,9 @@ public final class Check<A extends Adapter> {
     String caller = callingMethod();
     Settings settings =
         new Settings(
-            name != null ? Secrets.hide(name) : RunningTest.current().map(test -> test.nameOfCheckIn(caller)).orElse(caller),
+            name != null
+                ? Secrets.hide(name)
+                : RunningTest.current().map(test -> test.nameOfCheckIn(caller)).orElse(caller),
             seed != null ? seed : Settings.randomSeed(),
             time,
             scenarios,
@@ -285,7 +283,8 @@ public final class Check<A extends Adapter> {
    */
   public RunningCheck open() {
     if (shard != null || html != null || workers != 1) {
-      throw new SetupException("a jqwik property has no shards, workers or page; use assertHolds()");
+      throw new SetupException(
+          "a jqwik property has no shards, workers or page; use assertHolds()");
     }
     if (seed != null || time != null || scenarios != null) {
       System.err.println(

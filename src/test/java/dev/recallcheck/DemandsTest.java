@@ -19,7 +19,8 @@ class DemandsTest {
   private Ran check(String child, String flags) {
     String rest = flags + " --seed 1 --scenarios 4 --out " + folder;
     return Commands.run(
-        Stream.concat(Stream.of("check", "--exec", Commands.child(child)), Stream.of(rest.split(" ")))
+        Stream.concat(
+                Stream.of("check", "--exec", Commands.child(child)), Stream.of(rest.split(" ")))
             .toArray(String[]::new));
   }
 

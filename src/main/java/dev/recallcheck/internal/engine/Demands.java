@@ -27,7 +27,8 @@ public record Demands(List<String> faultNames, boolean replicas, boolean oldVers
   public static ServerSpec applicable(ServerSpec spec) {
     boolean ours = spec.kind().emptied() && spec.url() == null;
     if (!spec.persistent() && !(ours && spec.kind() == ServerKind.REDIS)) {
-      throw new SetupException("persistence can be turned off only in a Redis that RecallCheck runs");
+      throw new SetupException(
+          "persistence can be turned off only in a Redis that RecallCheck runs");
     }
     if (!ours && (spec.image() != null || spec.launch() != ServerSpec.Launch.AUTO)) {
       throw new SetupException(

@@ -48,7 +48,8 @@ public record Outputs(Path reports, @Nullable Path html, @Nullable Path junit) {
     try {
       WholeFile.delete(file);
     } catch (IOException e) {
-      throw new SetupException(Show.visible("cannot delete the old result " + file + ": " + Reasons.of(e)), e);
+      throw new SetupException(
+          Show.visible("cannot delete the old result " + file + ": " + Reasons.of(e)), e);
     }
   }
 

@@ -20,7 +20,8 @@ final class Thrown {
       root = root.getCause();
     }
     String text = brief(thrown);
-    return text.contains(Secrets.hideInError(String.valueOf(root.getMessage()))) || root.equals(thrown)
+    return text.contains(Secrets.hideInError(String.valueOf(root.getMessage())))
+            || root.equals(thrown)
         ? text
         : text + ", caused by " + brief(root);
   }

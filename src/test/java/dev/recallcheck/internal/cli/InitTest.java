@@ -74,6 +74,7 @@ class InitTest {
   @CsvSource({
     "pom.xml, src/test/java/MemoryTest.java, <artifactId>recallcheck</artifactId>",
     "build.gradle, src/test/java/MemoryTest.java, dev.recallcheck:recallcheck",
+    "build.gradle.kts, src/test/java/MemoryTest.java, TestExceptionFormat.FULL",
     "pyproject.toml, test_memory.py, redis>=",
     "package.json, memory.test.mjs, npm install --save-dev"
   })

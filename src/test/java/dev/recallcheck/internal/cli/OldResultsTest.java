@@ -65,7 +65,9 @@ class OldResultsTest {
     Ran ran =
         Commands.runIn(
             folder,
-            "check " + mistake + " --seed 1 --shard 2/2 --out DIR --junit DIR/a.xml --html DIR/a.html");
+            "check "
+                + mistake
+                + " --seed 1 --shard 2/2 --out DIR --junit DIR/a.xml --html DIR/a.html");
 
     assertThat(ran.exit()).isEqualTo(2);
     assertThat(folder.toFile().list()).containsExactly("shard-1-of-2.jsonl");

@@ -5,24 +5,30 @@ import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.LongTermMemory;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Query;
+import java.net.URI;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
-import redis.clients.jedis.JedisPooled;
+import redis.clients.jedis.Jedis;
 
-/** Replace the bodies with calls to your layer. RecallCheck's docs/adapters.md has more methods. */
+/**
+ * Replace the bodies with calls to your layer, and override close() if it keeps connections.
+ * RecallCheck's docs/adapters.md has more methods.
+ */
 final class MemoryAdapter implements LongTermMemory {
-  private final JedisPooled redis;
+  private final URI url;
   private final Embedder embedder;
 
   MemoryAdapter(Context context) {
-    redis = new JedisPooled(context.url());
+    url = context.url();
     embedder = context.embedder();
   }
 
   @Override
   public String put(Caller caller, MemoryRecord record) {
-    redis.hset(key(caller), record.id(), record.text());
+    try (Jedis redis = new Jedis(url)) {
+      redis.hset(key(caller), record.id(), record.text());
+    }
     return record.id();
   }
 
@@ -38,19 +44,18 @@ final class MemoryAdapter implements LongTermMemory {
 
   @Override
   public List<MemoryRecord> list(Caller caller) {
-    return redis.hgetAll(key(caller)).entrySet().stream()
-        .map(field -> new MemoryRecord(field.getKey(), field.getValue()))
-        .toList();
+    try (Jedis redis = new Jedis(url)) {
+      return redis.hgetAll(key(caller)).entrySet().stream()
+          .map(field -> new MemoryRecord(field.getKey(), field.getValue()))
+          .toList();
+    }
   }
 
   @Override
   public void delete(Caller caller, String id) {
-    redis.hdel(key(caller), id);
-  }
-
-  @Override
-  public void close() {
-    redis.close();
+    try (Jedis redis = new Jedis(url)) {
+      redis.hdel(key(caller), id);
+    }
   }
 
   /** Put the user in lower case to see a finding. */
