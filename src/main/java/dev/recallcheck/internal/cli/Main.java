@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -113,7 +114,21 @@ public final class Main {
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOptionsCaseInsensitive(true)
         .setSubcommandsCaseInsensitive(true)
+        .registerConverter(Long.class, whole(Long::valueOf))
+        .registerConverter(Integer.class, whole(Integer::valueOf))
+        .registerConverter(int.class, whole(Integer::valueOf))
         .registerConverter(Duration.class, Main::duration);
+  }
+
+  private static <T> CommandLine.ITypeConverter<T> whole(Function<String, T> parser) {
+    return text -> {
+      try {
+        return parser.apply(text);
+      } catch (NumberFormatException e) {
+        throw new CommandLine.TypeConversionException(
+            "'" + text + "' is not a whole number, or is too large");
+      }
+    };
   }
 
   /** A bad flag must not leave an earlier pass in place, so the other flags are read past it. */

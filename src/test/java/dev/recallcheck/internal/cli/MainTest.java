@@ -84,7 +84,7 @@ class MainTest {
       merge DIR                             | holds no result
       known DIR/cut.json                    | the file is cut off
       check redis --sead 1                  | '--sead'
-      check redis --seed x                  | 'x' is not a long
+      check redis --seed x                  | 'x' is not a whole number
       check redis --time 30                 | "30" has no unit
       check redis --scenarios 0             | at least 1
       check redis --runtime podman          | podman
