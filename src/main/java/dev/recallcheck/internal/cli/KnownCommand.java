@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.cli;
 
+import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.report.Report;
@@ -54,7 +55,7 @@ final class KnownCommand implements Runnable {
       KnownMark.write(
           report.withKnown(remove ? null : Objects.requireNonNullElse(reason, kept)), file);
     } catch (IOException e) {
-      throw new SetupException("cannot write " + shown + ": " + Show.visible(e.toString()), e);
+      throw new SetupException("cannot write " + shown + ": " + Show.visible(Reasons.of(e)), e);
     }
     console.print(shown + (remove ? " is a regression test" : " is marked as known"));
   }

@@ -79,7 +79,9 @@ final class ReplayCommand implements Callable<Integer> {
     try (Engine engine =
         Engine.start(layer.subject(report.topology()), spec, contract, console::announce)) {
       Replay replay =
-          engine.replay(report.scenario(), times == null ? report.replaysNeeded() : times);
+          times == null
+              ? engine.replay(report, Report.USUAL_REPLAYS, report.replaysNeeded(), any -> true)
+              : engine.replay(report, times);
       ObjectNode line =
           Json.object()
               .put("verdict", Words.of(replay.status()))

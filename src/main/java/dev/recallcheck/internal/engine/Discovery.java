@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.engine;
 
+import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.page.FindingPage;
@@ -54,7 +55,7 @@ public record Discovery(
       return in(place);
     } catch (IOException e) {
       return new Discovery(
-          writeup.in(null), log, allowedBy, foundAfter, Show.visible(e.toString()));
+          writeup.in(null), log, allowedBy, foundAfter, Show.visible(Reasons.of(e)));
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.recallcheck.internal.engine;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Words;
@@ -26,6 +27,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -41,6 +43,7 @@ public final class Engine implements AutoCloseable {
   private final ServerSpec spec;
   private final Rig rig;
   private final Consumer<String> announce;
+  private final Map<String, List<Path>> passedOver = new TreeMap<>();
 
   private Engine(ServerSpec spec, Consumer<String> announce, Rig rig) {
     this.announce = announce;
@@ -131,25 +134,60 @@ public final class Engine implements AutoCloseable {
 
   /** The same, after replaying the chosen ones of the reports that this check has saved. */
   public Summary checkAfterSaved(Settings settings, Predicate<Report> chosen) {
-    Map<Path, Report> own = Reports.loadAll(settings.reports());
-    own.values()
-        .removeIf(
-            report ->
-                !report.check().equals(settings.name())
-                    || report.server() != spec.kind()
-                    || report.contract().memory() != rig.contract().memory()
-                    || !chosen.test(report));
+    return checkAfterSaved(settings, settings.name()::equals, chosen);
+  }
+
+  /** The same, for a check whose reports may have been saved under several names. */
+  public Summary checkAfterSaved(
+      Settings settings, Predicate<String> ownName, Predicate<Report> chosen) {
+    Map<Path, Report> own = new TreeMap<>();
+    passedOver.clear();
+    Reports.loadAll(settings.reports())
+        .forEach(
+            (file, report) -> {
+              String owner = otherOwner(report, ownName);
+              if (chosen.test(report) && owner == null) {
+                own.put(file, report);
+              } else if (chosen.test(report) && owner != null) {
+                passedOver.computeIfAbsent(owner, key -> new ArrayList<>()).add(file);
+              }
+            });
     return new Search(this, settings).run(own);
   }
 
-  /** Runs a saved report often enough to tell whether its bug is there. */
-  public Replay replay(Report report) {
-    return replay(report.scenario(), report.replaysNeeded());
+  private @Nullable String otherOwner(Report report, Predicate<String> ownName) {
+    if (!ownName.test(report.check())) {
+      return "the check " + Show.quoted(report.check());
+    }
+    if (report.server() != spec.kind()) {
+      return "the server " + Words.of(report.server());
+    }
+    Memory memory = report.contract().memory();
+    return memory == rig.contract().memory() ? null : Words.of(memory) + " memory";
   }
 
-  /** The same, this many times. */
+  /** The reports in the check's folder that it does not replay, by what they were saved for. */
+  Map<String, List<Path>> passedOver() {
+    return passedOver;
+  }
+
+  /** Runs a saved report until it fails, or often enough to tell that its bug is gone. */
+  public Replay replay(Report report) {
+    return replay(report, 1, report.replaysNeeded(), any -> true);
+  }
+
+  /** The same with this many runs of the case as it was saved. */
   public Replay replay(Report report, int times) {
-    return replay(report.scenario(), times);
+    return replay(report, times, times, any -> true);
+  }
+
+  /**
+   * The same with {@code least} runs, and up to {@code most} while none fails.
+   *
+   * @param counts whether a failing run shows the report's bug
+   */
+  public Replay replay(Report report, int least, int most, Predicate<Trial> counts) {
+    return new Replays(rig, report, runnable(report.scenario()), counts).run(least, most);
   }
 
   /** Runs a scenario as it is, without shrinking. */
@@ -164,7 +202,7 @@ public final class Engine implements AutoCloseable {
   /**
    * An upgrade that the contract has stopped promising is left out; anything else must be possible.
    */
-  private Scenario runnable(Scenario scenario) {
+  Scenario runnable(Scenario scenario) {
     for (Operation operation : scenario.operations()) {
       if (!rig.profile().offers(operation.kind())) {
         throw new SetupException(

@@ -17,27 +17,46 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Lists the schedules of a scenario's explored race that have at most two preemptions, without
- * those that only reorder requests to different keys.
+ * Lists the schedules of a scenario's explored race that have few preemptions, without those that
+ * only reorder requests to different keys.
  */
 final class Explorer {
   private static final int MOST_PREEMPTIONS = 2;
 
   private final Scenario scenario;
   private final int at;
+  private final int mostPreemptions;
   private final Deque<List<Integer>> pending = new ArrayDeque<>();
   private final Set<List<Integer>> covered = new HashSet<>();
 
   Explorer(Scenario scenario) {
+    this(scenario, firstExplored(scenario.steps()), MOST_PREEMPTIONS);
+    pending.add(at < 0 ? List.of() : ((Step.Race) scenario.steps().get(at)).schedule());
+  }
+
+  private Explorer(Scenario scenario, int at, int mostPreemptions) {
     this.scenario = scenario;
-    List<Step> steps = scenario.steps();
-    this.at =
-        IntStream.range(0, steps.size())
-            .filter(
-                i -> steps.get(i) instanceof Step.Race race && race.mode() == Step.Mode.EXPLORED)
-            .findFirst()
-            .orElse(-1);
-    pending.add(at < 0 ? List.of() : ((Step.Race) steps.get(at)).schedule());
+    this.at = at;
+    this.mostPreemptions = mostPreemptions;
+  }
+
+  /** For the race at this step, with at least as many preemptions as its own schedule has. */
+  static Explorer anew(Scenario scenario, int at) {
+    List<Integer> own = ((Step.Race) scenario.steps().get(at)).schedule();
+    long preemptions =
+        IntStream.range(1, own.size())
+            .filter(i -> !own.get(i).equals(own.get(i - 1)) && own.lastIndexOf(own.get(i - 1)) > i)
+            .count();
+    Explorer explorer = new Explorer(scenario, at, Math.max(MOST_PREEMPTIONS, (int) preemptions));
+    explorer.pending.add(List.of());
+    return explorer;
+  }
+
+  private static int firstExplored(List<Step> steps) {
+    return IntStream.range(0, steps.size())
+        .filter(i -> steps.get(i) instanceof Step.Race race && race.mode() == Step.Mode.EXPLORED)
+        .findFirst()
+        .orElse(-1);
   }
 
   Optional<Scenario> next() {
@@ -60,7 +79,8 @@ final class Explorer {
     for (Move move : run.moves().getOrDefault(at, List.of())) {
       for (int choice : move.choices()) {
         List<Integer> branch = Stream.concat(prefix.stream(), Stream.of(choice)).toList();
-        if (preemptions + cost(move, choice) <= MOST_PREEMPTIONS
+        if (preemptions + cost(move, choice) <= mostPreemptions
+            && !goesOnWaiting(move, choice, prefix)
             && !isIdle(move, choice, run)
             && covered.add(branch)
             && choice != move.chosen()) {
@@ -70,6 +90,11 @@ final class Explorer {
       preemptions += cost(move, move.chosen());
       prefix.add(move.chosen());
     }
+  }
+
+  /** A call that waits for a lock gives way, and letting it ask again and again has no end. */
+  private static boolean goesOnWaiting(Move move, int choice, List<Integer> prefix) {
+    return move.natural() == null && !prefix.isEmpty() && prefix.get(prefix.size() - 1) == choice;
   }
 
   private static int cost(Move move, int choice) {

@@ -17,7 +17,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** The distinct bugs of one search, and which further failures are worth shrinking. */
+/**
+ * The distinct bugs of one search, and which further failures are worth shrinking. It goes by
+ * guesses, so it may pass over a failure only once the check has a finding, and fails anyway.
+ */
 final class Findings {
   /** How many failures that a bug in hand explains may be shrunk, only to prove to be that bug. */
   private static final int MOST_REPEATS = 5;
@@ -31,8 +34,8 @@ final class Findings {
   /** The other minimal cases that the bugs in hand have turned out to have. */
   private final List<Signature> variants = new ArrayList<>();
 
-  /** For each bug in hand that one change to the contract would allow, the changed contract. */
-  private final List<Contract> excuses = new ArrayList<>();
+  /** For each finding that one change to the contract would allow, the changed contract. */
+  private final List<Contract> weaker = new ArrayList<>();
 
   private final Map<Anomaly, Integer> sightings = new EnumMap<>(Anomaly.class);
   private int repeats;
@@ -41,16 +44,25 @@ final class Findings {
   private record Bug(Signature signature, Complexity complexity, Discovery finding, boolean old) {}
 
   private Stream<Signature> originals() {
-    return Stream.concat(bugs.stream().map(Bug::signature), known.stream());
+    return bugs.stream().map(Bug::signature);
   }
 
-  private Stream<Signature> signatures() {
+  private Stream<Signature> found() {
     return Stream.concat(originals(), variants.stream());
   }
 
-  /** Whether a bug in hand could be the cause of this failure. */
+  private Stream<Signature> signatures() {
+    return Stream.concat(found(), known.stream());
+  }
+
+  /** Whether a finding could be the cause of this failure. */
   boolean explains(Failure failure) {
-    return anyInHand() && explains(signatures(), failure);
+    return !bugs.isEmpty() && explains(found(), failure);
+  }
+
+  /** Whether a finding or a known bug could be. */
+  boolean resembles(Failure failure) {
+    return explains(failure) || (!known.isEmpty() && explains(known.stream(), failure));
   }
 
   /** The same without the variants, since the variant of a variant may be another bug. */
@@ -63,10 +75,10 @@ final class Findings {
     return signatures.anyMatch(each -> each.explains(signature));
   }
 
-  /** Whether the run would be legal if a bug in hand were intended. */
-  boolean excuses(Trial trial) {
+  /** Whether the run would be legal if a finding were intended. */
+  boolean allows(Trial trial) {
     return trial.run().openFailure() == null
-        && excuses.stream().anyMatch(weaker -> Checker.allows(weaker, trial.run().history()));
+        && weaker.stream().anyMatch(each -> Checker.allows(each, trial.run().history()));
   }
 
   /** The scenario without something that each bug in hand depends on. */
@@ -82,10 +94,9 @@ final class Findings {
     return rest;
   }
 
-  /** For a failure that no bug in hand explains. Shrinking stops only once the check has failed. */
+  /** For a failure that no bug in hand explains. */
   boolean hasRoom() {
-    return bugs.isEmpty()
-        || (bugs.size() < MOST_FINDINGS && repeats < MOST_FINDINGS + MOST_REPEATS);
+    return bugs.size() < MOST_FINDINGS && repeats < MOST_FINDINGS + MOST_REPEATS;
   }
 
   /** A failure that may be a bug in hand gets a second look now and then, in case it is another. */
@@ -105,7 +116,7 @@ final class Findings {
     List<Bug> twins = bugs.stream().filter(bug -> bug.signature().isTwinOf(signature)).toList();
     boolean simplest =
         twins.stream().allMatch(bug -> !bug.old() && complexity.compareTo(bug.complexity()) < 0);
-    if (simplest && !explains(Stream.concat(known.stream(), variants.stream()), failure)) {
+    if (simplest && !explains(variants.stream(), failure)) {
       repeats += twins.isEmpty() ? 0 : 1;
       bugs.removeAll(twins);
       keep(new Bug(signature, complexity, finding.get(), false));
@@ -129,7 +140,7 @@ final class Findings {
 
   private void keep(Bug bug) {
     bugs.add(bug);
-    Optional.ofNullable(bug.finding().allowedBy()).ifPresent(excuses::add);
+    Optional.ofNullable(bug.finding().allowedBy()).ifPresent(weaker::add);
   }
 
   /** Notes a finding that is marked as known. */
@@ -137,17 +148,8 @@ final class Findings {
     known.add(signature);
   }
 
-  void addExcuse(Contract weaker) {
-    excuses.add(weaker);
-  }
-
   boolean isEmpty() {
     return bugs.isEmpty();
-  }
-
-  /** Whether there is a bug in hand, new or known. */
-  boolean anyInHand() {
-    return !bugs.isEmpty() || !known.isEmpty();
   }
 
   List<Discovery> simplestFirst() {

@@ -8,18 +8,14 @@ import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Execution;
 import dev.recallcheck.internal.run.Rig;
 import dev.recallcheck.internal.run.Timing;
-import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.shrink.Failure;
-import dev.recallcheck.internal.shrink.Shrinker;
 import dev.recallcheck.internal.shrink.Simplifications;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,12 +25,6 @@ final class Investigator {
   private static final int REPLAYS = 10;
   private static final int REPLAYS_BY_CHANCE = 50;
   private static final int REPLAYS_OF_HANG = 2;
-  private static final int TRIES_BY_CHANCE = 15;
-  private static final Duration SHRINK_TIME = Duration.ofSeconds(60);
-
-  /** Waiting the whole hang limit for each candidate would leave time for only a few. */
-  private static final Duration SHRINK_HANG_LIMIT = Duration.ofMillis(500);
-
   private static final Duration STALE_WAIT = Duration.ofSeconds(3);
   private static final Duration STALE_JUMP = Duration.ofHours(1);
 
@@ -61,34 +51,36 @@ final class Investigator {
   /**
    * Empty for a hang or an error that does not come back although no thread ran freely: a stalled
    * machine, or a server that an earlier scenario damaged, explains that as well.
+   *
+   * @param from the sighting, or a failure that it has been shrunk to
+   * @param reported whether a failure may be one that is in hand
+   * @param wanted whether a failing run may stand for the sighting
    */
-  Optional<Case> investigate(Trial sighting, Predicate<Failure> reported) {
-    if (sighting.failure().orElseThrow().anomaly() == Anomaly.HANG) {
-      Trials impatient = new Trials(rig.withHangLimit(SHRINK_HANG_LIMIT));
-      return Stream.of(shrink(impatient, sighting, 1, reported), sighting)
+  Optional<Case> investigate(
+      Shrinking shrinking, Trial from, Predicate<Failure> reported, Predicate<Trial> wanted) {
+    Anomaly anomaly = from.failure().orElseThrow().anomaly();
+    if (anomaly == Anomaly.ERROR
+        && !ranFreely(from)
+        && shrinking.failing(from.run().scenario(), REPLAYS, any -> true).isEmpty()) {
+      return Optional.empty();
+    }
+    Trial shrunk = shrinking.shrink(from, 1, reported, wanted, any -> false);
+    if (anomaly == Anomaly.HANG) {
+      return Stream.of(shrunk, shrinking.sighting())
           .map(trial -> named(trial, replay(trial, REPLAYS_OF_HANG)))
           .filter(found -> found.replay().reproduced() > 0)
           .findFirst();
     }
-    boolean error = sighting.failure().orElseThrow().anomaly() == Anomaly.ERROR;
-    if (error
-        && !ranFreely(sighting)
-        && firstFailure(trials, sighting.run().scenario(), REPLAYS).isEmpty()) {
-      return Optional.empty();
-    }
-    Trial shrunk = shrink(trials, sighting, 1, reported);
     Replay replay = replay(shrunk, REPLAYS);
     if (replay.reproduced() < REPLAYS) {
       // Chance has a part in it, so a candidate that passed once may have been given up too soon.
       if (replay.reproduced() > 0 && !ranFreely(shrunk)) {
-        shrunk = shrink(trials, shrunk, TRIES_BY_CHANCE, reported);
+        shrunk =
+            shrinking.shrink(shrunk, Shrinking.TRIES_BY_CHANCE, reported, wanted, any -> false);
       }
       replay = replay(shrunk, REPLAYS_BY_CHANCE);
     }
-    boolean fluke =
-        shrunk.failure().orElseThrow().anomaly() == Anomaly.ERROR
-            && replay.reproduced() == 0
-            && !ranFreely(shrunk);
+    boolean fluke = shrunk.brokeDown() && replay.reproduced() == 0 && !ranFreely(shrunk);
     return fluke ? Optional.empty() : Optional.of(named(shrunk, replay));
   }
 
@@ -100,11 +92,12 @@ final class Investigator {
    * Whether the case, a little simpler, shows a reported bug: then it is that bug by another name.
    */
   boolean holdsKnown(Case found, Predicate<Failure> reported) {
+    Shrinking shrinking = new Shrinking(rig, found.trial());
     return found.violation().anomaly() != Anomaly.HANG
         && new Simplifications(rig.contract(), rig.profile())
             .neighbours(found.failure().trimmed())
-            .flatMap(simpler -> firstFailure(trials, simpler, 1).flatMap(Trial::failure).stream())
-            .anyMatch(reported);
+            .flatMap(simpler -> shrinking.failing(simpler, 1, any -> true).stream())
+            .anyMatch(trial -> reported.test(trial.failure().orElseThrow()));
   }
 
   /** A run that ends in an error has not reproduced a wrong answer, nor the other way round. */
@@ -116,34 +109,6 @@ final class Investigator {
         again -> (again.anomaly() == Anomaly.ERROR) == error);
   }
 
-  private static Optional<Trial> firstFailure(Trials using, Scenario scenario, int triesIfGated) {
-    return Stream.generate(() -> using.run(scenario))
-        .limit(scenario.races(Step.Mode.FREE) ? TRIES_BY_CHANCE : triesIfGated)
-        .filter(run -> run.failure().isPresent())
-        .findFirst();
-  }
-
-  private Trial shrink(Trials using, Trial sighting, int triesEach, Predicate<Failure> reported) {
-    Failure first = sighting.failure().orElseThrow();
-    IdentityHashMap<Failure, Trial> runs = new IdentityHashMap<>();
-    runs.put(first, sighting);
-    long deadline = System.nanoTime() + SHRINK_TIME.toNanos();
-    Function<Scenario, Optional<Failure>> trial =
-        candidate ->
-            firstFailure(using, candidate, triesEach)
-                .map(
-                    run -> {
-                      Failure failure = run.failure().orElseThrow();
-                      runs.put(failure, run);
-                      return failure;
-                    });
-    Simplifications simplifications = new Simplifications(rig.contract(), rig.profile());
-    Failure shrunk =
-        new Shrinker(simplifications, trial, reported, () -> System.nanoTime() - deadline > 0)
-            .shrink(first);
-    return Objects.requireNonNull(runs.get(shrunk));
-  }
-
   /**
    * Gives the name that only another run can tell: an outdated answer that rights itself is stale.
    */
@@ -151,10 +116,7 @@ final class Investigator {
     Failure failure = trial.failure().orElseThrow();
     Violation violation = failure.violation();
     Call witness = violation.witness();
-    if (witness != null
-        && violation.outdated()
-        && violation.anomaly().compareTo(Anomaly.STALE_READ) > 0
-        && heals(failure, witness)) {
+    if (witness != null && mayBeStale(failure) && afterWait(failure, witness) == Later.RIGHT) {
       String summary =
           witness.kind().spelling() + " showed an earlier state, and the right one after waiting";
       violation = violation.renamed(Anomaly.STALE_READ, summary);
@@ -162,7 +124,26 @@ final class Investigator {
     return new Case(trial, violation, replay);
   }
 
-  private boolean heals(Failure failure, Call witness) {
+  static boolean mayBeStale(Failure failure) {
+    return failure.violation().outdated() && failure.anomaly().compareTo(Anomaly.STALE_READ) > 0;
+  }
+
+  /** Whether a new run shows the read wrong, and no wait rights it. */
+  boolean staysWrong(Failure failure) {
+    Call witness = failure.violation().witness();
+    return witness != null
+        && !witness.kind().writes()
+        && afterWait(failure, witness) == Later.WRONG;
+  }
+
+  /** What becomes of a wrong answer in a new run. */
+  private enum Later {
+    NEVER_WRONG,
+    RIGHT,
+    WRONG
+  }
+
+  private Later afterWait(Failure failure, Call witness) {
     // A jump to the time to live would make any leftover vanish, and look like healing.
     Contract.Expiry expiry = rig.contract().expiry();
     Duration jump =
@@ -176,11 +157,14 @@ final class Investigator {
       execution.runSteps();
       boolean atOnce =
           Settling.settles(rig, execution, List.of(again), Duration.ZERO, Duration.ZERO);
-      boolean wasWrong = !atOnce || !Checker.allows(rig.contract(), execution.result().history());
+      if (atOnce) {
+        boolean legal = Checker.allows(rig.contract(), execution.result().history());
+        return legal ? Later.NEVER_WRONG : Later.RIGHT;
+      }
       Duration wait = rig.timing() == Timing.CLOCK ? STALE_WAIT : STALE_WAIT.plus(deadline);
-      return wasWrong
-          && (atOnce
-              || Settling.settles(rig, execution, List.of(again), jump.plus(deadline), wait));
+      return Settling.settles(rig, execution, List.of(again), jump.plus(deadline), wait)
+          ? Later.RIGHT
+          : Later.WRONG;
     }
   }
 }

@@ -16,17 +16,11 @@ import org.jspecify.annotations.Nullable;
  * @param reproduced how many broke the contract
  * @param passed how many surely kept it
  * @param example one that broke it
- * @param legal one that kept it
  * @param doubt why runs that kept it do not show that the bug is gone
  */
 public record Replay(
-    int replays,
-    int reproduced,
-    int passed,
-    @Nullable Trial example,
-    @Nullable Trial legal,
-    @Nullable String doubt) {
-  static final Replay NONE = new Replay(0, 0, 0, null, null, null);
+    int replays, int reproduced, int passed, @Nullable Trial example, @Nullable String doubt) {
+  static final Replay NONE = new Replay(0, 0, 0, null, null);
 
   static Replay of(Stream<Trial> trials, Predicate<Failure> counts) {
     return trials.map(trial -> of(trial, counts)).reduce(NONE, Replay::plus);
@@ -34,9 +28,9 @@ public record Replay(
 
   static Replay of(Trial trial, Predicate<Failure> counts) {
     if (trial.failure().filter(counts).isPresent()) {
-      return new Replay(1, 1, 0, trial, null, null);
+      return new Replay(1, 1, 0, trial, null);
     }
-    return new Replay(1, 0, trial.passed() ? 1 : 0, null, trial.passed() ? trial : null, null);
+    return new Replay(1, 0, trial.passed() ? 1 : 0, null, null);
   }
 
   Replay plus(Replay more) {
@@ -45,12 +39,11 @@ public record Replay(
         reproduced + more.reproduced,
         passed + more.passed,
         example != null ? example : more.example,
-        legal != null ? legal : more.legal,
         doubt != null ? doubt : more.doubt);
   }
 
   Replay doubting(@Nullable String reason) {
-    return plus(new Replay(0, 0, 0, null, null, reason));
+    return plus(new Replay(0, 0, 0, null, reason));
   }
 
   public Status status() {

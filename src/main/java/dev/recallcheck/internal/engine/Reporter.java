@@ -1,6 +1,6 @@
 package dev.recallcheck.internal.engine;
 
-import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.explain.Explanation;
 import dev.recallcheck.internal.model.Show;
@@ -11,8 +11,6 @@ import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.report.WholeFile;
 import dev.recallcheck.internal.report.Writeup;
 import dev.recallcheck.internal.run.Rig;
-import dev.recallcheck.internal.run.Run;
-import dev.recallcheck.internal.shrink.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,24 +33,9 @@ final class Reporter {
 
   Discovery describe(Investigator.Case found, Report.Origin origin, Duration searched) {
     Rig rig = engine.rig();
-    Failure failure = found.failure();
-    Explanation explanation = explain(found);
-    Report report =
-        new Report(
-            settings.name(),
-            rig.server().kind(),
-            engine.spec().persistent(),
-            rig.subject().topology(),
-            rig.contract(),
-            found.violation().anomaly(),
-            explanation.summary(),
-            failure.counted().size(),
-            found.replay().replays(),
-            found.replay().reproduced(),
-            origin,
-            failure.trimmed(),
-            null);
-    Optional<String> change = Relaxations.allowing(rig, found);
+    Explanation explanation = Explainer.explain(rig, found);
+    Report report = report(found, explanation, origin);
+    Optional<String> change = Relaxations.allowing(engine, found);
     List<String> lines = change.stream().flatMap(String::lines).map(Show::visible).toList();
     return new Discovery(
         new Writeup(report, explanation, lines, null),
@@ -62,29 +45,32 @@ final class Reporter {
         null);
   }
 
-  /** A case that ran past the gate has no requests to show, so it runs once more through it. */
-  private Explanation explain(Investigator.Case found) {
+  /** A failure whose shrink is cut short. Nothing more is run, so it has no replays and no hint. */
+  Discovery unfinished(Trial trial, Report.Origin origin) {
+    Violation violation = trial.failure().orElseThrow().violation();
+    Explanation explanation = Explanation.of(engine.rig().contract(), trial.run(), violation);
+    Report report =
+        report(new Investigator.Case(trial, violation, Replay.NONE), explanation, origin);
+    return new Discovery(
+        new Writeup(report, explanation, List.of(), null), trial.log(), null, Duration.ZERO, null);
+  }
+
+  private Report report(Investigator.Case found, Explanation explanation, Report.Origin origin) {
     Rig rig = engine.rig();
-    Run run = found.trial().run();
-    Violation named = found.violation();
-    if (run.requests().isEmpty()
-        && rig.server().kind().gated()
-        && named.anomaly() != Anomaly.HANG) {
-      Trial watched = new Trials(rig, true).run(found.failure().trimmed());
-      Failure again = watched.failure().orElse(null);
-      if (again != null
-          && again.anomaly() == found.failure().anomaly()
-          && again.counted().equals(found.failure().counted())) {
-        Violation seen = again.violation();
-        return Explanation.of(
-            rig.contract(),
-            watched.run(),
-            seen.anomaly() == named.anomaly()
-                ? seen
-                : seen.renamed(named.anomaly(), named.summary()));
-      }
-    }
-    return Explanation.of(rig.contract(), run, named);
+    return new Report(
+        settings.name(),
+        rig.server().kind(),
+        engine.spec().persistent(),
+        rig.subject().topology(),
+        rig.contract(),
+        found.violation().anomaly(),
+        explanation.summary(),
+        found.failure().counted().size(),
+        found.replay().replays(),
+        found.replay().reproduced(),
+        origin,
+        found.failure().trimmed(),
+        null);
   }
 
   /** A finding is saved at once, so that a check which is killed does not lose it. */
@@ -119,7 +105,7 @@ final class Reporter {
             settings.reports().resolve(Merge.fileName(shard)), Json.line(summary.json()) + "\n");
       }
     } catch (IOException e) {
-      engine.announce("The shard's result could not be saved: " + Show.visible(e.toString()));
+      engine.announce("The shard's result could not be saved: " + Show.visible(Reasons.of(e)));
     }
   }
 

@@ -1,8 +1,8 @@
 package dev.recallcheck.internal.engine;
 
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.model.Show;
-import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.shrink.Signature;
 import java.nio.file.Path;
@@ -12,47 +12,73 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 
 /** Replays a check's own reports before it searches. */
 final class SavedReports {
   private final Engine engine;
   private final Reporter reporter;
   private final Findings findings;
+  private final KnownCases cases;
   private final Tally tally;
-  private final List<KnownFinding> known = new ArrayList<>();
+  private final List<Trial> others = new ArrayList<>();
 
-  SavedReports(Engine engine, Reporter reporter, Findings findings, Tally tally) {
+  SavedReports(Engine engine, Reporter reporter, Findings findings, KnownCases cases, Tally tally) {
     this.engine = engine;
     this.reporter = reporter;
     this.findings = findings;
+    this.cases = cases;
     this.tally = tally;
   }
 
   /** Returns the ones that are marked as known. */
   List<KnownFinding> replay(Map<Path, Report> reports) {
+    List<KnownFinding> known = new ArrayList<>();
     reports.forEach(
         (file, report) -> {
-          try {
-            if (report.known() == null) {
-              replayRegression(file, report);
-            } else {
-              replayKnown(file, report);
-            }
-          } catch (SetupException e) {
-            throw new SetupException(
-                "cannot replay " + Show.visible(file.toString()) + ": " + e.getMessage(), e);
+          if (report.known() != null) {
+            naming(file, () -> known.add(replayKnown(file, report)));
+          }
+        });
+    reports.forEach(
+        (file, report) -> {
+          if (report.known() == null) {
+            naming(file, () -> replayRegression(file, report));
           }
         });
     return known;
   }
 
+  /** Runs of known cases that failed otherwise than their reports say, and so may be new bugs. */
+  List<Trial> others() {
+    return others;
+  }
+
+  private static void naming(Path file, Runnable replay) {
+    try {
+      replay.run();
+    } catch (SetupException e) {
+      throw new SetupException(
+          "cannot replay " + Show.visible(file.toString()) + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** A case that is aimed anew, or whose shrink was cut short, may only meet a known bug. */
   private void replayRegression(Path file, Report report) {
-    Replay replay = engine.replay(report.scenario(), report.replaysNeeded());
+    Predicate<Trial> counts =
+        trial ->
+            (report.replays() > 0 && trial.run().scenario().equals(report.scenario()))
+                || cases.unexcused(new Shrinking(engine.rig(), trial)).isPresent();
+    Replay replay = engine.replay(report, Report.USUAL_REPLAYS, report.replaysNeeded(), counts);
     tally.addSaved(replay);
     Trial example = replay.example();
     if (example != null) {
-      Investigator.Case found = new Investigator(engine.rig()).named(example, replay);
+      // Telling a stale read from a loss takes seconds, and the report has told it already.
+      Anomaly anomaly = example.failure().orElseThrow().anomaly();
+      Investigator.Case found =
+          anomaly == report.anomaly()
+              ? new Investigator.Case(example, example.failure().orElseThrow().violation(), replay)
+              : new Investigator(engine.rig()).named(example, replay);
       findings.addSaved(
           found.failure(),
           reporter.in(file, reporter.describe(found, report.origin(), Duration.ZERO)));
@@ -60,37 +86,26 @@ final class SavedReports {
   }
 
   /** A mark stops counting once its bug is gone, unless the bug only ever showed by chance. */
-  private void replayKnown(Path file, Report report) {
-    Optional<Replay> failed =
-        Stream.generate(() -> engine.replay(report.scenario(), 1))
-            .limit(report.replaysNeeded())
-            .filter(replay -> replay.example() != null)
-            .findFirst();
-    known.add(
-        new KnownFinding(
-            report.anomaly(),
-            file.toString(),
-            Objects.requireNonNull(report.known()),
-            failed.isPresent()));
-    Signature marked = report.signature();
-    if (failed.isPresent() || report.reproduced() < report.replays()) {
-      findings.addKnown(marked);
+  private KnownFinding replayKnown(Path file, Report report) {
+    int before = others.size();
+    Predicate<Trial> counts =
+        trial -> {
+          boolean shows = KnownCases.shows(report, trial.failure().orElseThrow());
+          if (!shows && others.size() == before) {
+            others.add(trial);
+          }
+          return shows;
+        };
+    Trial example = engine.replay(report, 1, report.replaysNeeded(), counts).example();
+    if (example != null || report.byChance()) {
+      cases.add(report, example);
+      findings.addKnown(report.signature());
+      Optional.ofNullable(example)
+          .flatMap(Trial::failure)
+          .map(f -> Signature.of(f.anomaly(), f.violation().summary(), f.trimmed()))
+          .ifPresent(findings::addKnown);
     }
-    failed.ifPresent(replay -> learn(marked, replay));
-  }
-
-  private void learn(Signature marked, Replay replay) {
-    Trial trial = Objects.requireNonNull(replay.example());
-    Investigator.Case found = new Investigator(engine.rig()).named(trial, replay);
-    if (found.violation().anomaly() != marked.anomaly()) {
-      // Perhaps a new bug, which the search must still be able to report.
-      return;
-    }
-    // A stale read gets its name only after a wait, so the search meets it under another.
-    findings.addKnown(
-        Signature.of(
-            found.failure().anomaly(), found.violation().summary(), found.failure().trimmed()));
-    Relaxations.allowing(engine.rig(), found)
-        .ifPresent(yaml -> findings.addExcuse(Contracts.with(engine.rig().contract(), yaml)));
+    String reason = Objects.requireNonNull(report.known());
+    return new KnownFinding(report.anomaly(), file.toString(), reason, example != null);
   }
 }

@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.engine;
 
 import dev.recallcheck.internal.check.Checker;
+import dev.recallcheck.internal.check.Legality;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Outcome;
@@ -14,6 +15,7 @@ import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** Repeats reads, with waits between them, until they show the latest state. */
 final class Settling {
@@ -31,7 +33,14 @@ final class Settling {
       // Reads within the deadline prove little, so they go on until fresh, or past it.
       Duration margin = Duration.ofMillis(Lifetime.MARGIN_MILLIS + 50);
       Duration wait = rig.timing() == Timing.CLOCK ? margin : margin.plus(deadline);
-      Settling.settles(rig, execution, closing, deadline, wait);
+      // No later read can mend a history that is illegal already.
+      BooleanSupplier decided =
+          () -> Checker.legality(rig.contract(), execution.result().history()) == Legality.ILLEGAL;
+      settles(
+          execution,
+          () -> fresh(rig, execution, closing) || decided.getAsBoolean(),
+          deadline,
+          wait);
     }
   }
 
@@ -45,7 +54,12 @@ final class Settling {
    */
   static boolean settles(
       Rig rig, Execution execution, List<Step.Invoke> reads, Duration jump, Duration wait) {
-    if (fresh(rig, execution, reads)) {
+    return settles(execution, () -> fresh(rig, execution, reads), jump, wait);
+  }
+
+  private static boolean settles(
+      Execution execution, BooleanSupplier done, Duration jump, Duration wait) {
+    if (done.getAsBoolean()) {
       return true;
     }
     execution.advance(jump);
@@ -56,7 +70,7 @@ final class Settling {
       long nap = Math.min(pause, wait.toMillis() - waited);
       execution.sleep(nap);
       waited += nap;
-      if (fresh(rig, execution, reads)) {
+      if (done.getAsBoolean()) {
         return true;
       }
     }

@@ -4,6 +4,7 @@ import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.server.ServerKind;
 import dev.recallcheck.internal.shrink.Signature;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param persistent whether the server wrote its data to disk
  * @param steps the scenario's operations, faults and clock moves, with the read that shows the
  *     anomaly
- * @param reproduced in how many of the {@code replays} it failed again
+ * @param reproduced in how many of the {@code replays} it failed again. A report that was saved
+ *     before its shrink ended has no replays
  * @param known why the user accepts this finding; null unless it is marked as known
  */
 public record Report(
@@ -33,17 +35,41 @@ public record Report(
     Scenario scenario,
     @Nullable String known) {
 
-  private static final int USUAL_REPLAYS = 10;
-  private static final int MOST_REPLAYS = 200;
+  public static final int USUAL_REPLAYS = 10;
+  private static final int FEWEST_OF_FREE_RACE = 100;
+  private static final int MOST_REPLAYS = 4000;
+  private static final int REPLAYS_THAT_CANNOT_TELL = 200;
+  private static final double MISS = 0.001;
 
   /** The generated scenario that it was shrunk from. */
   public record Origin(long seed, int scenario, int steps) {}
 
-  /** Enough replays that a failure which depends on chance is very likely to show. */
+  /** Whether the case may pass although its bug is there. */
+  public boolean byChance() {
+    return reproduced < replays || scenario.races(Step.Mode.FREE);
+  }
+
+  /**
+   * How many runs must pass before a miss is less likely than 1 in 1,000. The rate is itself only
+   * an estimate, so each run that passes lowers it (the rule of succession). The count is doubled,
+   * since another machine has another rate.
+   */
+  public int replaysToTell() {
+    int runs = 0;
+    for (double miss = 1; miss >= MISS && runs <= MOST_REPLAYS; runs++) {
+      miss *= 1 - (reproduced + 1.0) / (replays + runs + 2.0);
+    }
+    return 2 * runs;
+  }
+
+  /** How often to run it before giving up on seeing it fail. */
   public int replaysNeeded() {
-    return reproduced == 0
-        ? MOST_REPLAYS
-        : Math.min(MOST_REPLAYS, Math.max(USUAL_REPLAYS, 5 * replays / reproduced));
+    if (!byChance()) {
+      return USUAL_REPLAYS;
+    }
+    int fewest = scenario.races(Step.Mode.FREE) ? FEWEST_OF_FREE_RACE : USUAL_REPLAYS;
+    int toTell = replaysToTell();
+    return toTell > MOST_REPLAYS ? REPLAYS_THAT_CANNOT_TELL : Math.max(fewest, toTell);
   }
 
   public Report withKnown(@Nullable String reason) {

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.report;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.model.Show;
@@ -42,7 +43,7 @@ public final class Reports {
             .forEach(file -> loadUnlessGone(file).ifPresent(report -> reports.put(file, report)));
       } catch (IOException | UncheckedIOException e) {
         throw new SetupException(
-            Show.visible("cannot list the reports in " + folder + ": " + e), e);
+            Show.visible("cannot list the reports in " + folder + ": " + Reasons.of(e)), e);
       }
     }
     return reports;
@@ -97,7 +98,9 @@ public final class Reports {
 
   private static boolean holds(Path file, String identity) {
     try {
-      return identity(load(file)).equals(identity);
+      // A known case that now fails in another way is another finding, and the mark must stay.
+      Report there = load(file);
+      return there.known() == null && identity(there).equals(identity);
     } catch (SetupException somethingElse) {
       return false;
     }

@@ -1,10 +1,12 @@
 package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,7 +27,12 @@ final class ClockMoves {
 
   ClockMoves(Contract contract) {
     Contract.Expiry expiry = contract.expiry();
-    this.pastExpiry = expiry == null ? null : expiry.ttl().multipliedBy(105).dividedBy(100);
+    this.pastExpiry =
+        expiry == null
+            ? null
+            : Collections.max(
+                List.of(
+                    expiry.ttl().multipliedBy(105).dividedBy(100), Lifetime.surelyGone(expiry)));
   }
 
   /** Each move with the next, in the place of the later one and then of the earlier. */

@@ -10,8 +10,10 @@ import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one order of "simpler": compared from the first number on.
@@ -39,7 +41,8 @@ public record Complexity(List<Long> key) implements Comparable<Complexity> {
             sum(invokes, invoke -> invoke.client() + (invoke.split() ? 1 : 0)),
             sum(races, Complexity::switches),
             sum(invokes, Complexity::items),
-            sum(operations, Complexity::length) + Inventory.of(operations).names().size(),
+            2 * (sum(operations, Complexity::length) + Inventory.of(operations).names().size())
+                + sum(operations, Complexity::rareRoles),
             sum(
                 scenario.steps(),
                 step -> step instanceof Step.Advance move ? move.by().toMillis() : 0)));
@@ -53,7 +56,7 @@ public record Complexity(List<Long> key) implements Comparable<Complexity> {
     Step.Strike strike = invoke.strike();
     return invoke.count()
         + invoke.operation().texts().size()
-        + (strike == null ? 0 : strike.request());
+        + (strike == null ? 0 : strike.request() + (strike.orderly() ? 1 : 0));
   }
 
   private static long switches(Step.Race race) {
@@ -73,6 +76,11 @@ public record Complexity(List<Long> key) implements Comparable<Complexity> {
         sum(
             operation.messages(),
             m -> (m.role().equals("user") ? 0 : 1) + m.toolCalls().toString().length());
+    for (Map<String, @Nullable Object> map : inventory.maps()) {
+      // Some keys and values are as short as the plainest, or shorter.
+      length += 2 * map.values().stream().filter(value -> !"a".equals(value)).count();
+      length += 2 * map.keySet().stream().filter(key -> !key.matches("[ab]")).count();
+    }
     if (operation instanceof Operation.Search search) {
       Query query = search.query();
       length += query.k() + query.filter().toString().length() + (query.minScore() == null ? 0 : 1);
@@ -81,6 +89,11 @@ public record Complexity(List<Long> key) implements Comparable<Complexity> {
         + (operation instanceof Operation.ReadHistory read && read.last() != null
             ? read.last()
             : 0);
+  }
+
+  /** Breaks a tie between two roles in favour of the commoner one. */
+  private static long rareRoles(Operation operation) {
+    return operation.messages().stream().anyMatch(m -> !m.role().matches("user|assistant")) ? 1 : 0;
   }
 
   /** Whether it is simpler in its outline, which is when the anomaly's name may change. */

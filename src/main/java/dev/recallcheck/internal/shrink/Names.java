@@ -23,6 +23,10 @@ final class Names {
   private static final List<String> USERS = List.of("alice", "bob", "carol", "dave");
   private static final Pattern NUMBERED = Pattern.compile("[sar][1-9]");
 
+  /** What a layer may take for a pattern, and what it may trim. Each makes a bug of its own. */
+  static final List<Pattern> SPECIAL =
+      List.of(Pattern.compile("[*?\\[\\]\\\\]"), Pattern.compile("(?U)^\\s|\\s$"));
+
   private Names() {}
 
   static boolean isStandard(String name) {

@@ -117,6 +117,17 @@ final class Payload {
     return !message.toolCalls().isEmpty() || message.toolCallId() != null;
   }
 
+  /** The assistant's role in the place of the rarer ones. */
+  static Stream<Scenario> commonRoles(Scenario scenario) {
+    return Stream.of(Rewrites.messages(scenario, Payload::withCommonRole));
+  }
+
+  private static Message withCommonRole(Message message) {
+    return hasTools(message) || message.role().equals("user")
+        ? message
+        : new Message("assistant", message.content(), message.metadata());
+  }
+
   private static Message byUser(Message message) {
     return new Message("user", message.content(), message.metadata());
   }

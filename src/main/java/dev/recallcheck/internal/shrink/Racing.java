@@ -124,6 +124,14 @@ final class Racing {
         .map(invoke -> explored(scenario.replacing(invoke.withStrike(null))));
   }
 
+  /** A write with fewer items may make fewer requests, which its schedule does not fit. */
+  static Stream<Scenario> withFewerItems(Scenario scenario) {
+    return Stream.of(Items.single(scenario), Items.oneLess(scenario), Items.counts(scenario))
+        .flatMap(Function.identity())
+        .filter(fewer -> !fewer.races().equals(scenario.races()))
+        .map(Racing::explored);
+  }
+
   /** Merged moves for split ones, and one context switch less. */
   static Stream<Scenario> schedules(Scenario scenario) {
     return each(

@@ -90,7 +90,9 @@ public final class Shrinker {
     if (found.anomaly() == current.anomaly()) {
       return complexity.compareTo(bar) < 0 && (!reported.test(found) || reported.test(current));
     }
-    boolean sharper = current.anomaly() == Anomaly.INCONSISTENT && complexity.compareTo(bar) < 0;
+    boolean sharper =
+        (current.anomaly() == Anomaly.INCONSISTENT || found.anomaly() == Anomaly.LEAK)
+            && complexity.compareTo(bar) < 0;
     return (complexity.outlineBelow(bar) || sharper) && !reported.test(found);
   }
 

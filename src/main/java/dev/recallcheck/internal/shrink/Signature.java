@@ -8,7 +8,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * What tells one bug from another, without running anything.
+ * A guess at which failures are one bug. It groups findings and steers around them, and never
+ * excuses a failure.
  *
  * @param exception for an error, its message without names and numbers; else empty
  */
@@ -18,20 +19,24 @@ public record Signature(Anomaly anomaly, String exception, Ingredients ingredien
       Pattern.compile("^\\w+ (threw|refused)|[\\w-]*(\\d|(?<![a-z])ns(?![a-z]))[\\w-]*");
 
   /** What half of a write can look like, depending on the calls around it. */
-  private static final Set<Anomaly> HALF_DONE =
+  static final Set<Anomaly> HALF_DONE =
       EnumSet.of(
           Anomaly.RESURRECTION,
           Anomaly.REORDER,
           Anomaly.WRONG_SEARCH,
+          Anomaly.WRONG_PART,
           Anomaly.LOST_WRITE,
           Anomaly.TORN_RECORD,
           Anomaly.CORRUPTION,
           Anomaly.INCONSISTENT);
 
   public static Signature of(Anomaly anomaly, String summary, Scenario scenario) {
-    String exception =
-        anomaly == Anomaly.ERROR ? CALL_OR_NAME.matcher(Secrets.hide(summary)).replaceAll("") : "";
+    String exception = anomaly == Anomaly.ERROR ? exception(summary) : "";
     return new Signature(anomaly, exception, new Ingredients(scenario));
+  }
+
+  static String exception(String summary) {
+    return CALL_OR_NAME.matcher(Secrets.hide(summary)).replaceAll("");
   }
 
   public static Signature of(Failure failure) {

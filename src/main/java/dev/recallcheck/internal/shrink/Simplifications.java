@@ -57,10 +57,12 @@ public final class Simplifications {
             clues.stream().flatMap(known -> Racing.withoutWarmUps(scenario, known::suspects)),
         Racing::withoutStrikes,
         Racing::duels,
+        Racing::withFewerItems,
         Dropping::pairs,
         Dropping::intoCounts,
         Swapping::faults,
         Arguments::fewer,
+        Payload::commonRoles,
         Names::rename,
         clockMoves::rounded);
   }

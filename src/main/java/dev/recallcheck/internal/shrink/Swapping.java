@@ -146,8 +146,8 @@ final class Swapping {
   }
 
   /**
-   * A fault on an earlier request, a reopen for a crash, a restart for a kill, and an upgrade of
-   * all for one of one.
+   * A fault on an earlier request, a reset for an orderly close, a reopen for a crash, a restart
+   * for a kill, and an upgrade of all for one of one.
    */
   static Stream<Scenario> faults(Scenario scenario) {
     List<Scenario> plainer = new ArrayList<>();
@@ -155,6 +155,10 @@ final class Swapping {
       Step.Strike strike = invoke.strike();
       for (int request = 1; strike != null && request < Math.min(strike.request(), 6); request++) {
         plainer.add(scenario.replacing(invoke.withStrike(strike.at(request))));
+      }
+      if (strike != null && strike.orderly()) {
+        Step.Strike reset = new Step.Strike(strike.fault(), strike.request());
+        plainer.add(scenario.replacing(invoke.withStrike(reset)));
       }
     }
     for (int at = 0; at < scenario.steps().size(); at++) {

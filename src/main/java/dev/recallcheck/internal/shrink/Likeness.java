@@ -1,0 +1,149 @@
+package dev.recallcheck.internal.shrink;
+
+import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Token;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.scenario.Step.Invoke;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** How far a failure may change on its way to a known case, and still be the same failure. */
+public final class Likeness {
+  private Likeness() {}
+
+  /** The same anomaly, exception and parties, with the same calls racing or hit by a fault. */
+  public static boolean same(Failure first, Failure found) {
+    if (first.anomaly() != found.anomaly()) {
+      return false;
+    }
+    if (first.anomaly() == Anomaly.ERROR) {
+      return sameException(first.violation().summary(), first.scenario(), found);
+    }
+    BiPredicate<Operation, Operation> alike =
+        (was, is) -> was.kind() == is.kind() || !(was.kind().writes() || is.kind().writes());
+    return crossesUsers(first) == crossesUsers(found)
+        && Stream.concat(racing(found), struck(found)).allMatch(call -> was(first, call, alike));
+  }
+
+  /**
+   * Whether a minimal case may go on to one with another anomaly or another rival in its race. A
+   * write that is cut into does different harm to each rival, so one write of the race must stay.
+   *
+   * @param bothPartial whether each is legal once no write need be atomic
+   */
+  public static boolean akin(Failure minimal, Failure found, boolean bothPartial) {
+    if (minimal.anomaly().isErrorOrHang() || minimal.anomaly() == Anomaly.LEAK) {
+      return same(minimal, found);
+    }
+    boolean anyWrite = racing(found).anyMatch(call -> call.operation().kind().writes());
+    boolean raceStays =
+        !anyWrite
+            || racing(found)
+                .filter(call -> call.operation().kind().writes())
+                .anyMatch(call -> was(minimal, call, (was, is) -> was.kind() == is.kind()));
+    BiPredicate<Operation, Operation> noNewWrite =
+        (was, is) -> was.kind() == is.kind() || !was.texts().isEmpty();
+    return raceStays
+        && struck(found).allMatch(call -> was(minimal, call, noNewWrite))
+        && mayBeNamed(minimal, found, bothPartial);
+  }
+
+  private static boolean mayBeNamed(Failure minimal, Failure found, boolean bothPartial) {
+    Anomaly from = minimal.anomaly();
+    Anomaly to = found.anomaly();
+    // Without a token the checker cannot tell what became of a text.
+    boolean unnamed =
+        from == Anomaly.INCONSISTENT
+            || !minimal.counted().operations().stream()
+                .flatMap(operation -> operation.texts().stream())
+                .allMatch(Token::isIn);
+    // Ids that collide show as whatever the other party does, and a clock move renames a loss.
+    if (from == to
+        || to == Anomaly.LEAK
+        || (unnamed && !to.isErrorOrHang())
+        || (from == Anomaly.EARLY_EXPIRY && to == Anomaly.LOST_WRITE)) {
+      return true;
+    }
+    boolean cutInto = racing(found).findAny().isPresent() || struck(found).findAny().isPresent();
+    boolean halfDone = Signature.HALF_DONE.contains(from) || from == Anomaly.MISSED_EXPIRY;
+    return cutInto && (bothPartial || (halfDone && to == Anomaly.LOST_WRITE));
+  }
+
+  /** The kinds of the writes that another call comes between the moves of. */
+  public static List<Kind> interruptedWrites(Failure failure) {
+    List<Kind> kinds = new ArrayList<>();
+    for (Step.Race race : failure.trimmed().races()) {
+      List<Integer> moves = race.schedule();
+      for (Invoke call : race.invokes()) {
+        int span = moves.lastIndexOf(call.id()) - moves.indexOf(call.id());
+        if (span > 0 && span >= Collections.frequency(moves, call.id())) {
+          kinds.add(call.operation().kind());
+        }
+      }
+    }
+    return kinds.stream().filter(Kind::writes).toList();
+  }
+
+  /** Whether two errors say the same, apart from the ids, values and numbers in them. */
+  public static boolean sameException(String summary, Scenario scenario, Failure other) {
+    String values = scenario.operations() + " " + other.scenario().operations();
+    String own = values.replaceAll("\\w+[=\\[]", " ").toLowerCase(Locale.ROOT);
+    String a = words(summary, own);
+    String b = words(other.violation().summary(), own);
+    // A long message is cut short, at a place that depends on the values in it.
+    return a.equals(b)
+        || (summary.endsWith("...") && b.startsWith(a))
+        || (other.violation().summary().endsWith("...") && a.startsWith(b));
+  }
+
+  private static String words(String summary, String values) {
+    String message = Signature.exception(summary).replaceAll("\\\\.|\\w*\\.\\.\\.$", " ");
+    return Stream.of(message.toLowerCase(Locale.ROOT).split("[^a-z]+"))
+        .filter(word -> word.length() > 2 && !values.contains(word) && Kind.named(word).isEmpty())
+        .collect(Collectors.joining(" "));
+  }
+
+  /** Whether the wrong answer shows what only another user wrote. */
+  private static boolean crossesUsers(Failure failure) {
+    Call witness = failure.violation().witness();
+    if (witness == null || failure.anomaly() != Anomaly.LEAK) {
+      return false;
+    }
+    String reader = witness.operation().caller().user();
+    Map<Boolean, List<String>> tokens =
+        failure.scenario().invokes().stream()
+            .flatMap(invoke -> invoke.calls().stream())
+            .collect(
+                Collectors.partitioningBy(
+                    call -> call.caller().user().equals(reader) || call.readers().contains(reader),
+                    Collectors.flatMapping(
+                        call -> call.texts().stream().map(Token::of), Collectors.toList())));
+    return witness.answer().texts().stream()
+        .map(Token::of)
+        .anyMatch(token -> !tokens.getOrDefault(true, List.of()).contains(token));
+  }
+
+  private static boolean was(Failure first, Invoke call, BiPredicate<Operation, Operation> alike) {
+    return first.scenario().invokes().stream()
+        .filter(earlier -> earlier.id() == call.id())
+        .allMatch(earlier -> alike.test(earlier.operation(), call.operation()));
+  }
+
+  private static Stream<Invoke> racing(Failure failure) {
+    return failure.trimmed().races().stream().map(Step.Race::invokes).flatMap(List::stream);
+  }
+
+  private static Stream<Invoke> struck(Failure failure) {
+    return failure.trimmed().invokes().stream().filter(invoke -> invoke.strike() != null);
+  }
+}

@@ -1,0 +1,174 @@
+package dev.recallcheck;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.recallcheck.adapter.Context;
+import dev.recallcheck.adapter.Message;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import redis.clients.jedis.Jedis;
+
+/** A known finding excuses its own bug, and no other that looks like it. */
+class KnownCasesTest {
+  @TempDir Path reports;
+
+  private enum Bug {
+    LONG_USER_THROWS,
+    STAR_THROWS,
+    FOLDS_SESSIONS,
+    FOLDS_USERS,
+    IGNORES_SESSIONS,
+    ONE_BY_ONE,
+    OVERWRITES,
+    LOWERS_TEXT,
+    DROPS_QUOTES
+  }
+
+  private static final class Buggy extends ListMemory {
+    private final Set<Bug> bugs;
+
+    Buggy(Context context, Set<Bug> bugs) {
+      super(context);
+      this.bugs = bugs;
+    }
+
+    private String lower(Bug bug, String text) {
+      return bugs.contains(bug) ? text.toLowerCase(Locale.ROOT) : text;
+    }
+
+    @Override
+    protected String key(String user, String session) {
+      return super.key(
+          lower(Bug.FOLDS_USERS, user),
+          bugs.contains(Bug.IGNORES_SESSIONS) ? "" : lower(Bug.FOLDS_SESSIONS, session));
+    }
+
+    @Override
+    public void append(String user, String session, List<Message> messages) throws Exception {
+      if (bugs.contains(Bug.LONG_USER_THROWS) && user.length() > 40) {
+        throw new ArithmeticException("no room for " + user);
+      }
+      List<Message> stored = new ArrayList<>();
+      for (Message message : messages) {
+        String text = lower(Bug.LOWERS_TEXT, message.content());
+        stored.add(Message.of(bugs.contains(Bug.DROPS_QUOTES) ? text.replace("\"", "") : text));
+      }
+      if (!bugs.contains(Bug.ONE_BY_ONE)) {
+        super.append(user, session, stored);
+        return;
+      }
+      try (Jedis redis = connect()) {
+        for (Message message : stored) {
+          long before = bugs.contains(Bug.OVERWRITES) ? redis.llen(key(user, session)) : -1;
+          if (redis.rpush(key(user, session), message.content()) > before + 1 && before >= 0) {
+            redis.lset(key(user, session), before, "");
+            redis.lrem(key(user, session), 1, "");
+          }
+        }
+      }
+    }
+
+    @Override
+    public List<Message> history(String user, String session) throws Exception {
+      if (bugs.contains(Bug.STAR_THROWS) && session.contains("*")) {
+        throw new IndexOutOfBoundsException("no such page");
+      }
+      return super.history(user, session);
+    }
+  }
+
+  private Check<?> check(long seed, int scenarios, Bug... bugs) {
+    return RecallCheck.conversation(context -> new Buggy(context, Set.of(bugs)))
+        .named("buggy")
+        .faults()
+        .seed(seed)
+        .scenarios(scenarios)
+        .reportsIn(reports)
+        .stopAtFirstFinding();
+  }
+
+  /** Marks the bug as known, sees that it then passes, and returns the finding of one more. */
+  private String behind(Bug known, Bug added) {
+    Result first = check(1, 500, known).run();
+    assertThat(first.findings()).as("%s", first).hasSize(1);
+    Commands.run("known", first.findings().get(0).report().orElseThrow().toString());
+
+    Result again = check(2, 60, known).run();
+    assertThat(again.holds()).as("%s", again).isTrue();
+
+    Result more = check(3, 500, known, added).run();
+    assertThat(more.findings()).as("%s", more).hasSize(1);
+    return more.toString();
+  }
+
+  @Test
+  void aKnownExceptionExcusesNoOther() {
+    assertThat(behind(Bug.LONG_USER_THROWS, Bug.STAR_THROWS))
+        .startsWith("error: history threw IndexOutOfBoundsException");
+  }
+
+  @Test
+  void aHarmlessKnownRaceExcusesNoLossInTheSameRace() {
+    assertThat(behind(Bug.ONE_BY_ONE, Bug.OVERWRITES)).startsWith("lost-write");
+  }
+
+  @Test
+  void aKnownLeakBetweenSessionsExcusesNoneBetweenUsers() {
+    assertThat(behind(Bug.FOLDS_SESSIONS, Bug.FOLDS_USERS)).startsWith("leak");
+  }
+
+  @Test
+  void aKnownLeakBetweenOddSessionsExcusesNoneBetweenPlainOnes() {
+    assertThat(behind(Bug.FOLDS_SESSIONS, Bug.IGNORES_SESSIONS)).startsWith("leak");
+  }
+
+  @Test
+  void aKnownChangeToOneKindOfCharacterExcusesNoneToAnother() {
+    assertThat(behind(Bug.LOWERS_TEXT, Bug.DROPS_QUOTES)).startsWith("corruption");
+  }
+
+  @Test
+  void aWrongAnswerIsKeptThoughTheErrorBeforeItNeverComesBack() {
+    AtomicBoolean once = new AtomicBoolean(true);
+    Result result =
+        RecallCheck.conversation(
+                context ->
+                    new ListMemory(context) {
+                      private int appends;
+                      private boolean upset;
+
+                      @Override
+                      public void append(String user, String session, List<Message> messages)
+                          throws Exception {
+                        super.append(user, session, messages);
+                        if (++appends == 6 && once.getAndSet(false)) {
+                          upset = true;
+                          throw new IllegalStateException("a hiccup");
+                        }
+                      }
+
+                      @Override
+                      public List<Message> history(String user, String session) throws Exception {
+                        return upset
+                            ? List.of(Message.of(new UUID(0, 0).toString()))
+                            : super.history(user, session);
+                      }
+                    })
+            .faults()
+            .seed(1)
+            .scenarios(100)
+            .reportsIn(reports)
+            .stopAtFirstFinding()
+            .run();
+
+    assertThat(result.findings()).as("%s", result).hasSize(1);
+    assertThat(result.findings().get(0).anomaly()).isNotEqualTo("error");
+  }
+}
