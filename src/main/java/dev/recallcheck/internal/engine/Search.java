@@ -8,11 +8,11 @@ import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.run.Rig;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** One check: replays the saved reports, then generates scenarios until a limit is reached. */
 final class Search {
@@ -39,7 +39,7 @@ final class Search {
     List<String> ending = new ArrayList<>();
     settings.watcher().began(this::progress);
     try (ExitHook unused = new ExitHook(this::interrupt)) {
-      triage.replay(saved);
+      clock.stopFor(() -> triage.replay(saved), () -> settings.time() == null);
       search();
     } catch (SetupException e) {
       if (triage.findings().isEmpty()) {
@@ -60,10 +60,11 @@ final class Search {
   }
 
   private void search() {
-    try (Workers workers = new Workers(engine, settings)) {
+    try (Workers workers = new Workers(engine, settings, this::timeLeft)) {
       boolean more = true;
       while (more && !(settings.first() && !triage.findings().isEmpty())) {
-        more = aim(workers) || draw(workers);
+        // The default time may run out between the first two, and leave the aiming still to do.
+        more = aim(workers) || draw(workers) || aim(workers);
       }
       tally.witnesses().endedBy(limit(workers));
     }
@@ -78,7 +79,7 @@ final class Search {
 
   /** Runs the next generated scenario, and says whether there was one. */
   private boolean draw(Workers workers) {
-    Optional<Workers.Played> played = clock.counting(() -> workers.next(inTime(), timeLeft()));
+    Optional<Workers.Played> played = workers.next(inTime());
     played.ifPresent(each -> consider(each, workers));
     return played.isPresent();
   }
@@ -93,9 +94,7 @@ final class Search {
     Aiming.Aimed aimed = aiming.next(terms()).orElse(null);
     if (aimed != null) {
       int repeats = tally.repeats();
-      clock
-          .counting(() -> workers.play(aimed.scenario(), timeLeft()))
-          .ifPresent(played -> consider(played, workers));
+      workers.play(aimed.scenario()).ifPresent(played -> consider(played, workers));
       if (tally.repeats() > repeats) {
         tally.witnesses().excuse(aimed.promise(), "its scenario meets a known finding");
       }
@@ -103,9 +102,10 @@ final class Search {
     return aimed != null;
   }
 
-  private @Nullable Duration timeLeft() {
+  /** What remains of a time that the user gave. */
+  private Duration timeLeft() {
     Duration time = settings.time();
-    return time == null ? null : time.minus(clock.searched());
+    return time == null ? ChronoUnit.FOREVER.getDuration() : time.minus(clock.searched());
   }
 
   private Summary summary(List<String> ending) {
@@ -145,14 +145,21 @@ final class Search {
 
   private void consider(Workers.Played played, Workers workers) {
     List<Trial> runs = played.runs();
-    clock.count(() -> tally.add(played.scenario(), runs));
+    tally.add(played.scenario(), runs);
     Trial trial = runs.get(runs.size() - 1);
     if (trial.failure().isEmpty()) {
       tally.addLapse(trial.run());
       return;
     }
-    clock.count(workers::rest);
-    triage.consider(trial, played.index());
+    workers.rest();
+    int found = triage.findings().size();
+    Runnable shrink = () -> triage.consider(trial, played.index());
+    // Each new finding comes on top of the default time, and only the first on top of the user's.
+    if (found == 0 || settings.time() == null) {
+      clock.stopFor(shrink, () -> triage.findings().size() > found);
+    } else {
+      shrink.run();
+    }
   }
 
   private boolean inTime() {

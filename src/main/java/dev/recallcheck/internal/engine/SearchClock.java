@@ -1,35 +1,35 @@
 package dev.recallcheck.internal.engine;
 
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-/** The time that a search has taken. Only the searching thread adds to it. */
+/** The time that a search has taken since it began. Any thread may ask. */
 final class SearchClock {
-  private volatile Duration searched = Duration.ZERO;
+  private long began = System.nanoTime();
+  private long stoppedAt;
+  private boolean stopped;
 
-  Duration searched() {
-    return searched;
+  synchronized Duration searched() {
+    return Duration.ofNanos((stopped ? stoppedAt : System.nanoTime()) - began);
   }
 
-  /** Does the work, and counts its time. */
-  <T> T counting(Supplier<T> work) {
-    long began = System.nanoTime();
-    try {
-      return work.get();
-    } finally {
-      add(Duration.ofNanos(System.nanoTime() - began));
+  /** Stands still during the work, and makes up for that afterwards unless it came on top. */
+  void stopFor(Runnable work, BooleanSupplier onTop) {
+    synchronized (this) {
+      stoppedAt = System.nanoTime();
+      stopped = true;
+    }
+    work.run();
+    synchronized (this) {
+      began += onTop.getAsBoolean() ? System.nanoTime() - stoppedAt : 0;
+      stopped = false;
     }
   }
 
-  void count(Runnable work) {
-    counting(
-        () -> {
-          work.run();
-          return true;
-        });
+  <T> T counting(Supplier<T> work) {
+    return work.get();
   }
 
-  void add(Duration spent) {
-    searched = searched.plus(spent);
-  }
+  void add(Duration spent) {}
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * How a check searches. The first limit to be reached ends the search.
  *
  * @param name which saved reports are this check's own
- * @param time not counting start-up and shrinking; null for no limit
+ * @param time not counting start-up and the first shrink; null for no limit
  * @param scenarios null for no limit
  * @param first whether to stop at the first finding
  * @param faults the faults to generate, as far as they can happen

@@ -34,6 +34,7 @@ final class Workers implements AutoCloseable {
 
   private final Settings settings;
   private final Engine engine;
+  private final Supplier<Duration> timeLeft;
   private final List<Engine> extra = new ArrayList<>();
   private final BlockingQueue<Rig> free = new LinkedBlockingQueue<>();
   private final Deque<CompletableFuture<Optional<Played>>> pending = new ArrayDeque<>();
@@ -45,7 +46,8 @@ final class Workers implements AutoCloseable {
   /** A scenario and its runs, of which the last is the first to fail, if any does. */
   record Played(int index, Scenario scenario, List<Trial> runs) {}
 
-  Workers(Engine engine, Settings settings) {
+  Workers(Engine engine, Settings settings, Supplier<Duration> timeLeft) {
+    this.timeLeft = timeLeft;
     this.settings = settings;
     this.engine = engine;
     this.threads =
@@ -64,17 +66,15 @@ final class Workers implements AutoCloseable {
 
   /**
    * The next generated scenario. Once there is no more time, only those that have been run already.
-   *
-   * @param left what remains of a time that the user gave
    */
-  Optional<Played> next(boolean inTime, @Nullable Duration left) {
+  Optional<Played> next(boolean inTime) {
     stopping = !inTime;
     int wanted = threads == null ? 1 : LEAD * settings.workers();
     while (true) {
       while (inTime && pending.size() < wanted && nextIndex() < mostScenarios()) {
         int index = deal();
         Supplier<Optional<Played>> work =
-            () -> stopping ? Optional.empty() : play(index, generated(index), left);
+            () -> stopping ? Optional.empty() : play(index, generated(index));
         pending.add(
             threads == null
                 ? CompletableFuture.completedFuture(work.get())
@@ -113,21 +113,23 @@ final class Workers implements AutoCloseable {
   }
 
   /** Runs this scenario now, in the place of a generated one. */
-  Optional<Played> play(Scenario scenario, @Nullable Duration left) {
+  Optional<Played> play(Scenario scenario) {
     stopping = settings.time() == null;
     rest();
-    return play(deal(), scenario, left);
+    return play(deal(), scenario);
   }
 
   /** Empty if waiting out its clock moves would take longer than the time that is left. */
-  private Optional<Played> play(int index, Scenario scenario, @Nullable Duration left) {
+  private Optional<Played> play(int index, Scenario scenario) {
     Rig rig = free.remove();
     try {
-      if (left != null && rig.timing() == Timing.WAIT && clockMoves(scenario).compareTo(left) > 0) {
+      if (rig.timing() == Timing.WAIT
+          && scenario.movesClock()
+          && clockMoves(scenario).compareTo(timeLeft.get()) > 0) {
         skipped = true;
         return Optional.empty();
       }
-      List<Trial> runs = new Trials(rig).all(scenario);
+      List<Trial> runs = new Trials(rig).all(scenario, () -> !timeLeft.get().isNegative());
       saveHistories(index, runs);
       rig.obstacles().reasons().forEach(engine.rig().obstacles()::note);
       if (runs.get(runs.size() - 1).brokeDown()) {

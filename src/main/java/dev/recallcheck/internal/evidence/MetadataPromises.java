@@ -79,8 +79,8 @@ final class MetadataPromises {
               && list.stream().noneMatch(item -> item instanceof Map || item instanceof List);
       return flat ? Feature.LIST_METADATA : Feature.NESTED_METADATA;
     }
-    if (value instanceof Number) {
-      return value instanceof Double ? Feature.FRACTION_METADATA : Feature.INTEGER_METADATA;
+    if (value instanceof Number number) {
+      return number.doubleValue() % 1 == 0 ? Feature.INTEGER_METADATA : Feature.FRACTION_METADATA;
     }
     if (value instanceof Map) {
       return Feature.NESTED_METADATA;
