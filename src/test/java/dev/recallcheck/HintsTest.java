@@ -2,6 +2,7 @@ package dev.recallcheck;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.recallcheck.adapter.Condition;
 import dev.recallcheck.HeapLayers.Chat;
 import dev.recallcheck.HeapLayers.Records;
 import dev.recallcheck.adapter.Caller;
@@ -31,7 +32,7 @@ class HintsTest {
   @TempDir Path reports;
 
   private String finding(Check<?> check) {
-    Result result = check.seed(1).scenarios(400).stopAtFirstFinding().reportsIn(reports).run();
+    Result result = check.seed(1).scenarios(2000).stopAtFirstFinding().reportsIn(reports).run();
     assertThat(result.findings()).as("%s", result).hasSize(1);
     return result.findings().get(0).toString();
   }
@@ -62,6 +63,37 @@ class HintsTest {
   void aMessageThatIsNeverReturnedGetsNoHint() {
     Check<?> check = reading(all -> all.stream().filter(m -> m.metadata().isEmpty()).toList());
     assertThat(finding(check)).startsWith("lost-write").doesNotContain(HINT);
+  }
+
+  @Test
+  void aRecordThatAFilterOnItsNumberNeverFindsGetsNoHint() {
+    Check<?> check =
+        RecallCheck.longTerm(
+            context ->
+                new Records(context.embedder()) {
+                  @Override
+                  public Set<Feature> features() {
+                    return Set.of(Feature.INTEGER_METADATA, Feature.FILTERS);
+                  }
+
+                  @Override
+                  public List<Hit> search(Caller caller, Query query) {
+                    if (query.filter().isEmpty()) {
+                      return super.search(caller, query);
+                    }
+                    Condition first = query.filter().get(0);
+                    if (query.filter().size() > 1
+                        || first.comparison() != Condition.Comparison.EQ
+                        || !(first.value() instanceof Number number)
+                        || Math.abs(number.doubleValue()) < 0x1p53) {
+                      throw new IllegalArgumentException("only large numbers can be looked up");
+                    }
+                    return List.of();
+                  }
+                });
+    assertThat(finding(check.on(Server.none()).faults()))
+        .startsWith("wrong-search")
+        .doesNotContain(HINT);
   }
 
   @ParameterizedTest
