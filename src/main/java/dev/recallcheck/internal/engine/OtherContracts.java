@@ -133,7 +133,9 @@ final class OtherContracts {
     if (isConversation()) {
       return;
     }
-    add("repeatedId", "permits data loss: one of two puts may win", "merge", "ignore", "replace");
+    add("repeatedId", "lets the old metadata outlive a put on a live id", "merge");
+    add("repeatedId", "permits data loss: a put on a live id stores nothing", "ignore");
+    add("repeatedId", "permits data loss: a put on a live id drops what it held", "replace");
     add("metadataUpdate", "permits data loss: an update may drop keys", "either");
     add(
         "sharedAcross",
