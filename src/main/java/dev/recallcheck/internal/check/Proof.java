@@ -37,9 +37,12 @@ public record Proof(Verdict.Violation violation, List<Integer> calls) {
             });
   }
 
-  static Proof of(Breach breach) {
+  /** The calls that all these breaches of one history need, under the name of the first. */
+  static Proof of(List<Breach> breaches) {
+    Breach breach = breaches.get(0);
     List<Call> all = breach.judge().whole().calls();
-    List<Call> needed = new ArrayList<>(new Cutting(breach).needed());
+    List<Call> needed = new ArrayList<>();
+    breaches.forEach(each -> needed.addAll(new Cutting(each).needed()));
     Naming naming = new Naming(breach);
     Verdict.Violation violation = naming.from(indexes(needed, all).stream().map(all::get).toList());
     if (violation.anomaly() == Anomaly.LEAK) {

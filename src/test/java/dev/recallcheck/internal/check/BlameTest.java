@@ -75,6 +75,32 @@ class BlameTest {
   }
 
   @Test
+  void anUpdateMayMergeOrReplaceButALayerMustKeepToOneOfTheTwo() {
+    MemoryRecord merged = A.withMetadata(Map.of("x", 1, "y", 2));
+    Supplier<Script> merging =
+        () ->
+            records()
+                .put(A.withMetadata(Map.of("x", 1)))
+                .update("a", null, Map.of("y", 2))
+                .get("a", merged);
+    MemoryRecord replaced = A.withMetadata(Map.of("z", 3));
+    Script both = merging.get().update("a", null, replaced.metadata()).get("a", replaced);
+    assertThat(both.assertIllegal().anomaly()).isEqualTo(Anomaly.CORRUPTION);
+    assertThat(both.proof().calls()).contains(2, 4);
+    merging
+        .get()
+        .update("a", null, replaced.metadata())
+        .get("a", A.withMetadata(Map.of("x", 1, "y", 2, "z", 3)))
+        .assertLegal();
+    records()
+        .put(merged)
+        .update("a", null, replaced.metadata())
+        .update("a", null, Map.of())
+        .get("a", replaced)
+        .assertLegal();
+  }
+
+  @Test
   void onlyAWriteThatReturnedIsCalledAcknowledged() {
     String lost = "\"m1\" was acknowledged, and is missing";
     chat().append("m1").replace("m2").unknown().history().assertNamed(Anomaly.LOST_WRITE, lost);
