@@ -2,10 +2,10 @@ package dev.recallcheck;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.recallcheck.adapter.Condition;
 import dev.recallcheck.HeapLayers.Chat;
 import dev.recallcheck.HeapLayers.Records;
 import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.Condition;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.Message;

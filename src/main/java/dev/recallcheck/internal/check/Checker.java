@@ -1,9 +1,9 @@
 package dev.recallcheck.internal.check;
 
-import java.util.Comparator;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.scenario.History;
+import java.util.Comparator;
 import java.util.List;
 
 /** Checks a history, sequential, concurrent or recorded, against a contract. */
@@ -77,7 +77,6 @@ public final class Checker {
 
   /** Cuts an illegal history down to the calls that prove it so. */
   public static Proof prove(Contract contract, History illegal) {
-    return Proof.ofStray(contract, illegal)
-        .orElseGet(() -> Proof.of(breaches(contract, illegal)));
+    return Proof.ofStray(contract, illegal).orElseGet(() -> Proof.of(breaches(contract, illegal)));
   }
 }

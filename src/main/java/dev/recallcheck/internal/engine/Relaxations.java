@@ -38,31 +38,20 @@ final class Relaxations {
   private final Terms terms;
   private @Nullable List<History> sample;
 
-  private Relaxations(Rig rig, @Nullable Engine engine, Investigator.Case found) {
-    this.rig = rig;
+  private Relaxations(Engine engine, Investigator.Case found) {
+    this.rig = engine.rig();
     this.found = found;
     this.scenario = found.trial().run().scenario();
     boolean outage = !found.trial().run().history().outages().isEmpty();
-    this.sample = engine == null ? List.of() : null;
-    this.terms =
-        engine == null ? null : engine.terms(outage ? Set.of(Fault.RESTART, Fault.KILL) : Set.of());
+    this.terms = engine.terms(outage ? Set.of(Fault.RESTART, Fault.KILL) : Set.of());
   }
 
   /** The YAML lines that would allow the finding, with a comment on what they give up. */
   static Optional<String> allowing(Engine engine, Investigator.Case found) {
-    return allowing(engine.rig(), engine, found);
-  }
-
-  static Optional<String> allowing(Rig rig, Investigator.Case found) {
-    return allowing(rig, null, found);
-  }
-
-  private static Optional<String> allowing(
-      Rig rig, @Nullable Engine engine, Investigator.Case found) {
     Call witness = found.violation().witness();
-    Relaxations relaxations = new Relaxations(rig, engine, found);
+    Relaxations relaxations = new Relaxations(engine, found);
     return Stream.ofNullable(witness)
-        .flatMap(call -> new OtherContracts(rig, found, call).keys().stream())
+        .flatMap(call -> new OtherContracts(engine.rig(), found, call).keys().stream())
         .flatMap(key -> relaxations.fitting(key).stream())
         .findFirst();
   }

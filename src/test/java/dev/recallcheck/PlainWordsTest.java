@@ -1,8 +1,7 @@
-package dev.recallcheck.internal.cli;
+package dev.recallcheck;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.recallcheck.Commands;
 import dev.recallcheck.internal.check.LongHistories;
 import java.io.IOException;
 import java.nio.file.Files;
