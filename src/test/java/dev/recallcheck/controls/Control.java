@@ -17,12 +17,26 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A correct layer with the contract and topology under which it must pass. */
 public record Control(
     String name, Adapter.Factory<?> layer, Contract contract, Subject.Topology topology) {
 
   public static List<Control> all() {
+    return Stream.concat(quick().stream(), slow().stream()).toList();
+  }
+
+  /** Each instance opens dozens of connections, and waits seconds for a lost reply. */
+  static List<Control> slow() {
+    Contract redis = Contracts.packed("redis.yaml");
+    Subject.Topology replicas = Subject.Topology.REPLICAS;
+    return List.of(
+        new Control("redisson-lock", RedissonMemory::new, redis, replicas),
+        new Control("redisson-map-cache", RedissonMemory.InMapCache::new, redis, replicas));
+  }
+
+  static List<Control> quick() {
     Contract redis = Contracts.packed("redis.yaml");
     Contract late =
         Contracts.with(
@@ -37,8 +51,6 @@ public record Control(
         new Control("lock", LockMemory::new, redis, replicas),
         new Control("lettuce", LettuceMemory::new, redis, replicas),
         new Control("spring-data-redis", SpringMemory::new, redis, replicas),
-        new Control("redisson-lock", RedissonMemory::new, redis, replicas),
-        new Control("redisson-map-cache", RedissonMemory.InMapCache::new, redis, replicas),
         new Control("synchronized", SynchronizedMemory::new, redis, shared),
         new Control("absolute-expiry", DeadlineMemory::new, redis, replicas),
         new Control(

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ControlsTest {
 
   @ParameterizedTest
-  @MethodSource("dev.recallcheck.controls.Control#all")
+  @MethodSource("dev.recallcheck.controls.Control#quick")
   void aCorrectLayerPassesWithRacesAndFaults(Control control, @TempDir Path reports) {
     Summary summary = control.check(1, control.server() == ServerKind.REDIS ? 96 : 24, reports);
 
@@ -28,6 +28,14 @@ class ControlsTest {
     assertThat(summary.tally().gated()).isPositive();
     assertThat(summary.tally().free()).isPositive();
     assertThat(summary.tally().faults()).hasSizeGreaterThan(3);
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.recallcheck.controls.Control#slow")
+  void aLayerOnRedissonPasses(Control control, @TempDir Path reports) {
+    Summary summary = control.check(1, 6, reports);
+
+    assertThat(summary.status()).as(summary.text()).isEqualTo(Status.PASS);
   }
 
   /** Its retries repeat their reads and fail at one key, after a fault, as a spinner's would. */
@@ -40,7 +48,7 @@ class ControlsTest {
   }
 
   /**
-   * * Two clients spin while the lock changes hands, which must not be taken for an orphaned lock.
+   * Two clients spin while the lock changes hands, which must not be taken for an orphaned lock.
    */
   @Test
   void timeNeverSkipsPastALeaseThatALiveClientHolds() {

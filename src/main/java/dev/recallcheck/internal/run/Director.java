@@ -23,7 +23,7 @@ final class Director {
   private static final long DRAIN_MILLIS = 5000;
 
   /** After this long with nothing new, a request is no longer held back from a lease. */
-  private static final long HOLD_MILLIS = 1000;
+  private static final long HOLD_MILLIS = 2000;
 
   /** A call that keeps sending new requests still hangs after this many hang limits. */
   private static final int LIMITS_PER_PHASE = 12;

@@ -202,7 +202,8 @@ final class Dispatcher {
     }
     Flight flight = ticket.flight;
     flight.travelling--;
-    if (flight.spin.note(exchange)) {
+    flight.unanswered = ticket.struck || exchange.failed();
+    if (ticket.struck || flight.spin.note(exchange)) {
       progressed();
       flight.skippedOver &= exchange.declined();
     }

@@ -42,6 +42,9 @@ final class Flight {
   /** Whether its fault has fallen. */
   boolean struck;
 
+  /** Whether its last request met a fault or an error, so that it may be pausing to try again. */
+  boolean unanswered;
+
   /** Whether the director waits for it to end, rather than for a later one. */
   boolean awaited = true;
 

@@ -65,19 +65,15 @@ final class Stalls {
     }
     List<Suspect> suspects = new ArrayList<>();
     live.forEach(flight -> suspects.addAll(suspects(flight)));
-    List<Suspect> waiting = new ArrayList<>();
-    for (Suspect suspect : suspects) {
-      boolean covered = known.covers(suspect.request(), suspect.how());
-      long after = covered && suspect.how().wakes() ? KNOWN_MILLIS : suspect.after();
-      if (idle < after || hasLiveHolder(suspect.key(), suspects)) {
-        continue;
-      }
-      if (!covered) {
+    suspects.removeIf(each -> idle < (isKnown(each) && each.how().wakes() ? 0 : each.after()));
+    List<Suspect> waiting =
+        suspects.stream().filter(each -> !hasLiveHolder(each.key(), suspects)).toList();
+    for (Suspect suspect : waiting) {
+      if (!isKnown(suspect)) {
         known.learn(suspect.request(), suspect.how());
         dispatcher.trip();
         return true;
       }
-      waiting.add(suspect);
     }
     if (waiting.stream().anyMatch(suspect -> suspect.how().wakes())) {
       return giveUp("a call waited for a lock whose lease could not be skipped");
@@ -87,6 +83,10 @@ final class Stalls {
         && dispatcher.anyFired()
         && live.stream().anyMatch(this::pollsDeadline)
         && giveUp("a call waited for a lock that keeps its deadline as a value");
+  }
+
+  private boolean isKnown(Suspect suspect) {
+    return known.covers(suspect.request(), suspect.how());
   }
 
   private boolean giveUp(String reason) {
@@ -108,7 +108,7 @@ final class Stalls {
   private List<Suspect> suspects(Flight flight) {
     List<Suspect> leased = new ArrayList<>();
     List<Suspect> gone = new ArrayList<>();
-    if (dispatcher.blocks(flight) == Exchange.Block.FOR_EVER) {
+    if (flight.unanswered || dispatcher.blocks(flight) == Exchange.Block.FOR_EVER) {
       return leased;
     }
     boolean endless = false;
@@ -131,7 +131,7 @@ final class Stalls {
     if (!dispatcher.anyFired() || (flight.foundFree.contains(key) && !contended(flight, key))) {
       return List.of();
     }
-    boolean told = trail.recent(key).stream().anyMatch(each -> each.tells(left));
+    boolean told = trail.wasTold(key, left);
     boolean wakes =
         told
             || dispatcher.blocks(flight) == Exchange.Block.FOR_A_TIME

@@ -83,6 +83,13 @@ final class Trail {
     return recent.stream().filter(each -> each.exchange().keys().contains(key)).toList();
   }
 
+  /** Whether the latest answer to some request for the key gave the time left. */
+  boolean wasTold(String key, long leftMillis) {
+    Map<String, Answered> latest = new HashMap<>();
+    recent(key).forEach(each -> latest.put(each.exchange().shape(), each));
+    return latest.values().stream().anyMatch(each -> each.tells(leftMillis));
+  }
+
   List<Answered> since(long nanos) {
     return recent.stream().filter(each -> each.at() - nanos > 0).toList();
   }

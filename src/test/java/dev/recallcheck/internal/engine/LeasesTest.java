@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.RecallCheck;
 import dev.recallcheck.Result;
+import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.controls.RedissonMemory;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.engine.Locks.Leased;
 import dev.recallcheck.internal.engine.Locks.Taking;
@@ -46,11 +48,15 @@ class LeasesTest {
   }
 
   private void start(Taking taking, int ttlSeconds) {
-    Layer.Opener layer = JavaLayer.opener(Locks.layer(taking, ttlSeconds));
+    start(Locks.layer(taking, ttlSeconds), ttlSeconds, Subject.Topology.REPLICAS);
+  }
+
+  private void start(Adapter.Factory<?> factory, int ttlSeconds, Subject.Topology topology) {
+    Layer.Opener layer = JavaLayer.opener(factory);
     Contract plain = Contracts.defaults(Memory.CONVERSATION);
     engine =
         Engine.start(
-            new Subject(layer, layer, Subject.Topology.REPLICAS),
+            new Subject(layer, layer, topology),
             ServerSpec.of(ServerKind.REDIS),
             ttlSeconds == 0
                 ? plain
@@ -109,6 +115,31 @@ class LeasesTest {
 
     assertPassedWith(run(append(1, 0), crashing(2, 0), append(3, 1), race), 1, 3, 5, 6);
     assertThat(engine.rig().obstacles().reasons()).doesNotContainKey(Topic.LEASES);
+  }
+
+  @Test
+  void theLeaseOfARedissonLockIsSkipped() {
+    start(RedissonMemory::new, 3600, Subject.Topology.REPLICAS);
+
+    assertPassedWith(run(append(1, 0), crashing(2, 0), append(3, 1)), 3);
+    assertThat(engine.rig().obstacles().reasons()).doesNotContainKey(Topic.LEASES);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"POLLS", "BLOCKS"})
+  void threadsOfOneInstanceGetPastALeaseAndStillExcludeEachOther(Leased lock) {
+    start(Locks.layer(lock.taking, 0), 0, Subject.Topology.SHARED);
+    List<Step.Invoke> threads = List.of(append(2, 0), append(3, 1), append(4, 2), append(5, 3));
+
+    assertPassedWith(
+        run(crashing(1, 0), new Step.Race(Step.Mode.FREE, threads, List.of())), 2, 3, 4, 5);
+  }
+
+  @Test
+  void aCallThatGivesUpBecauseItsClockHasJumpedIsNotBlamed() {
+    start(Locks::givingUpByTheClock, 0, Subject.Topology.REPLICAS);
+
+    assertPassedWith(run(crashing(1, 0), append(2, 1), append(3, 1)), 3);
   }
 
   @Test

@@ -4,6 +4,10 @@ import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.adapter.Feature;
+import java.time.Instant;
+import java.util.Set;
+import java.util.concurrent.TimeoutException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -102,10 +106,25 @@ final class Locks {
    * @param ttlSeconds how long it keeps a conversation; 0 for ever
    */
   static Adapter.Factory<ConversationMemory> layer(Taking taking, int ttlSeconds) {
-    return context -> new Layer(context, taking, ttlSeconds);
+    return context -> new Layer(context, taking, ttlSeconds, Set.of());
   }
 
-  private record Layer(Context context, Taking taking, int ttlSeconds)
+  /** The same for a layer that waits a minute by its context's clock, and then throws. */
+  static ConversationMemory givingUpByTheClock(Context context) {
+    Taking taking =
+        redis -> {
+          Instant deadline = context.clock().instant().plusSeconds(60);
+          while (!set(redis, LEASE_SECONDS)) {
+            Thread.sleep(200);
+            if (context.clock().instant().isAfter(deadline)) {
+              throw new TimeoutException("the lock is still taken");
+            }
+          }
+        };
+    return new Layer(context, taking, 0, Set.of(Feature.CLOCK));
+  }
+
+  private record Layer(Context context, Taking taking, int ttlSeconds, Set<Feature> features)
       implements ConversationMemory {
     private static final String GIVE_BACK =
         "redis.call('DEL', KEYS[1], KEYS[2]) return redis.call('RPUSH', KEYS[2], 1)";
