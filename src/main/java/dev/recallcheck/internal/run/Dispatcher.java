@@ -336,10 +336,10 @@ final class Dispatcher {
     return tickets.values().stream().filter(ticket -> !ticket.held).toList();
   }
 
-  /** How long the server may keep the flight waiting for what it has sent. */
+  /** How long the server may keep the flight waiting, for a request that may be its own. */
   synchronized Exchange.Block blocks(Flight flight) {
     return travelling().stream()
-        .filter(ticket -> ticket.flight.equals(flight))
+        .filter(ticket -> ticket.flight.trail.equals(flight.trail))
         .map(ticket -> ticket.exchange.blocks())
         .max(Comparator.naturalOrder())
         .orElse(Exchange.Block.NEVER);

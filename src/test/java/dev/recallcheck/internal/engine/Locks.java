@@ -3,15 +3,15 @@ package dev.recallcheck.internal.engine;
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.ConversationMemory;
-import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.adapter.Message;
 import java.time.Instant;
-import java.util.Set;
-import java.util.concurrent.TimeoutException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeoutException;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.params.SetParams;
 
