@@ -1,17 +1,14 @@
 package dev.recallcheck.internal.server;
 
 import java.io.IOException;
-import java.io.Reader;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.Optional;
-import java.util.Properties;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
 import java.util.stream.Stream;
+import org.testcontainers.dockerclient.DockerClientProviderStrategy;
 
 /**
  * Tells whether Docker is worth trying. Testcontainers takes seconds, and logs errors, to say no.
@@ -20,36 +17,25 @@ final class DockerEngine {
 
   private DockerEngine() {}
 
+  /** An address that the user set is the only one tried. */
   static boolean listens(Environment environment) {
-    return addresses(environment).stream().anyMatch(DockerEngine::accepts);
+    return environment
+        .get("DOCKER_HOST")
+        .map(Stream::of)
+        .orElseGet(DockerEngine::knownToTestcontainers)
+        .anyMatch(DockerEngine::accepts);
   }
 
-  /** Where Testcontainers would look. An address that the user set is the only one tried. */
-  private static List<String> addresses(Environment environment) {
-    Optional<String> chosen = environment.get("DOCKER_HOST").or(() -> configured(environment));
-    if (chosen.isPresent()) {
-      return List.of(chosen.get());
-    }
-    Stream<Path> folders =
-        Stream.concat(
-            environment.get("XDG_RUNTIME_DIR").map(Path::of).stream(),
-            Stream.of(
-                Path.of("/var/run"),
-                environment.home().resolve(".docker/run"),
-                environment.home().resolve(".docker/desktop")));
-    return folders.map(folder -> "unix://" + folder.resolve("docker.sock")).toList();
-  }
-
-  private static Optional<String> configured(Environment environment) {
-    Properties settings = new Properties();
-    Path file = environment.home().resolve(".testcontainers.properties");
-    try (Reader reader = Files.newBufferedReader(file)) {
-      settings.load(reader);
-    } catch (IOException | IllegalArgumentException e) {
-      return Optional.empty();
-    }
-    return Optional.ofNullable(
-        settings.getProperty("tc.host", settings.getProperty("docker.host")));
+  private static Stream<String> knownToTestcontainers() {
+    return ServiceLoader.load(DockerClientProviderStrategy.class).stream()
+        .flatMap(
+            provider -> {
+              try {
+                return Stream.of(provider.get().getTransportConfig().getDockerHost().toString());
+              } catch (RuntimeException | ServiceConfigurationError notHere) {
+                return Stream.empty();
+              }
+            });
   }
 
   private static boolean accepts(String address) {

@@ -4,27 +4,39 @@ import com.github.dockerjava.api.DockerClient;
 import com.github.dockerjava.api.command.CreateContainerCmd;
 import com.github.dockerjava.api.exception.ConflictException;
 import com.github.dockerjava.api.exception.NotModifiedException;
+import com.github.dockerjava.api.model.ContainerConfig;
 import com.github.dockerjava.api.model.ExposedPort;
 import com.github.dockerjava.api.model.PortBinding;
 import com.github.dockerjava.api.model.Ports;
 import dev.recallcheck.internal.SetupException;
+import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.startupcheck.StartupCheckStrategy;
 import org.testcontainers.images.builder.Transferable;
 import org.testcontainers.utility.DockerImageName;
 
-/** Runs a server in a container. No other class loads Testcontainers. */
+/** Runs a server in a container. */
 final class DockerRunner implements Runner {
   private static final String ANY_ADDRESS = "0.0.0.0";
   private static final String DATA = "/data";
   private static final ExposedPort PORT = ExposedPort.tcp(7000);
   private static final int STOP_SECONDS = 10;
+
+  /** How long something may listen in a new container before it must answer as our server. */
+  private static final Duration GRACE = Duration.ofSeconds(5);
+
+  /** A socket in {@code /proc/net/tcp} that listens on every address. */
+  private static final Pattern LISTENER = Pattern.compile(": 0+:\\w{4} 0+:0000 0A ");
 
   private final Program program;
   private final String image;
@@ -41,13 +53,15 @@ final class DockerRunner implements Runner {
     attempt(
         "start",
         () -> {
+          GenericContainer<?> started = container == null ? define() : container;
           if (container == null) {
-            container = define();
-            container.start();
+            container = started;
+            started.start();
+            awaitServing(started, new FirstStart(started));
           } else {
-            container.getDockerClient().startContainerCmd(container.getContainerId()).exec();
+            started.getDockerClient().startContainerCmd(started.getContainerId()).exec();
+            awaitServing(started, started::isRunning);
           }
-          awaitServing(container);
         });
   }
 
@@ -55,8 +69,12 @@ final class DockerRunner implements Runner {
     GenericContainer<?> defined = new GenericContainer<>(DockerImageName.parse(image));
     defined.setWorkingDirectory(DATA);
     defined.addEnv("ANONYMIZED_TELEMETRY", "False");
+    if (program.keepsEntrypoint()) {
+      List<String> arguments = program.arguments(ANY_ADDRESS, PORT.getPort());
+      defined.addEnv("REDIS_ARGS", String.join(" ", arguments));
+    }
     defined.setStartupCheckStrategy(new Unchecked());
-    defined.withCreateContainerCmdModifier(this::configure);
+    defined.withCreateContainerCmdModifier(create -> configure(defined, create));
     program
         .files(ANY_ADDRESS, PORT.getPort())
         .forEach(
@@ -64,33 +82,71 @@ final class DockerRunner implements Runner {
     return defined;
   }
 
-  private void configure(CreateContainerCmd create) {
-    List<String> words = new ArrayList<>(program.arguments(ANY_ADDRESS, PORT.getPort()));
+  private void configure(GenericContainer<?> defined, CreateContainerCmd create) {
+    List<String> arguments = program.arguments(ANY_ADDRESS, PORT.getPort());
     if (program.keepsEntrypoint()) {
-      words.add(0, program.executable());
+      ContainerConfig own =
+          defined.getDockerClient().inspectImageCmd(create.getImage()).exec().getConfig();
+      List<String> entrypoint = words(own == null ? null : own.getEntrypoint());
+      create.withCmd(command(entrypoint, words(own == null ? null : own.getCmd()), arguments));
     } else {
-      create.withEntrypoint(program.executable());
+      create.withEntrypoint(program.executable()).withCmd(arguments);
     }
-    create.withCmd(words).withExposedPorts(PORT);
-    Objects.requireNonNull(create.getHostConfig())
+    // An engine elsewhere must publish the port beyond its own loopback address.
+    Ports.Binding binding =
+        isLocal(defined) ? Ports.Binding.bindIp(Sockets.LOOPBACK) : Ports.Binding.empty();
+    Objects.requireNonNull(create.withExposedPorts(PORT).getHostConfig())
         .withPublishAllPorts(false)
-        .withPortBindings(new PortBinding(Ports.Binding.bindIp(Sockets.LOOPBACK), PORT));
+        .withPortBindings(new PortBinding(binding, PORT));
   }
 
-  private void awaitServing(GenericContainer<?> started) {
+  private static List<String> words(String @Nullable [] words) {
+    return words == null ? List.of() : List.of(words);
+  }
+
+  /**
+   * An image's own command may load modules, and so is kept. If it is a script, as in Redis Stack,
+   * it finds our arguments in {@code REDIS_ARGS}.
+   */
+  private List<String> command(List<String> entrypoint, List<String> own, List<String> arguments) {
+    boolean direct =
+        Stream.concat(entrypoint.stream(), own.stream().limit(1))
+            .anyMatch(word -> word.endsWith(program.executable()));
+    boolean idle = own.isEmpty() || (own.size() == 1 && own.get(0).matches("(.*/)?(ba)?sh"));
+    if (!direct && !idle && entrypoint.isEmpty()) {
+      return own;
+    }
+    List<String> start = direct ? own : List.of(program.executable());
+    return Stream.concat(start.stream(), arguments.stream()).toList();
+  }
+
+  private static boolean isLocal(GenericContainer<?> container) {
+    InetAddress host = new InetSocketAddress(container.getHost(), 0).getAddress();
+    return host != null && host.isLoopbackAddress();
+  }
+
+  /** Docker publishes the port some time after a start, and each time another one. */
+  private InetSocketAddress published(GenericContainer<?> started) {
     Ports ports = started.getCurrentContainerInfo().getNetworkSettings().getPorts();
-    // A container that has exited already has no port.
     Ports.Binding[] bindings = ports == null ? null : ports.getBindings().get(PORT);
-    if (bindings != null && bindings.length > 0) {
-      int port = Integer.parseInt(bindings[0].getHostPortSpec());
-      address = Sockets.loopback(port);
-      if (Readiness.await(program, address, started::isRunning)) {
-        return;
-      }
+    String port = bindings == null || bindings.length == 0 ? null : bindings[0].getHostPortSpec();
+    address =
+        new InetSocketAddress(
+            isLocal(started) ? Sockets.LOOPBACK : started.getHost(),
+            port == null || port.isEmpty() ? 0 : Integer.parseInt(port));
+    return address;
+  }
+
+  private void awaitServing(GenericContainer<?> started, BooleanSupplier worthWaiting) {
+    if (Readiness.await(program, () -> published(started), worthWaiting)) {
+      return;
     }
     String cause =
         started.isRunning()
-            ? "it did not answer on this machine's loopback address"
+            ? ("it did not answer at %s:%s. Either the engine's ports cannot be reached at that host,"
+                    + " which TESTCONTAINERS_HOST_OVERRIDE sets, or the image's own command ignores"
+                    + " our arguments")
+                .formatted(address.getHostString(), address.getPort())
             : "it exited with status "
                 + started.getCurrentContainerInfo().getState().getExitCodeLong();
     throw new SetupException(
@@ -174,6 +230,41 @@ final class DockerRunner implements Runner {
               .formatted(
                   verb, program.title(), image, Logs.tail(String.valueOf(root.getMessage()))),
           e);
+    }
+  }
+
+  /** A server without data answers as soon as it listens, unless it is out of our reach. */
+  private static final class FirstStart implements BooleanSupplier {
+    private final GenericContainer<?> container;
+    private long lastSilent = System.nanoTime();
+    private long lastLook = lastSilent;
+
+    FirstStart(GenericContainer<?> container) {
+      this.container = container;
+    }
+
+    @Override
+    public boolean getAsBoolean() {
+      long now = System.nanoTime();
+      // A look inside is slow, and most starts are over before the first.
+      if (now - lastLook > GRACE.toNanos() / 5) {
+        lastLook = now;
+        lastSilent = listens() ? lastSilent : now;
+      }
+      return container.isRunning() && lastLook - lastSilent < GRACE.toNanos();
+    }
+
+    private boolean listens() {
+      try {
+        return LISTENER
+            .matcher(container.execInContainer("cat", "/proc/net/tcp").getStdout())
+            .find();
+      } catch (IOException | RuntimeException unknown) {
+        return false;
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        return false;
+      }
     }
   }
 

@@ -4,6 +4,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -67,7 +68,7 @@ final class Installer {
     } catch (IOException e) {
       throw new SetupException(
           "Cannot use the cache %s (%s). Set RECALLCHECK_CACHE to a writable folder.\n%s"
-              .formatted(cache, e, advice),
+              .formatted(cache, Reasons.of(e), advice),
           e);
     }
   }
@@ -96,7 +97,7 @@ final class Installer {
         try {
           return install(route, tool.get());
         } catch (IOException e) {
-          failure = String.valueOf(e.getMessage());
+          failure = Reasons.of(e);
         }
       }
       failures.append("\n  ").append(route.what()).append(": ").append(failure);

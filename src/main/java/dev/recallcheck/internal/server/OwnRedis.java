@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.server;
 
+import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -135,7 +136,7 @@ final class OwnRedis extends OwnServer {
     try {
       control.advance(by);
     } catch (IOException e) {
-      throw new SetupException("Cannot move the expiries in Redis: " + e.getMessage(), e);
+      throw new SetupException("Cannot move the expiries in Redis: " + Reasons.of(e), e);
     }
   }
 
@@ -144,7 +145,7 @@ final class OwnRedis extends OwnServer {
     try {
       return control.timeToLive(key);
     } catch (IOException e) {
-      throw new SetupException("Cannot read an expiry from Redis: " + e.getMessage(), e);
+      throw new SetupException("Cannot read an expiry from Redis: " + Reasons.of(e), e);
     }
   }
 
@@ -153,7 +154,7 @@ final class OwnRedis extends OwnServer {
     try {
       return control.has(key);
     } catch (IOException e) {
-      throw new SetupException("Cannot look for a key in Redis: " + e.getMessage(), e);
+      throw new SetupException("Cannot look for a key in Redis: " + Reasons.of(e), e);
     }
   }
 }

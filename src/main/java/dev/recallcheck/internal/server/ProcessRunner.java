@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.server;
 
+import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -45,7 +46,8 @@ final class ProcessRunner implements Runner {
     try {
       this.scratch = Scratch.create();
     } catch (IOException e) {
-      throw new SetupException("Cannot make a data folder for " + program.title() + ": " + e, e);
+      throw new SetupException(
+          "Cannot make a data folder for " + program.title() + ": " + Reasons.of(e), e);
     }
     this.data = scratch.path().resolve("data");
   }
@@ -65,7 +67,7 @@ final class ProcessRunner implements Runner {
     for (int attempt = 1; ; attempt++) {
       Supervised started = launch();
       process = started;
-      if (Readiness.await(program, address, started::alive)) {
+      if (Readiness.await(program, () -> address, started::alive)) {
         return;
       }
       String cause =
@@ -94,7 +96,7 @@ final class ProcessRunner implements Runner {
       address = Sockets.loopback(port);
       return Supervised.start(words, data, scratch.path().resolve("log"), environment);
     } catch (IOException e) {
-      throw new SetupException(program.title() + " did not start: " + e, e);
+      throw new SetupException(program.title() + " did not start: " + Reasons.of(e), e);
     }
   }
 
@@ -133,7 +135,8 @@ final class ProcessRunner implements Runner {
     try {
       Scratch.delete(data);
     } catch (IOException e) {
-      throw new SetupException("Cannot delete the data of " + program.title() + ": " + e, e);
+      throw new SetupException(
+          "Cannot delete the data of " + program.title() + ": " + Reasons.of(e), e);
     }
     start();
   }

@@ -5,6 +5,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** Waits for a starting server. */
 final class Readiness {
@@ -15,10 +16,11 @@ final class Readiness {
 
   private Readiness() {}
 
-  /** False if it ended, or did not serve within the limit. */
-  static boolean await(Program program, InetSocketAddress address, BooleanSupplier alive) {
+  /** False if it ended, or did not serve within the limit. The address may come late. */
+  static boolean await(
+      Program program, Supplier<InetSocketAddress> address, BooleanSupplier alive) {
     long start = System.nanoTime();
-    while (!program.serves(address)) {
+    while (!program.serves(address.get())) {
       long waited = System.nanoTime() - start;
       if (Thread.currentThread().isInterrupted()) {
         throw new SetupException("Interrupted while " + program.title() + " was starting.");

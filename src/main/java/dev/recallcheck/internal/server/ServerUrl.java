@@ -2,6 +2,7 @@ package dev.recallcheck.internal.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import java.io.IOException;
@@ -124,7 +125,7 @@ record ServerUrl(
     if (failure instanceof UnknownHostException) {
       return "the host name is unknown";
     }
-    String text = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    String text = Reasons.of(failure);
     String safe = secret.isEmpty() ? text : text.replace(secret, Secrets.HIDDEN);
     return failure instanceof SSLException ? "TLS failed (" + safe + ")" : safe;
   }

@@ -80,6 +80,23 @@ class ServersTest {
   }
 
   @Test
+  void aPortThatIsPublishedLateIsWaitedFor() {
+    Program program = new RedisProgram(false);
+    List<String> command = Fixtures.command(program);
+    try (Runner runner =
+        new ProcessRunner(program, command, Environment.current(), Sockets::freePort)) {
+      runner.start();
+      AtomicInteger looks = new AtomicInteger();
+      assertThat(
+              Readiness.await(
+                  program,
+                  () -> looks.incrementAndGet() < 3 ? Sockets.loopback(0) : runner.address(),
+                  runner::alive))
+          .isTrue();
+    }
+  }
+
+  @Test
   void theCacheFollowsTheMostSpecificVariable() {
     Environment home = bare(machine);
     Environment xdg = with(home, "XDG_CACHE_HOME", "/xdg");
