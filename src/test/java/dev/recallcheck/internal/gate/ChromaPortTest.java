@@ -30,7 +30,8 @@ class ChromaPortTest {
   private static final String RECORD =
       "{\"ids\":[\"a\"],\"embeddings\":[[0.5,1]],\"documents\":[\"m1\"]}";
   private static final Fence.ChromaDatabase FENCE =
-      new Fence.ChromaDatabase("default_tenant", "fenced", Map.of("X-Chroma-Token", "ours"));
+      new Fence.ChromaDatabase(
+          "default_tenant", "fenced", Map.of("X-Chroma-Token", "ours"), name -> true);
   private static final HttpClient HTTP = HttpClient.newHttpClient();
 
   @RegisterExtension final Rig rig = new Rig(ServerKind.CHROMA);

@@ -114,7 +114,7 @@ public final class WireParsers {
   }
 
   private static Reader commands(boolean fenced) {
-    RedisFence fence = fenced ? new RedisFence(new Fence.RedisDatabase(2)) : null;
+    RedisFence fence = fenced ? new RedisFence(new Fence.RedisDatabase(2, command -> null)) : null;
     Dialect dialect = new RespDialect(fence, () -> 1500, new Meter());
     return in -> {
       Dialect.Request request = dialect.readRequest(in);
@@ -125,7 +125,8 @@ public final class WireParsers {
   }
 
   private static Reader requests(boolean fenced) {
-    ChromaFence fence = new ChromaFence(new Fence.ChromaDatabase("t", "d", Map.of()), new Meter());
+    ChromaFence fence =
+        new ChromaFence(new Fence.ChromaDatabase("t", "d", Map.of(), name -> true), new Meter());
     Dialect dialect =
         new HttpDialect(
             (call, body) -> {
