@@ -29,6 +29,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.assertj.core.api.Assertions;
 import org.jspecify.annotations.Nullable;
@@ -234,8 +235,11 @@ public final class Check<A extends Adapter> {
                 System.out.println(summary.text());
               }
             });
+    // A report that names the method alone belongs to each of its test cases.
+    Predicate<String> ownName =
+        saved -> Secrets.alike(saved, settings.name()) || (name == null && saved.equals(caller));
     try (Engine engine = demands().metBy(starter().get())) {
-      Summary summary = engine.checkAfterSaved(settings, report -> true);
+      Summary summary = engine.checkAfterSaved(settings, ownName, report -> true);
       try {
         return new Result(summary, outputs.write(summary));
       } catch (SetupException unwritten) {

@@ -18,11 +18,19 @@ public final class SecretShapes {
   private static final Pattern DISTINCTIVE =
       Pattern.compile("(?s)(?=.*\\d)(?=.*\\p{L}).{6,}|.{16,}");
 
-  /** A short text, a word, a number, a version or an IP address, and a locale. */
   private static final Pattern ORDINARY =
       Pattern.compile(
-          "(?s).{0,5}|\\p{L}\\p{Ll}{0,14}|\\p{Lu}{1,15}|\\d{1,7}|v?\\d+([.:]\\d+)+"
-              + "|(C|[a-z]{2,3}_[A-Z]{2})([.@:][\\w-]{1,10}){0,2}");
+          String.join(
+              "|",
+              "(?s:.{0,5})",
+              // A word that can be spoken.
+              "(?i:(?!.*(.secret|secret.|[b-df-hj-np-tv-xz]{5})))(\\p{L}\\p{Ll}{0,13}|\\p{Lu}{1,14})",
+              // A number, a version or an IP address.
+              "\\d{1,7}|v?\\d+([.:]\\d+)+",
+              // A locale.
+              "(C|[a-z]{2,3}_[A-Z]{2})([.@:][\\w-]{1,10}){0,2}",
+              // A plain command, such as the script that npm runs.
+              "(?!.*(pass|secret|token|key))[a-z]+ -[a-z ._/-]+"));
 
   private static final Pattern URL = Pattern.compile("://[^/\\s]*(/[^?#\\s\"']*)?");
   private static final Pattern RANDOM = mixedRun(16);

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -113,7 +114,8 @@ public final class Secrets {
   }
 
   public static String hide(String text) {
-    return hideMarked(hideGiven(text));
+    // A secret that is a word, such as "password", may be what marks another.
+    return hideGiven(hideMarked(hideGiven(text, secret -> !secret.matches("\\p{L}{1,15}"))));
   }
 
   /** The same, but a variable's value gives way to what {@code reference} makes of its name. */
@@ -142,9 +144,13 @@ public final class Secrets {
 
   /** Hides only what we were given, so it suits the data that a layer returns. */
   public static String hideGiven(String text) {
+    return hideGiven(text, secret -> true);
+  }
+
+  private static String hideGiven(String text, Predicate<String> chosen) {
     String safe = text;
     for (Map.Entry<String, Pattern> given : GIVEN.entrySet()) {
-      if (safe.contains(given.getKey())) {
+      if (safe.contains(given.getKey()) && chosen.test(given.getKey())) {
         safe = given.getValue().matcher(safe).replaceAll(HIDDEN);
       }
     }

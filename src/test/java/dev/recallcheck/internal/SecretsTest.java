@@ -52,6 +52,8 @@ class SecretsTest {
       textBlock =
           """
           DB_PASS  | marmot                               | marmot, marmots     | ***, marmots
+          DB_PASS  | Passphrase                           | Passphrase=k1 Passphrase | ***=*** ***
+          RANDOM   | xkqzjvbn                             | not xkqzjvbn        | not ***
           PGPWD    | 84736251                             | pin 84736251        | pin ***
           AWS      | /JalrXUtnFEMI/K7MDENG+bPxRf          | /JalrXUtnFEMI/K7... | ***...
           PHRASE   | correct horse & battery              | correct+horse+%26+battery | ***
@@ -75,6 +77,7 @@ class SecretsTest {
     "VERSION, 3.12.10",
     "BASE, https://api.example.org/v1",
     "MAX_TOKENS, 128000",
+    "npm_lifecycle_script, node --test memory.test.mjs",
     "USE_AUTH, false",
     "PWD, /usr"
   })

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.bridge;
 
 import dev.recallcheck.internal.SecretShapes;
 import dev.recallcheck.internal.Secrets;
+import java.io.File;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -61,7 +62,7 @@ public record ChildCommand(List<String> words) {
             secret ->
                 word.substring(0, word.length() - secret.length())
                     + Secrets.variableOf(secret).map(reference).orElse(Secrets.HIDDEN))
-        .orElseGet(() -> Secrets.hide(word, reference));
+        .orElseGet(() -> new File(word).exists() ? word : Secrets.hide(word, reference));
   }
 
   /** The command, with what {@code reference} makes of a variable that holds a secret in it. */

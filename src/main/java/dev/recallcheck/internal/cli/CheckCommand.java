@@ -150,7 +150,10 @@ final class CheckCommand implements Callable<Integer> {
     try (Engine engine = demands.metBy(Engine.start(subject, spec, contract, console::announce))) {
       // A built-in target is there to be searched, and its saved reports would give it away.
       Summary summary =
-          engine.checkAfterSaved(settings, report -> target == null || report.known() != null);
+          engine.checkAfterSaved(
+              settings,
+              saved -> Secrets.alike(saved, settings.name()),
+              report -> target == null || report.known() != null);
       return console.conclude(summary, output);
     }
   }
