@@ -28,11 +28,12 @@ import org.springframework.data.redis.core.script.RedisScript;
  * its repeat harmless.
  */
 public final class SpringMemory implements ConversationMemory {
-  // Lettuce logs each connection that a fault closes.
-  private static final Logger LOG = Logger.getLogger("io.lettuce");
+  // Lettuce logs each connection that a fault closes, and Netty each handshake that a close ends.
+  private static final List<Logger> LOGS =
+      List.of(Logger.getLogger("io.lettuce"), Logger.getLogger("io.netty.util.concurrent"));
 
   static {
-    LOG.setLevel(Level.SEVERE);
+    LOGS.forEach(log -> log.setLevel(Level.OFF));
   }
 
   private static final RedisScript<String> WRITE =
