@@ -190,19 +190,36 @@ class SavedReportsTest {
   }
 
   @Test
+  void aRunThatIsIllegalAlreadyDoesNotWaitForTheDeadline() throws IOException {
+    Path report = report(PLAIN.replace("alice", "zed"), 10, 10);
+    AtomicInteger reads = new AtomicInteger();
+    Check<?> check =
+        answeringZed(List.of(Message.of("what nobody wrote")), reads)
+            .contractText("{memory: conversation, consistency: eventual, deadline: 5s}");
+
+    assertThatThrownBy(() -> check.assertFixed(report)).hasMessageContaining("corruption");
+    assertThat(reads).as("the report's own read, and the closing one").hasValue(2);
+  }
+
+  /** A check of a layer that always gives one user the same answer, and counts these reads. */
+  private Check<?> answeringZed(List<Message> answer, AtomicInteger reads) {
+    return RecallCheck.conversation(
+        context ->
+            new ListMemory(context) {
+              @Override
+              public List<Message> history(String user, String session) throws Exception {
+                reads.addAndGet(user.equals("zed") ? 1 : 0);
+                return user.equals("zed") ? answer : super.history(user, session);
+              }
+            });
+  }
+
+  @Test
   void aKnownLossIsReplayedOnceAndNotWaitedFor() throws IOException {
     Commands.run("known", report(PLAIN.replace("alice", "zed"), 10, 10).toString());
     AtomicInteger reads = new AtomicInteger();
     Result result =
-        RecallCheck.conversation(
-                context ->
-                    new ListMemory(context) {
-                      @Override
-                      public List<Message> history(String user, String session) throws Exception {
-                        reads.addAndGet(user.equals("zed") ? 1 : 0);
-                        return user.equals("zed") ? List.of() : super.history(user, session);
-                      }
-                    })
+        answeringZed(List.of(), reads)
             .named("saved")
             .seed(1)
             .scenarios(5)
@@ -210,7 +227,6 @@ class SavedReportsTest {
             .run();
 
     assertThat(result.toString()).contains("known: lost-write");
-    // The report's own read, and the closing one.
-    assertThat(reads).hasValue(2);
+    assertThat(reads).as("the report's own read, and the closing one").hasValue(2);
   }
 }

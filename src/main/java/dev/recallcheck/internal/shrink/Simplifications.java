@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -51,6 +52,9 @@ public final class Simplifications {
         Racing::schedules,
         swapping::operations,
         swapping::looks,
+        scenario ->
+            clues.filter(known -> known.anomaly() == Anomaly.ERROR).stream()
+                .flatMap(known -> swapping.reads(scenario)),
         scenario -> Payload.values(scenario, plainest),
         swapping::operationsAndDrop,
         scenario ->
@@ -61,6 +65,7 @@ public final class Simplifications {
         Dropping::pairs,
         Dropping::intoCounts,
         Swapping::faults,
+        Swapping::underEarlierFaults,
         Arguments::fewer,
         Payload::commonRoles,
         Names::rename,

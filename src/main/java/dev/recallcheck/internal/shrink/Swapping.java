@@ -40,13 +40,23 @@ final class Swapping {
     return scenario.invokes().stream()
         .filter(invoke -> invoke.operation().kind().writes())
         .filter(invoke -> !first.equals(Optional.of(invoke.operation().caller())))
-        .flatMap(
-            invoke ->
-                plainest(invoke.operation()).stream()
-                    .filter(other -> !other.kind().writes())
-                    .limit(1)
-                    .map(read -> invoke.withOperation(read).withCount(1)))
+        .flatMap(this::asRead)
         .map(scenario::replacing);
+  }
+
+  /** A read in the place of any write: an error may need a client's call, and not its data. */
+  Stream<Scenario> reads(Scenario scenario) {
+    return scenario.invokes().stream()
+        .filter(invoke -> invoke.operation().kind().writes())
+        .flatMap(this::asRead)
+        .map(scenario::replacing);
+  }
+
+  private Stream<Invoke> asRead(Invoke write) {
+    return plainest(write.operation()).stream()
+        .filter(other -> !other.kind().writes())
+        .limit(1)
+        .map(read -> write.withOperation(read).withCount(1));
   }
 
   /**
@@ -143,6 +153,19 @@ final class Swapping {
     }
     Invoke put = invoke.withOperation(new Operation.Put(operation.caller(), record));
     return Optional.of(put.withCount(invoke.count() + Math.max(0, operation.records().size() - 1)));
+  }
+
+  /** A plainer or smaller write makes fewer requests, so its fault has to come earlier. */
+  static Stream<Scenario> underEarlierFaults(Scenario scenario) {
+    return scenario.invokes().stream()
+        .filter(invoke -> invoke.strike() != null && invoke.strike().request() > 1)
+        .flatMap(
+            struck ->
+                Stream.concat(
+                        staple(scenario, struck).map(scenario::replacing).stream(),
+                        Items.single(scenario))
+                    .filter(plainer -> !plainer.invokes().contains(struck)))
+        .flatMap(Swapping::faults);
   }
 
   /**
