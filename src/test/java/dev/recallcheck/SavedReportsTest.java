@@ -219,12 +219,7 @@ class SavedReportsTest {
     Commands.run("known", report(PLAIN.replace("alice", "zed"), 10, 10).toString());
     AtomicInteger reads = new AtomicInteger();
     Result result =
-        answeringZed(List.of(), reads)
-            .named("saved")
-            .seed(1)
-            .scenarios(5)
-            .reportsIn(reports)
-            .run();
+        answeringZed(List.of(), reads).named("saved").seed(1).scenarios(5).reportsIn(reports).run();
 
     assertThat(result.toString()).contains("known: lost-write");
     assertThat(reads).as("the report's own read, and the closing one").hasValue(2);

@@ -146,7 +146,7 @@ final class Triage {
       if (rest.equals(next.run().scenario())) {
         break;
       }
-      next = clock.counting(() -> trials.run(rest));
+      next = trials.run(rest);
     }
     tally.addRepeat(next);
   }
@@ -159,8 +159,7 @@ final class Triage {
       return;
     }
     Scenario rest = findings.past(trial.run().scenario());
-    Trial past =
-        rest.equals(trial.run().scenario()) ? trial : clock.counting(() -> trials.run(rest));
+    Trial past = rest.equals(trial.run().scenario()) ? trial : trials.run(rest);
     if (looksNew(past)) {
       if (hasRoom()) {
         investigate(past, index);
@@ -173,27 +172,24 @@ final class Triage {
     }
   }
 
-  /**
-   * Returns whether a known case excuses it. Only a shrink that gives a new finding comes on top of
-   * the time to search.
-   */
+  /** Returns whether a known case excuses it. */
   private boolean investigate(Trial sighting, int index) {
-    long began = System.nanoTime();
-    int before = soFar.size();
-    Work begun = new Work(new Shrinking(engine.rig(), sighting, this::mayStop), index);
+    Work begun = new Work(new Shrinking(engine.rig(), sighting, timeLimit()), index);
     work = begun;
     Optional<Trial> own = cases.unexcused(begun.shrinking);
     own.ifPresent(trial -> report(begun, trial));
     publish();
-    if (soFar.size() == before) {
-      clock.add(Duration.ofNanos(System.nanoTime() - began));
-    }
     return own.isEmpty();
   }
 
   /** Only the shrink that the verdict hangs on goes on past the time to search. */
-  private boolean mayStop() {
-    return settings.time() != null && !findings.isEmpty() && !inTime.getAsBoolean();
+  private BooleanSupplier timeLimit() {
+    Duration time = settings.time();
+    if (time == null || findings.isEmpty()) {
+      return () -> false;
+    }
+    long end = System.nanoTime() + time.minus(clock.searched()).toNanos();
+    return () -> System.nanoTime() - end > 0;
   }
 
   private synchronized void publish() {
