@@ -92,16 +92,14 @@ class ExpiryTest {
     }
   }
 
-  private Result check(Adapter.Factory<ConversationMemory> layer, String ttl) {
+  private Check<ConversationMemory> check(Adapter.Factory<ConversationMemory> layer, String ttl) {
     return RecallCheck.conversation(layer)
         .contractText(contract(ttl))
         .seed(1)
-        .scenarios(25)
         .faults()
         .stopAtFirstFinding()
         .reportsIn(reports)
-        .named("expiry")
-        .run();
+        .named("expiry");
   }
 
   @Test
@@ -109,9 +107,16 @@ class ExpiryTest {
     TimedMemory erasing =
         new TimedMemory("redis.call('DEL', key) push() redis.call('EXPIRE', key, 1)", RANGE);
 
-    assertThat(check(erasing.layer(false), "1s").findings())
+    assertThat(check(erasing.layer(false), "1s").run().findings())
         .extracting(Finding::anomaly)
         .containsExactly("lost-write");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1h, 3630, missed", "30d, 29 * 86400, early", "30d, 31 * 86400, missed"})
+  void theSearchFindsALifeThatIsALittleOff(String ttl, String seconds, String side) {
+    Result result = check(expiring("EXPIRE", seconds).layer(false), ttl).run();
+    assertThat(result.findings()).extracting(Finding::anomaly).containsExactly(side + "-expiry");
   }
 
   @ParameterizedTest
@@ -119,7 +124,7 @@ class ExpiryTest {
   void aDeadlineOneSecondAwayMayBeRoundedToAWholeSecond(String rounding) {
     TimedMemory rounded = expiring("EXPIREAT", "math." + rounding + "(now / 1000) + 1");
 
-    Result result = check(rounded.layer(true), "1s");
+    Result result = check(rounded.layer(true), "1s").scenarios(25).run();
     assertThat(result.holds()).as("%s", result).isTrue();
   }
 
@@ -128,12 +133,8 @@ class ExpiryTest {
       delimiter = '|',
       textBlock =
           """
-          1h                | 3600       | pass
-          1h                | 3630       | missed-expiry
           1h, ttlSlack: 1m  | 3660       | pass
           1h, ttlSlack: 1m  | 3665       | missed-expiry
-          30d               | 29 * 86400 | early-expiry
-          30d               | 31 * 86400 | missed-expiry
           30d, ttlSlack: 1d | 29 * 86400 | pass
           """)
   void aLifeMayDifferFromTheTtlOnlyByTheSlack(String ttl, String seconds, String verdict) {
@@ -378,8 +379,10 @@ class ExpiryTest {
   @Test
   void aWholeCheckPassesADeadlineByTheServersClockAndOneByTheLayersOwn() {
     for (String clock : List.of("time()", "now")) {
-      Result result = check(comparing(clock + " + 3600000", clock).layer(false), "1h");
+      Result result =
+          check(comparing(clock + " + 3600000", clock).layer(false), "1h").scenarios(25).run();
       assertThat(result.holds()).as("%s", result).isTrue();
+      assertThat(result.toString().contains("its own clock")).isEqualTo(clock.equals("now"));
     }
   }
 }
