@@ -384,7 +384,7 @@ final class Dispatcher {
   /**
    * What has been recorded so far.
    *
-   * @param tripped whether parking made a client time out
+   * @param tripped whether the gate may have caused what was seen, so that the run is made again
    */
   record Recording(
       List<Call> calls,

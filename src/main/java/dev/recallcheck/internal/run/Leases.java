@@ -33,12 +33,16 @@ final class Leases {
 
   private static final long ENDING_MILLIS = 3000;
 
+  /** The longest lease that is skipped without having been seen. */
+  private static final long TRIAL_MILLIS = Duration.ofHours(1).toMillis();
+
   /** How far from the contract's time to live a stored one may seem. */
   private static final long TOLERANCE_MILLIS = 1500;
 
   private final Rig rig;
   private final Time time;
   private final Dispatcher dispatcher;
+  private final Set<Flight> skippedFor = new HashSet<>();
 
   Leases(Rig rig, Time time, Dispatcher dispatcher) {
     this.rig = rig;
@@ -133,21 +137,41 @@ final class Leases {
     Set<String> awaited = new HashSet<>();
     for (Flight flight : live) {
       Set<String> own = awaited(flight);
-      if (own.isEmpty() && !flight.parked.isEmpty()) {
+      if (own.isEmpty() && !flight.parked.isEmpty() && !onlyRepeats(flight)) {
         return OptionalLong.empty();
       }
       awaited.addAll(own);
+    }
+    if (awaited.isEmpty()) {
+      return trial(live);
     }
     return awaited.stream().flatMapToLong(key -> left(key).stream()).min().stream()
         .filter(by -> live.stream().noneMatch(flight -> mayHold(flight, by + SPARE_MILLIS)))
         .findAny();
   }
 
+  /**
+   * A lease may be out of sight: on a hash field, on a key that a script makes up, or in a value.
+   * So when all calls keep asking in vain, time skips once, and they may show that it has helped.
+   */
+  private OptionalLong trial(List<Flight> live) {
+    Contract.Expiry expiry = rig.contract().expiry();
+    long by = Math.min(TRIAL_MILLIS, expiry == null ? TRIAL_MILLIS : expiry.ttl().toMillis() / 2);
+    boolean harmless =
+        dispatcher.idleMillis() > QUIET_MILLIS
+            && live.stream().anyMatch(flight -> !skippedFor.contains(flight))
+            && live.stream().allMatch(this::onlyRepeats)
+            && live.stream()
+                .flatMap(flight -> flight.trail.keys().stream())
+                .flatMapToLong(key -> left(key).stream())
+                .allMatch(left -> left > by + SPARE_MILLIS);
+    return harmless ? OptionalLong.of(by) : OptionalLong.empty();
+  }
+
   private Set<String> awaited(Flight flight) {
     Set<String> keys = new HashSet<>();
     flight.parked.stream().filter(this::bars).forEach(ticket -> keys.add(ticket.leaseKey()));
-    List<Trail.Answered> quiet = flight.trail.since(dispatcher.progress());
-    if (quiet.size() >= SURE && flight.parked.stream().allMatch(t -> repeats(t.exchange, quiet))) {
+    if (onlyRepeats(flight)) {
       for (String key : flight.trail.recentKeys()) {
         OptionalLong left = left(key);
         if (left.isPresent()
@@ -158,6 +182,11 @@ final class Leases {
       }
     }
     return keys;
+  }
+
+  private boolean onlyRepeats(Flight flight) {
+    List<Trail.Answered> quiet = flight.trail.since(dispatcher.progress());
+    return quiet.size() >= SURE && flight.parked.stream().allMatch(t -> repeats(t.exchange, quiet));
   }
 
   private static boolean repeats(Exchange next, List<Trail.Answered> past) {
@@ -199,6 +228,7 @@ final class Leases {
   void skip(long millis) {
     time.skip(Duration.ofMillis(millis + 1));
     for (Flight flight : live()) {
+      skippedFor.add(flight);
       flight.skippedOver = rig.timing() == Timing.CLOCK;
       for (Ticket ticket : flight.parked) {
         if (ticket.slowWait != null && !ticket.slowWait.wakes()) {

@@ -79,10 +79,15 @@ final class Stalls {
       return giveUp("a call waited for a lock whose lease could not be skipped");
     }
     waiting.forEach(suspect -> known.acquit(suspect.request()));
-    return idle >= SEEN_MILLIS
-        && dispatcher.anyFired()
-        && live.stream().anyMatch(this::pollsDeadline)
-        && giveUp("a call waited for a lock that keeps its deadline as a value");
+    if (idle < SEEN_MILLIS || !dispatcher.anyFired()) {
+      return false;
+    }
+    if (live.stream().anyMatch(this::pollsDeadline)) {
+      return giveUp("a call waited for a lock that keeps its deadline as a value");
+    }
+    return idle >= UNCLEAR_MILLIS
+        && live.stream().anyMatch(this::sleepsAsTold)
+        && giveUp("a call waited for a lock on a key that its script does not name");
   }
 
   private boolean isKnown(Suspect suspect) {
@@ -95,7 +100,8 @@ final class Stalls {
   }
 
   private boolean canMove(Flight flight) {
-    return !flight.spin.yields() && !flight.parked.stream().allMatch(leases::bars);
+    boolean answerDue = flight.travelling > 0 && dispatcher.blocks(flight) == Exchange.Block.NEVER;
+    return !flight.spin.yields() && (answerDue || !flight.parked.stream().allMatch(leases::bars));
   }
 
   /** A call that has named the key, and does not wait itself, may be its holder, slow or hung. */
@@ -176,6 +182,18 @@ final class Stalls {
   private boolean contended(Flight flight, String key) {
     return dispatcher.flights().stream()
         .anyMatch(other -> !other.equals(flight) && other.trail.keys().contains(key));
+  }
+
+  /** Whether a script last gave it what could be a long time left, of none of the keys it named. */
+  private boolean sleepsAsTold(Flight flight) {
+    Answered last = flight.trail.last();
+    return last != null
+        && !last.exchange().reads()
+        && !last.exchange().writes()
+        && last.exchange().numbers().stream().anyMatch(n -> n > UNCLEAR_MILLIS && n < DAY_MILLIS)
+        && last.exchange().keys().stream()
+            .flatMapToLong(key -> leases.left(key).stream())
+            .noneMatch(last::tells);
   }
 
   /** Whether what it keeps asking, or being told, names a time to come that is not its data's. */

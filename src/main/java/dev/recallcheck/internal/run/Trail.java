@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** What the server has told one call about each key, as far as that shows whether it waits. */
 final class Trail {
@@ -73,6 +74,10 @@ final class Trail {
     return shown.contains(key);
   }
 
+  @Nullable Answered last() {
+    return recent.peekLast();
+  }
+
   Set<String> recentKeys() {
     Set<String> keys = new LinkedHashSet<>();
     recent.forEach(each -> keys.addAll(each.exchange().keys()));
@@ -114,7 +119,8 @@ final class Trail {
     Answered opening = Objects.requireNonNull(first.get(key));
     Exchange one = opening.exchange();
     Exchange other = again.exchange();
-    return !changed.contains(key)
+    return !again.equals(opening)
+        && !changed.contains(key)
         && one.shape().equals(other.shape())
         && (one.replyHash() == other.replyHash()
             || (!one.numbers().isEmpty() && again.tells(leftMillis)));

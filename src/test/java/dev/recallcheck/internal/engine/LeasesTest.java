@@ -261,6 +261,19 @@ class LeasesTest {
   }
 
   @Test
+  void aSleepForALeaseThatIsOutOfSightIsNotExercised() {
+    start(
+        redis -> {
+          while (Locks.takeUnnamed(redis) instanceof Long left) {
+            Thread.sleep(Math.max(left, 1));
+          }
+        });
+
+    assertPassedWith(runImpatiently(append(1, 0), crashing(2, 0), append(3, 1)), 1);
+    assertThat(engine.rig().obstacles().reasons().get(Topic.LEASES)).contains("does not name");
+  }
+
+  @Test
   void aLossBeforeALeaseThatCannotBeSkippedStillCounts() {
     start(
         redis -> {

@@ -49,6 +49,12 @@ final class Locks {
             Thread.sleep(2);
           }
         }),
+    POLLS_A_KEY_THAT_ITS_SCRIPT_DOES_NOT_NAME(
+        redis -> {
+          while (takeUnnamed(redis) != null) {
+            Thread.sleep(2);
+          }
+        }),
     BLOCKS(redis -> block(redis, LEASE_SECONDS, LEASE_SECONDS)),
     BLOCKS_BRIEFLY(redis -> block(redis, LEASE_SECONDS, 1)),
     SLEEPS_FOR_WHAT_A_SCRIPT_TELLS(
@@ -82,6 +88,12 @@ final class Locks {
     while (!set(redis, leaseSeconds)) {
       redis.blpop(timeoutSeconds, "freed");
     }
+  }
+
+  /** Null if it has the lock, and else the milliseconds left. */
+  static Object takeUnnamed(Jedis redis) {
+    return redis.eval(
+        TAKE_OR_TELL.replace("KEYS[#KEYS]", "'lock'"), 0, "token", "" + LEASE_SECONDS, "PTTL");
   }
 
   static void never() throws InterruptedException {
