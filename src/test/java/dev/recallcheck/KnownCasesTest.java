@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,7 +25,7 @@ class KnownCasesTest {
     FOLDS_USERS,
     IGNORES_SESSIONS,
     ONE_BY_ONE,
-    OVERWRITES,
+    READ_TRIMS,
     LOWERS_TEXT,
     DROPS_QUOTES
   }
@@ -64,14 +63,8 @@ class KnownCasesTest {
         super.append(user, session, stored);
         return;
       }
-      try (Jedis redis = connect()) {
-        for (Message message : stored) {
-          long before = bugs.contains(Bug.OVERWRITES) ? redis.llen(key(user, session)) : -1;
-          if (redis.rpush(key(user, session), message.content()) > before + 1 && before >= 0) {
-            redis.lset(key(user, session), before, "");
-            redis.lrem(key(user, session), 1, "");
-          }
-        }
+      for (Message message : stored) {
+        super.append(user, session, List.of(message));
       }
     }
 
@@ -80,7 +73,13 @@ class KnownCasesTest {
       if (bugs.contains(Bug.STAR_THROWS) && session.contains("*")) {
         throw new IndexOutOfBoundsException("no such page");
       }
-      return super.history(user, session);
+      List<Message> all = super.history(user, session);
+      if (bugs.contains(Bug.READ_TRIMS) && !all.isEmpty()) {
+        try (Jedis redis = connect()) {
+          redis.ltrim(key(user, session), 0, all.size() - 1L);
+        }
+      }
+      return all;
     }
   }
 
@@ -116,7 +115,7 @@ class KnownCasesTest {
 
   @Test
   void aHarmlessKnownRaceExcusesNoLossInTheSameRace() {
-    assertThat(behind(Bug.ONE_BY_ONE, Bug.OVERWRITES)).startsWith("lost-write");
+    assertThat(behind(Bug.ONE_BY_ONE, Bug.READ_TRIMS)).startsWith("lost-write");
   }
 
   @Test
@@ -157,7 +156,7 @@ class KnownCasesTest {
                       @Override
                       public List<Message> history(String user, String session) throws Exception {
                         return upset
-                            ? List.of(Message.of(new UUID(0, 0).toString()))
+                            ? List.of(Message.of("what nobody wrote"))
                             : super.history(user, session);
                       }
                     })
