@@ -22,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Protocol;
+import redis.clients.jedis.params.SetParams;
 
 /** A check on a user's Redis changes only what it has made. */
 class BorrowedRedisTest {
@@ -77,7 +78,7 @@ class BorrowedRedisTest {
         checkThatAlso(
             redis -> {
               try (Jedis program = server.redis(3)) {
-                program.setnx("theirs", "precious");
+                program.set("theirs", "precious", SetParams.setParams().nx());
               }
               switch (erasure) {
                 case "nothing" -> redis.ping();

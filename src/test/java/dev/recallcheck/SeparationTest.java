@@ -71,7 +71,11 @@ class SeparationTest {
   private static ListMemory astray(
       Context context, UsersServer real, String command, boolean apart) {
     try (Jedis given = new Jedis(context.host(), context.port())) {
-      String unused = command.equals("PING") ? given.ping() : given.set("health", "ok");
+      if (command.equals("PING")) {
+        given.ping();
+      } else {
+        given.set("health", "ok");
+      }
     }
     return new ListMemory(context) {
       @Override

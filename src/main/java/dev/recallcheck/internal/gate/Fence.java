@@ -54,10 +54,6 @@ public sealed interface Fence {
   record ChromaDatabase(
       String tenant, String database, Map<String, String> headers, ChromaBorrower borrower)
       implements Fence {
-    ChromaDatabase(String tenant, String database, Map<String, String> headers) {
-      this(tenant, database, headers, collection -> true);
-    }
-
     @Override
     public String toString() {
       return tenant + "/" + database;

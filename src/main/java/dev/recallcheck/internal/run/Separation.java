@@ -97,7 +97,7 @@ public final class Separation {
     }
     for (long waited = 0; ; waited += POLL_MILLIS) {
       Run run = Probe.call(rig, execution, reads(caller));
-      if (seen(run, caller).contains(plainRead()) || storedInServer() || waited >= lagMillis()) {
+      if (seen(run, caller).contains(plainRead()) || storedInServer(run) || waited >= lagMillis()) {
         return run;
       }
       execution.sleep(POLL_MILLIS);
@@ -135,7 +135,7 @@ public final class Separation {
               + " it. Check the layer on a store that holds nothing else");
     }
     Layer.Opener opener = rig.subject().layer();
-    if (leaked.isEmpty() && (storedInServer() || !seen(wrote, caller).isEmpty())) {
+    if (leaked.isEmpty() && (storedInServer(wrote) || !seen(wrote, caller).isEmpty())) {
       return opener;
     }
     // A layer that reads everybody's data for one user may also erase everybody's.
@@ -186,8 +186,9 @@ public final class Separation {
             + " the adapter must keep each scenario apart, by the namespace or the dir in its context");
   }
 
-  private boolean storedInServer() {
-    return rig.server().kind().emptied() && rig.footprint().wrote();
+  private boolean storedInServer(Run run) {
+    return rig.server().kind().emptied()
+        && run.requests().stream().anyMatch(r -> !r.exchange().reads());
   }
 
   private Kind plainRead() {

@@ -23,7 +23,7 @@ public final class Logs {
     }
     return lines.stream()
         .skip(Math.max(0, lines.size() - LINES))
-        .map(line -> shortened(Secrets.hide(line).stripTrailing().replace("\t", "  ")))
+        .map(line -> shortened(Secrets.hideInError(line).stripTrailing().replace("\t", "  ")))
         .map(line -> "\n    " + Show.visible(line))
         .collect(Collectors.joining());
   }
