@@ -31,7 +31,7 @@ public final class PropertyRuns {
   }
 
   public Replay run(Scenario scenario) {
-    Trial deciding = new Trials(engine.rig()).run(scenario);
+    Trial deciding = new Trials(engine.rig()).run(engine.runnable(scenario));
     tally.add(scenario, List.of(deciding));
     tally.addLapse(deciding.run());
     failed |= deciding.failure().isPresent();

@@ -20,6 +20,7 @@ final class Search {
   private final Rig rig;
   private final Settings settings;
   private final Reporter reporter;
+  private final Terms terms;
   private final Tally tally;
   private final Aiming aiming;
   private final SearchClock clock = new SearchClock();
@@ -30,7 +31,8 @@ final class Search {
     this.rig = engine.rig();
     this.settings = settings;
     this.reporter = new Reporter(engine, settings);
-    this.tally = new Tally(Promises.of(terms()));
+    this.terms = engine.terms(settings.faults());
+    this.tally = new Tally(Promises.of(terms));
     this.aiming = new Aiming(tally.witnesses());
     this.triage = new Triage(engine, settings, reporter, tally, clock, this::inTime);
   }
@@ -54,13 +56,8 @@ final class Search {
     return summary;
   }
 
-  /** They may change, as the runs show what this set-up cannot do. */
-  private Terms terms() {
-    return engine.terms(settings.faults());
-  }
-
   private void search() {
-    try (Workers workers = new Workers(engine, settings, this::timeLeft)) {
+    try (Workers workers = new Workers(engine, settings, terms, this::timeLeft)) {
       boolean more = true;
       while (more && !(settings.first() && !triage.findings().isEmpty())) {
         // The default time may run out between the first two, and leave the aiming still to do.
@@ -90,8 +87,7 @@ final class Search {
         || !settings.aims(rig.server().kind(), clock.searched(), tally.scenarios())) {
       return false;
     }
-    tally.witnesses().excuse(rig.obstacles());
-    Aiming.Aimed aimed = aiming.next(terms()).orElse(null);
+    Aiming.Aimed aimed = aiming.next(terms).orElse(null);
     if (aimed != null) {
       int repeats = tally.repeats();
       workers.play(aimed.scenario()).ifPresent(played -> consider(played, workers));
@@ -109,8 +105,7 @@ final class Search {
   }
 
   private Summary summary(List<String> ending) {
-    tally.witnesses().excuse(rig.obstacles());
-    List<String> gaps = new ArrayList<>(Gaps.of(rig, terms(), settings.faults()));
+    List<String> gaps = new ArrayList<>(Gaps.of(rig, terms, settings.faults()));
     gaps.addAll(triage.gaps());
     gaps.addAll(ending);
     return new Summary(

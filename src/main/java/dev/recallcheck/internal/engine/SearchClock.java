@@ -2,7 +2,6 @@ package dev.recallcheck.internal.engine;
 
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 
 /** The time that a search has taken since it began. Any thread may ask. */
 final class SearchClock {
@@ -26,10 +25,4 @@ final class SearchClock {
       stopped = false;
     }
   }
-
-  <T> T counting(Supplier<T> work) {
-    return work.get();
-  }
-
-  void add(Duration spent) {}
 }

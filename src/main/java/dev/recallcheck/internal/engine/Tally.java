@@ -87,12 +87,6 @@ public final class Tally {
     }
   }
 
-  /** Counts a scenario that met a bug in hand, and was legal apart from that. */
-  synchronized void addExcused(Trial trial) {
-    repeats++;
-    noteData(trial);
-  }
-
   /** A child's lapse that leads to no finding still keeps the check from passing. */
   synchronized void addLapse(Run run) {
     if (lapse == null && run.lapse() != null) {

@@ -7,7 +7,6 @@ import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.report.Json;
 import dev.recallcheck.internal.report.Node;
-import dev.recallcheck.internal.run.Obstacles;
 import dev.recallcheck.internal.run.Request;
 import dev.recallcheck.internal.run.Run;
 import java.util.ArrayList;
@@ -89,15 +88,6 @@ public final class Witnesses {
   synchronized void excuse(Promise promise, String reason) {
     count(promise.name()).excused = true;
     count(promise.name()).reason = reason;
-  }
-
-  /** Takes in what the runs have shown that this set-up cannot test. */
-  synchronized void excuse(Obstacles obstacles) {
-    if (obstacles.reasons().containsKey(Obstacles.Topic.EXPIRY)) {
-      promises.stream()
-          .filter(Promise::needsTime)
-          .forEach(promise -> excuse(promise, "expiry was not exercised"));
-    }
   }
 
   /** Those without a witness, unless the set-up is known to give none. */

@@ -3,8 +3,10 @@ package dev.recallcheck.internal.engine;
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.evidence.Promises;
+import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.report.Histories;
+import dev.recallcheck.internal.run.Obstacles;
 import dev.recallcheck.internal.run.Rig;
 import dev.recallcheck.internal.run.Timing;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -33,7 +35,8 @@ final class Workers implements AutoCloseable {
   private static final int LEAD = 16;
 
   private final Settings settings;
-  private final Engine engine;
+  private final Terms terms;
+  private final Obstacles obstacles;
   private final Supplier<Duration> timeLeft;
   private final List<Engine> extra = new ArrayList<>();
   private final BlockingQueue<Rig> free = new LinkedBlockingQueue<>();
@@ -46,10 +49,11 @@ final class Workers implements AutoCloseable {
   /** A scenario and its runs, of which the last is the first to fail, if any does. */
   record Played(int index, Scenario scenario, List<Trial> runs) {}
 
-  Workers(Engine engine, Settings settings, Supplier<Duration> timeLeft) {
+  Workers(Engine engine, Settings settings, Terms terms, Supplier<Duration> timeLeft) {
     this.timeLeft = timeLeft;
     this.settings = settings;
-    this.engine = engine;
+    this.terms = terms;
+    this.obstacles = engine.rig().obstacles();
     this.threads =
         settings.workers() == 1 ? null : Executors.newFixedThreadPool(settings.workers());
     free.add(engine.rig());
@@ -74,7 +78,10 @@ final class Workers implements AutoCloseable {
       while (inTime && pending.size() < wanted && nextIndex() < mostScenarios()) {
         int index = deal();
         Supplier<Optional<Played>> work =
-            () -> stopping ? Optional.empty() : play(index, generated(index));
+            () ->
+                stopping
+                    ? Optional.empty()
+                    : play(index, Promises.scenario(terms, settings.seed(), index));
         pending.add(
             threads == null
                 ? CompletableFuture.completedFuture(work.get())
@@ -92,10 +99,6 @@ final class Workers implements AutoCloseable {
         throw e.getCause() instanceof RuntimeException cause ? cause : e;
       }
     }
-  }
-
-  private Scenario generated(int index) {
-    return Promises.scenario(engine.terms(settings.faults()), settings.seed(), index);
   }
 
   private long nextIndex() {
@@ -131,7 +134,7 @@ final class Workers implements AutoCloseable {
       }
       List<Trial> runs = new Trials(rig).all(scenario, () -> !timeLeft.get().isNegative());
       saveHistories(index, runs);
-      rig.obstacles().reasons().forEach(engine.rig().obstacles()::note);
+      rig.obstacles().reasons().forEach(obstacles::note);
       if (runs.get(runs.size() - 1).brokeDown()) {
         rig.teardown().await();
         // Chroma can be left failing every write, which no reset mends.

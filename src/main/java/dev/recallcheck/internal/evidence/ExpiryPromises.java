@@ -69,7 +69,7 @@ final class ExpiryPromises {
       Promise first = all.get(0);
       all.add(new Promise(Words.of(Feature.CLOCK), first.witnessed(), first.aim()));
     }
-    return all.stream().map(Promise::timed).toList();
+    return all;
   }
 
   private static long age(Call write, Call read) {

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.evidence;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
@@ -68,21 +69,11 @@ final class FaultPromises {
             step instanceof Step.Disrupt other
                 && other.fault() == fault
                 && (other.client() == null) == (disrupt.client() == null);
-    Predicate<Observed.Sighting> telling =
-        seen ->
-            (fault != Fault.UPGRADE_EMBEDDER || seen.read().kind() == Kind.SEARCH)
-                && (disrupt.client() == null || seen.write().client() != seen.read().client());
     return new Promise(
             name,
             run ->
                 positions(run, alike)
-                    .anyMatch(
-                        at ->
-                            run.kept(
-                                seen ->
-                                    run.position(seen.read()) > at
-                                        && (run.position(seen.write()) < at || mayLose(fault))
-                                        && telling.test(seen))),
+                    .anyMatch(at -> run.kept(seen -> spans(run, at, disrupt, seen))),
             draft -> {
               Caller alice = draft.alice();
               draft.call(draft.write(alice)).add(disrupt);
@@ -97,6 +88,25 @@ final class FaultPromises {
         .declinedIf(
             run -> run.hadStaleRead() && positions(run, alike).findAny().isPresent(),
             "after it, no read showed what had been written before");
+  }
+
+  private boolean spans(Observed run, int at, Step.Disrupt disrupt, Observed.Sighting seen) {
+    Call read = seen.read();
+    if (run.position(read) < at || mayLose(disrupt.fault())) {
+      return run.position(read) > at;
+    }
+    // A write of its own would oblige even a reader that is blind to all else.
+    Predicate<Call> ownWrite =
+        call ->
+            call.kind().writes()
+                && call.client() == read.client()
+                && run.position(call) > at
+                && call.before(read)
+                && run.sameScope(call, read);
+    return run.position(seen.write()) < at
+        && (disrupt.fault() != Fault.UPGRADE_EMBEDDER || read.kind() == Kind.SEARCH)
+        && (disrupt.client() == null || seen.write().client() != read.client())
+        && run.calls().stream().noneMatch(ownWrite);
   }
 
   /** Without a deadline, nothing else gives a new instance time to see what an old one wrote. */

@@ -18,24 +18,22 @@ import java.util.function.Predicate;
  * @param declined why a run that put it to the test gave no witness, if more runs would not help
  * @param required false where a correct layer may never give a witness, so that a pass only names
  *     it
- * @param needsTime whether its witness depends on moves of the clock
  */
 public record Promise(
     String name,
     Predicate<Observed> witnessed,
     Consumer<Draft> aim,
     Function<Observed, Optional<String>> declined,
-    boolean required,
-    boolean needsTime) {
+    boolean required) {
 
   Promise(String name, Predicate<Observed> witnessed, Consumer<Draft> aim) {
-    this(name, witnessed, aim, run -> Optional.empty(), true, false);
+    this(name, witnessed, aim, run -> Optional.empty(), true);
   }
 
   Promise declinedIf(Predicate<Observed> test, String reason) {
     Function<Observed, Optional<String>> why =
         run -> test.test(run) ? Optional.of(reason) : Optional.empty();
-    return new Promise(name, witnessed, aim, why, required, needsTime);
+    return new Promise(name, witnessed, aim, why, required);
   }
 
   /** A layer may refuse all unusual input, and so all that a feature stands for. */
@@ -56,11 +54,7 @@ public record Promise(
   }
 
   Promise optional() {
-    return new Promise(name, witnessed, aim, declined, false, needsTime);
-  }
-
-  Promise timed() {
-    return new Promise(name, witnessed, aim, declined, required, true);
+    return new Promise(name, witnessed, aim, declined, false);
   }
 
   /** The scenario for the n-th attempt at a witness, from 0. Attempts differ where they can. */

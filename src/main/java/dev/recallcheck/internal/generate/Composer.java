@@ -101,6 +101,14 @@ final class Composer {
         call(menu.staple(), changed);
       }
     }
+    // What was stored under an odd id must be open to every other write too.
+    List<String> oddest = group.get(group.size() - 1);
+    if (dice.percent(25)) {
+      for (Kind kind : menu.changes()) {
+        call(menu.staple(), oddest);
+        call(kind, oddest);
+      }
+    }
   }
 
   private void rewrites(int rounds) {

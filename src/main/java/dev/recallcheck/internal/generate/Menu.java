@@ -44,6 +44,13 @@ final class Menu {
     return dice.pick(reads);
   }
 
+  /** The writes that change or remove what is there. */
+  List<Kind> changes() {
+    return writes.stream()
+        .filter(k -> k != staple && k != Kind.PUT_ALL && k != Kind.SHARE)
+        .toList();
+  }
+
   /** The read that shows the most. */
   Kind overview() {
     return firstOf(reads, Kind.HISTORY, Kind.LIST, Kind.SEARCH);
