@@ -40,7 +40,7 @@ record Pasted(String marked) {
   }
 
   private String code(UnaryOperator<String> text, UnaryOperator<String> variable, String plus) {
-    String[] parts = marked.split("\0");
+    String[] parts = marked.split("\0", -1);
     return IntStream.range(0, parts.length)
         .filter(i -> !parts[i].isEmpty())
         .mapToObj(i -> (i % 2 == 0 ? text : variable).apply(parts[i]))
