@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -165,7 +166,9 @@ class BorrowedRedisTest {
 
     other.sendCommand(subscribe, "changes");
     assertThatThrownBy(check::run).hasMessageContaining("a subscriber outside the check");
-    assertThat(other.sendCommand(Protocol.Command.PING)).asList().hasSize(2);
+    assertThat(other.sendCommand(Protocol.Command.PING))
+        .asInstanceOf(InstanceOfAssertFactories.LIST)
+        .hasSize(2);
   }
 
   /** The rights that the manual lists for the check, and those that this layer needs. */
