@@ -84,7 +84,7 @@ class ServerClockTest {
   @CsvSource({"false, false", "true, false", "false, true", "true, true"})
   void theTimeAndTheIdsOfAStreamAreAhead(boolean inLua, boolean fenced) throws IOException {
     rig.clockOffset.set(AHEAD);
-    RespClient layer = rig.client(fenced ? rig.port(new Fence.RedisDatabase(3)) : rig.port());
+    RespClient layer = rig.client(fenced ? rig.borrowedPort(3) : rig.port());
     long before = System.currentTimeMillis() + AHEAD;
 
     List<?> time = (List<?>) send(layer, inLua, "TIME");
