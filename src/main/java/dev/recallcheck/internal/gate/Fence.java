@@ -40,11 +40,7 @@ public sealed interface Fence {
   }
 
   /** A numbered Redis database, which every upstream connection has already selected. */
-  record RedisDatabase(int number, RedisBorrower borrower) implements Fence {
-    RedisDatabase(int number) {
-      this(number, command -> null);
-    }
-  }
+  record RedisDatabase(int number, RedisBorrower borrower) implements Fence {}
 
   /**
    * A Chroma database.

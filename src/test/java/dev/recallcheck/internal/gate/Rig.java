@@ -104,11 +104,7 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
 
     @Override
     public Socket connect() throws IOException {
-      Socket socket = server.connect();
-      if (fence instanceof Fence.RedisDatabase database) {
-        new RespClient(socket).call("SELECT", database.number());
-      }
-      return socket;
+      return server.connect();
     }
   }
 }
