@@ -2,7 +2,6 @@ package dev.recallcheck.internal.engine;
 
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.check.Checker;
-import dev.recallcheck.internal.engine.OtherContracts.Key;
 import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.model.Call;
@@ -56,7 +55,7 @@ final class Relaxations {
         .findFirst();
   }
 
-  private Optional<String> fitting(Key key) {
+  private Optional<String> fitting(OtherContracts.Key key) {
     return key.values().stream()
         .filter(value -> with(key, value).filter(other -> fits(key, other)).isPresent())
         .findFirst()
@@ -64,7 +63,7 @@ final class Relaxations {
   }
 
   /** Empty if that is no contract, or one that cannot be tested on this layer. */
-  private Optional<Rig> with(Key key, String value) {
+  private Optional<Rig> with(OtherContracts.Key key, String value) {
     try {
       return Optional.of(
           rig.withContract(Contracts.with(rig.contract(), key.name() + ": " + value)));
@@ -73,7 +72,7 @@ final class Relaxations {
     }
   }
 
-  private boolean fits(Key key, Rig other) {
+  private boolean fits(OtherContracts.Key key, Rig other) {
     Contract contract = other.contract();
     if (contract.equals(rig.contract())) {
       return false;
@@ -105,7 +104,7 @@ final class Relaxations {
    * Whether the layer does something that this contract forbids, and that another value of the same
    * key allows. Its other bugs say nothing either way, because no value allows them.
    */
-  private boolean isOutdone(Key key, Contract contract) {
+  private boolean isOutdone(OtherContracts.Key key, Contract contract) {
     List<Contract> rivals =
         Stream.concat(Stream.of(rig), key.values().stream().flatMap(v -> with(key, v).stream()))
             .map(Rig::contract)
