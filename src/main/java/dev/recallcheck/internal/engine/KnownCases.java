@@ -92,11 +92,11 @@ final class KnownCases {
 
   /** The failure as far as it shrinks and stays the same, or empty if it is a known one. */
   Optional<Trial> unexcused(Shrinking shrinking) {
-    Trial sighting = shrinking.sighting();
-    Trial minimal = sighting;
+    Trial start = towardsKnownRace(shrinking).orElse(shrinking.sighting());
+    Trial minimal = start;
     for (int round = 0; round < ROUNDS_BY_CHANCE && !isEmpty(); round++) {
       int tries = round == 0 ? 1 : Shrinking.TRIES_BY_CHANCE;
-      minimal = shrink(shrinking, minimal, tries, same(sighting).and(asGrave(sighting)));
+      minimal = shrink(shrinking, minimal, tries, same(start).and(asGrave(start)));
       Mark mark = reached(shrinking, minimal, tries).orElse(null);
       if (mark != null) {
         shown.put(CaseKey.exact(failure(minimal)), new Shown(failure(minimal), mark));
@@ -108,6 +108,31 @@ final class KnownCases {
       }
     }
     return Optional.of(minimal);
+  }
+
+  /** A failure of many free threads, cut to two calls like those of a known race. */
+  private Optional<Trial> towardsKnownRace(Shrinking shrinking) {
+    Trial sighting = shrinking.sighting();
+    Step.Mode mode = rig.server().kind().gated() ? Step.Mode.EXPLORED : Step.Mode.FREE;
+    List<Scenario> pairs =
+        marks.stream()
+            .flatMap(
+                mark ->
+                    Variants.pairsLike(mark.report.scenario(), failure(sighting).trimmed(), mode))
+            .toList();
+    for (Scenario pair : pairs) {
+      Optional<Trial> failed = shrinking.failing(pair, 1, akin(sighting));
+      if (failed.isPresent()) {
+        return failed;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Predicate<Trial> akin(Trial first) {
+    boolean partial = isPartial(first);
+    return asGrave(first)
+        .and(trial -> Likeness.akin(failure(first), failure(trial), partial && isPartial(trial)));
   }
 
   private static boolean byChanceUnderGate(Report report) {
@@ -130,10 +155,7 @@ final class KnownCases {
     if (own.isPresent() || minimal.brokeDown() || !racesInKnownCases(minimal)) {
       return own;
     }
-    boolean partial = isPartial(minimal);
-    Predicate<Trial> related =
-        trial -> Likeness.akin(failure(minimal), failure(trial), partial && isPartial(trial));
-    Trial akin = shrink(shrinking, minimal, tries, related.and(asGrave(minimal)));
+    Trial akin = shrink(shrinking, minimal, tries, akin(minimal));
     return failure(akin).equals(failure(minimal)) ? own : markOf(shrinking, akin);
   }
 

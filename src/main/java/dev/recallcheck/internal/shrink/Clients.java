@@ -31,8 +31,20 @@ final class Clients {
 
   /** The same scenario with every call outside a race made by the first client. */
   static Scenario first(Scenario scenario) {
+    return outsideRaces(scenario, 0);
+  }
+
+  /** No client but those that race. */
+  static Stream<Scenario> onlyRacing(Scenario scenario) {
+    return scenario.races().stream()
+        .map(race -> inOrderOfUse(outsideRaces(scenario, race.invokes().get(0).client())));
+  }
+
+  private static Scenario outsideRaces(Scenario scenario, int client) {
     return new Scenario(
-        scenario.steps().stream().map(s -> s instanceof Invoke i ? i.withClient(0) : s).toList());
+        scenario.steps().stream()
+            .map(step -> step instanceof Invoke invoke ? invoke.withClient(client) : step)
+            .toList());
   }
 
   /** An upgrade may name a client, who then has to keep that number. */

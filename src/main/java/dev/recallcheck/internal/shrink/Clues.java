@@ -158,7 +158,7 @@ final class Clues {
   }
 
   /** Whether the second acts on the conversation or the record of the first. */
-  private static boolean meet(Operation suspect, Operation other) {
+  static boolean meet(Operation suspect, Operation other) {
     if (suspect.ids().isEmpty() || other.ids().isEmpty()) {
       return other.ids().isEmpty() && suspect.caller().equals(other.caller());
     }

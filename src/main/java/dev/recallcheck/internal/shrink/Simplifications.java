@@ -49,6 +49,7 @@ public final class Simplifications {
         Items::counts,
         Items::oneLess,
         Clients::lower,
+        Clients::onlyRacing,
         Racing::schedules,
         swapping::operations,
         swapping::looks,

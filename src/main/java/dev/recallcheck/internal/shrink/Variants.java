@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * bug which needs nothing odd. Each counts only if the case still fails with it.
  */
 public final class Variants {
+  private static final int MOST_PAIRS = 4;
+
   private Variants() {}
 
   public static List<UnaryOperator<Scenario>> changes(Profile profile) {
@@ -35,6 +38,36 @@ public final class Variants {
     changes.add(scenario -> strings(scenario, text -> text.isBlank() ? "" : text));
     TextTrait.ALL.forEach(trait -> changes.add(scenario -> strings(scenario, trait::takenOutOf)));
     return changes;
+  }
+
+  /**
+   * A larger free race cut to two calls on one scope that are of the kinds that race in another
+   * case. Many threads seldom fail twice alike, so dropping a few at a time would get nowhere.
+   */
+  public static Stream<Scenario> pairsLike(Scenario other, Scenario scenario, Step.Mode mode) {
+    List<List<Kind>> wanted = other.races().stream().map(race -> kinds(race.invokes())).toList();
+    List<Scenario> pairs = new ArrayList<>();
+    for (int at = 0; at < scenario.steps().size(); at++) {
+      if (scenario.steps().get(at) instanceof Step.Race race
+          && race.mode() == Step.Mode.FREE
+          && race.invokes().size() > 2) {
+        Scenario before = new Scenario(scenario.steps().subList(0, at + 1));
+        for (Step.Invoke a : race.invokes()) {
+          for (Step.Invoke b : race.invokes()) {
+            if (a.client() < b.client()
+                && Clues.meet(a.operation(), b.operation())
+                && wanted.contains(kinds(List.of(a, b)))) {
+              pairs.add(before.with(at, Scenario.race(mode, List.of(a, b), List.of())));
+            }
+          }
+        }
+      }
+    }
+    return pairs.stream().limit(MOST_PAIRS);
+  }
+
+  private static List<Kind> kinds(List<Step.Invoke> calls) {
+    return calls.stream().map(call -> call.operation().kind()).sorted().toList();
   }
 
   private static Scenario listForLastGet(Scenario scenario) {
