@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -241,6 +242,59 @@ class HttpServiceTest {
                 });
 
     assertThat(result.findings()).extracting(Finding::anomaly).containsExactly("leak");
+  }
+
+  @Test
+  void aLeaseThatTheServiceKeepsIsNotExercisedAndNoHang() {
+    Map<String, Long> leases = new ConcurrentHashMap<>();
+    service.createContext(
+        "/api/locks",
+        exchange -> {
+          String key = exchange.getRequestURI().getRawQuery();
+          long until = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
+          boolean done =
+              exchange.getRequestMethod().equals("DELETE")
+                  ? leases.remove(key) != null
+                  : leases.merge(key, until, (old, now) -> old < System.nanoTime() ? now : old)
+                      == until;
+          exchange.sendResponseHeaders(done ? 200 : 423, -1);
+          exchange.close();
+        });
+    Adapter.Factory<Client> locking =
+        context ->
+            new Client(context) {
+              private boolean lock(String method, String user, String session) throws Exception {
+                URI lock = URI.create(uri(user, session).toString().replace("/lists?", "/locks?"));
+                HttpRequest request =
+                    HttpRequest.newBuilder(lock)
+                        .method(method, HttpRequest.BodyPublishers.noBody())
+                        .build();
+                return CLIENT.send(request, HttpResponse.BodyHandlers.discarding()).statusCode()
+                    == 200;
+              }
+
+              @Override
+              public void append(String user, String session, List<Message> messages)
+                  throws Exception {
+                while (!lock("POST", user, session)) {
+                  Thread.sleep(5);
+                }
+                super.append(user, session, messages);
+                lock("DELETE", user, session);
+              }
+            };
+
+    Result result =
+        RecallCheck.conversation(locking)
+            .on(Server.http("http://:s3cret@127.0.0.1:" + service.getAddress().getPort() + "/api"))
+            .faults("crash")
+            .seed(1)
+            .scenarios(17)
+            .stopAtFirstFinding()
+            .reportsIn(reports)
+            .run();
+
+    assertThat(result.toString()).startsWith("pass: ").contains("leases (a call waited for a lock");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.gate.Exchange;
+import dev.recallcheck.internal.gate.Protocol;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Trail.Answered;
 import java.util.ArrayList;
@@ -84,6 +85,9 @@ final class Stalls {
     }
     if (live.stream().anyMatch(this::pollsDeadline)) {
       return giveUp("a call waited for a lock that keeps its deadline as a value");
+    }
+    if (idle >= UNCLEAR_MILLIS && live.stream().anyMatch(this::isKeptOut)) {
+      return giveUp("a call waited for a lock in a server whose leases cannot be seen");
     }
     return idle >= UNCLEAR_MILLIS
         && live.stream().anyMatch(this::sleepsAsTold)
@@ -182,6 +186,12 @@ final class Stalls {
   private boolean contended(Flight flight, String key) {
     return dispatcher.flights().stream()
         .anyMatch(other -> !other.equals(flight) && other.trail.keys().contains(key));
+  }
+
+  /** Whether the server last said "not now" to a request that names no key to look at. */
+  private boolean isKeptOut(Flight flight) {
+    Answered last = flight.trail.last();
+    return rig.server().protocol() == Protocol.HTTP && last != null && last.exchange().declined();
   }
 
   /** Whether a script last gave it what could be a long time left, of none of the keys it named. */
