@@ -3,6 +3,7 @@ package dev.recallcheck.internal.gate;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.HashSet;
 import java.util.List;
@@ -96,6 +97,14 @@ public final class Port implements AutoCloseable {
     stopListening();
     // The kernel takes connections for as long as a thread is inside accept().
     deaf.join();
+    sever();
+  }
+
+  /** Closes it under a layer that may go on reconnecting, and lets nobody else have its number. */
+  public void cutOff() {
+    stopListening();
+    deaf.join();
+    ReservedPorts.add(new InetSocketAddress(listener.getInetAddress(), number()));
     sever();
   }
 

@@ -159,7 +159,7 @@ final class Instance {
     boolean abrupt = crashed || !inGoodOrder;
     try (Port gate = port) {
       if (abrupt && gate != null) {
-        gate.close();
+        gate.cutOff();
       }
       if (open != null) {
         open.close(abrupt);

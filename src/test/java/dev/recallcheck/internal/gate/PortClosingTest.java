@@ -9,7 +9,11 @@ import dev.recallcheck.internal.gate.Traffic.Fate;
 import dev.recallcheck.internal.server.ServerKind;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.net.BindException;
 import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -58,6 +62,20 @@ class PortClosingTest {
     assertThat(traffic.events()).containsExactly("admit EVAL", "replied EVAL", "ended EVAL");
     assertThat(rig.direct().call("KEYS", "*")).isEqualTo(List.of("k"));
     assertThat(port.served()).isZero();
+  }
+
+  @Test
+  void theNumberOfAPortThatWasCutOffRefusesConnectionsAndStaysTaken() throws IOException {
+    Port port = rig.port();
+    InetSocketAddress address = new InetSocketAddress("127.0.0.1", port.number());
+    port.cutOff();
+
+    try (Socket late = new Socket();
+        ServerSocket next = new ServerSocket()) {
+      assertThatThrownBy(() -> late.connect(address)).isInstanceOf(ConnectException.class);
+      next.setReuseAddress(false);
+      assertThatThrownBy(() -> next.bind(address)).isInstanceOf(BindException.class);
+    }
   }
 
   @Test
