@@ -1,16 +1,21 @@
 package dev.recallcheck.controls;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 
-import dev.recallcheck.RecallCheck;
 import dev.recallcheck.internal.cli.BuiltIn;
 import dev.recallcheck.internal.engine.Engine;
+import dev.recallcheck.internal.engine.Replay;
 import dev.recallcheck.internal.engine.Status;
 import dev.recallcheck.internal.engine.Summary;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
+import dev.recallcheck.internal.run.JavaLayer;
+import dev.recallcheck.internal.run.Layer;
+import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.server.ServerSpec;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,12 +57,14 @@ class ControlsTest {
    */
   @Test
   void timeNeverSkipsPastALeaseThatALiveClientHolds() {
-    Path report = Path.of("src/test/resources/reports/contended-lock.json");
-    assertThatCode(
-            () ->
-                RecallCheck.conversation(LockMemory::new)
-                    .contract("models/redis.yaml")
-                    .assertFixed(report))
-        .doesNotThrowAnyException();
+    Report report = Reports.load(Path.of("src/test/resources/reports/contended-lock.json"));
+    Layer.Opener layer = JavaLayer.opener(LockMemory::new);
+    Subject subject = new Subject(layer, layer, report.topology());
+    Contract contract = Contracts.load(Path.of("models/redis.yaml"));
+    try (Engine engine =
+        Engine.start(subject, ServerSpec.of(ServerKind.REDIS), contract, System.err::println)) {
+      Replay replay = engine.replay(report.scenario(), report.replaysNeeded());
+      assertThat(replay.status()).as(replay.text()).isEqualTo(Status.PASS);
+    }
   }
 }

@@ -70,7 +70,7 @@ final class Replays {
       return "its clock moves could not be made: " + frozen;
     }
     if (anew.replays() >= MOST_RUNS_AIMED_ANEW) {
-      return "its faults and races can be aimed in too many ways to try them all";
+      return "its faults and races can be aimed in too many ways to try them all. Delete the report once its bug is fixed";
     }
     if (anew.passed() < anew.replays()) {
       return "a run with its fault or race aimed anew could not be decided";

@@ -8,14 +8,17 @@ import static dev.recallcheck.internal.server.Fixtures.port;
 import static dev.recallcheck.internal.server.Fixtures.process;
 import static dev.recallcheck.internal.server.Fixtures.redis;
 import static dev.recallcheck.internal.server.Fixtures.start;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.recallcheck.internal.gate.Fence;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,6 +29,12 @@ class LifetimeTest {
     public static void main(String[] url) throws Exception {
       LiveServer server =
           url.length == 0 ? start(process(ServerKind.REDIS)) : borrow(ServerKind.REDIS, url[0]);
+      if (server.fence() instanceof Fence.RedisDatabase database) {
+        // As the gate does for a layer's request, or the key would be somebody else's.
+        database
+            .borrower()
+            .claim(Stream.of("SET", "key", "value").map(word -> word.getBytes(UTF_8)).toList());
+      }
       redis(server, "SET", "key", "value");
       System.out.println(port(server) + "\n" + folderOf(server));
       Thread.sleep(60_000);
@@ -71,7 +80,8 @@ class LifetimeTest {
       Process run = launch(Run.class, "redis://127.0.0.1:" + port(theirs));
       try (BufferedReader output = run.inputReader()) {
         assertThat(output.readLine()).isNotNull();
-        assertThat(redis(theirs, "DBSIZE")).isEqualTo(1L);
+        // The run's key, and the list of what it has made.
+        assertThat(redis(theirs, "DBSIZE")).isEqualTo(2L);
       } finally {
         run.destroy();
       }
