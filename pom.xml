@@ -175,6 +175,11 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
+        <configuration>
+          <!-- Most tests wait for a server, and are too short for the optimising compiler to pay. -->
+          <forkCount>2</forkCount>
+          <argLine>-XX:TieredStopAtLevel=1</argLine>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-clean-plugin</artifactId>

@@ -28,7 +28,7 @@ class MannersTest {
   private String onTerminal(String ci, String noColour) throws Exception {
     ProcessBuilder builder =
         Commands.inNewJvm(
-            "check", "redis", "--seed", "1", "--time", "1s", "--out", folder.toString());
+            "check", "redis", "--seed", "1", "--scenarios", "20", "--out", folder.toString());
     builder.command().addAll(0, List.of("python3", "-c", ON_TERMINAL));
     builder.environment().putAll(Map.of("TERM", "xterm", "CI", ci, "NO_COLOR", noColour));
     return Commands.run(builder.redirectInput(new File("/dev/null"))).out();
