@@ -11,6 +11,8 @@ import dev.recallcheck.internal.scenario.History;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.shrink.Failure;
 import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A run, and the verdict on it under a contract. */
 public record Trial(Contract contract, Run run, Verdict verdict) {
@@ -26,17 +28,41 @@ public record Trial(Contract contract, Run run, Verdict verdict) {
     // A request that lands after its client gave up on it can undo a write, but leaks nothing.
     return run.tripped()
         ? violation.anomaly() != Anomaly.LEAK
-        : run.slow() && violation.anomaly().isErrorOrHang() && raced(violation);
+        : run.slow() && violation.anomaly().isErrorOrHang() && raced(violation.witness());
   }
 
   /** Only in a gated race does a call wait for a parked request, its own or another's. */
-  private boolean raced(Verdict.Violation violation) {
-    Call witness = violation.witness();
-    return witness != null
+  private boolean raced(@Nullable Call call) {
+    return call != null
         && run.scenario().races().stream()
             .filter(race -> race.mode() != Step.Mode.FREE)
             .flatMap(race -> race.invokes().stream())
-            .anyMatch(invoke -> invoke.id() == witness.step());
+            .anyMatch(invoke -> invoke.id() == call.step());
+  }
+
+  /**
+   * After a long park, a racing call that had sent requests and then seemed to refuse its input may
+   * have failed of the delay. If the run is illegal, such a call is judged as an error.
+   */
+  Trial doubtingLateRejections() {
+    Predicate<Call> late =
+        call ->
+            call.outcome() instanceof Outcome.Rejected
+                && raced(call)
+                && run.requests().stream().anyMatch(request -> request.step() == call.step());
+    History history = run.history();
+    if (!run.slow()
+        || !(verdict instanceof Verdict.Violation)
+        || history.calls().stream().noneMatch(late)) {
+      return this;
+    }
+    Outcome error = new Outcome.Threw("(it refused its input after a long wait)");
+    History doubted =
+        history.withCalls(
+            history.calls().stream()
+                .map(c -> late.test(c) ? c.ending(error, c.end()) : c)
+                .toList());
+    return new Trial(contract, run.with(doubted), Checker.check(contract, doubted));
   }
 
   /** Whether it was discarded although an answer was wrong. Then its check may not pass. */

@@ -80,7 +80,7 @@ final class Trials {
   }
 
   private Trial once(Scenario scenario) {
-    Trial trial = judge(execute(scenario));
+    Trial trial = judge(execute(scenario)).doubtingLateRejections();
     if (trial.verdict() instanceof Verdict.Violation) {
       rig.server().requireSound();
     }

@@ -11,6 +11,7 @@ import dev.recallcheck.ListMemory;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.io.IOException;
@@ -106,6 +107,35 @@ class DiscardsTest {
             PLAIN)) {
       assertThat(engine.replay(new Scenario(List.of(RACE)), 1).text())
           .contains("lost-write", "unknown");
+    }
+  }
+
+  /** redis-py, for one, raises a ValueError when it finds that its lock has gone. */
+  @Test
+  void anExceptionAfterALongParkIsNotTakenForARefusalOfTheInput() {
+    AtomicInteger slowRuns = new AtomicInteger(1);
+    try (Engine engine =
+        start(
+            context ->
+                new Slow(context, slowRuns) {
+                  @Override
+                  void write(String key, String text) throws Exception {
+                    boolean late = text.equals("m1!") && slowRuns.get() > 0;
+                    super.write(key, text);
+                    if (late) {
+                      throw new IllegalArgumentException("that took too long");
+                    }
+                  }
+                },
+            PLAIN)) {
+      Step.Invoke plain = append(1, 0);
+      Operation unusual =
+          new Operation.Append(plain.operation().caller(), List.of(Message.of("m1!")));
+
+      Trial trial = run(engine, race(plain.withOperation(unusual), append(2, 1), 1, 2, 2, 1));
+
+      assertThat(slowRuns).hasNegativeValue();
+      assertThat(trial.passed()).isTrue();
     }
   }
 
