@@ -223,6 +223,7 @@ def test_a_signal_leaves_no_process_behind(sent):
     assert tester.returncode == -sent
     # Less than the check would go on for by itself.
     for _ in range(1000):
-        if any(map(is_running, pids)):
-            time.sleep(0.05)
+        if not any(map(is_running, pids)):
+            break
+        time.sleep(0.05)
     assert not any(map(is_running, pids))
