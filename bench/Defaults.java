@@ -1,9 +1,9 @@
 import dev.recallcheck.internal.cli.BuiltIn;
-import dev.recallcheck.internal.engine.Engine;
-import dev.recallcheck.internal.engine.Settings;
-import dev.recallcheck.internal.engine.Status;
-import dev.recallcheck.internal.engine.Summary;
 import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Settings;
+import dev.recallcheck.internal.search.Status;
+import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.specimens.Targets;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 import dev.recallcheck.controls.Control;
-import dev.recallcheck.internal.engine.Status;
-import dev.recallcheck.internal.engine.Summary;
-import dev.recallcheck.internal.engine.Tally;
-import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.search.Status;
+import dev.recallcheck.internal.search.Summary;
+import dev.recallcheck.internal.search.Tally;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 import dev.recallcheck.internal.cli.BuiltIn;
-import dev.recallcheck.internal.engine.Engine;
-import dev.recallcheck.internal.engine.Summary;
+import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.specimens.Expected;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,10 +1,10 @@
 import dev.recallcheck.internal.cli.BuiltIn;
-import dev.recallcheck.internal.engine.Engine;
-import dev.recallcheck.internal.engine.Trial;
 import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
-import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Trial;
 import dev.recallcheck.internal.shrink.Failure;
 import dev.recallcheck.internal.shrink.Shrinker;
 import dev.recallcheck.internal.shrink.Simplifications;
@@ -57,12 +57,12 @@ final class Shrinking {
     List<Match> all = new ArrayList<>();
     int searches = 0;
     for (Expected expected : Expected.ALL) {
-      ServerKind server = expected.target().server();
+      ServerType server = expected.target().server();
       if (!RACES.contains(expected.name())
           && (chosen.isEmpty()
               || chosen.contains(expected.name())
               || chosen.contains(server.toString()))) {
-        Limits limits = server == ServerKind.REDIS ? ON_REDIS : ON_CHROMA;
+        Limits limits = server == ServerType.REDIS ? ON_REDIS : ON_CHROMA;
         int seeds = args.length == 0 ? limits.seeds() : Integer.parseInt(args[0]);
         List<Match> matches = matches(expected, seeds, limits);
         row(expected.name(), matches, seeds);

@@ -1,6 +1,6 @@
 import dev.recallcheck.controls.Control;
-import dev.recallcheck.internal.engine.Status;
-import dev.recallcheck.internal.engine.Summary;
+import dev.recallcheck.internal.search.Status;
+import dev.recallcheck.internal.search.Summary;
 import java.io.File;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;

@@ -1,5 +1,5 @@
 import dev.recallcheck.internal.cli.BuiltIn;
-import dev.recallcheck.internal.engine.Workbench;
+import dev.recallcheck.internal.search.Workbench;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

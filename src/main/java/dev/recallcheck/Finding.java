@@ -1,7 +1,7 @@
 package dev.recallcheck;
 
-import dev.recallcheck.internal.engine.Discovery;
-import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.search.Discovery;
 import java.nio.file.Path;
 import java.util.Optional;
 

@@ -5,8 +5,8 @@ import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.LongTermMemory;
 import dev.recallcheck.internal.bridge.Bridge;
 import dev.recallcheck.internal.bridge.ChildCommand;
+import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.model.Memory;
-import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.run.JavaLayer;
 
 /**

@@ -1,7 +1,7 @@
 package dev.recallcheck;
 
-import dev.recallcheck.internal.engine.Status;
-import dev.recallcheck.internal.engine.Summary;
+import dev.recallcheck.internal.search.Status;
+import dev.recallcheck.internal.search.Summary;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.recallcheck;
 
-import dev.recallcheck.internal.engine.Engine;
-import dev.recallcheck.internal.engine.PropertyRuns;
-import dev.recallcheck.internal.engine.Replay;
-import dev.recallcheck.internal.engine.Status;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.PropertyRuns;
+import dev.recallcheck.internal.search.Replay;
+import dev.recallcheck.internal.search.Status;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

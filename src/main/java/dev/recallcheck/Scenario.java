@@ -1,7 +1,7 @@
 package dev.recallcheck;
 
-import dev.recallcheck.internal.report.Json;
-import dev.recallcheck.internal.report.ScenarioJson;
+import dev.recallcheck.internal.files.ScenarioJson;
+import dev.recallcheck.internal.format.Json;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,9 +1,9 @@
 package dev.recallcheck;
 
 import dev.recallcheck.internal.Secrets;
-import dev.recallcheck.internal.server.ServerKind;
-import dev.recallcheck.internal.server.ServerSpec;
-import dev.recallcheck.internal.server.ServerSpec.Launch;
+import dev.recallcheck.internal.launch.ServerSpec;
+import dev.recallcheck.internal.launch.ServerSpec.Launch;
+import dev.recallcheck.internal.launch.ServerType;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +22,12 @@ public final class Server {
 
   /** A Redis, emptied before each scenario. */
   public static Server redis() {
-    return new Server(ServerSpec.of(ServerKind.REDIS));
+    return new Server(ServerSpec.of(ServerType.REDIS));
   }
 
   /** A Chroma, on which no scenario sees the data of another. */
   public static Server chroma() {
-    return new Server(ServerSpec.of(ServerKind.CHROMA));
+    return new Server(ServerSpec.of(ServerType.CHROMA));
   }
 
   /**
@@ -36,7 +36,7 @@ public final class Server {
    * scenarios apart by {@link Context#namespace}.
    */
   public static Server http(String url) {
-    Server service = new Server(ServerSpec.of(ServerKind.HTTP)).url(url);
+    Server service = new Server(ServerSpec.of(ServerType.HTTP)).url(url);
     Secrets.rememberInside(url);
     return service;
   }
@@ -47,7 +47,7 @@ public final class Server {
    * Context#dir} or {@link Context#namespace}.
    */
   public static Server none() {
-    return new Server(ServerSpec.of(ServerKind.NONE));
+    return new Server(ServerSpec.of(ServerType.NONE));
   }
 
   /**
@@ -57,7 +57,7 @@ public final class Server {
   public Server url(String url) {
     return new Server(
         new ServerSpec(
-            spec.kind(),
+            spec.type(),
             spec.launch(),
             Objects.requireNonNull(url, "url"),
             spec.image(),
@@ -81,10 +81,10 @@ public final class Server {
 
   /** Runs a Redis that writes nothing to disk, and so loses everything in a restart. */
   public Server withoutPersistence() {
-    return new Server(new ServerSpec(spec.kind(), spec.launch(), spec.url(), spec.image(), false));
+    return new Server(new ServerSpec(spec.type(), spec.launch(), spec.url(), spec.image(), false));
   }
 
   private Server launched(Launch launch, @Nullable String image) {
-    return new Server(new ServerSpec(spec.kind(), launch, spec.url(), image, spec.persistent()));
+    return new Server(new ServerSpec(spec.type(), launch, spec.url(), image, spec.persistent()));
   }
 }

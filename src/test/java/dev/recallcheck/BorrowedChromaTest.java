@@ -8,7 +8,7 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.LongTermMemory;
 import dev.recallcheck.adapter.MemoryRecord;
-import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.stores.ChromaLongTermMemory;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ class BorrowedChromaTest {
   private static final String REAL = "/default_database/collections";
 
   @TempDir Path reports;
-  private final UsersServer server = new UsersServer(ServerKind.CHROMA);
+  private final UsersServer server = new UsersServer(ServerType.CHROMA);
 
   private interface Extra {
     void run(Context context) throws IOException;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.Message;
-import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.stores.RedisConversationMemory;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ import redis.clients.jedis.params.SetParams;
 /** A check on a user's Redis changes only what it has made. */
 class BorrowedRedisTest {
   @TempDir Path reports;
-  private final UsersServer server = new UsersServer(ServerKind.REDIS);
+  private final UsersServer server = new UsersServer(ServerType.REDIS);
   private final Jedis other = server.redis(3);
 
   @AfterEach

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.dockerjava.api.DockerClient;
-import dev.recallcheck.internal.server.LiveServer;
-import dev.recallcheck.internal.server.ServerKind;
-import dev.recallcheck.internal.server.ServerSpec;
-import dev.recallcheck.internal.server.Servers;
+import dev.recallcheck.internal.launch.LiveServer;
+import dev.recallcheck.internal.launch.ServerSpec;
+import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.Servers;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;
@@ -55,7 +55,7 @@ class DockerSetUpsTest {
     docker.commitCmd(id).withRepository("recallcheck-derived").withTag("test").exec();
     docker.removeContainerCmd(id).exec();
     return Servers.start(
-        new ServerSpec(ServerKind.REDIS, ServerSpec.Launch.DOCKER, null, derived, true),
+        new ServerSpec(ServerType.REDIS, ServerSpec.Launch.DOCKER, null, derived, true),
         line -> {});
   }
 

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.LongTermMemory;
-import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.files.Contracts;
 import java.io.IOException;
 import java.lang.reflect.RecordComponent;
 import java.nio.file.Files;

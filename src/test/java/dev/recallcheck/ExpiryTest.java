@@ -13,20 +13,20 @@ import dev.recallcheck.adapter.LongTermMemory;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.engine.Engine;
-import dev.recallcheck.internal.engine.Replay;
+import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.launch.ServerSpec;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.Words;
-import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
-import dev.recallcheck.internal.server.ServerKind;
-import dev.recallcheck.internal.server.ServerSpec;
+import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Replay;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -70,7 +70,7 @@ class ExpiryTest {
   private static Engine start(Adapter.Factory<?> layer, Contract contract) {
     Subject subject =
         new Subject(JavaLayer.opener(layer), JavaLayer.opener(layer), Subject.Topology.SHARED);
-    return Engine.start(subject, ServerSpec.of(ServerKind.REDIS), contract, System.err::println);
+    return Engine.start(subject, ServerSpec.of(ServerType.REDIS), contract, System.err::println);
   }
 
   /** Of a read on each side of a deadline, with the clock moved already before the write. */

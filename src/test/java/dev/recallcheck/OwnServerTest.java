@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.Message;
-import dev.recallcheck.internal.server.LiveServer;
-import dev.recallcheck.internal.server.ServerKind;
-import dev.recallcheck.internal.server.ServerSpec;
-import dev.recallcheck.internal.server.Servers;
+import dev.recallcheck.internal.launch.LiveServer;
+import dev.recallcheck.internal.launch.ServerSpec;
+import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.Servers;
 import dev.recallcheck.stores.ChromaLongTermMemory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,7 +25,7 @@ import redis.clients.jedis.Jedis;
 class OwnServerTest {
   @TempDir Path reports;
 
-  private static LiveServer start(ServerKind kind) {
+  private static LiveServer start(ServerType kind) {
     return Servers.start(ServerSpec.of(kind), System.err::println);
   }
 
@@ -46,7 +46,7 @@ class OwnServerTest {
 
   @Test
   void aCheckStaysInsideItsRedisDatabaseAndSaysWhatItLeftOut() throws IOException {
-    try (LiveServer server = start(ServerKind.REDIS);
+    try (LiveServer server = start(ServerType.REDIS);
         Jedis owner = new Jedis(URI.create("redis://" + address(server)))) {
       owner.set("precious", "data");
       owner.configSet("requirepass", "secret-word");
@@ -123,7 +123,7 @@ class OwnServerTest {
 
   @Test
   void aCheckPassesOnTheUsersChroma() throws IOException {
-    try (LiveServer server = start(ServerKind.CHROMA)) {
+    try (LiveServer server = start(ServerType.CHROMA)) {
       Result result =
           RecallCheck.longTerm(
                   c -> new ChromaLongTermMemory(c.host(), c.port(), c.namespace(), c.embedder()))

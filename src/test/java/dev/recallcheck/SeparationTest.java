@@ -12,7 +12,7 @@ import dev.recallcheck.adapter.LongTermMemory;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.launch.ServerType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -105,7 +105,7 @@ class SeparationTest {
   })
   void aLayerWithAnAddressOfItsOwnIsStoppedBeforeItTouchesAnybodysData(
       String command, boolean apart, String message) {
-    try (UsersServer real = new UsersServer(ServerKind.REDIS);
+    try (UsersServer real = new UsersServer(ServerType.REDIS);
         Jedis owner = real.redis(0)) {
       owner.rpush("5:alice:s1", "private");
 

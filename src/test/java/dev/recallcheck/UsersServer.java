@@ -3,10 +3,10 @@ package dev.recallcheck;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.recallcheck.internal.gate.Http;
-import dev.recallcheck.internal.server.LiveServer;
-import dev.recallcheck.internal.server.ServerKind;
-import dev.recallcheck.internal.server.ServerSpec;
-import dev.recallcheck.internal.server.Servers;
+import dev.recallcheck.internal.launch.LiveServer;
+import dev.recallcheck.internal.launch.ServerSpec;
+import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.Servers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;
@@ -18,7 +18,7 @@ final class UsersServer implements AutoCloseable {
   private final LiveServer server;
   final int port;
 
-  UsersServer(ServerKind kind) {
+  UsersServer(ServerType kind) {
     server =
         Servers.start(
             new ServerSpec(kind, ServerSpec.Launch.PROCESS, null, null, false),
@@ -31,7 +31,7 @@ final class UsersServer implements AutoCloseable {
   }
 
   String url(String path) {
-    return (server.kind() == ServerKind.REDIS ? "redis" : "http") + "://127.0.0.1:" + port + path;
+    return (server.type() == ServerType.REDIS ? "redis" : "http") + "://127.0.0.1:" + port + path;
   }
 
   Jedis redis(int database) {

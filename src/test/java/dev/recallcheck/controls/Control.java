@@ -2,17 +2,17 @@ package dev.recallcheck.controls;
 
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.internal.cli.BuiltIn;
-import dev.recallcheck.internal.engine.Engine;
-import dev.recallcheck.internal.engine.Settings;
-import dev.recallcheck.internal.engine.Summary;
+import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.launch.ServerSpec;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Memory;
-import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.scenario.Fault;
-import dev.recallcheck.internal.server.ServerKind;
-import dev.recallcheck.internal.server.ServerSpec;
+import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Settings;
+import dev.recallcheck.internal.search.Summary;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -58,8 +58,8 @@ public record Control(
         new Control("late-index", LaggingMemory::new, late, replicas));
   }
 
-  public ServerKind server() {
-    return contract.memory() == Memory.CONVERSATION ? ServerKind.REDIS : ServerKind.CHROMA;
+  public ServerType server() {
+    return contract.memory() == Memory.CONVERSATION ? ServerType.REDIS : ServerType.CHROMA;
   }
 
   /** Checks it with every fault on. */

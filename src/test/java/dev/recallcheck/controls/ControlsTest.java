@@ -3,19 +3,19 @@ package dev.recallcheck.controls;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.internal.cli.BuiltIn;
-import dev.recallcheck.internal.engine.Engine;
-import dev.recallcheck.internal.engine.Replay;
-import dev.recallcheck.internal.engine.Status;
-import dev.recallcheck.internal.engine.Summary;
+import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.launch.ServerSpec;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.Subject;
-import dev.recallcheck.internal.server.ServerKind;
-import dev.recallcheck.internal.server.ServerSpec;
+import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Replay;
+import dev.recallcheck.internal.search.Status;
+import dev.recallcheck.internal.search.Summary;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,7 +27,7 @@ class ControlsTest {
   @ParameterizedTest
   @MethodSource("dev.recallcheck.controls.Control#quick")
   void aCorrectLayerPassesWithRacesAndFaults(Control control, @TempDir Path reports) {
-    Summary summary = control.check(1, control.server() == ServerKind.REDIS ? 96 : 24, reports);
+    Summary summary = control.check(1, control.server() == ServerType.REDIS ? 96 : 24, reports);
 
     assertThat(summary.status()).as(summary.text()).isEqualTo(Status.PASS);
     assertThat(summary.tally().gated()).isPositive();
@@ -62,7 +62,7 @@ class ControlsTest {
     Subject subject = new Subject(layer, layer, report.topology());
     Contract contract = Contracts.load(Path.of("models/redis.yaml"));
     try (Engine engine =
-        Engine.start(subject, ServerSpec.of(ServerKind.REDIS), contract, System.err::println)) {
+        Engine.start(subject, ServerSpec.of(ServerType.REDIS), contract, System.err::println)) {
       Replay replay = engine.replay(report.scenario(), report.replaysNeeded());
       assertThat(replay.status()).as(replay.text()).isEqualTo(Status.PASS);
     }

@@ -3,8 +3,8 @@ package dev.recallcheck.fuzz;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.sun.management.ThreadMXBean;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.gate.WireParsers;
-import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.report.FileParsers;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;

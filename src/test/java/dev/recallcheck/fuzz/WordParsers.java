@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.bridge.ShellWords;
-import dev.recallcheck.internal.model.Show;
-import dev.recallcheck.internal.report.Durations;
+import dev.recallcheck.internal.format.Durations;
+import dev.recallcheck.internal.format.Show;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;

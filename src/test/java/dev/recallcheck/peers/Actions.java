@@ -9,9 +9,9 @@ import dev.recallcheck.adapter.Query;
 import dev.recallcheck.adapter.ToolCall;
 import dev.recallcheck.internal.generate.RelatedIds;
 import dev.recallcheck.internal.generate.Terms;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -74,12 +74,13 @@ final class Actions {
   Arbitrary<ActionChain<Scenario>> chains() {
     ActionChainArbitrary<Scenario> chains =
         ActionChain.startWith(() -> new Scenario(List.of())).withMaxTransformations(LENGTH);
-    for (Kind kind : Stream.of(Kind.values()).filter(terms.profile()::offers).toList()) {
-      boolean staple = kind == Kind.APPEND || kind == Kind.PUT;
+    for (OperationType kind :
+        Stream.of(OperationType.values()).filter(terms.profile()::offers).toList()) {
+      boolean staple = kind == OperationType.APPEND || kind == OperationType.PUT;
       chains = chains.withAction(staple ? 6 : 2, action(calls(kind)));
     }
     boolean chat = terms.contract().memory() == Memory.CONVERSATION;
-    chains = chains.withAction(action(bulk(chat ? Kind.APPEND : Kind.PUT_ALL)));
+    chains = chains.withAction(action(bulk(chat ? OperationType.APPEND : OperationType.PUT_ALL)));
     if (terms.profile().has(Feature.TOOL_CALLS)) {
       chains = chains.withAction(action(toolExchanges()));
     }
@@ -87,7 +88,7 @@ final class Actions {
       chains =
           chains.withAction(
               fault.hitsRequest()
-                  ? action(struck(chat ? Kind.APPEND : Kind.PUT, fault))
+                  ? action(struck(chat ? OperationType.APPEND : OperationType.PUT, fault))
                   : Action.just(sofar -> plus(sofar, n -> new Step.Disrupt(fault, null))));
     }
     return terms.clock() == Terms.ClockMoves.FREE
@@ -107,16 +108,16 @@ final class Actions {
     return new Scenario(steps);
   }
 
-  private Arbitrary<IntFunction<Invoke>> calls(Kind kind) {
+  private Arbitrary<IntFunction<Invoke>> calls(OperationType kind) {
     return operations(kind).map(operation -> n -> new Invoke(n, 0, operation.apply(n)));
   }
 
-  private Arbitrary<IntFunction<Invoke>> bulk(Kind kind) {
+  private Arbitrary<IntFunction<Invoke>> bulk(OperationType kind) {
     return Combinators.combine(calls(kind), Arbitraries.integers().between(1, MOST_COPIES))
         .as((call, count) -> n -> call.apply(n).withCount(count));
   }
 
-  private Arbitrary<IntFunction<Invoke>> struck(Kind kind, Fault fault) {
+  private Arbitrary<IntFunction<Invoke>> struck(OperationType kind, Fault fault) {
     int requests = terms.profile().requests().getOrDefault(kind, 1);
     return Combinators.combine(calls(kind), Arbitraries.integers().between(1, requests))
         .as((call, request) -> n -> call.apply(n).withStrike(new Step.Strike(fault, request)));
@@ -144,7 +145,7 @@ final class Actions {
             });
   }
 
-  private Arbitrary<IntFunction<Operation>> operations(Kind kind) {
+  private Arbitrary<IntFunction<Operation>> operations(OperationType kind) {
     return switch (kind) {
       case HISTORY -> callers.map(caller -> n -> new Operation.ReadHistory(caller, null));
       case LAST ->
@@ -154,7 +155,7 @@ final class Actions {
           Combinators.combine(callers, messages())
               .as((caller, message) -> n -> new Operation.Append(caller, message.apply(n)));
       case REPLACE, REPLACE_IF -> {
-        List<Message> expected = kind == Kind.REPLACE ? null : List.of();
+        List<Message> expected = kind == OperationType.REPLACE ? null : List.of();
         yield Combinators.combine(callers, messages())
             .as((caller, news) -> n -> new Operation.Replace(caller, expected, news.apply(n)));
       }

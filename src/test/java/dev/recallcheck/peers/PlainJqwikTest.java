@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Verdict;
+import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.generate.Terms;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.shrink.Failure;
@@ -21,7 +21,8 @@ class PlainJqwikTest {
   private static final Terms TERMS =
       new Terms(
           Contracts.defaults(Memory.CONVERSATION),
-          new Profile(Set.of(Kind.APPEND, Kind.HISTORY, Kind.CLEAR), Set.of()),
+          new Profile(
+              Set.of(OperationType.APPEND, OperationType.HISTORY, OperationType.CLEAR), Set.of()),
           Set.of(),
           Terms.ClockMoves.IMPOSSIBLE,
           true,
@@ -32,7 +33,7 @@ class PlainJqwikTest {
   private Optional<Failure> failsOnClear(Scenario scenario) {
     runs++;
     return scenario.operations().stream()
-        .filter(operation -> operation.kind() == Kind.CLEAR)
+        .filter(operation -> operation.type() == OperationType.CLEAR)
         .findFirst()
         .map(
             any ->
@@ -45,8 +46,8 @@ class PlainJqwikTest {
         new PlainJqwik(TERMS, this::failsOnClear, 999).check(1, 1).orElseThrow();
 
     assertThat(result.shrunk().scenario().operations())
-        .map(Operation::kind)
-        .containsExactly(Kind.CLEAR);
+        .map(Operation::type)
+        .containsExactly(OperationType.CLEAR);
     assertThat(result.runs()).isEqualTo(runs - 1);
     assertThat(result.capped()).isFalse();
   }

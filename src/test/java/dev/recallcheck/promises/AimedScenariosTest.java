@@ -4,20 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.internal.cli.BuiltIn;
-import dev.recallcheck.internal.engine.Engine;
-import dev.recallcheck.internal.engine.PropertyRuns;
-import dev.recallcheck.internal.engine.Replay;
-import dev.recallcheck.internal.engine.Status;
 import dev.recallcheck.internal.evidence.Promise;
 import dev.recallcheck.internal.evidence.Promises;
+import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.generate.Terms;
-import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.launch.ServerSpec;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.scenario.Fault;
-import dev.recallcheck.internal.server.ServerKind;
-import dev.recallcheck.internal.server.ServerSpec;
+import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.PropertyRuns;
+import dev.recallcheck.internal.search.Replay;
+import dev.recallcheck.internal.search.Status;
 import dev.recallcheck.internal.specimens.Targets;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -81,7 +81,7 @@ class AimedScenariosTest {
     String contract = "{memory: conversation, " + promises + "}";
     assertThat(
             unwitnessed(
-                start(EmbeddedChat.following(rules), ServerSpec.of(ServerKind.NONE), contract)))
+                start(EmbeddedChat.following(rules), ServerSpec.of(ServerType.NONE), contract)))
         .isEmpty();
   }
 
@@ -102,7 +102,7 @@ class AimedScenariosTest {
     String contract = "{memory: long-term, " + promises + "}";
     assertThat(
             unwitnessed(
-                start(EmbeddedRecords.following(rules), ServerSpec.of(ServerKind.NONE), contract)))
+                start(EmbeddedRecords.following(rules), ServerSpec.of(ServerType.NONE), contract)))
         .isEmpty();
   }
 
@@ -117,7 +117,7 @@ class AimedScenariosTest {
     String contract = "{memory: long-term, exactUpTo: 10000}";
     try (Engine engine =
         start(
-            EmbeddedRecords.following("searches=5000"), ServerSpec.of(ServerKind.NONE), contract)) {
+            EmbeddedRecords.following("searches=5000"), ServerSpec.of(ServerType.NONE), contract)) {
       Terms terms = engine.terms(Set.of());
       Promise exact =
           Promises.of(terms).stream().filter(p -> p.name().equals("exactUpTo")).findFirst().get();

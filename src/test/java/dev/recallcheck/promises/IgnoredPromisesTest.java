@@ -7,14 +7,14 @@ import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.controls.SynchronizedMemory;
-import dev.recallcheck.internal.engine.Engine;
-import dev.recallcheck.internal.engine.PropertyRuns;
-import dev.recallcheck.internal.engine.Status;
 import dev.recallcheck.internal.evidence.Promises;
-import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.launch.ServerSpec;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.scenario.Fault;
-import dev.recallcheck.internal.server.ServerKind;
-import dev.recallcheck.internal.server.ServerSpec;
+import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.PropertyRuns;
+import dev.recallcheck.internal.search.Status;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -27,10 +27,10 @@ import redis.clients.jedis.Jedis;
 
 /** For each key of a contract and each feature, a layer that ignores it does not pass. */
 class IgnoredPromisesTest {
-  private static final ServerSpec EMBEDDED = ServerSpec.of(ServerKind.NONE);
-  private static final ServerSpec REDIS = ServerSpec.of(ServerKind.REDIS);
+  private static final ServerSpec EMBEDDED = ServerSpec.of(ServerType.NONE);
+  private static final ServerSpec REDIS = ServerSpec.of(ServerType.REDIS);
   private static final ServerSpec FORGETFUL =
-      new ServerSpec(ServerKind.REDIS, ServerSpec.Launch.AUTO, null, null, false);
+      new ServerSpec(ServerType.REDIS, ServerSpec.Launch.AUTO, null, null, false);
   private static final int MOST_SCENARIOS = 400;
 
   /** Runs the scenarios of a search until one fails. Shrinking it would show nothing more. */

@@ -2,7 +2,7 @@ package dev.recallcheck.promises;
 
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Feature;
-import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.format.Words;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -10,8 +10,8 @@ import dev.recallcheck.adapter.Embedder;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.server.LiveServer;
-import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.launch.LiveServer;
+import dev.recallcheck.internal.launch.ServerType;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,7 @@ class ChromaLongTermMemoryTest {
 
   @BeforeAll
   static void startServer() {
-    server = Fixtures.start(ServerKind.CHROMA);
+    server = Fixtures.start(ServerType.CHROMA);
   }
 
   @AfterAll

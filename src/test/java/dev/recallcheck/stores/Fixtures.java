@@ -1,9 +1,9 @@
 package dev.recallcheck.stores;
 
-import dev.recallcheck.internal.server.LiveServer;
-import dev.recallcheck.internal.server.ServerKind;
-import dev.recallcheck.internal.server.ServerSpec;
-import dev.recallcheck.internal.server.Servers;
+import dev.recallcheck.internal.launch.LiveServer;
+import dev.recallcheck.internal.launch.ServerSpec;
+import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.Servers;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ final class Fixtures {
     return "example" + NAMESPACES.incrementAndGet();
   }
 
-  static LiveServer start(ServerKind kind) {
+  static LiveServer start(ServerType kind) {
     return Servers.start(ServerSpec.of(kind), System.err::println);
   }
 

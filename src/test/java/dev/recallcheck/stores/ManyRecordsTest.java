@@ -8,9 +8,9 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Port;
 import dev.recallcheck.internal.gate.Traffic;
+import dev.recallcheck.internal.launch.LiveServer;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.WordEmbedder;
-import dev.recallcheck.internal.server.LiveServer;
-import dev.recallcheck.internal.server.ServerKind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
@@ -30,7 +30,7 @@ class ManyRecordsTest {
         IntStream.range(0, 33_000)
             .mapToObj(i -> new MemoryRecord("r" + i, "m" + i, Map.of()))
             .toList();
-    try (LiveServer server = Fixtures.start(ServerKind.CHROMA);
+    try (LiveServer server = Fixtures.start(ServerType.CHROMA);
         var writer = open(Fixtures.port(server));
         Port port = Port.open(server, new Deleting(writer, records.subList(0, 20)), () -> 0);
         var reader = open(port.number())) {

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.ToolCall;
-import dev.recallcheck.internal.server.LiveServer;
-import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.launch.LiveServer;
+import dev.recallcheck.internal.launch.ServerType;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -30,7 +30,7 @@ class RedisConversationMemoryTest {
 
   @BeforeAll
   static void startServer() {
-    server = Fixtures.start(ServerKind.REDIS);
+    server = Fixtures.start(ServerType.REDIS);
   }
 
   @AfterAll

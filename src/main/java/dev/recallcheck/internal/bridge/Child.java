@@ -6,14 +6,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.Daemons;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.model.Show;
-import dev.recallcheck.internal.report.Content;
-import dev.recallcheck.internal.report.Documents;
-import dev.recallcheck.internal.report.Json;
-import dev.recallcheck.internal.report.Node;
+import dev.recallcheck.internal.format.Documents;
+import dev.recallcheck.internal.format.FileType;
+import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.format.Node;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.launch.Tethered;
 import dev.recallcheck.internal.run.Debugger;
 import dev.recallcheck.internal.run.Layer;
-import dev.recallcheck.internal.server.Tethered;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -159,7 +159,7 @@ final class Child implements AutoCloseable {
   private void deliver(String line) throws Layer.Broken {
     Node answer;
     try {
-      answer = Documents.jsonLine(line, "", 0, Content.ANSWER);
+      answer = Documents.jsonLine(line, "", 0, FileType.ANSWER);
     } catch (SetupException e) {
       throw printed(
           line,

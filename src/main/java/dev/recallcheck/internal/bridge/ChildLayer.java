@@ -3,17 +3,17 @@ package dev.recallcheck.internal.bridge;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.files.AnswerReader;
+import dev.recallcheck.internal.files.OperationWriter;
+import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.format.Node;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.Show;
-import dev.recallcheck.internal.report.AnswerReader;
-import dev.recallcheck.internal.report.Json;
-import dev.recallcheck.internal.report.Node;
-import dev.recallcheck.internal.report.OperationWriter;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.Relayed;
-import dev.recallcheck.internal.run.Rig;
 import dev.recallcheck.internal.run.RunContext;
+import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Profile;
 import java.time.Duration;
 import java.util.Optional;
@@ -124,7 +124,7 @@ final class ChildLayer implements Layer {
       return read(
           child,
           ask(call),
-          operation.kind().spelling(),
+          operation.type().spelling(),
           result -> AnswerReader.read(operation, result));
     } catch (Broken broken) {
       reported = true;
@@ -184,7 +184,7 @@ final class ChildLayer implements Layer {
     synchronized (this) {
       lastLog = log();
     }
-    Duration limit = abrupt ? bridge.grace() : Rig.HANG_LIMIT;
+    Duration limit = abrupt ? bridge.grace() : Setup.HANG_LIMIT;
     boolean usable = child.settles(limit) && (!greeting.closes() || closes(limit));
     boolean unreported = child.lapse() != null && !reported && !abrupt;
     if (usable || unreported) {

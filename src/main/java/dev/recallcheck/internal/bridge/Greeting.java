@@ -2,12 +2,12 @@ package dev.recallcheck.internal.bridge;
 
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.format.Node;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
-import dev.recallcheck.internal.model.Show;
-import dev.recallcheck.internal.model.Words;
-import dev.recallcheck.internal.report.Node;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Profile;
 import java.util.EnumSet;
 import java.util.List;
@@ -34,7 +34,7 @@ record Greeting(Profile profile, boolean closes, boolean shared, @Nullable Boole
   /** Throws {@link SetupException} if the result has the wrong shape. */
   static Greeting read(Node result) {
     Node ops = result.required("ops");
-    Set<Kind> kinds = EnumSet.noneOf(Kind.class);
+    Set<OperationType> kinds = EnumSet.noneOf(OperationType.class);
     ops.list().stream()
         .filter(op -> !is(op, CLOSE) && !is(op, "open"))
         .forEach(op -> kinds.add(kind(op)));
@@ -49,7 +49,7 @@ record Greeting(Profile profile, boolean closes, boolean shared, @Nullable Boole
       if (!is(word, LAST)) {
         features.add(feature(word));
       } else if (memory == Memory.CONVERSATION) {
-        kinds.add(Kind.LAST);
+        kinds.add(OperationType.LAST);
       }
     }
     return new Greeting(
@@ -66,10 +66,10 @@ record Greeting(Profile profile, boolean closes, boolean shared, @Nullable Boole
     return Words.fold(node.text()).equals(word);
   }
 
-  private static Kind kind(Node op) {
-    List<String> names = Stream.of(Kind.values()).map(Kind::spelling).toList();
+  private static OperationType kind(Node op) {
+    List<String> names = Stream.of(OperationType.values()).map(OperationType::spelling).toList();
     // It will be sent the usual spelling, so another one would fail later and less clearly.
-    return Kind.named(op.text())
+    return OperationType.named(op.text())
         .filter(kind -> kind.spelling().equals(op.text()))
         .orElseThrow(() -> unknown(op, "op", names));
   }
@@ -90,14 +90,14 @@ record Greeting(Profile profile, boolean closes, boolean shared, @Nullable Boole
             + Words.suggestion(word.text(), names));
   }
 
-  private static Memory memory(Set<Kind> kinds, Node ops) {
-    if (kinds.stream().map(Kind::memory).distinct().count() > 1) {
+  private static Memory memory(Set<OperationType> kinds, Node ops) {
+    if (kinds.stream().map(OperationType::memory).distinct().count() > 1) {
       throw ops.error("ops mixes conversation and long-term operations; check each kind apart");
     }
-    if (kinds.containsAll(Set.of(Kind.APPEND, Kind.HISTORY))) {
+    if (kinds.containsAll(Set.of(OperationType.APPEND, OperationType.HISTORY))) {
       return Memory.CONVERSATION;
     }
-    if (kinds.containsAll(Set.of(Kind.PUT, Kind.SEARCH))) {
+    if (kinds.containsAll(Set.of(OperationType.PUT, OperationType.SEARCH))) {
       return Memory.LONG_TERM;
     }
     throw ops.error("ops must have append and history, or put and search");

@@ -2,7 +2,7 @@ package dev.recallcheck.internal.bridge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.recallcheck.internal.report.Content;
+import dev.recallcheck.internal.format.FileType;
 import dev.recallcheck.internal.run.Layer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Splits a child's standard output into lines, without letting one grow for ever. */
 final class Lines {
-  private static final int LONGEST = Content.ANSWER.bytes();
+  private static final int LONGEST = FileType.ANSWER.bytes();
 
   private final InputStream stream;
   private final byte[] buffer = new byte[8192];

@@ -2,7 +2,7 @@ package dev.recallcheck.internal.bridge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.recallcheck.internal.server.Logs;
+import dev.recallcheck.internal.launch.Logs;
 
 /** The end of a child's standard error, and whether it is flooding. */
 final class Log {

@@ -27,7 +27,7 @@ public final class Checker {
     }
     return new Strays(contract, illegal.calls())
         .calls()
-        .map(read -> new Evidence(contract, illegal, read, false))
+        .map(read -> new WrongAnswer(contract, illegal, read, false))
         .filter(read -> read.leak().filter(l -> naming.evidence().inScope(l.writer())).isPresent())
         .findFirst()
         .flatMap(read -> read.leaked("only what the reader may read"))

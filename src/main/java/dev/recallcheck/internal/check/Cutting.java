@@ -55,7 +55,7 @@ final class Cutting {
   private List<Call> soleWriters() {
     Map<String, Integer> writes = new HashMap<>();
     needed.forEach(call -> call.answer().texts().forEach(text -> writes.put(text, 0)));
-    List<Call> writers = calls.stream().filter(call -> call.kind().writes()).toList();
+    List<Call> writers = calls.stream().filter(call -> call.type().writes()).toList();
     for (Call writer : writers) {
       writer.operation().texts().forEach(text -> writes.computeIfPresent(text, (t, n) -> n + 1));
     }
@@ -73,7 +73,7 @@ final class Cutting {
   private void keep(List<Call> candidates, UnaryOperator<Call> weaken) {
     List<Call> likeliestFirst = new ArrayList<>(candidates);
     likeliestFirst.sort(
-        Comparator.<Call, Boolean>comparing(call -> call.kind().writes())
+        Comparator.<Call, Boolean>comparing(call -> call.type().writes())
             .thenComparingLong(call -> call.end().order())
             .reversed());
     int open = likeliestFirst.size();

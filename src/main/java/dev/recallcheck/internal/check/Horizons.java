@@ -60,7 +60,7 @@ final class Horizons {
       if (call.start().clock() - touched > Lifetime.longest(expiry)) {
         clocks.put(call.start().order(), call.start().clock());
       }
-      if (call.kind().writes() || expiry.refreshOn().contains(Contract.Access.READ)) {
+      if (call.type().writes() || expiry.refreshOn().contains(Contract.Access.READ)) {
         touched = Math.max(touched, call.end().clock());
       }
     }
@@ -74,7 +74,7 @@ final class Horizons {
   }
 
   Horizon of(Call read) {
-    if (contract.visibility().of(read.kind()) == Consistency.LINEARIZABLE) {
+    if (contract.visibility().of(read.type()) == Consistency.LINEARIZABLE) {
       return new Horizon(read.start().order(), read.start().clock());
     }
     Duration deadline = contract.visibility().deadline();

@@ -2,10 +2,10 @@ package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Moment;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
@@ -110,8 +110,8 @@ final class Judge {
 
   private boolean isStrict(History part) {
     return contract.visibility().reads().isEmpty()
-        && contract.atomic().contains(Kind.APPEND)
-        && contract.atomic().contains(Kind.REPLACE)
+        && contract.atomic().contains(OperationType.APPEND)
+        && contract.atomic().contains(OperationType.REPLACE)
         && (part.outages().isEmpty() || contract.durability() == Contract.Durability.KILL);
   }
 

@@ -3,8 +3,8 @@ package dev.recallcheck.internal.check;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Contract.Access;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Lifetime;
+import dev.recallcheck.internal.model.OperationType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -83,8 +83,8 @@ final class Lives {
       if (clock - touchedFrom > longest) {
         return false;
       }
-      written |= call.kind().writes();
-      if (call.kind().writes() || expiry.refreshOn().contains(Access.READ)) {
+      written |= call.type().writes();
+      if (call.type().writes() || expiry.refreshOn().contains(Access.READ)) {
         touchedUntil = Math.max(touchedUntil, call.end().clock());
         touchers.add(call);
       }
@@ -103,11 +103,12 @@ final class Lives {
   }
 
   private static boolean surelyRefreshes(Contract.Expiry expiry, Call call) {
-    Kind kind = call.kind();
+    OperationType kind = call.type();
     boolean stores =
-        kind == Kind.REPLACE || (kind == Kind.APPEND && !call.operation().messages().isEmpty());
+        kind == OperationType.REPLACE
+            || (kind == OperationType.APPEND && !call.operation().messages().isEmpty());
     return call.ok()
-        && (stores || kind == Kind.HISTORY)
+        && (stores || kind == OperationType.HISTORY)
         && expiry.refreshOn().contains(stores ? Access.WRITE : Access.READ);
   }
 }

@@ -5,8 +5,7 @@ import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.ConversationModel;
-import dev.recallcheck.internal.model.Kind;
-import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Token;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,17 +23,17 @@ import java.util.stream.IntStream;
  * Names a wrong answer about a conversation, by comparing it with the answers that were allowed.
  */
 final class MessageNaming {
-  private final Evidence evidence;
+  private final WrongAnswer evidence;
   private final Call witness;
   private final List<String> seen;
   private final List<Content> states;
   private final List<List<String>> allowed;
   private final String allowedText;
 
-  MessageNaming(Evidence evidence, Judgement judgement, ConversationModel model) {
+  MessageNaming(WrongAnswer evidence, Judgement judgement, ConversationModel model) {
     this.evidence = evidence;
     this.witness = evidence.witness();
-    this.seen = Evidence.tokens(witness.answer().texts());
+    this.seen = WrongAnswer.tokens(witness.answer().texts());
     List<Content> met =
         judgement.conflicts(witness).values().stream().flatMap(Set::stream).toList();
     // Where this answer fits, another call's does not: two pops cannot take one message.
@@ -45,8 +44,8 @@ final class MessageNaming {
     this.states = others.isEmpty() ? met : others;
     List<Answer> answers =
         states.stream().flatMap(held -> model.answers(witness.operation(), held).stream()).toList();
-    this.allowed = answers.stream().map(answer -> Evidence.tokens(answer.texts())).toList();
-    this.allowedText = Evidence.either(answers.stream().map(a -> Show.answer(witness.kind(), a)));
+    this.allowed = answers.stream().map(answer -> WrongAnswer.tokens(answer.texts())).toList();
+    this.allowedText = WrongAnswer.either(answers.stream().map(a -> witness.type().show(a)));
   }
 
   Violation name() {
@@ -77,13 +76,13 @@ final class MessageNaming {
     return evidence
         .writes()
         .filter(call -> evidence.inScope(call) && !call.equals(witness))
-        .filter(call -> removes(call, Evidence.tokens(call.answer().texts()).contains(token)))
+        .filter(call -> removes(call, WrongAnswer.tokens(call.answer().texts()).contains(token)))
         .anyMatch(call -> writers.stream().anyMatch(w -> !w.equals(call) && !call.before(w)));
   }
 
   /** Whether the call removes a message that was there, given whether it returned that one. */
   static boolean removes(Call call, boolean returned) {
-    return switch (call.kind()) {
+    return switch (call.type()) {
       case CLEAR, REPLACE -> true;
       case REPLACE_IF -> call.answer().equals(new Answer.Flag(true));
       case POP -> returned;
@@ -113,7 +112,7 @@ final class MessageNaming {
 
   /** The right messages with wrong fields, or with a content that nobody wrote in their place. */
   private Optional<Violation> corruption() {
-    if (witness.kind() == Kind.REPLACE_IF) {
+    if (witness.type() == OperationType.REPLACE_IF) {
       return Optional.empty();
     }
     for (List<String> answer : allowed) {
@@ -154,7 +153,7 @@ final class MessageNaming {
     evidence
         .writes()
         .filter(call -> call.ok() && evidence.inScope(call))
-        .forEach(call -> acknowledged.addAll(Evidence.tokens(call.operation().texts())));
+        .forEach(call -> acknowledged.addAll(WrongAnswer.tokens(call.operation().texts())));
     String lost =
         missing.stream()
             .flatMap(Set::stream)
@@ -162,7 +161,7 @@ final class MessageNaming {
                 Comparator.<String, Boolean>comparing(acknowledged::contains)
                     .thenComparing(token -> missing.stream().allMatch(m -> m.contains(token))))
             .orElseThrow();
-    String what = Evidence.missing(acknowledged.contains(lost));
+    String what = WrongAnswer.missing(acknowledged.contains(lost));
     return evidence
         .wrongPart(lost, allowedText)
         .or(() -> Optional.of(evidence.about(lost, Anomaly.LOST_WRITE, what, allowedText)));
@@ -173,7 +172,7 @@ final class MessageNaming {
         evidence
             .writes()
             .filter(call -> evidence.inScope(call) && (!call.ok() || call.overlaps(witness)))
-            .map(call -> Evidence.tokens(call.operation().texts()))
+            .map(call -> WrongAnswer.tokens(call.operation().texts()))
             .anyMatch(batch -> !seen.containsAll(batch) && !Collections.disjoint(batch, seen));
     return torn ? Optional.of(evidence.torn(allowedText)) : Optional.empty();
   }

@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.ConversationModel;
@@ -8,7 +9,6 @@ import dev.recallcheck.internal.model.LongTermModel;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Outcome;
-import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.scenario.History;
 import java.util.List;
 
@@ -17,18 +17,18 @@ final class Naming {
   private final Breach breach;
   private final Contract contract;
   private final Call witness;
-  private final Evidence evidence;
+  private final WrongAnswer evidence;
 
   Naming(Breach breach) {
     this.breach = breach;
     this.contract = breach.judge().contract();
     this.witness = breach.witness();
     boolean outdated =
-        witness.ok() && !witness.kind().writes() && breach.excusedBy(Leniency.stale(witness));
-    this.evidence = new Evidence(contract, breach.judge().whole(), witness, outdated);
+        witness.ok() && !witness.type().writes() && breach.excusedBy(Leniency.stale(witness));
+    this.evidence = new WrongAnswer(contract, breach.judge().whole(), witness, outdated);
   }
 
-  Evidence evidence() {
+  WrongAnswer evidence() {
     return evidence;
   }
 
@@ -71,7 +71,7 @@ final class Naming {
   }
 
   private Violation failure() {
-    String name = witness.kind().spelling();
+    String name = witness.type().spelling();
     if (witness.outcome() instanceof Outcome.Threw threw) {
       String summary = name + " threw " + Show.visible(threw.message());
       return new Violation(Anomaly.ERROR, summary, witness, "", false);

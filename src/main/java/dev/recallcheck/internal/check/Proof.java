@@ -27,7 +27,7 @@ public record Proof(Verdict.Violation violation, List<Integer> calls) {
         .findFirst()
         .map(
             read -> {
-              Evidence evidence = new Evidence(contract, history, read, false);
+              WrongAnswer evidence = new WrongAnswer(contract, history, read, false);
               List<Call> needed = new ArrayList<>(List.of(read));
               evidence.leak().ifPresent(leak -> needed.add(leak.writer()));
               String text = strays.textIn(read).orElseThrow();

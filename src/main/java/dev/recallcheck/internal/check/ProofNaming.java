@@ -4,8 +4,8 @@ import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Values;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** Names a wrong answer about a conversation by the calls that prove it wrong. */
 final class ProofNaming {
-  private final Evidence evidence;
+  private final WrongAnswer evidence;
   private final Call witness;
   private final List<Call> others;
   private final List<String> seen;
@@ -30,7 +30,7 @@ final class ProofNaming {
   /** By content, with a call as often as it wrote that. */
   private final Map<String, List<Call>> writers = new HashMap<>();
 
-  ProofNaming(Evidence evidence, List<Call> proof) {
+  ProofNaming(WrongAnswer evidence, List<Call> proof) {
     this.evidence = evidence;
     this.witness = evidence.witness();
     this.others = proof.stream().filter(call -> !call.equals(witness)).toList();
@@ -45,7 +45,7 @@ final class ProofNaming {
   }
 
   Violation name() {
-    if (witness.kind() == Kind.REPLACE_IF) {
+    if (witness.type() == OperationType.REPLACE_IF) {
       return evidence.inconsistent("");
     }
     return evidence
@@ -148,7 +148,7 @@ final class ProofNaming {
   /** A read may begin inside a write, if it is full, and a pop may have taken the end of one. */
   private Optional<Violation> torn() {
     boolean torn =
-        writes.stream().noneMatch(call -> call.kind() == Kind.POP)
+        writes.stream().noneMatch(call -> call.type() == OperationType.POP)
             && batches().map(call -> call.operation().texts()).anyMatch(this::showsInPart);
     return torn ? Optional.of(evidence.torn("")) : Optional.empty();
   }
@@ -161,14 +161,14 @@ final class ProofNaming {
   /** Whether the witness returned as many messages as it may, so that older ones do not show. */
   private boolean isFull() {
     Integer last = witness.operation() instanceof Operation.ReadHistory read ? read.last() : null;
-    return witness.kind() == Kind.POP
+    return witness.type() == OperationType.POP
         || Objects.equals(last, seen.size())
         || Objects.equals(evidence.contract().window(), seen.size());
   }
 
   private Optional<Violation> missing() {
     for (Call call : others) {
-      boolean read = !call.kind().writes();
+      boolean read = !call.type().writes();
       List<String> texts = new ArrayList<>(read ? call.answer().texts() : call.operation().texts());
       Collections.reverse(texts);
       Optional<String> lost =

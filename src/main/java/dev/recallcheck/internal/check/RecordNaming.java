@@ -3,14 +3,14 @@ package dev.recallcheck.internal.check;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Catalog;
 import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.LongTermModel;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Place;
-import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.model.Token;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,7 +26,7 @@ import java.util.Set;
  * Names a wrong answer about long-term records, from the records that it cannot be explained on.
  */
 final class RecordNaming {
-  private final Evidence evidence;
+  private final WrongAnswer evidence;
   private final Judgement judgement;
   private final Call witness;
   private final Catalog catalog;
@@ -34,7 +34,7 @@ final class RecordNaming {
   private final Map<Place, Set<Content>> conflicts;
   private final Map<Place, MemoryRecord> returned = new HashMap<>();
 
-  RecordNaming(Evidence evidence, Judgement judgement, LongTermModel model) {
+  RecordNaming(WrongAnswer evidence, Judgement judgement, LongTermModel model) {
     this.judgement = judgement;
     this.evidence = evidence;
     this.witness = evidence.witness();
@@ -49,7 +49,7 @@ final class RecordNaming {
   Violation name() {
     return evidence
         .leaked("only what the reader owns or was shared")
-        .orElseGet(() -> witness.kind().writes() ? wrongWrite() : wrongRead());
+        .orElseGet(() -> witness.type().writes() ? wrongWrite() : wrongRead());
   }
 
   private Violation wrongRead() {
@@ -73,7 +73,7 @@ final class RecordNaming {
   }
 
   private Violation wrongWrite() {
-    String summary = witness.kind().spelling() + " answered other ids than those of its records";
+    String summary = witness.type().spelling() + " answered other ids than those of its records";
     return judgement
         .objection(witness)
         .map(allowed -> evidence.violation(Anomaly.CORRUPTION, summary, allowed))
@@ -81,14 +81,14 @@ final class RecordNaming {
   }
 
   private Violation overwrite() {
-    String summary = witness.kind().spelling() + " succeeded on an id that a live record has";
+    String summary = witness.type().spelling() + " succeeded on an id that a live record has";
     return evidence.contract().records().ids() == Contract.Ids.STORE
         ? evidence.violation(Anomaly.LOST_WRITE, summary, "a new id")
         : evidence.violation(Anomaly.INCONSISTENT, summary, "a rejection");
   }
 
   private Violation objection(String allowed) {
-    return switch (witness.kind()) {
+    return switch (witness.type()) {
       case SEARCH ->
           evidence.violation(Anomaly.WRONG_SEARCH, "search ranks or selects wrongly", allowed);
       case GET -> evidence.violation(Anomaly.CORRUPTION, allowed, "");
@@ -97,7 +97,7 @@ final class RecordNaming {
   }
 
   private Optional<Violation> duplicate() {
-    List<String> seen = Evidence.tokens(witness.answer().texts());
+    List<String> seen = WrongAnswer.tokens(witness.answer().texts());
     Set<String> once = new HashSet<>();
     return seen.stream()
         .filter(token -> !once.add(token))
@@ -117,7 +117,7 @@ final class RecordNaming {
 
   private Violation name(Place place, Set<Content> possible) {
     String id = id(place);
-    String allowed = Evidence.either(possible.stream().map(held -> show(id, held)));
+    String allowed = WrongAnswer.either(possible.stream().map(held -> show(id, held)));
     MemoryRecord record = returned.get(place);
     if (record == null) {
       if (possible.contains(Content.EMPTY)) {
@@ -130,8 +130,8 @@ final class RecordNaming {
     }
     List<Call> writes = evidence.writes().filter(call -> changes(call, place)).toList();
     boolean written =
-        Evidence.tokens(List.copyOf(catalog.texts(place))).contains(Token.of(record.text()));
-    boolean deleted = writes.stream().anyMatch(call -> isDelete(call.kind()));
+        WrongAnswer.tokens(List.copyOf(catalog.texts(place))).contains(Token.of(record.text()));
+    boolean deleted = writes.stream().anyMatch(call -> isDelete(call.type()));
     if (written && deleted && possible.stream().allMatch(Content::isEmpty)) {
       return evidence.violation(
           Anomaly.RESURRECTION, id + " was deleted, and is readable again", allowed);
@@ -167,18 +167,18 @@ final class RecordNaming {
 
   private boolean changes(Call call, Place place) {
     return evidence.contract().scope(call.operation().caller()).equals(place.scope())
-        && (call.kind() == Kind.DELETE_ALL
+        && (call.type() == OperationType.DELETE_ALL
             || call.operation().ids().contains(place.id())
             || catalog.written(call).contains(place));
   }
 
-  private static boolean isDelete(Kind kind) {
-    return kind == Kind.DELETE || kind == Kind.DELETE_ALL;
+  private static boolean isDelete(OperationType kind) {
+    return kind == OperationType.DELETE || kind == OperationType.DELETE_ALL;
   }
 
   private Violation missing(Place place, Set<Content> possible, String allowed) {
     String omits = "search leaves out " + id(place) + ", which other reads find";
-    List<MemoryRecord> later = witness.kind() == Kind.SEARCH ? readLater() : List.of();
+    List<MemoryRecord> later = witness.type() == OperationType.SEARCH ? readLater() : List.of();
     if (later.stream().anyMatch(r -> possible.stream().anyMatch(held -> model.holds(held, r)))) {
       return evidence.violation(Anomaly.WRONG_SEARCH, omits, "an answer with " + allowed);
     }
@@ -190,7 +190,7 @@ final class RecordNaming {
     boolean acknowledged =
         evidence.writes().anyMatch(put -> put.ok() && catalog.written(put).contains(place));
     return evidence.violation(
-        Anomaly.LOST_WRITE, id(place) + " " + Evidence.missing(acknowledged), allowed);
+        Anomaly.LOST_WRITE, id(place) + " " + WrongAnswer.missing(acknowledged), allowed);
   }
 
   private static boolean hasText(Content held, String text) {

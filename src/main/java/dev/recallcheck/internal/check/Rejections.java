@@ -1,12 +1,13 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Unusual;
 import java.util.Collections;
@@ -28,7 +29,7 @@ final class Rejections {
       return Optional.empty();
     }
     boolean repeat =
-        call.kind() == Kind.PUT_ALL
+        call.type() == OperationType.PUT_ALL
             && contract.records().repeatedId() == Contract.RepeatedId.REJECT
             && calls.stream().anyMatch(put -> mayHaveTakenId(contract, put, call));
     return repeat || model.refusal(call).isPresent()
@@ -44,7 +45,7 @@ final class Rejections {
     if (Unusual.in(call.operation()).isEmpty()) {
       return "plain input";
     }
-    return call.kind().writes() ? "ids that a write had accepted" : "to read what it had accepted";
+    return call.type().writes() ? "ids that a write had accepted" : "to read what it had accepted";
   }
 
   /**
@@ -56,7 +57,7 @@ final class Rejections {
     if (!unusual.equals(Set.of(Unusual.ID))) {
       return !unusual.isEmpty();
     }
-    boolean adds = call.kind() == Kind.APPEND || !call.operation().records().isEmpty();
+    boolean adds = call.type() == OperationType.APPEND || !call.operation().records().isEmpty();
     return adds || calls.stream().noneMatch(write -> accepted(contract, write, call));
   }
 
@@ -82,7 +83,7 @@ final class Rejections {
     Caller caller = later.operation().caller();
     return write.ok()
         && write.before(later)
-        && write.kind() != Kind.UPDATE
+        && write.type() != OperationType.UPDATE
         && !write.answer().equals(new Answer.Flag(false))
         && !operation.texts().isEmpty()
         && contract.scope(writer).equals(contract.scope(caller))
@@ -92,6 +93,6 @@ final class Rejections {
   }
 
   private static boolean isSameOrPlain(@Nullable String id, @Nullable String accepted) {
-    return id == null || id.equals(accepted) || Unusual.isPlainName(id);
+    return id == null || id.equals(accepted) || Show.isPlainName(id);
   }
 }

@@ -2,8 +2,8 @@ package dev.recallcheck.internal.check;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.OperationType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -43,7 +43,7 @@ final class Scopes {
     List<Call> scope = List.of();
     for (Call call : calls) {
       Caller caller = call.operation().caller();
-      if (memory == Memory.LONG_TERM && call.kind() == Kind.SHARE) {
+      if (memory == Memory.LONG_TERM && call.type() == OperationType.SHARE) {
         return List.of(calls);
       }
       @SuppressWarnings("ReferenceEquality") // It only saves a look-up.

@@ -28,7 +28,7 @@ final class Strays {
     this.contract = contract;
     this.calls = calls;
     for (Call call : calls) {
-      if (call.kind().writes()) {
+      if (call.type().writes()) {
         Caller scope = contract.scope(call.operation().caller());
         written.computeIfAbsent(scope, key -> new HashSet<>()).addAll(call.operation().texts());
         for (String reader : call.operation().readers()) {

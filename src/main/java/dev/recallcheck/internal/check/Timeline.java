@@ -8,10 +8,10 @@ import dev.recallcheck.internal.model.Claim;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Contract.Consistency;
 import dev.recallcheck.internal.model.Effect;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Moment;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.scenario.Fault;
@@ -114,7 +114,7 @@ final class Timeline {
       addRejected(call);
       return;
     }
-    if (!call.ok() && !call.kind().writes() && !lifetime.readsRefresh()) {
+    if (!call.ok() && !call.type().writes() && !lifetime.readsRefresh()) {
       return;
     }
     Claim claim = model.claim(call);
@@ -122,7 +122,7 @@ final class Timeline {
     if (call.ok()) {
       claims.put(call, claim);
     }
-    if (!call.ok() || call.kind().writes()) {
+    if (!call.ok() || call.type().writes()) {
       addChanges(call, claim.effects(), call.ok() ? Role.CERTAIN : Role.OPTIONAL);
     } else {
       addRead(call, claim.effects());
@@ -130,8 +130,10 @@ final class Timeline {
   }
 
   private void addRejected(Call call) {
-    boolean batch = call.operation().texts().size() > 1 || call.kind() == Kind.REPLACE;
-    if (batch && call.kind() != Kind.REPLACE_IF && !contract.atomic().contains(call.kind())) {
+    boolean batch = call.operation().texts().size() > 1 || call.type() == OperationType.REPLACE;
+    if (batch
+        && call.type() != OperationType.REPLACE_IF
+        && !contract.atomic().contains(call.type())) {
       // The items before the refused one are already written.
       addChanges(call, model.claim(call).effects(), Role.OPTIONAL);
     } else if (!Rejections.mayRefuseInput(contract, call, calls)) {
@@ -140,7 +142,7 @@ final class Timeline {
   }
 
   private List<List<Effect>> instants(Call call, List<Effect> effects) {
-    return contract.atomic().contains(call.kind()) && !effects.isEmpty()
+    return contract.atomic().contains(call.type()) && !effects.isEmpty()
         ? List.of(effects)
         : effects.stream().map(List::of).toList();
   }
@@ -167,14 +169,14 @@ final class Timeline {
   /** A call whose answer says that it changed nothing leaves its client nothing to read back. */
   private static boolean wrote(Call call) {
     return call.ok()
-        && call.kind().writes()
+        && call.type().writes()
         && !call.answer().equals(new Answer.Flag(false))
         && !call.answer().equals(new Answer.Messages(List.of()));
   }
 
   private void addRead(Call call, List<Effect> effects) {
     boolean fresh =
-        contract.visibility().of(call.kind()) == Consistency.LINEARIZABLE
+        contract.visibility().of(call.type()) == Consistency.LINEARIZABLE
             && !call.equals(leniency.staleRead());
     if (fresh && lifetime.readsRefresh()) {
       addChanges(call, effects, Role.CERTAIN);
@@ -197,7 +199,7 @@ final class Timeline {
   private Entry observation(Call call, List<Effect> effects, Horizon horizon) {
     boolean anyState = call.equals(leniency.staleRead());
     List<Entry> own = List.of();
-    if (contract.visibility().of(call.kind()) == Consistency.READ_YOUR_WRITES && !anyState) {
+    if (contract.visibility().of(call.type()) == Consistency.READ_YOUR_WRITES && !anyState) {
       own = effects.stream().flatMap(e -> lastOwnWrites(call, e.place()).stream()).toList();
     }
     long start = anyState ? Long.MIN_VALUE : horizon.order();

@@ -5,8 +5,8 @@ import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.ConversationModel;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Values;
 import java.util.Arrays;
 import java.util.List;
@@ -131,14 +131,14 @@ final class Track {
   }
 
   private static byte typeOf(Call call) {
-    Kind kind = call.kind();
-    if (kind == Kind.REPLACE_IF) {
+    OperationType kind = call.type();
+    if (kind == OperationType.REPLACE_IF) {
       return call.answer() instanceof Answer.Flag flag && !flag.value() ? MISS : SWAP;
     }
-    if (kind == Kind.REPLACE || kind == Kind.CLEAR) {
+    if (kind == OperationType.REPLACE || kind == OperationType.CLEAR) {
       return REPLACE;
     }
-    return kind == Kind.APPEND ? APPEND : kind == Kind.POP ? POP : READ;
+    return kind == OperationType.APPEND ? APPEND : kind == OperationType.POP ? POP : READ;
   }
 
   private static List<Message> expected(Call call) {

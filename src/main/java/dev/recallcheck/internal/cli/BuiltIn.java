@@ -2,13 +2,13 @@ package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.engine.Engine;
-import dev.recallcheck.internal.model.Show;
-import dev.recallcheck.internal.model.Words;
-import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Subject;
-import dev.recallcheck.internal.server.ServerSpec;
+import dev.recallcheck.internal.search.Engine;
 import dev.recallcheck.internal.specimens.Target;
 import dev.recallcheck.internal.specimens.Targets;
 import java.util.List;

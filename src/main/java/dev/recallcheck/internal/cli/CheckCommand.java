@@ -2,16 +2,16 @@ package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.engine.Demands;
-import dev.recallcheck.internal.engine.Engine;
-import dev.recallcheck.internal.engine.Hints;
-import dev.recallcheck.internal.engine.Settings;
-import dev.recallcheck.internal.engine.Shard;
-import dev.recallcheck.internal.engine.Summary;
+import dev.recallcheck.internal.launch.ServerSpec;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Subject;
-import dev.recallcheck.internal.server.ServerKind;
-import dev.recallcheck.internal.server.ServerSpec;
+import dev.recallcheck.internal.search.Demands;
+import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Hints;
+import dev.recallcheck.internal.search.Settings;
+import dev.recallcheck.internal.search.Shard;
+import dev.recallcheck.internal.search.Summary;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -111,7 +111,7 @@ final class CheckCommand implements Callable<Integer> {
   public Integer call() {
     prepareOutputs();
     Chosen layer = layer();
-    ServerKind serverKind =
+    ServerType serverKind =
         given
             .serverOf(layer)
             .orElseThrow(

@@ -1,10 +1,10 @@
 package dev.recallcheck.internal.cli;
 
+import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.Subject;
-import dev.recallcheck.internal.server.ServerKind;
 import dev.recallcheck.internal.specimens.Target;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ record Chosen(
     String name,
     Layer.Opener layer,
     Layer.Opener oldVersion,
-    @Nullable ServerKind server,
+    @Nullable ServerType server,
     @Nullable Contract contract,
     String replayFlags) {
   static Chosen target(Target target) {

@@ -1,8 +1,8 @@
 package dev.recallcheck.internal.cli;
 
-import dev.recallcheck.internal.engine.Summary;
-import dev.recallcheck.internal.engine.Watcher;
-import dev.recallcheck.internal.report.Json;
+import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.search.Summary;
+import dev.recallcheck.internal.search.Watcher;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;

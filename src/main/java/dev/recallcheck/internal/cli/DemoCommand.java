@@ -1,10 +1,10 @@
 package dev.recallcheck.internal.cli;
 
-import dev.recallcheck.internal.engine.Engine;
-import dev.recallcheck.internal.engine.Settings;
-import dev.recallcheck.internal.engine.Status;
-import dev.recallcheck.internal.engine.Summary;
 import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Settings;
+import dev.recallcheck.internal.search.Status;
+import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.specimens.Target;
 import java.io.IOException;
 import java.nio.file.Files;

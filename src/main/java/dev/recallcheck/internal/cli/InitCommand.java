@@ -1,12 +1,12 @@
 package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.init.Installation;
 import dev.recallcheck.internal.init.Language;
 import dev.recallcheck.internal.init.Starter;
 import dev.recallcheck.internal.model.Memory;
-import dev.recallcheck.internal.model.Show;
-import dev.recallcheck.internal.model.Words;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

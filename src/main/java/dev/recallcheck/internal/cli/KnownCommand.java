@@ -2,7 +2,7 @@ package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
 import java.io.IOException;

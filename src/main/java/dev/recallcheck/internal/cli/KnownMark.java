@@ -1,12 +1,12 @@
 package dev.recallcheck.internal.cli;
 
-import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.format.Documents;
+import dev.recallcheck.internal.format.FileType;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.WholeFile;
 import dev.recallcheck.internal.page.FindingPage;
-import dev.recallcheck.internal.report.Content;
-import dev.recallcheck.internal.report.Documents;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
-import dev.recallcheck.internal.report.WholeFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ final class KnownMark {
 
   private static void edit(Path file, UnaryOperator<String> change) throws IOException {
     if (Files.isRegularFile(file)) {
-      WholeFile.write(file, change.apply(Documents.read(file, Content.REPORT)));
+      WholeFile.write(file, change.apply(Documents.read(file, FileType.REPORT)));
     }
   }
 

@@ -3,10 +3,10 @@ package dev.recallcheck.internal.cli;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.bridge.Bridge;
 import dev.recallcheck.internal.bridge.ChildCommand;
+import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.run.Layer;
-import dev.recallcheck.internal.server.ServerKind;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ final class LayerOptions {
       names = "--server",
       paramLabel = "redis|chroma|http|none",
       description = "With --exec: what the layer keeps its data in. A report names its own.")
-  @Nullable ServerKind kind;
+  @Nullable ServerType kind;
 
   @Option(
       names = "--model",
@@ -45,8 +45,8 @@ final class LayerOptions {
   }
 
   /** Empty if neither the layer nor {@code --server} names one. */
-  Optional<ServerKind> serverOf(Chosen layer) {
-    ServerKind own = layer.server();
+  Optional<ServerType> serverOf(Chosen layer) {
+    ServerType own = layer.server();
     if (own != null && kind != null && own != kind) {
       throw new SetupException(layer.name() + " runs on " + own + ", not on " + kind);
     }

@@ -2,11 +2,11 @@ package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.engine.Merge;
-import dev.recallcheck.internal.model.Show;
-import dev.recallcheck.internal.report.Content;
-import dev.recallcheck.internal.report.Documents;
-import dev.recallcheck.internal.report.Node;
+import dev.recallcheck.internal.format.Documents;
+import dev.recallcheck.internal.format.FileType;
+import dev.recallcheck.internal.format.Node;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.search.Merge;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
@@ -76,10 +76,10 @@ final class MergeCommand implements Callable<Integer> {
 
   /** The results in a JSON file, however a tool has laid it out, or else in a job's log. */
   private static Stream<Node> read(Path file) {
-    String text = Documents.read(file, Content.RESULT);
+    String text = Documents.read(file, FileType.RESULT);
     List<Node> results;
     try {
-      results = Documents.items(text, file.toString(), Content.RESULT);
+      results = Documents.items(text, file.toString(), FileType.RESULT);
     } catch (SetupException notJson) {
       results = inLog(text, file);
       if (results.isEmpty() && text.stripLeading().startsWith("{")) {
@@ -95,7 +95,7 @@ final class MergeCommand implements Callable<Integer> {
     for (int number = 1; lines.hasNext(); number++) {
       Matcher line = LOGGED.matcher(lines.next());
       if (line.matches()) {
-        results.add(Documents.jsonLine(line.group(1), file.toString(), number, Content.RESULT));
+        results.add(Documents.jsonLine(line.group(1), file.toString(), number, FileType.RESULT));
       }
     }
     return results;

@@ -1,6 +1,6 @@
 package dev.recallcheck.internal.cli;
 
-import dev.recallcheck.internal.engine.Outputs;
+import dev.recallcheck.internal.search.Outputs;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

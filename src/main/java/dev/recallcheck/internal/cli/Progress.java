@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.cli;
 
-import dev.recallcheck.internal.engine.Summary;
-import dev.recallcheck.internal.engine.Watcher;
+import dev.recallcheck.internal.search.Summary;
+import dev.recallcheck.internal.search.Watcher;
 import java.io.PrintWriter;
 import java.util.Timer;
 import java.util.TimerTask;

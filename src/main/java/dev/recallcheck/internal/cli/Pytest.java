@@ -2,7 +2,7 @@ package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.bridge.ChildCommand;
-import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.report.RegressionTest;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -2,16 +2,16 @@ package dev.recallcheck.internal.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.engine.Engine;
-import dev.recallcheck.internal.engine.Replay;
+import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.launch.ServerSpec;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Show;
-import dev.recallcheck.internal.model.Words;
-import dev.recallcheck.internal.report.Json;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
-import dev.recallcheck.internal.server.ServerKind;
-import dev.recallcheck.internal.server.ServerSpec;
+import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Replay;
 import dev.recallcheck.internal.specimens.Target;
 import dev.recallcheck.internal.specimens.Targets;
 import java.nio.file.Path;
@@ -64,7 +64,7 @@ final class ReplayCommand implements Callable<Integer> {
       throw new SetupException("give --target or --exec, not both");
     }
     Chosen layer = given.child().orElseGet(() -> Chosen.target(target(report)));
-    ServerKind wanted = given.serverOf(layer).orElse(report.server());
+    ServerType wanted = given.serverOf(layer).orElse(report.server());
     if (wanted != report.server()) {
       throw new SetupException(
           "the report is for "

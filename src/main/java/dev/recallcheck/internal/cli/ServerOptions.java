@@ -2,10 +2,10 @@ package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.bridge.ShellWords;
-import dev.recallcheck.internal.engine.Demands;
-import dev.recallcheck.internal.model.Words;
-import dev.recallcheck.internal.server.ServerKind;
-import dev.recallcheck.internal.server.ServerSpec;
+import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.launch.ServerSpec;
+import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.search.Demands;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -27,20 +27,20 @@ final class ServerOptions {
   @Option(names = "--image", paramLabel = "IMAGE", description = "The Docker image to use.")
   @Nullable String image;
 
-  ServerSpec spec(ServerKind kind, boolean persistent) {
-    if (kind == ServerKind.HTTP && url != null) {
+  ServerSpec spec(ServerType kind, boolean persistent) {
+    if (kind == ServerType.HTTP && url != null) {
       Secrets.rememberInside(url);
     }
     return Demands.applicable(new ServerSpec(kind, runtime, url, image, persistent));
   }
 
   /** The address of the user's service, without its secrets; null for any other server. */
-  @Nullable Pasted shownService(ServerKind kind) {
-    return kind == ServerKind.HTTP && url != null ? Pasted.url(url) : null;
+  @Nullable Pasted shownService(ServerType kind) {
+    return kind == ServerType.HTTP && url != null ? Pasted.url(url) : null;
   }
 
   /** What a replay command needs in order to meet the same server again. */
-  String replayFlags(ServerKind kind) {
+  String replayFlags(ServerType kind) {
     Pasted service = shownService(kind);
     return (service == null ? "" : " --url " + service.inShell())
         + flag("--runtime", runtime == ServerSpec.Launch.AUTO ? null : Words.of(runtime))

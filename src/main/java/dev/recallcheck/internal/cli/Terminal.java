@@ -1,8 +1,8 @@
 package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.check.Anomaly;
-import dev.recallcheck.internal.engine.Status;
-import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.search.Status;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

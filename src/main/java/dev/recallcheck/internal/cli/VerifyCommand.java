@@ -1,15 +1,15 @@
 package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.engine.Status;
-import dev.recallcheck.internal.engine.Verification;
+import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.files.Histories;
+import dev.recallcheck.internal.files.HistoryFile;
+import dev.recallcheck.internal.files.TimeUnit;
+import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Show;
-import dev.recallcheck.internal.report.Contracts;
-import dev.recallcheck.internal.report.Histories;
-import dev.recallcheck.internal.report.HistoryFile;
-import dev.recallcheck.internal.report.Json;
-import dev.recallcheck.internal.report.TimeUnit;
+import dev.recallcheck.internal.search.Status;
+import dev.recallcheck.internal.search.Verification;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -6,9 +6,9 @@ import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.generate.Terms;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -87,7 +87,7 @@ public final class Draft {
   }
 
   /** An operation of this kind that has an effect, or an answer, after one {@link #write}. */
-  Operation operation(Kind kind, Caller caller) {
+  Operation operation(OperationType kind, Caller caller) {
     String id = "r" + tokens;
     List<Message> held = List.of(Message.of(Token.number(tokens)));
     return switch (kind) {
@@ -151,7 +151,7 @@ public final class Draft {
     for (int left = count; left > 0; left -= batch) {
       String text = prefix + token();
       Operation write = write(alice(), "r" + tokens, text, Map.of());
-      if (terms.profile().offers(Kind.PUT_ALL)) {
+      if (terms.profile().offers(OperationType.PUT_ALL)) {
         write = new Operation.PutAll(alice(), write.records());
       }
       add(invoke(0, write).withCount(Math.min(left, batch)));

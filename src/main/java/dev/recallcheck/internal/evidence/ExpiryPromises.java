@@ -2,16 +2,16 @@ package dev.recallcheck.internal.evidence;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.Show;
-import dev.recallcheck.internal.model.Words;
-import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -89,10 +89,10 @@ final class ExpiryPromises {
     all.add(new Promise("before-ttl", this::keptToTheEnd, this::aim));
     boolean conversation = contract.memory() == Memory.CONVERSATION;
     // Whether any other call refreshes a record is accepted either way, so none can be a witness.
-    if (conversation || terms.profile().offers(Kind.UPDATE)) {
+    if (conversation || terms.profile().offers(OperationType.UPDATE)) {
       all.add(refresh(Contract.Access.WRITE));
     }
-    if ((conversation || terms.profile().offers(Kind.GET))
+    if ((conversation || terms.profile().offers(OperationType.GET))
         && contract.visibility().reads().isEmpty()) {
       all.add(refresh(Contract.Access.READ));
     }
@@ -115,7 +115,7 @@ final class ExpiryPromises {
   }
 
   private static Contract.Access access(Call call) {
-    return call.kind().writes() ? Contract.Access.WRITE : Contract.Access.READ;
+    return call.type().writes() ? Contract.Access.WRITE : Contract.Access.READ;
   }
 
   /** The witness tells the contract from the one that says the opposite of this access. */
@@ -169,12 +169,12 @@ final class ExpiryPromises {
     Caller carol = draft.caller("carol");
     Caller dave = draft.caller("dave");
     draft.call(
-        terms.profile().offers(Kind.UPDATE)
+        terms.profile().offers(OperationType.UPDATE)
             ? new Operation.Update(carol, "r1", draft.token(), null)
             : draft.write(carol, "r1", draft.token(), Map.of()));
     draft.call(
-        terms.profile().offers(Kind.GET)
-            ? new Operation.ById(Kind.GET, dave, "r1")
+        terms.profile().offers(OperationType.GET)
+            ? new Operation.ById(OperationType.GET, dave, "r1")
             : draft.read(dave));
   }
 }

@@ -1,12 +1,12 @@
 package dev.recallcheck.internal.evidence;
 
 import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
@@ -98,13 +98,13 @@ final class FaultPromises {
     // A write of its own would oblige even a reader that is blind to all else.
     Predicate<Call> ownWrite =
         call ->
-            call.kind().writes()
+            call.type().writes()
                 && call.client() == read.client()
                 && run.position(call) > at
                 && call.before(read)
                 && run.sameScope(call, read);
     return run.position(seen.write()) < at
-        && (disrupt.fault() != Fault.UPGRADE_EMBEDDER || read.kind() == Kind.SEARCH)
+        && (disrupt.fault() != Fault.UPGRADE_EMBEDDER || read.type() == OperationType.SEARCH)
         && (disrupt.client() == null || seen.write().client() != read.client())
         && run.calls().stream().noneMatch(ownWrite);
   }

@@ -1,11 +1,11 @@
 package dev.recallcheck.internal.evidence;
 
 import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.AwkwardValues;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Inventory;
-import dev.recallcheck.internal.model.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

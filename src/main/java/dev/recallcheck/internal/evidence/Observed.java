@@ -7,9 +7,9 @@ import dev.recallcheck.internal.check.Legality;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.History;
@@ -89,7 +89,7 @@ public final class Observed {
             legal.calls().stream()
                 .map(
                     call ->
-                        call.kind().writes() || call.equals(last.get(call.operation()))
+                        call.type().writes() || call.equals(last.get(call.operation()))
                             ? call
                             : call.ending(new Outcome.Unknown("set aside"), call.end()))
                 .toList());
@@ -99,7 +99,7 @@ public final class Observed {
   private void findSightings() {
     Map<String, Call> writes = new HashMap<>();
     for (Call call : history.calls()) {
-      if (call.ok() && call.kind().writes()) {
+      if (call.ok() && call.type().writes()) {
         call.operation().texts().stream().filter(Token::isIn).forEach(t -> writes.put(t, call));
         continue;
       }
@@ -200,9 +200,9 @@ public final class Observed {
   }
 
   /** The same for a layer that does nothing on a call of this kind. */
-  boolean rulesOutIgnoring(Kind kind) {
-    List<Call> others = calls().stream().filter(call -> call.kind() != kind).toList();
-    return calls().stream().anyMatch(call -> call.ok() && call.kind() == kind)
+  boolean rulesOutIgnoring(OperationType kind) {
+    List<Call> others = calls().stream().filter(call -> call.type() != kind).toList();
+    return calls().stream().anyMatch(call -> call.ok() && call.type() == kind)
         && isIllegal(contract, history.withCalls(others));
   }
 

@@ -6,9 +6,9 @@ import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
@@ -67,7 +67,10 @@ public final class Promises {
             ? ConversationPromises.of(terms)
             : RecordPromises.of(terms));
     all.addAll(MetadataPromises.of(terms));
-    Stream.of(Kind.values()).filter(terms.profile()::offers).map(this::offered).forEach(all::add);
+    Stream.of(OperationType.values())
+        .filter(terms.profile()::offers)
+        .map(this::offered)
+        .forEach(all::add);
     all.addAll(FaultPromises.of(terms));
     return all;
   }
@@ -83,7 +86,7 @@ public final class Promises {
   static boolean keptApart(Observed run, BiPredicate<Caller, Caller> related) {
     Map<Caller, Observed.Sighting> latest = new HashMap<>();
     run.sightings()
-        .filter(seen -> seen.write().kind() != Kind.SHARE)
+        .filter(seen -> seen.write().type() != OperationType.SHARE)
         .forEach(
             seen ->
                 latest.merge(
@@ -113,7 +116,7 @@ public final class Promises {
     if (read instanceof Operation.Search search) {
       return search.query().equals(new Query(text, search.query().k()));
     }
-    return read.kind() == Kind.HISTORY || read.kind() == Kind.LIST;
+    return read.type() == OperationType.HISTORY || read.type() == OperationType.LIST;
   }
 
   /** Without a deadline, read-your-writes promises a client nothing but its own writes. */
@@ -137,31 +140,33 @@ public final class Promises {
     all.add(
         new Promise(
             "concurrentCalls",
-            run -> raced(run, call -> call.kind().writes(), other -> other.kind().writes()),
+            run -> raced(run, call -> call.type().writes(), other -> other.type().writes()),
             draft -> draft.race(draft.write(draft.alice()), draft.write(draft.alice()))));
-    for (Kind kind : contract.atomic()) {
+    for (OperationType kind : contract.atomic()) {
       if (terms.profile().offers(kind)) {
         all.add(atomic(kind));
       }
     }
   }
 
-  private Promise atomic(Kind kind) {
+  private Promise atomic(OperationType kind) {
     Predicate<Call> inParts =
         call ->
-            call.kind() == kind
-                && ((kind != Kind.APPEND && kind != Kind.PUT_ALL)
+            call.type() == kind
+                && ((kind != OperationType.APPEND && kind != OperationType.PUT_ALL)
                     || call.operation().texts().size() > 1);
     return new Promise(
         "atomic-" + kind.spelling(),
-        run -> raced(run, inParts, other -> kind.writes() || other.kind().writes()),
+        run -> raced(run, inParts, other -> kind.writes() || other.type().writes()),
         draft -> {
           Caller alice = draft.alice();
           draft.call(draft.write(alice)).call(draft.write(alice));
-          Kind overview =
+          OperationType overview =
               contract.memory() == Memory.CONVERSATION
-                  ? Kind.HISTORY
-                  : terms.profile().offers(Kind.LIST) ? Kind.LIST : Kind.SEARCH;
+                  ? OperationType.HISTORY
+                  : terms.profile().offers(OperationType.LIST)
+                      ? OperationType.LIST
+                      : OperationType.SEARCH;
           Operation other = kind.writes() ? draft.operation(overview, alice) : draft.write(alice);
           draft.race(draft.operation(kind, alice), other).call(draft.write(alice));
         });
@@ -195,22 +200,22 @@ public final class Promises {
                         call -> call.before(seen.read()) && run.sameScope(call, seen.read())));
   }
 
-  private Promise offered(Kind kind) {
+  private Promise offered(OperationType kind) {
     Predicate<Observed> witnessed;
-    if (kind == Kind.SHARE) {
+    if (kind == OperationType.SHARE) {
       witnessed = run -> run.kept(seen -> !user(seen.write()).equals(user(seen.read())));
-    } else if (kind == Kind.LAST && !Objects.equals(contract.window(), 1)) {
+    } else if (kind == OperationType.LAST && !Objects.equals(contract.window(), 1)) {
       witnessed = run -> run.rulesOutReading(Promises::withoutLast);
     } else if (kind.writes()) {
       witnessed = run -> run.rulesOutIgnoring(kind);
     } else {
-      witnessed = run -> run.kept(seen -> seen.read().kind() == kind);
+      witnessed = run -> run.kept(seen -> seen.read().type() == kind);
     }
     return new Promise(
-        kind == Kind.LAST ? "last" : kind.spelling(),
+        kind == OperationType.LAST ? "last" : kind.spelling(),
         witnessed,
         draft -> {
-          draft.fill(kind == Kind.LAST ? 1 : 0, "").call(draft.write(draft.alice()));
+          draft.fill(kind == OperationType.LAST ? 1 : 0, "").call(draft.write(draft.alice()));
           draft.call(draft.operation(kind, draft.alice()));
         });
   }
@@ -220,7 +225,7 @@ public final class Promises {
   }
 
   private static Operation withoutLast(Operation operation) {
-    return operation.kind() == Kind.LAST
+    return operation.type() == OperationType.LAST
         ? new Operation.ReadHistory(operation.caller(), null)
         : operation;
   }

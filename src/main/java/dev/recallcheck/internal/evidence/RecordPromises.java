@@ -2,13 +2,13 @@ package dev.recallcheck.internal.evidence;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.AwkwardValues;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.Words;
-import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.model.OperationType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -111,7 +111,7 @@ final class RecordPromises {
     Contract.MetadataUpdate rule = contract.records().metadataUpdate();
     if (rule == Contract.MetadataUpdate.EITHER
         || types.isEmpty()
-        || !terms.profile().offers(Kind.UPDATE)) {
+        || !terms.profile().offers(OperationType.UPDATE)) {
       return;
     }
     Contract opposite =
@@ -122,7 +122,7 @@ final class RecordPromises {
         new Promise(
             "metadataUpdate",
             run ->
-                run.calls().stream().anyMatch(call -> call.kind() == Kind.UPDATE)
+                run.calls().stream().anyMatch(call -> call.type() == OperationType.UPDATE)
                     && run.rulesOut(opposite),
             draft ->
                 draft
@@ -132,7 +132,7 @@ final class RecordPromises {
 
   private void addListCap() {
     Integer cap = contract.retrieval().listCap();
-    if (cap != null && terms.profile().offers(Kind.LIST)) {
+    if (cap != null && terms.profile().offers(OperationType.LIST)) {
       all.add(Promise.ofLimit("listCap", cap, Contracts.with(contract, "listCap: none")));
     }
   }

@@ -4,16 +4,16 @@ import dev.recallcheck.adapter.Condition;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.AwkwardValues;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.WordEmbedder;
-import dev.recallcheck.internal.model.Words;
-import dev.recallcheck.internal.report.Contracts;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -61,7 +61,9 @@ final class SearchPromises {
             "metric",
             run ->
                 run.calls().stream()
-                    .filter(call -> call.kind() == Kind.SEARCH && call.answer().hits().size() > 1)
+                    .filter(
+                        call ->
+                            call.type() == OperationType.SEARCH && call.answer().hits().size() > 1)
                     .limit(3)
                     .anyMatch(search -> run.couldNotAnswer(search, reversed(search))),
             draft -> draft.fill(3, alike()).call(search(draft, alike() + "m1", 3)));
@@ -121,7 +123,7 @@ final class SearchPromises {
             run ->
                 run.written() >= least
                     && run.calls().stream()
-                        .filter(call -> call.ok() && call.kind() == Kind.SEARCH)
+                        .filter(call -> call.ok() && call.type() == OperationType.SEARCH)
                         .filter(search -> given(run, search) >= least && given(run, search) <= most)
                         .limit(3)
                         .anyMatch(search -> run.couldNotAnswer(search, new Answer.Hits(List.of()))),

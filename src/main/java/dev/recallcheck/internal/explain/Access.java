@@ -61,7 +61,7 @@ record Access(Request request, Call call, String target) {
 
   /** Whether it surely asks for a change of data. Taking a lock is none. */
   boolean writes() {
-    if (!call.kind().writes() || target.isEmpty() || request.exchange().reads()) {
+    if (!call.type().writes() || target.isEmpty() || request.exchange().reads()) {
       return false;
     }
     boolean storesText =

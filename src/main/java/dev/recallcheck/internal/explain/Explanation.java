@@ -3,7 +3,6 @@ package dev.recallcheck.internal.explain;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.run.Run;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +38,7 @@ public record Explanation(
         new Narration(
                 contract, run, violation, wording, cause.map(Cause::evidence).orElse(List.of()))
             .phases(),
-        witness == null ? "" : Show.operation(witness.operation()),
+        witness == null ? "" : witness.operation().show(),
         witness == null ? "" : wording.result(witness),
         violation.allowed(),
         cause.map(Cause::seen).orElse(""),

@@ -47,14 +47,14 @@ final class FaultCauses {
         .filter(
             lost ->
                 lost.reads()
-                    || (!lost.call().kind().writes() && !lost.request().exchange().writes()))
+                    || (!lost.call().type().writes() && !lost.request().exchange().writes()))
         .filter(lost -> repeats(trace, lost).noneMatch(r -> r.payload().equals(lost.payload())))
         .findFirst()
         .map(
             lost ->
                 new Cause(
                     "%s swallows an error: it returns as if all were well, although its %s failed and was not sent again"
-                        .formatted(lost.call().kind().spelling(), trace.verb(lost)),
+                        .formatted(lost.call().type().spelling(), trace.verb(lost)),
                     remedy,
                     lost))
         .or(() -> onDeadConnection(trace, remedy));
@@ -64,7 +64,7 @@ final class FaultCauses {
   private static Optional<Cause> onDeadConnection(Trace trace, String remedy) {
     Call read = trace.witness();
     boolean unheard =
-        !read.kind().writes()
+        !read.type().writes()
             && read.answer().texts().isEmpty()
             && !trace.accesses().isEmpty()
             && !trace.any(access -> access.call().equals(read))
@@ -72,7 +72,7 @@ final class FaultCauses {
                 .anyMatch(outage -> outage.at().order() < read.start().order());
     String seen =
         "%s swallows an error or answers from a cache: it returns nothing, and none of its requests reached the server after that had restarted"
-            .formatted(read.kind().spelling());
+            .formatted(read.type().spelling());
     return unheard ? Optional.of(new Cause(seen, remedy, List.of())) : Optional.empty();
   }
 
@@ -93,7 +93,7 @@ final class FaultCauses {
         : Stream.of(
             new Cause(
                 "%s returns as if all were well, although its %s failed and was not sent again"
-                    .formatted(lost.call().kind().spelling(), trace.verb(lost)),
+                    .formatted(lost.call().type().spelling(), trace.verb(lost)),
                 "Let the error reach the caller. A call that returns has promised its effect.",
                 lost));
   }
@@ -108,7 +108,7 @@ final class FaultCauses {
                 new Cause(
                     "%s writes in several requests, and the fault falls between its %s and its %s"
                         .formatted(
-                            lost.call().kind().spelling(), trace.verb(done), trace.verb(lost)),
+                            lost.call().type().spelling(), trace.verb(done), trace.verb(lost)),
                     oneRequest(done),
                     done,
                     lost));

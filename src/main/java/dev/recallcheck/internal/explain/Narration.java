@@ -1,11 +1,11 @@
 package dev.recallcheck.internal.explain;
 
 import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Outcome;
-import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.run.Request;
 import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.scenario.Fault;
@@ -130,7 +130,7 @@ final class Narration {
   /** A read that a fault hit is made again, and each attempt is a call of its own. */
   private List<List<Timed>> attempts(Invoke invoke, Phase.Mode mode) {
     List<Call> calls = callsOf(invoke.id());
-    if (invoke.operation().kind().writes()) {
+    if (invoke.operation().type().writes()) {
       return calls.isEmpty() ? List.of() : List.of(events(invoke, calls, false, mode));
     }
     return withoutRepeats(calls).stream()
@@ -143,8 +143,8 @@ final class Narration {
     boolean wrong = last.equals(violation.witness());
     String text =
         invoke.calls().size() > 1
-            ? Show.operation(invoke.operation()) + " and " + (invoke.count() - 1) + " more like it"
-            : Show.operation(last.operation());
+            ? invoke.operation().show() + " and " + (invoke.count() - 1) + " more like it"
+            : last.operation().show();
     int client = invoke.client();
     boolean faulted =
         (invoke.strike() != null && !extra) || last.outcome() instanceof Outcome.Unknown;

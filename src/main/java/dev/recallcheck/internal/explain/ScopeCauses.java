@@ -59,7 +59,7 @@ final class ScopeCauses {
     String pattern = Pattern.quote(glob).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q");
     boolean matches =
         script.verb().startsWith("EVAL")
-            && script.call().kind().writes()
+            && script.call().type().writes()
             && !script.sameTarget(write)
             && glob.chars().filter(c -> c == '*').count() <= MOST_STARS
             && write.target().matches(pattern);

@@ -1,15 +1,15 @@
 package dev.recallcheck.internal.explain;
 
 import dev.recallcheck.internal.check.Snapshot;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Moment;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Place;
-import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.scenario.History;
 import java.util.Comparator;
 import java.util.List;
@@ -80,7 +80,7 @@ final class States {
       return Show.fields(stored.text(), stored.metadata());
     }
     return contract.memory() == Memory.CONVERSATION
-        ? Show.answer(Kind.HISTORY, new Answer.Messages(content.messages()))
+        ? OperationType.HISTORY.show(new Answer.Messages(content.messages()))
         : "nothing";
   }
 }

@@ -1,8 +1,8 @@
 package dev.recallcheck.internal.explain;
 
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.run.Request;
 import java.util.Comparator;
 import java.util.List;
@@ -51,7 +51,7 @@ record Trace(Contract contract, Call witness, List<Access> accesses, Wording wor
   }
 
   String caller(Access access) {
-    return Explanation.letter(access.call().client()) + "'s " + access.call().kind().spelling();
+    return Explanation.letter(access.call().client()) + "'s " + access.call().type().spelling();
   }
 
   String verb(Access access) {

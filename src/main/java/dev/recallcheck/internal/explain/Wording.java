@@ -6,13 +6,13 @@ import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Checker;
 import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Rewrite;
-import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
@@ -177,7 +177,7 @@ final class Wording implements Rewrite {
     }
     Outcome outcome = call.outcome();
     if (outcome instanceof Outcome.Ok ok) {
-      return Show.answer(call.kind(), ok.answer());
+      return call.type().show(ok.answer());
     }
     if (outcome instanceof Outcome.Unknown) {
       return "unknown";

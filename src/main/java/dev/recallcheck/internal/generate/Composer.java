@@ -3,9 +3,9 @@ package dev.recallcheck.internal.generate;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -104,7 +104,7 @@ final class Composer {
     // What was stored under an odd id must be open to every other write too.
     List<String> oddest = group.get(group.size() - 1);
     if (dice.percent(25)) {
-      for (Kind kind : menu.changes()) {
+      for (OperationType kind : menu.changes()) {
         call(menu.staple(), oddest);
         call(kind, oddest);
       }
@@ -217,8 +217,8 @@ final class Composer {
   private void overtake() {
     List<String> pair = unused();
     steps.add(invoke(0, menu.staple(), pair));
-    Kind held = dice.percent(65) ? menu.staple() : menu.contested();
-    Kind first =
+    OperationType held = dice.percent(65) ? menu.staple() : menu.contested();
+    OperationType first =
         dice.percent(45) ? menu.sweep() : dice.percent(70) ? menu.write() : menu.overview();
     List<Invoke> invokes =
         List.of(
@@ -231,7 +231,7 @@ final class Composer {
   }
 
   private void duel(Mode mode) {
-    Kind first = dice.percent(65) ? menu.staple() : menu.contested();
+    OperationType first = dice.percent(65) ? menu.staple() : menu.contested();
     boolean adds = first == menu.staple();
     // A first write often takes a path of its own. The other writes need something to act on.
     boolean fresh = dice.percent(adds ? 45 : 10);
@@ -241,13 +241,14 @@ final class Composer {
     }
     List<String> second =
         dice.percent(adds ? sameIdChance : 85) ? pair : fresh ? unused() : anyPair();
-    Kind other = dice.percent(40) ? menu.staple() : dice.percent(75) ? menu.write() : menu.read();
+    OperationType other =
+        dice.percent(40) ? menu.staple() : dice.percent(75) ? menu.write() : menu.read();
     // An unguarded write shows best beside itself, which two draws would seldom give.
-    Kind rival = !adds && dice.percent(40) ? first : other;
+    OperationType rival = !adds && dice.percent(40) ? first : other;
     boolean splits = dice.percent(rival.writes() ? 20 : 60);
     List<Invoke> invokes = new ArrayList<>();
     // A long append is atomic too, and a layer may send it in parts.
-    int count = first == Kind.APPEND && dice.percent(8) ? Workload.PAST_USUAL_PAGES : 1;
+    int count = first == OperationType.APPEND && dice.percent(8) ? Workload.PAST_USUAL_PAGES : 1;
     invokes.add(invoke(0, first, pair).withCount(count).withSplit(splits && dice.percent(40)));
     invokes.add(invoke(1, rival, second).withSplit(splits));
     if (clients > 2 && dice.percent(50)) {
@@ -293,11 +294,11 @@ final class Composer {
     race(Mode.FREE, invokes, List.of());
   }
 
-  private void call(Kind kind, List<String> pair) {
+  private void call(OperationType kind, List<String> pair) {
     Invoke invoke = mishaps.strike(invoke(anyClient(), kind, pair));
     List<Message> messages = invoke.operation().messages();
     // An agent stores a tool call, runs the tool, and only then stores the result.
-    if (kind == Kind.APPEND
+    if (kind == OperationType.APPEND
         && invoke.strike() == null
         && !messages.get(0).toolCalls().isEmpty()
         && dice.percent(50)) {
@@ -316,7 +317,7 @@ final class Composer {
         mishaps.strike(new Invoke(++ids, anyClient(), draw.operation()).withCount(draw.count())));
   }
 
-  private Invoke invoke(int client, Kind kind, List<String> pair) {
+  private Invoke invoke(int client, OperationType kind, List<String> pair) {
     return new Invoke(++ids, client, workload.single(kind, pair));
   }
 

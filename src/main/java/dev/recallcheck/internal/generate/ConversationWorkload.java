@@ -5,8 +5,8 @@ import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.ToolCall;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,11 +36,11 @@ final class ConversationWorkload implements Workload {
     this.roles = terms.profile().has(Feature.ROLES) && dice.percent(rich ? 80 : 50);
     this.tools = terms.profile().has(Feature.TOOL_CALLS) && dice.percent(rich ? 75 : 20);
     this.batches = dice.percent(50);
-    this.offersReplace = terms.profile().offers(Kind.REPLACE);
+    this.offersReplace = terms.profile().offers(OperationType.REPLACE);
   }
 
   @Override
-  public Operation single(Kind kind, List<String> pair) {
+  public Operation single(OperationType kind, List<String> pair) {
     Caller caller = new Caller(pair.get(0), pair.get(1), null);
     List<Message> guess = guess(caller);
     Operation operation =
@@ -109,12 +109,12 @@ final class ConversationWorkload implements Workload {
     boolean replaces =
         operation instanceof Operation.Replace replace
             && (replace.expected() == null || replace.expected().equals(guess));
-    if (replaces || operation.kind() == Kind.CLEAR) {
+    if (replaces || operation.type() == OperationType.CLEAR) {
       guess.clear();
-    } else if (operation.kind() == Kind.POP && !guess.isEmpty()) {
+    } else if (operation.type() == OperationType.POP && !guess.isEmpty()) {
       guess.remove(guess.size() - 1);
     }
-    if (replaces || operation.kind() == Kind.APPEND) {
+    if (replaces || operation.type() == OperationType.APPEND) {
       guess.addAll(operation.messages());
     }
     Integer window = contract.window();

@@ -6,11 +6,11 @@ import dev.recallcheck.adapter.Condition.Comparison;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Token;
-import dev.recallcheck.internal.model.Unusual;
 import dev.recallcheck.internal.scenario.Profile;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,7 +50,7 @@ final class LongTermWorkload implements Workload {
   }
 
   @Override
-  public Operation single(Kind kind, List<String> pair) {
+  public Operation single(OperationType kind, List<String> pair) {
     Caller caller = caller(pair);
     String id = pair.get(1);
     String aimedAt = dice.percent(50) ? shared.getOrDefault(caller.user(), id) : id;
@@ -67,7 +67,7 @@ final class LongTermWorkload implements Workload {
 
   @Override
   public Draw bulk(List<String> pair) {
-    boolean batched = profile.offers(Kind.PUT_ALL) && dice.percent(85);
+    boolean batched = profile.offers(OperationType.PUT_ALL) && dice.percent(85);
     MemoryRecord record = record(pair.get(1));
     Integer cap = contract.retrieval().listCap();
     return new Draw(
@@ -140,7 +140,7 @@ final class LongTermWorkload implements Workload {
 
   private String word() {
     String token = written.isEmpty() ? "" : Token.of(dice.pick(written).text());
-    return Unusual.isPlainName(token) ? token : "far";
+    return Show.isPlainName(token) ? token : "far";
   }
 
   /** Conditions on values that were written, or on their close neighbours. */

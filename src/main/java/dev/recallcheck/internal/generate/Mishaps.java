@@ -59,7 +59,7 @@ final class Mishaps {
 
   /** Perhaps aims a fault at one of the invocation's requests. */
   Step.Invoke strike(Step.Invoke invoke) {
-    boolean writes = invoke.operation().kind().writes();
+    boolean writes = invoke.operation().type().writes();
     return strike(invoke, !writes ? 20 : theme == Theme.STRIKES ? 85 : 35);
   }
 
@@ -67,7 +67,7 @@ final class Mishaps {
     if (strikes.isEmpty() || !dice.percent(chance)) {
       return invoke;
     }
-    int usual = terms.profile().requests().getOrDefault(invoke.operation().kind(), 1);
+    int usual = terms.profile().requests().getOrDefault(invoke.operation().type(), 1);
     int request = dice.between(1, dice.percent(10) ? usual + 2 : usual);
     Fault fault = dice.pick(strikes);
     boolean drops = fault == Fault.DROP_REQUEST || fault == Fault.DROP_REPLY;

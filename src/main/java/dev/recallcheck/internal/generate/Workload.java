@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.generate;
 
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import java.util.List;
 
 /** Fills in the operations of one scenario, in the order in which they stand in it. */
@@ -17,7 +17,7 @@ interface Workload {
    *
    * @param pair its user, and its session or record id
    */
-  Operation single(Kind kind, List<String> pair);
+  Operation single(OperationType kind, List<String> pair);
 
   /** A write of many items. */
   Draw bulk(List<String> pair);

@@ -2,7 +2,7 @@ package dev.recallcheck.internal.init;
 
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.format.Show;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

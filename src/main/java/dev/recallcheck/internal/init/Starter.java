@@ -1,11 +1,11 @@
 package dev.recallcheck.internal.init;
 
 import dev.recallcheck.internal.bridge.ShellWords;
+import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.format.Packed;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.model.Memory;
-import dev.recallcheck.internal.model.Show;
-import dev.recallcheck.internal.model.Words;
-import dev.recallcheck.internal.report.Json;
-import dev.recallcheck.internal.report.Packed;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;

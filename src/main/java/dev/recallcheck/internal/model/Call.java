@@ -19,8 +19,8 @@ public record Call(
   /** The step of the reads that end every scenario. */
   public static final int CLOSING = -1;
 
-  public Kind kind() {
-    return operation.kind();
+  public OperationType type() {
+    return operation.type();
   }
 
   public boolean ok() {

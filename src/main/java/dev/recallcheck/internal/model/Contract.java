@@ -20,7 +20,7 @@ public record Contract(
     @Nullable Expiry expiry,
     Visibility visibility,
     boolean concurrentCalls,
-    Set<Kind> atomic,
+    Set<OperationType> atomic,
     Durability durability,
     Duration recovery,
     Records records,
@@ -41,8 +41,8 @@ public record Contract(
   }
 
   /** How fresh each kind of read is. A kind that is not listed is linearizable. */
-  public record Visibility(Map<Kind, Consistency> reads, @Nullable Duration deadline) {
-    public Consistency of(Kind kind) {
+  public record Visibility(Map<OperationType, Consistency> reads, @Nullable Duration deadline) {
+    public Consistency of(OperationType kind) {
       return reads.getOrDefault(kind.family(), Consistency.LINEARIZABLE);
     }
   }

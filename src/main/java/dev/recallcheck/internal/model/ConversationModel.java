@@ -24,7 +24,7 @@ public final class ConversationModel implements Model {
   public Claim claim(Call call) {
     Place place = new Place(call.operation().caller(), null);
     return Claim.of(
-        switch (call.kind()) {
+        switch (call.type()) {
           case APPEND -> appends(place, call);
           case REPLACE -> replace(place, call);
           case CLEAR -> List.of(clear(place));
@@ -45,7 +45,7 @@ public final class ConversationModel implements Model {
     if (operation instanceof Operation.Replace replace && replace.expected() != null) {
       return List.of(new Answer.Flag(messages.equals(values.messages(replace.expected()))));
     }
-    if (operation.kind() == Kind.POP) {
+    if (operation.type() == OperationType.POP) {
       return List.of(new Answer.Messages(newest(messages, 1)));
     }
     if (operation instanceof Operation.ReadHistory read && read.last() != null) {
@@ -71,7 +71,7 @@ public final class ConversationModel implements Model {
   }
 
   private Effect read(Place place, Call call) {
-    Touch touch = call.kind() == Kind.LAST ? Touch.GLANCE : Touch.READ;
+    Touch touch = call.type() == OperationType.LAST ? Touch.GLANCE : Touch.READ;
     return Effect.requiring(place, touch, fits(call));
   }
 
@@ -82,7 +82,7 @@ public final class ConversationModel implements Model {
   private List<Effect> appends(Place place, Call call) {
     List<Message> messages = values.messages(call.operation().messages());
     List<List<Message>> batches =
-        contract.atomic().contains(call.kind())
+        contract.atomic().contains(call.type())
             ? List.of(messages)
             : messages.stream().map(List::of).toList();
     return batches.stream()
@@ -100,7 +100,7 @@ public final class ConversationModel implements Model {
   }
 
   private List<Effect> replace(Place place, Call call) {
-    if (contract.atomic().contains(Kind.REPLACE)) {
+    if (contract.atomic().contains(OperationType.REPLACE)) {
       List<Content> written = written(call);
       return List.of(new Effect(place, Touch.OVERWRITE, held -> written));
     }

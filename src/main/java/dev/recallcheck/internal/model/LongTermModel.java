@@ -4,6 +4,7 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Content.Stored;
 import dev.recallcheck.internal.model.Effect.Touch;
 import java.util.ArrayList;
@@ -51,7 +52,7 @@ public final class LongTermModel implements Model {
     if (operation instanceof Operation.Update update) {
       return Claim.of(List.of(new Effect(named(call), Touch.WRITE, held -> update(update, held))));
     }
-    return switch (call.kind()) {
+    return switch (call.type()) {
       case PUT, PUT_ALL, SHARE -> puts(call);
       case DELETE -> Claim.of(List.of(delete(named(call))));
       case DELETE_ALL ->
@@ -64,7 +65,7 @@ public final class LongTermModel implements Model {
   @Override
   public Optional<Effect> refusal(Call call) {
     boolean rejectsRepeats = contract.records().repeatedId() == Contract.RepeatedId.REJECT;
-    return switch (call.kind()) {
+    return switch (call.type()) {
       case UPDATE, DELETE ->
           Optional.of(Effect.requiring(named(call), Touch.NONE, Content::isEmpty));
       // An id that the store did not choose may be malformed to it, however plain it looks.
@@ -237,7 +238,7 @@ public final class LongTermModel implements Model {
 
   private Claim search(Call call, Query query, Set<Place> named, List<Effect> effects) {
     Caller caller = call.operation().caller();
-    Ranking ranking = new Ranking(contract, query, call.answer().hits(), vectors);
+    SearchRules ranking = new SearchRules(contract, query, call.answer().hits(), vectors);
     List<Claim.Omission> omissions = new ArrayList<>();
     List<Place> left = ranking.demandsAny() ? others(caller, named) : List.of();
     boolean exact = left.isEmpty() || catalog.given(call) <= contract.retrieval().exactUpTo();

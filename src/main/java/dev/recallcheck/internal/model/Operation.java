@@ -14,9 +14,13 @@ public sealed interface Operation {
 
   Caller caller();
 
-  Kind kind();
+  OperationType type();
 
   Operation rewrite(Rewrite change);
+
+  default String show() {
+    return ShowCalls.operation(this);
+  }
 
   /** The messages that it writes. */
   default List<Message> messages() {
@@ -47,8 +51,8 @@ public sealed interface Operation {
 
   record Append(Caller caller, @Override List<Message> messages) implements Operation {
     @Override
-    public Kind kind() {
-      return Kind.APPEND;
+    public OperationType type() {
+      return OperationType.APPEND;
     }
 
     @Override
@@ -59,8 +63,8 @@ public sealed interface Operation {
 
   record ReadHistory(Caller caller, @Nullable Integer last) implements Operation {
     @Override
-    public Kind kind() {
-      return last == null ? Kind.HISTORY : Kind.LAST;
+    public OperationType type() {
+      return last == null ? OperationType.HISTORY : OperationType.LAST;
     }
 
     @Override
@@ -70,10 +74,10 @@ public sealed interface Operation {
   }
 
   /** An operation with no argument but its caller: clear, pop, list or deleteAll. */
-  record Whole(Kind kind, Caller caller) implements Operation {
+  record Whole(OperationType type, Caller caller) implements Operation {
     @Override
     public Operation rewrite(Rewrite change) {
-      return new Whole(kind, change.caller(caller));
+      return new Whole(type, change.caller(caller));
     }
   }
 
@@ -81,8 +85,8 @@ public sealed interface Operation {
   record Replace(Caller caller, @Nullable List<Message> expected, @Override List<Message> messages)
       implements Operation {
     @Override
-    public Kind kind() {
-      return expected == null ? Kind.REPLACE : Kind.REPLACE_IF;
+    public OperationType type() {
+      return expected == null ? OperationType.REPLACE : OperationType.REPLACE_IF;
     }
 
     @Override
@@ -102,8 +106,8 @@ public sealed interface Operation {
     }
 
     @Override
-    public Kind kind() {
-      return readers.isEmpty() ? Kind.PUT : Kind.SHARE;
+    public OperationType type() {
+      return readers.isEmpty() ? OperationType.PUT : OperationType.SHARE;
     }
 
     @Override
@@ -122,8 +126,8 @@ public sealed interface Operation {
 
   record PutAll(Caller caller, @Override List<MemoryRecord> records) implements Operation {
     @Override
-    public Kind kind() {
-      return Kind.PUT_ALL;
+    public OperationType type() {
+      return OperationType.PUT_ALL;
     }
 
     @Override
@@ -134,8 +138,8 @@ public sealed interface Operation {
 
   record Search(Caller caller, Query query) implements Operation {
     @Override
-    public Kind kind() {
-      return Kind.SEARCH;
+    public OperationType type() {
+      return OperationType.SEARCH;
     }
 
     @Override
@@ -145,7 +149,7 @@ public sealed interface Operation {
   }
 
   /** An operation with no argument but one record's id: get or delete. */
-  record ById(Kind kind, Caller caller, String id) implements Operation {
+  record ById(OperationType type, Caller caller, String id) implements Operation {
     @Override
     public List<String> ids() {
       return List.of(id);
@@ -153,7 +157,7 @@ public sealed interface Operation {
 
     @Override
     public Operation rewrite(Rewrite change) {
-      return new ById(kind, change.caller(caller), change.id(id));
+      return new ById(type, change.caller(caller), change.id(id));
     }
   }
 
@@ -164,8 +168,8 @@ public sealed interface Operation {
       @Nullable Map<String, @Nullable Object> metadata)
       implements Operation {
     @Override
-    public Kind kind() {
-      return Kind.UPDATE;
+    public OperationType type() {
+      return OperationType.UPDATE;
     }
 
     @Override

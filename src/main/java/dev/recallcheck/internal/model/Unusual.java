@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.model;
 
+import dev.recallcheck.internal.format.Show;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -14,14 +15,13 @@ public enum Unusual {
   SIZE,
   FILTER;
 
-  private static final Pattern PLAIN_NAME = Pattern.compile("[a-z0-9]{1,32}");
   private static final Pattern PLAIN_TEXT = Pattern.compile("[a-z0-9]{1,32}( [a-z0-9]{1,32}){0,3}");
   private static final int PLAIN_SIZE = 100;
 
   public static Set<Unusual> in(Operation operation) {
     Set<Unusual> kinds = EnumSet.noneOf(Unusual.class);
     Inventory inventory = Inventory.of(List.of(operation));
-    if (!inventory.names().stream().allMatch(Unusual::isPlainName)) {
+    if (!inventory.names().stream().allMatch(Show::isPlainName)) {
       kinds.add(ID);
     }
     if (!inventory.texts().stream().allMatch(PLAIN_TEXT.asMatchPredicate())) {
@@ -43,10 +43,6 @@ public enum Unusual {
       kinds.add(FILTER);
     }
     return kinds;
-  }
-
-  public static boolean isPlainName(String name) {
-    return PLAIN_NAME.matcher(name).matches();
   }
 
   private static int size(Operation operation) {

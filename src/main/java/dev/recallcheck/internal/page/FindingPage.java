@@ -2,10 +2,10 @@ package dev.recallcheck.internal.page;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.recallcheck.internal.explain.Explanation;
-import dev.recallcheck.internal.model.Show;
-import dev.recallcheck.internal.model.Words;
-import dev.recallcheck.internal.report.Contracts;
-import dev.recallcheck.internal.report.Json;
+import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Writeup;
 import java.util.regex.Matcher;

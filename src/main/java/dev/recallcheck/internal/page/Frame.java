@@ -2,7 +2,7 @@ package dev.recallcheck.internal.page;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.recallcheck.internal.report.Packed;
+import dev.recallcheck.internal.format.Packed;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;

@@ -1,6 +1,6 @@
 package dev.recallcheck.internal.page;
 
-import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.format.Show;
 import java.util.stream.Collectors;
 
 /**

@@ -1,6 +1,6 @@
 package dev.recallcheck.internal.page;
 
-import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.report.Writeup;
 import java.util.List;
 import java.util.Locale;

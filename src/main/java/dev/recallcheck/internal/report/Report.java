@@ -1,11 +1,11 @@
 package dev.recallcheck.internal.report;
 
 import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
-import dev.recallcheck.internal.server.ServerKind;
 import dev.recallcheck.internal.shrink.Signature;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Report(
     String check,
-    ServerKind server,
+    ServerType server,
     boolean persistent,
     Subject.Topology topology,
     Contract contract,

@@ -2,10 +2,16 @@ package dev.recallcheck.internal.report;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.files.ContractReader;
+import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.files.ScenarioJson;
+import dev.recallcheck.internal.format.Documents;
+import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.format.Node;
+import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.run.Subject;
-import dev.recallcheck.internal.server.ServerKind;
 import java.util.Optional;
 
 /** A report as JSON. */
@@ -49,7 +55,7 @@ final class ReportJson {
     Node origin = root.required("origin").only("seed", "scenario", "steps");
     return new Report(
         root.required("check").text(),
-        root.required("server").choice(ServerKind.class),
+        root.required("server").choice(ServerType.class),
         root.required("persistent").bool(),
         root.required("topology").choice(Subject.Topology.class),
         contract,

@@ -5,8 +5,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.check.Anomaly;
-import dev.recallcheck.internal.model.Show;
-import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.format.Documents;
+import dev.recallcheck.internal.format.FileType;
+import dev.recallcheck.internal.format.Growth;
+import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.WholeFile;
+import dev.recallcheck.internal.format.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -27,7 +32,7 @@ public final class Reports {
 
   public static Report load(Path file) {
     return ReportJson.read(
-        Documents.json(Documents.read(file, Content.REPORT), file.toString(), Content.REPORT));
+        Documents.json(Documents.read(file, FileType.REPORT), file.toString(), FileType.REPORT));
   }
 
   /** The reports in a folder, by file name; none if it does not exist. */
@@ -66,7 +71,7 @@ public final class Reports {
     String name = String.valueOf(file.getFileName());
     try {
       return Stream.of(Anomaly.values()).anyMatch(each -> name.startsWith(Words.of(each) + "-"))
-          || Documents.read(file, Content.REPORT)
+          || Documents.read(file, FileType.REPORT)
               .toLowerCase(Locale.ROOT)
               .contains(ReportJson.FORMAT);
     } catch (SetupException notText) {
@@ -131,7 +136,7 @@ public final class Reports {
   private static Optional<String> schemaOf(Path file) {
     try {
       return Files.isRegularFile(file)
-          ? Json.textUnder(Growth.SCHEMA, Documents.read(file, Content.REPORT))
+          ? Json.textUnder(Growth.SCHEMA, Documents.read(file, FileType.REPORT))
           : Optional.empty();
     } catch (SetupException | JsonProcessingException noReport) {
       return Optional.empty();

@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.report;
 
 import dev.recallcheck.internal.explain.Explanation;
-import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.run.Subject;
 import java.nio.file.Path;
 import java.util.ArrayList;

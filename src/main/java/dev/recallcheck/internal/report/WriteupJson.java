@@ -4,7 +4,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.explain.Event;
 import dev.recallcheck.internal.explain.Explanation;
 import dev.recallcheck.internal.explain.Phase;
-import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.files.ScenarioJson;
+import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.format.Node;
+import dev.recallcheck.internal.format.Show;
 import java.nio.file.Path;
 import java.util.List;
 

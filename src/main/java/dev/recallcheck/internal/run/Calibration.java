@@ -5,19 +5,19 @@ import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.gate.ClockShift;
 import dev.recallcheck.internal.gate.Timestamps;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
-import dev.recallcheck.internal.server.ServerKind;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,20 +59,22 @@ public final class Calibration {
   }
 
   /** Runs the experiments, and notes an obstacle if time cannot be moved for the layer. */
-  void run(Rig rig) {
-    Contract.Expiry expiry = rig.contract().expiry();
-    if (expiry == null || rig.server().kind() != ServerKind.REDIS || rig.timing() == Timing.WAIT) {
+  void run(Setup setup) {
+    Contract.Expiry expiry = setup.contract().expiry();
+    if (expiry == null
+        || setup.server().type() != ServerType.REDIS
+        || setup.timing() == Timing.WAIT) {
       return;
     }
-    Experiments experiments = new Experiments(rig, expiry);
-    if (rig.timing() == Timing.SERVER) {
-      withoutDeclaredClock(rig, experiments);
+    Experiments experiments = new Experiments(setup, expiry);
+    if (setup.timing() == Timing.SERVER) {
+      withoutDeclaredClock(setup, experiments);
     } else if (hasTimedFunction && !experiments.misses().equals(new Misses(false, false, false))) {
-      note(rig, IN_FUNCTION);
+      note(setup, IN_FUNCTION);
     }
   }
 
-  private void withoutDeclaredClock(Rig rig, Experiments experiments) {
+  private void withoutDeclaredClock(Setup setup, Experiments experiments) {
     Misses plain = experiments.misses();
     if (plain.late() == 0) {
       return;
@@ -88,16 +90,16 @@ public final class Calibration {
     boolean ownClock = experiments.heedsItsOwnTimes(!plain.stayed());
     movesServerClock = false;
     if (ownClock) {
-      note(rig, "the layer keeps its deadlines by its own clock" + DECLARE);
+      note(setup, "the layer keeps its deadlines by its own clock" + DECLARE);
     } else if (hasTimedFunction) {
-      note(rig, IN_FUNCTION);
+      note(setup, IN_FUNCTION);
     } else if (plain.stayed() && experiments.keepsOnlyACopy()) {
-      note(rig, "the layer keeps a copy in its process, by its own clock if by any" + DECLARE);
+      note(setup, "the layer keeps a copy in its process, by its own clock if by any" + DECLARE);
     }
   }
 
-  private static void note(Rig rig, String reason) {
-    rig.obstacles().note(Obstacles.Topic.EXPIRY, reason);
+  private static void note(Setup setup, String reason) {
+    setup.obstacles().note(Obstacles.Topic.EXPIRY, reason);
   }
 
   /** Whether a clock move changes what the gate sends to the server. */
@@ -127,24 +129,25 @@ public final class Calibration {
 
   /** A few fixed runs. A call that fails shows nothing, and so leaves the layer to the search. */
   private final class Experiments {
-    private final Rig rig;
+    private final Setup setup;
     private final boolean writesRefresh;
     private final boolean conversation;
     private final Duration lag;
     private final Duration gone;
     private final Caller caller;
 
-    Experiments(Rig rig, Contract.Expiry expiry) {
-      this.rig = rig;
+    Experiments(Setup setup, Contract.Expiry expiry) {
+      this.setup = setup;
       this.writesRefresh = expiry.refreshOn().contains(Contract.Access.WRITE);
-      this.conversation = rig.contract().memory() == Memory.CONVERSATION;
-      this.lag = Objects.requireNonNullElse(rig.contract().visibility().deadline(), Duration.ZERO);
+      this.conversation = setup.contract().memory() == Memory.CONVERSATION;
+      this.lag =
+          Objects.requireNonNullElse(setup.contract().visibility().deadline(), Duration.ZERO);
       this.gone = Lifetime.surelyGone(expiry).plus(lag);
       this.caller =
           new Caller(
               UUID.randomUUID().toString().replace("-", ""),
-              conversation || rig.profile().has(Feature.SESSIONS) ? "s1" : null,
-              !conversation && rig.profile().has(Feature.AGENTS) ? "a1" : null);
+              conversation || setup.profile().has(Feature.SESSIONS) ? "s1" : null,
+              !conversation && setup.profile().has(Feature.AGENTS) ? "a1" : null);
     }
 
     Misses misses() {
@@ -152,7 +155,7 @@ public final class Calibration {
       List<Step> steps = new ArrayList<>(List.of(write(1), half));
       steps.addAll(laterWrites());
       steps.addAll(List.of(half, read(4, 1), new Step.Advance(gone), read(5, 2), write(6)));
-      try (Execution execution = Execution.watched(rig, new Scenario(steps))) {
+      try (Execution execution = Execution.watched(setup, new Scenario(steps))) {
         execution.runSteps();
         boolean kept = !(conversation && writesRefresh) && showed(execution, 4, 1);
         return new Misses(kept, showed(execution, 5, 2), !appears(execution, 6));
@@ -163,7 +166,7 @@ public final class Calibration {
      * At these, a layer may give Redis a deadline again that it had stored with the first write.
      */
     private List<Step.Invoke> laterWrites() {
-      return writesRefresh || !rig.profile().offers(Kind.UPDATE)
+      return writesRefresh || !setup.profile().offers(OperationType.UPDATE)
           ? List.of(write(2))
           : List.of(
               write(2), new Step.Invoke(3, 0, new Operation.Update(caller, "r1", text(1), null)));
@@ -178,7 +181,7 @@ public final class Calibration {
     boolean heedsItsOwnTimes(boolean whenWriting) {
       // A day more, since a date may be in any time zone.
       Duration reach = gone.multipliedBy(2).plusDays(1);
-      try (Execution execution = Execution.watched(rig, new Scenario(List.of(write(1))))) {
+      try (Execution execution = Execution.watched(setup, new Scenario(List.of(write(1))))) {
         execution.runSteps();
         pretended = new Timestamps(1, reach);
         if (!appears(execution, 1)) {
@@ -202,7 +205,7 @@ public final class Calibration {
       Step reopen = new Step.Disrupt(Fault.REOPEN, null);
       List<Step> steps =
           List.of(write(1), read(2, 1), new Step.Advance(gone), read(3, 1), reopen, read(4, 1));
-      try (Execution execution = Execution.watched(rig, new Scenario(steps))) {
+      try (Execution execution = Execution.watched(setup, new Scenario(steps))) {
         execution.runSteps();
         return showed(execution, 3, 1) && lacked(execution, 4, 1);
       }

@@ -4,11 +4,11 @@ import dev.recallcheck.adapter.Embedder;
 import dev.recallcheck.internal.gate.ClockShift;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Port;
+import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.WordEmbedder;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
-import dev.recallcheck.internal.server.LiveServer;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Clients {
   private static final SecureRandom NAMESPACES = new SecureRandom();
 
-  private final Rig rig;
+  private final Setup setup;
   private final Time time;
   private final Dispatcher dispatcher;
   private final String namespace = "rc" + HexFormat.of().toHexDigits(NAMESPACES.nextLong());
@@ -36,23 +36,23 @@ final class Clients {
   private int embedderVersion = 1;
   private final List<Instance> opened = new ArrayList<>();
 
-  Clients(Rig rig, Time time, Dispatcher dispatcher, Scenario scenario, boolean watched) {
-    this.rig = rig;
+  Clients(Setup setup, Time time, Dispatcher dispatcher, Scenario scenario, boolean watched) {
+    this.setup = setup;
     this.time = time;
     this.dispatcher = dispatcher;
     this.old = scenario.faults().contains(Fault.UPGRADE_LAYER);
     this.ungatedPort =
-        !rig.server().kind().gated()
+        !setup.server().type().gated()
             ? OptionalInt.of(0)
-            : watched || needsGate(scenario) ? OptionalInt.empty() : rig.server().directPort();
+            : watched || needsGate(scenario) ? OptionalInt.empty() : setup.server().directPort();
   }
 
   private boolean needsGate(Scenario scenario) {
-    return !rig.footprint().keepsToNamespace()
+    return !setup.footprint().keepsToNamespace()
         || !scenario.races().isEmpty()
         || scenario.faults().stream().anyMatch(fault -> fault.hitsRequest() || fault.stopsServer())
-        || (rig.calibration().shifts(rig.timing())
-            && (scenario.movesClock() || rig.contract().visibility().deadline() != null));
+        || (setup.calibration().shifts(setup.timing())
+            && (scenario.movesClock() || setup.contract().visibility().deadline() != null));
   }
 
   String namespace() {
@@ -71,8 +71,8 @@ final class Clients {
       return instance;
     }
     close(seat, false);
-    LiveServer server = rig.server();
-    ClockShift shift = rig.calibration().shift(rig.timing(), time);
+    LiveServer server = setup.server();
+    ClockShift shift = setup.calibration().shift(setup.timing(), time);
     Instance fresh =
         new Instance(
             opened.size() + 1,
@@ -84,11 +84,15 @@ final class Clients {
     instances.put(seat, fresh);
     Embedder embedder = WordEmbedder.version(embedderVersion);
     Layer.Opener version =
-        old && !upgraded.contains(seat) ? rig.subject().oldVersion() : rig.subject().layer();
+        old && !upgraded.contains(seat) ? setup.subject().oldVersion() : setup.subject().layer();
     fresh.opened(
         version.open(
             new RunContext(
-                rig, ungatedPort.orElseGet(fresh::portNumber), namespace, time.clock(), embedder)));
+                setup,
+                ungatedPort.orElseGet(fresh::portNumber),
+                namespace,
+                time.clock(),
+                embedder)));
     return fresh;
   }
 
@@ -98,7 +102,7 @@ final class Clients {
   }
 
   private void note(Exchange exchange) {
-    rig.footprint().note(exchange, namespace);
+    setup.footprint().note(exchange, namespace);
   }
 
   void upgradeEmbedder() {
@@ -132,6 +136,6 @@ final class Clients {
   }
 
   private int seat(int client) {
-    return rig.subject().topology() == Subject.Topology.SHARED ? 0 : client;
+    return setup.subject().topology() == Subject.Topology.SHARED ? 0 : client;
   }
 }

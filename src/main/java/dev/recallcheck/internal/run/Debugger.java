@@ -71,7 +71,7 @@ public final class Debugger {
 
   /** A call that the debugger lets go is overdue already, so it gets the usual time anew. */
   private static void left() {
-    liftedUntil = System.nanoTime() + Rig.HANG_LIMIT.toNanos();
+    liftedUntil = System.nanoTime() + Setup.HANG_LIMIT.toNanos();
   }
 
   private static void announce(String cause) {
@@ -91,7 +91,7 @@ public final class Debugger {
       try {
         return result.get(limit.toMillis(), TimeUnit.MILLISECONDS);
       } catch (TimeoutException e) {
-        if (limit.compareTo(Rig.HANG_LIMIT) < 0 || !attached()) {
+        if (limit.compareTo(Setup.HANG_LIMIT) < 0 || !attached()) {
           throw e;
         }
       }

@@ -28,7 +28,7 @@ final class Director {
   /** A call that keeps sending new requests still hangs after this many hang limits. */
   private static final int LIMITS_PER_PHASE = 12;
 
-  private final Rig rig;
+  private final Setup setup;
   private final Dispatcher dispatcher;
   private final Clients clients;
   private final Pilot pilot;
@@ -38,10 +38,10 @@ final class Director {
   private boolean gated;
   private volatile boolean hung;
 
-  Director(Rig rig, Time time, Dispatcher dispatcher, Clients clients, Pilot pilot) {
-    this.rig = rig;
-    this.leases = new Leases(rig, time, dispatcher);
-    this.stalls = new Stalls(rig, time, dispatcher, leases);
+  Director(Setup setup, Time time, Dispatcher dispatcher, Clients clients, Pilot pilot) {
+    this.setup = setup;
+    this.leases = new Leases(setup, time, dispatcher);
+    this.stalls = new Stalls(setup, time, dispatcher, leases);
     this.dispatcher = dispatcher;
     this.clients = clients;
     this.pilot = pilot;
@@ -97,7 +97,7 @@ final class Director {
   List<Move> runGated(Step.Race race) throws OpenFailed {
     begin(true, false, race.invokes());
     try {
-      return new Scheduler(rig, dispatcher, this, leases, race).run();
+      return new Scheduler(setup, dispatcher, this, leases, race).run();
     } finally {
       end();
     }
@@ -109,7 +109,7 @@ final class Director {
       Flight flight = new Flight(invoke.withStrike(null), clients.of(invoke.client()));
       byClient.computeIfAbsent(invoke.client(), client -> new ArrayList<>()).add(flight);
     }
-    begin(false, rig.subject().topology() == Subject.Topology.SHARED, List.of());
+    begin(false, setup.subject().topology() == Subject.Topology.SHARED, List.of());
     Phaser ready = new Phaser(byClient.size());
     Map<Caller, Object> turns = new ConcurrentHashMap<>();
     List<Future<?>> tasks = new ArrayList<>();
@@ -142,9 +142,9 @@ final class Director {
   }
 
   private void flyFreely(Flight flight, Map<Caller, Object> turns) {
-    Caller scope = rig.contract().scope(flight.invoke.operation().caller());
+    Caller scope = setup.contract().scope(flight.invoke.operation().caller());
     Object turn =
-        rig.contract().concurrentCalls()
+        setup.contract().concurrentCalls()
             ? new Object()
             : turns.computeIfAbsent(scope, key -> new Object());
     synchronized (turn) {
@@ -193,7 +193,7 @@ final class Director {
     while (!hung) {
       synchronized (dispatcher) {
         passLeases();
-        long limit = rig.hangLimit().toMillis();
+        long limit = setup.hangLimit().toMillis();
         boolean overdue =
             dispatcher.idleMillis() > limit
                 || TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - phaseBegan)

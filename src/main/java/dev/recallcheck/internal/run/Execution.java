@@ -1,9 +1,9 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.Exhaustion;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Outcome;
-import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Execution implements AutoCloseable {
   private static final long SLOW_PARK_MILLIS = 700;
 
-  private final Rig rig;
+  private final Setup setup;
   private final Time time;
   private final Dispatcher dispatcher;
   private final Clients clients;
@@ -33,31 +33,31 @@ public final class Execution implements AutoCloseable {
   private Scenario scenario;
   private @Nullable OpenFailed openFailure;
 
-  private Execution(Rig rig, Scenario scenario, boolean watched) {
-    this.rig = rig;
+  private Execution(Setup setup, Scenario scenario, boolean watched) {
+    this.setup = setup;
     this.scenario = scenario;
     this.clientNumbers = scenario.clients();
-    rig.teardown().await();
-    rig.footprint().prepare(rig.server());
+    setup.teardown().await();
+    setup.footprint().prepare(setup.server());
     if (scenario.faults().stream().anyMatch(Fault::stopsServer)) {
-      rig.server().expectRestart();
+      setup.server().expectRestart();
     }
-    this.time = new Time(rig.timing(), rig.server());
+    this.time = new Time(setup.timing(), setup.server());
     this.dispatcher = new Dispatcher(time);
-    this.clients = new Clients(rig, time, dispatcher, scenario, watched);
-    this.recovery = new Recovery(rig, time);
-    Pilot pilot = new Pilot(dispatcher, new Aliases(rig.contract()), recovery);
-    this.director = new Director(rig, time, dispatcher, clients, pilot);
+    this.clients = new Clients(setup, time, dispatcher, scenario, watched);
+    this.recovery = new Recovery(setup, time);
+    Pilot pilot = new Pilot(dispatcher, new Aliases(setup.contract()), recovery);
+    this.director = new Director(setup, time, dispatcher, clients, pilot);
   }
 
   /** Prepares the server; nothing has run yet. */
-  public static Execution of(Rig rig, Scenario scenario) {
-    return new Execution(rig, scenario, false);
+  public static Execution of(Setup setup, Scenario scenario) {
+    return new Execution(setup, scenario, false);
   }
 
   /** The same, through the gate even if that has nothing to do but record the requests. */
-  public static Execution watched(Rig rig, Scenario scenario) {
-    return new Execution(rig, scenario, true);
+  public static Execution watched(Setup setup, Scenario scenario) {
+    return new Execution(setup, scenario, true);
   }
 
   /** Runs the scenario's steps, without the closing reads. */
@@ -90,12 +90,12 @@ public final class Execution implements AutoCloseable {
    * call, the last one if it failed. None unless the contract has a {@code recovery}.
    */
   public List<Step.Invoke> unrecovered() {
-    if (rig.contract().recovery().isZero()) {
+    if (setup.contract().recovery().isZero()) {
       return List.of();
     }
     Map<List<?>, Call> last = new LinkedHashMap<>();
     for (Call call : dispatcher.recording().calls()) {
-      last.put(List.of(call.instance(), call.kind()), call);
+      last.put(List.of(call.instance(), call.type()), call);
     }
     return last.values().stream()
         .filter(call -> call.outcome() instanceof Outcome.Unknown)
@@ -106,7 +106,7 @@ public final class Execution implements AutoCloseable {
 
   /** Moves the clock, if the layer follows it. */
   public void advance(Duration by) {
-    if (rig.timing() == Timing.CLOCK) {
+    if (setup.timing() == Timing.CLOCK) {
       time.advance(by);
     }
   }
@@ -175,8 +175,8 @@ public final class Execution implements AutoCloseable {
   private void disrupt(Step.Disrupt disrupt) {
     dispatcher.fired(disrupt.fault());
     switch (disrupt.fault()) {
-      case RESTART -> outage(Fault.RESTART, rig.server()::restart);
-      case KILL -> outage(Fault.KILL, rig.server()::kill);
+      case RESTART -> outage(Fault.RESTART, setup.server()::restart);
+      case KILL -> outage(Fault.KILL, setup.server()::kill);
       case UPGRADE_EMBEDDER -> clients.upgradeEmbedder();
       case UPGRADE_LAYER -> clients.upgradeLayer(disrupt.client());
       default -> reopen();
@@ -185,7 +185,7 @@ public final class Execution implements AutoCloseable {
 
   private void reopen() {
     clients.closeAll();
-    if (!rig.server().kind().gated()) {
+    if (!setup.server().type().gated()) {
       // The store lives in the layer, and so has been restarted with it.
       outages.add(new History.Outage(Fault.RESTART, time.now()));
     }
@@ -201,8 +201,8 @@ public final class Execution implements AutoCloseable {
 
   /** All that has happened so far. */
   public Run result() {
-    rig.supplies().requireMemory();
-    rig.footprint().requireOneDatabase(rig.server());
+    setup.supplies().requireMemory();
+    setup.footprint().requireOneDatabase(setup.server());
     Dispatcher.Recording recording = dispatcher.recording();
     List<Call> failed =
         recording.calls().stream()
@@ -211,7 +211,7 @@ public final class Execution implements AutoCloseable {
             .toList();
     return new Run(
         scenario,
-        new History(recording.calls(), outages, rig.timing() == Timing.CLOCK),
+        new History(recording.calls(), outages, setup.timing() == Timing.CLOCK),
         recording.requests(),
         new TreeMap<>(moves),
         recording.fired(),
@@ -221,7 +221,7 @@ public final class Execution implements AutoCloseable {
             ? clients.serving(failed.get(0)).log()
             : openFailure == null ? "" : openFailure.log(),
         lapse(failed),
-        rig.footprint().metLeftovers() || recovery.skippedInVain(),
+        setup.footprint().metLeftovers() || recovery.skippedInVain(),
         recording.tripped(),
         recording.longestParkMillis() > SLOW_PARK_MILLIS);
   }
@@ -229,12 +229,12 @@ public final class Execution implements AutoCloseable {
   private @Nullable String lapse(List<Call> failed) {
     for (Call call : failed) {
       Instance instance = clients.serving(call);
-      String name = call.kind().spelling();
+      String name = call.type().spelling();
       if (call.outcome() instanceof Outcome.Threw threw && instance.broken()) {
         return name + " failed " + threw.message();
       }
       if (call.outcome() instanceof Outcome.Hung && instance.layer().traits().child()) {
-        return name + " hung: the child gave no answer in " + Show.duration(rig.hangLimit());
+        return name + " hung: the child gave no answer in " + Show.duration(setup.hangLimit());
       }
     }
     return openFailure != null && openFailure.getCause() instanceof Layer.Broken
@@ -243,15 +243,16 @@ public final class Execution implements AutoCloseable {
   }
 
   /**
-   * Only begins to close it. The next run on its rig waits for the end, as must whoever ends the
-   * rig.
+   * Only begins to close it. The next run on its setup waits for the end, as must whoever ends the
+   * setup.
    */
   @Override
   public void close() {
     boolean inGoodOrder = !director.hung();
-    rig.teardown()
+    setup
+        .teardown()
         .begin(
             clients.open().stream().map(instance -> () -> instance.close(inGoodOrder)),
-            () -> rig.supplies().removeDir(clients.namespace()));
+            () -> setup.supplies().removeDir(clients.namespace()));
   }
 }

@@ -2,8 +2,8 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.gate.Exchange;
-import dev.recallcheck.internal.server.LiveServer;
-import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.launch.LiveServer;
+import dev.recallcheck.internal.launch.ServerType;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
@@ -48,7 +48,7 @@ public final class Footprint {
 
   /** Makes the server ready for a run. */
   synchronized void prepare(LiveServer server) {
-    chroma = server.kind() == ServerKind.CHROMA;
+    chroma = server.type() == ServerType.CHROMA;
     leftovers = used && !strayed && chroma;
     if (leftovers) {
       server.tidy();

@@ -7,11 +7,11 @@ import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.LongTermMemory;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Answer;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Profile;
 import java.lang.reflect.Method;
 import java.time.Duration;
@@ -50,9 +50,9 @@ public final class JavaLayer implements Layer {
 
   @Override
   public Profile profile() {
-    Set<Kind> kinds = EnumSet.noneOf(Kind.class);
+    Set<OperationType> kinds = EnumSet.noneOf(OperationType.class);
     Memory memory = adapter instanceof ConversationMemory ? Memory.CONVERSATION : Memory.LONG_TERM;
-    for (Kind kind : Kind.values()) {
+    for (OperationType kind : OperationType.values()) {
       if (kind.memory() == memory && overrides(kind)) {
         kinds.add(kind);
       }
@@ -60,12 +60,12 @@ public final class JavaLayer implements Layer {
     return new Profile(kinds, Set.copyOf(adapter.features()));
   }
 
-  private boolean overrides(Kind kind) {
+  private boolean overrides(OperationType kind) {
     Class<?> api =
         kind.memory() == Memory.CONVERSATION ? ConversationMemory.class : LongTermMemory.class;
     for (Method declared : api.getDeclaredMethods()) {
       boolean withLast = Arrays.asList(declared.getParameterTypes()).contains(int.class);
-      if (declared.getName().equals(kind.spelling()) && withLast == (kind == Kind.LAST)) {
+      if (declared.getName().equals(kind.spelling()) && withLast == (kind == OperationType.LAST)) {
         try {
           return adapter
                   .getClass()
@@ -87,7 +87,7 @@ public final class JavaLayer implements Layer {
     String user = caller.user();
     // The layer gets lists of its own, which it may keep or change.
     List<Message> messages = new ArrayList<>(operation.messages());
-    return switch (operation.kind()) {
+    return switch (operation.type()) {
       case HISTORY -> history(conversation().history(user, session(caller)));
       case LAST -> {
         int last = Objects.requireNonNull(((Operation.ReadHistory) operation).last());
@@ -184,7 +184,7 @@ public final class JavaLayer implements Layer {
   public void close(boolean abrupt) {
     try {
       Threads.within(
-          abrupt ? Duration.ofMillis(200) : Rig.HANG_LIMIT,
+          abrupt ? Duration.ofMillis(200) : Setup.HANG_LIMIT,
           () -> {
             adapter.close();
             return true;

@@ -39,24 +39,24 @@ final class Leases {
   /** How far from the contract's time to live a stored one may seem. */
   private static final long TOLERANCE_MILLIS = 1500;
 
-  private final Rig rig;
+  private final Setup setup;
   private final Time time;
   private final Dispatcher dispatcher;
   private final Set<Flight> skippedFor = new HashSet<>();
 
-  Leases(Rig rig, Time time, Dispatcher dispatcher) {
-    this.rig = rig;
+  Leases(Setup setup, Time time, Dispatcher dispatcher) {
+    this.setup = setup;
     this.time = time;
     this.dispatcher = dispatcher;
   }
 
   /** The milliseconds that the key has left; empty if it is missing or never expires. */
   OptionalLong left(String key) {
-    return rig.server().timeToLive(bytes(key)).stream().mapToLong(Duration::toMillis).findAny();
+    return setup.server().timeToLive(bytes(key)).stream().mapToLong(Duration::toMillis).findAny();
   }
 
   boolean exists(String key) {
-    return rig.server().has(bytes(key));
+    return setup.server().has(bytes(key));
   }
 
   private static byte[] bytes(String key) {
@@ -65,7 +65,7 @@ final class Leases {
 
   /** Whether some request of the run could have given the key the contract's time to live. */
   boolean likeData(String key, long left) {
-    Contract.Expiry expiry = rig.contract().expiry();
+    Contract.Expiry expiry = setup.contract().expiry();
     if (expiry == null) {
       return false;
     }
@@ -86,7 +86,7 @@ final class Leases {
    * @param striking whether a fault is aimed at some call of this phase
    */
   SlowWaits.@Nullable Wait slowWait(Ticket ticket, boolean striking) {
-    SlowWaits.Wait wait = rig.patience().slowWaits().of(ticket.exchange);
+    SlowWaits.Wait wait = setup.patience().slowWaits().of(ticket.exchange);
     if (wait == null || !(wait.always() || striking || dispatcher.anyFired())) {
       return null;
     }
@@ -155,7 +155,7 @@ final class Leases {
    * So when all calls keep asking in vain, time skips once, and they may show that it has helped.
    */
   private OptionalLong trial(List<Flight> live) {
-    Contract.Expiry expiry = rig.contract().expiry();
+    Contract.Expiry expiry = setup.contract().expiry();
     long by = Math.min(TRIAL_MILLIS, expiry == null ? TRIAL_MILLIS : expiry.ttl().toMillis() / 2);
     boolean harmless =
         dispatcher.idleMillis() > QUIET_MILLIS
@@ -229,10 +229,11 @@ final class Leases {
     time.skip(Duration.ofMillis(millis + 1));
     for (Flight flight : live()) {
       skippedFor.add(flight);
-      flight.skippedOver = rig.timing() == Timing.CLOCK;
+      flight.skippedOver = setup.timing() == Timing.CLOCK;
       for (Ticket ticket : flight.parked) {
         if (ticket.slowWait != null && !ticket.slowWait.wakes()) {
-          rig.obstacles()
+          setup
+              .obstacles()
               .note(
                   Obstacles.Topic.LEASES,
                   "whether a call that waits in silence for a lock wakes when its lease ends");
@@ -247,6 +248,6 @@ final class Leases {
   }
 
   private boolean shared() {
-    return rig.subject().topology() == Subject.Topology.SHARED;
+    return setup.subject().topology() == Subject.Topology.SHARED;
   }
 }

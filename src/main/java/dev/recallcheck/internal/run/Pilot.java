@@ -42,7 +42,7 @@ final class Pilot {
    * run, since earlier its repeat would hide a duplicate.
    */
   private boolean make(Flight flight, Operation operation) {
-    boolean repeats = !operation.kind().writes() || flight.invoke.id() == Call.CLOSING;
+    boolean repeats = !operation.type().writes() || flight.invoke.id() == Call.CLOSING;
     while (dispatcher.begin(flight, operation)) {
       Outcome outcome = attempt(flight.instance, operation, flight.invoke.client());
       dispatcher.end(flight, outcome);

@@ -4,8 +4,8 @@ import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.scenario.Profile;
 import java.util.EnumSet;
@@ -17,7 +17,7 @@ import java.util.Set;
  *
  * @param withheld the operations that are never called
  */
-record PrivateIds(Layer.Opener opener, Contract.Ids ids, Set<Kind> withheld)
+record PrivateIds(Layer.Opener opener, Contract.Ids ids, Set<OperationType> withheld)
     implements Layer.Opener {
 
   @Override
@@ -75,7 +75,7 @@ record PrivateIds(Layer.Opener opener, Contract.Ids ids, Set<Kind> withheld)
     @Override
     public Profile profile() {
       Profile declared = layer.profile();
-      Set<Kind> kinds = EnumSet.copyOf(declared.kinds());
+      Set<OperationType> kinds = EnumSet.copyOf(declared.kinds());
       kinds.removeAll(withheld);
       return new Profile(kinds, declared.features());
     }

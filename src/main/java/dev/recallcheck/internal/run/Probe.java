@@ -6,13 +6,13 @@ import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
-import dev.recallcheck.internal.model.Show;
-import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -40,20 +40,20 @@ final class Probe {
 
   record Result(Subject subject, Contract contract, Profile profile, Layer.Traits traits) {}
 
-  static Result run(Rig blind, Function<Memory, Contract> contracts) {
-    Rig rig = blind.withSubject(Separation.require(blind, contracts));
-    try (Execution execution = opened(rig)) {
+  static Result run(Setup blind, Function<Memory, Contract> contracts) {
+    Setup setup = blind.withSubject(Separation.require(blind, contracts));
+    try (Execution execution = opened(setup)) {
       Instance instance = execution.instances().iterator().next();
       Profile declared = instance.layer().profile();
       Contract contract = contract(declared, contracts);
       List<Operation> operations =
           operations(contract.memory(), declared).stream()
-              .filter(op -> declared.offers(op.kind()))
+              .filter(op -> declared.offers(op.type()))
               .toList();
-      Run run = call(rig, execution, operations);
-      rig.footprint().noteProbe(run);
-      Map<Kind, Integer> counts = new EnumMap<>(Kind.class);
-      run.requests().forEach(r -> counts.merge(operations.get(r.step()).kind(), 1, Integer::sum));
+      Run run = call(setup, execution, operations);
+      setup.footprint().noteProbe(run);
+      Map<OperationType, Integer> counts = new EnumMap<>(OperationType.class);
+      run.requests().forEach(r -> counts.merge(operations.get(r.step()).type(), 1, Integer::sum));
       Profile profile =
           new Profile(
               declared.kinds(),
@@ -61,7 +61,7 @@ final class Probe {
               found(BETWEEN, run),
               found(JSON_KEY, run),
               counts);
-      return new Result(rig.subject(), contract, profile, instance.layer().traits());
+      return new Result(setup.subject(), contract, profile, instance.layer().traits());
     }
   }
 
@@ -77,8 +77,8 @@ final class Probe {
     return contract;
   }
 
-  static Execution opened(Rig rig) {
-    Execution execution = Execution.watched(rig, new Scenario(List.of()));
+  static Execution opened(Setup setup) {
+    Execution execution = Execution.watched(setup, new Scenario(List.of()));
     try {
       execution.runSteps();
       Run run = execution.result();
@@ -93,7 +93,7 @@ final class Probe {
     }
   }
 
-  static Run call(Rig rig, Execution execution, List<Operation> operations) {
+  static Run call(Setup setup, Execution execution, List<Operation> operations) {
     execution.runAlso(
         IntStream.range(0, operations.size())
             .mapToObj(i -> new Step.Invoke(i, 0, operations.get(i)))
@@ -105,7 +105,7 @@ final class Probe {
     boolean threw =
         run.history().calls().stream().anyMatch(call -> call.outcome() instanceof Outcome.Threw);
     for (Instance instance : execution.instances()) {
-      if (threw && instance.trouble() != null && !rig.server().owned()) {
+      if (threw && instance.trouble() != null && !setup.server().owned()) {
         throw new SetupException(
             "the layer cannot work on this server: " + Show.visible(instance.trouble()));
       }
@@ -113,7 +113,7 @@ final class Probe {
     return run;
   }
 
-  static SetupException unreached(Rig rig, Instance instance, Run run) {
+  static SetupException unreached(Setup setup, Instance instance, Run run) {
     String cause =
         Stream.concat(
                 Stream.ofNullable(instance.trouble()),
@@ -128,7 +128,7 @@ final class Probe {
     return new SetupException(
         (instance.served() == 0 ? "no request" : "no read or write")
             + " of the layer reached "
-            + rig.server().kind()
+            + setup.server().type()
             + cause
             + ". It must connect to the host and port in its context"
             + run.log());
@@ -154,8 +154,8 @@ final class Probe {
           new Operation.ReadHistory(caller, 1),
           new Operation.Replace(caller, one, one),
           new Operation.Replace(caller, null, one),
-          new Operation.Whole(Kind.POP, caller),
-          new Operation.Whole(Kind.CLEAR, caller));
+          new Operation.Whole(OperationType.POP, caller),
+          new Operation.Whole(OperationType.CLEAR, caller));
     }
     Caller caller =
         new Caller(
@@ -167,10 +167,10 @@ final class Probe {
         new Operation.PutAll(caller, List.of(new MemoryRecord("r1", "m2"))),
         new Operation.Put(caller, new MemoryRecord("r2", "m3"), List.of("reader")),
         new Operation.Update(caller, SECOND, "m4", null),
-        new Operation.ById(Kind.GET, caller, SECOND),
-        new Operation.Whole(Kind.LIST, caller),
+        new Operation.ById(OperationType.GET, caller, SECOND),
+        new Operation.Whole(OperationType.LIST, caller),
         new Operation.Search(caller, new Query("m1", 2)),
-        new Operation.ById(Kind.DELETE, caller, SECOND),
-        new Operation.Whole(Kind.DELETE_ALL, caller));
+        new Operation.ById(OperationType.DELETE, caller, SECOND),
+        new Operation.Whole(OperationType.DELETE_ALL, caller));
   }
 }

@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.format.Show;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
@@ -27,7 +27,7 @@ final class Recovery {
   /** A point in time, in milliseconds: the real one, and that on the layer's clock. */
   record Stamp(long real, long clock) {}
 
-  private final Rig rig;
+  private final Setup setup;
   private final Time time;
   private final long allowed;
   private final AtomicReference<Timer> timer;
@@ -40,11 +40,11 @@ final class Recovery {
   private long waited;
   private boolean skipped;
 
-  Recovery(Rig rig, Time time) {
-    this.rig = rig;
+  Recovery(Setup setup, Time time) {
+    this.setup = setup;
     this.time = time;
-    this.allowed = rig.contract().recovery().toMillis();
-    this.timer = rig.recoveryTimer();
+    this.allowed = setup.contract().recovery().toMillis();
+    this.timer = setup.recoveryTimer();
   }
 
   /** Notes whether calls overlap from now on. */
@@ -129,7 +129,7 @@ final class Recovery {
               .formatted(
                   Show.duration(LONGEST_WAIT),
                   Show.visible(error),
-                  Show.duration(rig.contract().recovery())));
+                  Show.duration(setup.contract().recovery())));
     }
     return true;
   }
@@ -143,7 +143,7 @@ final class Recovery {
   }
 
   private boolean followsClock() {
-    return rig.timing() == Timing.CLOCK && timer.get() != Timer.REAL;
+    return setup.timing() == Timing.CLOCK && timer.get() != Timer.REAL;
   }
 
   private Stamp now() {

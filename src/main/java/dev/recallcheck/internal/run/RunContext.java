@@ -13,14 +13,14 @@ import java.time.Clock;
  * @param port 0 if there is no server
  */
 public record RunContext(
-    Rig rig,
+    Setup setup,
     @Override int port,
     @Override String namespace,
     @Override Clock clock,
     @Override Embedder embedder)
     implements Context {
   public RunContext {
-    embedder = rig.supplies().watched(embedder);
+    embedder = setup.supplies().watched(embedder);
   }
 
   @Override
@@ -33,22 +33,22 @@ public record RunContext(
     if (port == 0) {
       throw new IllegalStateException("the check has no server, and so no URL");
     }
-    String scheme = rig.server().protocol() == Protocol.RESP ? "redis" : "http";
-    return URI.create(scheme + "://" + host() + ":" + port + rig.server().path());
+    String scheme = setup.server().protocol() == Protocol.RESP ? "redis" : "http";
+    return URI.create(scheme + "://" + host() + ":" + port + setup.server().path());
   }
 
   @Override
   public URI embedderUrl() {
-    return rig.supplies().embedderUrl();
+    return setup.supplies().embedderUrl();
   }
 
   @Override
   public Path dir() {
-    return rig.supplies().dir(namespace);
+    return setup.supplies().dir(namespace);
   }
 
   /** Whether this instance serves every client. */
   public boolean shared() {
-    return rig.subject().topology() == Subject.Topology.SHARED;
+    return setup.subject().topology() == Subject.Topology.SHARED;
   }
 }

@@ -26,7 +26,7 @@ final class Scheduler {
   /** How long a request that can block in the server is given to come back at once. */
   private static final long BLOCKED_MILLIS = 20;
 
-  private final Rig rig;
+  private final Setup setup;
   private final Dispatcher dispatcher;
   private final Director director;
   private final Leases leases;
@@ -36,8 +36,8 @@ final class Scheduler {
   private final List<Move> moves = new ArrayList<>();
   private @Nullable Invoke last;
 
-  Scheduler(Rig rig, Dispatcher dispatcher, Director director, Leases leases, Step.Race race) {
-    this.rig = rig;
+  Scheduler(Setup setup, Dispatcher dispatcher, Director director, Leases leases, Step.Race race) {
+    this.setup = setup;
     this.dispatcher = dispatcher;
     this.director = director;
     this.leases = leases;
@@ -90,13 +90,13 @@ final class Scheduler {
     if (flight != null) {
       return !flight.parked.isEmpty() && !leases.bars(flight.parked.element());
     }
-    return rig.contract().concurrentCalls()
+    return setup.contract().concurrentCalls()
         || started.values().stream()
             .noneMatch(f -> !f.done && scope(f.invoke).equals(scope(invoke)));
   }
 
   private Caller scope(Invoke invoke) {
-    return rig.contract().scope(invoke.operation().caller());
+    return setup.contract().scope(invoke.operation().caller());
   }
 
   private Invoke choose(List<Invoke> choices) {
@@ -135,7 +135,7 @@ final class Scheduler {
 
   /** Code that runs between requests may touch what the clients of one instance share. */
   private boolean movesByRequest(Invoke invoke) {
-    return !invoke.split() && rig.subject().topology() == Subject.Topology.REPLICAS;
+    return !invoke.split() && setup.subject().topology() == Subject.Topology.REPLICAS;
   }
 
   private boolean pressed(Invoke invoke) {
@@ -200,18 +200,18 @@ final class Scheduler {
             || (flight.travelling == 0 && started.values().stream().anyMatch(leases::presses)))) {
       flight.stalled = true;
     }
-    long patience = rig.patience().millis();
+    long patience = setup.patience().millis();
     if (!flight.stalled
         && waitedMillis > patience
         && (waitedMillis > busyLimit(patience) || !Blocking.isBusy(flight))) {
       flight.stalled = true;
-      rig.patience().ranOut();
+      setup.patience().ranOut();
     }
     return flight.stalled;
   }
 
   /** A child process may compute for long between requests, however short the patience has got. */
   private long busyLimit(long patience) {
-    return Math.max(patience * BUSY_FACTOR, rig.traits().child() ? BUSY_CHILD_MILLIS : 0);
+    return Math.max(patience * BUSY_FACTOR, setup.traits().child() ? BUSY_CHILD_MILLIS : 0);
   }
 }

@@ -9,9 +9,9 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Profile;
@@ -33,17 +33,22 @@ public final class Separation {
   private static final SecureRandom RANDOM = new SecureRandom();
   private static final String TEXT = "m1";
   private static final long POLL_MILLIS = 50;
-  private static final Set<Kind> ERASING =
-      EnumSet.of(Kind.CLEAR, Kind.POP, Kind.REPLACE, Kind.REPLACE_IF, Kind.DELETE_ALL);
+  private static final Set<OperationType> ERASING =
+      EnumSet.of(
+          OperationType.CLEAR,
+          OperationType.POP,
+          OperationType.REPLACE,
+          OperationType.REPLACE_IF,
+          OperationType.DELETE_ALL);
 
-  private final Rig rig;
+  private final Setup setup;
   private final Contract contract;
   private final Profile profile;
   private final Caller caller;
   private String id = randomName();
 
-  private Separation(Rig rig, Contract contract, Profile profile) {
-    this.rig = rig;
+  private Separation(Setup setup, Contract contract, Profile profile) {
+    this.setup = setup;
     this.contract = contract;
     this.profile = profile;
     boolean sessions = contract.memory() == Memory.CONVERSATION || profile.has(Feature.SESSIONS);
@@ -52,34 +57,34 @@ public final class Separation {
         new Caller(randomName(), sessions ? randomName() : null, agents ? randomName() : null);
   }
 
-  /** The rig's subject, in a form that is safe to search. Throws if there is none. */
-  static Subject require(Rig rig, Function<Memory, Contract> contracts) {
-    Subject given = rig.subject();
-    Layer.Opener layer = safe(rig, contracts);
+  /** The setup's subject, in a form that is safe to search. Throws if there is none. */
+  static Subject require(Setup setup, Function<Memory, Contract> contracts) {
+    Subject given = setup.subject();
+    Layer.Opener layer = safe(setup, contracts);
     Layer.Opener old = given.oldVersion();
     return new Subject(
         layer,
         old.equals(given.layer())
             ? layer
-            : safe(rig.withSubject(new Subject(old, old, given.topology())), contracts),
+            : safe(setup.withSubject(new Subject(old, old, given.topology())), contracts),
         given.topology());
   }
 
-  private static Layer.Opener safe(Rig rig, Function<Memory, Contract> contracts) {
+  private static Layer.Opener safe(Setup setup, Function<Memory, Contract> contracts) {
     Separation trial;
     Instance writer;
     Run wrote;
-    rig.footprint().forgetWrites();
-    try (Execution execution = Probe.opened(rig)) {
+    setup.footprint().forgetWrites();
+    try (Execution execution = Probe.opened(setup)) {
       writer = execution.instances().iterator().next();
       Profile profile = writer.layer().profile();
-      trial = new Separation(rig, Probe.contract(profile, contracts), profile);
+      trial = new Separation(setup, Probe.contract(profile, contracts), profile);
       wrote = trial.writeAndRead(execution);
     }
     Run later = trial.readLater();
     boolean unheard = wrote.requests().isEmpty() && later.requests().isEmpty();
-    if (rig.server().kind().gated() && unheard && !rig.footprint().wrote()) {
-      throw Probe.unreached(rig, writer, wrote);
+    if (setup.server().type().gated() && unheard && !setup.footprint().wrote()) {
+      throw Probe.unreached(setup, writer, wrote);
     }
     return trial.judge(wrote, later);
   }
@@ -90,13 +95,13 @@ public final class Separation {
         contract.memory() == Memory.CONVERSATION
             ? new Operation.Append(caller, List.of(Message.of(TEXT)))
             : new Operation.Put(caller, new MemoryRecord(id, TEXT));
-    for (Call call : Probe.call(rig, execution, List.of(write)).history().calls()) {
+    for (Call call : Probe.call(setup, execution, List.of(write)).history().calls()) {
       if (call.answer() instanceof Answer.Ids given && !given.ids().isEmpty()) {
         id = given.ids().get(0);
       }
     }
     for (long waited = 0; ; waited += POLL_MILLIS) {
-      Run run = Probe.call(rig, execution, reads(caller));
+      Run run = Probe.call(setup, execution, reads(caller));
       if (seen(run, caller).contains(plainRead()) || storedInServer(run) || waited >= lagMillis()) {
         return run;
       }
@@ -106,11 +111,13 @@ public final class Separation {
 
   private Run readLater() {
     Caller stranger = new Caller(randomName(), caller.session(), caller.agent());
-    try (Execution execution = Probe.opened(rig)) {
+    try (Execution execution = Probe.opened(setup)) {
       Run run =
           Probe.call(
-              rig, execution, Stream.of(caller, stranger).flatMap(c -> reads(c).stream()).toList());
-      if (!rig.footprint().metLeftovers()) {
+              setup,
+              execution,
+              Stream.of(caller, stranger).flatMap(c -> reads(c).stream()).toList());
+      if (!setup.footprint().metLeftovers()) {
         return run;
       }
     }
@@ -118,28 +125,28 @@ public final class Separation {
   }
 
   private Layer.Opener judge(Run wrote, Run later) {
-    Set<Kind> own = seen(later, caller);
-    Set<Kind> leaked = EnumSet.noneOf(Kind.class);
+    Set<OperationType> own = seen(later, caller);
+    Set<OperationType> leaked = EnumSet.noneOf(OperationType.class);
     for (Call call : later.history().calls()) {
       if (!call.operation().caller().equals(caller) && !call.answer().texts().isEmpty()) {
-        leaked.add(call.kind());
+        leaked.add(call.type());
       }
     }
     leaked.retainAll(own);
-    if (!own.isEmpty() && (rig.server().kind().emptied() || !leaked.containsAll(own))) {
-      throw outlives(rig);
+    if (!own.isEmpty() && (setup.server().type().emptied() || !leaked.containsAll(own))) {
+      throw outlives(setup);
     }
     if (!leaked.isEmpty() && !texts(later).allMatch(Token::isIn)) {
       throw new SetupException(
           "the layer gives a new user data that no check wrote, so a search could change or reveal"
               + " it. Check the layer on a store that holds nothing else");
     }
-    Layer.Opener opener = rig.subject().layer();
+    Layer.Opener opener = setup.subject().layer();
     if (leaked.isEmpty() && (storedInServer(wrote) || !seen(wrote, caller).isEmpty())) {
       return opener;
     }
     // A layer that reads everybody's data for one user may also erase everybody's.
-    leaked.remove(Kind.GET);
+    leaked.remove(OperationType.GET);
     return new PrivateIds(opener, contract.records().ids(), leaked.isEmpty() ? Set.of() : ERASING);
   }
 
@@ -147,7 +154,7 @@ public final class Separation {
    * Throws if a read gives old data although nothing has been written, and nobody else is given it.
    * On a store that nothing empties, anything less may be a leak in the layer.
    */
-  public static void requireNothingLeft(Rig rig, Operation read) {
+  public static void requireNothingLeft(Setup setup, Operation read) {
     Caller reader = read.caller();
     Operation byStranger =
         read.rewrite(
@@ -157,29 +164,29 @@ public final class Separation {
                 return new Caller(randomName(), reader.session(), reader.agent());
               }
             });
-    try (Execution execution = Probe.opened(rig)) {
+    try (Execution execution = Probe.opened(setup)) {
       List<Boolean> old =
-          Probe.call(rig, execution, List.of(read, byStranger)).history().calls().stream()
+          Probe.call(setup, execution, List.of(read, byStranger)).history().calls().stream()
               .map(call -> call.answer().texts().stream().anyMatch(Token::isIn))
               .toList();
       // An id with signs in it may be taken for a pattern, which is a leak.
       boolean sure =
-          rig.server().kind().emptied()
+          setup.server().type().emptied()
               ? old.contains(true)
               : old.equals(List.of(true, false))
                   && (reader.user() + reader.session()).matches("\\w+");
-      if (sure && !rig.footprint().metLeftovers()) {
-        throw outlives(rig);
+      if (sure && !setup.footprint().metLeftovers()) {
+        throw outlives(setup);
       }
     }
   }
 
-  private static SetupException outlives(Rig rig) {
+  private static SetupException outlives(Setup setup) {
     return new SetupException(
         "state outlives a scenario: the layer read what an earlier scenario wrote"
-            + (rig.server().kind().emptied()
+            + (setup.server().type().emptied()
                 ? ", although "
-                    + rig.server().kind()
+                    + setup.server().type()
                     + " was emptied in between. It has another"
                     + " store, a cache or an address of its own. There"
                 : ". Nothing empties its store, so")
@@ -187,12 +194,12 @@ public final class Separation {
   }
 
   private boolean storedInServer(Run run) {
-    return rig.server().kind().emptied()
+    return setup.server().type().emptied()
         && run.requests().stream().anyMatch(r -> !r.exchange().reads());
   }
 
-  private Kind plainRead() {
-    return contract.memory() == Memory.CONVERSATION ? Kind.HISTORY : Kind.SEARCH;
+  private OperationType plainRead() {
+    return contract.memory() == Memory.CONVERSATION ? OperationType.HISTORY : OperationType.SEARCH;
   }
 
   private long lagMillis() {
@@ -208,20 +215,20 @@ public final class Separation {
     return Stream.<Operation>of(
             new Operation.ReadHistory(reader, null),
             new Operation.ReadHistory(reader, 1),
-            new Operation.ById(Kind.GET, reader, id),
-            new Operation.Whole(Kind.LIST, reader),
+            new Operation.ById(OperationType.GET, reader, id),
+            new Operation.Whole(OperationType.LIST, reader),
             new Operation.Search(reader, new Query(TEXT, 10)))
-        .filter(read -> profile.offers(read.kind()))
+        .filter(read -> profile.offers(read.type()))
         .toList();
   }
 
   /** The kinds of read by which the reader saw the write. */
-  private static Set<Kind> seen(Run run, Caller reader) {
-    Set<Kind> kinds = EnumSet.noneOf(Kind.class);
+  private static Set<OperationType> seen(Run run, Caller reader) {
+    Set<OperationType> kinds = EnumSet.noneOf(OperationType.class);
     for (Call call : run.history().calls()) {
       if (call.operation().caller().equals(reader)
           && call.answer().texts().stream().map(Token::of).anyMatch(TEXT::equals)) {
-        kinds.add(call.kind());
+        kinds.add(call.type());
       }
     }
     return kinds;

@@ -38,18 +38,18 @@ final class Stalls {
     }
   }
 
-  private final Rig rig;
+  private final Setup setup;
   private final Time time;
   private final Dispatcher dispatcher;
   private final Leases leases;
   private final SlowWaits known;
 
-  Stalls(Rig rig, Time time, Dispatcher dispatcher, Leases leases) {
-    this.rig = rig;
+  Stalls(Setup setup, Time time, Dispatcher dispatcher, Leases leases) {
+    this.setup = setup;
     this.time = time;
     this.dispatcher = dispatcher;
     this.leases = leases;
-    this.known = rig.patience().slowWaits();
+    this.known = setup.patience().slowWaits();
   }
 
   /**
@@ -99,7 +99,7 @@ final class Stalls {
   }
 
   private boolean giveUp(String reason) {
-    rig.obstacles().note(Obstacles.Topic.LEASES, reason + ", so its scenario was ended there");
+    setup.obstacles().note(Obstacles.Topic.LEASES, reason + ", so its scenario was ended there");
     return true;
   }
 
@@ -191,7 +191,7 @@ final class Stalls {
   /** Whether the server last said "not now" to a request that names no key to look at. */
   private boolean isKeptOut(Flight flight) {
     Answered last = flight.trail.last();
-    return rig.server().protocol() == Protocol.HTTP && last != null && last.exchange().declined();
+    return setup.server().protocol() == Protocol.HTTP && last != null && last.exchange().declined();
   }
 
   /** Whether a script last gave it what could be a long time left, of none of the keys it named. */
@@ -209,7 +209,7 @@ final class Stalls {
   /** Whether what it keeps asking, or being told, names a time to come that is not its data's. */
   private boolean pollsDeadline(Flight flight) {
     long now = time.clock().millis();
-    Contract.Expiry expiry = rig.contract().expiry();
+    Contract.Expiry expiry = setup.contract().expiry();
     long within = expiry == null ? DAY_MILLIS : expiry.ttl().toMillis() / 2;
     return flight.trail.since(dispatcher.progress()).stream()
         .flatMap(

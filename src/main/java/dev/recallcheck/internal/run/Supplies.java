@@ -4,7 +4,7 @@ import dev.recallcheck.adapter.Embedder;
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.embeddings.EmbeddingsEndpoint;
-import dev.recallcheck.internal.server.Scratch;
+import dev.recallcheck.internal.launch.Scratch;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.Secrets;
-import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.format.Show;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

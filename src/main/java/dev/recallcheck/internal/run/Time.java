@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.run;
 
+import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.model.Moment;
-import dev.recallcheck.internal.server.LiveServer;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

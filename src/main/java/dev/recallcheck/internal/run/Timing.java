@@ -2,10 +2,10 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Show;
 import dev.recallcheck.internal.scenario.Profile;
-import dev.recallcheck.internal.server.ServerKind;
 import java.time.Duration;
 
 /** How a scenario's clock moves reach a layer. */
@@ -21,13 +21,13 @@ public enum Timing {
 
   static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
-  static Timing of(Rig rig) {
-    return rig.obstacles().reasons().containsKey(Obstacles.Topic.EXPIRY)
+  static Timing of(Setup setup) {
+    return setup.obstacles().reasons().containsKey(Obstacles.Topic.EXPIRY)
         ? NONE
-        : of(rig.contract(), rig.profile(), rig.server().kind());
+        : of(setup.contract(), setup.profile(), setup.server().type());
   }
 
-  private static Timing of(Contract contract, Profile profile, ServerKind server) {
+  private static Timing of(Contract contract, Profile profile, ServerType server) {
     if (profile.has(Feature.CLOCK)) {
       return CLOCK;
     }
@@ -35,11 +35,11 @@ public enum Timing {
     if (expiry != null && expiry.ttl().compareTo(LONGEST_WAIT) <= 0) {
       return WAIT;
     }
-    return server == ServerKind.REDIS ? SERVER : NONE;
+    return server == ServerType.REDIS ? SERVER : NONE;
   }
 
   /** Refuses a contract whose deadlines could be neither skipped nor waited out. */
-  static void require(Contract contract, Profile profile, ServerKind server) {
+  static void require(Contract contract, Profile profile, ServerType server) {
     Timing timing = of(contract, profile, server);
     Duration deadline = contract.visibility().deadline();
     if (timing != CLOCK && deadline != null && deadline.compareTo(LONGEST_WAIT) > 0) {

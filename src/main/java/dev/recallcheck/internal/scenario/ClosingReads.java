@@ -2,14 +2,14 @@ package dev.recallcheck.internal.scenario;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Inventory;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Token;
-import dev.recallcheck.internal.model.Unusual;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -59,8 +59,8 @@ public final class ClosingReads {
             .limit(MOST_STRANGERS)
             .map(
                 caller ->
-                    profile.offers(Kind.LIST)
-                        ? new Operation.Whole(Kind.LIST, caller)
+                    profile.offers(OperationType.LIST)
+                        ? new Operation.Whole(OperationType.LIST, caller)
                         : new Operation.Search(caller, new Query(FAR_QUERY, 10)))
             .map(read -> new Step.Invoke(Call.CLOSING, scenario.clients().first(), read));
     Stream<Step.Invoke> byOwners =
@@ -69,7 +69,7 @@ public final class ClosingReads {
             .flatMap(
                 client ->
                     reads.stream()
-                        .filter(read -> profile.offers(read.kind()))
+                        .filter(read -> profile.offers(read.type()))
                         .map(read -> new Step.Invoke(Call.CLOSING, client, read)));
     return Stream.concat(byOwners, byStrangers).toList();
   }
@@ -77,12 +77,12 @@ public final class ClosingReads {
   /** The users whom a record's metadata names, since a layer may take one for its owner. */
   private static Stream<Caller> namedInMetadata(Scenario scenario) {
     return scenario.operations().stream()
-        .filter(operation -> operation.kind().memory() == Memory.LONG_TERM)
+        .filter(operation -> operation.type().memory() == Memory.LONG_TERM)
         .flatMap(
             operation ->
                 Inventory.of(List.of(operation)).maps().stream()
                     .flatMap(metadata -> metadata.values().stream())
-                    .filter(value -> value instanceof String name && Unusual.isPlainName(name))
+                    .filter(value -> value instanceof String name && Show.isPlainName(name))
                     .map(
                         user ->
                             new Caller(
@@ -97,17 +97,18 @@ public final class ClosingReads {
   }
 
   private static List<Operation> longTerm(Caller caller, List<Operation> operations) {
-    List<Operation> reads = new ArrayList<>(List.of(new Operation.Whole(Kind.LIST, caller)));
+    List<Operation> reads =
+        new ArrayList<>(List.of(new Operation.Whole(OperationType.LIST, caller)));
     operations.stream()
         .flatMap(operation -> operation.ids().stream())
         .distinct()
         .limit(MOST_GETS)
-        .forEach(id -> reads.add(new Operation.ById(Kind.GET, caller, id)));
+        .forEach(id -> reads.add(new Operation.ById(OperationType.GET, caller, id)));
     List<String> texts = operations.stream().flatMap(op -> op.texts().stream()).toList();
     int k = Math.max(10, texts.size() + 1);
     reads.add(new Operation.Search(caller, new Query(FAR_QUERY, k)));
     String newest = texts.isEmpty() ? "" : Token.of(texts.get(texts.size() - 1));
-    if (Unusual.isPlainName(newest)) {
+    if (Show.isPlainName(newest)) {
       reads.add(new Operation.Search(caller, new Query(newest, 2)));
     }
     return reads;

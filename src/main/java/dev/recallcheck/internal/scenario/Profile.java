@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.scenario;
 
 import dev.recallcheck.adapter.Feature;
-import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.OperationType;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,18 +14,18 @@ import java.util.Set;
  * @param requests how many requests each kind of operation made
  */
 public record Profile(
-    Set<Kind> kinds,
+    Set<OperationType> kinds,
     Set<Feature> features,
     List<String> separators,
     List<String> ownKeys,
-    Map<Kind, Integer> requests) {
+    Map<OperationType, Integer> requests) {
 
   /** A layer that has not been probed. */
-  public Profile(Set<Kind> kinds, Set<Feature> features) {
+  public Profile(Set<OperationType> kinds, Set<Feature> features) {
     this(kinds, features, List.of(), List.of(), Map.of());
   }
 
-  public boolean offers(Kind kind) {
+  public boolean offers(OperationType kind) {
     return kinds.contains(kind);
   }
 

@@ -2,8 +2,8 @@ package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Scenario;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ final class Arguments {
           new Operation.Update(caller, update.id(), update.text(), null),
           new Operation.Update(caller, update.id(), null, update.metadata()));
     }
-    return operation.kind() == Kind.LAST
+    return operation.type() == OperationType.LAST
         ? Stream.of(new Operation.ReadHistory(caller, 1))
         : Stream.empty();
   }

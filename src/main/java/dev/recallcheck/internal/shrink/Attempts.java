@@ -5,8 +5,8 @@ import static java.util.Comparator.comparing;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Inventory;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
@@ -91,7 +91,7 @@ final class Attempts {
     Scenario rest = scenario.with(last, List.of());
     Operation operation = read.operation();
     boolean closing =
-        (operation.kind() == Kind.HISTORY || operation.kind() == Kind.LIST)
+        (operation.type() == OperationType.HISTORY || operation.type() == OperationType.LIST)
             && rest.clients().first() == read.client()
             && rest.operations().stream().anyMatch(op -> op.caller().equals(operation.caller()));
     return closing ? rest : scenario;
@@ -116,7 +116,7 @@ final class Attempts {
         outline.add(step);
       }
       for (Invoke invoke : step.invokes().stream().sorted(comparing(Invoke::id)).toList()) {
-        outline.add(fact(invoke.id(), invoke.operation().kind(), invoke.strike()));
+        outline.add(fact(invoke.id(), invoke.operation().type(), invoke.strike()));
         values(invoke).forEach(value -> facts.add(fact(invoke.id(), value)));
       }
     }

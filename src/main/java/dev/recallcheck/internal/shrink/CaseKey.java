@@ -74,7 +74,7 @@ public record CaseKey(Anomaly anomaly, String calls) {
         if (backwards) {
           Collections.reverse(invokes);
         }
-        invokes.sort(Comparator.comparing(invoke -> invoke.operation().kind()));
+        invokes.sort(Comparator.comparing(invoke -> invoke.operation().type()));
         steps.add(invokes.stream().map(this::invoke).toList());
         if (step instanceof Step.Disrupt disrupt) {
           steps.add(List.of(disrupt.fault(), disrupt.client() == null));
@@ -92,7 +92,7 @@ public record CaseKey(Anomaly anomaly, String calls) {
 
     private Object operation(Operation operation) {
       Caller caller = operation.caller();
-      List<Object> parts = new ArrayList<>(List.of(operation.kind()));
+      List<Object> parts = new ArrayList<>(List.of(operation.type()));
       parts.add(number("user", caller.user()));
       parts.add(number("session", caller.session()));
       parts.add(number("agent", caller.agent()));

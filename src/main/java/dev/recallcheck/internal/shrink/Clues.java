@@ -5,8 +5,8 @@ import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -131,7 +131,7 @@ final class Clues {
             .findFirst()
             .orElseThrow();
     Set<Invoke> since = Set.copyOf(new Scenario(stepsFrom(written)).invokes());
-    Predicate<Invoke> writes = invoke -> invoke.operation().kind().writes();
+    Predicate<Invoke> writes = invoke -> invoke.operation().type().writes();
     Predicate<Invoke> nearby =
         writes.and(i -> suspects.stream().anyMatch(s -> meet(s.operation(), i.operation())));
     int never = whole.steps().size();
@@ -205,7 +205,7 @@ final class Clues {
     List<String> shown = witness.answer().texts().stream().map(Token::of).toList();
     boolean alone = candidate.size() == 1 && candidate.operations().contains(witness.operation());
     return witness.ok()
-        && (!witness.kind().writes() || witness.kind() == Kind.POP)
+        && (!witness.type().writes() || witness.type() == OperationType.POP)
         && !writers.isEmpty()
         && writers.keySet().containsAll(shown)
         && candidate.operations().stream().allMatch(operation -> operation.texts().isEmpty())

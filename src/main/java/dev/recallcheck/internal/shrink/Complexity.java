@@ -2,8 +2,8 @@ package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.model.Inventory;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -36,7 +36,7 @@ public record Complexity(List<Long> key) implements Comparable<Complexity> {
             sum(races, race -> race.mode() == Step.Mode.FREE ? race.invokes().size() : 0),
             sum(races, race -> race.invokes().size()),
             sum(operations, op -> op.texts().stream().filter(text -> !Token.isIn(text)).count()),
-            sum(operations, op -> op.kind().compareTo(Kind.HISTORY))
+            sum(operations, op -> op.type().compareTo(OperationType.HISTORY))
                 + sum(scenario.faults(), fault -> fault.compareTo(Fault.REOPEN)),
             sum(invokes, invoke -> invoke.client() + (invoke.split() ? 1 : 0)),
             sum(races, Complexity::switches),

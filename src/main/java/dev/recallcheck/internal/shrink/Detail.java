@@ -57,7 +57,7 @@ enum Detail {
       case ROLES -> Payload.withoutRoles(scenario);
       case TEXTS -> Names.renumber(Payload.texts(scenario, text -> true));
       case SPANS -> Names.oneSpan(scenario);
-      case CLIENTS -> Clients.first(scenario);
+      case CLIENTS -> ClientChoices.first(scenario);
     };
   }
 }

@@ -32,7 +32,7 @@ final class Dropping {
     Invoke last = invokes.get(invokes.size() - 1);
     return Stream.of(
         calm,
-        keeping(scenario, invoke -> invoke.operation().kind().writes() || invoke.id() == last.id()),
+        keeping(scenario, invoke -> invoke.operation().type().writes() || invoke.id() == last.id()),
         keeping(
             scenario,
             invoke -> invoke.operation().caller().user().equals(last.operation().caller().user())));
@@ -80,7 +80,7 @@ final class Dropping {
   }
 
   private static long writes(Scenario scenario) {
-    return scenario.operations().stream().filter(operation -> operation.kind().writes()).count();
+    return scenario.operations().stream().filter(operation -> operation.type().writes()).count();
   }
 
   static Stream<Scenario> strikes(Scenario scenario) {

@@ -2,7 +2,7 @@ package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.model.Inventory;
-import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param kinds the operations that it concerns, where its sort has any
  */
-record Ingredient(Sort sort, List<Kind> kinds) {
+record Ingredient(Sort sort, List<OperationType> kinds) {
   private static final int SHORT_FRACTION = 12;
   private static final int PAGE = 10;
   private static final Pattern NEUTRAL_NAME = Pattern.compile("(new|shared)\\d+|id\\d{3}");
@@ -67,7 +67,7 @@ record Ingredient(Sort sort, List<Kind> kinds) {
     OPERATION
   }
 
-  Ingredient(Sort sort, Kind... kinds) {
+  Ingredient(Sort sort, OperationType... kinds) {
     this(sort, Stream.of(kinds).sorted().toList());
   }
 
@@ -113,8 +113,8 @@ record Ingredient(Sort sort, List<Kind> kinds) {
     Set<Ingredient> found = new LinkedHashSet<>();
     for (Step.Invoke a : race.invokes()) {
       for (Step.Invoke b : race.invokes()) {
-        Kind kind = a.operation().kind();
-        Kind rival = b.operation().kind();
+        OperationType kind = a.operation().type();
+        OperationType rival = b.operation().type();
         if (a.client() != b.client()) {
           found.add(new Ingredient(Sort.RACE, kind, rival));
           if (rival.writes()) {
@@ -133,7 +133,7 @@ record Ingredient(Sort sort, List<Kind> kinds) {
   }
 
   private boolean concerns(Step.Invoke invoke) {
-    return kinds.contains(invoke.operation().kind());
+    return kinds.contains(invoke.operation().type());
   }
 
   private static Scenario entries(Scenario scenario, BiPredicate<String, @Nullable Object> odd) {

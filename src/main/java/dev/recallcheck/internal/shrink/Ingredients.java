@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.shrink;
 
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.shrink.Ingredient.Sort;
 import java.util.ArrayList;
@@ -18,8 +18,14 @@ public final class Ingredients {
       Set.of(Sort.STRIKE, Sort.CONTESTED, Sort.RACE, Sort.OPERATION);
 
   /** Every scenario has these, in its closing reads if nowhere else. */
-  private static final Set<Kind> PLAIN =
-      Set.of(Kind.APPEND, Kind.HISTORY, Kind.PUT, Kind.GET, Kind.LIST, Kind.SEARCH);
+  private static final Set<OperationType> PLAIN =
+      Set.of(
+          OperationType.APPEND,
+          OperationType.HISTORY,
+          OperationType.PUT,
+          OperationType.GET,
+          OperationType.LIST,
+          OperationType.SEARCH);
 
   private final List<Ingredient> all;
 
@@ -34,9 +40,9 @@ public final class Ingredients {
       }
     }
     for (Operation operation : scenario.operations()) {
-      candidates.add(new Ingredient(Sort.STRIKE, operation.kind()));
-      if (!PLAIN.contains(operation.kind())) {
-        candidates.add(new Ingredient(Sort.OPERATION, operation.kind()));
+      candidates.add(new Ingredient(Sort.STRIKE, operation.type()));
+      if (!PLAIN.contains(operation.type())) {
+        candidates.add(new Ingredient(Sort.OPERATION, operation.type()));
       }
     }
     scenario.races().stream().flatMap(Ingredient::pairs).forEach(candidates::add);

@@ -2,8 +2,8 @@ package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -30,7 +30,7 @@ public final class Likeness {
       return sameException(first.violation().summary(), first.scenario(), found);
     }
     BiPredicate<Operation, Operation> alike =
-        (was, is) -> was.kind() == is.kind() || !(was.kind().writes() || is.kind().writes());
+        (was, is) -> was.type() == is.type() || !(was.type().writes() || is.type().writes());
     return crossesUsers(first) == crossesUsers(found)
         && Stream.concat(racing(found), struck(found)).allMatch(call -> was(first, call, alike));
   }
@@ -45,14 +45,14 @@ public final class Likeness {
     if (minimal.anomaly().isErrorOrHang() || minimal.anomaly() == Anomaly.LEAK) {
       return same(minimal, found);
     }
-    boolean anyWrite = racing(found).anyMatch(call -> call.operation().kind().writes());
+    boolean anyWrite = racing(found).anyMatch(call -> call.operation().type().writes());
     boolean raceStays =
         !anyWrite
             || racing(found)
-                .filter(call -> call.operation().kind().writes())
-                .anyMatch(call -> was(minimal, call, (was, is) -> was.kind() == is.kind()));
+                .filter(call -> call.operation().type().writes())
+                .anyMatch(call -> was(minimal, call, (was, is) -> was.type() == is.type()));
     BiPredicate<Operation, Operation> noNewWrite =
-        (was, is) -> was.kind() == is.kind() || !was.texts().isEmpty();
+        (was, is) -> was.type() == is.type() || !was.texts().isEmpty();
     return raceStays
         && struck(found).allMatch(call -> was(minimal, call, noNewWrite))
         && mayBeNamed(minimal, found, bothPartial);
@@ -80,18 +80,18 @@ public final class Likeness {
   }
 
   /** The kinds of the writes that another call comes between the moves of. */
-  public static List<Kind> interruptedWrites(Failure failure) {
-    List<Kind> kinds = new ArrayList<>();
+  public static List<OperationType> interruptedWrites(Failure failure) {
+    List<OperationType> kinds = new ArrayList<>();
     for (Step.Race race : failure.trimmed().races()) {
       List<Integer> moves = race.schedule();
       for (Invoke call : race.invokes()) {
         int span = moves.lastIndexOf(call.id()) - moves.indexOf(call.id());
         if (span > 0 && span >= Collections.frequency(moves, call.id())) {
-          kinds.add(call.operation().kind());
+          kinds.add(call.operation().type());
         }
       }
     }
-    return kinds.stream().filter(Kind::writes).toList();
+    return kinds.stream().filter(OperationType::writes).toList();
   }
 
   /** Whether two errors say the same, apart from the ids, values and numbers in them. */
@@ -109,7 +109,9 @@ public final class Likeness {
   private static String words(String summary, String values) {
     String message = Signature.exception(summary).replaceAll("\\\\.|\\w*\\.\\.\\.$", " ");
     return Stream.of(message.toLowerCase(Locale.ROOT).split("[^a-z]+"))
-        .filter(word -> word.length() > 2 && !values.contains(word) && Kind.named(word).isEmpty())
+        .filter(
+            word ->
+                word.length() > 2 && !values.contains(word) && OperationType.named(word).isEmpty())
         .collect(Collectors.joining(" "));
   }
 

@@ -1,8 +1,8 @@
 package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.adapter.Message;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
@@ -37,7 +37,8 @@ final class Merging {
   }
 
   private static boolean fills(Invoke invoke) {
-    return invoke.operation().kind() != Kind.UPDATE && !invoke.operation().texts().isEmpty();
+    return invoke.operation().type() != OperationType.UPDATE
+        && !invoke.operation().texts().isEmpty();
   }
 
   /** The first write with the second's items after it, or with as many more of its own. */

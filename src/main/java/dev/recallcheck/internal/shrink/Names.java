@@ -92,12 +92,12 @@ final class Names {
           .filter(standard::contains)
           .forEach(name -> renames.put(name, next.next()));
     }
-    return Clients.inOrderOfUse(Racing.inStartOrder(renamed(scenario, renames)));
+    return ClientChoices.inOrderOfUse(Racing.inStartOrder(renamed(scenario, renames)));
   }
 
   /** The same scenario with all long-term calls from one session and one agent. */
   static Scenario oneSpan(Scenario scenario) {
-    if (scenario.operations().stream().noneMatch(op -> op.kind().memory() == Memory.LONG_TERM)) {
+    if (scenario.operations().stream().noneMatch(op -> op.type().memory() == Memory.LONG_TERM)) {
       return scenario;
     }
     return Rewrites.callers(

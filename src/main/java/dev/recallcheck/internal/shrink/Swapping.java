@@ -4,9 +4,9 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Profile;
@@ -38,7 +38,7 @@ final class Swapping {
   Stream<Scenario> looks(Scenario scenario) {
     Optional<Caller> first = scenario.operations().stream().findFirst().map(Operation::caller);
     return scenario.invokes().stream()
-        .filter(invoke -> invoke.operation().kind().writes())
+        .filter(invoke -> invoke.operation().type().writes())
         .filter(invoke -> !first.equals(Optional.of(invoke.operation().caller())))
         .flatMap(this::asRead)
         .map(scenario::replacing);
@@ -47,14 +47,14 @@ final class Swapping {
   /** A read in the place of any write: an error may need a client's call, and not its data. */
   Stream<Scenario> reads(Scenario scenario) {
     return scenario.invokes().stream()
-        .filter(invoke -> invoke.operation().kind().writes())
+        .filter(invoke -> invoke.operation().type().writes())
         .flatMap(this::asRead)
         .map(scenario::replacing);
   }
 
   private Stream<Invoke> asRead(Invoke write) {
     return plainest(write.operation()).stream()
-        .filter(other -> !other.kind().writes())
+        .filter(other -> !other.type().writes())
         .limit(1)
         .map(read -> write.withOperation(read).withCount(1));
   }
@@ -95,42 +95,42 @@ final class Swapping {
   private List<Operation> plainest(Operation operation) {
     Caller caller = operation.caller();
     List<Operation> others = new ArrayList<>();
-    if (operation.kind().memory() == Memory.CONVERSATION) {
+    if (operation.type().memory() == Memory.CONVERSATION) {
       others.add(new Operation.ReadHistory(caller, null));
-      others.add(new Operation.Whole(Kind.CLEAR, caller));
+      others.add(new Operation.Whole(OperationType.CLEAR, caller));
       others.add(new Operation.Replace(caller, null, operation.messages()));
     } else {
-      others.add(new Operation.Whole(Kind.LIST, caller));
+      others.add(new Operation.Whole(OperationType.LIST, caller));
       operation.ids().stream()
           .limit(1)
-          .forEach(id -> others.add(new Operation.ById(Kind.GET, caller, id)));
+          .forEach(id -> others.add(new Operation.ById(OperationType.GET, caller, id)));
       others.add(new Operation.Search(caller, new Query("anything", 10)));
     }
-    others.removeIf(other -> !profile.offers(other.kind()));
+    others.removeIf(other -> !profile.offers(other.type()));
     return others;
   }
 
   private Stream<Invoke> plainer(Scenario scenario, Invoke invoke) {
     Operation operation = invoke.operation();
     List<Operation> others = plainest(operation);
-    if (operation.kind().writes()) {
+    if (operation.type().writes()) {
       // One read in a write's place tells enough. In the middle, it tells no more than a drop.
       int at = scenario.steps().indexOf(invoke);
       boolean middle = at >= 0 && at < scenario.steps().size() - 1;
       others.removeAll(
-          others.stream().filter(other -> !other.kind().writes()).skip(middle ? 0 : 1).toList());
+          others.stream().filter(other -> !other.type().writes()).skip(middle ? 0 : 1).toList());
     }
     return Stream.concat(
             others.stream().map(invoke::withOperation), staple(scenario, invoke).stream())
-        .filter(other -> other.operation().kind().compareTo(operation.kind()) < 0)
+        .filter(other -> other.operation().type().compareTo(operation.type()) < 0)
         .map(other -> other.operation().texts().isEmpty() ? other.withCount(1) : other);
   }
 
   /** An append or a put in the place of another write. */
   private static Optional<Invoke> staple(Scenario scenario, Invoke invoke) {
     Operation operation = invoke.operation();
-    Kind kind = operation.kind();
-    if (!kind.writes() || kind == Kind.APPEND || kind == Kind.PUT) {
+    OperationType kind = operation.type();
+    if (!kind.writes() || kind == OperationType.APPEND || kind == OperationType.PUT) {
       return Optional.empty();
     }
     String fresh = Token.number(1000 + invoke.id());

@@ -2,9 +2,9 @@ package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.model.Inventory;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -30,7 +30,7 @@ public final class Variants {
 
   public static List<UnaryOperator<Scenario>> changes(Profile profile) {
     List<UnaryOperator<Scenario>> changes = new ArrayList<>();
-    if (profile.offers(Kind.LIST)) {
+    if (profile.offers(OperationType.LIST)) {
       changes.add(Variants::listForLastGet);
     }
     changes.add(Variants::oneSession);
@@ -45,7 +45,8 @@ public final class Variants {
    * case. Many threads seldom fail twice alike, so dropping a few at a time would get nowhere.
    */
   public static Stream<Scenario> pairsLike(Scenario other, Scenario scenario, Step.Mode mode) {
-    List<List<Kind>> wanted = other.races().stream().map(race -> kinds(race.invokes())).toList();
+    List<List<OperationType>> wanted =
+        other.races().stream().map(race -> kinds(race.invokes())).toList();
     List<Scenario> pairs = new ArrayList<>();
     for (int at = 0; at < scenario.steps().size(); at++) {
       if (scenario.steps().get(at) instanceof Step.Race race
@@ -66,17 +67,17 @@ public final class Variants {
     return pairs.stream().limit(MOST_PAIRS);
   }
 
-  private static List<Kind> kinds(List<Step.Invoke> calls) {
-    return calls.stream().map(call -> call.operation().kind()).sorted().toList();
+  private static List<OperationType> kinds(List<Step.Invoke> calls) {
+    return calls.stream().map(call -> call.operation().type()).sorted().toList();
   }
 
   private static Scenario listForLastGet(Scenario scenario) {
     int last = scenario.steps().size() - 1;
     return last >= 0
             && scenario.steps().get(last) instanceof Step.Invoke read
-            && read.operation().kind() == Kind.GET
+            && read.operation().type() == OperationType.GET
         ? scenario.replacing(
-            read.withOperation(new Operation.Whole(Kind.LIST, read.operation().caller())))
+            read.withOperation(new Operation.Whole(OperationType.LIST, read.operation().caller())))
         : scenario;
   }
 
@@ -84,7 +85,7 @@ public final class Variants {
   private static Scenario oneSession(Scenario scenario) {
     List<Caller> callers =
         scenario.operations().stream().map(Operation::caller).distinct().toList();
-    if (callers.size() < 2 || scenario.operations().get(0).kind().memory() == Memory.LONG_TERM) {
+    if (callers.size() < 2 || scenario.operations().get(0).type().memory() == Memory.LONG_TERM) {
       return Names.oneSpan(scenario);
     }
     boolean apart = callers.stream().map(Caller::user).distinct().count() == callers.size();

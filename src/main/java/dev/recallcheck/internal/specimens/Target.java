@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.specimens;
 
 import dev.recallcheck.adapter.Adapter;
-import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.launch.ServerType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Target(
     String name,
-    ServerKind server,
+    ServerType server,
     String contract,
     String about,
     Adapter.Factory<?> layer,

@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.specimens;
 
-import static dev.recallcheck.internal.server.ServerKind.CHROMA;
-import static dev.recallcheck.internal.server.ServerKind.REDIS;
+import static dev.recallcheck.internal.launch.ServerType.CHROMA;
+import static dev.recallcheck.internal.launch.ServerType.REDIS;
 
 import dev.recallcheck.adapter.Adapter;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.recallcheck.internal.bridge;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.recallcheck.Commands;
-import dev.recallcheck.internal.report.Json;
+import dev.recallcheck.internal.format.Json;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 

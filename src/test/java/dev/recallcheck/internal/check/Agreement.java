@@ -1,18 +1,18 @@
 package dev.recallcheck.internal.check;
 
-import static dev.recallcheck.internal.model.Kind.APPEND;
-import static dev.recallcheck.internal.model.Kind.CLEAR;
-import static dev.recallcheck.internal.model.Kind.HISTORY;
-import static dev.recallcheck.internal.model.Kind.LAST;
-import static dev.recallcheck.internal.model.Kind.POP;
-import static dev.recallcheck.internal.model.Kind.REPLACE;
-import static dev.recallcheck.internal.model.Kind.REPLACE_IF;
+import static dev.recallcheck.internal.model.OperationType.APPEND;
+import static dev.recallcheck.internal.model.OperationType.CLEAR;
+import static dev.recallcheck.internal.model.OperationType.HISTORY;
+import static dev.recallcheck.internal.model.OperationType.LAST;
+import static dev.recallcheck.internal.model.OperationType.POP;
+import static dev.recallcheck.internal.model.OperationType.REPLACE;
+import static dev.recallcheck.internal.model.OperationType.REPLACE_IF;
 
+import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Model;
-import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -63,7 +63,7 @@ public final class Agreement {
     store.unknown = random.nextInt(3) * 0.1;
     store.settled = random.nextInt(3) * 0.5;
     store.repeated = untraceable ? random.nextInt(3) * 0.4 : 0;
-    List<Kind> kinds = new ArrayList<>(List.of(APPEND, APPEND, HISTORY, HISTORY));
+    List<OperationType> kinds = new ArrayList<>(List.of(APPEND, APPEND, HISTORY, HISTORY));
     Stream.of(CLEAR, CLEAR, LAST, REPLACE, POP, REPLACE_IF)
         .limit(untraceable ? 6 : 4)
         .filter(kind -> random.nextBoolean())

@@ -2,8 +2,8 @@ package dev.recallcheck.internal.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.scenario.History;
 import java.util.HashMap;
 import java.util.List;

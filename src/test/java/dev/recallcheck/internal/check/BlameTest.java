@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Outcome;
-import dev.recallcheck.internal.model.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;

@@ -1,18 +1,18 @@
 package dev.recallcheck.internal.check;
 
-import static dev.recallcheck.internal.model.Kind.APPEND;
-import static dev.recallcheck.internal.model.Kind.CLEAR;
-import static dev.recallcheck.internal.model.Kind.HISTORY;
-import static dev.recallcheck.internal.model.Kind.LAST;
-import static dev.recallcheck.internal.model.Kind.POP;
-import static dev.recallcheck.internal.model.Kind.REPLACE;
-import static dev.recallcheck.internal.model.Kind.REPLACE_IF;
+import static dev.recallcheck.internal.model.OperationType.APPEND;
+import static dev.recallcheck.internal.model.OperationType.CLEAR;
+import static dev.recallcheck.internal.model.OperationType.HISTORY;
+import static dev.recallcheck.internal.model.OperationType.LAST;
+import static dev.recallcheck.internal.model.OperationType.POP;
+import static dev.recallcheck.internal.model.OperationType.REPLACE;
+import static dev.recallcheck.internal.model.OperationType.REPLACE_IF;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Moment;
-import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
 import java.util.List;

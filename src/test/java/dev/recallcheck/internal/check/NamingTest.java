@@ -81,9 +81,9 @@ class NamingTest {
 
   @Test
   void atMostFourAllowedAnswersAreListedShortestFirst() {
-    assertThat(Evidence.either(Stream.of("ccc", "b", "a", "b", "dd")))
+    assertThat(WrongAnswer.either(Stream.of("ccc", "b", "a", "b", "dd")))
         .isEqualTo("a or b or dd or ccc");
-    assertThat(Evidence.either(Stream.of("e", "d", "c", "b", "a")))
+    assertThat(WrongAnswer.either(Stream.of("e", "d", "c", "b", "a")))
         .isEqualTo("a or b or c or d or others");
   }
 

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Outcome;
-import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
 import java.util.List;

@@ -7,15 +7,15 @@ import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.format.Durations;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
-import dev.recallcheck.internal.report.Contracts;
-import dev.recallcheck.internal.report.Durations;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
@@ -168,11 +168,12 @@ final class Script {
   }
 
   Script pop(Object... seen) {
-    return call(who -> new Operation.Whole(Kind.POP, who), new Answer.Messages(messages(seen)));
+    return call(
+        who -> new Operation.Whole(OperationType.POP, who), new Answer.Messages(messages(seen)));
   }
 
   Script clear() {
-    return call(who -> new Operation.Whole(Kind.CLEAR, who), Answer.DONE);
+    return call(who -> new Operation.Whole(OperationType.CLEAR, who), Answer.DONE);
   }
 
   Script put(MemoryRecord record) {
@@ -192,19 +193,19 @@ final class Script {
   }
 
   Script delete(String id) {
-    return call(who -> new Operation.ById(Kind.DELETE, who, id), Answer.DONE);
+    return call(who -> new Operation.ById(OperationType.DELETE, who, id), Answer.DONE);
   }
 
   Script deleteAll() {
-    return call(who -> new Operation.Whole(Kind.DELETE_ALL, who), Answer.DONE);
+    return call(who -> new Operation.Whole(OperationType.DELETE_ALL, who), Answer.DONE);
   }
 
   Script get(String id, MemoryRecord... seen) {
-    return call(who -> new Operation.ById(Kind.GET, who, id), hits(seen));
+    return call(who -> new Operation.ById(OperationType.GET, who, id), hits(seen));
   }
 
   Script list(MemoryRecord... seen) {
-    return call(who -> new Operation.Whole(Kind.LIST, who), hits(seen));
+    return call(who -> new Operation.Whole(OperationType.LIST, who), hits(seen));
   }
 
   Script search(Query query, MemoryRecord... seen) {

@@ -4,9 +4,9 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,7 +22,7 @@ public final class Simulation {
   public int longestBatch = 1;
 
   /** Drawn evenly, so a kind that is listed twice comes twice as often. */
-  public List<Kind> kinds = List.of(Kind.APPEND, Kind.HISTORY);
+  public List<OperationType> kinds = List.of(OperationType.APPEND, OperationType.HISTORY);
 
   /** The share of calls with an unknown outcome. */
   public double unknown;
@@ -86,7 +86,7 @@ public final class Simulation {
   }
 
   private Operation operation(Caller caller) {
-    Kind kind = kinds.get(random.nextInt(kinds.size()));
+    OperationType kind = kinds.get(random.nextInt(kinds.size()));
     return switch (kind) {
       case APPEND -> new Operation.Append(caller, messages(1 + random.nextInt(longestBatch)));
       case HISTORY -> new Operation.ReadHistory(caller, null);
@@ -115,7 +115,7 @@ public final class Simulation {
     if (operation instanceof Operation.ReadHistory read) {
       return new Answer.Messages(read.last() == null ? held : newest(held, read.last()));
     }
-    if (operation.kind() == Kind.POP) {
+    if (operation.type() == OperationType.POP) {
       held = List.copyOf(before.subList(0, Math.max(0, before.size() - 1)));
       return new Answer.Messages(newest(before, 1));
     }
@@ -124,7 +124,8 @@ public final class Simulation {
       held = matches ? newest(replace.messages(), window) : held;
       return new Answer.Flag(matches);
     }
-    List<Message> all = new ArrayList<>(operation.kind() == Kind.APPEND ? held : List.of());
+    List<Message> all =
+        new ArrayList<>(operation.type() == OperationType.APPEND ? held : List.of());
     all.addAll(operation.messages());
     held = newest(all, window);
     return Answer.DONE;

@@ -10,9 +10,9 @@ import dev.recallcheck.internal.check.BruteForce.Part;
 import dev.recallcheck.internal.check.BruteForce.State;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
@@ -177,8 +177,9 @@ final class SmallHistory {
       case "retext" -> new Operation.Update(who, act.id, recordOf(act.items.get(0)).text(), null);
       case "retag" ->
           new Operation.Update(who, act.id, null, recordOf(act.items.get(0)).metadata());
-      case "get", "delete" -> new Operation.ById(Kind.named(act.op).orElseThrow(), who, act.id);
-      default -> new Operation.Whole(Kind.named(act.op).orElseThrow(), who);
+      case "get", "delete" ->
+          new Operation.ById(OperationType.named(act.op).orElseThrow(), who, act.id);
+      default -> new Operation.Whole(OperationType.named(act.op).orElseThrow(), who);
     };
   }
 

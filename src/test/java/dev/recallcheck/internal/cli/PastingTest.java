@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.Commands;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.report.Reports;
-import dev.recallcheck.internal.server.ServerKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -84,7 +84,7 @@ class PastingTest {
         CommandLine.populateCommand(
             new ServerOptions(), "--runtime", "DOCKER", "--image", "valkey:8");
 
-    assertThat(server.replayFlags(ServerKind.REDIS))
+    assertThat(server.replayFlags(ServerType.REDIS))
         .isEqualTo(" --runtime docker --image valkey:8");
   }
 }

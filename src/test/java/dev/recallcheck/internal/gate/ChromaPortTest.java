@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.recallcheck.internal.gate.Traffic.Fate;
-import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.launch.ServerType;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.URI;
@@ -34,9 +34,9 @@ class ChromaPortTest {
           "default_tenant", "fenced", Map.of("X-Chroma-Token", "ours"), name -> true);
   private static final HttpClient HTTP = HttpClient.newHttpClient();
 
-  @RegisterExtension final Rig rig = new Rig(ServerKind.CHROMA);
+  @RegisterExtension final GatedServer setup = new GatedServer(ServerType.CHROMA);
 
-  private final Recorder traffic = rig.traffic;
+  private final Recorder traffic = setup.traffic;
 
   private static HttpRequest.Builder to(Port port, String path) {
     return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port.number() + path))
@@ -62,13 +62,13 @@ class ChromaPortTest {
   }
 
   private Port fenced() throws Exception {
-    post(rig.port(), DATABASES, "{\"name\":\"fenced\"}");
-    return rig.port(FENCE);
+    post(setup.port(), DATABASES, "{\"name\":\"fenced\"}");
+    return setup.port(FENCE);
   }
 
   @Test
   void movesReadShortAndHandshakesAreNotMoves() throws Exception {
-    Port port = rig.port();
+    Port port = setup.port();
     assertThat(get(port, "/api/v2/heartbeat")).contains("heartbeat");
     get(port, "/api/v2/auth/identity");
     post(port, create(port, "notes") + "/upsert", RECORD);
@@ -86,7 +86,7 @@ class ChromaPortTest {
 
   @Test
   void aChunkedBodySentAfterTheGoAheadArrivesWhole() throws Exception {
-    Port port = rig.port();
+    Port port = setup.port();
     String notes = create(port, "notes");
     String text = "m".repeat(100_000);
     byte[] body = RECORD.replace("m1", text).getBytes(UTF_8);
@@ -99,7 +99,7 @@ class ChromaPortTest {
 
   @Test
   void oneConnectionCarriesHeadAndGetUntilItIsAskedToClose() throws IOException {
-    Wire wire = rig.wire(rig.port());
+    RawClient wire = setup.wire(setup.port());
     wire.send("HEAD " + COLLECTIONS + " HTTP/1.1", "Host: h", "");
     wire.send("GET " + COLLECTIONS + " HTTP/1.1", "Host: h", "Connection: close", "");
     assertThat(wire.response(true).status()).isEqualTo(200);
@@ -111,7 +111,7 @@ class ChromaPortTest {
   @CsvSource({"DROP_REQUEST, 0", "DROP_REPLY, 1"})
   void aDropFailsTheCallAndOnlyADroppedReplyLeavesAnEffect(Fate fate, String count)
       throws Exception {
-    Port port = rig.port();
+    Port port = setup.port();
     String notes = create(port, "notes");
     traffic.decide("POST add", fate);
     assertThatThrownBy(() -> post(port, notes + "/add", RECORD)).isInstanceOf(IOException.class);
@@ -120,7 +120,7 @@ class ChromaPortTest {
 
   @Test
   void aRefusalIsA503WithNoEffect() throws Exception {
-    Port port = rig.port();
+    Port port = setup.port();
     String notes = create(port, "notes");
     traffic.decide("POST add", Fate.REFUSE);
     HttpResponse<String> refused = post(port, notes + "/add", RECORD);
@@ -131,8 +131,8 @@ class ChromaPortTest {
 
   @Test
   void redisCommandsSentToAnHttpPortAreNamed() throws IOException {
-    Port port = rig.port();
-    assertThat(rig.wire(port).send("*1", "$4", "PING").response(false).status()).isEqualTo(400);
+    Port port = setup.port();
+    assertThat(setup.wire(port).send("*1", "$4", "PING").response(false).status()).isEqualTo(400);
     assertThat(port.trouble()).isEqualTo("the layer sent a Redis command to an HTTP port");
   }
 
@@ -145,8 +145,8 @@ class ChromaPortTest {
     String notes = create(port, "notes");
     post(port, notes + "/add", RECORD);
 
-    assertThat(get(rig.port(FENCE), notes + "/count")).isEqualTo("1");
-    Port open = rig.port();
+    assertThat(get(setup.port(FENCE), notes + "/count")).isEqualTo("1");
+    Port open = setup.port();
     assertThat(get(open, COLLECTIONS)).isEqualTo("[]");
     assertThat(get(open, DATABASES + "/fenced/collections?limit=5")).contains("\"notes\"");
     assertThat(get(open, DATABASES)).doesNotContain("other");
@@ -155,7 +155,7 @@ class ChromaPortTest {
 
   @Test
   void aCollectionOfAnotherDatabaseIsOutOfReachByNameAndById() throws Exception {
-    Port open = rig.port();
+    Port open = setup.port();
     String theirs = create(open, "theirs");
     Port port = fenced();
     assertThat(post(port, theirs + "/add", RECORD).statusCode()).isEqualTo(404);
@@ -180,8 +180,8 @@ class ChromaPortTest {
         "DELETE " + COLLECTIONS + "/%252e%252e"
       })
   void aRequestThatReachesFurtherIsRefused(String request) throws Exception {
-    Port port = rig.port(FENCE);
-    Wire wire = rig.wire(port).send(request + " HTTP/1.1", "Host: h", "");
+    Port port = setup.port(FENCE);
+    RawClient wire = setup.wire(port).send(request + " HTTP/1.1", "Host: h", "");
     assertThat(wire.response(false).status()).isEqualTo(403);
     assertThat(port.trouble()).startsWith("the gate refused " + request);
     assertThat(traffic.moves()).isEmpty();

@@ -9,7 +9,7 @@ import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.gate.Traffic.Fate;
-import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.launch.ServerType;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
@@ -35,23 +35,23 @@ class OrderlyCloseTest {
     LOG.setLevel(Level.SEVERE);
   }
 
-  @RegisterExtension final Rig rig = new Rig(ServerKind.REDIS);
+  @RegisterExtension final GatedServer setup = new GatedServer(ServerType.REDIS);
 
   @ParameterizedTest
   @CsvSource({"CLOSE_REQUEST, 0", "CLOSE_REPLY, 1"})
   void aCloseEndsTheStreamAlthoughMoreRequestsAreUnread(Fate fate, long keys) throws IOException {
-    rig.traffic.decide("SET", fate);
-    Wire wire = rig.wire(rig.port()).send("SET k v" + "\r\nINCR n".repeat(1000));
+    setup.traffic.decide("SET", fate);
+    RawClient wire = setup.wire(setup.port()).send("SET k v" + "\r\nINCR n".repeat(1000));
 
     assertThat(wire.socket.getInputStream().read()).isEqualTo(-1);
-    assertThat(rig.direct().call("DBSIZE")).isEqualTo(keys);
+    assertThat(setup.direct().call("DBSIZE")).isEqualTo(keys);
   }
 
   @ParameterizedTest
   @EnumSource(names = {"DROP_REQUEST", "DROP_REPLY"})
   void aDropResetsTheConnection(Fate fate) throws IOException {
-    rig.traffic.decide("SET", fate);
-    Wire wire = rig.wire(rig.port()).send("SET k v");
+    setup.traffic.decide("SET", fate);
+    RawClient wire = setup.wire(setup.port()).send("SET k v");
 
     assertThatThrownBy(wire.socket.getInputStream()::read).isInstanceOf(SocketException.class);
   }

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.recallcheck.internal.gate.Traffic.Fate;
-import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.launch.ServerType;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.BindException;
@@ -31,12 +31,12 @@ class PortClosingTest {
   private static final String SLOW_WRITE =
       "EVAL \"for i = 1, 1e7 do end redis.call('SET', 'k', 'v')\" 0";
 
-  @RegisterExtension final Rig rig = new Rig(ServerKind.REDIS);
+  @RegisterExtension final GatedServer setup = new GatedServer(ServerType.REDIS);
 
-  private final Recorder traffic = rig.traffic;
+  private final Recorder traffic = setup.traffic;
 
   private void awaitBlockedClients(int count) throws Exception {
-    RespClient direct = rig.direct();
+    RespClient direct = setup.direct();
     while (!String.valueOf(direct.call("INFO", "clients")).contains("blocked_clients:" + count)) {
       Thread.sleep(2);
     }
@@ -45,28 +45,28 @@ class PortClosingTest {
   @Test
   void aDroppedRequestHasNoEffectAndEarlierRepliesArrive() throws Exception {
     traffic.decide("SET", Fate.DROP_REQUEST);
-    Wire wire = rig.wire(rig.port()).send("PING", "SET k v", "INCR n");
+    RawClient wire = setup.wire(setup.port()).send("PING", "SET k v", "INCR n");
     assertThat(wire.replies(1)).containsExactly("+PONG");
     assertThat(wire.ends()).isTrue();
     traffic.awaitEnded(1);
     assertThat(traffic.events()).containsExactly("admit SET", "ended SET");
-    assertThat(rig.direct().call("DBSIZE")).isEqualTo(0L);
+    assertThat(setup.direct().call("DBSIZE")).isEqualTo(0L);
   }
 
   @Test
   void aDroppedReplyLeavesItsEffectAndNoLaterOne() throws Exception {
     traffic.decide("EVAL", Fate.DROP_REPLY);
-    Port port = rig.port();
-    assertThat(rig.wire(port).send(SLOW_WRITE, "INCR n").ends()).isTrue();
+    Port port = setup.port();
+    assertThat(setup.wire(port).send(SLOW_WRITE, "INCR n").ends()).isTrue();
     traffic.awaitEnded(1);
     assertThat(traffic.events()).containsExactly("admit EVAL", "replied EVAL", "ended EVAL");
-    assertThat(rig.direct().call("KEYS", "*")).isEqualTo(List.of("k"));
+    assertThat(setup.direct().call("KEYS", "*")).isEqualTo(List.of("k"));
     assertThat(port.served()).isZero();
   }
 
   @Test
   void theNumberOfAPortThatWasCutOffRefusesConnectionsAndStaysTaken() throws IOException {
-    Port port = rig.port();
+    Port port = setup.port();
     InetSocketAddress address = new InetSocketAddress("127.0.0.1", port.number());
     port.cutOff();
 
@@ -80,15 +80,15 @@ class PortClosingTest {
 
   @Test
   void severingClosesEveryConnectionAndKeepsListening() throws IOException {
-    Port port = rig.port();
-    List<Wire> wires = List.of(rig.wire(port), rig.wire(port));
-    for (Wire wire : wires) {
+    Port port = setup.port();
+    List<RawClient> wires = List.of(setup.wire(port), setup.wire(port));
+    for (RawClient wire : wires) {
       wire.send("PING").replies(1);
     }
     assertThat(port.sever()).isEqualTo(2);
     assertThat(port.sever()).isZero();
     assertThat(wires).allSatisfy(wire -> assertThat(wire.ends()).isTrue());
-    assertThat(rig.client(port).call("PING")).isEqualTo("PONG");
+    assertThat(setup.client(port).call("PING")).isEqualTo("PONG");
   }
 
   @ParameterizedTest
@@ -100,33 +100,33 @@ class PortClosingTest {
     } else {
       traffic.onReply = forEver;
     }
-    Port port = rig.port();
-    Wire wire = rig.wire(port).send("SET k v");
+    Port port = setup.port();
+    RawClient wire = setup.wire(port).send("SET k v");
     traffic.awaitParked();
     assertThat(port.sever()).isEqualTo(1);
     assertThat(wire.ends()).isTrue();
     traffic.awaitEnded(1);
     assertThat(traffic.events()).containsOnlyOnce("ended SET");
-    assertThat(rig.direct().call("DBSIZE")).isEqualTo(keys);
+    assertThat(setup.direct().call("DBSIZE")).isEqualTo(keys);
   }
 
   @Test
   void closingWaitsForWhatTheServerWasAlreadySent() throws Exception {
-    Port port = rig.port();
-    rig.wire(port).send("BLMOVE from to LEFT LEFT 0");
+    Port port = setup.port();
+    setup.wire(port).send("BLMOVE from to LEFT LEFT 0");
     awaitBlockedClients(1);
     CompletableFuture<?> closed = CompletableFuture.runAsync(port::close);
     Thread.sleep(50);
     // Had the connection been closed at once, the server would have dropped the blocked command.
-    rig.direct().call("RPUSH", "from", "m1");
+    setup.direct().call("RPUSH", "from", "m1");
     closed.get();
-    assertThat(rig.direct().call("KEYS", "*")).isEqualTo(List.of("to"));
+    assertThat(setup.direct().call("KEYS", "*")).isEqualTo(List.of("to"));
   }
 
   @Test
   void closingGivesUpOnARequestThatIsNeverAnswered() throws Exception {
-    Port port = rig.port();
-    Wire wire = rig.wire(port).send("BLPOP never 0");
+    Port port = setup.port();
+    RawClient wire = setup.wire(port).send("BLPOP never 0");
     awaitBlockedClients(1);
     port.close();
     assertThat(wire.ends()).isTrue();
@@ -137,7 +137,7 @@ class PortClosingTest {
   @ParameterizedTest
   @CsvSource({"true, 0", "false, 1"})
   void aCallbackMayCloseItsOwnPort(boolean beforeForwarding, long keys) throws Exception {
-    Port port = rig.port();
+    Port port = setup.port();
     Recorder.Rule crash =
         exchange -> {
           port.close();
@@ -149,16 +149,16 @@ class PortClosingTest {
     } else {
       traffic.onReply = crash;
     }
-    assertThat(rig.wire(port).send("SET k v", "INCR n").ends()).isTrue();
+    assertThat(setup.wire(port).send("SET k v", "INCR n").ends()).isTrue();
     traffic.awaitEnded(1);
     assertThat(traffic.events()).containsOnlyOnce("ended SET").doesNotContain("admit INCR");
-    assertThat(rig.direct().call("DBSIZE")).isEqualTo(keys);
-    assertThatThrownBy(() -> rig.wire(port)).isInstanceOf(ConnectException.class);
+    assertThat(setup.direct().call("DBSIZE")).isEqualTo(keys);
+    assertThatThrownBy(() -> setup.wire(port)).isInstanceOf(ConnectException.class);
   }
 
   @Test
   void aClientThatStopsSendingStillGetsItsReplies() throws IOException {
-    Wire wire = rig.wire(rig.port()).send(SLOW_WRITE, "GET k");
+    RawClient wire = setup.wire(setup.port()).send(SLOW_WRITE, "GET k");
     wire.socket.shutdownOutput();
     assertThat(wire.replies(2)).containsExactly("$-1", "$1 v");
     assertThat(wire.ends()).isTrue();
@@ -166,18 +166,18 @@ class PortClosingTest {
 
   @Test
   void theClientIsClosedWhenTheServerCloses() throws Exception {
-    Port port = rig.port();
-    Wire quitter = rig.wire(port).send("QUIT");
+    Port port = setup.port();
+    RawClient quitter = setup.wire(port).send("QUIT");
     assertThat(quitter.replies(1)).containsExactly("+OK");
     assertThat(quitter.ends()).isTrue();
 
-    Wire blocked = rig.wire(port).send("BLPOP never 0");
+    RawClient blocked = setup.wire(port).send("BLPOP never 0");
     awaitBlockedClients(1);
-    rig.server().kill();
+    setup.server().kill();
     assertThat(blocked.ends()).isTrue();
     traffic.awaitEnded(1);
     assertThat(traffic.events()).containsExactly("admit BLPOP", "ended BLPOP");
-    assertThat(rig.client(port).call("PING")).isEqualTo("PONG");
+    assertThat(setup.client(port).call("PING")).isEqualTo("PONG");
   }
 
   @Test
@@ -185,10 +185,10 @@ class PortClosingTest {
     Random random = new Random(3);
     Random fates = new Random(4);
     traffic.onAdmit = exchange -> Fate.values()[fates.nextInt(8) == 0 ? fates.nextInt(4) : 0];
-    RespClient direct = rig.direct();
+    RespClient direct = setup.direct();
     for (int round = 0; round < 200; round++) {
-      Port port = rig.port();
-      Wire wire = rig.wire(port).send("INCR n\r\nMULTI\r\nINCR n\r\nEXEC\r\n".repeat(20));
+      Port port = setup.port();
+      RawClient wire = setup.wire(port).send("INCR n\r\nMULTI\r\nINCR n\r\nEXEC\r\n".repeat(20));
       try {
         wire.replies(random.nextInt(12));
       } catch (IOException dropped) {
@@ -216,8 +216,8 @@ class PortClosingTest {
     long descriptors = unix.getOpenFileDescriptorCount();
     int threads = Thread.activeCount();
     for (int i = 0; i < 500; i++) {
-      try (Port port = Port.open(rig.server(), traffic, () -> 0);
-          Wire wire = new Wire(port)) {
+      try (Port port = Port.open(setup.server(), traffic, () -> 0);
+          RawClient wire = new RawClient(port)) {
         wire.send("INCR n").replies(1);
       }
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.recallcheck.internal.gate.RespClient.ErrorReply;
-import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.launch.ServerType;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -18,7 +18,7 @@ import redis.clients.jedis.Jedis;
 
 @Timeout(60)
 class RedisFenceTest {
-  @RegisterExtension final Rig rig = new Rig(ServerKind.REDIS);
+  @RegisterExtension final GatedServer setup = new GatedServer(ServerType.REDIS);
 
   private Port port;
   private RespClient layer;
@@ -26,10 +26,10 @@ class RedisFenceTest {
 
   @BeforeEach
   void fillTheNeighbouringDatabase() throws IOException {
-    port = rig.borrowedPort(5);
-    layer = rig.client(port);
+    port = setup.borrowedPort(5);
+    layer = setup.client(port);
     layer.call("SET", "mine", "v");
-    neighbour = rig.direct();
+    neighbour = setup.direct();
     neighbour.call("SET", "theirs", "v");
   }
 
@@ -91,7 +91,7 @@ class RedisFenceTest {
   void aCommandThatReachesFurtherIsRefusedAloneAndFailsItsTransaction(String command)
       throws IOException {
     List<String> replies =
-        rig.wire(port).send(command, "MULTI", "DEL mine", command, "EXEC", "KEYS *").replies(6);
+        setup.wire(port).send(command, "MULTI", "DEL mine", command, "EXEC", "KEYS *").replies(6);
     assertThat(replies.get(0)).startsWith("-ERR RecallCheck refused").isEqualTo(replies.get(3));
     assertThat(replies.get(4)).startsWith("-EXECABORT");
     assertThat(replies.get(5)).isEqualTo("*1 $4 mine");
@@ -116,7 +116,7 @@ class RedisFenceTest {
 
   @Test
   void rewrittenCommandsKeepTheirPlacesInATransaction() throws IOException {
-    Wire wire = rig.wire(port);
+    RawClient wire = setup.wire(port);
     wire.send(
         "MULTI", "SELECT 0", "AUTH x", "FLUSHALL", "SCRIPT LOAD 'return 1'", "INCR n", "EXEC");
     assertThat(wire.replies(7))
@@ -127,7 +127,7 @@ class RedisFenceTest {
 
   @Test
   void aSubscriberIsStillFenced() throws IOException {
-    Wire wire = rig.wire(port).send("HELLO 3", "SUBSCRIBE a", "SWAPDB 0 5", "FLUSHALL");
+    RawClient wire = setup.wire(port).send("HELLO 3", "SUBSCRIBE a", "SWAPDB 0 5", "FLUSHALL");
     List<String> replies = wire.replies(4);
     assertThat(replies.get(2)).startsWith("-ERR RecallCheck refused SWAPDB");
     assertThat(replies.get(3)).isEqualTo("+OK");
@@ -183,7 +183,7 @@ class RedisFenceTest {
         "\n\nreturn select(2, pcall(function() error('here') end))"
       })
   void anOrdinaryScriptAnswersAsItDoesWithoutTheFence(String script) throws IOException {
-    RespClient unfenced = rig.direct();
+    RespClient unfenced = setup.direct();
     unfenced.call("SELECT", 5);
     assertThat(layer.call("EVAL", script, 1, "k", "mine"))
         .isEqualTo(unfenced.call("EVAL", script, 1, "k", "mine"));
@@ -196,7 +196,7 @@ class RedisFenceTest {
     assertThat(layer.call("SCRIPT", "LOAD", script)).isEqualTo(digest);
     port.close();
 
-    Jedis later = rig.closing(new Jedis("127.0.0.1", rig.borrowedPort(5).number(), 20_000));
+    Jedis later = setup.closing(new Jedis("127.0.0.1", setup.borrowedPort(5).number(), 20_000));
     assertThat(later.scriptExists(digest)).isTrue();
     assertThat(later.evalsha(digest, 1, "mine")).isEqualTo("v");
   }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.recallcheck.internal.gate.RespClient.ErrorReply;
 import dev.recallcheck.internal.gate.Traffic.Fate;
-import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.launch.ServerType;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.TrackingArgs;
@@ -29,17 +29,17 @@ import redis.clients.jedis.Jedis;
 class RedisPortTest {
   private static final String OOM = "OOM command not allowed when used memory > 'maxmemory'.";
 
-  @RegisterExtension final Rig rig = new Rig(ServerKind.REDIS);
+  @RegisterExtension final GatedServer setup = new GatedServer(ServerType.REDIS);
 
-  private final Recorder traffic = rig.traffic;
+  private final Recorder traffic = setup.traffic;
 
   private Jedis jedis(Port port) {
-    return rig.closing(new Jedis("127.0.0.1", port.number(), 20_000));
+    return setup.closing(new Jedis("127.0.0.1", port.number(), 20_000));
   }
 
   @Test
   void thePlainClientDecodesRepliesAndSurvivesAnError() throws IOException {
-    RespClient redis = rig.direct();
+    RespClient redis = setup.direct();
     assertThat(redis.call("SET", "k", "é".getBytes(UTF_8))).isEqualTo("OK");
     assertThatThrownBy(() -> redis.call("INCR", "k"))
         .isInstanceOf(ErrorReply.class)
@@ -50,7 +50,7 @@ class RedisPortTest {
 
   @Test
   void onlyWatchExecAndPlainCommandsAreMoves() {
-    Jedis jedis = jedis(rig.port());
+    Jedis jedis = jedis(setup.port());
     jedis.ping();
     jedis.select(0);
     jedis.scriptLoad("return 1");
@@ -71,8 +71,8 @@ class RedisPortTest {
 
   @Test
   void pipelinedMovesGoInLockStep() throws Exception {
-    Port port = rig.port();
-    assertThat(rig.wire(port).send("SET k v", "", "PING", "GET k").replies(3))
+    Port port = setup.port();
+    assertThat(setup.wire(port).send("SET k v", "", "PING", "GET k").replies(3))
         .containsExactly("+OK", "+PONG", "$1 v");
     traffic.awaitEnded(2);
     assertThat(traffic.events())
@@ -84,7 +84,8 @@ class RedisPortTest {
 
   @Test
   void anExchangeKnowsItsKeyAndWhetherItWasDeclined() throws IOException {
-    rig.wire(rig.port())
+    setup
+        .wire(setup.port())
         .send("SET lock a NX", "SET lock b NX", "EVAL 'return 0' 1 k", "EVAL 'return 1' 0 x")
         .send("SET lock c NX", "ECHO " + "x".repeat(5000))
         .replies(6);
@@ -107,7 +108,7 @@ class RedisPortTest {
     byte[] value = new byte[3 << 20];
     new Random(2).nextBytes(value);
     byte[] key = {0, '\r', '\n', -1};
-    Jedis jedis = jedis(rig.port());
+    Jedis jedis = jedis(setup.port());
     jedis.set(key, value);
     assertThat(Arrays.equals(jedis.get(key), value)).isTrue();
   }
@@ -115,7 +116,7 @@ class RedisPortTest {
   @Test
   void aPipelineLargerThanEverySocketBufferDoesNotDeadlock() {
     String value = "x".repeat(8 << 10);
-    var pipeline = jedis(rig.port()).pipelined();
+    var pipeline = jedis(setup.port()).pipelined();
     for (int i = 0; i < 3000; i++) {
       pipeline.setGet("k", value);
     }
@@ -125,15 +126,15 @@ class RedisPortTest {
   @Test
   void aRefusalKeepsItsPlaceAmongTheRepliesAndHasNoEffect() throws IOException {
     traffic.decide("SET", Fate.REFUSE);
-    assertThat(rig.wire(rig.port()).send("PING", "SET k v", "PING", "GET k").replies(4))
+    assertThat(setup.wire(setup.port()).send("PING", "SET k v", "PING", "GET k").replies(4))
         .containsExactly("+PONG", "-" + OOM, "+PONG", "$-1");
   }
 
   @Test
   void aRefusedExecAbortsTheTransactionInTheWordsOfRedis() throws IOException {
-    Wire real = rig.wire(rig.port()).send("MULTI", "SET k v");
+    RawClient real = setup.wire(setup.port()).send("MULTI", "SET k v");
     real.replies(2);
-    RespClient direct = rig.direct();
+    RespClient direct = setup.direct();
     direct.call("CONFIG", "SET", "maxmemory", 1);
     String abort;
     try {
@@ -149,8 +150,8 @@ class RedisPortTest {
 
   @Test
   void pushesReachLettuceWhileItsRequestIsParked() throws Exception {
-    RedisClient lettuce = RedisClient.create(RedisURI.create("127.0.0.1", rig.port().number()));
-    rig.closing(() -> lettuce.shutdown(Duration.ZERO, Duration.ofSeconds(5)));
+    RedisClient lettuce = RedisClient.create(RedisURI.create("127.0.0.1", setup.port().number()));
+    setup.closing(() -> lettuce.shutdown(Duration.ZERO, Duration.ofSeconds(5)));
     var connection = lettuce.connect();
     var push = new CompletableFuture<String>();
     connection.addListener(message -> push.complete(message.getType()));
@@ -162,7 +163,7 @@ class RedisPortTest {
     traffic.onAdmit = traffic.parkUntil(release);
     var parked = connection.async().exists("k");
     traffic.awaitParked();
-    rig.direct().call("DEL", "k");
+    setup.direct().call("DEL", "k");
     assertThat(push.get()).isEqualTo("invalidate");
     release.countDown();
 
@@ -174,10 +175,10 @@ class RedisPortTest {
   @CsvSource({"2, *", "3, >"})
   void aSubscriberGetsItsMessagesAndItsCommandsAreStillMoves(int protocol, String type)
       throws IOException {
-    Wire wire = rig.wire(rig.port());
+    RawClient wire = setup.wire(setup.port());
     assertThat(wire.send("HELLO " + protocol, "SUBSCRIBE a b").replies(3))
         .endsWith(type + "3 $9 subscribe $1 b :2");
-    rig.direct().call("PUBLISH", "a", "hi");
+    setup.direct().call("PUBLISH", "a", "hi");
     assertThat(wire.replies(1)).containsExactly(type + "3 $7 message $1 a $2 hi");
     assertThat(wire.send("PING", "UNSUBSCRIBE", "RPUSH l message", "LRANGE l 0 -1").replies(5))
         .endsWith(":1", "*1 $7 message");
@@ -187,7 +188,7 @@ class RedisPortTest {
 
   @Test
   void repliesCanBeTurnedOffAndSkipped() throws IOException {
-    Wire wire = rig.wire(rig.port());
+    RawClient wire = setup.wire(setup.port());
     wire.send("CLIENT REPLY OFF", "INCR n", "INCR n", "CLIENT REPLY ON");
     wire.send("CLIENT REPLY SKIP", "INCR n", "INCR n");
     assertThat(wire.replies(2)).containsExactly("+OK", ":4");
@@ -195,15 +196,15 @@ class RedisPortTest {
 
   @Test
   void absoluteExpiriesFromAnAdvancedClockLandInRealTime() throws IOException {
-    rig.clockOffset.set(3_600_500);
-    RespClient layer = rig.client(rig.port());
+    setup.clockOffset.set(3_600_500);
+    RespClient layer = setup.client(setup.port());
     layer.call("SET", "a", "v", "EXAT", 4_000_000_000L);
     layer.call("MULTI");
     layer.call("SET", "b", "v");
     layer.call("EXPIREAT", "b", 4_000_000_000L);
     layer.call("EXEC");
 
-    RespClient direct = rig.direct();
+    RespClient direct = setup.direct();
     assertThat(List.of("a", "b"))
         .allSatisfy(
             key -> assertThat(direct.call("PEXPIRETIME", key)).isEqualTo(3_999_996_399_500L));
@@ -212,14 +213,14 @@ class RedisPortTest {
 
   @Test
   void credentialsAreNeverShown() throws IOException {
-    rig.wire(rig.port()).send("MULTI", "AUTH hunter2", "EXEC").replies(3);
+    setup.wire(setup.port()).send("MULTI", "AUTH hunter2", "EXEC").replies(3);
     assertThat(traffic.moves()).map(Exchange::payload).containsExactly("EXEC [AUTH ...]");
   }
 
   @Test
   void httpSentToARedisPortIsNamed() throws IOException {
-    Port port = rig.port();
-    Wire wire = rig.wire(port).send("GET /api/v2/heartbeat HTTP/1.1", "Host: h", "");
+    Port port = setup.port();
+    RawClient wire = setup.wire(port).send("GET /api/v2/heartbeat HTTP/1.1", "Host: h", "");
     assertThat(wire.replies(1).get(0)).startsWith("-ERR Protocol error");
     assertThat(wire.ends()).isTrue();
     assertThat(port.trouble()).isEqualTo("the layer sent HTTP to a Redis port");

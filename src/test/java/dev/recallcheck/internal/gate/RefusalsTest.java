@@ -3,7 +3,7 @@ package dev.recallcheck.internal.gate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.internal.gate.Traffic.Fate;
-import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.launch.ServerType;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -16,11 +16,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A refusal by the gate is one that the real server gives too. */
 @Timeout(120)
 class RefusalsTest {
-  @RegisterExtension final Rig rig = new Rig(ServerKind.REDIS);
+  @RegisterExtension final GatedServer setup = new GatedServer(ServerType.REDIS);
 
   @Test
   void eachCommandIsRefusedAsItsFlagsAllow() throws IOException {
-    List<?> commands = (List<?>) rig.direct().call("COMMAND");
+    List<?> commands = (List<?>) setup.direct().call("COMMAND");
     assertThat(commands).hasSizeGreaterThan(200);
     for (Object command : commands) {
       List<?> subcommands = (List<?>) ((List<?>) command).get(9);
@@ -53,23 +53,24 @@ class RefusalsTest {
   void whatAFullServerWouldRunIsRefusedAsABusyOneDoes(String script) throws Exception {
     List<String> commands = List.of(script.split(";"));
     String last = commands.get(commands.size() - 1);
-    Port port = rig.port();
-    Wire real = rig.wire(port);
-    Wire refused = rig.wire(port);
+    Port port = setup.port();
+    RawClient real = setup.wire(port);
+    RawClient refused = setup.wire(port);
     for (String command : commands.subList(0, commands.size() - 1)) {
       real.send(command).replies(1);
       refused.send(command).replies(1);
     }
     List<String> whileBusy = answerWhileBusy(real, last, port);
 
-    rig.traffic.onAdmit = exchange -> Fate.REFUSE;
+    setup.traffic.onAdmit = exchange -> Fate.REFUSE;
     assertThat(refused.send(last).replies(1)).isEqualTo(whileBusy);
   }
 
-  private List<String> answerWhileBusy(Wire wire, String command, Port port) throws IOException {
-    Wire admin = rig.wire(port);
+  private List<String> answerWhileBusy(RawClient wire, String command, Port port)
+      throws IOException {
+    RawClient admin = setup.wire(port);
     admin.send("CONFIG SET busy-reply-threshold 1").replies(1);
-    Wire looping = rig.wire(port).send("EVAL \"while true do end\" 0");
+    RawClient looping = setup.wire(port).send("EVAL \"while true do end\" 0");
     try {
       while (!admin.send("PING").replies(1).get(0).startsWith("-BUSY")) {
         Thread.onSpinWait();

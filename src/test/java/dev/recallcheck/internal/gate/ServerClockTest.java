@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.launch.ServerType;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -36,7 +36,7 @@ class ServerClockTest {
           "hgetex", "h WHEN FIELDS 1 f",
           "hsetex", "h WHEN FIELDS 1 f EXAT");
 
-  @RegisterExtension final Rig rig = new Rig(ServerKind.REDIS);
+  @RegisterExtension final GatedServer setup = new GatedServer(ServerType.REDIS);
 
   private static Object send(RespClient layer, boolean inLua, String line) throws IOException {
     List<Object> parts = new ArrayList<>();
@@ -50,9 +50,9 @@ class ServerClockTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void everyAbsoluteExpiryThatTheServerDocumentsLandsInRealTime(boolean inLua) throws IOException {
-    rig.clockOffset.set(AHEAD);
-    RespClient layer = rig.client(rig.port());
-    RespClient direct = rig.direct();
+    setup.clockOffset.set(AHEAD);
+    RespClient layer = setup.client(setup.port());
+    RespClient direct = setup.direct();
     List<?> docs = (List<?>) direct.call("COMMAND", "DOCS");
     TreeSet<String> timed = new TreeSet<>();
     for (int i = 0; i < docs.size(); i += 2) {
@@ -83,8 +83,8 @@ class ServerClockTest {
   @ParameterizedTest
   @CsvSource({"false, false", "true, false", "false, true", "true, true"})
   void theTimeAndTheIdsOfAStreamAreAhead(boolean inLua, boolean fenced) throws IOException {
-    rig.clockOffset.set(AHEAD);
-    RespClient layer = rig.client(fenced ? rig.borrowedPort(3) : rig.port());
+    setup.clockOffset.set(AHEAD);
+    RespClient layer = setup.client(fenced ? setup.borrowedPort(3) : setup.port());
     long before = System.currentTimeMillis() + AHEAD;
 
     List<?> time = (List<?>) send(layer, inLua, "TIME");
@@ -110,9 +110,9 @@ class ServerClockTest {
   @Test
   void aScriptThatWentPastTheGateIsAskedForAgainAndKeepsItsArguments() throws IOException {
     String script = "#!lua flags=no-writes\nreturn {redis.call('TIME')[1] + 0, #ARGV}";
-    Object digest = rig.direct().call("SCRIPT", "LOAD", script);
-    rig.clockOffset.set(AHEAD);
-    RespClient layer = rig.client(rig.port());
+    Object digest = setup.direct().call("SCRIPT", "LOAD", script);
+    setup.clockOffset.set(AHEAD);
+    RespClient layer = setup.client(setup.port());
     long before = (System.currentTimeMillis() + AHEAD) / 1000;
 
     assertThatThrownBy(() -> layer.call("EVALSHA", digest, 0)).hasMessageContaining("NOSCRIPT");

@@ -26,7 +26,7 @@ class ServicePortTest {
   private final Recorder traffic = new Recorder();
   private final Port port = Port.open(new Service(), traffic, () -> 0);
   private final String gate = "127.0.0.1:" + port.number();
-  private final Wire layer = new Wire(port);
+  private final RawClient layer = new RawClient(port);
 
   ServicePortTest() throws IOException {}
 

@@ -3,13 +3,13 @@ package dev.recallcheck.internal.generate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Inventory;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Unusual;
-import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class GeneratorTest {
 
   private static Terms terms(
-      Memory memory, Set<Kind> kinds, Set<Feature> features, Set<Fault> faults) {
+      Memory memory, Set<OperationType> kinds, Set<Feature> features, Set<Fault> faults) {
     Profile profile =
         new Profile(
             kinds.stream().filter(k -> k.memory() == memory).collect(Collectors.toSet()),
@@ -43,7 +43,7 @@ class GeneratorTest {
   private static Terms everything(Memory memory) {
     return terms(
         memory,
-        EnumSet.allOf(Kind.class),
+        EnumSet.allOf(OperationType.class),
         EnumSet.allOf(Feature.class),
         EnumSet.allOf(Fault.class));
   }
@@ -75,7 +75,9 @@ class GeneratorTest {
   @ParameterizedTest
   @EnumSource(Memory.class)
   void aBareLayerGetsOnlyWhatItDeclared(Memory memory) {
-    Set<Kind> required = EnumSet.of(Kind.APPEND, Kind.HISTORY, Kind.PUT, Kind.SEARCH);
+    Set<OperationType> required =
+        EnumSet.of(
+            OperationType.APPEND, OperationType.HISTORY, OperationType.PUT, OperationType.SEARCH);
     List<Scenario> scenarios = scenarios(terms(memory, required, Set.of(), Set.of()), 1, 500);
 
     assertThat(scenarios).allMatch(scenario -> scenario.faults().isEmpty());
@@ -83,7 +85,7 @@ class GeneratorTest {
         .isNotEmpty()
         .allSatisfy(
             operation -> {
-              assertThat(operation.kind()).isIn(required);
+              assertThat(operation.type()).isIn(required);
               assertThat(Unusual.in(operation))
                   .doesNotContain(Unusual.METADATA, Unusual.ROLE, Unusual.FILTER);
               assertThat(operation.caller().agent()).isNull();
@@ -95,7 +97,7 @@ class GeneratorTest {
     Terms terms =
         terms(
             Memory.LONG_TERM,
-            EnumSet.allOf(Kind.class),
+            EnumSet.allOf(OperationType.class),
             Set.of(Feature.INTEGER_METADATA),
             Set.of());
 
@@ -115,7 +117,7 @@ class GeneratorTest {
         scenarios.stream().flatMap(scenario -> scenario.races().stream()).toList();
 
     assertThat(operations(scenarios))
-        .extracting(Operation::kind)
+        .extracting(Operation::type)
         .containsAll(terms.profile().kinds());
     assertThat(scenarios.stream().flatMap(scenario -> scenario.faults().stream()))
         .contains(Fault.values());

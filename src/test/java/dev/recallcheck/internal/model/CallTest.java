@@ -13,7 +13,8 @@ import org.junit.jupiter.api.Test;
 
 /** When calls overlap, and what they returned. */
 class CallTest {
-  private static final Call LIST = call(new Operation.Whole(Kind.LIST, ALICE), hits(numbered(1)));
+  private static final Call LIST =
+      call(new Operation.Whole(OperationType.LIST, ALICE), hits(numbered(1)));
 
   private static Call during(Moment start, Moment end) {
     return LIST.starting(start).ending(LIST.outcome(), end);

@@ -5,7 +5,7 @@ import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.ToolCall;
-import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.files.Contracts;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -23,7 +23,7 @@ class CatalogTest {
       new Operation.PutAll(ALICE, List.of(numbered(1), numbered(2)));
 
   private static Call listed(Caller reader, MemoryRecord... records) {
-    return call(new Operation.Whole(Kind.LIST, reader), hits(records));
+    return call(new Operation.Whole(OperationType.LIST, reader), hits(records));
   }
 
   /** The ids that the store gave the first call's records. */

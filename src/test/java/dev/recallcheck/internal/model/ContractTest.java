@@ -24,8 +24,8 @@ class ContractTest {
   void theConsistencyOfHistoryHoldsForTheLastFewToo() {
     Contract lax = chat("window: 3", "consistency: {history: eventual}", "deadline: 1s");
 
-    assertThat(lax.visibility().of(Kind.LAST)).isEqualTo(Contract.Consistency.EVENTUAL);
-    assertThat(lax.linearizable().visibility().of(Kind.LAST))
+    assertThat(lax.visibility().of(OperationType.LAST)).isEqualTo(Contract.Consistency.EVENTUAL);
+    assertThat(lax.linearizable().visibility().of(OperationType.LAST))
         .isEqualTo(Contract.Consistency.LINEARIZABLE);
     assertThat(lax.linearizable().window()).isEqualTo(3);
   }

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 
 /** What a conversation may hold after each call. */
 class ConversationModelTest {
-  private static final Operation POP = new Operation.Whole(Kind.POP, ALICE);
+  private static final Operation POP = new Operation.Whole(OperationType.POP, ALICE);
   private static final Operation SWAP =
       new Operation.Replace(ALICE, messages("m1"), messages("m2"));
 

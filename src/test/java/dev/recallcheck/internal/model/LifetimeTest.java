@@ -5,6 +5,7 @@ import static dev.recallcheck.internal.model.Calls.chat;
 import static dev.recallcheck.internal.model.Calls.messages;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.model.Effect.Touch;
 import java.util.ArrayList;
 import java.util.List;

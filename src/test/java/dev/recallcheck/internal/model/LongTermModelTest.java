@@ -27,8 +27,8 @@ class LongTermModelTest {
   private static final Call PUT = done(new Operation.Put(ALICE, numbered(1).withMetadata(B)));
   private static final Call PUT_TWO =
       done(new Operation.PutAll(ALICE, List.of(numbered(1), numbered(2))));
-  private static final Operation GET = new Operation.ById(Kind.GET, ALICE, "r1");
-  private static final Operation LIST = new Operation.Whole(Kind.LIST, ALICE);
+  private static final Operation GET = new Operation.ById(OperationType.GET, ALICE, "r1");
+  private static final Operation LIST = new Operation.Whole(OperationType.LIST, ALICE);
 
   private static Content stored(String text, Map<String, Object> metadata, String... readers) {
     return new Content.Stored(text, metadata, List.of(readers));
@@ -98,7 +98,8 @@ class LongTermModelTest {
   void aDeleteAllEmptiesOnlyTheCallersOwnRecords() {
     Call lent = done(new Operation.Put(BOB, numbered(3), List.of("alice")));
 
-    assertThat(after("", OLD, PUT, lent, done(new Operation.Whole(Kind.DELETE_ALL, ALICE))))
+    assertThat(
+            after("", OLD, PUT, lent, done(new Operation.Whole(OperationType.DELETE_ALL, ALICE))))
         .containsExactly(Content.EMPTY);
   }
 
@@ -173,7 +174,7 @@ class LongTermModelTest {
 
   @Test
   void plainInputMayBeRefusedOnlyForAMissingOrARepeatedId() {
-    assertThat(refusableIn("", new Operation.ById(Kind.DELETE, ALICE, "r1")))
+    assertThat(refusableIn("", new Operation.ById(OperationType.DELETE, ALICE, "r1")))
         .containsExactly(Content.EMPTY);
     assertThat(refusableIn("ids: store", GET)).containsExactly(Content.EMPTY);
     assertThat(refusableIn("repeatedId: reject", PUT.operation())).containsExactly(OLD);

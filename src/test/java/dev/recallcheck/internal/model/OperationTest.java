@@ -45,28 +45,28 @@ class OperationTest {
         new Operation.ReadHistory(caller, null),
         new Operation.ReadHistory(caller, 2),
         new Operation.Append(caller, messages),
-        new Operation.Whole(Kind.CLEAR, caller),
-        new Operation.Whole(Kind.POP, caller),
+        new Operation.Whole(OperationType.CLEAR, caller),
+        new Operation.Whole(OperationType.POP, caller),
         new Operation.Replace(caller, null, messages),
         new Operation.Replace(caller, messages, messages),
-        new Operation.ById(Kind.GET, caller, name),
-        new Operation.Whole(Kind.LIST, caller),
+        new Operation.ById(OperationType.GET, caller, name),
+        new Operation.Whole(OperationType.LIST, caller),
         new Operation.Search(caller, new Query(text, 3, List.of(), 0.5)),
         new Operation.Put(caller, record),
-        new Operation.ById(Kind.DELETE, caller, name),
-        new Operation.Whole(Kind.DELETE_ALL, caller),
+        new Operation.ById(OperationType.DELETE, caller, name),
+        new Operation.Whole(OperationType.DELETE_ALL, caller),
         new Operation.Update(caller, name, text, metadata),
         new Operation.PutAll(caller, List.of(record)),
         new Operation.Put(caller, record, List.of(name)));
   }
 
-  private static Stream<Kind> kindsThat(Predicate<Operation> chosen) {
-    return everyKind("x", "t").stream().filter(chosen).map(Operation::kind);
+  private static Stream<OperationType> kindsThat(Predicate<Operation> chosen) {
+    return everyKind("x", "t").stream().filter(chosen).map(Operation::type);
   }
 
   @Test
   void aRewriteReachesEveryValueOfEveryKind() {
-    assertThat(everyKind("x", "t")).map(Operation::kind).containsExactly(Kind.values());
+    assertThat(everyKind("x", "t")).map(Operation::type).containsExactly(OperationType.values());
     assertThat(everyKind("x", "t"))
         .map(operation -> operation.rewrite(SHOUT))
         .isEqualTo(everyKind("X", "T"));
@@ -84,17 +84,28 @@ class OperationTest {
   void anOperationTellsWhatItWritesAndNames() {
     assertThat(kindsThat(operation -> operation.texts().equals(List.of("t"))))
         .containsExactly(
-            Kind.APPEND,
-            Kind.REPLACE,
-            Kind.REPLACE_IF,
-            Kind.PUT,
-            Kind.UPDATE,
-            Kind.PUT_ALL,
-            Kind.SHARE);
+            OperationType.APPEND,
+            OperationType.REPLACE,
+            OperationType.REPLACE_IF,
+            OperationType.PUT,
+            OperationType.UPDATE,
+            OperationType.PUT_ALL,
+            OperationType.SHARE);
     assertThat(kindsThat(operation -> operation.ids().equals(List.of("x"))))
-        .containsExactly(Kind.GET, Kind.PUT, Kind.DELETE, Kind.UPDATE, Kind.PUT_ALL, Kind.SHARE);
-    assertThat(kindsThat(operation -> !operation.kind().writes()))
-        .containsExactly(Kind.HISTORY, Kind.LAST, Kind.GET, Kind.LIST, Kind.SEARCH);
+        .containsExactly(
+            OperationType.GET,
+            OperationType.PUT,
+            OperationType.DELETE,
+            OperationType.UPDATE,
+            OperationType.PUT_ALL,
+            OperationType.SHARE);
+    assertThat(kindsThat(operation -> !operation.type().writes()))
+        .containsExactly(
+            OperationType.HISTORY,
+            OperationType.LAST,
+            OperationType.GET,
+            OperationType.LIST,
+            OperationType.SEARCH);
   }
 
   @Test

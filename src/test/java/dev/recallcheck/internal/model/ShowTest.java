@@ -13,6 +13,7 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Condition;
 import dev.recallcheck.adapter.Condition.Comparison;
 import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.format.Show;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +82,7 @@ class ShowTest {
                     new Operation.ReadHistory(caller, 2),
                     new Operation.Replace(caller, null, messages("m1")),
                     new Operation.Replace(caller, messages(), messages("m1", "m2")))
-                .map(Show::operation))
+                .map(Operation::show))
         .containsExactly(
             "append(alice, s1, assistant \"m8\" calls find(\"{}\") as t1, tool \"m9\" answers t1)",
             "history(alice, s1)",
@@ -98,10 +99,10 @@ class ShowTest {
                     new Operation.PutAll(ALICE, List.of(numbered(1), numbered(2))),
                     new Operation.Update(ALICE, "r1", "m2", null),
                     new Operation.Update(ALICE, "r1", null, Map.of()),
-                    new Operation.ById(Kind.DELETE, ALICE, "r 1"),
-                    new Operation.Whole(Kind.DELETE_ALL, ALICE),
+                    new Operation.ById(OperationType.DELETE, ALICE, "r 1"),
+                    new Operation.Whole(OperationType.DELETE_ALL, ALICE),
                     new Operation.Search(ALICE, new Query("tea", 3)))
-                .map(Show::operation))
+                .map(Operation::show))
         .containsExactly(
             "share(alice, r1: \"m1\", with bob, \"C\")",
             "putAll(alice, r1: \"m1\", r2: \"m2\")",
@@ -117,7 +118,7 @@ class ShowTest {
     List<Condition> all =
         Stream.of(Comparison.values()).map(each -> new Condition("n", each, 1L)).toList();
 
-    assertThat(Show.operation(new Operation.Search(ALICE, new Query("tea", 3, all, 0.5))))
+    assertThat(ShowCalls.operation(new Operation.Search(ALICE, new Query("tea", 3, all, 0.5))))
         .isEqualTo(
             "search(alice, \"tea\", k 3, n = 1, n != 1, n < 1, n <= 1, n > 1, n >= 1, minScore 0.5)");
   }
@@ -133,18 +134,23 @@ class ShowTest {
 
   @Test
   void anAnswerIsAListOrOneItemOrAFlagOrNotWorthShowing() {
-    assertThat(Show.answer(Kind.LIST, hits())).isEqualTo("[]");
-    assertThat(Show.answer(Kind.GET, hits())).isEqualTo("nothing");
-    assertThat(Show.answer(Kind.GET, hits(numbered(1)))).isEqualTo("r1: \"m1\"");
-    assertThat(Show.answer(Kind.REPLACE_IF, new Answer.Flag(false))).isEqualTo("false");
-    assertThat(Show.answer(Kind.PUT, new Answer.Ids(List.of("r1")))).isEmpty();
+    assertThat(ShowCalls.answer(OperationType.LIST, hits())).isEqualTo("[]");
+    assertThat(ShowCalls.answer(OperationType.GET, hits())).isEqualTo("nothing");
+    assertThat(ShowCalls.answer(OperationType.GET, hits(numbered(1)))).isEqualTo("r1: \"m1\"");
+    assertThat(ShowCalls.answer(OperationType.REPLACE_IF, new Answer.Flag(false)))
+        .isEqualTo("false");
+    assertThat(ShowCalls.answer(OperationType.PUT, new Answer.Ids(List.of("r1")))).isEmpty();
   }
 
   @Test
   void aListOfOverEightItemsShowsItsEnds() {
-    assertThat(Show.answer(Kind.HISTORY, new Answer.Messages(messages("abcdefgh".split("")))))
+    assertThat(
+            ShowCalls.answer(
+                OperationType.HISTORY, new Answer.Messages(messages("abcdefgh".split("")))))
         .doesNotContain("more");
-    assertThat(Show.answer(Kind.HISTORY, new Answer.Messages(messages("abcdefghi".split("")))))
+    assertThat(
+            ShowCalls.answer(
+                OperationType.HISTORY, new Answer.Messages(messages("abcdefghi".split("")))))
         .isEqualTo("[\"a\", \"b\", \"c\", ... 4 more ..., \"h\", \"i\"]");
   }
 }

@@ -26,9 +26,10 @@ class UnusualTest {
 
   @Test
   void aPlainIdIsUpToThirtyTwoSmallLettersAndDigits() {
-    assertThat(Unusual.in(new Operation.ById(Kind.GET, ALICE, "a1".repeat(16)))).isEmpty();
+    assertThat(Unusual.in(new Operation.ById(OperationType.GET, ALICE, "a1".repeat(16)))).isEmpty();
     for (String id : List.of("", "A", "a-b", "a".repeat(33))) {
-      assertThat(Unusual.in(new Operation.ById(Kind.GET, ALICE, id))).containsExactly(Unusual.ID);
+      assertThat(Unusual.in(new Operation.ById(OperationType.GET, ALICE, id)))
+          .containsExactly(Unusual.ID);
     }
   }
 

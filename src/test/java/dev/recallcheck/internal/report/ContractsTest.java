@@ -4,9 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.files.ContractReader;
+import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.format.Documents;
+import dev.recallcheck.internal.format.FileType;
+import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.OperationType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,9 +35,10 @@ class ContractsTest {
     Contract contract = Contracts.defaults(Memory.CONVERSATION);
     assertThat(contract.window()).isNull();
     assertThat(contract.expiry()).isNull();
-    assertThat(contract.visibility().of(Kind.HISTORY)).isEqualTo(Contract.Consistency.LINEARIZABLE);
+    assertThat(contract.visibility().of(OperationType.HISTORY))
+        .isEqualTo(Contract.Consistency.LINEARIZABLE);
     assertThat(contract.durability()).isEqualTo(Contract.Durability.KILL);
-    assertThat(contract.atomic()).containsExactly(Kind.APPEND, Kind.REPLACE);
+    assertThat(contract.atomic()).containsExactly(OperationType.APPEND, OperationType.REPLACE);
   }
 
   @ParameterizedTest
@@ -141,7 +147,7 @@ class ContractsTest {
   void aContractSurvivesBeingWrittenAndRead(String yaml) {
     Contract contract = Contracts.parse(yaml, "c.yaml");
     String json = Json.line(Contracts.toJson(contract));
-    assertThat(ContractReader.read(Documents.json(json, "c.json", Content.CONTRACT)))
+    assertThat(ContractReader.read(Documents.json(json, "c.json", FileType.CONTRACT)))
         .isEqualTo(contract);
   }
 

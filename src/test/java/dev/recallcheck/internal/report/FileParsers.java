@@ -6,9 +6,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.recallcheck.fuzz.Fuzzer;
 import dev.recallcheck.fuzz.Parser;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.engine.Verification;
+import dev.recallcheck.internal.files.ContractReader;
+import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.files.HistoryFile;
+import dev.recallcheck.internal.files.HistoryReader;
+import dev.recallcheck.internal.format.Documents;
+import dev.recallcheck.internal.format.FileType;
+import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.format.JsonText;
+import dev.recallcheck.internal.format.MeteredText;
+import dev.recallcheck.internal.format.Node;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Show;
+import dev.recallcheck.internal.search.Verification;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -121,12 +131,12 @@ public final class FileParsers {
   }
 
   private static Node json(String text) {
-    return Documents.json(text, FILE, Content.REPORT);
+    return Documents.json(text, FILE, FileType.REPORT);
   }
 
   private static Runnable history(MeteredText text) throws IOException {
     HistoryReader reader = new HistoryReader(null);
-    JsonText.each(text, FILE, Content.HISTORY, reader::add);
+    JsonText.each(text, FILE, FileType.HISTORY, reader::add);
     HistoryFile history = reader.finish(FILE, null);
     return () ->
         assertThat(new Verification(history).text(FILE))

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.recallcheck.Commands;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.format.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

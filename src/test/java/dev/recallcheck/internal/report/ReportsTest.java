@@ -9,18 +9,19 @@ import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
-import dev.recallcheck.internal.server.ServerKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,17 +53,17 @@ class ReportsTest {
       })
   void everyGeneratedScenarioSurvivesBeingSavedAndLoaded(String yaml) throws IOException {
     Contract contract = Contracts.parse(yaml, "test");
-    Set<Kind> seen = EnumSet.noneOf(Kind.class);
+    Set<OperationType> seen = EnumSet.noneOf(OperationType.class);
     for (int index = 0; index < 250; index++) {
       Report report = generated(contract, index);
       assertThat(Reports.load(save(report, "r.json"))).isEqualTo(report);
-      report.scenario().operations().forEach(operation -> seen.add(operation.kind()));
+      report.scenario().operations().forEach(operation -> seen.add(operation.type()));
     }
     assertThat(seen).isEqualTo(kinds(contract));
   }
 
-  private static Set<Kind> kinds(Contract contract) {
-    Set<Kind> kinds = EnumSet.allOf(Kind.class);
+  private static Set<OperationType> kinds(Contract contract) {
+    Set<OperationType> kinds = EnumSet.allOf(OperationType.class);
     kinds.removeIf(kind -> kind.memory() != contract.memory());
     return kinds;
   }
@@ -221,7 +222,7 @@ class ReportsTest {
   private static Report report(Contract contract, Scenario scenario, int reproduced) {
     return new Report(
         "mine",
-        ServerKind.REDIS,
+        ServerType.REDIS,
         true,
         Subject.Topology.REPLICAS,
         contract,

@@ -13,8 +13,10 @@ import com.networknt.schema.SchemaId;
 import com.networknt.schema.SchemaLocation;
 import dev.recallcheck.Commands;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.report.Schemas.Part;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -172,7 +174,8 @@ class SchemasTest {
         place.value().fieldNames().forEachRemaining(key -> used.add(format + key));
       }
       if (place.at().toString().endsWith("/op")) {
-        Stream.of(Kind.values()).forEach(kind -> described.add(format + "op " + kind.spelling()));
+        Stream.of(OperationType.values())
+            .forEach(kind -> described.add(format + "op " + kind.spelling()));
         used.add(format + "op " + place.value().asText());
       }
     }

@@ -5,11 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
-import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.Show;
-import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Step.Invoke;
 import dev.recallcheck.internal.scenario.Step.Mode;
 import java.time.Duration;
@@ -46,7 +45,7 @@ class ScenarioTest {
         .map(Operation::texts)
         .containsExactly(List.of("m1", "m2 tea", "m2x2 tea", "m2x3 tea"));
     assertThat(put(1, 0).withCount(2).calls())
-        .map(Show::operation)
+        .map(Operation::show)
         .containsExactly("put(alice, r1: \"m1\")", "put(alice, r1x2: \"m1x2\")");
   }
 
@@ -65,14 +64,15 @@ class ScenarioTest {
   @Test
   void theClosingReadsCoverTheWriterAndEachReaderThroughEveryPathThatIsOffered() {
     Operation share = new Operation.Put(ALICE, new MemoryRecord("r1", "m1"), List.of("bob"));
-    Profile noList = new Profile(Set.of(Kind.SHARE, Kind.GET, Kind.SEARCH), Set.of());
+    Profile noList =
+        new Profile(Set.of(OperationType.SHARE, OperationType.GET, OperationType.SEARCH), Set.of());
 
     assertThat(
             ClosingReads.of(
                 new Scenario(List.of()).plus(0, share),
                 Contracts.defaults(Memory.LONG_TERM),
                 noList))
-        .map(read -> Show.operation(read.operation()))
+        .map(read -> read.operation().show())
         .containsExactly(
             "get(alice, r1)",
             "search(alice, \"anything\", k 10)",

@@ -7,14 +7,14 @@ import dev.recallcheck.adapter.Query;
 import dev.recallcheck.adapter.ToolCall;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Verdict;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
-import dev.recallcheck.internal.model.Show;
-import dev.recallcheck.internal.model.Words;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -38,7 +38,7 @@ final class Cases {
       new Message("assistant", "m8", Map.of(), List.of(new ToolCall("t1", "find", "{}")), null);
   static final Message TOOL_RESULT = new Message("tool", "m9", Map.of(), List.of(), "t1");
   static final Step REOPEN = new Step.Disrupt(Fault.REOPEN, null);
-  static final Profile OFFERS_ALL = new Profile(EnumSet.allOf(Kind.class), Set.of());
+  static final Profile OFFERS_ALL = new Profile(EnumSet.allOf(OperationType.class), Set.of());
 
   private Cases() {}
 
@@ -79,7 +79,7 @@ final class Cases {
     return invoke(id, new Operation.ReadHistory(ALICE, count));
   }
 
-  static Invoke whole(int id, Kind kind) {
+  static Invoke whole(int id, OperationType kind) {
     return invoke(id, new Operation.Whole(kind, ALICE));
   }
 
@@ -99,7 +99,7 @@ final class Cases {
     return invoke(id, new Operation.PutAll(ALICE, List.of(records)));
   }
 
-  static Invoke byId(int id, Kind kind, String record) {
+  static Invoke byId(int id, OperationType kind, String record) {
     return invoke(id, new Operation.ById(kind, ALICE, record));
   }
 

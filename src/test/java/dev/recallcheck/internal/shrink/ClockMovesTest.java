@@ -9,8 +9,8 @@ import static dev.recallcheck.internal.shrink.Cases.scenario;
 import static dev.recallcheck.internal.shrink.Cases.struck;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.model.Memory;
-import dev.recallcheck.internal.report.Contracts;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step.Invoke;

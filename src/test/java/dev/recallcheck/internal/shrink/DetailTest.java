@@ -53,6 +53,6 @@ class DetailTest {
   @Test
   void eachSortIsAlsoTriedAlone() {
     assertThat(ladder(Anomaly.INCONSISTENT))
-        .contains(Payload.withoutMetadata(RICH), Names.oneSpan(RICH), Clients.first(RICH));
+        .contains(Payload.withoutMetadata(RICH), Names.oneSpan(RICH), ClientChoices.first(RICH));
   }
 }

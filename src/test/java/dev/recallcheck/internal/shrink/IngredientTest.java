@@ -19,8 +19,8 @@ import dev.recallcheck.adapter.Condition;
 import dev.recallcheck.adapter.Condition.Comparison;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.model.Kind;
-import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -58,7 +58,7 @@ class IngredientTest {
   }
 
   private static Set<String> idsWithout(Sort sort, String... ids) {
-    Step[] gets = Stream.of(ids).map(id -> byId(1, Kind.GET, id)).toArray(Step[]::new);
+    Step[] gets = Stream.of(ids).map(id -> byId(1, OperationType.GET, id)).toArray(Step[]::new);
     return without(sort, gets).operations().stream()
         .flatMap(get -> get.ids().stream())
         .collect(Collectors.toSet());
@@ -141,12 +141,13 @@ class IngredientTest {
   @Test
   void aStrikeOrAnOperationGoesOnlyForItsKind() {
     Scenario start =
-        scenario(struck(append(1), Fault.CRASH, 1), struck(whole(2, Kind.POP), Fault.CRASH, 1));
+        scenario(
+            struck(append(1), Fault.CRASH, 1), struck(whole(2, OperationType.POP), Fault.CRASH, 1));
 
     assertThat(
             outlines(
                 Stream.of(Sort.STRIKE, Sort.OPERATION)
-                    .map(sort -> new Ingredient(sort, Kind.POP).takenOutOf(start))))
+                    .map(sort -> new Ingredient(sort, OperationType.POP).takenOutOf(start))))
         .containsExactly("1! 2", "1!");
   }
 
@@ -154,14 +155,15 @@ class IngredientTest {
   void aRaceGoesOnlyIfItsKindsMeetInIt() {
     Scenario start =
         scenario(
-            race(Mode.FREE, append(1), history(2)), race(Mode.FREE, append(3), whole(4, Kind.POP)));
+            race(Mode.FREE, append(1), history(2)),
+            race(Mode.FREE, append(3), whole(4, OperationType.POP)));
 
     assertThat(
             outlines(
                 Stream.of(
-                        new Ingredient(Sort.RACE, Kind.APPEND, Kind.HISTORY),
-                        new Ingredient(Sort.CONTESTED, Kind.APPEND),
-                        new Ingredient(Sort.RACE, Kind.APPEND, Kind.APPEND))
+                        new Ingredient(Sort.RACE, OperationType.APPEND, OperationType.HISTORY),
+                        new Ingredient(Sort.CONTESTED, OperationType.APPEND),
+                        new Ingredient(Sort.RACE, OperationType.APPEND, OperationType.APPEND))
                     .map(ingredient -> ingredient.takenOutOf(start))))
         .containsExactly("1 2 free{3 4}", "free{1 2} 3 4", "free{1 2} free{3 4}");
   }

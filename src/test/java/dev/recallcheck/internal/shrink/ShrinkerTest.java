@@ -19,11 +19,11 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Verdict;
+import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Kind;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
@@ -82,7 +82,7 @@ class ShrinkerTest {
             scenario ->
                 scenario.invokes().stream()
                     .reduce((earlier, later) -> later)
-                    .filter(last -> last.operation().kind() == Kind.HISTORY)
+                    .filter(last -> last.operation().type() == OperationType.HISTORY)
                     .flatMap(read -> rule.apply(scenario).map(wrong -> wrong.to(read, anomaly))),
             failure -> false)
         .scenario();
@@ -259,15 +259,17 @@ class ShrinkerTest {
   @Test
   void aRaceThatIsNotNeededBecomesPlainSteps() {
     List<Invoke> racing =
-        List.of(append(1, ALICE, "m1"), new Invoke(2, 1, new Operation.Whole(Kind.CLEAR, ALICE)));
+        List.of(
+            append(1, ALICE, "m1"),
+            new Invoke(2, 1, new Operation.Whole(OperationType.CLEAR, ALICE)));
     Scenario shrunk =
         shrink(
             new Scenario(Scenario.race(Step.Mode.FREE, racing, List.of())),
             scenario ->
                 scenario.operations().stream()
-                    .map(Operation::kind)
+                    .map(Operation::type)
                     .toList()
-                    .equals(List.of(Kind.APPEND, Kind.CLEAR)));
+                    .equals(List.of(OperationType.APPEND, OperationType.CLEAR)));
 
     assertThat(shrunk.steps()).containsExactly(racing.get(0), racing.get(1).withClient(0));
   }

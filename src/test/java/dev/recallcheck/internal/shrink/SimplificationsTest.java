@@ -10,9 +10,9 @@ import static dev.recallcheck.internal.shrink.Cases.whole;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.Feature;
-import dev.recallcheck.internal.model.Kind;
+import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.model.Memory;
-import dev.recallcheck.internal.report.Contracts;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -28,7 +28,7 @@ class SimplificationsTest {
   private static Simplifications offering(Feature... features) {
     return new Simplifications(
         Contracts.defaults(Memory.CONVERSATION),
-        new Profile(EnumSet.allOf(Kind.class), Set.of(features)));
+        new Profile(EnumSet.allOf(OperationType.class), Set.of(features)));
   }
 
   private static Stream<Scenario> candidates(Simplifications simplifications, Step... steps) {
@@ -57,7 +57,7 @@ class SimplificationsTest {
 
   @Test
   void aNeighbourIsOneChangeAwayAndInventsNoWrite() {
-    Invoke pop = whole(2, Kind.POP);
+    Invoke pop = whole(2, OperationType.POP);
 
     assertThat(offering().neighbours(scenario(append(1), REOPEN, pop)))
         .containsExactly(
@@ -65,6 +65,6 @@ class SimplificationsTest {
             scenario(append(1), pop),
             scenario(append(1), REOPEN),
             scenario(append(1), REOPEN, history(2)),
-            scenario(append(1), REOPEN, whole(2, Kind.CLEAR)));
+            scenario(append(1), REOPEN, whole(2, OperationType.CLEAR)));
   }
 }

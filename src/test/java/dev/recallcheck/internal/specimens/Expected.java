@@ -1,9 +1,9 @@
 package dev.recallcheck.internal.specimens;
 
-import dev.recallcheck.internal.engine.Settings;
-import dev.recallcheck.internal.model.Words;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.search.Settings;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;

@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.Commands;
 import dev.recallcheck.internal.cli.BuiltIn;
-import dev.recallcheck.internal.engine.Engine;
-import dev.recallcheck.internal.engine.Replay;
-import dev.recallcheck.internal.engine.Settings;
-import dev.recallcheck.internal.engine.Status;
-import dev.recallcheck.internal.engine.Summary;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.scenario.Fault;
-import dev.recallcheck.internal.server.ServerKind;
+import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Replay;
+import dev.recallcheck.internal.search.Settings;
+import dev.recallcheck.internal.search.Status;
+import dev.recallcheck.internal.search.Summary;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
@@ -48,7 +48,7 @@ class SpecimensTest {
     List<String> onChroma =
         List.of("unfiltered-search", "stale-metadata", "late-index", "list-capped");
     return all().stream()
-        .filter(e -> e.target().server() == ServerKind.REDIS || onChroma.contains(e.name()));
+        .filter(e -> e.target().server() == ServerType.REDIS || onChroma.contains(e.name()));
   }
 
   private static List<Report> reportsOf(String check) {

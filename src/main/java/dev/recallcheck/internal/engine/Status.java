@@ -1,9 +1,0 @@
-package dev.recallcheck.internal.engine;
-
-/** What a check or a replay comes to. */
-public enum Status {
-  PASS,
-  FAIL,
-  /** Too little was checked to call it a pass. */
-  INCONCLUSIVE
-}

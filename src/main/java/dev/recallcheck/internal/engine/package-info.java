@@ -1,5 +1,0 @@
-/** The search loop behind both fronts: generate, run, check, shrink, replay and report. */
-@NullMarked
-package dev.recallcheck.internal.engine;
-
-import org.jspecify.annotations.NullMarked;

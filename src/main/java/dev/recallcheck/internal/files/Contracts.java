@@ -1,0 +1,101 @@
+package dev.recallcheck.internal.files;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.internal.format.Documents;
+import dev.recallcheck.internal.format.FileType;
+import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.format.Packed;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.OperationType;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Contracts to and from their files. */
+public final class Contracts {
+  private Contracts() {}
+
+  public static Contract load(Path file) {
+    return parse(Documents.read(file, FileType.CONTRACT), file.toString());
+  }
+
+  public static Contract parse(String yaml, String source) {
+    return ContractReader.read(Documents.yaml(yaml, source));
+  }
+
+  /** The contract that says nothing but the kind of memory. */
+  public static Contract defaults(Memory memory) {
+    return parse("memory: " + Words.of(memory), "the default contract");
+  }
+
+  /** One of the contracts in {@code models/}, which are packed into the jar. */
+  public static Contract packed(String name) {
+    return parse(Packed.text("models/" + name), name);
+  }
+
+  /** The contract with these YAML lines in the place of its own. */
+  public static Contract with(Contract contract, String lines) {
+    ObjectNode json = toJson(contract);
+    json.setAll((ObjectNode) Json.tree(Documents.yaml(lines, "a change").plainMap()));
+    return ContractReader.read(
+        Documents.json(json.toString(), "a changed contract", FileType.CONTRACT));
+  }
+
+  /** Every key is written, so that a report does not depend on what the defaults are. */
+  public static ObjectNode toJson(Contract contract) {
+    ObjectNode json = Json.object().put("memory", Words.of(contract.memory()));
+    if (contract.window() != null) {
+      json.put("window", contract.window());
+    }
+    Contract.Expiry expiry = contract.expiry();
+    if (expiry != null) {
+      json.put("ttl", Show.duration(expiry.ttl())).set("refreshOn", words(expiry.refreshOn()));
+      if (!expiry.slack().isZero()) {
+        json.put("ttlSlack", Show.duration(expiry.slack()));
+      }
+    }
+    ObjectNode consistency = json.putObject("consistency");
+    contract
+        .visibility()
+        .reads()
+        .forEach((read, level) -> consistency.put(read.spelling(), Words.of(level)));
+    Duration deadline = contract.visibility().deadline();
+    if (deadline != null) {
+      json.put("deadline", Show.duration(deadline));
+    }
+    json.put("concurrentCalls", contract.concurrentCalls());
+    json.set(
+        "atomic",
+        Json.tree(contract.atomic().stream().sorted().map(OperationType::spelling).toList()));
+    json.put("durability", Words.of(contract.durability()));
+    if (!contract.recovery().isZero()) {
+      json.put("recovery", Show.duration(contract.recovery()));
+    }
+    json.put("numbers", Words.of(contract.fields().numbers()));
+    json.set("addedKeys", Json.tree(new TreeSet<>(contract.fields().addedKeys())));
+    json.set("upgrades", words(contract.upgrades()));
+    if (contract.memory() == Memory.LONG_TERM) {
+      Contract.Records records = contract.records();
+      json.put("ids", Words.of(records.ids()))
+          .put("repeatedId", Words.of(records.repeatedId()))
+          .put("metadataUpdate", Words.of(records.metadataUpdate()))
+          .set("sharedAcross", words(records.sharedAcross()));
+      Contract.Retrieval retrieval = contract.retrieval();
+      json.put("metric", Words.of(retrieval.metric()));
+      Optional.ofNullable(retrieval.threshold()).ifPresent(value -> json.put("threshold", value));
+      Optional.ofNullable(retrieval.listCap()).ifPresent(value -> json.put("listCap", value));
+      json.put("exactUpTo", retrieval.exactUpTo()).put("recall", retrieval.recall());
+    }
+    return json;
+  }
+
+  private static JsonNode words(Set<? extends Enum<?>> constants) {
+    return Json.tree(constants.stream().sorted().map(Words::of).toList());
+  }
+}

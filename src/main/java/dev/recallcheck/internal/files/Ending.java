@@ -1,0 +1,27 @@
+package dev.recallcheck.internal.files;
+
+import dev.recallcheck.internal.model.Outcome;
+
+/** The {@code outcome} of a line in a history file. */
+enum Ending {
+  OK,
+  /** It had no effect, and is nobody's fault. */
+  FAILED,
+  UNKNOWN,
+  REJECTED,
+  THREW,
+  HUNG;
+
+  static Ending of(Outcome outcome) {
+    if (outcome instanceof Outcome.Ok) {
+      return OK;
+    }
+    if (outcome instanceof Outcome.Unknown) {
+      return UNKNOWN;
+    }
+    if (outcome instanceof Outcome.Rejected) {
+      return REJECTED;
+    }
+    return outcome instanceof Outcome.Threw ? THREW : HUNG;
+  }
+}

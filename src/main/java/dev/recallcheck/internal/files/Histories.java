@@ -1,0 +1,115 @@
+package dev.recallcheck.internal.files;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.recallcheck.internal.Secrets;
+import dev.recallcheck.internal.format.Documents;
+import dev.recallcheck.internal.format.FileType;
+import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.format.WholeFile;
+import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Moment;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.scenario.History;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Histories to and from their files. */
+public final class Histories {
+  static final String FORMAT = "recallcheck-history";
+  static final int VERSION = 1;
+
+  private Histories() {}
+
+  /**
+   * Reads a history.
+   *
+   * @param contract null for the default contract of the memory that the operations show
+   * @param unit what its times count, if they are numbers and that is known
+   */
+  public static HistoryFile read(Path file, @Nullable Contract contract, @Nullable TimeUnit unit) {
+    HistoryReader reader = new HistoryReader(contract);
+    Documents.eachItem(file, FileType.HISTORY, reader::add);
+    return reader.finish(file.toString(), unit);
+  }
+
+  /** Saves the history of a run with all that its verdict depends on, and makes the folder. */
+  public static void write(History history, Path file) throws IOException {
+    StringJoiner lines = new StringJoiner("\n", "", "\n");
+    ObjectNode header = Json.object().put("format", FORMAT).put("version", VERSION);
+    lines.add(Json.line(header.put("ownRun", true).put("followsClock", history.followsClock())));
+    for (Call call : history.calls()) {
+      ObjectNode json = line(call);
+      if (json.has("result")) {
+        json.set("result", withoutSecrets(json.get("result"), history));
+      }
+      lines.add(Json.line(json));
+    }
+    for (History.Outage outage : history.outages()) {
+      ObjectNode json = Json.object().put("outage", Words.of(outage.fault()));
+      json.put("start", outage.at().order());
+      lines.add(Json.line(clocks(json, "startClocks", outage.at())));
+    }
+    WholeFile.write(file, lines.toString());
+  }
+
+  private static JsonNode withoutSecrets(JsonNode json, History history) {
+    if (json.isTextual()) {
+      return TextNode.valueOf(withoutSecrets(json.textValue(), history));
+    }
+    if (json.isArray()) {
+      return Json.tree(json.valueStream().map(item -> withoutSecrets(item, history)).toList());
+    }
+    ObjectNode safe = Json.object();
+    json.forEachEntry(
+        (key, value) -> safe.set(withoutSecrets(key, history), withoutSecrets(value, history)));
+    return json.isObject() ? safe : json;
+  }
+
+  /** What the scenario itself wrote is no secret, and the verdict depends on it. */
+  private static String withoutSecrets(String text, History history) {
+    String safe = Secrets.hideGiven(text);
+    return safe.equals(text)
+            || history.calls().stream().anyMatch(call -> call.operation().toString().contains(text))
+        ? text
+        : safe;
+  }
+
+  /** A call in the keys that any history has. */
+  public static ObjectNode brief(Call call) {
+    ObjectNode json = Json.object().put("client", call.client());
+    OperationWriter.write(call.operation(), json);
+    OperationWriter.write(call.type(), call.answer(), json);
+    json.put("outcome", Words.of(Ending.of(call.outcome()))).put("start", call.start().order());
+    if (call.end().order() != Long.MAX_VALUE) {
+      json.put(call.outcome() instanceof Outcome.Unknown ? "settled" : "end", call.end().order());
+    }
+    return json;
+  }
+
+  private static ObjectNode line(Call call) {
+    ObjectNode json = brief(call);
+    if (call.outcome() instanceof Outcome.Unknown unknown) {
+      json.put("error", unknown.message());
+    } else if (call.outcome() instanceof Outcome.Rejected rejected) {
+      json.put("error", rejected.message());
+    } else if (call.outcome() instanceof Outcome.Threw threw) {
+      json.put("error", threw.message());
+    }
+    json.put("step", call.step()).put("instance", call.instance());
+    return clocks(clocks(json, "startClocks", call.start()), "endClocks", call.end());
+  }
+
+  private static ObjectNode clocks(ObjectNode json, String key, Moment moment) {
+    json.putObject(key)
+        .put("moved", moment.clock())
+        .put("drift", moment.drift())
+        .put("wall", moment.wall());
+    return json;
+  }
+}

@@ -1,0 +1,249 @@
+package dev.recallcheck.internal.format;
+
+import dev.recallcheck.internal.SetupException;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value in a user's file, which knows where it stands and so can say what is wrong with it. Keys
+ * and choices match in any letter case.
+ *
+ * @param value a map of nodes, a list of nodes, a string, a long, a double, a boolean or null
+ * @param digits a double as it was written; else null
+ */
+public record Node(
+    String file, int line, String name, @Nullable Object value, @Nullable String digits) {
+  /** Arithmetic on a number takes time by the square of its length. */
+  private static final int LONGEST_NUMBER = 100;
+
+  public Node(String file, int line, String name, @Nullable Object value) {
+    this(file, line, name, value, null);
+  }
+
+  /** Another value at the same place. */
+  Node holding(@Nullable Object other) {
+    return new Node(file, line, name, other);
+  }
+
+  public SetupException error(String problem) {
+    String place = file.isEmpty() ? "" : file + (line > 0 ? ", line " + line : "") + ": ";
+    return new SetupException(Show.visible(place + problem));
+  }
+
+  private SetupException expected(String what) {
+    String found =
+        value instanceof Map
+            ? "a map"
+            : value instanceof List
+                ? "a list"
+                : value == null ? "nothing" : Show.quoted(value.toString());
+    return error(name + " must be " + what + ", not " + found);
+  }
+
+  public boolean isMap() {
+    return value instanceof Map;
+  }
+
+  /** Whether it says "there is none". */
+  public boolean isNone() {
+    return value == null || (value instanceof String text && Words.fold(text).equals("none"));
+  }
+
+  public Map<String, Node> entries() {
+    if (!(value instanceof Map<?, ?> map)) {
+      throw expected("a map of keys and values");
+    }
+    Map<String, Node> entries = new LinkedHashMap<>();
+    map.forEach((key, node) -> entries.put((String) key, (Node) node));
+    return entries;
+  }
+
+  /** Refuses keys other than these, and one key given twice. */
+  public Node only(String... keys) {
+    if (value instanceof Map<?, ?> map && Arrays.asList(keys).containsAll(map.keySet())) {
+      return this;
+    }
+    Set<String> seen = new HashSet<>();
+    entries()
+        .forEach(
+            (key, node) -> {
+              if (Stream.of(keys).noneMatch(known -> Words.fold(known).equals(Words.fold(key)))) {
+                String hint = Words.suggestion(key, List.of(keys));
+                throw node.error(
+                    "unknown key "
+                        + Show.quoted(key)
+                        + (hint.isEmpty() ? "; the keys are " + String.join(", ", keys) : hint));
+              }
+              if (!seen.add(Words.fold(key))) {
+                throw node.error("the key " + Show.quoted(key) + " is given twice");
+              }
+            });
+    return this;
+  }
+
+  /** The value under a key, even if it is null. */
+  public Optional<Node> entry(String key) {
+    Map<?, ?> map = value instanceof Map<?, ?> given ? given : entries();
+    if (map.get(key) instanceof Node exact) {
+      return Optional.of(exact);
+    }
+    String folded = Words.fold(key);
+    for (Map.Entry<?, ?> entry : map.entrySet()) {
+      if (Words.fold((String) entry.getKey()).equals(folded)) {
+        return Optional.of((Node) entry.getValue());
+      }
+    }
+    return Optional.empty();
+  }
+
+  public Optional<Node> optional(String key) {
+    return entry(key).filter(node -> node.value != null);
+  }
+
+  public Node required(String key) {
+    Node node = entry(key).orElseThrow(() -> error(name + " has no " + Show.quoted(key)));
+    if (node.value == null) {
+      throw node.error(node.name + " has no value");
+    }
+    return node;
+  }
+
+  public List<Node> list() {
+    if (!(value instanceof List<?> list)) {
+      throw expected("a list");
+    }
+    @SuppressWarnings("unchecked") // A list in a node holds only nodes.
+    List<Node> nodes = (List<Node>) list;
+    return Collections.unmodifiableList(nodes);
+  }
+
+  /** A list of words, which may also be written as one word, as words with commas, or as "none". */
+  public List<Node> words() {
+    if (value instanceof List) {
+      return list();
+    }
+    return isNone()
+        ? List.of()
+        : Stream.of(text().split(",")).map(word -> holding(word.strip())).toList();
+  }
+
+  public String text() {
+    if (value == null || value instanceof Map || value instanceof List) {
+      throw expected("text");
+    }
+    return digits != null ? digits : value.toString();
+  }
+
+  /** Text that was written as text, not as a number or a boolean. */
+  public String string() {
+    if (!(value instanceof String text)) {
+      throw value instanceof Number || value instanceof Boolean
+          ? error(name + " must be text, not " + value)
+          : expected("text");
+    }
+    return text;
+  }
+
+  public long whole(long least, long most) {
+    // In much of the world 1.000 is a thousand.
+    if (value instanceof String text && text.strip().matches("\\d{1,3}([.,]\\d{3}){1,9}")) {
+      throw expected("a whole number without separators");
+    }
+    try {
+      long number = decimal().longValueExact();
+      if (number >= least && number <= most) {
+        return number;
+      }
+    } catch (NumberFormatException | ArithmeticException notWhole) {
+      throw expected("a whole number");
+    }
+    throw expected("from " + least + " to " + most);
+  }
+
+  private BigDecimal decimal() {
+    String text = text().strip();
+    if (text.length() > LONGEST_NUMBER) {
+      throw expected("a number of at most " + LONGEST_NUMBER + " digits");
+    }
+    return new BigDecimal(text);
+  }
+
+  /** A string, a long, a double or a boolean. */
+  public Object scalar() {
+    if (value == null || value instanceof Map || value instanceof List) {
+      throw expected("text, a number, true or false");
+    }
+    return value;
+  }
+
+  public int atLeast(int least) {
+    return (int) whole(least, Integer.MAX_VALUE);
+  }
+
+  public double number(double least, double most) {
+    try {
+      double number = value instanceof Double given ? given : decimal().doubleValue();
+      if (number >= least && number <= most) {
+        return number;
+      }
+    } catch (NumberFormatException notNumber) {
+      throw expected("a number");
+    }
+    throw expected("from " + least + " to " + most);
+  }
+
+  public boolean bool() {
+    return switch (Words.fold(text())) {
+      case "true", "yes", "on" -> true;
+      case "false", "no", "off" -> false;
+      default -> throw expected("true or false");
+    };
+  }
+
+  public Duration duration() {
+    try {
+      return Durations.parse(text());
+    } catch (IllegalArgumentException e) {
+      throw error(name + ": " + e.getMessage());
+    }
+  }
+
+  public <E extends Enum<E>> E choice(Class<E> type) {
+    return Words.find(type, text())
+        .orElseThrow(() -> expected("one of " + Words.list(EnumSet.allOf(type))));
+  }
+
+  public <E extends Enum<E>> Set<E> choices(Class<E> type) {
+    Set<E> chosen = EnumSet.noneOf(type);
+    words().forEach(word -> chosen.add(word.choice(type)));
+    return chosen;
+  }
+
+  /** A map as plain JSON values, with its keys as they are. */
+  public Map<String, @Nullable Object> plainMap() {
+    Map<String, @Nullable Object> map = new LinkedHashMap<>();
+    entries().forEach((key, node) -> map.put(key, node.plain()));
+    return map;
+  }
+
+  public @Nullable Object plain() {
+    if (value instanceof List) {
+      List<@Nullable Object> items = new ArrayList<>();
+      list().forEach(node -> items.add(node.plain()));
+      return items;
+    }
+    return isMap() ? plainMap() : value;
+  }
+}

@@ -1,0 +1,278 @@
+package dev.recallcheck.internal.launch;
+
+import com.github.dockerjava.api.DockerClient;
+import com.github.dockerjava.api.command.CreateContainerCmd;
+import com.github.dockerjava.api.exception.ConflictException;
+import com.github.dockerjava.api.exception.NotModifiedException;
+import com.github.dockerjava.api.model.ContainerConfig;
+import com.github.dockerjava.api.model.ExposedPort;
+import com.github.dockerjava.api.model.PortBinding;
+import com.github.dockerjava.api.model.Ports;
+import dev.recallcheck.internal.SetupException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.testcontainers.containers.GenericContainer;
+import org.testcontainers.containers.startupcheck.StartupCheckStrategy;
+import org.testcontainers.images.builder.Transferable;
+import org.testcontainers.utility.DockerImageName;
+
+/** Runs a server in a container. */
+final class DockerRunner implements Runner {
+  private static final String ANY_ADDRESS = "0.0.0.0";
+  private static final String DATA = "/data";
+  private static final ExposedPort PORT = ExposedPort.tcp(7000);
+  private static final int STOP_SECONDS = 10;
+
+  /** How long something may listen in a new container before it must answer as our server. */
+  private static final Duration GRACE = Duration.ofSeconds(5);
+
+  /** A socket in {@code /proc/net/tcp} that listens on every address. */
+  private static final Pattern LISTENER = Pattern.compile(": 0+:\\w{4} 0+:0000 0A ");
+
+  private final Program program;
+  private final String image;
+  private @Nullable GenericContainer<?> container;
+  private volatile InetSocketAddress address = Sockets.loopback(0);
+
+  DockerRunner(Program program, String image) {
+    this.program = program;
+    this.image = image;
+  }
+
+  @Override
+  public void start() {
+    attempt(
+        "start",
+        () -> {
+          GenericContainer<?> started = container == null ? define() : container;
+          if (container == null) {
+            container = started;
+            started.start();
+            awaitServing(started, new FirstStart(started));
+          } else {
+            started.getDockerClient().startContainerCmd(started.getContainerId()).exec();
+            awaitServing(started, started::isRunning);
+          }
+        });
+  }
+
+  private GenericContainer<?> define() {
+    GenericContainer<?> defined = new GenericContainer<>(DockerImageName.parse(image));
+    defined.setWorkingDirectory(DATA);
+    defined.addEnv("ANONYMIZED_TELEMETRY", "False");
+    if (program.keepsEntrypoint()) {
+      List<String> arguments = program.arguments(ANY_ADDRESS, PORT.getPort());
+      defined.addEnv("REDIS_ARGS", String.join(" ", arguments));
+    }
+    defined.setStartupCheckStrategy(new Unchecked());
+    defined.withCreateContainerCmdModifier(create -> configure(defined, create));
+    program
+        .files(ANY_ADDRESS, PORT.getPort())
+        .forEach(
+            (name, text) -> defined.withCopyToContainer(Transferable.of(text), DATA + "/" + name));
+    return defined;
+  }
+
+  private void configure(GenericContainer<?> defined, CreateContainerCmd create) {
+    List<String> arguments = program.arguments(ANY_ADDRESS, PORT.getPort());
+    if (program.keepsEntrypoint()) {
+      ContainerConfig own =
+          defined.getDockerClient().inspectImageCmd(create.getImage()).exec().getConfig();
+      List<String> entrypoint = words(own == null ? null : own.getEntrypoint());
+      create.withCmd(command(entrypoint, words(own == null ? null : own.getCmd()), arguments));
+    } else {
+      create.withEntrypoint(program.executable()).withCmd(arguments);
+    }
+    // An engine elsewhere must publish the port beyond its own loopback address.
+    Ports.Binding binding =
+        isLocal(defined) ? Ports.Binding.bindIp(Sockets.LOOPBACK) : Ports.Binding.empty();
+    Objects.requireNonNull(create.withExposedPorts(PORT).getHostConfig())
+        .withPublishAllPorts(false)
+        .withPortBindings(new PortBinding(binding, PORT));
+  }
+
+  private static List<String> words(String @Nullable [] words) {
+    return words == null ? List.of() : List.of(words);
+  }
+
+  /**
+   * An image's own command may load modules, and so is kept. If it is a script, as in Redis Stack,
+   * it finds our arguments in {@code REDIS_ARGS}.
+   */
+  private List<String> command(List<String> entrypoint, List<String> own, List<String> arguments) {
+    boolean direct =
+        Stream.concat(entrypoint.stream(), own.stream().limit(1))
+            .anyMatch(word -> word.endsWith(program.executable()));
+    boolean idle = own.isEmpty() || (own.size() == 1 && own.get(0).matches("(.*/)?(ba)?sh"));
+    if (!direct && !idle && entrypoint.isEmpty()) {
+      return own;
+    }
+    List<String> start = direct ? own : List.of(program.executable());
+    return Stream.concat(start.stream(), arguments.stream()).toList();
+  }
+
+  private static boolean isLocal(GenericContainer<?> container) {
+    InetAddress host = new InetSocketAddress(container.getHost(), 0).getAddress();
+    return host != null && host.isLoopbackAddress();
+  }
+
+  /** Docker publishes the port some time after a start, and each time another one. */
+  private InetSocketAddress published(GenericContainer<?> started) {
+    Ports ports = started.getCurrentContainerInfo().getNetworkSettings().getPorts();
+    Ports.Binding[] bindings = ports == null ? null : ports.getBindings().get(PORT);
+    String port = bindings == null || bindings.length == 0 ? null : bindings[0].getHostPortSpec();
+    address =
+        new InetSocketAddress(
+            isLocal(started) ? Sockets.LOOPBACK : started.getHost(),
+            port == null || port.isEmpty() ? 0 : Integer.parseInt(port));
+    return address;
+  }
+
+  private void awaitServing(GenericContainer<?> started, BooleanSupplier worthWaiting) {
+    if (Readiness.await(program, () -> published(started), worthWaiting)) {
+      return;
+    }
+    String cause =
+        started.isRunning()
+            ? ("it did not answer at %s:%s. Either the engine's ports cannot be reached at that host,"
+                    + " which TESTCONTAINERS_HOST_OVERRIDE sets, or the image's own command ignores"
+                    + " our arguments")
+                .formatted(address.getHostString(), address.getPort())
+            : "it exited with status "
+                + started.getCurrentContainerInfo().getState().getExitCodeLong();
+    throw new SetupException(
+        "%s did not start from the image %s: %s. Its log ends:%s"
+            .formatted(program.title(), image, cause, Logs.tail(started.getLogs())));
+  }
+
+  @Override
+  public boolean alive() {
+    // Asking the server is many times faster than asking the engine.
+    return program.serves(address) || (container != null && container.isRunning());
+  }
+
+  @Override
+  public String log() {
+    return Logs.tail(container == null ? "" : container.getLogs());
+  }
+
+  @Override
+  public void stop() {
+    end((docker, id) -> docker.stopContainerCmd(id).withTimeout(STOP_SECONDS).exec());
+  }
+
+  @Override
+  public void kill() {
+    end((docker, id) -> docker.killContainerCmd(id).exec());
+    // This waits until the engine knows that the container has ended.
+    stop();
+  }
+
+  private void end(BiConsumer<DockerClient, String> command) {
+    GenericContainer<?> running = Objects.requireNonNull(container);
+    attempt(
+        "stop",
+        () -> {
+          try {
+            command.accept(running.getDockerClient(), running.getContainerId());
+          } catch (NotModifiedException | ConflictException ignored) {
+            // It has ended already.
+          }
+        });
+  }
+
+  @Override
+  public void replace() {
+    close();
+    start();
+  }
+
+  @Override
+  public InetSocketAddress address() {
+    return address;
+  }
+
+  @Override
+  public String origin() {
+    return "Docker, " + image;
+  }
+
+  @Override
+  public void close() {
+    GenericContainer<?> old = container;
+    container = null;
+    if (old != null) {
+      attempt("remove", old::stop);
+    }
+  }
+
+  private void attempt(String verb, Runnable action) {
+    try {
+      action.run();
+    } catch (SetupException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      Throwable root = e;
+      while (root.getCause() != null) {
+        root = root.getCause();
+      }
+      throw new SetupException(
+          "Docker could not %s %s from the image %s:%s"
+              .formatted(
+                  verb, program.title(), image, Logs.tail(String.valueOf(root.getMessage()))),
+          e);
+    }
+  }
+
+  /** A server without data answers as soon as it listens, unless it is out of our reach. */
+  private static final class FirstStart implements BooleanSupplier {
+    private final GenericContainer<?> container;
+    private long lastSilent = System.nanoTime();
+    private long lastLook = lastSilent;
+
+    FirstStart(GenericContainer<?> container) {
+      this.container = container;
+    }
+
+    @Override
+    public boolean getAsBoolean() {
+      long now = System.nanoTime();
+      // A look inside is slow, and most starts are over before the first.
+      if (now - lastLook > GRACE.toNanos() / 5) {
+        lastLook = now;
+        lastSilent = listens() ? lastSilent : now;
+      }
+      return container.isRunning() && lastLook - lastSilent < GRACE.toNanos();
+    }
+
+    private boolean listens() {
+      try {
+        return LISTENER
+            .matcher(container.execInContainer("cat", "/proc/net/tcp").getStdout())
+            .find();
+      } catch (IOException | RuntimeException unknown) {
+        return false;
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        return false;
+      }
+    }
+  }
+
+  /** Testcontainers would remove a container that exits at once, and its log with it. */
+  private static final class Unchecked extends StartupCheckStrategy {
+    @Override
+    public StartupStatus checkStartupState(DockerClient docker, String id) {
+      return StartupStatus.SUCCESSFUL;
+    }
+  }
+}

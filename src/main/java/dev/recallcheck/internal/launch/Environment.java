@@ -1,0 +1,52 @@
+package dev.recallcheck.internal.launch;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+
+/** The environment variables that decide where servers come from, and that child processes get. */
+record Environment(Map<String, String> variables) {
+
+  static Environment current() {
+    return new Environment(System.getenv());
+  }
+
+  /** An empty variable counts as unset, as it does for most Unix tools. */
+  Optional<String> get(String name) {
+    return Optional.ofNullable(variables.get(name)).filter(value -> !value.isBlank());
+  }
+
+  /** The first of these programs that is on the PATH. */
+  Optional<Path> find(String... programs) {
+    String[] folders = get("PATH").orElse("").split(File.pathSeparator, -1);
+    return Arrays.stream(programs)
+        .flatMap(
+            program ->
+                Arrays.stream(folders)
+                    .filter(folder -> !folder.isEmpty())
+                    .map(folder -> Path.of(folder, program).toAbsolutePath()))
+        .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+        .findFirst();
+  }
+
+  Path home() {
+    return Path.of(get("HOME").orElse(System.getProperty("user.home")));
+  }
+
+  Path cache() {
+    return get("RECALLCHECK_CACHE")
+        .map(Path::of)
+        .or(() -> get("XDG_CACHE_HOME").map(folder -> Path.of(folder, "recallcheck")))
+        .orElseGet(() -> home().resolve(".cache/recallcheck"))
+        .toAbsolutePath();
+  }
+
+  /** Leaves out the values, which may be secrets. */
+  @Override
+  public String toString() {
+    return "environment";
+  }
+}

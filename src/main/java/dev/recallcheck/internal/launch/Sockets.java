@@ -1,0 +1,86 @@
+package dev.recallcheck.internal.launch;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.ServerSocket;
+import java.net.Socket;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.SSLSocketFactory;
+
+/** Opens connections to servers. */
+final class Sockets {
+  static final String LOOPBACK = "127.0.0.1";
+
+  /** How long our own requests wait for an answer. */
+  static final int REPLY_MILLIS = 20_000;
+
+  /** How long a starting server, or a stranger on its port, may keep a probe waiting. */
+  static final int PROBE_MILLIS = 1_000;
+
+  /** How long a user's server may take to accept a connection and a login. */
+  static final int CONNECT_MILLIS = 5_000;
+
+  private Sockets() {}
+
+  /** Always IPv4, like the address that our servers bind. */
+  @SuppressWarnings("AddressSelection")
+  static InetSocketAddress loopback(int port) {
+    return new InetSocketAddress(LOOPBACK, port);
+  }
+
+  static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, loopback(0).getAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+
+  static Socket open(InetSocketAddress address) throws IOException {
+    return open(address, CONNECT_MILLIS);
+  }
+
+  /** Loopback answers at once, and a socket that once had a time limit polls before every read. */
+  static Socket openOwn(InetSocketAddress address) throws IOException {
+    return open(address, 0);
+  }
+
+  private static Socket open(InetSocketAddress address, int limitMillis) throws IOException {
+    Socket socket = new Socket(Proxy.NO_PROXY);
+    try {
+      socket.setTcpNoDelay(true);
+      socket.connect(address, limitMillis);
+      return socket;
+    } catch (IOException e) {
+      socket.close();
+      throw e;
+    }
+  }
+
+  static void closeQuietly(Socket socket) {
+    try {
+      socket.close();
+    } catch (IOException ignored) {
+      // It is of no more use either way.
+    }
+  }
+
+  /** Checks the certificate and the host name against the JVM's trust store. */
+  static Socket openTls(String host, int port) throws IOException {
+    Socket plain = open(new InetSocketAddress(host, port));
+    try {
+      SSLSocketFactory factory = (SSLSocketFactory) SSLSocketFactory.getDefault();
+      SSLSocket socket = (SSLSocket) factory.createSocket(plain, host, port, true);
+      SSLParameters parameters = socket.getSSLParameters();
+      parameters.setEndpointIdentificationAlgorithm("HTTPS");
+      socket.setSSLParameters(parameters);
+      socket.setSoTimeout(CONNECT_MILLIS);
+      socket.startHandshake();
+      socket.setSoTimeout(0);
+      return socket;
+    } catch (IOException e) {
+      plain.close();
+      throw e;
+    }
+  }
+}

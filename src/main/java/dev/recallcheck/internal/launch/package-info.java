@@ -1,0 +1,5 @@
+/** Finds, installs, starts, restarts and cleans the real servers. */
+@NullMarked
+package dev.recallcheck.internal.launch;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,100 @@
+package dev.recallcheck.internal.search;
+
+import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.check.Checker;
+import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.explain.Explanation;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.run.Execution;
+import dev.recallcheck.internal.run.Run;
+import dev.recallcheck.internal.run.Setup;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step.Invoke;
+import dev.recallcheck.internal.shrink.Failure;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Explains a minimal case by the plainest run of it: one that goes through the gate, so that its
+ * requests show, and that makes no closing read before the wrong one unless it needs that read.
+ */
+final class Explainer {
+  private static final int MOST_RUNS = 6;
+
+  private final Setup setup;
+  private final Investigator.Case found;
+  private final Call witness;
+
+  private Explainer(Setup setup, Investigator.Case found, Call witness) {
+    this.setup = setup;
+    this.found = found;
+    this.witness = witness;
+  }
+
+  static Explanation explain(Setup setup, Investigator.Case found) {
+    Violation named = found.violation();
+    Call witness = named.witness();
+    Explanation explanation =
+        Optional.ofNullable(named.anomaly() == Anomaly.HANG ? null : witness)
+            .flatMap(call -> new Explainer(setup, found, call).byPlainerRun())
+            .orElseGet(() -> Explanation.of(setup.contract(), found.trial().run(), named));
+    boolean searches = witness != null && witness.ok() && witness.type() == OperationType.SEARCH;
+    return searches && named.anomaly() == Anomaly.WRONG_SEARCH && !setup.supplies().embedded()
+        ? explanation.withoutEmbedder()
+        : explanation;
+  }
+
+  private Optional<Explanation> byPlainerRun() {
+    Run run = found.trial().run();
+    List<Invoke> earlier =
+        run.history().calls().stream()
+            .filter(call -> call.step() == Call.CLOSING && call.before(witness))
+            .map(Explainer::closing)
+            .distinct()
+            .toList();
+    Stream<List<Invoke>> leaner =
+        earlier.isEmpty()
+            ? Stream.empty()
+            : Stream.concat(
+                Stream.of(List.of(closing(witness))),
+                earlier.stream().map(read -> List.of(read, closing(witness))));
+    boolean unwatched = run.requests().isEmpty() && setup.server().type().gated();
+    Stream<List<Invoke>> asItWas = unwatched ? Stream.of(List.of()) : Stream.empty();
+    return Stream.concat(leaner.limit(MOST_RUNS), asItWas)
+        .flatMap(reads -> afterReading(reads).stream())
+        .findFirst();
+  }
+
+  private static Invoke closing(Call call) {
+    return new Invoke(Call.CLOSING, call.client(), call.operation());
+  }
+
+  /** Runs the case with these reads before its closing ones. If there are any, one must fail. */
+  private Optional<Explanation> afterReading(List<Invoke> reads) {
+    Scenario scenario = found.failure().trimmed();
+    try (Execution execution = Execution.watched(setup, scenario)) {
+      execution.runSteps();
+      execution.runAlso(reads);
+      if (!reads.isEmpty() && Checker.allows(setup.contract(), execution.result().history())) {
+        return Optional.empty();
+      }
+      // The name of an anomaly may rest on what other reads find.
+      Settling.close(setup, execution, scenario);
+      Run run = execution.result();
+      Violation named = found.violation();
+      return new Trial(setup.contract(), run, Checker.check(setup.contract(), run.history()))
+          .failure()
+          .filter(again -> again.anomaly() == found.failure().anomaly())
+          .filter(again -> again.counted().equals(found.failure().counted()))
+          .map(Failure::violation)
+          .map(
+              seen ->
+                  seen.anomaly() == named.anomaly()
+                      ? seen
+                      : seen.renamed(named.anomaly(), named.summary()))
+          .map(seen -> Explanation.of(setup.contract(), run, seen));
+    }
+  }
+}

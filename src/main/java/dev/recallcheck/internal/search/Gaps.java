@@ -1,0 +1,62 @@
+package dev.recallcheck.internal.search;
+
+import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.generate.AwkwardValues;
+import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.run.Obstacles;
+import dev.recallcheck.internal.run.Setup;
+import dev.recallcheck.internal.scenario.Fault;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What a check could not exercise, and why. */
+final class Gaps {
+  private Gaps() {}
+
+  static List<String> of(Setup setup, Terms terms, Set<Fault> chosen) {
+    List<String> gaps = new ArrayList<>();
+    List<String> absent =
+        Stream.of(OperationType.values())
+            .filter(
+                kind -> kind.memory() == setup.contract().memory() && !setup.profile().offers(kind))
+            .map(kind -> kind == OperationType.LAST ? "history with last" : kind.spelling())
+            .toList();
+    if (!absent.isEmpty()) {
+      gaps.add(String.join(", ", absent) + " (not offered)");
+    }
+    if (setup.profile().features().stream()
+        .allMatch(feature -> AwkwardValues.of(feature).isEmpty())) {
+      gaps.add("metadata (not declared)");
+    }
+    boolean gated = setup.server().type().gated();
+    List<Fault> impossible =
+        chosen.stream()
+            .filter(f -> (f.stopsServer() || f.hitsRequest()) && !setup.faults().contains(f))
+            .sorted()
+            .toList();
+    if (!gated) {
+      gaps.add(
+          "gated races"
+              + (impossible.isEmpty() ? "" : ", " + Words.list(impossible))
+              + " (there is no gate)");
+    } else if (!impossible.isEmpty()) {
+      gaps.add(Words.list(impossible) + " (the server is yours)");
+    }
+    Set<Fault> unchosen = setup.faults();
+    unchosen.removeAll(chosen);
+    if (!unchosen.isEmpty()) {
+      gaps.add(Words.list(unchosen) + " (not chosen)");
+    }
+    Map<Obstacles.Topic, String> obstacles = setup.obstacles().reasons();
+    if (terms.clock() == Terms.ClockMoves.IMPOSSIBLE
+        && !obstacles.containsKey(Obstacles.Topic.EXPIRY)) {
+      gaps.add("clock moves (the layer does not declare the clock)");
+    }
+    obstacles.forEach((topic, reason) -> gaps.add(Words.of(topic) + " (" + reason + ")"));
+    return gaps;
+  }
+}

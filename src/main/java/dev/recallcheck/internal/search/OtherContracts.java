@@ -1,0 +1,212 @@
+package dev.recallcheck.internal.search;
+
+import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.format.Durations;
+import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Inventory;
+import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Unusual;
+import dev.recallcheck.internal.run.Run;
+import dev.recallcheck.internal.run.Setup;
+import dev.recallcheck.internal.run.Timing;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.Scenario;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The changes to a contract that might bear on one finding, the mildest first. */
+final class OtherContracts {
+  /**
+   * The other values of one key.
+   *
+   * @param cost what the user gives up by any of them
+   * @param changesRun whether a scenario runs differently under them, so that an old history says
+   *     nothing
+   */
+  record Key(String name, List<String> values, String cost, boolean changesRun) {}
+
+  private final Setup setup;
+  private final Contract contract;
+  private final Anomaly anomaly;
+  private final Call witness;
+  private final Run run;
+  private final Scenario scenario;
+  private final List<Key> keys = new ArrayList<>();
+
+  OtherContracts(Setup setup, Investigator.Case found, Call witness) {
+    this.setup = setup;
+    this.contract = setup.contract();
+    this.anomaly = found.violation().anomaly();
+    this.witness = witness;
+    this.run = found.trial().run();
+    this.scenario = run.scenario();
+  }
+
+  List<Key> keys() {
+    boolean outage = !run.history().outages().isEmpty();
+    boolean faulted = outage || scenario.faults().stream().anyMatch(Fault::hitsRequest);
+    boolean raced = !scenario.races().isEmpty();
+    contract.atomic().forEach(this::addAtomic);
+    if (outage) {
+      add("durability", "permits data loss when the store stops", "restart", "none");
+    }
+    if (faulted && witness.outcome() instanceof Outcome.Threw) {
+      addRecovery();
+    }
+    // What goes wrong only under a fault or a race is no choice of the keys for ordinary calls.
+    if (!faulted && !raced) {
+      addExpiry();
+      addAnswers();
+    }
+    if (!faulted && witness.ok() && !witness.type().writes()) {
+      addConsistency(raced);
+    }
+    if (raced) {
+      String cost = "turns off every test of overlapping calls, and permits data loss between them";
+      keys.add(new Key("concurrentCalls", List.of("false"), cost, true));
+    }
+    return keys;
+  }
+
+  private void add(String name, String cost, String... values) {
+    keys.add(new Key(name, List.of(values), cost, false));
+  }
+
+  private void addAtomic(OperationType kind) {
+    String cost =
+        kind.writes()
+            ? "permits data loss: one " + kind.spelling() + " may stop half way, or show half done"
+            : "lets one " + kind.spelling() + " mix states from different moments";
+    Stream<OperationType> rest = contract.atomic().stream().filter(other -> other != kind);
+    add("atomic", cost, rest.sorted().map(OperationType::spelling).toList().toString());
+  }
+
+  private void addRecovery() {
+    // Without the clock, a layer that never recovers costs each of these in real time.
+    List<String> values =
+        Stream.of("1s", "5s", "1m", "1h")
+            .limit(setup.timing() == Timing.CLOCK ? 4 : 2)
+            .filter(value -> Durations.parse(value).compareTo(contract.recovery()) > 0)
+            .toList();
+    keys.add(new Key("recovery", values, "lets every call fail for that long after a fault", true));
+  }
+
+  private void addExpiry() {
+    Contract.Expiry expiry = contract.expiry();
+    if (expiry != null && scenario.movesClock()) {
+      String cost =
+          anomaly == Anomaly.MISSED_EXPIRY
+              ? "lets data stay for longer"
+              : "permits data loss: data may expire sooner";
+      add("refreshOn", cost, "[write]", "[write, read]", "[]", "[read]");
+      Duration tenth = expiry.ttl().dividedBy(10);
+      add("ttlSlack", "permits data loss that early, and expiry that late", Show.duration(tenth));
+    }
+  }
+
+  private void addAnswers() {
+    if (anomaly == Anomaly.CORRUPTION && witness.type().writes() && !isConversation()) {
+      keys.add(new Key("ids", List.of("store"), "turns off the tests of repeated ids", true));
+    }
+    if (!witness.ok() || witness.type().writes()) {
+      return;
+    }
+    if (anomaly == Anomaly.CORRUPTION) {
+      add("numbers", "permits data loss: numbers may come back rounded", "double", "float");
+      add("addedKeys", "turns off the comparison of those keys", addedKeys());
+    }
+    addLimit();
+    if (isConversation()) {
+      return;
+    }
+    add("repeatedId", "lets the old metadata outlive a put on a live id", "merge");
+    add("repeatedId", "permits data loss: a put on a live id stores nothing", "ignore");
+    add("repeatedId", "permits data loss: a put on a live id drops what it held", "replace");
+    add("metadataUpdate", "permits data loss: an update may drop keys", "either");
+    add(
+        "sharedAcross",
+        anomaly == Anomaly.LEAK
+            ? "permits leaks between one user's sessions or agents"
+            : "lets a user's records be missing in another session or agent",
+        "[sessions, agents]",
+        "[sessions]",
+        "[agents]",
+        "[]");
+    // A ranking that goes wrong only on odd input, or by another model, may fit one by chance.
+    if (anomaly == Anomaly.WRONG_SEARCH
+        && setup.supplies().embedded()
+        && scenario.operations().stream().allMatch(op -> Unusual.in(op).isEmpty())) {
+      add("metric", "changes what a score means", "cosine", "l2");
+      String[] tenths = IntStream.range(0, 10).mapToObj(n -> "0." + n).toArray(String[]::new);
+      add("threshold", "lets a search leave out what scores lower", tenths);
+    }
+  }
+
+  private boolean isConversation() {
+    return contract.memory() == Memory.CONVERSATION;
+  }
+
+  private String addedKeys() {
+    Set<String> added = new TreeSet<>();
+    witness.answer().messages().forEach(message -> added.addAll(message.metadata().keySet()));
+    witness.answer().hits().forEach(hit -> added.addAll(hit.record().metadata().keySet()));
+    Inventory.of(scenario.operations()).maps().forEach(map -> added.removeAll(map.keySet()));
+    added.addAll(contract.fields().addedKeys());
+    return Json.line(Json.tree(added));
+  }
+
+  /**
+   * A minimal case lies just past a limit that the layer overruns, so a limit that is raised to fit
+   * it only moves the failure. And with so few items left, a limit would excuse any lost write.
+   */
+  private void addLimit() {
+    Integer limit = isConversation() ? contract.window() : contract.retrieval().listCap();
+    int size = witness.answer().texts().size();
+    if (size <= 2 || size >= Objects.requireNonNullElse(limit, Integer.MAX_VALUE)) {
+      return;
+    }
+    if (isConversation()) {
+      add("window", "permits data loss: older messages are dropped", String.valueOf(size));
+    } else {
+      add("listCap", "lets a list leave out the other records", String.valueOf(size));
+    }
+  }
+
+  private void addConsistency(boolean raced) {
+    if (anomaly == Anomaly.STALE_READ) {
+      for (String limit : List.of("1s", "5s", "1m", "1h")) {
+        String value = levelsWith("eventual") + "\ndeadline: " + limit;
+        add("consistency", "lets such a read be stale for that long", value);
+      }
+    }
+    // A weak level cannot see a missed expiry, which is not the same as allowing it.
+    if (!raced && anomaly != Anomaly.MISSED_EXPIRY) {
+      String cost = "turns off the tests that such a read sees the writes of other clients";
+      add("consistency", cost, levelsWith("read-your-writes"));
+    }
+  }
+
+  private String levelsWith(String level) {
+    Map<String, String> levels = new TreeMap<>();
+    contract
+        .visibility()
+        .reads()
+        .forEach((kind, old) -> levels.put(kind.spelling(), Words.of(old)));
+    levels.put(witness.type().spelling(), level);
+    return levels.toString().replace("=", ": ");
+  }
+}

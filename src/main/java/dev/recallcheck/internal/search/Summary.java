@@ -1,0 +1,181 @@
+package dev.recallcheck.internal.search;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.internal.Secrets;
+import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.generate.Generator;
+import dev.recallcheck.internal.report.Report;
+import dev.recallcheck.internal.report.WriteupJson;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The result of a check.
+ *
+ * @param shard null unless it ran only a share of the scenarios
+ * @param searched zero if it is not known
+ * @param gaps what its set-up or its end kept it from exercising
+ * @param findings shortest first, without those that are marked as known
+ */
+public record Summary(
+    String name,
+    long seed,
+    @Nullable Shard shard,
+    String server,
+    Duration searched,
+    Tally tally,
+    List<String> gaps,
+    List<Discovery> findings,
+    List<KnownFinding> known) {
+
+  public Summary {
+    // A gap may quote the error that ended the search, with the end of a log.
+    gaps = gaps.stream().map(Secrets::hide).toList();
+  }
+
+  public Status status() {
+    return !findings.isEmpty()
+        ? Status.FAIL
+        : tally.doubt().isPresent() ? Status.INCONCLUSIVE : Status.PASS;
+  }
+
+  /** All that was not exercised. The promises without a witness come first. */
+  List<String> notExercised() {
+    List<String> all = new ArrayList<>(tally.witnesses().gaps());
+    all.addAll(gaps);
+    // Only a merge knows how many scenarios all shards have run.
+    if (shard == null && findings.isEmpty() && tally.scenarios() < Generator.ROUND) {
+      all.add("some kinds of scenario (it takes " + Generator.ROUND + " to have one of each)");
+    }
+    return all;
+  }
+
+  /** The findings, then what was exercised. */
+  public String text() {
+    return text(headline());
+  }
+
+  private String text(String headline) {
+    List<String> lines = new ArrayList<>();
+    findings.forEach(finding -> lines.add(finding.text() + finding.log() + "\n"));
+    lines.add(headline);
+    lines.addAll(coverage());
+    tally.lapse().map(Secrets::hide).ifPresent(lines::add);
+    return String.join("\n", lines);
+  }
+
+  /** What was exercised, and what was not. */
+  List<String> coverage() {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "  %d with gated races, %d with free-running threads, %d with clock moves; %d discarded, %d undecided"
+            .formatted(
+                tally.gated(),
+                tally.free(),
+                tally.clockMoves(),
+                tally.discarded(),
+                tally.undecided()));
+    addCounts(lines, "evidence", witnessed());
+    addCounts(lines, "faults", tally.faults());
+    addCounts(lines, "rejected input", tally.rejections());
+    known.forEach(finding -> lines.add("  " + finding.text()));
+    if (tally.repeats() > 0) {
+      lines.add("  scenarios that met a finding again: " + tally.repeats());
+    }
+    if (tally.saved() > 0) {
+      lines.add("  saved reports replayed: " + tally.saved());
+    }
+    if (!notExercised().isEmpty()) {
+      lines.add("  not exercised: " + String.join("; ", notExercised()));
+    }
+    return lines;
+  }
+
+  /** The counts of the promises that have a witness. */
+  Map<String, Integer> witnessed() {
+    Map<String, Integer> counts = tally.witnesses().counts();
+    counts.values().removeIf(count -> count == 0);
+    return counts;
+  }
+
+  /** The lines as a file may hold them: without the end of a log, which may follow one. */
+  static List<String> withoutLogs(List<String> lines) {
+    return lines.stream().flatMap(line -> line.lines().limit(1)).toList();
+  }
+
+  public String headline() {
+    return searched.isZero()
+        ? verdict()
+        : verdict() + String.format(Locale.ROOT, " in %.1f s", searched.toMillis() / 1000.0);
+  }
+
+  private String verdict() {
+    String detail =
+        switch (status()) {
+          case FAIL -> " (" + Show.count(findings.size(), "finding") + ")";
+          case INCONCLUSIVE -> " (" + tally.doubt().orElseThrow() + ")";
+          case PASS -> "";
+        };
+    return String.format(
+        Locale.ROOT,
+        "%s%s: %s on %s, seed %d%s: %d scenarios, %d operations",
+        Words.of(status()),
+        detail,
+        Show.visible(name),
+        server,
+        seed,
+        shard == null ? "" : ", shard " + shard,
+        tally.scenarios(),
+        tally.calls());
+  }
+
+  private static void addCounts(List<String> lines, String title, Map<String, Integer> counts) {
+    if (!counts.isEmpty()) {
+      lines.add(
+          counts.entrySet().stream()
+              .map(e -> e.getKey() + " " + e.getValue())
+              .collect(Collectors.joining(", ", "  " + title + ": ", "")));
+    }
+  }
+
+  public ObjectNode json() {
+    ObjectNode json =
+        Json.object()
+            .put("verdict", Words.of(status()))
+            .put("scenarios", tally.scenarios())
+            .put("ops", tally.calls());
+    ArrayNode list = json.putArray("findings");
+    for (Discovery finding : findings) {
+      Report report = finding.report();
+      ObjectNode item =
+          list.addObject()
+              .put("anomaly", Words.of(report.anomaly()))
+              .put("steps", report.steps())
+              .put("replays", report.replays())
+              .put("reproduced", report.reproduced())
+              .put("report", finding.file() == null ? null : finding.file().toString())
+              .put("summary", report.summary());
+      if (shard != null) {
+        WriteupJson.write(finding.writeup(), item);
+      }
+    }
+    json.put("check", name).put("server", server).put("seed", seed);
+    if (shard != null) {
+      json.put("shard", shard.toString()).set("gaps", Json.tree(gaps));
+      tally.witnesses().writeForMerge(json);
+    }
+    tally.write(json);
+    json.set("notExercised", Json.tree(notExercised()));
+    json.set("known", Json.tree(known.stream().map(KnownFinding::json).toList()));
+    // Without the time, so that one seed gives one line.
+    return json.put("text", text(verdict()));
+  }
+}

@@ -1,0 +1,119 @@
+package dev.recallcheck.internal.search;
+
+import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.check.Checker;
+import dev.recallcheck.internal.check.Verdict;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.run.Run;
+import dev.recallcheck.internal.scenario.History;
+import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.shrink.Failure;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A run, and the verdict on it under a contract. */
+public record Trial(Contract contract, Run run, Verdict verdict) {
+
+  /** Whether RecallCheck itself may have caused what was seen, so that it proves nothing. */
+  boolean discarded() {
+    if (run.invalid()) {
+      return true;
+    }
+    if (!(verdict instanceof Verdict.Violation violation)) {
+      return run.tripped();
+    }
+    // A request that lands after its client gave up on it can undo a write, but leaks nothing.
+    return run.tripped()
+        ? violation.anomaly() != Anomaly.LEAK
+        : run.slow() && violation.anomaly().isErrorOrHang() && raced(violation.witness());
+  }
+
+  /** Only in a gated race does a call wait for a parked request, its own or another's. */
+  private boolean raced(@Nullable Call call) {
+    return call != null
+        && run.scenario().races().stream()
+            .filter(race -> race.mode() != Step.Mode.FREE)
+            .flatMap(race -> race.invokes().stream())
+            .anyMatch(invoke -> invoke.id() == call.step());
+  }
+
+  /**
+   * After a long park, a racing call that had sent requests and then seemed to refuse its input may
+   * have failed of the delay. If the run is illegal, such a call is judged as an error.
+   */
+  Trial doubtingLateRejections() {
+    Predicate<Call> late =
+        call ->
+            call.outcome() instanceof Outcome.Rejected
+                && raced(call)
+                && run.requests().stream().anyMatch(request -> request.step() == call.step());
+    History history = run.history();
+    if (!run.slow()
+        || !(verdict instanceof Verdict.Violation)
+        || history.calls().stream().noneMatch(late)) {
+      return this;
+    }
+    Outcome error = new Outcome.Threw("(it refused its input after a long wait)");
+    History doubted =
+        history.withCalls(
+            history.calls().stream()
+                .map(c -> late.test(c) ? c.ending(error, c.end()) : c)
+                .toList());
+    return new Trial(contract, run.with(doubted), Checker.check(contract, doubted));
+  }
+
+  /** Whether it was discarded although an answer was wrong. Then its check may not pass. */
+  boolean unexplained() {
+    return discarded() && !run.invalid() && answeredWrongly();
+  }
+
+  private boolean answeredWrongly() {
+    return verdict instanceof Verdict.Violation violation && !violation.anomaly().isErrorOrHang();
+  }
+
+  /**
+   * The same run with its errors and hangs excused, if an answer is wrong even so. A verdict names
+   * only the first breach, so whoever sets an error aside must look behind it.
+   */
+  Optional<Trial> behindErrors() {
+    History history = run.history();
+    if (history.calls().stream().noneMatch(Trial::failed)) {
+      return Optional.empty();
+    }
+    History excused = history.withCalls(history.calls().stream().map(Trial::excused).toList());
+    return Optional.of(new Trial(contract, run.with(excused), Checker.check(contract, excused)))
+        .filter(Trial::answeredWrongly);
+  }
+
+  private static boolean failed(Call call) {
+    return call.outcome() instanceof Outcome.Threw || call.outcome() instanceof Outcome.Hung;
+  }
+
+  private static Call excused(Call call) {
+    String message = call.outcome() instanceof Outcome.Threw threw ? threw.message() : "no answer";
+    return failed(call) ? call.ending(new Outcome.Unknown(message), call.end().never()) : call;
+  }
+
+  public Optional<Failure> failure() {
+    return verdict instanceof Verdict.Violation violation && !discarded()
+        ? Optional.of(new Failure(run.scenario(), violation))
+        : Optional.empty();
+  }
+
+  /** Whether the run failed by an error or a hang. */
+  boolean brokeDown() {
+    return failure().filter(f -> f.anomaly().isErrorOrHang()).isPresent();
+  }
+
+  /** The end of the layer's log, if that may explain the failure. */
+  String log() {
+    return brokeDown() ? run.log() : "";
+  }
+
+  boolean passed() {
+    return verdict instanceof Verdict.Legal && !discarded();
+  }
+}

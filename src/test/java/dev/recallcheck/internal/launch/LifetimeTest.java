@@ -1,0 +1,106 @@
+package dev.recallcheck.internal.launch;
+
+import static dev.recallcheck.internal.launch.Fixtures.borrow;
+import static dev.recallcheck.internal.launch.Fixtures.eventually;
+import static dev.recallcheck.internal.launch.Fixtures.launch;
+import static dev.recallcheck.internal.launch.Fixtures.listening;
+import static dev.recallcheck.internal.launch.Fixtures.port;
+import static dev.recallcheck.internal.launch.Fixtures.process;
+import static dev.recallcheck.internal.launch.Fixtures.redis;
+import static dev.recallcheck.internal.launch.Fixtures.start;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.recallcheck.internal.gate.Fence;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LifetimeTest {
+
+  /** A run that writes a key, prints its server's port and folder, and waits to be ended. */
+  static final class Run {
+    public static void main(String[] url) throws Exception {
+      LiveServer server =
+          url.length == 0 ? start(process(ServerType.REDIS)) : borrow(ServerType.REDIS, url[0]);
+      if (server.fence() instanceof Fence.RedisDatabase database) {
+        // As the gate does for a layer's request, or the key would be somebody else's.
+        database
+            .borrower()
+            .claim(Stream.of("SET", "key", "value").map(word -> word.getBytes(UTF_8)).toList());
+      }
+      redis(server, "SET", "key", "value");
+      System.out.println(port(server) + "\n" + folderOf(server));
+      Thread.sleep(60_000);
+    }
+  }
+
+  private static Path folderOf(LiveServer server) throws IOException {
+    List<?> setting = (List<?>) redis(server, "CONFIG", "GET", "dir");
+    return Path.of((String) setting.get(1)).getParent();
+  }
+
+  @Test
+  void closeEndsTheServerAndRemovesItsData() throws IOException {
+    LiveServer server = start(process(ServerType.REDIS));
+    int port = port(server);
+    Path folder = folderOf(server);
+    server.close();
+    assertThat(listening(port)).isFalse();
+    assertThat(folder).doesNotExist();
+    assertThatThrownBy(server::clean).hasMessageContaining("closed");
+  }
+
+  @Test
+  void aKilledJvmLeavesNoServerAndNoData() throws Exception {
+    Process run = launch(Run.class);
+    try (BufferedReader output = run.inputReader()) {
+      int port = Integer.parseInt(output.readLine());
+      Path folder = Path.of(output.readLine());
+      Scratch.create().close();
+      assertThat(folder).as("the folder of a live run").exists();
+
+      run.destroyForcibly();
+      eventually("the server ends", () -> !listening(port));
+      eventually("the data goes", () -> !Files.exists(folder));
+    } finally {
+      run.destroyForcibly();
+    }
+  }
+
+  @Test
+  void anInterruptedRunHandsBackAnEmptyDatabase() throws Exception {
+    try (LiveServer theirs = start(process(ServerType.REDIS))) {
+      Process run = launch(Run.class, "redis://127.0.0.1:" + port(theirs));
+      try (BufferedReader output = run.inputReader()) {
+        assertThat(output.readLine()).isNotNull();
+        // The run's key, and the list of what it has made.
+        assertThat(redis(theirs, "DBSIZE")).isEqualTo(2L);
+      } finally {
+        run.destroy();
+      }
+      run.waitFor();
+      assertThat(redis(theirs, "DBSIZE")).isEqualTo(0L);
+    }
+  }
+
+  @Test
+  void theNextRunRemovesStaleFoldersAndNothingElse(@TempDir Path memory, @TempDir Path disk)
+      throws IOException {
+    // In a container, the dead run may have had our process id.
+    String samePid = "recallcheck-server-" + ProcessHandle.current().pid() + "-1-1";
+    for (Path stale : List.of(memory.resolve("recallcheck-server-0-1-1"), disk.resolve(samePid))) {
+      Files.writeString(Files.createDirectory(stale).resolve("in-use.lock"), "x");
+    }
+    Path unrelated = Files.createDirectory(disk.resolve("recallcheck-server-notes"));
+    Scratch.createIn(memory, disk).close();
+    assertThat(memory).isEmptyDirectory();
+    assertThat(disk.toFile().listFiles()).containsExactly(unrelated.toFile());
+  }
+}

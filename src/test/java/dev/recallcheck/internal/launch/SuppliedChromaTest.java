@@ -1,0 +1,149 @@
+package dev.recallcheck.internal.launch;
+
+import static dev.recallcheck.internal.launch.Fixtures.COLLECTIONS;
+import static dev.recallcheck.internal.launch.Fixtures.borrow;
+import static dev.recallcheck.internal.launch.Fixtures.chroma;
+import static dev.recallcheck.internal.launch.Fixtures.fill;
+import static dev.recallcheck.internal.launch.Fixtures.metadata;
+import static dev.recallcheck.internal.launch.Fixtures.port;
+import static dev.recallcheck.internal.launch.Fixtures.process;
+import static dev.recallcheck.internal.launch.Fixtures.start;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.Headers;
+import com.sun.net.httpserver.HttpServer;
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.gate.Fence;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class SuppliedChromaTest {
+  private static final String LENT = "/tenants/acme/databases/scratch/collections";
+
+  private static LiveServer theirs;
+
+  @BeforeAll
+  static void startServer() {
+    theirs = start(process(ServerType.CHROMA));
+  }
+
+  @AfterAll
+  static void stopServer() {
+    theirs.close();
+  }
+
+  @BeforeEach
+  void cleanServer() {
+    theirs.clean();
+  }
+
+  private static String url(String login, String path) throws IOException {
+    return "http://" + login + "127.0.0.1:" + port(theirs) + path;
+  }
+
+  private static LiveServer borrowScratch() throws IOException {
+    chroma(theirs, "POST", "/tenants", "{'name':'acme'}");
+    chroma(theirs, "POST", "/tenants/acme/databases", "{'name':'scratch'}");
+    return borrow(ServerType.CHROMA, url("", "/acme/scratch"));
+  }
+
+  private static void fillAsALayer(LiveServer server, String metadata) throws IOException {
+    assertThat(((Fence.ChromaBorrower) server).claim("notes")).isTrue();
+    fill(server, LENT, metadata);
+  }
+
+  @Test
+  void onlyTheNamedDatabaseIsEmptied() throws IOException {
+    String precious = fill(theirs, COLLECTIONS, "{'k':1}");
+    try (LiveServer server = borrowScratch()) {
+      fillAsALayer(server, "{'k':2}");
+      server.clean();
+      assertThat(chroma(theirs, "GET", LENT, "").findValuesAsText("name"))
+          .containsExactly("recallcheck-in-use");
+      fillAsALayer(server, "{'k':3}");
+    }
+    assertThat(chroma(theirs, "GET", LENT, "")).isEmpty();
+    assertThat(metadata(theirs, precious)).isEqualTo("[{'k':1}]");
+  }
+
+  @Test
+  void listMetadataDoesNotLeakIntoTheUsersLaterRecords() throws IOException {
+    try (LiveServer server = borrowScratch()) {
+      fillAsALayer(server, "{'tags':['ours']}");
+    }
+    assertThat(metadata(theirs, fill(theirs, COLLECTIONS, "{'k':1}"))).isEqualTo("[{'k':1}]");
+  }
+
+  @Test
+  void theFenceCarriesTheHostAndTheTokenButShowsNoToken() throws IOException {
+    try (LiveServer server = borrow(ServerType.CHROMA, url(":hunter2@", ""))) {
+      Map<String, String> headers =
+          Map.of(
+              "Host", "127.0.0.1:" + port(theirs),
+              "Authorization", "Bearer hunter2",
+              "X-Chroma-Token", "hunter2");
+      assertThat(server.fence())
+          .hasToString("default_tenant/default_database")
+          .extracting(fence -> ((Fence.ChromaDatabase) fence).headers())
+          .isEqualTo(headers);
+      assertThat(server.description() + server.fence()).doesNotContain("hunter2");
+    }
+  }
+
+  @Test
+  void aDatabaseWithDataIsRefusedAndLeftAsItIs() throws IOException {
+    String precious = fill(theirs, COLLECTIONS, "{'k':1}");
+    assertRefused(ServerType.CHROMA, url(":hunter2@", ""), "is not empty");
+    assertThat(metadata(theirs, precious)).isEqualTo("[{'k':1}]");
+  }
+
+  @Test
+  void aDatabaseThatDoesNotExistIsExplained() throws IOException {
+    assertRefused(ServerType.CHROMA, url("", "/acme/missing"), "has no database acme/missing");
+  }
+
+  @Test
+  void aServerThatSpeaksSomethingElseIsExplained() throws IOException {
+    String url = url(":hunter2@", "");
+    assertRefused(ServerType.CHROMA, url.replace("http", "https"), "TLS failed");
+    assertRefused(ServerType.REDIS, url.replace("http", "redis"), "as Redis does");
+  }
+
+  @Test
+  void aGatewayThatRefusesTheTokenIsExplained() throws IOException {
+    List<Headers> seen = new CopyOnWriteArrayList<>();
+    HttpServer gateway = HttpServer.create(new InetSocketAddress(Sockets.LOOPBACK, 0), 0);
+    gateway.createContext(
+        "/",
+        exchange -> {
+          seen.add(exchange.getRequestHeaders());
+          exchange.sendResponseHeaders(401, -1);
+          exchange.close();
+        });
+    gateway.start();
+    try {
+      String address = "127.0.0.1:" + gateway.getAddress().getPort();
+      assertRefused(ServerType.CHROMA, "http://:hunter2@" + address, "refused the token");
+      assertRefused(ServerType.CHROMA, "http://" + address, "needs a token");
+      assertThat(seen.get(0).getFirst("X-Chroma-Token")).isEqualTo("hunter2");
+    } finally {
+      gateway.stop(0);
+    }
+  }
+
+  private static void assertRefused(ServerType kind, String url, String why) {
+    assertThatThrownBy(() -> borrow(kind, url))
+        .isInstanceOf(SetupException.class)
+        .hasMessageContaining(why)
+        .hasMessageNotContaining("hunter2")
+        .hasNoCause();
+  }
+}

@@ -1,0 +1,60 @@
+package dev.recallcheck.internal.search;
+
+import dev.recallcheck.adapter.Adapter;
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.launch.ServerSpec;
+import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.run.JavaLayer;
+import dev.recallcheck.internal.run.Layer;
+import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.shrink.Failure;
+import java.util.List;
+import java.util.Optional;
+
+/** Builds scenarios by hand, and runs them on Redis. */
+final class ByHand {
+  private ByHand() {}
+
+  static Engine start(Adapter.Factory<?> factory, String contract) {
+    Layer.Opener layer = JavaLayer.opener(factory);
+    return Engine.start(
+        new Subject(layer, layer, Subject.Topology.REPLICAS),
+        ServerSpec.of(ServerType.REDIS),
+        Contracts.with(Contracts.defaults(Memory.CONVERSATION), contract),
+        System.err::println);
+  }
+
+  static Trial run(Engine engine, Step... steps) {
+    return new Trials(engine.setup()).run(new Scenario(List.of(steps)));
+  }
+
+  static Optional<Anomaly> anomaly(Trial trial) {
+    return trial.failure().map(Failure::anomaly);
+  }
+
+  /** An append of the message that is named after its id, to alice's conversation. */
+  static Step.Invoke append(int id, int client) {
+    return append(id, client, "alice");
+  }
+
+  static Step.Invoke append(int id, int client, String user) {
+    Caller caller = new Caller(user, "s1", null);
+    return new Step.Invoke(id, client, new Operation.Append(caller, List.of(Message.of("m" + id))));
+  }
+
+  static Step.Invoke struck(Step.Invoke invoke, Fault fault) {
+    return invoke.withStrike(new Step.Strike(fault, 1));
+  }
+
+  static Step.Race race(Step.Invoke first, Step.Invoke second, Integer... schedule) {
+    return new Step.Race(Step.Mode.GATED, List.of(first, second), List.of(schedule));
+  }
+}
