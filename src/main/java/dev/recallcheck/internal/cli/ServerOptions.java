@@ -5,12 +5,37 @@ import dev.recallcheck.internal.bridge.ShellWords;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.search.Demands;
+import java.util.ListResourceBundle;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that say where the server comes from. */
 final class ServerOptions {
+  /** What the flags' help says of the types of server. It is inserted by {@code ${bundle:KEY}}. */
+  static final class Help extends ListResourceBundle {
+    @Override
+    protected Object[][] getContents() {
+      return new Object[][] {
+        {"servers.names", String.join("|", ServerTypes.names())},
+        {"servers.example", ServerTypes.names().get(0)},
+        {"servers.emptied", ServerTypes.titles(ServerType::emptied)},
+        {"servers.withOptionalPersistence", ServerTypes.titles(ServerType::persistenceIsOptional)},
+        {"servers.searchTimes", searchTimes()}
+      };
+    }
+
+    private static String searchTimes() {
+      return ServerTypes.all().stream()
+          .filter(type -> !type.searchTime().equals(ServerType.USUAL_SEARCH_TIME))
+          .map(type -> type.searchTime().toSeconds() + "s on " + type.title() + ", ")
+          .collect(
+              Collectors.joining("", "", "else " + ServerType.USUAL_SEARCH_TIME.toSeconds() + "s"));
+    }
+  }
+
   @Option(
       names = "--url",
       paramLabel = "URL",

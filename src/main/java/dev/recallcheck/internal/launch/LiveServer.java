@@ -1,8 +1,10 @@
 package dev.recallcheck.internal.launch;
 
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Protocol;
 import dev.recallcheck.internal.gate.Upstream;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -35,6 +37,19 @@ public interface LiveServer extends Upstream, AutoCloseable {
 
   /** Removes all that earlier scenarios left, whatever names they used. */
   void clean();
+
+  /** Makes it ready for a scenario, which must not meet what earlier ones left. */
+  default void prepare() {
+    clean();
+  }
+
+  /** Told of each request of the layer, with the namespace of the scenario that sent it. */
+  default void observe(Exchange exchange, String namespace) {}
+
+  /** Whether this scenario may have met what {@link #prepare} left, and so proves nothing. */
+  default boolean metLeftovers() {
+    return false;
+  }
 
   /** Like {@link #clean}, but may leave what earlier scenarios kept under their own namespaces. */
   default void tidy() {
@@ -88,6 +103,14 @@ public interface LiveServer extends Upstream, AutoCloseable {
   /** Whether the key is there, with an expiry or without. */
   default boolean has(byte[] key) {
     return false;
+  }
+
+  default Optional<Duration> timeToLive(String key) {
+    return timeToLive(key.getBytes(StandardCharsets.ISO_8859_1));
+  }
+
+  default boolean has(String key) {
+    return has(key.getBytes(StandardCharsets.ISO_8859_1));
   }
 
   /** Stops a server of our own and deletes its data; on a user's, erases what the check made. */
