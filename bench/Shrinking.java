@@ -1,6 +1,7 @@
 import dev.recallcheck.internal.cli.BuiltIn;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.search.Engine;
@@ -62,7 +63,7 @@ final class Shrinking {
           && (chosen.isEmpty()
               || chosen.contains(expected.name())
               || chosen.contains(server.toString()))) {
-        Limits limits = server == ServerType.REDIS ? ON_REDIS : ON_CHROMA;
+        Limits limits = server == ServerTypes.named("redis") ? ON_REDIS : ON_CHROMA;
         int seeds = args.length == 0 ? limits.seeds() : Integer.parseInt(args[0]);
         List<Match> matches = matches(expected, seeds, limits);
         row(expected.name(), matches, seeds);

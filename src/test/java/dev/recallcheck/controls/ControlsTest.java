@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.recallcheck.internal.cli.BuiltIn;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
@@ -27,7 +27,8 @@ class ControlsTest {
   @ParameterizedTest
   @MethodSource("dev.recallcheck.controls.Control#quick")
   void aCorrectLayerPassesWithRacesAndFaults(Control control, @TempDir Path reports) {
-    Summary summary = control.check(1, control.server() == ServerType.REDIS ? 96 : 24, reports);
+    Summary summary =
+        control.check(1, control.server() == ServerTypes.named("redis") ? 96 : 24, reports);
 
     assertThat(summary.status()).as(summary.text()).isEqualTo(Status.PASS);
     assertThat(summary.tally().gated()).isPositive();
@@ -62,7 +63,8 @@ class ControlsTest {
     Subject subject = new Subject(layer, layer, report.topology());
     Contract contract = Contracts.load(Path.of("models/redis.yaml"));
     try (Engine engine =
-        Engine.start(subject, ServerSpec.of(ServerType.REDIS), contract, System.err::println)) {
+        Engine.start(
+            subject, ServerSpec.of(ServerTypes.named("redis")), contract, System.err::println)) {
       Replay replay = engine.replay(report.scenario(), report.replaysNeeded());
       assertThat(replay.status()).as(replay.text()).isEqualTo(Status.PASS);
     }

@@ -9,7 +9,7 @@ import dev.recallcheck.internal.evidence.Promises;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.Subject;
@@ -81,7 +81,10 @@ class AimedScenariosTest {
     String contract = "{memory: conversation, " + promises + "}";
     assertThat(
             unwitnessed(
-                start(EmbeddedChat.following(rules), ServerSpec.of(ServerType.NONE), contract)))
+                start(
+                    EmbeddedChat.following(rules),
+                    ServerSpec.of(ServerTypes.named("none")),
+                    contract)))
         .isEmpty();
   }
 
@@ -102,7 +105,10 @@ class AimedScenariosTest {
     String contract = "{memory: long-term, " + promises + "}";
     assertThat(
             unwitnessed(
-                start(EmbeddedRecords.following(rules), ServerSpec.of(ServerType.NONE), contract)))
+                start(
+                    EmbeddedRecords.following(rules),
+                    ServerSpec.of(ServerTypes.named("none")),
+                    contract)))
         .isEmpty();
   }
 
@@ -117,7 +123,9 @@ class AimedScenariosTest {
     String contract = "{memory: long-term, exactUpTo: 10000}";
     try (Engine engine =
         start(
-            EmbeddedRecords.following("searches=5000"), ServerSpec.of(ServerType.NONE), contract)) {
+            EmbeddedRecords.following("searches=5000"),
+            ServerSpec.of(ServerTypes.named("none")),
+            contract)) {
       Terms terms = engine.terms(Set.of());
       Promise exact =
           Promises.of(terms).stream().filter(p -> p.name().equals("exactUpTo")).findFirst().get();

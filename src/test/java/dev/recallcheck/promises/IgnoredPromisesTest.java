@@ -10,7 +10,7 @@ import dev.recallcheck.controls.SynchronizedMemory;
 import dev.recallcheck.internal.evidence.Promises;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.search.Engine;
 import dev.recallcheck.internal.search.PropertyRuns;
@@ -27,10 +27,10 @@ import redis.clients.jedis.Jedis;
 
 /** For each key of a contract and each feature, a layer that ignores it does not pass. */
 class IgnoredPromisesTest {
-  private static final ServerSpec EMBEDDED = ServerSpec.of(ServerType.NONE);
-  private static final ServerSpec REDIS = ServerSpec.of(ServerType.REDIS);
+  private static final ServerSpec EMBEDDED = ServerSpec.of(ServerTypes.named("none"));
+  private static final ServerSpec REDIS = ServerSpec.of(ServerTypes.named("redis"));
   private static final ServerSpec FORGETFUL =
-      new ServerSpec(ServerType.REDIS, ServerSpec.Launch.AUTO, null, null, false);
+      new ServerSpec(ServerTypes.named("redis"), ServerSpec.Launch.AUTO, null, null, false);
   private static final int MOST_SCENARIOS = 400;
 
   /** Runs the scenarios of a search until one fails. Shrinking it would show nothing more. */

@@ -4,6 +4,7 @@ import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.search.Demands;
@@ -31,7 +32,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "%nExamples:",
       "  recallcheck check specimen:append-race --first",
-      "  recallcheck check --exec 'python adapter.py' --server redis --model chat.yaml"
+      "  recallcheck check --exec 'python adapter.py' --server ${bundle:servers.example} --model chat.yaml"
     })
 final class CheckCommand implements Callable<Integer> {
   @Parameters(
@@ -57,7 +58,7 @@ final class CheckCommand implements Callable<Integer> {
   @Option(
       names = "--time",
       paramLabel = "30s",
-      description = "How long to search. Default: 10s on Redis, 60s on Chroma, else 30s.")
+      description = "How long to search. Default: ${bundle:servers.searchTimes}.")
   @Nullable Duration time;
 
   @Option(names = "--scenarios", paramLabel = "N", description = "How many scenarios to run.")
@@ -100,7 +101,9 @@ final class CheckCommand implements Callable<Integer> {
 
   @Mixin ServerOptions server = new ServerOptions();
 
-  @Option(names = "--no-persistence", description = "Run a Redis that writes nothing to disk.")
+  @Option(
+      names = "--no-persistence",
+      description = "Run a ${bundle:servers.withOptionalPersistence} that writes nothing to disk.")
   boolean noPersistence;
 
   @Mixin OutputOptions output = new OutputOptions();
@@ -115,7 +118,9 @@ final class CheckCommand implements Callable<Integer> {
         given
             .serverOf(layer)
             .orElseThrow(
-                () -> new SetupException("--exec needs --server redis, chroma, http or none"));
+                () ->
+                    new SetupException(
+                        "--exec needs --server " + ServerTypes.choice(ServerTypes.names())));
     Contract contract = given.contract().orElse(layer.contract());
     if (given.oldCommand != null) {
       Engine.requireUpgrades(contract);

@@ -28,7 +28,7 @@ final class LayerOptions {
 
   @Option(
       names = "--server",
-      paramLabel = "redis|chroma|http|none",
+      paramLabel = "${bundle:servers.names}",
       description = "With --exec: what the layer keeps its data in. A report names its own.")
   @Nullable ServerType kind;
 

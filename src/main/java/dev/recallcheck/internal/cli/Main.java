@@ -5,6 +5,8 @@ import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Durations;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.search.Status;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -36,7 +38,7 @@ import picocli.CommandLine.Option;
       "%nExamples:",
       "  recallcheck demo",
       "  recallcheck init python",
-      "  recallcheck check --exec 'python adapter.py' --server redis",
+      "  recallcheck check --exec 'python adapter.py' --server ${bundle:servers.example}",
       "  recallcheck replay shrink-reports/leak-91c4.json --exec 'python adapter.py'",
       "%nExit codes: 0 pass, 1 fail, 2 bad usage or environment, 3 inconclusive."
     })
@@ -110,6 +112,7 @@ public final class Main {
         .setColorScheme(
             CommandLine.Help.defaultColorScheme(
                 terminal.colour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
+        .setResourceBundle(new ServerOptions.Help())
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOptionsCaseInsensitive(true)
@@ -117,7 +120,16 @@ public final class Main {
         .registerConverter(Long.class, whole(Long::valueOf))
         .registerConverter(Integer.class, whole(Integer::valueOf))
         .registerConverter(int.class, whole(Integer::valueOf))
-        .registerConverter(Duration.class, Main::duration);
+        .registerConverter(Duration.class, Main::duration)
+        .registerConverter(ServerType.class, Main::server);
+  }
+
+  private static ServerType server(String name) {
+    return ServerTypes.find(name)
+        .orElseThrow(
+            () ->
+                new CommandLine.TypeConversionException(
+                    "expected one of " + ServerTypes.names() + " but was '" + name + "'"));
   }
 
   private static <T> CommandLine.ITypeConverter<T> whole(Function<String, T> parser) {

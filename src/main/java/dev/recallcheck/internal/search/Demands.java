@@ -4,6 +4,7 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.scenario.Fault;
@@ -26,13 +27,17 @@ public record Demands(List<String> faultNames, boolean replicas, boolean oldVers
   /** Refuses the settings of a server that would have no effect on it. */
   public static ServerSpec applicable(ServerSpec spec) {
     boolean ours = spec.type().emptied() && spec.url() == null;
-    if (!spec.persistent() && !(ours && spec.type() == ServerType.REDIS)) {
+    if (!spec.persistent() && !(ours && spec.type().persistenceIsOptional())) {
       throw new SetupException(
-          "persistence can be turned off only in a Redis that RecallCheck runs");
+          "persistence can be turned off only in a "
+              + ServerTypes.titles(ServerType::persistenceIsOptional)
+              + " that RecallCheck runs");
     }
     if (!ours && (spec.image() != null || spec.launch() != ServerSpec.Launch.AUTO)) {
       throw new SetupException(
-          "a runtime or an image is for a Redis or Chroma that RecallCheck runs, not for "
+          "a runtime or an image is for a "
+              + ServerTypes.titles(ServerType::emptied)
+              + " that RecallCheck runs, not for "
               + (spec.url() == null ? "the server " + spec.type() : "a server given by URL"));
     }
     return spec;
@@ -75,7 +80,9 @@ public record Demands(List<String> faultNames, boolean replicas, boolean oldVers
 
   private static String obstacle(Fault fault) {
     if (fault.stopsServer()) {
-      return "RecallCheck stops only a Redis or Chroma that it runs itself";
+      return "RecallCheck stops only a "
+          + ServerTypes.titles(ServerType::emptied)
+          + " that it runs itself";
     }
     if (fault.hitsRequest()) {
       return "under the server none no request passes the gate";

@@ -82,8 +82,7 @@ public record Settings(
     if (time != null || scenarios != null) {
       return time == null || searched.compareTo(time) < 0;
     }
-    int seconds = server == ServerType.REDIS ? 10 : server == ServerType.CHROMA ? 60 : 30;
-    return searched.toSeconds() < seconds || scenariosRun < Generator.ROUND;
+    return searched.compareTo(server.searchTime()) < 0 || scenariosRun < Generator.ROUND;
   }
 
   /**

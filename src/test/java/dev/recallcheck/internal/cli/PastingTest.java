@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.Commands;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.report.Reports;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -84,7 +84,7 @@ class PastingTest {
         CommandLine.populateCommand(
             new ServerOptions(), "--runtime", "DOCKER", "--image", "valkey:8");
 
-    assertThat(server.replayFlags(ServerType.REDIS))
+    assertThat(server.replayFlags(ServerTypes.named("redis")))
         .isEqualTo(" --runtime docker --image valkey:8");
   }
 }

@@ -2,7 +2,7 @@ package dev.recallcheck.internal.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class SettingsTest {
   private static boolean hasTime(Duration time, Integer scenarios, int seconds, int run) {
     return new Settings("a", 1, time, scenarios, false, Set.of(), Path.of("none"), Path::toString)
-        .hasTime(ServerType.REDIS, Duration.ofSeconds(seconds), run);
+        .hasTime(ServerTypes.named("redis"), Duration.ofSeconds(seconds), run);
   }
 
   @Test
