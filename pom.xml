@@ -72,6 +72,13 @@
       <artifactId>jedis</artifactId>
       <version>7.5.3</version>
     </dependency>
+    <!-- HTTP/1.1 on a socket that we open. Unlike a whole client, it never retries, follows no
+         proxy setting, starts no thread and logs no token. -->
+    <dependency>
+      <groupId>org.apache.httpcomponents.core5</groupId>
+      <artifactId>httpcore5</artifactId>
+      <version>5.4.3</version>
+    </dependency>
     <dependency>
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers</artifactId>

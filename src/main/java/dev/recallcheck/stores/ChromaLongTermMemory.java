@@ -47,7 +47,7 @@ public class ChromaLongTermMemory implements LongTermMemory, AutoCloseable {
 
   private final ChromaClient client;
   private final ChromaCollection collection;
-  private final RowReader rows;
+  private final ChromaRowReader rows;
 
   /**
    * A memory in the default database of a server that needs no token. It connects on first use.
@@ -61,7 +61,7 @@ public class ChromaLongTermMemory implements LongTermMemory, AutoCloseable {
     }
     client = new ChromaClient(host, port);
     collection = new ChromaCollection(client, namespace, embedder, INDEX);
-    rows = new RowReader(collection);
+    rows = new ChromaRowReader(collection);
   }
 
   @Override
@@ -111,12 +111,12 @@ public class ChromaLongTermMemory implements LongTermMemory, AutoCloseable {
 
   @Override
   public Optional<MemoryRecord> get(Caller caller, String id) throws IOException {
-    return rows.byKey(Row.key(owner(caller), id)).map(Row::toRecord);
+    return rows.byKey(ChromaRow.key(owner(caller), id)).map(ChromaRow::toRecord);
   }
 
   @Override
   public List<MemoryRecord> list(Caller caller) throws IOException {
-    return rows.readableBy(owner(caller)).stream().map(Row::toRecord).toList();
+    return rows.readableBy(owner(caller)).stream().map(ChromaRow::toRecord).toList();
   }
 
   @Override
@@ -126,21 +126,22 @@ public class ChromaLongTermMemory implements LongTermMemory, AutoCloseable {
       @Nullable String text,
       @Nullable Map<String, @Nullable Object> metadata)
       throws IOException {
-    ObjectNode fields = Row.changes(text, metadata);
+    ObjectNode fields = ChromaRow.changes(text, metadata);
     if (!fields.isEmpty()) {
       // Chroma's update merges, and skips a missing id, so no racing write is undone.
-      write("update", List.of(new Change(Row.key(owner(caller), id), fields, text)));
+      write("update", List.of(new Change(ChromaRow.key(owner(caller), id), fields, text)));
     }
   }
 
   @Override
   public void delete(Caller caller, String id) throws IOException {
-    collection.send("delete", Json.object().putPOJO("ids", List.of(Row.key(owner(caller), id))));
+    collection.send(
+        "delete", Json.object().putPOJO("ids", List.of(ChromaRow.key(owner(caller), id))));
   }
 
   @Override
   public void deleteAll(Caller caller) throws IOException {
-    collection.send("delete", Json.object().set("where", Row.ownedBy(owner(caller))));
+    collection.send("delete", Json.object().set("where", ChromaRow.ownedBy(owner(caller))));
   }
 
   @Override
@@ -160,7 +161,12 @@ public class ChromaLongTermMemory implements LongTermMemory, AutoCloseable {
     // All are encoded before any is sent, so refused metadata leaves nothing behind.
     List<Change> changes =
         records.stream()
-            .map(r -> new Change(Row.key(owner, r.id()), Row.fieldsOf(owner, r, readers), r.text()))
+            .map(
+                r ->
+                    new Change(
+                        ChromaRow.key(owner, r.id()),
+                        ChromaRow.fieldsOf(owner, r, readers),
+                        r.text()))
             .toList();
     int batch = Math.min(ROWS_PER_WRITE, FLOATS_PER_WRITE / collection.embedder().dimensions());
     for (int from = 0; from < changes.size(); from += batch) {
@@ -185,7 +191,7 @@ public class ChromaLongTermMemory implements LongTermMemory, AutoCloseable {
       request.withArray("metadatas").add(fields);
       if (text != null) {
         float[] vector = embedder.embed(text);
-        Row.setVector(fields, vector);
+        ChromaRow.setVector(fields, vector);
         request.withArray("embeddings").addPOJO(vector);
       }
     }

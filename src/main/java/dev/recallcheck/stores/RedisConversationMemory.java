@@ -3,8 +3,8 @@ package dev.recallcheck.stores;
 import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.Message;
-import dev.recallcheck.stores.internal.Names;
 import dev.recallcheck.stores.internal.Pool;
+import dev.recallcheck.stores.internal.StorageKeys;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -158,7 +158,7 @@ public class RedisConversationMemory implements ConversationMemory, AutoCloseabl
 
   /** The Redis key of a conversation. No two conversations may share one. */
   protected String key(String user, String session) {
-    return Names.join(namespace, "chat", user, session);
+    return StorageKeys.join(namespace, "chat", user, session);
   }
 
   private List<String> read(String key, int from) {

@@ -17,7 +17,7 @@ import dev.recallcheck.stores.internal.ChromaClient;
 import dev.recallcheck.stores.internal.ChromaClient.ErrorReply;
 import dev.recallcheck.stores.internal.ChromaCollection;
 import dev.recallcheck.stores.internal.Json;
-import dev.recallcheck.stores.internal.Names;
+import dev.recallcheck.stores.internal.StorageKeys;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -138,7 +138,7 @@ final class RawChroma implements LongTermMemory {
   }
 
   private String collectionName(Caller caller) {
-    byte[] user = Names.join(caller.user()).getBytes(UTF_8);
+    byte[] user = StorageKeys.join(caller.user()).getBytes(UTF_8);
     return context.namespace() + "-" + UUID.nameUUIDFromBytes(user);
   }
 

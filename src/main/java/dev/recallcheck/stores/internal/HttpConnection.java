@@ -2,19 +2,21 @@ package dev.recallcheck.stores.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
-import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetSocketAddress;
-import java.net.ProtocolException;
+import java.net.Proxy;
 import java.net.Socket;
-import java.util.Locale;
-import java.util.Map;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
+import org.apache.hc.core5.http.impl.io.HttpRequestExecutor;
+import org.apache.hc.core5.http.io.entity.EntityUtils;
+import org.apache.hc.core5.http.io.entity.StringEntity;
+import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
+import org.apache.hc.core5.http.protocol.HttpCoreContext;
 
 /**
  * One kept-alive HTTP/1.1 connection for JSON. The JDK's clients will not do: they may send a
@@ -25,7 +27,9 @@ final class HttpConnection implements Closeable {
 
   private final String host;
   private final int port;
-  private @Nullable Socket socket;
+  private final HttpRequestExecutor executor = new HttpRequestExecutor();
+  private final DefaultBHttpClientConnection connection =
+      new DefaultBHttpClientConnection(Http1Config.DEFAULT);
 
   record Reply(int status, String body) {}
 
@@ -35,107 +39,40 @@ final class HttpConnection implements Closeable {
   }
 
   Reply send(String method, String path, String json) throws IOException {
-    Socket open = connected();
-    String authority = host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host;
-    String request =
-        String.join(
-            "\r\n",
-            method + " " + path + " HTTP/1.1",
-            "Host: " + authority + ":" + port,
-            "Content-Type: application/json",
-            "Content-Length: " + json.getBytes(UTF_8).length,
-            "",
-            json);
-    open.getOutputStream().write(request.getBytes(UTF_8));
-    // Nothing follows a reply until the next request, so the buffer need not outlive this one.
-    InputStream in = new BufferedInputStream(open.getInputStream());
-    try {
-      return reply(in);
-    } catch (NumberFormatException | IndexOutOfBoundsException e) {
-      throw new IOException(authority + ":" + port + " does not answer in HTTP", e);
+    if (!connection.isOpen()) {
+      connect();
     }
+    String name = host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host;
+    ClassicHttpRequest request = new BasicClassicHttpRequest(method, path);
+    request.setHeader("Host", name + ":" + port);
+    request.setHeader("Content-Type", "application/json");
+    request.setHeader("Content-Length", json.getBytes(UTF_8).length);
+    request.setEntity(new StringEntity(json, UTF_8));
+    HttpCoreContext context = HttpCoreContext.create();
+    try {
+      ClassicHttpResponse response = executor.execute(request, connection, context);
+      String body =
+          response.getEntity() == null ? "" : EntityUtils.toString(response.getEntity(), UTF_8);
+      if (!executor.keepAlive(request, response, connection, context)) {
+        close();
+      }
+      return new Reply(response.getCode(), body);
+    } catch (HttpException e) {
+      throw new IOException(name + ":" + port + " does not answer in HTTP", e);
+    }
+  }
+
+  private void connect() throws IOException {
+    Socket socket = new Socket(Proxy.NO_PROXY);
+    // It is bound first, so that closing the connection also closes a socket that never connected.
+    connection.bind(socket);
+    socket.setTcpNoDelay(true);
+    socket.setSoTimeout(TIMEOUT_MILLIS);
+    socket.connect(new InetSocketAddress(host, port), TIMEOUT_MILLIS);
   }
 
   @Override
   public void close() throws IOException {
-    Socket open = socket;
-    socket = null;
-    if (open != null) {
-      open.close();
-    }
-  }
-
-  private Socket connected() throws IOException {
-    Socket open = socket;
-    if (open == null) {
-      open = new Socket();
-      socket = open;
-      open.setTcpNoDelay(true);
-      open.setSoTimeout(TIMEOUT_MILLIS);
-      open.connect(new InetSocketAddress(host, port), TIMEOUT_MILLIS);
-    }
-    return open;
-  }
-
-  private Reply reply(InputStream in) throws IOException {
-    int status = Integer.parseInt(line(in).split(" ", 3)[1]);
-    Map<String, String> headers = headers(in);
-    byte[] body;
-    if (headers.containsKey("transfer-encoding")) {
-      body = chunks(in);
-    } else if (headers.containsKey("content-length")) {
-      body = exactly(in, Integer.parseInt(headers.get("content-length")));
-    } else {
-      throw new ProtocolException("a reply with status " + status + " does not state its length");
-    }
-    if ("close".equals(headers.get("connection"))) {
-      close();
-    }
-    return new Reply(status, new String(body, UTF_8));
-  }
-
-  private static Map<String, String> headers(InputStream in) throws IOException {
-    Map<String, String> headers = new TreeMap<>();
-    for (String line = line(in); !line.isEmpty(); line = line(in)) {
-      String[] header = line.toLowerCase(Locale.ROOT).split(":", 2);
-      headers.put(header[0], header[1].strip());
-    }
-    return headers;
-  }
-
-  private static byte[] chunks(InputStream in) throws IOException {
-    ByteArrayOutputStream body = new ByteArrayOutputStream();
-    while (true) {
-      int size = Integer.parseInt(line(in).split(";", 2)[0], 16);
-      if (size == 0) {
-        headers(in);
-        return body.toByteArray();
-      }
-      body.writeBytes(exactly(in, size));
-      line(in);
-    }
-  }
-
-  private static byte[] exactly(InputStream in, int length) throws IOException {
-    byte[] bytes = in.readNBytes(length);
-    if (bytes.length < length) {
-      throw closedEarly();
-    }
-    return bytes;
-  }
-
-  private static String line(InputStream in) throws IOException {
-    StringBuilder line = new StringBuilder();
-    for (int c = in.read(); c != '\n'; c = in.read()) {
-      if (c < 0) {
-        throw closedEarly();
-      }
-      line.append((char) c);
-    }
-    return line.toString().strip();
-  }
-
-  private static EOFException closedEarly() {
-    return new EOFException("the connection closed before the reply was complete");
+    connection.close();
   }
 }

@@ -17,7 +17,7 @@ import java.util.Optional;
  * beside a write. Its index loses live records after updates, so it only proposes candidates, and
  * only for users with too many rows to scan.
  */
-final class RowReader {
+final class ChromaRowReader {
   private static final int FLOATS_PER_SCAN = 32_768;
   private static final int ALWAYS_SCANNED = 128;
   private static final int MAX_CANDIDATES = 4_096;
@@ -26,16 +26,16 @@ final class RowReader {
 
   private final ChromaCollection collection;
 
-  RowReader(ChromaCollection collection) {
+  ChromaRowReader(ChromaCollection collection) {
     this.collection = collection;
   }
 
-  Optional<Row> byKey(String key) throws IOException {
+  Optional<ChromaRow> byKey(String key) throws IOException {
     return get(Json.object().putPOJO("ids", List.of(key))).stream().findFirst();
   }
 
-  List<Row> readableBy(String user) throws IOException {
-    List<Row> rows = get(flaggedFor(user).put("limit", ROWS_PER_READ + 1));
+  List<ChromaRow> readableBy(String user) throws IOException {
+    List<ChromaRow> rows = get(flaggedFor(user).put("limit", ROWS_PER_READ + 1));
     return onlyReadable(user, rows.size() <= ROWS_PER_READ ? rows : inPages(user));
   }
 
@@ -43,13 +43,13 @@ final class RowReader {
    * Pages by offset would skip a row whenever an earlier one is deleted. Chroma gives any number of
    * keys at once, so the pages are cut from those.
    */
-  private List<Row> inPages(String user) throws IOException {
+  private List<ChromaRow> inPages(String user) throws IOException {
     List<JsonNode> keys = new ArrayList<>();
     collection
         .send("get", flaggedFor(user).putPOJO("include", List.of()))
         .path("ids")
         .forEach(keys::add);
-    List<Row> rows = new ArrayList<>();
+    List<ChromaRow> rows = new ArrayList<>();
     for (int from = 0; from < keys.size(); from += ROWS_PER_READ) {
       List<JsonNode> page = keys.subList(from, Math.min(keys.size(), from + ROWS_PER_READ));
       rows.addAll(get(Json.object().putPOJO("ids", page)));
@@ -60,15 +60,15 @@ final class RowReader {
   List<Hit> search(String user, Query query) throws IOException {
     int scanLimit = Math.max(ALWAYS_SCANNED, FLOATS_PER_SCAN / collection.embedder().dimensions());
     int pageLimit = Math.min(scanLimit, ROWS_PER_READ);
-    List<Row> page = get(flaggedFor(user).put("limit", pageLimit + 1));
-    List<Row> readable = onlyReadable(user, page);
+    List<ChromaRow> page = get(flaggedFor(user).put("limit", pageLimit + 1));
+    List<ChromaRow> readable = onlyReadable(user, page);
     float[] target = collection.embedder().embed(query.text());
-    Ranking ranking = new Ranking(query, target);
+    HitRanking ranking = new HitRanking(query, target);
     if (page.size() <= pageLimit) {
       return ranking.best(readable);
     }
     if (readable.size() > scanLimit) {
-      List<Row> candidates = candidates(user, target, query.k());
+      List<ChromaRow> candidates = candidates(user, target, query.k());
       if (ranking.isFilledBy(candidates)) {
         return ranking.best(candidates);
       }
@@ -77,7 +77,7 @@ final class RowReader {
   }
 
   /** More than k, as some will fail the filter or be gone by the time that they are read. */
-  private List<Row> candidates(String user, float[] target, int k) throws IOException {
+  private List<ChromaRow> candidates(String user, float[] target, int k) throws IOException {
     ObjectNode request = flaggedFor(user).put("n_results", Math.min(MAX_CANDIDATES, 4L * k + 64));
     request.putPOJO("query_embeddings", List.of(target)).putArray("include");
     JsonNode keys;
@@ -93,18 +93,21 @@ final class RowReader {
     return keys.isEmpty() ? List.of() : onlyReadable(user, get(Json.object().set("ids", keys)));
   }
 
-  private List<Row> get(ObjectNode request) throws IOException {
+  private List<ChromaRow> get(ObjectNode request) throws IOException {
     request.putArray("include").add("metadatas");
-    List<Row> rows = new ArrayList<>();
-    collection.send("get", request).path("metadatas").forEach(fields -> rows.add(new Row(fields)));
+    List<ChromaRow> rows = new ArrayList<>();
+    collection
+        .send("get", request)
+        .path("metadatas")
+        .forEach(fields -> rows.add(new ChromaRow(fields)));
     return rows;
   }
 
   private static ObjectNode flaggedFor(String user) {
-    return Json.object().set("where", Row.flaggedFor(user));
+    return Json.object().set("where", ChromaRow.flaggedFor(user));
   }
 
-  private static List<Row> onlyReadable(String user, List<Row> rows) {
+  private static List<ChromaRow> onlyReadable(String user, List<ChromaRow> rows) {
     return rows.stream().filter(row -> row.readableBy(user)).toList();
   }
 }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.stores.internal.Json;
-import dev.recallcheck.stores.internal.Names;
+import dev.recallcheck.stores.internal.StorageKeys;
 import java.nio.ByteBuffer;
 import java.util.Base64;
 import java.util.Map;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * lists outlive their record. A single JSON string escapes all of that, and is replaced whole. The
  * vector is a field too, because Chroma can pair the one in its index with another write's fields.
  */
-record Row(JsonNode fields) {
+record ChromaRow(JsonNode fields) {
   private static final int VERSION = 1;
 
   // Prefixed, because a list from any deleted collection can turn up on a row under its old key.
@@ -32,12 +32,12 @@ record Row(JsonNode fields) {
   private static final String VECTOR = "memory.vector";
 
   static String key(String owner, String id) {
-    return Names.join(owner, id);
+    return StorageKeys.join(owner, id);
   }
 
   /** A filter for the owner's rows. */
   static ObjectNode ownedBy(String owner) {
-    return Json.object().put(OWNER, Names.join(owner));
+    return Json.object().put(OWNER, StorageKeys.join(owner));
   }
 
   /** A filter for the rows that are, or once were, readable by the user. */
@@ -53,7 +53,7 @@ record Row(JsonNode fields) {
         changes(record.text(), record.metadata())
             .put(FORMAT, VERSION)
             .put(ID, Json.write(record.id()))
-            .put(READERS, Names.join(everyone.toArray(String[]::new)));
+            .put(READERS, StorageKeys.join(everyone.toArray(String[]::new)));
     fields.setAll(ownedBy(owner));
     everyone.forEach(reader -> fields.put(flag(reader), true));
     return fields;
@@ -80,7 +80,7 @@ record Row(JsonNode fields) {
 
   /** A former reader's flag survives the merge, so the list of readers has the last word. */
   boolean readableBy(String user) {
-    return (":" + field(READERS) + ":").contains(":" + Names.join(user) + ":");
+    return (":" + field(READERS) + ":").contains(":" + StorageKeys.join(user) + ":");
   }
 
   MemoryRecord toRecord() {
@@ -107,6 +107,6 @@ record Row(JsonNode fields) {
   }
 
   private static String flag(String reader) {
-    return Names.join("reader", reader);
+    return StorageKeys.join("reader", reader);
   }
 }

@@ -4,8 +4,8 @@ import java.util.HexFormat;
 import java.util.StringJoiner;
 
 /** Builds keys that are equal only if all of their parts are. */
-public final class Names {
-  private Names() {}
+public final class StorageKeys {
+  private StorageKeys() {}
 
   /**
    * Joins the parts with colons. Anything in them but ASCII letters, digits, '-' and '_' is

@@ -13,23 +13,23 @@ import org.jspecify.annotations.Nullable;
  * Filters and ranks rows for one query. Chroma's own filters would not do: they truncate a
  * fractional bound against an integer, and cannot see into a row's JSON.
  */
-final class Ranking {
+final class HitRanking {
   private final Query query;
   private final float[] target;
 
   private record Scored(MemoryRecord record, double score) {}
 
-  Ranking(Query query, float[] target) {
+  HitRanking(Query query, float[] target) {
     this.query = query;
     this.target = target;
   }
 
   /** Whether the rows hold k matches, so that looking at more would only refine the answer. */
-  boolean isFilledBy(List<Row> rows) {
-    return rows.stream().map(Row::toRecord).filter(this::matches).count() >= query.k();
+  boolean isFilledBy(List<ChromaRow> rows) {
+    return rows.stream().map(ChromaRow::toRecord).filter(this::matches).count() >= query.k();
   }
 
-  List<Hit> best(List<Row> rows) {
+  List<Hit> best(List<ChromaRow> rows) {
     Double minScore = query.minScore();
     return rows.stream()
         .map(row -> new Scored(row.toRecord(), cosine(row.vector())))
