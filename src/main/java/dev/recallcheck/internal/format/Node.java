@@ -42,7 +42,7 @@ public record Node(
     return new SetupException(Show.visible(place + problem));
   }
 
-  private SetupException expected(String what) {
+  public SetupException expected(String what) {
     String found =
         value instanceof Map
             ? "a map"

@@ -10,6 +10,7 @@ import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Subject;
 import java.util.Optional;
@@ -55,7 +56,7 @@ final class ReportJson {
     Node origin = root.required("origin").only("seed", "scenario", "steps");
     return new Report(
         root.required("check").text(),
-        root.required("server").choice(ServerType.class),
+        server(root.required("server")),
         root.required("persistent").bool(),
         root.required("topology").choice(Subject.Topology.class),
         contract,
@@ -72,6 +73,11 @@ final class ReportJson {
         root.optional("known").flatMap(ReportJson::reason).orElse(null));
   }
 
+  private static ServerType server(Node name) {
+    return ServerTypes.find(name.text())
+        .orElseThrow(() -> name.expected("one of " + String.join(", ", ServerTypes.names())));
+  }
+
   /** Tools quote booleans, and "false" taken for a reason would let a finding pass. */
   private static Optional<String> reason(Node known) {
     return known.text().equalsIgnoreCase("false")
@@ -85,7 +91,7 @@ final class ReportJson {
       json.put("known", report.known());
     }
     json.put("check", report.check())
-        .put("server", Words.of(report.server()))
+        .put("server", report.server().toString())
         .put("persistent", report.persistent())
         .put("topology", Words.of(report.topology()));
     json.set("contract", Contracts.toJson(report.contract()));
