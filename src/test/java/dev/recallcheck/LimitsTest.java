@@ -82,7 +82,7 @@ class LimitsTest {
   }
 
   private static String aliases(int count) {
-    return CONTRACT + "addedKeys: [&a key" + ", *a".repeat(count) + "]";
+    return CONTRACT + "$schema: [&a [key]" + ", *a".repeat(count) + "]";
   }
 
   private void assertOutputs(String heap, String exits) throws Exception {
@@ -99,9 +99,9 @@ class LimitsTest {
   @Test
   void pastEachLimitAFileIsRefusedUnderASmallHeap() throws Exception {
     contract(CONTRACT + "#".repeat(MB), "larger than the limit of 1 MB");
-    contract("memory: " + "[".repeat(200_000), "nested more than 100 deep");
+    contract("memory: " + "[".repeat(200_000), "Nesting Depth exceeded max 100");
     contract(CONTRACT + "addedKeys: [" + "a,".repeat(500_000) + "]", "more than 10,000 values");
-    contract(aliases(51), "more than 50 aliases");
+    contract(aliases(51), "aliases for non-scalar nodes exceeds the specified max=50");
     contract(
         IntStream.range(0, 24)
             .mapToObj(i -> "k%d: &a%d [*a%d, *a%d]\n".formatted(i, i + 1, i, i))

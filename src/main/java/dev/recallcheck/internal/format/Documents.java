@@ -1,15 +1,17 @@
 package dev.recallcheck.internal.format;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
 import java.io.StringWriter;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -17,71 +19,102 @@ import java.util.function.Consumer;
 public final class Documents {
   private Documents() {}
 
-  public static String read(Path path, FileType content) {
-    try (InputStream in = open(path, content);
-        MeteredText text = new MeteredText(in, content.bytes())) {
-      // A pipe has no size, and is left to the meter.
-      if (Files.size(path) > content.bytes()) {
-        throw new MeteredText.TooLong();
-      }
-      StringWriter whole = new StringWriter();
-      text.transferTo(whole);
-      return whole.toString();
+  /** The text of a file in UTF-8 or UTF-16. Bytes that are neither become U+FFFD. */
+  public static String read(Path path, FileType type) {
+    // With this setting, Jackson's source is a reader that decodes as it does for a JSON file.
+    JsonFactory decoder =
+        JsonFactory.builder().disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES).build();
+    try (JsonParser parser = decoder.createParser(bytes(path, type))) {
+      StringWriter text = new StringWriter();
+      ((Reader) parser.getInputSource()).transferTo(text);
+      return text.toString();
     } catch (IOException e) {
-      throw unreadable(path, content, e);
+      throw unreadable(path.toString(), type, e);
     }
   }
 
-  /** Hands over each value of a JSON Lines file or a JSON array, without holding the whole file. */
-  public static void eachItem(Path path, FileType content, Consumer<Node> reader) {
-    try (InputStream in = open(path, content);
-        MeteredText text = new MeteredText(in, content.bytes())) {
-      JsonText.each(text, path.toString(), content, reader);
-    } catch (IOException e) {
-      throw unreadable(path, content, e);
+  /** Parses a contract. */
+  public static Node yaml(String text, String file) {
+    if (text.indexOf('\ufffd') >= 0) {
+      throw Node.error(file, 0, "the contract is not UTF-8 or UTF-16 text; save it as UTF-8");
     }
+    return single(new YamlReader(text, file).documents(), file, FileType.CONTRACT);
+  }
+
+  public static Node json(Path path, FileType type) {
+    List<Node> values = new ArrayList<>();
+    parse(
+        jackson -> jackson.createParser(bytes(path, type)), path.toString(), 1, type, values::add);
+    return single(values, path.toString(), type);
+  }
+
+  /** Parses a text that begins at a line. With an empty file name, errors give no place. */
+  public static Node jsonLine(String text, String file, int line, FileType type) {
+    List<Node> values = new ArrayList<>();
+    parse(jackson -> jackson.createParser(text), file, line, type, values::add);
+    return single(values, file, type);
+  }
+
+  public static Node json(String text, String file, FileType type) {
+    return jsonLine(text, file, 1, type);
   }
 
   /** The values of JSON Lines, or the items of a JSON array, in a text that has been read. */
-  public static List<Node> items(String text, String file, FileType content) {
-    return JsonText.all(text, file, content);
+  public static List<Node> items(String text, String file, FileType type) {
+    List<Node> items = new ArrayList<>();
+    parse(jackson -> jackson.createParser(text), file, 1, type, items::add);
+    return items;
   }
 
-  public static Node yaml(String text, String file) {
-    return YamlText.one(text, file);
+  /** Hands over each value of a JSON Lines file or a JSON array, without holding the whole file. */
+  public static void eachItem(Path path, FileType type, Consumer<Node> consumer) {
+    parse(jackson -> jackson.createParser(open(path)), path.toString(), 1, type, consumer);
   }
 
-  public static Node json(String text, String file, FileType content) {
-    return JsonText.one(text, file, 1, content);
+  private interface Source {
+    JsonParser open(JsonFactory jackson) throws IOException;
   }
 
-  /** Parses one line. With an empty file name, errors say nothing of where it stands. */
-  public static Node jsonLine(String text, String file, int line, FileType content) {
-    return JsonText.one(text, file, line, content);
+  private static void parse(
+      Source source, String file, int firstLine, FileType type, Consumer<Node> consumer) {
+    try (JsonParser parser = source.open(JsonReader.JACKSON)) {
+      new JsonReader(parser, file, firstLine, type).each(consumer);
+    } catch (IOException e) {
+      throw unreadable(file, type, e);
+    }
   }
 
-  private static InputStream open(Path path, FileType content) throws IOException {
+  private static Node single(List<Node> values, String file, FileType type) {
+    if (values.isEmpty()) {
+      throw Node.error(file, 0, "the " + type + " is empty");
+    }
+    if (values.size() > 1) {
+      throw values.get(1).error("there is more after the end of the " + type);
+    }
+    return values.get(0);
+  }
+
+  private static InputStream open(Path path) throws IOException {
     if (Files.isDirectory(path)) {
-      throw new SetupException(
-          Show.visible("the " + content + " " + path + " is a folder, not a file"));
+      throw new IOException("it is a folder, not a file");
     }
     return Files.newInputStream(path);
   }
 
-  private static SetupException unreadable(Path path, FileType content, IOException e) {
-    String problem;
-    if (e instanceof NoSuchFileException) {
-      problem = "does not exist";
-    } else if (e instanceof MeteredText.TooLong) {
-      problem = "is larger than the limit of " + content.megabytes() + " MB";
-    } else if (e instanceof EOFException) {
-      problem = "is cut off in the middle of a character";
-    } else if (e instanceof CharacterCodingException) {
-      problem = "is not UTF-8 or UTF-16 text; save it as UTF-8";
-    } else {
-      problem = "cannot be read: " + Reasons.of(e);
+  private static byte[] bytes(Path path, FileType type) throws IOException {
+    try (InputStream in = open(path)) {
+      byte[] bytes = in.readNBytes(type.bytes() + 1);
+      if (bytes.length > type.bytes()) {
+        throw new IOException("it is larger than the limit of " + type.megabytes + " MB");
+      }
+      return bytes;
     }
-    return new SetupException(Show.visible("the " + content + " " + path + " " + problem), e);
+  }
+
+  private static SetupException unreadable(String file, FileType type, IOException e) {
+    String problem =
+        e instanceof NoSuchFileException ? "does not exist" : "cannot be read: " + Reasons.of(e);
+    return new SetupException(Show.visible("the " + type + " " + file + " " + problem), e);
   }
 
   /** Refuses a file that a later RecallCheck wrote. */
@@ -89,13 +122,8 @@ public final class Documents {
     Node version = root.required("version");
     if (version.atLeast(1) > newest) {
       throw version.error(
-          "the "
-              + what
-              + " has format version "
-              + version.text()
-              + ", and this RecallCheck reads up to "
-              + newest
-              + "; upgrade it");
+          "the %s has format version %s, and this RecallCheck reads up to %s; upgrade it"
+              .formatted(what, version.text(), newest));
     }
   }
 }

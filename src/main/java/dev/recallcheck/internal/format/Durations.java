@@ -23,14 +23,8 @@ public final class Durations {
     String tidy = text.replaceAll("[\\s\\h]+", " ").strip().toLowerCase(Locale.ROOT);
     if (tidy.matches(NUMBER)) {
       throw new IllegalArgumentException(
-          Show.quoted(text)
-              + " has no unit; write for example "
-              + tidy
-              + "s, "
-              + tidy
-              + "m or "
-              + tidy
-              + "h");
+          "%s has no unit; write for example %2$ss, %2$sm or %2$sh"
+              .formatted(Show.quoted(text), tidy));
     }
     BigDecimal millis = tidy.startsWith("p") ? iso(text, tidy) : parts(text, tidy);
     if (millis.compareTo(BigDecimal.ONE) < 0

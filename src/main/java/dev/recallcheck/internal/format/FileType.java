@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.format;
 
+import java.util.Locale;
+
 /** What a text holds, and so how large it may be. docs/limits.md states these numbers. */
 public enum FileType {
   CONTRACT(1, 10_000),
@@ -11,25 +13,36 @@ public enum FileType {
   /** A line from a child process. */
   ANSWER(64, 4_000_000);
 
-  private final int megabytes;
-  private final int values;
+  static final int DEEPEST = 100;
 
-  FileType(int megabytes, int values) {
+  final int megabytes;
+  private final int mostValues;
+
+  FileType(int megabytes, int mostValues) {
     this.megabytes = megabytes;
-    this.values = values;
-  }
-
-  int megabytes() {
-    return megabytes;
+    this.mostValues = mostValues;
   }
 
   public int bytes() {
     return megabytes << 20;
   }
 
+  /** Whether it holds many values, which may also stand in one array. */
+  boolean hasItems() {
+    return this == HISTORY || this == RESULT;
+  }
+
+  /** What messages call a value at the top of the text. */
+  String rootName() {
+    return this == HISTORY ? "an entry" : "the " + this;
+  }
+
   /** A parsed value takes up to 100 times the room of its text, so size alone bounds nothing. */
-  int mostValues() {
-    return values;
+  void requireRoom(int values, Node place) {
+    if (values > mostValues) {
+      throw place.error(
+          String.format(Locale.ROOT, "%s has more than %,d values", rootName(), mostValues));
+    }
   }
 
   @Override

@@ -4,11 +4,12 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.UncheckedIOException;
-import java.util.Optional;
+import java.util.Map;
 import java.util.StringJoiner;
 
 /**
@@ -29,24 +30,17 @@ public final class Json {
   }
 
   public static String line(JsonNode json) {
-    try {
-      return MAPPER.writeValueAsString(json);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  /** The text under a key of a JSON object. */
-  public static Optional<String> textUnder(String key, String json) throws JsonProcessingException {
-    return Optional.ofNullable(MAPPER.readTree(json).path(key).textValue());
+    return write(MAPPER.writer(), json);
   }
 
   /** The same line for equal values, whatever the order of their keys. */
   public static String canonical(JsonNode json) {
+    return write(MAPPER.writer().with(JsonNodeFeature.WRITE_PROPERTIES_SORTED), json);
+  }
+
+  private static String write(ObjectWriter writer, JsonNode json) {
     try {
-      return MAPPER
-          .writer(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
-          .writeValueAsString(MAPPER.treeToValue(json, Object.class));
+      return writer.writeValueAsString(json);
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
@@ -57,17 +51,17 @@ public final class Json {
    */
   public static String document(ObjectNode json) {
     StringJoiner lines = new StringJoiner(",\n", "{\n", "\n}\n");
-    json.fieldNames()
-        .forEachRemaining(
-            key -> {
-              JsonNode value = json.get(key);
-              StringJoiner items =
-                  new StringJoiner(",\n    ", "[\n    ", "\n  ]").setEmptyValue("[]");
-              if (value.isArray()) {
-                value.forEach(item -> items.add(line(item)));
-              }
-              lines.add("  \"" + key + "\": " + (value.isArray() ? items.toString() : line(value)));
-            });
+    for (Map.Entry<String, JsonNode> entry : json.properties()) {
+      JsonNode value = entry.getValue();
+      String text = value.isArray() && !value.isEmpty() ? itemToALine(value) : line(value);
+      lines.add("  \"" + entry.getKey() + "\": " + text);
+    }
     return lines.toString();
+  }
+
+  private static String itemToALine(JsonNode list) {
+    StringJoiner items = new StringJoiner(",\n    ", "[\n    ", "\n  ]");
+    list.forEach(item -> items.add(line(item)));
+    return items.toString();
   }
 }

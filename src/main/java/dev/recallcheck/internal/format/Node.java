@@ -25,6 +25,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Node(
     String file, int line, String name, @Nullable Object value, @Nullable String digits) {
+  /** The key with which an editor finds a file's schema. It means nothing to us. */
+  public static final String SCHEMA = "$schema";
+
+  private static final int LONGEST_NAME = 80;
+
   /** Arithmetic on a number takes time by the square of its length. */
   private static final int LONGEST_NUMBER = 100;
 
@@ -37,7 +42,24 @@ public record Node(
     return new Node(file, line, name, other);
   }
 
+  /** Puts it into a map, under its name. */
+  void addTo(Map<String, Node> map) {
+    if (map.put(name, this) != null) {
+      throw error("the key " + Show.quoted(name) + " is given twice");
+    }
+  }
+
+  /** What the items of this list are called. Each list has a copy, so it has to stay short. */
+  String itemName() {
+    return name.length() > LONGEST_NAME ? "an item" : "an item of " + name;
+  }
+
   public SetupException error(String problem) {
+    return error(file, line, problem);
+  }
+
+  /** An error in a file. The line is 0 if it is about the whole file. */
+  public static SetupException error(String file, int line, String problem) {
     String place = file.isEmpty() ? "" : file + (line > 0 ? ", line " + line : "") + ": ";
     return new SetupException(Show.visible(place + problem));
   }
@@ -75,21 +97,19 @@ public record Node(
     if (value instanceof Map<?, ?> map && Arrays.asList(keys).containsAll(map.keySet())) {
       return this;
     }
+    List<String> known = Stream.of(keys).map(Words::fold).toList();
     Set<String> seen = new HashSet<>();
-    entries()
-        .forEach(
-            (key, node) -> {
-              if (Stream.of(keys).noneMatch(known -> Words.fold(known).equals(Words.fold(key)))) {
-                String hint = Words.suggestion(key, List.of(keys));
-                throw node.error(
-                    "unknown key "
-                        + Show.quoted(key)
-                        + (hint.isEmpty() ? "; the keys are " + String.join(", ", keys) : hint));
-              }
-              if (!seen.add(Words.fold(key))) {
-                throw node.error("the key " + Show.quoted(key) + " is given twice");
-              }
-            });
+    for (Node node : entries().values()) {
+      String key = Words.fold(node.name);
+      if (!known.contains(key) && !key.equals(SCHEMA)) {
+        String hint = Words.suggestion(node.name, List.of(keys));
+        String help = hint.isEmpty() ? "; the keys are " + String.join(", ", keys) : hint;
+        throw node.error("unknown key " + Show.quoted(node.name) + help);
+      }
+      if (!seen.add(key)) {
+        throw node.error("the key " + Show.quoted(node.name) + " is given twice");
+      }
+    }
     return this;
   }
 

@@ -1,14 +1,13 @@
 package dev.recallcheck.internal.report;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.format.Documents;
 import dev.recallcheck.internal.format.FileType;
-import dev.recallcheck.internal.format.Growth;
 import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.WholeFile;
 import dev.recallcheck.internal.format.Words;
@@ -31,8 +30,7 @@ public final class Reports {
   private Reports() {}
 
   public static Report load(Path file) {
-    return ReportJson.read(
-        Documents.json(Documents.read(file, FileType.REPORT), file.toString(), FileType.REPORT));
+    return ReportJson.read(Documents.json(file, FileType.REPORT));
   }
 
   /** The reports in a folder, by file name; none if it does not exist. */
@@ -74,7 +72,7 @@ public final class Reports {
           || Documents.read(file, FileType.REPORT)
               .toLowerCase(Locale.ROOT)
               .contains(ReportJson.FORMAT);
-    } catch (SetupException notText) {
+    } catch (SetupException unreadable) {
       return false;
     }
   }
@@ -129,16 +127,16 @@ public final class Reports {
   /** Writes the report alone. A {@code $schema} that the user has put into the file stays. */
   public static void write(Report report, Path file) throws IOException {
     ObjectNode json = Json.object();
-    schemaOf(file).ifPresent(schema -> json.put(Growth.SCHEMA, schema));
+    schemaOf(file).ifPresent(schema -> json.put(Node.SCHEMA, schema));
     WholeFile.write(file, Json.document(json.setAll(ReportJson.write(report))));
   }
 
   private static Optional<String> schemaOf(Path file) {
     try {
       return Files.isRegularFile(file)
-          ? Json.textUnder(Growth.SCHEMA, Documents.read(file, FileType.REPORT))
+          ? Documents.json(file, FileType.REPORT).optional(Node.SCHEMA).map(Node::string)
           : Optional.empty();
-    } catch (SetupException | JsonProcessingException noReport) {
+    } catch (SetupException noReport) {
       return Optional.empty();
     }
   }

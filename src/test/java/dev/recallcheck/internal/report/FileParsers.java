@@ -3,35 +3,30 @@ package dev.recallcheck.internal.report;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.recallcheck.fuzz.Fuzzer;
 import dev.recallcheck.fuzz.Parser;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.files.ContractReader;
 import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.files.Histories;
 import dev.recallcheck.internal.files.HistoryFile;
-import dev.recallcheck.internal.files.HistoryReader;
 import dev.recallcheck.internal.format.Documents;
 import dev.recallcheck.internal.format.FileType;
 import dev.recallcheck.internal.format.Json;
-import dev.recallcheck.internal.format.JsonText;
-import dev.recallcheck.internal.format.MeteredText;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.search.Verification;
-import java.io.EOFException;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The readers of contracts, reports and histories, for the fuzzer. */
 public final class FileParsers {
-  private static final String FILE = "file";
+  private static final Path FILE = scratchFile();
   private static final List<String> WORDS =
       List.of(
           "null",
@@ -62,11 +57,6 @@ public final class FileParsers {
 
   private FileParsers() {}
 
-  /** Reads a file, and returns the checks of what it held. Only the reading may refuse. */
-  private interface Reader {
-    Runnable read(MeteredText text) throws IOException;
-  }
-
   public static List<Parser> all() {
     return List.of(
         parser("contracts", Format.CONTRACT, FileParsers::contract),
@@ -74,7 +64,8 @@ public final class FileParsers {
         parser("histories", Format.HISTORY, FileParsers::history));
   }
 
-  private static Parser parser(String name, Format format, Reader reader) {
+  /** The reader returns the checks of what the file held. Only the reading may refuse. */
+  private static Parser parser(String name, Format format, Function<Path, Runnable> reader) {
     return new Parser(
         name,
         Format.samples().stream()
@@ -84,17 +75,15 @@ public final class FileParsers {
         WORDS,
         (input, random) -> {
           Optional<Runnable> checks = Optional.empty();
-          try (var text =
-              new MeteredText(
-                  Fuzzer.inPieces(input, 1 << random.nextInt(12), random), Integer.MAX_VALUE)) {
-            checks = Optional.of(reader.read(text));
-          } catch (CharacterCodingException | EOFException notText) {
-            assertThat(input).as("ASCII is text").containsPattern("[^\\x01-\\x7f]");
+          Files.writeString(FILE, input, ISO_8859_1);
+          try {
+            checks = Optional.of(reader.apply(FILE));
           } catch (SetupException refused) {
             String message = refused.getMessage();
             assertThat(message)
-                .startsWith(FILE)
+                .contains(FILE.toString())
                 .isEqualTo(Show.visible(message))
+                .doesNotContain("Feature", "Constraints", "Exception", "jackson", "snakeyaml")
                 .hasSizeLessThan(2000);
           }
           checks.ifPresent(Runnable::run);
@@ -110,36 +99,38 @@ public final class FileParsers {
     }
   }
 
-  private static String whole(MeteredText text) throws IOException {
-    StringWriter whole = new StringWriter();
-    text.transferTo(whole);
-    return whole.toString();
+  private static Path scratchFile() {
+    try {
+      Path file = Files.createTempFile("fuzzed", "");
+      file.toFile().deleteOnExit();
+      return file;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
-  private static Runnable contract(MeteredText text) throws IOException {
-    Contract contract = Contracts.parse(whole(text), FILE);
+  private static Runnable contract(Path file) {
+    Contract contract = Contracts.load(file);
     return () ->
         assertThat(ContractReader.read(json(Json.line(Contracts.toJson(contract)))))
             .isEqualTo(contract);
   }
 
-  private static Runnable report(MeteredText text) throws IOException {
-    Report report = ReportJson.read(json(whole(text)));
+  private static Runnable report(Path file) {
+    Report report = Reports.load(file);
     return () ->
         assertThat(ReportJson.read(json(Json.document(ReportJson.write(report)))))
             .isEqualTo(report);
   }
 
   private static Node json(String text) {
-    return Documents.json(text, FILE, FileType.REPORT);
+    return Documents.json(text, "the copy", FileType.REPORT);
   }
 
-  private static Runnable history(MeteredText text) throws IOException {
-    HistoryReader reader = new HistoryReader(null);
-    JsonText.each(text, FILE, FileType.HISTORY, reader::add);
-    HistoryFile history = reader.finish(FILE, null);
+  private static Runnable history(Path file) {
+    HistoryFile history = Histories.read(file, null, null);
     return () ->
-        assertThat(new Verification(history).text(FILE))
+        assertThat(new Verification(history).text("file"))
             .containsPattern("^file: (pass|fail|inconclusive)");
   }
 }

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.report;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -175,24 +176,59 @@ class FormatsTest {
 
   @ParameterizedTest
   @CsvSource({"report-conversation.json", "history-recorded.jsonl"})
-  void jsonThatIsCutOffAnywhereSaysSo(String name) throws IOException {
+  void jsonThatIsCutOffAnywhereIsRefusedAtItsLastLine(String name) throws IOException {
     String whole = Files.readString(v1(name)).strip();
     for (int length = 1; length < whole.length(); length++) {
       String cut = whole.substring(0, length);
       boolean wholeLines = name.endsWith("l") && cut.stripTrailing().endsWith("}");
       if (!wholeLines) {
-        assertThatThrownBy(() -> load(v1(name), cut)).as(cut).hasMessageEndingWith("is cut off");
+        assertThatThrownBy(() -> load(v1(name), cut))
+            .as(cut)
+            .hasMessageContaining("line " + cut.split("\n", -1).length + ": not valid JSON");
       }
     }
   }
 
   @ParameterizedTest
   @MethodSource(SAMPLES)
-  void aFileThatIsCutOffInsideACharacterSaysSo(Path sample) throws IOException {
+  void aFileThatIsCutOffInsideACharacterIsRefused(Path sample) throws IOException {
     byte[] whole = Files.readString(sample).getBytes(UTF_16LE);
     assertThatThrownBy(() -> load(sample, Arrays.copyOf(whole, 41)))
         .isInstanceOf(SetupException.class)
-        .hasMessageContaining("is cut off");
+        .hasMessageFindingMatch("not valid JSON|not UTF-8 or UTF-16");
+  }
+
+  @ParameterizedTest
+  @MethodSource(SAMPLES)
+  void aFileInAnotherEncodingIsRefusedAndNotMisread(Path sample) throws IOException {
+    List<JsonNode> values = Format.values(sample);
+    ((ObjectNode) values.get(0)).put("$schema", "cafe");
+    byte[] latin = Format.text(values).replace("cafe", "caf\u00e9s").getBytes(ISO_8859_1);
+    assertThatThrownBy(() -> load(sample, latin))
+        .isInstanceOf(SetupException.class)
+        .hasMessageContaining("UTF-8");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          a.json | {"a":NaN}          | line 1: a must be a finite number, not "NaN"
+          a.json | {"a":1             | line 1: not valid JSON: the file is cut off
+          a.json | {"a":1]            | line 1: not valid JSON at column 7
+          a.json | // a comment       | line 1: not valid JSON at column 1
+          a.json | {"a":walrus7tusk}  | Unrecognized token 'walru...'
+          a.json | {"a":\u001b}       | line 1: not valid JSON at column
+          a.yaml | a: &a [*a]         | line 1: a holds an alias of itself
+          a.yaml | a: {{ A }}         | line 1: a key must be a word
+          a.yaml | a: [walrus7tusk    | while parsing a flow sequence in line 1
+          a.yaml | a: \u001b[0m       | not valid YAML: special characters are not allowed
+          """)
+  void aSyntaxErrorShowsNoValueNoControlAndNoJavaName(String name, String text, String cause) {
+    assertThatThrownBy(() -> load(Path.of(name), text))
+        .hasMessageContaining(cause)
+        .hasMessageNotContainingAny("walrus7", "\u001b", "Feature", "snakeyaml");
   }
 
   @ParameterizedTest
