@@ -6,7 +6,7 @@ import dev.recallcheck.adapter.LongTermMemory;
 import dev.recallcheck.internal.bridge.Bridge;
 import dev.recallcheck.internal.bridge.ChildCommand;
 import dev.recallcheck.internal.files.Contracts;
-import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.run.JavaLayer;
 
 /**
@@ -33,13 +33,17 @@ public final class RecallCheck {
   public static Check<ConversationMemory> conversation(
       Adapter.Factory<? extends ConversationMemory> layer) {
     return new Check<>(
-        () -> JavaLayer.opener(layer), Contracts.defaults(Memory.CONVERSATION), Server.redis());
+        () -> JavaLayer.opener(layer),
+        Contracts.defaults(Memories.of(ConversationMemory.class).orElseThrow()),
+        Server.redis());
   }
 
   /** Checks long-term memory, on Chroma unless {@link Check#on} says otherwise. */
   public static Check<LongTermMemory> longTerm(Adapter.Factory<? extends LongTermMemory> layer) {
     return new Check<>(
-        () -> JavaLayer.opener(layer), Contracts.defaults(Memory.LONG_TERM), Server.chroma());
+        () -> JavaLayer.opener(layer),
+        Contracts.defaults(Memories.of(LongTermMemory.class).orElseThrow()),
+        Server.chroma());
   }
 
   /**

@@ -20,7 +20,7 @@ import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Lifetime;
-import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -60,11 +60,11 @@ class ExpiryTest {
   }
 
   private static Step append(int id) {
-    return new Step.Invoke(id, 0, new Operation.Append(ALICE, List.of(Message.of("m" + id))));
+    return new Step.Invoke(id, 0, Operations.append(ALICE, List.of(Message.of("m" + id))));
   }
 
   private static Step read(int id) {
-    return new Step.Invoke(id, 0, new Operation.ReadHistory(ALICE, null));
+    return new Step.Invoke(id, 0, Operations.history(ALICE, null));
   }
 
   private static Engine start(Adapter.Factory<?> layer, Contract contract) {

@@ -6,7 +6,7 @@ import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.scenario.Fault;
@@ -59,7 +59,7 @@ public record Control(
   }
 
   public ServerType server() {
-    return contract.memory() == Memory.CONVERSATION ? ServerType.REDIS : ServerType.CHROMA;
+    return contract.memory() == Operations.CONVERSATION ? ServerType.REDIS : ServerType.CHROMA;
   }
 
   /** Checks it with every fault on. */

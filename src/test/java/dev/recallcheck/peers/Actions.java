@@ -9,9 +9,13 @@ import dev.recallcheck.adapter.Query;
 import dev.recallcheck.adapter.ToolCall;
 import dev.recallcheck.internal.generate.RelatedIds;
 import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
+import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -54,14 +58,14 @@ final class Actions {
     String session = terms.profile().has(Feature.SESSIONS) ? "s1" : null;
     String agent = terms.profile().has(Feature.AGENTS) ? "a1" : null;
     this.callers =
-        terms.contract().memory() == Memory.CONVERSATION
+        terms.contract().memory() == Operations.CONVERSATION
             ? Combinators.combine(users, ids).as((user, id) -> new Caller(user, id, null))
             : users.map(user -> new Caller(user, session, agent));
   }
 
   /** Our related ids, without which a chain would never find a collision. */
   static Arbitrary<List<List<String>>> pools(Memory memory) {
-    String stem = memory == Memory.CONVERSATION ? "s" : "r";
+    String stem = memory == Operations.CONVERSATION ? "s" : "r";
     List<String> two = List.of(stem + "1", stem + "2");
     return Arbitraries.oneOf(
         Arbitraries.just(List.of(List.of("alice", "bob"), two)),
@@ -75,12 +79,14 @@ final class Actions {
     ActionChainArbitrary<Scenario> chains =
         ActionChain.startWith(() -> new Scenario(List.of())).withMaxTransformations(LENGTH);
     for (OperationType kind :
-        Stream.of(OperationType.values()).filter(terms.profile()::offers).toList()) {
-      boolean staple = kind == OperationType.APPEND || kind == OperationType.PUT;
+        Memories.operations().stream().filter(terms.profile()::offers).toList()) {
+      boolean staple = kind == ConversationOperation.APPEND || kind == RecordOperation.PUT;
       chains = chains.withAction(staple ? 6 : 2, action(calls(kind)));
     }
-    boolean chat = terms.contract().memory() == Memory.CONVERSATION;
-    chains = chains.withAction(action(bulk(chat ? OperationType.APPEND : OperationType.PUT_ALL)));
+    boolean chat = terms.contract().memory() == Operations.CONVERSATION;
+    chains =
+        chains.withAction(
+            action(bulk(chat ? ConversationOperation.APPEND : RecordOperation.PUT_ALL)));
     if (terms.profile().has(Feature.TOOL_CALLS)) {
       chains = chains.withAction(action(toolExchanges()));
     }
@@ -88,7 +94,7 @@ final class Actions {
       chains =
           chains.withAction(
               fault.hitsRequest()
-                  ? action(struck(chat ? OperationType.APPEND : OperationType.PUT, fault))
+                  ? action(struck(chat ? ConversationOperation.APPEND : RecordOperation.PUT, fault))
                   : Action.just(sofar -> plus(sofar, n -> new Step.Disrupt(fault, null))));
     }
     return terms.clock() == Terms.ClockMoves.FREE
@@ -141,48 +147,49 @@ final class Actions {
               Message call = new Message("assistant", Token.number(n), Map.of(), calls, null);
               Message result =
                   new Message("tool", Token.number(100 + n), Map.of(), List.of(), "call" + n);
-              return new Invoke(n, 0, new Operation.Append(caller, List.of(call, result)));
+              return new Invoke(n, 0, Operations.append(caller, List.of(call, result)));
             });
   }
 
   private Arbitrary<IntFunction<Operation>> operations(OperationType kind) {
-    return switch (kind) {
-      case HISTORY -> callers.map(caller -> n -> new Operation.ReadHistory(caller, null));
-      case LAST ->
+    return switch (kind.toString()) {
+      case "HISTORY" -> callers.map(caller -> n -> Operations.history(caller, null));
+      case "LAST" ->
           Combinators.combine(callers, Arbitraries.integers().between(0, 25))
-              .as((caller, last) -> n -> new Operation.ReadHistory(caller, last));
-      case APPEND ->
+              .as((caller, last) -> n -> Operations.history(caller, last));
+      case "APPEND" ->
           Combinators.combine(callers, messages())
-              .as((caller, message) -> n -> new Operation.Append(caller, message.apply(n)));
-      case REPLACE, REPLACE_IF -> {
-        List<Message> expected = kind == OperationType.REPLACE ? null : List.of();
+              .as((caller, message) -> n -> Operations.append(caller, message.apply(n)));
+      case "REPLACE", "REPLACE_IF" -> {
+        List<Message> expected = kind == ConversationOperation.REPLACE ? null : List.of();
         yield Combinators.combine(callers, messages())
-            .as((caller, news) -> n -> new Operation.Replace(caller, expected, news.apply(n)));
+            .as((caller, news) -> n -> Operations.replace(caller, expected, news.apply(n)));
       }
-      case CLEAR, POP, LIST, DELETE_ALL ->
-          callers.map(caller -> n -> new Operation.Whole(kind, caller));
-      case GET, DELETE ->
+      case "CLEAR", "POP", "LIST", "DELETE_ALL" ->
+          callers.map(caller -> n -> Operations.whole(kind, caller));
+      case "GET", "DELETE" ->
           Combinators.combine(callers, ids)
-              .as((caller, id) -> n -> new Operation.ById(kind, caller, id));
-      case PUT ->
+              .as((caller, id) -> n -> Operations.byId(kind, caller, id));
+      case "PUT" ->
           Combinators.combine(callers, records())
-              .as((caller, record) -> n -> new Operation.Put(caller, record.apply(n)));
-      case PUT_ALL ->
+              .as((caller, record) -> n -> Operations.put(caller, record.apply(n)));
+      case "PUT_ALL" ->
           Combinators.combine(callers, records())
-              .as((caller, record) -> n -> new Operation.PutAll(caller, List.of(record.apply(n))));
-      case SHARE ->
+              .as((caller, record) -> n -> Operations.putAll(caller, List.of(record.apply(n))));
+      case "SHARE" ->
           Combinators.combine(callers, records())
               .as(
                   (caller, record) ->
                       n ->
-                          new Operation.Put(
+                          Operations.put(
                               caller, record.apply(n).withId("shared" + n), List.of("carol")));
-      case UPDATE ->
+      case "UPDATE" ->
           Combinators.combine(callers, ids, texts(), metadata().injectNull(0.5))
-              .as((c, id, text, map) -> n -> new Operation.Update(c, id, text.apply(n), map));
-      case SEARCH ->
+              .as((c, id, text, map) -> n -> Operations.update(c, id, text.apply(n), map));
+      case "SEARCH" ->
           Combinators.combine(callers, queries())
-              .as((caller, query) -> n -> new Operation.Search(caller, query));
+              .as((caller, query) -> n -> Operations.search(caller, query));
+      default -> throw new IllegalArgumentException("no action for " + kind);
     };
   }
 

@@ -6,9 +6,9 @@ import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Verdict;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.generate.Terms;
-import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.shrink.Failure;
@@ -20,9 +20,13 @@ import org.junit.jupiter.api.Test;
 class PlainJqwikTest {
   private static final Terms TERMS =
       new Terms(
-          Contracts.defaults(Memory.CONVERSATION),
+          Contracts.defaults(Operations.CONVERSATION),
           new Profile(
-              Set.of(OperationType.APPEND, OperationType.HISTORY, OperationType.CLEAR), Set.of()),
+              Set.of(
+                  ConversationOperation.APPEND,
+                  ConversationOperation.HISTORY,
+                  ConversationOperation.CLEAR),
+              Set.of()),
           Set.of(),
           Terms.ClockMoves.IMPOSSIBLE,
           true,
@@ -33,7 +37,7 @@ class PlainJqwikTest {
   private Optional<Failure> failsOnClear(Scenario scenario) {
     runs++;
     return scenario.operations().stream()
-        .filter(operation -> operation.type() == OperationType.CLEAR)
+        .filter(operation -> operation.type() == ConversationOperation.CLEAR)
         .findFirst()
         .map(
             any ->
@@ -47,7 +51,7 @@ class PlainJqwikTest {
 
     assertThat(result.shrunk().scenario().operations())
         .map(Operation::type)
-        .containsExactly(OperationType.CLEAR);
+        .containsExactly(ConversationOperation.CLEAR);
     assertThat(result.runs()).isEqualTo(runs - 1);
     assertThat(result.capped()).isFalse();
   }

@@ -1,10 +1,9 @@
 package dev.recallcheck.internal.bridge;
 
+import dev.recallcheck.internal.files.OperationJson;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.files.AnswerReader;
-import dev.recallcheck.internal.files.OperationWriter;
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
@@ -115,7 +114,7 @@ final class ChildLayer implements Layer {
   @Override
   public Answer call(Operation operation, int client) throws Exception {
     ObjectNode call = Json.object();
-    OperationWriter.writeInFull(operation, call);
+    OperationJson.writeInFull(operation, call);
     call.put("now", context.clock().millis());
     if (context.shared() || traits.shared()) {
       call.put("client", client);
@@ -125,7 +124,7 @@ final class ChildLayer implements Layer {
           child,
           ask(call),
           operation.type().spelling(),
-          result -> AnswerReader.read(operation, result));
+          result -> operation.type().answer().read(result, operation));
     } catch (Broken broken) {
       reported = true;
       throw broken;

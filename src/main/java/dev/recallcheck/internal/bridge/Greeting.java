@@ -6,13 +6,19 @@ import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.scenario.Profile;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,36 +30,31 @@ import org.jspecify.annotations.Nullable;
  */
 record Greeting(Profile profile, boolean closes, boolean shared, @Nullable Boolean roundsIntegers) {
   private static final String CLOSE = "close";
-  private static final String LAST = "last";
-  private static final Set<Feature> FLAT_METADATA =
-      Set.of(Feature.STRING_METADATA, Feature.INTEGER_METADATA, Feature.BOOLEAN_METADATA);
-  private static final Set<Feature> MORE_FOR_MESSAGES =
-      Set.of(
-          Feature.ROLES, Feature.FRACTION_METADATA, Feature.LIST_METADATA, Feature.NESTED_METADATA);
 
   /** Throws {@link SetupException} if the result has the wrong shape. */
   static Greeting read(Node result) {
     Node ops = result.required("ops");
-    Set<OperationType> kinds = EnumSet.noneOf(OperationType.class);
+    Set<OperationType> types = new HashSet<>();
     ops.list().stream()
         .filter(op -> !is(op, CLOSE) && !is(op, "open"))
-        .forEach(op -> kinds.add(kind(op)));
-    Memory memory = memory(kinds, ops);
+        .forEach(op -> types.add(type(op)));
+    Memory memory = memory(types, ops);
     Set<Feature> features = EnumSet.noneOf(Feature.class);
     Optional<Node> declared = result.optional("features");
     if (declared.isEmpty()) {
-      features.addAll(FLAT_METADATA);
-      features.addAll(memory == Memory.CONVERSATION ? MORE_FOR_MESSAGES : Set.of());
+      features.addAll(memory.usualFeatures());
     }
     for (Node word : declared.map(Node::list).orElse(List.of())) {
-      if (!is(word, LAST)) {
+      Optional<OperationType> variant =
+          variants().filter(type -> is(word, type.offeredAs())).findFirst();
+      if (variant.isEmpty()) {
         features.add(feature(word));
-      } else if (memory == Memory.CONVERSATION) {
-        kinds.add(OperationType.LAST);
+      } else if (variant.get().memory() == memory) {
+        types.add(variant.get());
       }
     }
     return new Greeting(
-        new Profile(kinds, features),
+        new Profile(types, features),
         ops.list().stream().anyMatch(op -> is(op, CLOSE)),
         result.optional("shared").map(Node::bool).orElse(false),
         result
@@ -66,17 +67,25 @@ record Greeting(Profile profile, boolean closes, boolean shared, @Nullable Boole
     return Words.fold(node.text()).equals(word);
   }
 
-  private static OperationType kind(Node op) {
-    List<String> names = Stream.of(OperationType.values()).map(OperationType::spelling).toList();
+  private static OperationType type(Node op) {
+    List<String> names = Memories.operations().stream().map(OperationType::spelling).toList();
     // It will be sent the usual spelling, so another one would fail later and less clearly.
-    return OperationType.named(op.text())
-        .filter(kind -> kind.spelling().equals(op.text()))
+    return Memories.operation(op.text())
+        .filter(type -> type.spelling().equals(op.text()))
         .orElseThrow(() -> unknown(op, "op", names));
+  }
+
+  /** A child lists these among its features, since each has the name of another operation. */
+  private static Stream<OperationType> variants() {
+    return Memories.operations().stream().filter(type -> type.has(Trait.VARIANT));
   }
 
   private static Feature feature(Node word) {
     List<String> names =
-        Stream.concat(Stream.of(Feature.values()).map(Words::of), Stream.of(LAST)).toList();
+        Stream.concat(
+                Stream.of(Feature.values()).map(Words::of),
+                variants().map(OperationType::offeredAs))
+            .toList();
     return Words.find(Feature.class, word.text())
         .orElseThrow(() -> unknown(word, "feature", names));
   }
@@ -90,16 +99,29 @@ record Greeting(Profile profile, boolean closes, boolean shared, @Nullable Boole
             + Words.suggestion(word.text(), names));
   }
 
-  private static Memory memory(Set<OperationType> kinds, Node ops) {
-    if (kinds.stream().map(OperationType::memory).distinct().count() > 1) {
-      throw ops.error("ops mixes conversation and long-term operations; check each kind apart");
+  private static Memory memory(Set<OperationType> types, Node ops) {
+    List<String> mixed =
+        Memories.all().stream()
+            .filter(memory -> memory.operations().stream().anyMatch(types::contains))
+            .map(Memory::name)
+            .toList();
+    if (mixed.size() > 1) {
+      throw ops.error(
+          "ops mixes " + String.join(" and ", mixed) + " operations; check each kind apart");
     }
-    if (kinds.containsAll(Set.of(OperationType.APPEND, OperationType.HISTORY))) {
-      return Memory.CONVERSATION;
+    List<String> choices = new ArrayList<>();
+    for (Memory memory : Memories.all()) {
+      List<OperationType> required =
+          memory.operations().stream()
+              .filter(type -> type.has(Trait.REQUIRED))
+              .sorted(Comparator.comparing(OperationType::spelling))
+              .toList();
+      if (types.containsAll(required)) {
+        return memory;
+      }
+      choices.add(
+          required.stream().map(OperationType::spelling).collect(Collectors.joining(" and ")));
     }
-    if (kinds.containsAll(Set.of(OperationType.PUT, OperationType.SEARCH))) {
-      return Memory.LONG_TERM;
-    }
-    throw ops.error("ops must have append and history, or put and search");
+    throw ops.error("ops must have " + String.join(", or ", choices));
   }
 }

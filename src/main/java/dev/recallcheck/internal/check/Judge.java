@@ -1,11 +1,10 @@
 package dev.recallcheck.internal.check;
 
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Moment;
-import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
@@ -56,7 +55,7 @@ final class Judge {
 
   /** The legality of a part of the history that lies within one of its {@link Scopes}. */
   Legality legality(History part, Leniency leniency, Budget budget) {
-    if (contract.memory() == Memory.CONVERSATION && areOkOrUnknown(part.calls())) {
+    if (!contract.memory().identifiesItems() && areOkOrUnknown(part.calls())) {
       Lives lives = new Lives(contract.expiry(), withStaleRead(part.calls(), leniency.staleRead()));
       // A track is held to the strictest rules, and what they allow, all others do.
       boolean strict =
@@ -110,8 +109,8 @@ final class Judge {
 
   private boolean isStrict(History part) {
     return contract.visibility().reads().isEmpty()
-        && contract.atomic().contains(OperationType.APPEND)
-        && contract.atomic().contains(OperationType.REPLACE)
+        && contract.atomic().contains(ConversationOperation.APPEND)
+        && contract.atomic().contains(ConversationOperation.REPLACE)
         && (part.outages().isEmpty() || contract.durability() == Contract.Durability.KILL);
   }
 

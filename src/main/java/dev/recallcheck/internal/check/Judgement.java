@@ -1,13 +1,13 @@
 package dev.recallcheck.internal.check;
 
+import dev.recallcheck.internal.memories.longterm.RecordKeys;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Claim;
 import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Effect;
-import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Model;
-import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.scenario.History;
@@ -77,9 +77,7 @@ final class Judgement {
   /** The best records that an approximate search surely missed, if they are too many. */
   List<Place> belowRecall(Call call) {
     Claim claim = timeline.claim(call);
-    if (claim == null
-        || claim.omissions().isEmpty()
-        || !(call.operation() instanceof Operation.Search search)) {
+    if (claim == null || claim.omissions().isEmpty() || !call.type().takes(Argument.QUERY)) {
       return List.of();
     }
     if (partitions.isEmpty()) {
@@ -92,7 +90,7 @@ final class Judgement {
     List<Claim.Omission> bestFirst = new ArrayList<>(claim.omissions());
     bestFirst.sort(Comparator.comparingInt(Claim.Omission::outrankedBy));
     for (Claim.Omission omission : bestFirst) {
-      if (omission.outrankedBy() + missed.size() >= search.query().k()) {
+      if (omission.outrankedBy() + missed.size() >= call.operation().get(Argument.QUERY).k()) {
         break;
       }
       Place place = omission.effect().place();
@@ -102,8 +100,10 @@ final class Judgement {
         missed.add(place);
       }
     }
-    int due = Math.min(search.query().k(), call.answer().hits().size() + missed.size());
-    long required = (long) Math.floor(contract.retrieval().recall() * due + 1e-9);
+    int due =
+        Math.min(
+            call.operation().get(Argument.QUERY).k(), call.answer().hits().size() + missed.size());
+    long required = (long) Math.floor(contract.get(RecordKeys.RECALL) * due + 1e-9);
     return due - missed.size() < required ? missed : List.of();
   }
 
@@ -114,7 +114,7 @@ final class Judgement {
       Optional<Entry> asked = partition.stream().filter(e -> call.equals(e.call())).findFirst();
       // A call on a conversation has one partition, and without pruning its search is costly.
       if (asked.isEmpty()
-          || (contract.memory() == Memory.LONG_TERM && legality(partition) == Legality.LEGAL)) {
+          || (contract.memory().identifiesItems() && legality(partition) == Legality.LEGAL)) {
         continue;
       }
       Map<Place, Set<Content>> possible =

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.check;
 
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Contract.Access;
@@ -105,10 +106,10 @@ final class Lives {
   private static boolean surelyRefreshes(Contract.Expiry expiry, Call call) {
     OperationType kind = call.type();
     boolean stores =
-        kind == OperationType.REPLACE
-            || (kind == OperationType.APPEND && !call.operation().messages().isEmpty());
+        kind == ConversationOperation.REPLACE
+            || (kind == ConversationOperation.APPEND && !call.operation().messages().isEmpty());
     return call.ok()
-        && (stores || kind == OperationType.HISTORY)
+        && (stores || kind == ConversationOperation.HISTORY)
         && expiry.refreshOn().contains(stores ? Access.WRITE : Access.READ);
   }
 }

@@ -1,11 +1,11 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.memories.conversation.ConversationModel;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Content;
-import dev.recallcheck.internal.model.ConversationModel;
-import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Token;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -82,7 +82,7 @@ final class MessageNaming {
 
   /** Whether the call removes a message that was there, given whether it returned that one. */
   static boolean removes(Call call, boolean returned) {
-    return switch (call.type()) {
+    return switch ((ConversationOperation) call.type()) {
       case CLEAR, REPLACE -> true;
       case REPLACE_IF -> call.answer().equals(new Answer.Flag(true));
       case POP -> returned;
@@ -112,7 +112,7 @@ final class MessageNaming {
 
   /** The right messages with wrong fields, or with a content that nobody wrote in their place. */
   private Optional<Violation> corruption() {
-    if (witness.type() == OperationType.REPLACE_IF) {
+    if (witness.type() == ConversationOperation.REPLACE_IF) {
       return Optional.empty();
     }
     for (List<String> answer : allowed) {

@@ -2,11 +2,10 @@ package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.memories.conversation.ConversationModel;
+import dev.recallcheck.internal.memories.longterm.LongTermModel;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.ConversationModel;
-import dev.recallcheck.internal.model.LongTermModel;
-import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.History;
@@ -48,7 +47,7 @@ final class Naming {
 
   /** A recorded conversation may have far too many orders to list, so its proof has to do. */
   Violation from(List<Call> proof) {
-    return breach.prefix().recorded() && contract.memory() == Memory.CONVERSATION && witness.ok()
+    return breach.prefix().recorded() && !contract.memory().identifiesItems() && witness.ok()
         ? withExpiry(new ProofNaming(evidence, proof).name())
         : fromStates();
   }

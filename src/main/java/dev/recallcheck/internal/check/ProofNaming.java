@@ -2,10 +2,10 @@ package dev.recallcheck.internal.check;
 
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.conversation.Conversations;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Values;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -45,7 +45,7 @@ final class ProofNaming {
   }
 
   Violation name() {
-    if (witness.type() == OperationType.REPLACE_IF) {
+    if (witness.type() == ConversationOperation.REPLACE_IF) {
       return evidence.inconsistent("");
     }
     return evidence
@@ -148,7 +148,7 @@ final class ProofNaming {
   /** A read may begin inside a write, if it is full, and a pop may have taken the end of one. */
   private Optional<Violation> torn() {
     boolean torn =
-        writes.stream().noneMatch(call -> call.type() == OperationType.POP)
+        writes.stream().noneMatch(call -> call.type() == ConversationOperation.POP)
             && batches().map(call -> call.operation().texts()).anyMatch(this::showsInPart);
     return torn ? Optional.of(evidence.torn("")) : Optional.empty();
   }
@@ -160,10 +160,10 @@ final class ProofNaming {
 
   /** Whether the witness returned as many messages as it may, so that older ones do not show. */
   private boolean isFull() {
-    Integer last = witness.operation() instanceof Operation.ReadHistory read ? read.last() : null;
-    return witness.type() == OperationType.POP
+    Integer last = witness.operation().count().orElse(null);
+    return witness.type() == ConversationOperation.POP
         || Objects.equals(last, seen.size())
-        || Objects.equals(evidence.contract().window(), seen.size());
+        || Objects.equals(evidence.contract().find(Conversations.WINDOW).orElse(null), seen.size());
   }
 
   private Optional<Violation> missing() {

@@ -4,11 +4,12 @@ import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.memories.longterm.Catalog;
+import dev.recallcheck.internal.memories.longterm.LongTermModel;
+import dev.recallcheck.internal.memories.longterm.RecordKeys;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Catalog;
 import dev.recallcheck.internal.model.Content;
-import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.LongTermModel;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.model.Token;
@@ -64,7 +65,7 @@ final class RecordNaming {
     if (names.isEmpty() && !missed.isEmpty()) {
       String summary =
           "search missed " + missed.size() + " of the best records, such as " + id(missed.get(0));
-      String allowed = "a recall of " + evidence.contract().retrieval().recall();
+      String allowed = "a recall of " + evidence.contract().get(RecordKeys.RECALL);
       names.add(evidence.violation(Anomaly.WRONG_SEARCH, summary, allowed));
     }
     return names.stream()
@@ -82,13 +83,13 @@ final class RecordNaming {
 
   private Violation overwrite() {
     String summary = witness.type().spelling() + " succeeded on an id that a live record has";
-    return evidence.contract().records().ids() == Contract.Ids.STORE
+    return evidence.contract().storeChoosesIds()
         ? evidence.violation(Anomaly.LOST_WRITE, summary, "a new id")
         : evidence.violation(Anomaly.INCONSISTENT, summary, "a rejection");
   }
 
   private Violation objection(String allowed) {
-    return switch (witness.type()) {
+    return switch ((RecordOperation) witness.type()) {
       case SEARCH ->
           evidence.violation(Anomaly.WRONG_SEARCH, "search ranks or selects wrongly", allowed);
       case GET -> evidence.violation(Anomaly.CORRUPTION, allowed, "");
@@ -155,7 +156,7 @@ final class RecordNaming {
 
   /** Whether a whole new record was written after it, so that it cannot be what is torn. */
   private boolean buried(Call write, List<Call> writes) {
-    return evidence.contract().records().repeatedId() == Contract.RepeatedId.REPLACE
+    return evidence.contract().get(RecordKeys.REPEATED_ID) == RecordKeys.RepeatedId.REPLACE
         && writes.stream()
             .anyMatch(
                 later ->
@@ -167,18 +168,18 @@ final class RecordNaming {
 
   private boolean changes(Call call, Place place) {
     return evidence.contract().scope(call.operation().caller()).equals(place.scope())
-        && (call.type() == OperationType.DELETE_ALL
+        && (call.type() == RecordOperation.DELETE_ALL
             || call.operation().ids().contains(place.id())
             || catalog.written(call).contains(place));
   }
 
   private static boolean isDelete(OperationType kind) {
-    return kind == OperationType.DELETE || kind == OperationType.DELETE_ALL;
+    return kind == RecordOperation.DELETE || kind == RecordOperation.DELETE_ALL;
   }
 
   private Violation missing(Place place, Set<Content> possible, String allowed) {
     String omits = "search leaves out " + id(place) + ", which other reads find";
-    List<MemoryRecord> later = witness.type() == OperationType.SEARCH ? readLater() : List.of();
+    List<MemoryRecord> later = witness.type() == RecordOperation.SEARCH ? readLater() : List.of();
     if (later.stream().anyMatch(r -> possible.stream().anyMatch(held -> model.holds(held, r)))) {
       return evidence.violation(Anomaly.WRONG_SEARCH, omits, "an answer with " + allowed);
     }

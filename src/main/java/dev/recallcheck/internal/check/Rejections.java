@@ -2,12 +2,14 @@ package dev.recallcheck.internal.check;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.longterm.RecordKeys;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Unusual;
 import java.util.Collections;
@@ -29,8 +31,8 @@ final class Rejections {
       return Optional.empty();
     }
     boolean repeat =
-        call.type() == OperationType.PUT_ALL
-            && contract.records().repeatedId() == Contract.RepeatedId.REJECT
+        call.type() == RecordOperation.PUT_ALL
+            && contract.get(RecordKeys.REPEATED_ID) == RecordKeys.RepeatedId.REJECT
             && calls.stream().anyMatch(put -> mayHaveTakenId(contract, put, call));
     return repeat || model.refusal(call).isPresent()
         ? Optional.empty()
@@ -57,7 +59,8 @@ final class Rejections {
     if (!unusual.equals(Set.of(Unusual.ID))) {
       return !unusual.isEmpty();
     }
-    boolean adds = call.type() == OperationType.APPEND || !call.operation().records().isEmpty();
+    boolean adds =
+        call.type() == ConversationOperation.APPEND || !call.operation().records().isEmpty();
     return adds || calls.stream().noneMatch(write -> accepted(contract, write, call));
   }
 
@@ -76,14 +79,14 @@ final class Rejections {
   private static boolean accepted(Contract contract, Call write, Call later) {
     Operation operation = write.operation();
     List<String> ids = operation.ids();
-    if (contract.records().ids() == Contract.Ids.STORE) {
+    if (contract.storeChoosesIds()) {
       ids = write.answer() instanceof Answer.Ids given ? given.ids() : List.of();
     }
     Caller writer = operation.caller();
     Caller caller = later.operation().caller();
     return write.ok()
         && write.before(later)
-        && write.type() != OperationType.UPDATE
+        && write.type() != RecordOperation.UPDATE
         && !write.answer().equals(new Answer.Flag(false))
         && !operation.texts().isEmpty()
         && contract.scope(writer).equals(contract.scope(caller))

@@ -1,9 +1,9 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Memory;
-import dev.recallcheck.internal.model.OperationType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -43,13 +43,13 @@ final class Scopes {
     List<Call> scope = List.of();
     for (Call call : calls) {
       Caller caller = call.operation().caller();
-      if (memory == Memory.LONG_TERM && call.type() == OperationType.SHARE) {
+      if (memory.identifiesItems() && call.type() == RecordOperation.SHARE) {
         return List.of(calls);
       }
       @SuppressWarnings("ReferenceEquality") // It only saves a look-up.
       boolean same = caller == previous;
       if (!same) {
-        Object key = memory == Memory.LONG_TERM ? caller.user() : new Key(caller);
+        Object key = memory.identifiesItems() ? caller.user() : new Key(caller);
         scope = byKey.get(key);
         if (scope == null) {
           scope = new ArrayList<>();

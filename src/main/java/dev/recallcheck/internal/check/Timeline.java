@@ -2,6 +2,7 @@ package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.check.Entry.Role;
 import dev.recallcheck.internal.check.Horizons.Horizon;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Claim;
@@ -11,7 +12,6 @@ import dev.recallcheck.internal.model.Effect;
 import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Moment;
-import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.scenario.Fault;
@@ -130,9 +130,10 @@ final class Timeline {
   }
 
   private void addRejected(Call call) {
-    boolean batch = call.operation().texts().size() > 1 || call.type() == OperationType.REPLACE;
+    boolean batch =
+        call.operation().texts().size() > 1 || call.type() == ConversationOperation.REPLACE;
     if (batch
-        && call.type() != OperationType.REPLACE_IF
+        && call.type() != ConversationOperation.REPLACE_IF
         && !contract.atomic().contains(call.type())) {
       // The items before the refused one are already written.
       addChanges(call, model.claim(call).effects(), Role.OPTIONAL);

@@ -1,10 +1,13 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.memories.conversation.ConversationArguments;
+import dev.recallcheck.internal.memories.conversation.ConversationModel;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.conversation.Conversations;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.ConversationModel;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Values;
@@ -60,7 +63,7 @@ final class Track {
 
   Track(Contract contract, List<Call> calls) {
     int most = calls.size();
-    Integer given = contract.window();
+    Integer given = contract.find(Conversations.WINDOW).orElse(null);
     window = given == null ? Integer.MAX_VALUE : given;
     kind = new byte[most];
     start = new long[most];
@@ -112,8 +115,8 @@ final class Track {
     boolean ok = call.ok();
     byte type = typeOf(call);
     limit[size] = type == POP ? 1 : window;
-    if (operation instanceof Operation.ReadHistory read && read.last() != null) {
-      limit[size] = Math.min(window, read.last());
+    if (operation.type() == ConversationOperation.LAST) {
+      limit[size] = Math.min(window, operation.get(ConversationArguments.LAST));
     }
     List<Message> answer = call.answer().messages();
     if ((type == READ && (!ok || (limit[size] == 0 && answer.isEmpty())))
@@ -132,19 +135,19 @@ final class Track {
 
   private static byte typeOf(Call call) {
     OperationType kind = call.type();
-    if (kind == OperationType.REPLACE_IF) {
+    if (kind == ConversationOperation.REPLACE_IF) {
       return call.answer() instanceof Answer.Flag flag && !flag.value() ? MISS : SWAP;
     }
-    if (kind == OperationType.REPLACE || kind == OperationType.CLEAR) {
+    if (kind == ConversationOperation.REPLACE || kind == ConversationOperation.CLEAR) {
       return REPLACE;
     }
-    return kind == OperationType.APPEND ? APPEND : kind == OperationType.POP ? POP : READ;
+    return kind == ConversationOperation.APPEND
+        ? APPEND
+        : kind == ConversationOperation.POP ? POP : READ;
   }
 
   private static List<Message> expected(Call call) {
-    return call.operation() instanceof Operation.Replace replace && replace.expected() != null
-        ? replace.expected()
-        : List.of();
+    return call.operation().find(ConversationArguments.EXPECTED).orElse(List.of());
   }
 
   private void write(List<Message> messages) {

@@ -1,9 +1,9 @@
 package dev.recallcheck.internal.check;
 
+import dev.recallcheck.internal.memories.longterm.RecordKeys;
+import dev.recallcheck.internal.memories.longterm.RecordKeys.MetadataUpdate;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Contract.MetadataUpdate;
-import dev.recallcheck.internal.model.Memory;
-import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.scenario.History;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +18,8 @@ final class UpdateRules {
 
   /** The contracts of which the history must keep one. */
   static List<Contract> of(Contract contract, History history) {
-    if (contract.memory() != Memory.LONG_TERM
-        || contract.records().metadataUpdate() != MetadataUpdate.EITHER
+    if (!contract.memory().identifiesItems()
+        || contract.get(RecordKeys.METADATA_UPDATE) != MetadataUpdate.EITHER
         || contract.upgrades().contains(Contract.Upgrade.LAYER)
         || contract.upgrades().contains(Contract.Upgrade.ROLLING)) {
       return List.of(contract);
@@ -27,9 +27,7 @@ final class UpdateRules {
     List<Boolean> empty =
         history.calls().stream()
             .flatMap(
-                call ->
-                    Stream.ofNullable(
-                        call.operation() instanceof Operation.Update u ? u.metadata() : null))
+                call -> Stream.ofNullable(call.operation().find(Argument.METADATA).orElse(null)))
             .map(Map::isEmpty)
             .toList();
     // A layer that replaces may well take an empty map for none, which looks like merging.
@@ -39,19 +37,6 @@ final class UpdateRules {
   }
 
   private static Contract with(Contract contract, MetadataUpdate rule) {
-    Contract.Records old = contract.records();
-    return new Contract(
-        contract.memory(),
-        contract.window(),
-        contract.expiry(),
-        contract.visibility(),
-        contract.concurrentCalls(),
-        contract.atomic(),
-        contract.durability(),
-        contract.recovery(),
-        new Contract.Records(old.ids(), old.repeatedId(), rule, old.sharedAcross()),
-        contract.fields(),
-        contract.retrieval(),
-        contract.upgrades());
+    return contract.with(RecordKeys.METADATA_UPDATE, rule);
   }
 }

@@ -1,9 +1,10 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.History;
@@ -81,7 +82,7 @@ record WrongAnswer(Contract contract, History history, Call witness, boolean out
   }
 
   private boolean updatesShared(Call writer, String reader) {
-    return writer.type() == OperationType.UPDATE
+    return writer.type() == RecordOperation.UPDATE
         && writes()
             .map(Call::operation)
             .anyMatch(
@@ -130,12 +131,14 @@ record WrongAnswer(Contract contract, History history, Call witness, boolean out
   /** If the witness takes a part of its conversation, and lacks a text that the whole still has. */
   Optional<Verdict.Violation> wrongPart(String text, String allowed) {
     boolean kept =
-        (witness.type() == OperationType.LAST || witness.type() == OperationType.POP)
+        (witness.type() == ConversationOperation.LAST
+                || witness.type() == ConversationOperation.POP)
             && writers(Token.of(text)).stream().filter(this::inScope).count() == 1
             && laterCalls()
                 .filter(
                     call ->
-                        call.type() == OperationType.HISTORY && call.client() == witness.client())
+                        call.type() == ConversationOperation.HISTORY
+                            && call.client() == witness.client())
                 .anyMatch(call -> tokens(call.answer().texts()).contains(Token.of(text)));
     String summary =
         "%s reads the wrong part of the conversation: it leaves out %s, which is still there"

@@ -2,10 +2,10 @@ package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.init.Installation;
 import dev.recallcheck.internal.init.Language;
 import dev.recallcheck.internal.init.Starter;
+import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Memory;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +41,7 @@ final class InitCommand implements Runnable {
   @Override
   public void run() {
     Memory kind =
-        Words.find(Memory.class, memory)
+        Memories.named(memory)
             .orElseThrow(
                 () ->
                     new SetupException(

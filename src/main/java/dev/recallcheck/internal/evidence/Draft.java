@@ -1,11 +1,9 @@
 package dev.recallcheck.internal.evidence;
 
 import dev.recallcheck.adapter.Caller;
-import dev.recallcheck.adapter.Feature;
-import dev.recallcheck.adapter.MemoryRecord;
-import dev.recallcheck.adapter.Message;
-import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.model.Example;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
@@ -16,14 +14,16 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A scenario of plain input, step by step, for either kind of memory. */
+/** A scenario of plain input, step by step, for any kind of memory. */
 public final class Draft {
   /** Far more than any real window, and within what a report may hold. */
   static final int MOST_ITEMS = 50_000;
 
   private final Terms terms;
+  private final Memory memory;
   private final int attempt;
   private final List<Step> steps = new ArrayList<>();
   private int ids;
@@ -31,6 +31,7 @@ public final class Draft {
 
   Draft(Terms terms, int attempt) {
     this.terms = terms;
+    this.memory = terms.contract().memory();
     this.attempt = attempt;
   }
 
@@ -43,96 +44,64 @@ public final class Draft {
   }
 
   /** The choice whose turn it is in this attempt. */
-  <T> T inTurn(List<T> choices) {
+  public <T> T inTurn(List<T> choices) {
     return choices.get(attempt % choices.size());
   }
 
-  private boolean conversation() {
-    return terms.contract().memory() == Memory.CONVERSATION;
-  }
-
-  Caller alice() {
+  public Caller alice() {
     return caller("alice");
   }
 
-  Caller caller(String user) {
-    return new Caller(
-        user,
-        conversation() || terms.profile().has(Feature.SESSIONS) ? "s1" : null,
-        !conversation() && terms.profile().has(Feature.AGENTS) ? "a1" : null);
+  public Caller caller(String user) {
+    return memory.caller(terms.profile().features(), user, "s1", "a1");
   }
 
-  String token() {
+  public String token() {
     return Token.number(++tokens);
   }
 
-  /** Stores one item. A conversation has no use for the id. */
-  Operation write(Caller caller, String id, String text, Map<String, @Nullable Object> metadata) {
-    return conversation()
-        ? new Operation.Append(caller, List.of(new Message("user", text, metadata)))
-        : new Operation.Put(caller, new MemoryRecord(id, text, metadata));
+  /** Stores one item. */
+  public Operation write(
+      Caller caller, String id, String text, Map<String, @Nullable Object> metadata) {
+    return memory.write(caller, id, text, metadata);
   }
 
   /** Stores a new item. */
-  Operation write(Caller caller) {
+  public Operation write(Caller caller) {
     String text = token();
-    return write(caller, "r" + tokens, text, Map.of());
+    return write(caller, Token.id(text), text, Map.of());
   }
 
   /** A read that shows the newest item, whatever the layer offers. */
-  Operation read(Caller caller) {
-    return conversation()
-        ? new Operation.ReadHistory(caller, null)
-        : new Operation.Search(caller, new Query(Token.number(tokens), 2));
+  public Operation read(Caller caller) {
+    return memory.read(caller, Token.number(tokens), 2);
   }
 
   /** An operation of this kind that has an effect, or an answer, after one {@link #write}. */
-  Operation operation(OperationType kind, Caller caller) {
-    String id = "r" + tokens;
-    List<Message> held = List.of(Message.of(Token.number(tokens)));
-    return switch (kind) {
-      case HISTORY, SEARCH -> read(caller);
-      case LAST -> new Operation.ReadHistory(caller, 1);
-      case PUT -> write(caller);
-      case APPEND -> new Operation.Append(caller, twoMessages());
-      case REPLACE -> new Operation.Replace(caller, null, twoMessages());
-      case REPLACE_IF -> new Operation.Replace(caller, held, twoMessages());
-      case CLEAR, POP, LIST, DELETE_ALL -> new Operation.Whole(kind, caller);
-      case GET, DELETE -> new Operation.ById(kind, caller, id);
-      case UPDATE -> new Operation.Update(caller, id, token(), null);
-      case PUT_ALL -> new Operation.PutAll(caller, List.of(record(), record()));
-      case SHARE -> new Operation.Put(caller, record(), List.of("bob"));
-    };
-  }
-
-  private List<Message> twoMessages() {
-    return List.of(Message.of(token()), Message.of(token()));
-  }
-
-  private MemoryRecord record() {
-    String text = token();
-    return new MemoryRecord("r" + tokens, text);
+  Operation operation(OperationType type, Caller caller) {
+    String last = Token.number(tokens);
+    return type.example(new Example(caller, Token.id(last), last, this::token));
   }
 
   Step.Invoke invoke(int client, Operation operation) {
     return new Step.Invoke(++ids, client, operation);
   }
 
-  Draft add(Step step) {
+  public Draft add(Step step) {
     steps.add(step);
     return this;
   }
 
-  Draft call(Operation operation) {
+  public Draft call(Operation operation) {
     return add(invoke(0, operation));
   }
 
-  Draft advance(Duration by) {
+  public Draft advance(Duration by) {
     return by.toMillis() <= 0 ? this : add(new Step.Advance(by));
   }
 
   /** Two clients' calls at once, under each schedule with few preemptions if there is a gate. */
-  Draft race(Operation first, Operation second) {
+  public Draft race(Operation first, Operation second) {
     Step.Mode mode = terms.gated() ? Step.Mode.EXPLORED : Step.Mode.FREE;
     return add(new Step.Race(mode, List.of(invoke(0, first), invoke(1, second)), List.of()));
   }
@@ -146,13 +115,15 @@ public final class Draft {
    * Gives alice so many more items, whose texts begin with the prefix. The first attempt takes few
    * steps; later ones keep to batches that no layer may refuse.
    */
-  Draft fill(int count, String prefix) {
+  public Draft fill(int count, String prefix) {
     int batch = attempt == 0 ? 1000 : 100;
     for (int left = count; left > 0; left -= batch) {
       String text = prefix + token();
       Operation write = write(alice(), "r" + tokens, text, Map.of());
-      if (terms.profile().offers(OperationType.PUT_ALL)) {
-        write = new Operation.PutAll(alice(), write.records());
+      Optional<OperationType> batched =
+          terms.profile().offering(type -> type.takes(Argument.RECORDS));
+      if (batched.isPresent()) {
+        write = batched.get().by(alice()).with(Argument.RECORDS, write.records());
       }
       add(invoke(0, write).withCount(Math.min(left, batch)));
     }

@@ -2,16 +2,16 @@ package dev.recallcheck.internal.evidence;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Feature;
-import dev.recallcheck.internal.files.Contracts;
-import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Example;
 import dev.recallcheck.internal.model.Lifetime;
-import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -29,9 +30,6 @@ final class ExpiryPromises {
   private static final Duration NEAR = Duration.ofSeconds(5);
 
   private static final Duration LONG = Duration.ofDays(400);
-
-  /** The longest that a contract can state. */
-  private static final Duration LONGEST = Duration.ofDays(36_500);
 
   /** With more steps than this to pass one deadline, refreshing is too fine to test. */
   private static final int MOST_STEPS = 40;
@@ -82,18 +80,16 @@ final class ExpiryPromises {
         NEAR.plus(Objects.requireNonNullElse(contract.visibility().deadline(), Duration.ZERO));
     Duration longerTtl = expiry.ttl().plus(gone.minus(alive)).plus(near);
     Contract longer =
-        Contracts.with(
-            contract, "ttl: " + Show.duration(Collections.min(List.of(longerTtl, LONGEST))));
+        contract.with(new Contract.Expiry(longerTtl, expiry.slack(), expiry.refreshOn()));
     List<Promise> all = new ArrayList<>();
     all.add(new Promise("ttl", run -> movedClock(run) && run.rulesOut(longer), this::aim));
     all.add(new Promise("before-ttl", this::keptToTheEnd, this::aim));
-    boolean conversation = contract.memory() == Memory.CONVERSATION;
-    // Whether any other call refreshes a record is accepted either way, so none can be a witness.
-    if (conversation || terms.profile().offers(OperationType.UPDATE)) {
+    boolean whole = !contract.memory().identifiesItems();
+    // Whether any other call refreshes an item is accepted either way, so none can be a witness.
+    if (whole || edit().isPresent()) {
       all.add(refresh(Contract.Access.WRITE));
     }
-    if ((conversation || terms.profile().offers(OperationType.GET))
-        && contract.visibility().reads().isEmpty()) {
+    if ((whole || readById().isPresent()) && contract.visibility().reads().isEmpty()) {
       all.add(refresh(Contract.Access.READ));
     }
     return all;
@@ -124,7 +120,7 @@ final class ExpiryPromises {
     if (!others.remove(access)) {
       others.add(access);
     }
-    Contract opposite = Contracts.with(contract, "refreshOn: [" + Words.list(others) + "]");
+    Contract opposite = contract.with(new Contract.Expiry(expiry.ttl(), expiry.slack(), others));
     Promise promise =
         new Promise(
             "refresh-on-" + Words.of(access),
@@ -168,13 +164,20 @@ final class ExpiryPromises {
   private void touch(Draft draft) {
     Caller carol = draft.caller("carol");
     Caller dave = draft.caller("dave");
+    String text = draft.token();
     draft.call(
-        terms.profile().offers(OperationType.UPDATE)
-            ? new Operation.Update(carol, "r1", draft.token(), null)
-            : draft.write(carol, "r1", draft.token(), Map.of()));
+        edit()
+            .map(type -> type.example(new Example(carol, "r1", text, () -> text)))
+            .orElse(draft.write(carol, "r1", text, Map.of())));
     draft.call(
-        terms.profile().offers(OperationType.GET)
-            ? new Operation.ById(OperationType.GET, dave, "r1")
-            : draft.read(dave));
+        readById().map(type -> type.by(dave).with(Argument.ID, "r1")).orElse(draft.read(dave)));
+  }
+
+  private Optional<OperationType> edit() {
+    return terms.profile().offering(type -> type.has(Trait.EDITS));
+  }
+
+  private Optional<OperationType> readById() {
+    return terms.profile().offering(type -> !type.writes() && type.takes(Argument.ID));
   }
 }

@@ -3,10 +3,10 @@ package dev.recallcheck.internal.evidence;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
@@ -104,7 +104,7 @@ final class FaultPromises {
                 && call.before(read)
                 && run.sameScope(call, read);
     return run.position(seen.write()) < at
-        && (disrupt.fault() != Fault.UPGRADE_EMBEDDER || read.type() == OperationType.SEARCH)
+        && (disrupt.fault() != Fault.UPGRADE_EMBEDDER || read.type().takes(Argument.QUERY))
         && (disrupt.client() == null || seen.write().client() != read.client())
         && run.calls().stream().noneMatch(ownWrite);
   }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** That each declared type of metadata comes back, and numbers at the precision promised. */
-final class MetadataPromises {
+public final class MetadataPromises {
   private MetadataPromises() {}
 
   static List<Promise> of(Terms terms) {
@@ -37,14 +37,14 @@ final class MetadataPromises {
   }
 
   /** The types of metadata that the layer declares. */
-  static List<Feature> types(Terms terms) {
+  public static List<Feature> types(Terms terms) {
     return Stream.of(Feature.values())
         .filter(type -> terms.profile().has(type) && !AwkwardValues.of(type).isEmpty())
         .toList();
   }
 
   /** A plain key, other than those that the layer sets itself. */
-  static String key(Contract contract, int number) {
+  public static String key(Contract contract, int number) {
     return IntStream.iterate(1, n -> n + 1)
         .mapToObj(n -> "k" + n)
         .filter(key -> !contract.fields().addedKeys().contains(key))

@@ -7,7 +7,6 @@ import dev.recallcheck.internal.check.Legality;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
@@ -55,7 +54,7 @@ public final class Observed {
    *
    * @param item the message as it was shown, or a record's text and metadata in that form
    */
-  record Sighting(Call write, Message item, Call read) {}
+  public record Sighting(Call write, Message item, Call read) {}
 
   /** {@code struck} holds the ids of the invocations whose fault did fall on a request. */
   public Observed(Contract promised, Scenario scenario, History legal, Set<Integer> struck) {
@@ -116,7 +115,7 @@ public final class Observed {
     }
   }
 
-  List<Call> calls() {
+  public List<Call> calls() {
     return history.calls();
   }
 
@@ -144,7 +143,7 @@ public final class Observed {
             call -> call.outcome() instanceof Outcome.Rejected && wanted.test(call.operation()));
   }
 
-  boolean sameScope(Call one, Call other) {
+  public boolean sameScope(Call one, Call other) {
     return contract
         .scope(one.operation().caller())
         .equals(contract.scope(other.operation().caller()));
@@ -155,7 +154,7 @@ public final class Observed {
   }
 
   /** Whether such an item was shown by a read that would have been illegal with an empty answer. */
-  boolean kept(Predicate<Sighting> wanted) {
+  public boolean kept(Predicate<Sighting> wanted) {
     Call previous = null;
     int reads = 0;
     for (Sighting sighting : sightings) {
@@ -177,15 +176,11 @@ public final class Observed {
   }
 
   private boolean couldNotBeEmpty(Call read) {
-    Answer empty =
-        contract.memory() == Memory.CONVERSATION
-            ? new Answer.Messages(List.of())
-            : new Answer.Hits(List.of());
-    return couldNotAnswer(read, empty);
+    return couldNotAnswer(read, read.type().answer().of(List.of()));
   }
 
   /** Whether the history would have become illegal with this answer to the read. */
-  boolean couldNotAnswer(Call read, Answer answer) {
+  public boolean couldNotAnswer(Call read, Answer answer) {
     History prefix = history.until(read.end().order());
     Call changed = read.ending(new Outcome.Ok(answer), read.end());
     return isIllegal(
@@ -195,19 +190,19 @@ public final class Observed {
   }
 
   /** Whether a layer that keeps the other contract could not have given these answers. */
-  boolean rulesOut(Contract other) {
+  public boolean rulesOut(Contract other) {
     return isIllegal(other.linearizable(), history);
   }
 
   /** The same for a layer that does nothing on a call of this kind. */
-  boolean rulesOutIgnoring(OperationType kind) {
-    List<Call> others = calls().stream().filter(call -> call.type() != kind).toList();
-    return calls().stream().anyMatch(call -> call.ok() && call.type() == kind)
+  boolean rulesOutIgnoring(OperationType type) {
+    List<Call> others = calls().stream().filter(call -> call.type() != type).toList();
+    return calls().stream().anyMatch(call -> call.ok() && call.type() == type)
         && isIllegal(contract, history.withCalls(others));
   }
 
   /** The same for a layer that takes each operation for the one that it is changed to. */
-  boolean rulesOutReading(UnaryOperator<Operation> change) {
+  public boolean rulesOutReading(UnaryOperator<Operation> change) {
     List<Call> changed = new ArrayList<>();
     for (Call call : calls()) {
       Operation other = call.ok() ? change.apply(call.operation()) : call.operation();
@@ -225,7 +220,7 @@ public final class Observed {
   }
 
   /** How many texts have been written, in all scopes together. */
-  int written() {
+  public int written() {
     return calls().stream().mapToInt(call -> call.operation().texts().size()).sum();
   }
 

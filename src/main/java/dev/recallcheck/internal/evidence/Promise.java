@@ -2,6 +2,7 @@ package dev.recallcheck.internal.evidence;
 
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.ContractKey;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.scenario.Scenario;
 import java.util.Locale;
@@ -26,7 +27,7 @@ public record Promise(
     Function<Observed, Optional<String>> declined,
     boolean required) {
 
-  Promise(String name, Predicate<Observed> witnessed, Consumer<Draft> aim) {
+  public Promise(String name, Predicate<Observed> witnessed, Consumer<Draft> aim) {
     this(name, witnessed, aim, run -> Optional.empty(), true);
   }
 
@@ -37,15 +38,17 @@ public record Promise(
   }
 
   /** A layer may refuse all unusual input, and so all that a feature stands for. */
-  Promise refusable(Predicate<Operation> carries) {
+  public Promise refusable(Predicate<Operation> carries) {
     return declinedIf(run -> run.rejected(carries), "the layer refused every call that had it");
   }
 
   /** A limit on the number of items, which shows once one more has been written. */
-  static Promise ofLimit(String name, int limit, Contract withoutIt) {
+  public static Promise ofLimit(Contract contract, int limit) {
+    ContractKey<Integer> key = contract.memory().limit();
+    Contract withoutIt = contract.with(key, null);
     boolean reachable = limit < Draft.MOST_ITEMS;
     return new Promise(
-            name,
+            key.name(),
             run -> run.written() > limit && run.rulesOut(withoutIt),
             draft -> draft.pass(limit))
         .declinedIf(
@@ -53,7 +56,7 @@ public record Promise(
             String.format(Locale.ROOT, "no scenario writes over %,d items", Draft.MOST_ITEMS));
   }
 
-  Promise optional() {
+  public Promise optional() {
     return new Promise(name, witnessed, aim, declined, false);
   }
 

@@ -4,11 +4,12 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
@@ -16,9 +17,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Lists what a layer promises, as far as its set-up can put it to the test. */
 public final class Promises {
@@ -27,6 +28,11 @@ public final class Promises {
   private final Terms terms;
   private final Contract contract;
   private final List<Promise> all = new ArrayList<>();
+
+  /** The promises that only one kind of memory makes. */
+  public interface Source {
+    List<Promise> of(Terms terms);
+  }
 
   private Promises(Terms terms) {
     this.terms = terms;
@@ -44,7 +50,7 @@ public final class Promises {
    */
   public static Scenario scenario(Terms terms, long seed, int index) {
     Contract contract = terms.contract();
-    Integer limit = contract.window() != null ? contract.window() : contract.retrieval().listCap();
+    Integer limit = contract.limit().orElse(null);
     if (index != Generator.FIRST_EDGES || limit == null || limit <= LARGE) {
       return Generator.scenario(terms, seed, index);
     }
@@ -62,31 +68,25 @@ public final class Promises {
     addConsistency();
     addRaces();
     all.addAll(ExpiryPromises.of(terms));
-    all.addAll(
-        contract.memory() == Memory.CONVERSATION
-            ? ConversationPromises.of(terms)
-            : RecordPromises.of(terms));
+    all.addAll(contract.memory().part(Source.class).of(terms));
     all.addAll(MetadataPromises.of(terms));
-    Stream.of(OperationType.values())
-        .filter(terms.profile()::offers)
-        .map(this::offered)
-        .forEach(all::add);
+    terms.profile().operations().stream().map(this::offered).forEach(all::add);
     all.addAll(FaultPromises.of(terms));
     return all;
   }
 
   private boolean sameSession(Caller one, Caller other) {
-    return contract.memory() == Memory.LONG_TERM || Objects.equals(one.session(), other.session());
+    return contract.memory().identifiesItems() || Objects.equals(one.session(), other.session());
   }
 
   /**
    * Whether a caller read everything of their own while a caller in this relation to them had an
    * item: one that was written before the read, and that its owner still saw afterwards.
    */
-  static boolean keptApart(Observed run, BiPredicate<Caller, Caller> related) {
+  public static boolean keptApart(Observed run, BiPredicate<Caller, Caller> related) {
     Map<Caller, Observed.Sighting> latest = new HashMap<>();
     run.sightings()
-        .filter(seen -> seen.write().type() != OperationType.SHARE)
+        .filter(seen -> seen.write().operation().readers().isEmpty())
         .forEach(
             seen ->
                 latest.merge(
@@ -108,15 +108,15 @@ public final class Promises {
   }
 
   /** Alice writes, and the other caller looks for it. */
-  static void aimApart(Draft draft, Caller other) {
+  public static void aimApart(Draft draft, Caller other) {
     draft.call(draft.write(draft.alice())).call(draft.read(other));
   }
 
   private static boolean wouldShow(Operation read, String text) {
-    if (read instanceof Operation.Search search) {
-      return search.query().equals(new Query(text, search.query().k()));
-    }
-    return read.type() == OperationType.HISTORY || read.type() == OperationType.LIST;
+    return read.type().has(Trait.SHOWS_ALL)
+        || read.find(Argument.QUERY)
+            .filter(query -> query.equals(new Query(text, query.k())))
+            .isPresent();
   }
 
   /** Without a deadline, read-your-writes promises a client nothing but its own writes. */
@@ -142,33 +142,31 @@ public final class Promises {
             "concurrentCalls",
             run -> raced(run, call -> call.type().writes(), other -> other.type().writes()),
             draft -> draft.race(draft.write(draft.alice()), draft.write(draft.alice()))));
-    for (OperationType kind : contract.atomic()) {
-      if (terms.profile().offers(kind)) {
-        all.add(atomic(kind));
+    for (OperationType type : contract.atomic()) {
+      if (terms.profile().offers(type)) {
+        all.add(atomic(type));
       }
     }
   }
 
-  private Promise atomic(OperationType kind) {
+  private Promise atomic(OperationType type) {
     Predicate<Call> inParts =
         call ->
-            call.type() == kind
-                && ((kind != OperationType.APPEND && kind != OperationType.PUT_ALL)
-                    || call.operation().texts().size() > 1);
+            call.type() == type && (!type.has(Trait.ADDS) || call.operation().texts().size() > 1);
     return new Promise(
-        "atomic-" + kind.spelling(),
-        run -> raced(run, inParts, other -> kind.writes() || other.type().writes()),
+        "atomic-" + type.spelling(),
+        run -> raced(run, inParts, other -> type.writes() || other.type().writes()),
         draft -> {
           Caller alice = draft.alice();
           draft.call(draft.write(alice)).call(draft.write(alice));
-          OperationType overview =
-              contract.memory() == Memory.CONVERSATION
-                  ? OperationType.HISTORY
-                  : terms.profile().offers(OperationType.LIST)
-                      ? OperationType.LIST
-                      : OperationType.SEARCH;
-          Operation other = kind.writes() ? draft.operation(overview, alice) : draft.write(alice);
-          draft.race(draft.operation(kind, alice), other).call(draft.write(alice));
+          Operation overview =
+              terms
+                  .profile()
+                  .offering(read -> read.has(Trait.SHOWS_ALL))
+                  .map(read -> read.by(alice))
+                  .orElse(draft.read(alice));
+          Operation other = type.writes() ? overview : draft.write(alice);
+          draft.race(draft.operation(type, alice), other).call(draft.write(alice));
         });
   }
 
@@ -200,33 +198,30 @@ public final class Promises {
                         call -> call.before(seen.read()) && run.sameScope(call, seen.read())));
   }
 
-  private Promise offered(OperationType kind) {
+  private Promise offered(OperationType type) {
     Predicate<Observed> witnessed;
-    if (kind == OperationType.SHARE) {
+    if (type.takes(Argument.READERS)) {
       witnessed = run -> run.kept(seen -> !user(seen.write()).equals(user(seen.read())));
-    } else if (kind == OperationType.LAST && !Objects.equals(contract.window(), 1)) {
-      witnessed = run -> run.rulesOutReading(Promises::withoutLast);
-    } else if (kind.writes()) {
-      witnessed = run -> run.rulesOutIgnoring(kind);
+    } else if (type.has(Trait.VARIANT) && !contract.limit().equals(Optional.of(1))) {
+      witnessed =
+          run ->
+              run.rulesOutReading(
+                  read -> read.type() == type ? type.family().by(read.caller()) : read);
+    } else if (type.writes()) {
+      witnessed = run -> run.rulesOutIgnoring(type);
     } else {
-      witnessed = run -> run.kept(seen -> seen.read().type() == kind);
+      witnessed = run -> run.kept(seen -> seen.read().type() == type);
     }
     return new Promise(
-        kind == OperationType.LAST ? "last" : kind.spelling(),
+        type.offeredAs(),
         witnessed,
         draft -> {
-          draft.fill(kind == OperationType.LAST ? 1 : 0, "").call(draft.write(draft.alice()));
-          draft.call(draft.operation(kind, draft.alice()));
+          draft.fill(type.has(Trait.VARIANT) ? 1 : 0, "").call(draft.write(draft.alice()));
+          draft.call(draft.operation(type, draft.alice()));
         });
   }
 
   private static String user(Call call) {
     return call.operation().caller().user();
-  }
-
-  private static Operation withoutLast(Operation operation) {
-    return operation.type() == OperationType.LAST
-        ? new Operation.ReadHistory(operation.caller(), null)
-        : operation;
   }
 }

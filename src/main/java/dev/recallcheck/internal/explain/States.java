@@ -2,13 +2,12 @@ package dev.recallcheck.internal.explain;
 
 import dev.recallcheck.internal.check.Snapshot;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Moment;
-import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.scenario.History;
 import java.util.Comparator;
@@ -43,7 +42,7 @@ final class States {
       return List.of();
     }
     Map<Place, Set<Content>> possible = Snapshot.after(moment, contract, history);
-    if (contract.memory() == Memory.CONVERSATION) {
+    if (!contract.memory().identifiesItems()) {
       possible.putIfAbsent(new Place(witness.operation().caller(), null), Set.of(Content.EMPTY));
     }
     possible.values().removeIf(Set::isEmpty);
@@ -79,8 +78,8 @@ final class States {
     if (content instanceof Content.Stored stored) {
       return Show.fields(stored.text(), stored.metadata());
     }
-    return contract.memory() == Memory.CONVERSATION
-        ? OperationType.HISTORY.show(new Answer.Messages(content.messages()))
+    return !contract.memory().identifiesItems()
+        ? ConversationOperation.HISTORY.show(new Answer.Messages(content.messages()))
         : "nothing";
   }
 }

@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -77,7 +78,7 @@ final class Wording implements Rewrite {
   /** Learns the ids that the store gave to a put, and returns it with a name for each. */
   private Operation bind(Call call) {
     Operation operation = call.operation();
-    if (contract.records().ids() != Contract.Ids.STORE || operation.records().isEmpty()) {
+    if (!contract.storeChoosesIds() || operation.records().isEmpty()) {
       return operation;
     }
     List<String> given = call.answer() instanceof Answer.Ids ids ? ids.ids() : List.of();

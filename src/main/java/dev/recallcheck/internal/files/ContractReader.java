@@ -2,19 +2,22 @@ package dev.recallcheck.internal.files;
 
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Contract.Consistency;
+import dev.recallcheck.internal.model.ContractKey;
+import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.OperationType.Trait;
 import java.time.Duration;
-import java.util.EnumMap;
-import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,25 +39,6 @@ public final class ContractReader {
           "numbers",
           "addedKeys",
           "upgrades");
-  private static final List<String> LONG_TERM =
-      List.of(
-          "ids",
-          "repeatedId",
-          "metadataUpdate",
-          "sharedAcross",
-          "metric",
-          "threshold",
-          "listCap",
-          "exactUpTo",
-          "recall");
-  private static final List<OperationType> MULTI_ITEM =
-      List.of(
-          OperationType.APPEND,
-          OperationType.REPLACE,
-          OperationType.LIST,
-          OperationType.SEARCH,
-          OperationType.DELETE_ALL,
-          OperationType.PUT_ALL);
 
   private final Node root;
   private final Memory memory;
@@ -62,10 +46,22 @@ public final class ContractReader {
   private ContractReader(Node root) {
     this.root =
         root.only(
-            Stream.of(COMMON, List.of("window"), LONG_TERM)
-                .flatMap(List::stream)
+            Stream.concat(COMMON.stream(), ownKeys().map(ContractKey::name))
                 .toArray(String[]::new));
-    this.memory = root.required("memory").choice(Memory.class);
+    this.memory = memory(root.required("memory"));
+  }
+
+  private static Stream<ContractKey<?>> ownKeys() {
+    return Memories.all().stream().flatMap(memory -> memory.keys().stream());
+  }
+
+  private static Memory memory(Node name) {
+    String choices = String.join(", ", Memories.names());
+    return Memories.named(name.text())
+        .orElseThrow(
+            () ->
+                name.error(
+                    "memory must be one of " + choices + ", not " + Show.quoted(name.text())));
   }
 
   public static Contract read(Node root) {
@@ -73,49 +69,35 @@ public final class ContractReader {
   }
 
   private Contract contract() {
-    root.entries().values().stream()
-        .filter(node -> node.value() == null)
-        .findFirst()
-        .ifPresent(
-            node -> {
-              throw node.error(node.name() + " has no value");
-            });
-    for (String foreign : memory == Memory.CONVERSATION ? LONG_TERM : List.of("window")) {
-      root.entry(foreign)
-          .ifPresent(
-              node -> {
-                throw node.error(foreign + " does not apply to " + Words.of(memory) + " memory");
-              });
+    for (Node node : root.entries().values()) {
+      if (node.value() == null) {
+        throw node.error(node.name() + " has no value");
+      }
     }
+    for (ContractKey<?> key : ownKeys().toList()) {
+      if (!memory.keys().contains(key) && root.entry(key.name()).isPresent()) {
+        throw root.required(key.name())
+            .error(key + " does not apply to " + memory.name() + " memory");
+      }
+    }
+    Map<ContractKey<?>, Object> own = new HashMap<>();
+    memory.keys().forEach(key -> key.read(root).ifPresent(value -> own.put(key, value)));
     return new Contract(
         memory,
-        limit("window").map(node -> node.atLeast(1)).orElse(null),
         expiry(),
         visibility(),
         root.optional("concurrentCalls").map(Node::bool).orElse(true),
         atomic(),
         choice("durability", Contract.Durability.KILL),
         limit("recovery").map(Node::duration).orElse(Duration.ZERO),
-        new Contract.Records(
-            choice("ids", Contract.Ids.CALLER),
-            choice("repeatedId", Contract.RepeatedId.REPLACE),
-            choice("metadataUpdate", Contract.MetadataUpdate.EITHER),
-            root.optional("sharedAcross")
-                .map(node -> node.choices(Contract.Span.class))
-                .orElse(EnumSet.allOf(Contract.Span.class))),
         new Contract.Fields(
             choice("numbers", Contract.Numbers.EXACT),
             root.optional("addedKeys").stream()
                 .flatMap(node -> node.words().stream())
                 .map(Node::text)
                 .collect(Collectors.toCollection(TreeSet::new))),
-        new Contract.Retrieval(
-            choice("metric", Contract.Metric.COSINE),
-            limit("threshold").map(node -> node.number(-1, 1)).orElse(null),
-            limit("listCap").map(node -> node.atLeast(1)).orElse(null),
-            root.optional("exactUpTo").map(node -> node.atLeast(0)).orElse(100),
-            root.optional("recall").map(node -> node.number(0, 1)).orElse(0.9)),
-        upgrades());
+        upgrades(),
+        Map.copyOf(own));
   }
 
   private Optional<Node> limit(String key) {
@@ -152,11 +134,8 @@ public final class ContractReader {
   }
 
   private Contract.Visibility visibility() {
-    List<OperationType> reads =
-        memory == Memory.CONVERSATION
-            ? List.of(OperationType.HISTORY)
-            : List.of(OperationType.GET, OperationType.LIST, OperationType.SEARCH);
-    Map<OperationType, Consistency> levels = new EnumMap<>(OperationType.class);
+    List<OperationType> reads = operations(type -> !type.writes() && !type.has(Trait.VARIANT));
+    Map<OperationType, Consistency> levels = new LinkedHashMap<>();
     Optional<Node> given = root.optional("consistency");
     for (OperationType read : reads) {
       given
@@ -182,22 +161,22 @@ public final class ContractReader {
   }
 
   private Set<OperationType> atomic() {
-    List<OperationType> kinds =
-        MULTI_ITEM.stream().filter(kind -> kind.memory() == memory).toList();
-    Set<OperationType> atomic = EnumSet.noneOf(OperationType.class);
+    List<OperationType> types = operations(type -> type.has(Trait.MANY_ITEMS));
+    Set<OperationType> atomic = new TreeSet<>(OperationType.ORDER);
     Optional<Node> given = root.optional("atomic");
-    if (given.isEmpty() && memory == Memory.CONVERSATION) {
-      atomic.addAll(kinds);
+    if (given.isEmpty() && memory.atomicByDefault()) {
+      atomic.addAll(types);
     }
     for (Node word : given.map(Node::words).orElse(List.of())) {
       atomic.add(
-          OperationType.named(word.text())
-              .filter(kinds::contains)
+          memory
+              .operation(word.text())
+              .filter(types::contains)
               .orElseThrow(
                   () ->
                       word.error(
                           "atomic may list "
-                              + String.join(", ", spellings(kinds))
+                              + String.join(", ", spellings(types))
                               + ", not "
                               + Show.quoted(word.text()))));
     }
@@ -208,13 +187,19 @@ public final class ContractReader {
     Optional<Node> given = root.optional("upgrades");
     Set<Contract.Upgrade> upgrades =
         given.map(node -> node.choices(Contract.Upgrade.class)).orElse(Set.of());
-    if (memory == Memory.CONVERSATION && upgrades.contains(Contract.Upgrade.EMBEDDER)) {
-      throw given.orElseThrow().error("an embedder upgrade does not apply to conversation memory");
+    if (!memory.embeds() && upgrades.contains(Contract.Upgrade.EMBEDDER)) {
+      throw given
+          .orElseThrow()
+          .error("an embedder upgrade does not apply to " + memory.name() + " memory");
     }
     return upgrades;
   }
 
-  private static String[] spellings(List<OperationType> kinds) {
-    return kinds.stream().map(OperationType::spelling).toArray(String[]::new);
+  private List<OperationType> operations(Predicate<OperationType> wanted) {
+    return memory.operations().stream().filter(wanted).toList();
+  }
+
+  private static String[] spellings(List<OperationType> types) {
+    return types.stream().map(OperationType::spelling).toArray(String[]::new);
   }
 }

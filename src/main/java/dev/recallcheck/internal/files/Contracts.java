@@ -9,11 +9,11 @@ import dev.recallcheck.internal.format.Packed;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.ContractKey;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.OperationType;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -31,7 +31,7 @@ public final class Contracts {
 
   /** The contract that says nothing but the kind of memory. */
   public static Contract defaults(Memory memory) {
-    return parse("memory: " + Words.of(memory), "the default contract");
+    return parse("memory: " + memory.name(), "the default contract");
   }
 
   /** One of the contracts in {@code models/}, which are packed into the jar. */
@@ -49,13 +49,11 @@ public final class Contracts {
 
   /** Every key is written, so that a report does not depend on what the defaults are. */
   public static ObjectNode toJson(Contract contract) {
-    ObjectNode json = Json.object().put("memory", Words.of(contract.memory()));
-    if (contract.window() != null) {
-      json.put("window", contract.window());
-    }
+    ObjectNode json = Json.object().put("memory", contract.memory().name());
+
     Contract.Expiry expiry = contract.expiry();
     if (expiry != null) {
-      json.put("ttl", Show.duration(expiry.ttl())).set("refreshOn", words(expiry.refreshOn()));
+      json.put("ttl", Show.duration(expiry.ttl())).set("refreshOn", word(expiry.refreshOn()));
       if (!expiry.slack().isZero()) {
         json.put("ttlSlack", Show.duration(expiry.slack()));
       }
@@ -70,32 +68,25 @@ public final class Contracts {
       json.put("deadline", Show.duration(deadline));
     }
     json.put("concurrentCalls", contract.concurrentCalls());
-    json.set(
-        "atomic",
-        Json.tree(contract.atomic().stream().sorted().map(OperationType::spelling).toList()));
+    json.set("atomic", Json.tree(contract.atomic().stream().map(OperationType::spelling).toList()));
     json.put("durability", Words.of(contract.durability()));
     if (!contract.recovery().isZero()) {
       json.put("recovery", Show.duration(contract.recovery()));
     }
     json.put("numbers", Words.of(contract.fields().numbers()));
     json.set("addedKeys", Json.tree(new TreeSet<>(contract.fields().addedKeys())));
-    json.set("upgrades", words(contract.upgrades()));
-    if (contract.memory() == Memory.LONG_TERM) {
-      Contract.Records records = contract.records();
-      json.put("ids", Words.of(records.ids()))
-          .put("repeatedId", Words.of(records.repeatedId()))
-          .put("metadataUpdate", Words.of(records.metadataUpdate()))
-          .set("sharedAcross", words(records.sharedAcross()));
-      Contract.Retrieval retrieval = contract.retrieval();
-      json.put("metric", Words.of(retrieval.metric()));
-      Optional.ofNullable(retrieval.threshold()).ifPresent(value -> json.put("threshold", value));
-      Optional.ofNullable(retrieval.listCap()).ifPresent(value -> json.put("listCap", value));
-      json.put("exactUpTo", retrieval.exactUpTo()).put("recall", retrieval.recall());
+    json.set("upgrades", word(contract.upgrades()));
+    for (ContractKey<?> key : contract.memory().keys()) {
+      contract.find(key).ifPresent(value -> json.set(key.name(), word(value)));
     }
     return json;
   }
 
-  private static JsonNode words(Set<? extends Enum<?>> constants) {
-    return Json.tree(constants.stream().sorted().map(Words::of).toList());
+  /** A constant as its word, a set of them as a list of words, and a number as it is. */
+  private static JsonNode word(Object value) {
+    if (value instanceof Set<?> constants) {
+      return Json.tree(constants.stream().sorted().map(Contracts::word).toList());
+    }
+    return Json.tree(value instanceof Enum<?> constant ? Words.of(constant) : value);
   }
 }

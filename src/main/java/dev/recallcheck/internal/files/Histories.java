@@ -83,8 +83,8 @@ public final class Histories {
   /** A call in the keys that any history has. */
   public static ObjectNode brief(Call call) {
     ObjectNode json = Json.object().put("client", call.client());
-    OperationWriter.write(call.operation(), json);
-    OperationWriter.write(call.type(), call.answer(), json);
+    OperationJson.write(call.operation(), json);
+    OperationJson.writeResult(call, json);
     json.put("outcome", Words.of(Ending.of(call.outcome()))).put("start", call.start().order());
     if (call.end().order() != Long.MAX_VALUE) {
       json.put(call.outcome() instanceof Outcome.Unknown ? "settled" : "end", call.end().order());

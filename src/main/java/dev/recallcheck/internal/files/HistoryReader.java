@@ -7,7 +7,7 @@ import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
@@ -94,11 +94,11 @@ public final class HistoryReader {
 
   private void call(Node node) {
     if (contract == null) {
-      contract = Contracts.defaults(OperationReader.kind(node, null, OWN_RUN_KEYS).memory());
+      contract =
+          Contracts.defaults(OperationJson.type(node, Memories.all(), OWN_RUN_KEYS).memory());
     }
     Operation operation =
-        OperationReader.read(node, contract.memory(), ownRun ? OWN_RUN_KEYS : KEYS)
-            .rewrite(interner);
+        OperationJson.read(node, contract.memory(), ownRun ? OWN_RUN_KEYS : KEYS).rewrite(interner);
     Node outcome = node.required("outcome");
     Ending ending = endings.computeIfAbsent(outcome.text(), text -> outcome.choice(Ending.class));
     if (ending == Ending.FAILED) {
@@ -159,28 +159,17 @@ public final class HistoryReader {
   }
 
   private static Answer answer(Node node, Operation operation) {
-    OperationType kind = operation.type();
-    boolean returns = !kind.writes() || kind == OperationType.POP;
-    Node result = node.entry("result").orElse(null);
-    if (result == null) {
-      if (returns || kind == OperationType.REPLACE_IF) {
-        throw node.error("an ok " + kind.spelling() + " has no \"result\"");
-      }
-      result = new Node(node.file(), node.line(), "result", null);
+    OperationType type = operation.type();
+    Optional<Node> result = node.entry("result");
+    if (result.isEmpty() && type.answer().tellsState()) {
+      throw node.error("an ok " + type.spelling() + " has no \"result\"");
     }
-    // A misspelt key in a result would look like a field that the layer lost.
-    for (Node item : result.value() instanceof List ? result.list() : List.of(result)) {
-      if (returns && item.isMap() && kind.memory() == Memory.CONVERSATION) {
-        OperationReader.onlyMessageKeys(item);
-      } else if (returns && item.isMap()) {
-        item.only("id", "text", "metadata", "score");
-      }
-    }
-    return AnswerReader.read(operation, result);
+    Node given = result.orElseGet(() -> new Node(node.file(), node.line(), "result", null));
+    return type.answer().readStrictly(given, operation);
   }
 
   public HistoryFile finish(String file, @Nullable TimeUnit unit) {
-    Contract rules = contract == null ? Contracts.defaults(Memory.CONVERSATION) : contract;
+    Contract rules = contract == null ? Contracts.defaults(Memories.first()) : contract;
     Moments moments =
         ownRun || lines.isEmpty()
             ? new Moments(times)

@@ -8,6 +8,7 @@ import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.ValueJson;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -37,7 +38,7 @@ public final class ScenarioJson {
   private static ObjectNode write(Step step) {
     ObjectNode json = Json.object();
     if (step instanceof Invoke invoke) {
-      OperationWriter.write(
+      OperationJson.write(
           invoke.operation(), json.put("step", invoke.id()).put("client", invoke.client()));
       if (invoke.count() > 1) {
         json.put("count", invoke.count());
@@ -127,7 +128,7 @@ public final class ScenarioJson {
 
   private static Step race(Node node, Memory memory) {
     List<Invoke> invokes =
-        OperationReader.filled(node.required("calls")).list().stream()
+        ValueJson.filled(node.required("calls")).list().stream()
             .map(call -> invoke(call, memory))
             .toList();
     List<Integer> schedule = new ArrayList<>();
@@ -138,7 +139,7 @@ public final class ScenarioJson {
   }
 
   private static Invoke invoke(Node node, Memory memory) {
-    Operation operation = OperationReader.read(node, memory, INVOKE_KEYS);
+    Operation operation = OperationJson.read(node, memory, INVOKE_KEYS);
     if (node.optional("request").isPresent() && node.optional("fault").isEmpty()) {
       throw node.required("request").error("request needs a fault");
     }

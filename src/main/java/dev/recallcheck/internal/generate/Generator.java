@@ -26,7 +26,7 @@ public final class Generator {
 
   public static Scenario scenario(Terms terms, long seed, int index) {
     long mixed = new SplittableRandom(new SplittableRandom(seed).nextLong() + index).nextLong();
-    return new Composer(new Dice(new Random(mixed)), terms, index).compose();
+    return new ScenarioBuilder(new Chance(new Random(mixed)), terms, index).compose();
   }
 
   /** The same scenarios for a jqwik property, which shrinks them by our own simplifications. */

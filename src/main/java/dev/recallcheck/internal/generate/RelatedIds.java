@@ -90,18 +90,18 @@ public final class RelatedIds {
     return Arbitraries.frequency(weighted);
   }
 
-  private static String separator(Dice dice, Profile profile) {
-    return !profile.separators().isEmpty() && dice.percent(60)
-        ? dice.pick(profile.separators())
-        : dice.pick(SEPARATORS);
+  private static String separator(Chance chance, Profile profile) {
+    return !profile.separators().isEmpty() && chance.percent(60)
+        ? chance.pick(profile.separators())
+        : chance.pick(SEPARATORS);
   }
 
   /** Pairs of ids that meet if a separator is escaped, but not that which escapes it. */
-  static List<List<String>> escapedSeparator(Dice dice, Profile profile) {
-    String drawn = separator(dice, profile);
+  static List<List<String>> escapedSeparator(Chance chance, Profile profile) {
+    String drawn = separator(chance, profile);
     String mark = drawn.isEmpty() ? ":" : drawn.substring(0, 1);
     String plain = "a" + mark + "b";
-    return switch (dice.between(0, 3)) {
+    return switch (chance.between(0, 3)) {
       case 0 -> List.of(List.of("a\\", "b" + mark + "c"), List.of(plain + "\\", "c"));
       case 1 -> List.of(List.of("a" + mark, "b"), List.of("a", mark + "b"));
       default -> {
@@ -112,9 +112,9 @@ public final class RelatedIds {
   }
 
   /** Two pairs of ids that are the same once each pair is joined by a separator. */
-  static List<List<String>> movedSeparator(Dice dice, Profile profile) {
-    String separator = separator(dice, profile);
-    return dice.percent(70)
+  static List<List<String>> movedSeparator(Chance chance, Profile profile) {
+    String separator = separator(chance, profile);
+    return chance.percent(70)
         ? List.of(List.of("a" + separator + "b", "c"), List.of("a", "b" + separator + "c"))
         : List.of(List.of("c", "a" + separator + "b"), List.of("b" + separator + "c", "a"));
   }

@@ -13,15 +13,15 @@ final class Schedules {
   private Schedules() {}
 
   /** Uniform, sticky, or a few moves of one call and then all of the others. */
-  static List<Integer> any(Dice dice, List<Invoke> invokes) {
-    Invoke current = dice.pick(invokes);
-    if (dice.percent(40)) {
-      return holding(current, dice.pick(List.of(1, 1, 1, 2, 2, 3)), dice.shuffled(invokes));
+  static List<Integer> any(Chance chance, List<Invoke> invokes) {
+    Invoke current = chance.pick(invokes);
+    if (chance.percent(40)) {
+      return holding(current, chance.pick(List.of(1, 1, 1, 2, 2, 3)), chance.shuffled(invokes));
     }
     List<Integer> schedule = new ArrayList<>();
-    int stickiness = dice.percent(30) ? 60 : 0;
+    int stickiness = chance.percent(30) ? 60 : 0;
     for (int i = invokes.size() * invokes.size() * 4; i > 0; i--) {
-      current = dice.percent(stickiness) ? current : dice.pick(invokes);
+      current = chance.percent(stickiness) ? current : chance.pick(invokes);
       schedule.add(current.id());
     }
     return schedule;

@@ -8,7 +8,7 @@ import java.util.List;
  * neighbour with data, and a clear. Drawn independently they meet too seldom for a budget of
  * seconds.
  */
-enum Theme {
+public enum Theme {
   /** Any operations from a random subset, with any faults and clock moves. */
   SWARM,
   /** Related ids, all with data, of which one at a time is changed. */

@@ -5,30 +5,52 @@ import dev.recallcheck.internal.model.OperationType;
 import java.util.List;
 
 /** Fills in the operations of one scenario, in the order in which they stand in it. */
-interface Workload {
-
+public interface Workload {
   int PAST_USUAL_PAGES = 101;
 
-  /** An operation, and how often its last item is written. */
-  record Draw(Operation operation, int count) {}
+  /** What a kind of memory gives to the generator. */
+  interface Source {
+    Workload start(Draws draws);
+
+    /** The chance, in percent, that a scenario of one user keeps to one session or item. */
+    int oneIdChance();
+
+    /** The chance, in percent, that two racing writes of new items name the same one. */
+    int sameIdChance();
+  }
 
   /**
-   * An operation of this kind.
+   * What the operations of one scenario are drawn from.
    *
-   * @param pair its user, and its session or record id
+   * @param index the scenario's number
    */
-  Operation single(OperationType kind, List<String> pair);
+  record Draws(Chance chance, Terms terms, Theme theme, IdPairs ids, Payloads payloads, int index) {
+    /** A count just past one of the usual page sizes. The largest are rare, and come late. */
+    public int pastPageSize(boolean batched) {
+      if (index >= (batched ? 50 : 400) && chance.percent(batched ? 8 : 3)) {
+        return 1001;
+      }
+      return chance.percent(batched ? 40 : 20)
+          ? PAST_USUAL_PAGES
+          : chance.pick(List.of(11, 21, 21, 26, 51));
+    }
+  }
+
+  /** An operation, and how often its last item is written. */
+  record Repeated(Operation operation, int count) {}
+
+  /**
+   * An operation of this type.
+   *
+   * @param pair its user, and its session or item id
+   */
+  Operation single(OperationType type, List<String> pair);
 
   /** A write of many items. */
-  Draw bulk(List<String> pair);
+  Repeated bulk(List<String> pair);
 
-  /** A count just past one of the usual page sizes. The largest are rare, and come late. */
-  static int pastPageSize(Dice dice, int index, boolean batched) {
-    if (index >= (batched ? 50 : 400) && dice.percent(batched ? 8 : 3)) {
-      return 1001;
-    }
-    return dice.percent(batched ? 40 : 20)
-        ? PAST_USUAL_PAGES
-        : dice.pick(List.of(11, 21, 21, 26, 51));
+  /** The calls in which an agent might make this write, one after the other. */
+  default List<Operation> inTurns(Operation write) {
+    return List.of(write);
   }
 }

@@ -5,6 +5,7 @@ import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Packed;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.memories.longterm.LongTerm;
 import dev.recallcheck.internal.model.Memory;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -58,8 +59,8 @@ public final class Starter {
     Map<Path, String> files = new LinkedHashMap<>();
     files.put(
         folder.resolve(language.adapter),
-        template(Words.of(language) + "/" + Words.of(memory), language.adapter));
-    files.put(folder.resolve("models/memory.yaml"), template(Words.of(memory), "memory.yaml"));
+        template(Words.of(language) + "/" + memory.name(), language.adapter));
+    files.put(folder.resolve("models/memory.yaml"), template(memory.name(), "memory.yaml"));
     files.put(folder.resolve(language.test), template(Words.of(language), language.test));
     if (!hasBuildFile) {
       files.put(folder.resolve(buildFile), template(Words.of(language), buildFile));
@@ -126,7 +127,7 @@ public final class Starter {
 
   private String template(String group, String file) {
     return Packed.text("init/" + group + "/" + Path.of(file).getFileName())
-        .replace("{{entry}}", memory == Memory.LONG_TERM ? "longTerm" : "conversation")
+        .replace("{{entry}}", memory instanceof LongTerm ? "longTerm" : "conversation")
         .replace("\"{{helper}}\"", literal("file:" + installation.checkout() + "/bridge/node"))
         .replace("\"{{jar}}\"", literal(installation.jar().toString()));
   }

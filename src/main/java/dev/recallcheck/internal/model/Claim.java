@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Claim(List<Effect> effects, @Nullable String objection, List<Omission> omissions) {
 
-  static Claim of(List<Effect> effects) {
+  public static Claim of(List<Effect> effects) {
     return new Claim(effects, null, List.of());
   }
 
-  static Claim impossible(String objection) {
+  public static Claim impossible(String objection) {
     return new Claim(List.of(), objection, List.of());
   }
 

@@ -2,31 +2,34 @@ package dev.recallcheck.internal.model;
 
 import dev.recallcheck.adapter.Caller;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a layer promises. Isolation between users is not here, because it never relaxes.
  *
- * @param window how many of the newest messages a conversation keeps; null for all
- * @param concurrentCalls whether calls on one conversation, or one user's records, may overlap
- * @param atomic the multi-item operations that happen at one instant
+ * @param concurrentCalls whether calls on one scope may overlap
+ * @param atomic the operations on several items that happen at one instant
  * @param recovery how long calls may go on failing after a fault; zero if they may not
+ * @param ownKeys the value of each of the {@link Memory#keys} that has one
  */
 public record Contract(
     Memory memory,
-    @Nullable Integer window,
     @Nullable Expiry expiry,
     Visibility visibility,
     boolean concurrentCalls,
     Set<OperationType> atomic,
     Durability durability,
     Duration recovery,
-    Records records,
     Fields fields,
-    Retrieval retrieval,
-    Set<Upgrade> upgrades) {
+    Set<Upgrade> upgrades,
+    Map<ContractKey<?>, Object> ownKeys) {
+
+  /** Who chooses the ids, in a memory that {@link Memory#identifiesItems}. */
+  public static final ContractKey<Ids> IDS = ContractKey.choice("ids", Ids.CALLER);
 
   /**
    * A time to live, and what starts it anew.
@@ -40,10 +43,10 @@ public record Contract(
     READ
   }
 
-  /** How fresh each kind of read is. A kind that is not listed is linearizable. */
+  /** How fresh each type of read is. One that is not listed is linearizable. */
   public record Visibility(Map<OperationType, Consistency> reads, @Nullable Duration deadline) {
-    public Consistency of(OperationType kind) {
-      return reads.getOrDefault(kind.family(), Consistency.LINEARIZABLE);
+    public Consistency of(OperationType type) {
+      return reads.getOrDefault(type.family(), Consistency.LINEARIZABLE);
     }
   }
 
@@ -60,32 +63,9 @@ public record Contract(
     NONE
   }
 
-  /** How long-term records are identified and changed. */
-  public record Records(
-      Ids ids, RepeatedId repeatedId, MetadataUpdate metadataUpdate, Set<Span> sharedAcross) {}
-
   public enum Ids {
     CALLER,
     STORE
-  }
-
-  public enum RepeatedId {
-    REPLACE,
-    /** Replaces the text, and merges the metadata. */
-    MERGE,
-    IGNORE,
-    REJECT
-  }
-
-  public enum MetadataUpdate {
-    EITHER,
-    REPLACE,
-    MERGE
-  }
-
-  public enum Span {
-    SESSIONS,
-    AGENTS
   }
 
   /** How exactly metadata comes back. */
@@ -97,25 +77,6 @@ public record Contract(
     FLOAT
   }
 
-  /**
-   * What search and list return.
-   *
-   * @param threshold the lowest score that a search returns when the query names none
-   * @param exactUpTo how many records a user may have before search is held only to the recall
-   */
-  public record Retrieval(
-      Metric metric,
-      @Nullable Double threshold,
-      @Nullable Integer listCap,
-      int exactUpTo,
-      double recall) {}
-
-  public enum Metric {
-    COSINE,
-    DOT,
-    L2
-  }
-
   public enum Upgrade {
     EMBEDDER,
     /** A new version of the layer takes over from the old one. */
@@ -124,32 +85,48 @@ public record Contract(
     ROLLING
   }
 
-  /** The same promises, with every read fresh. */
-  public Contract linearizable() {
-    Visibility fresh = new Visibility(Map.of(), null);
-    return new Contract(
-        memory,
-        window,
-        expiry,
-        fresh,
-        concurrentCalls,
-        atomic,
-        durability,
-        recovery,
-        records,
-        fields,
-        retrieval,
-        upgrades);
+  /** Empty if the key is "none", or is not one of this memory's. */
+  @SuppressWarnings("unchecked") // Each value was stored under a key of its type.
+  public <T> Optional<T> find(ContractKey<T> key) {
+    return Optional.ofNullable((T) ownKeys.get(key));
   }
 
-  /** The conversation, or the set of records, that a caller reads and writes. */
+  public <T> T get(ContractKey<T> key) {
+    return find(key).orElseThrow();
+  }
+
+  /** The same promises but for one key; null stands for "none". */
+  public <T> Contract with(ContractKey<T> key, @Nullable T value) {
+    Map<ContractKey<?>, Object> changed = new HashMap<>(ownKeys);
+    changed.compute(key, (same, old) -> value);
+    return with(expiry, visibility, Map.copyOf(changed));
+  }
+
+  public Contract with(Expiry other) {
+    return with(other, visibility, ownKeys);
+  }
+
+  /** The same promises, with every read fresh. */
+  public Contract linearizable() {
+    return with(expiry, new Visibility(Map.of(), null), ownKeys);
+  }
+
+  private Contract with(@Nullable Expiry life, Visibility reads, Map<ContractKey<?>, Object> keys) {
+    return new Contract(
+        memory, life, reads, concurrentCalls, atomic, durability, recovery, fields, upgrades, keys);
+  }
+
+  public boolean storeChoosesIds() {
+    return ownKeys.get(IDS) == Ids.STORE;
+  }
+
+  /** How many items a read of everything shows at most. */
+  public Optional<Integer> limit() {
+    return find(memory.limit());
+  }
+
+  /** What a caller reads and writes. */
   public Caller scope(Caller caller) {
-    if (memory == Memory.CONVERSATION) {
-      return caller;
-    }
-    return new Caller(
-        caller.user(),
-        records.sharedAcross().contains(Span.SESSIONS) ? null : caller.session(),
-        records.sharedAcross().contains(Span.AGENTS) ? null : caller.agent());
+    return memory.scope(this, caller);
   }
 }

@@ -26,7 +26,7 @@ public record Effect(Place place, Touch touch, Function<Content, List<Content>> 
   }
 
   /** An effect that changes nothing, and is possible only on some contents. */
-  static Effect requiring(Place place, Touch touch, Predicate<Content> possible) {
+  public static Effect requiring(Place place, Touch touch, Predicate<Content> possible) {
     return new Effect(
         place, touch, content -> possible.test(content) ? List.of(content) : List.of());
   }

@@ -1,10 +1,13 @@
 package dev.recallcheck.internal.model;
 
+import dev.recallcheck.internal.memories.conversation.ConversationModel;
+import dev.recallcheck.internal.memories.conversation.Sightings;
+import dev.recallcheck.internal.memories.longterm.LongTermModel;
 import java.util.List;
 import java.util.Optional;
 
 /** The reference model: what each call of one history means under a contract. */
-public sealed interface Model permits ConversationModel, LongTermModel {
+public interface Model {
 
   /**
    * The model for these calls.
@@ -12,14 +15,14 @@ public sealed interface Model permits ConversationModel, LongTermModel {
    * @param anyEmbedder whether searches were made with an embedder that we do not know
    */
   static Model of(Contract contract, List<Call> calls, boolean anyEmbedder) {
-    return contract.memory() == Memory.CONVERSATION
+    return !contract.memory().identifiesItems()
         ? new ConversationModel(contract, Sightings.NONE)
         : new LongTermModel(contract, calls, anyEmbedder);
   }
 
   /** A model with the same verdict and far fewer states, which are unfit to show to people. */
   static Model pruned(Contract contract, List<Call> calls, boolean anyEmbedder) {
-    return contract.memory() == Memory.CONVERSATION
+    return !contract.memory().identifiesItems()
         ? new ConversationModel(contract, Sightings.in(contract, calls))
         : of(contract, calls, anyEmbedder);
   }

@@ -4,191 +4,145 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.format.Show;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One call of a memory layer, as data. */
-public sealed interface Operation {
+/** A thing to do, with its caller and its arguments. It is immutable. */
+public final class Operation {
+  private final OperationType type;
+  private final Caller caller;
 
-  Caller caller();
+  /** In the order of the type's arguments. */
+  private final @Nullable Object[] values;
 
-  OperationType type();
+  Operation(OperationType type, Caller caller) {
+    this(type, caller, new Object[type.arguments().size()]);
+  }
 
-  Operation rewrite(Rewrite change);
+  private Operation(OperationType type, Caller caller, @Nullable Object[] values) {
+    this.type = type;
+    this.caller = caller;
+    this.values = values;
+  }
 
-  default String show() {
-    return ShowCalls.operation(this);
+  public OperationType type() {
+    return type;
+  }
+
+  public Caller caller() {
+    return caller;
+  }
+
+  /** The same with this value for one of its arguments; null leaves the argument out. */
+  public <T> Operation with(Argument<T> argument, @Nullable T value) {
+    @Nullable Object[] changed = values.clone();
+    changed[type.arguments().indexOf(argument)] = value;
+    return new Operation(type, caller, changed);
+  }
+
+  /** Empty if the argument is left out, or is not one of this type's. */
+  public <T> Optional<T> find(Argument<T> argument) {
+    return Optional.ofNullable(value(argument));
+  }
+
+  public <T> T get(Argument<T> argument) {
+    return Objects.requireNonNull(value(argument));
+  }
+
+  @SuppressWarnings("unchecked") // Each value was stored under an argument of its type.
+  private <T> @Nullable T value(Argument<T> argument) {
+    int at = type.arguments().indexOf(argument);
+    return at < 0 ? null : (T) values[at];
   }
 
   /** The messages that it writes. */
-  default List<Message> messages() {
-    return List.of();
+  public List<Message> messages() {
+    List<Message> added = value(Argument.MESSAGES);
+    return added != null ? added : find(Argument.REPLACEMENT).orElse(List.of());
+  }
+
+  /** The same with other messages to write. */
+  public Operation withMessages(List<Message> messages) {
+    return with(type.takes(Argument.MESSAGES) ? Argument.MESSAGES : Argument.REPLACEMENT, messages);
   }
 
   /** The whole records that it writes. */
-  default List<MemoryRecord> records() {
-    return List.of();
+  public List<MemoryRecord> records() {
+    MemoryRecord one = value(Argument.RECORD);
+    return one != null ? List.of(one) : find(Argument.RECORDS).orElse(List.of());
   }
 
   /** The record ids that it names. */
-  default List<String> ids() {
-    return records().stream().map(MemoryRecord::id).toList();
+  public List<String> ids() {
+    String id = value(Argument.ID);
+    return id != null ? List.of(id) : records().stream().map(MemoryRecord::id).toList();
   }
 
   /** The contents and record texts that it writes. */
-  default List<String> texts() {
-    return Stream.concat(
-            messages().stream().map(Message::content), records().stream().map(MemoryRecord::text))
-        .toList();
+  public List<String> texts() {
+    List<String> texts = new ArrayList<>();
+    messages().forEach(message -> texts.add(message.content()));
+    records().forEach(record -> texts.add(record.text()));
+    find(Argument.TEXT).ifPresent(texts::add);
+    return texts;
   }
 
   /** The other users whom it lets read. */
-  default List<String> readers() {
-    return List.of();
+  public List<String> readers() {
+    return find(Argument.READERS).orElse(List.of());
   }
 
-  record Append(Caller caller, @Override List<Message> messages) implements Operation {
-    @Override
-    public OperationType type() {
-      return OperationType.APPEND;
-    }
-
-    @Override
-    public Operation rewrite(Rewrite change) {
-      return new Append(change.caller(caller), change.messages(messages));
-    }
+  /** How many items it asks for, if it says. */
+  public Optional<Integer> count() {
+    return Stream.of(values)
+        .filter(Integer.class::isInstance)
+        .map(Integer.class::cast)
+        .findFirst()
+        .or(() -> find(Argument.QUERY).map(Query::k));
   }
 
-  record ReadHistory(Caller caller, @Nullable Integer last) implements Operation {
-    @Override
-    public OperationType type() {
-      return last == null ? OperationType.HISTORY : OperationType.LAST;
+  public Operation rewrite(Rewrite change) {
+    Caller newCaller = change.caller(caller);
+    @Nullable Object[] changed = new Object[values.length];
+    for (int at = 0; at < changed.length; at++) {
+      changed[at] = type.arguments().get(at).rewritten(this, change);
     }
-
-    @Override
-    public Operation rewrite(Rewrite change) {
-      return new ReadHistory(change.caller(caller), last);
-    }
+    return new Operation(type, newCaller, changed);
   }
 
-  /** An operation with no argument but its caller: clear, pop, list or deleteAll. */
-  record Whole(OperationType type, Caller caller) implements Operation {
-    @Override
-    public Operation rewrite(Rewrite change) {
-      return new Whole(type, change.caller(caller));
-    }
+  /** As people read it, such as {@code get(alice, r1)}. Long values are cut. */
+  public String show() {
+    Stream<String> ids =
+        Stream.of(caller.user(), caller.session(), caller.agent())
+            .filter(Objects::nonNull)
+            .map(Show::name);
+    Stream<String> arguments = type.arguments().stream().flatMap(each -> each.show(this).stream());
+    return Stream.concat(ids, arguments)
+        .collect(Collectors.joining(", ", type.spelling() + "(", ")"));
   }
 
-  /** A replace, or with {@code expected} a replaceIf. */
-  record Replace(Caller caller, @Nullable List<Message> expected, @Override List<Message> messages)
-      implements Operation {
-    @Override
-    public OperationType type() {
-      return expected == null ? OperationType.REPLACE : OperationType.REPLACE_IF;
-    }
-
-    @Override
-    public Operation rewrite(Rewrite change) {
-      return new Replace(
-          change.caller(caller),
-          expected == null ? null : change.messages(expected),
-          change.messages(messages));
-    }
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Operation that
+        && type == that.type
+        && caller.equals(that.caller)
+        && Arrays.equals(values, that.values);
   }
 
-  /** A put, or with {@code readers} a share. */
-  record Put(Caller caller, MemoryRecord record, @Override List<String> readers)
-      implements Operation {
-    public Put(Caller caller, MemoryRecord record) {
-      this(caller, record, List.of());
-    }
-
-    @Override
-    public OperationType type() {
-      return readers.isEmpty() ? OperationType.PUT : OperationType.SHARE;
-    }
-
-    @Override
-    public List<MemoryRecord> records() {
-      return List.of(record);
-    }
-
-    @Override
-    public Operation rewrite(Rewrite change) {
-      return new Put(
-          change.caller(caller),
-          change.record(record),
-          readers.stream().map(change::name).toList());
-    }
+  @Override
+  public int hashCode() {
+    return Objects.hash(type.ordinal(), caller, Arrays.hashCode(values));
   }
 
-  record PutAll(Caller caller, @Override List<MemoryRecord> records) implements Operation {
-    @Override
-    public OperationType type() {
-      return OperationType.PUT_ALL;
-    }
-
-    @Override
-    public Operation rewrite(Rewrite change) {
-      return new PutAll(change.caller(caller), records.stream().map(change::record).toList());
-    }
-  }
-
-  record Search(Caller caller, Query query) implements Operation {
-    @Override
-    public OperationType type() {
-      return OperationType.SEARCH;
-    }
-
-    @Override
-    public Operation rewrite(Rewrite change) {
-      return new Search(change.caller(caller), change.query(query));
-    }
-  }
-
-  /** An operation with no argument but one record's id: get or delete. */
-  record ById(OperationType type, Caller caller, String id) implements Operation {
-    @Override
-    public List<String> ids() {
-      return List.of(id);
-    }
-
-    @Override
-    public Operation rewrite(Rewrite change) {
-      return new ById(type, change.caller(caller), change.id(id));
-    }
-  }
-
-  record Update(
-      Caller caller,
-      String id,
-      @Nullable String text,
-      @Nullable Map<String, @Nullable Object> metadata)
-      implements Operation {
-    @Override
-    public OperationType type() {
-      return OperationType.UPDATE;
-    }
-
-    @Override
-    public List<String> ids() {
-      return List.of(id);
-    }
-
-    @Override
-    public List<String> texts() {
-      return text == null ? List.of() : List.of(text);
-    }
-
-    @Override
-    public Operation rewrite(Rewrite change) {
-      return new Update(
-          change.caller(caller),
-          change.id(id),
-          text == null ? null : change.text(text),
-          metadata == null ? null : change.metadata(metadata));
-    }
+  @Override
+  public String toString() {
+    return type + " by " + caller + " " + Arrays.toString(values);
   }
 }

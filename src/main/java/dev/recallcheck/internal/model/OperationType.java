@@ -1,68 +1,124 @@
 package dev.recallcheck.internal.model;
 
-import dev.recallcheck.internal.format.Words;
-import java.util.Map;
+import dev.recallcheck.adapter.Adapter;
+import dev.recallcheck.adapter.Caller;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The kinds of operation, plainest first within each memory. */
-public enum OperationType {
-  HISTORY("history", Memory.CONVERSATION, false),
-  /** {@code history} with {@code last}, which an adapter offers separately. */
-  LAST("history", Memory.CONVERSATION, false),
-  APPEND("append", Memory.CONVERSATION, true),
-  CLEAR("clear", Memory.CONVERSATION, true),
-  POP("pop", Memory.CONVERSATION, true),
-  REPLACE("replace", Memory.CONVERSATION, true),
-  REPLACE_IF("replaceIf", Memory.CONVERSATION, true),
-  GET("get", Memory.LONG_TERM, false),
-  LIST("list", Memory.LONG_TERM, false),
-  SEARCH("search", Memory.LONG_TERM, false),
-  PUT("put", Memory.LONG_TERM, true),
-  DELETE("delete", Memory.LONG_TERM, true),
-  DELETE_ALL("deleteAll", Memory.LONG_TERM, true),
-  UPDATE("update", Memory.LONG_TERM, true),
-  PUT_ALL("putAll", Memory.LONG_TERM, true),
-  SHARE("share", Memory.LONG_TERM, true);
+/**
+ * A thing that a layer can be asked to do. Each memory declares its own, and the core knows them
+ * only by their arguments and traits.
+ */
+public interface OperationType {
+  /** The order of a memory's operations, in which the plainest is first. */
+  Comparator<OperationType> ORDER = Comparator.comparingInt(OperationType::ordinal);
 
-  private static final Map<String, OperationType> BY_NAME =
-      Stream.of(values())
-          .collect(Collectors.toMap(kind -> Words.fold(kind.spelling), kind -> kind, (a, b) -> a));
-
-  private final String spelling;
-  private final Memory memory;
-  private final boolean writes;
-
-  OperationType(String spelling, Memory memory, boolean writes) {
-    this.spelling = spelling;
-    this.memory = memory;
-    this.writes = writes;
+  /** What the core may take for granted. An operation with none of these is a read. */
+  enum Trait {
+    /** Every layer offers it. */
+    REQUIRED,
+    WRITES,
+    /** It stores new items. */
+    ADDS,
+    /** It changes a part of an item. */
+    EDITS,
+    /** It takes the oldest item away, or can. */
+    EVICTS,
+    /** It takes all of the caller's items away. */
+    CLEARS,
+    /** It shows all of the caller's items. */
+    SHOWS_ALL,
+    /** Its arguments choose which items it shows. */
+    QUERIES,
+    /** It can touch several items, and is atomic only if the contract says so. */
+    MANY_ITEMS,
+    /** It is an earlier operation of the same name with one more argument, and is offered apart. */
+    VARIANT
   }
 
-  /** The name in files and reports. */
-  public String spelling() {
-    return spelling;
+  /**
+   * The name, the JSON form and the traits of an operation.
+   *
+   * @param spelling the name in files and on the bridge, and that of the adapter's method
+   */
+  record Declaration(
+      String spelling, List<Argument<?>> arguments, AnswerForm answer, Set<Trait> traits) {}
+
+  Declaration declaration();
+
+  Memory memory();
+
+  /** Its place in {@link Memory#operations}. */
+  int ordinal();
+
+  /** Calls a Java adapter, and returns what that returned. */
+  @Nullable Object call(Adapter adapter, Operation operation) throws Exception;
+
+  /** A plain operation that has an effect, or an answer, once the example's item is stored. */
+  default Operation example(Example example) {
+    Operation bare = by(example.caller());
+    return takes(Argument.ID) ? bare.with(Argument.ID, example.id()) : bare;
   }
 
-  public Memory memory() {
-    return memory;
+  /** The operation with simpler arguments, the likeliest to keep a failure first. */
+  default Stream<Operation> simpler(Operation operation) {
+    return Stream.empty();
   }
 
-  public String show(Answer answer) {
-    return ShowCalls.answer(this, answer);
+  /** What is wrong with an operation in a file, although each of its arguments is right. */
+  default Optional<String> flaw(Operation operation) {
+    return Optional.empty();
   }
 
-  public boolean writes() {
-    return writes;
+  /** An operation of this type, to which {@link Operation#with} gives its arguments. */
+  default Operation by(Caller caller) {
+    return new Operation(this, caller);
   }
 
-  /** The kind that a contract names when it speaks of this one. */
-  OperationType family() {
-    return this == LAST ? HISTORY : this;
+  default String spelling() {
+    return declaration().spelling();
   }
 
-  public static Optional<OperationType> named(String word) {
-    return Optional.ofNullable(BY_NAME.get(Words.fold(word)));
+  /** The name under which a layer offers it: a variant goes by the argument that sets it apart. */
+  default String offeredAs() {
+    return has(Trait.VARIANT) ? arguments().get(arguments().size() - 1).key() : spelling();
+  }
+
+  /** The operation that a contract names when it speaks of this one. */
+  default OperationType family() {
+    return has(Trait.VARIANT) ? memory().operation(spelling()).orElseThrow() : this;
+  }
+
+  default List<Argument<?>> arguments() {
+    return declaration().arguments();
+  }
+
+  default boolean takes(Argument<?> argument) {
+    return arguments().contains(argument);
+  }
+
+  default AnswerForm answer() {
+    return declaration().answer();
+  }
+
+  default String show(Answer answer) {
+    return answer().show(answer);
+  }
+
+  default boolean has(Trait trait) {
+    return declaration().traits().contains(trait);
+  }
+
+  default boolean writes() {
+    return has(Trait.WRITES);
+  }
+
+  /** Whether it can take away items that it does not name. */
+  default boolean erases() {
+    return writes() && !has(Trait.ADDS) && !takes(Argument.ID);
   }
 }

@@ -17,6 +17,11 @@ public final class Token {
     return "m" + n;
   }
 
+  /** The id of the item that is first written with this token. */
+  public static String id(String token) {
+    return "r" + token.substring(1);
+  }
+
   /** The token in a text; a text without one stands for itself. */
   public static String of(String text) {
     Matcher matcher = TOKEN.matcher(text);

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.model;
 
+import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.format.Show;
 import java.util.EnumSet;
 import java.util.List;
@@ -27,8 +28,7 @@ public enum Unusual {
     if (!inventory.texts().stream().allMatch(PLAIN_TEXT.asMatchPredicate())) {
       kinds.add(TEXT);
     }
-    if (!inventory.maps().isEmpty()
-        || (operation instanceof Operation.Update update && update.metadata() != null)) {
+    if (!inventory.maps().isEmpty() || operation.find(Argument.METADATA).isPresent()) {
       kinds.add(METADATA);
     }
     if (operation.messages().stream().anyMatch(message -> !message.role().equals("user"))) {
@@ -38,22 +38,17 @@ public enum Unusual {
     if (size < 1 || size > PLAIN_SIZE) {
       kinds.add(SIZE);
     }
-    if (operation instanceof Operation.Search search
-        && (!search.query().filter().isEmpty() || search.query().minScore() != null)) {
+    Query query = operation.find(Argument.QUERY).orElse(null);
+    if (query != null && (!query.filter().isEmpty() || query.minScore() != null)) {
       kinds.add(FILTER);
     }
     return kinds;
   }
 
   private static int size(Operation operation) {
-    if (operation instanceof Operation.Search search) {
-      return search.query().k();
-    }
-    if (operation instanceof Operation.ReadHistory read && read.last() != null) {
-      return read.last();
-    }
-    return operation instanceof Operation.Replace
-        ? operation.messages().size()
-        : Math.max(1, operation.texts().size());
+    int written = operation.texts().size();
+    return operation
+        .count()
+        .orElse(operation.type().takes(Argument.REPLACEMENT) ? written : Math.max(1, written));
   }
 }

@@ -31,18 +31,18 @@ public final class Values {
         : message.withMetadata(comparable(message.metadata()));
   }
 
-  List<Message> messages(List<Message> messages) {
+  public List<Message> messages(List<Message> messages) {
     return messages.stream().map(this::message).toList();
   }
 
   /** A record's metadata. Vector stores spell "remove this key" as null, so null is absence. */
-  Map<String, @Nullable Object> stored(Map<String, @Nullable Object> metadata) {
+  public Map<String, @Nullable Object> stored(Map<String, @Nullable Object> metadata) {
     Map<String, @Nullable Object> result = comparable(metadata);
     result.values().removeIf(Objects::isNull);
     return result;
   }
 
-  Map<String, @Nullable Object> merged(
+  public Map<String, @Nullable Object> merged(
       Map<String, @Nullable Object> before, Map<String, @Nullable Object> given) {
     Map<String, @Nullable Object> result = new LinkedHashMap<>(before);
     result.putAll(given);
@@ -74,7 +74,7 @@ public final class Values {
   }
 
   /** Whether no neighbour of this number can round to it, and it rounds to itself. */
-  boolean comparesExactly(Number number) {
+  public boolean comparesExactly(Number number) {
     double value = number.doubleValue();
     return switch (fields.numbers()) {
       case EXACT -> number instanceof Long || Math.abs(value) < 0x1p53;
@@ -84,7 +84,7 @@ public final class Values {
   }
 
   /** A long if the value is a whole number that fits, so that 1 equals 1.0; else a double. */
-  Number number(Number number) {
+  public Number number(Number number) {
     if (fields.numbers() == Contract.Numbers.EXACT && !(number instanceof Double)) {
       try {
         return new BigDecimal(number.toString()).longValueExact();

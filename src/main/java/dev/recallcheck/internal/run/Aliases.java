@@ -17,7 +17,7 @@ final class Aliases {
   private final Map<String, String> byAnyone = new HashMap<>();
 
   Aliases(Contract contract) {
-    this.active = contract.records().ids() == Contract.Ids.STORE;
+    this.active = contract.storeChoosesIds();
   }
 
   /** An alias that only another user has bound resolves to their record, which tests isolation. */

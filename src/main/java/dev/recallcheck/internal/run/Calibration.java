@@ -1,26 +1,24 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.adapter.Caller;
-import dev.recallcheck.adapter.Feature;
-import dev.recallcheck.adapter.MemoryRecord;
-import dev.recallcheck.adapter.Message;
-import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.gate.ClockShift;
 import dev.recallcheck.internal.gate.Timestamps;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Example;
 import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Memory;
-import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -131,7 +129,7 @@ public final class Calibration {
   private final class Experiments {
     private final Setup setup;
     private final boolean writesRefresh;
-    private final boolean conversation;
+    private final Memory memory;
     private final Duration lag;
     private final Duration gone;
     private final Caller caller;
@@ -139,15 +137,12 @@ public final class Calibration {
     Experiments(Setup setup, Contract.Expiry expiry) {
       this.setup = setup;
       this.writesRefresh = expiry.refreshOn().contains(Contract.Access.WRITE);
-      this.conversation = setup.contract().memory() == Memory.CONVERSATION;
+      this.memory = setup.contract().memory();
       this.lag =
           Objects.requireNonNullElse(setup.contract().visibility().deadline(), Duration.ZERO);
       this.gone = Lifetime.surelyGone(expiry).plus(lag);
-      this.caller =
-          new Caller(
-              UUID.randomUUID().toString().replace("-", ""),
-              conversation || setup.profile().has(Feature.SESSIONS) ? "s1" : null,
-              !conversation && setup.profile().has(Feature.AGENTS) ? "a1" : null);
+      String user = UUID.randomUUID().toString().replace("-", "");
+      this.caller = memory.caller(setup.profile().features(), user, "s1", "a1");
     }
 
     Misses misses() {
@@ -157,7 +152,7 @@ public final class Calibration {
       steps.addAll(List.of(half, read(4, 1), new Step.Advance(gone), read(5, 2), write(6)));
       try (Execution execution = Execution.watched(setup, new Scenario(steps))) {
         execution.runSteps();
-        boolean kept = !(conversation && writesRefresh) && showed(execution, 4, 1);
+        boolean kept = (memory.identifiesItems() || !writesRefresh) && showed(execution, 4, 1);
         return new Misses(kept, showed(execution, 5, 2), !appears(execution, 6));
       }
     }
@@ -166,10 +161,11 @@ public final class Calibration {
      * At these, a layer may give Redis a deadline again that it had stored with the first write.
      */
     private List<Step.Invoke> laterWrites() {
-      return writesRefresh || !setup.profile().offers(OperationType.UPDATE)
-          ? List.of(write(2))
-          : List.of(
-              write(2), new Step.Invoke(3, 0, new Operation.Update(caller, "r1", text(1), null)));
+      Example first = new Example(caller, Token.id(text(1)), text(1), () -> text(1));
+      Stream<Step.Invoke> edit =
+          setup.profile().offering(type -> type.has(Trait.EDITS) && !writesRefresh).stream()
+              .map(type -> new Step.Invoke(3, 0, type.example(first)));
+      return Stream.concat(Stream.of(write(2)), edit).toList();
     }
 
     /**
@@ -241,21 +237,11 @@ public final class Calibration {
     }
 
     private Step.Invoke write(int id) {
-      return new Step.Invoke(
-          id,
-          0,
-          conversation
-              ? new Operation.Append(caller, List.of(Message.of(text(id))))
-              : new Operation.Put(caller, new MemoryRecord("r" + id, text(id))));
+      return new Step.Invoke(id, 0, memory.write(caller, Token.id(text(id)), text(id), Map.of()));
     }
 
     private Step.Invoke read(int id, int write) {
-      return new Step.Invoke(
-          id,
-          0,
-          conversation
-              ? new Operation.ReadHistory(caller, null)
-              : new Operation.Search(caller, new Query(text(write), 3)));
+      return new Step.Invoke(id, 0, memory.read(caller, text(write), 3));
     }
   }
 }

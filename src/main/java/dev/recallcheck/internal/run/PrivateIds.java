@@ -3,13 +3,11 @@ package dev.recallcheck.internal.run;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.model.Answer;
-import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.scenario.Profile;
-import java.util.EnumSet;
-import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Opens a layer so that every id it is given begins with the run's namespace, and so is nobody
@@ -17,7 +15,7 @@ import java.util.Set;
  *
  * @param withheld the operations that are never called
  */
-record PrivateIds(Layer.Opener opener, Contract.Ids ids, Set<OperationType> withheld)
+record PrivateIds(Layer.Opener opener, boolean storeChoosesIds, Predicate<OperationType> withheld)
     implements Layer.Opener {
 
   @Override
@@ -46,7 +44,7 @@ record PrivateIds(Layer.Opener opener, Contract.Ids ids, Set<OperationType> with
 
     @Override
     public String id(String id) {
-      return ids == Contract.Ids.STORE ? id : name(id);
+      return storeChoosesIds ? id : name(id);
     }
 
     @Override
@@ -67,17 +65,14 @@ record PrivateIds(Layer.Opener opener, Contract.Ids ids, Set<OperationType> with
     }
 
     private String plain(String id) {
-      return ids == Contract.Ids.CALLER && id.startsWith(prefix)
-          ? id.substring(prefix.length())
-          : id;
+      return !storeChoosesIds && id.startsWith(prefix) ? id.substring(prefix.length()) : id;
     }
 
     @Override
     public Profile profile() {
       Profile declared = layer.profile();
-      Set<OperationType> kinds = EnumSet.copyOf(declared.kinds());
-      kinds.removeAll(withheld);
-      return new Profile(kinds, declared.features());
+      return new Profile(
+          declared.operations().stream().filter(withheld.negate()).toList(), declared.features());
     }
 
     @Override

@@ -1,25 +1,25 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.adapter.Caller;
-import dev.recallcheck.adapter.Feature;
-import dev.recallcheck.adapter.MemoryRecord;
-import dev.recallcheck.adapter.Message;
-import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Example;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
-import java.util.EnumMap;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -46,17 +46,14 @@ final class Probe {
       Instance instance = execution.instances().iterator().next();
       Profile declared = instance.layer().profile();
       Contract contract = contract(declared, contracts);
-      List<Operation> operations =
-          operations(contract.memory(), declared).stream()
-              .filter(op -> declared.offers(op.type()))
-              .toList();
+      List<Operation> operations = operations(contract.memory(), declared);
       Run run = call(setup, execution, operations);
       setup.footprint().noteProbe(run);
-      Map<OperationType, Integer> counts = new EnumMap<>(OperationType.class);
+      Map<OperationType, Integer> counts = new HashMap<>();
       run.requests().forEach(r -> counts.merge(operations.get(r.step()).type(), 1, Integer::sum));
       Profile profile =
           new Profile(
-              declared.kinds(),
+              declared.operations(),
               declared.features(),
               found(BETWEEN, run),
               found(JSON_KEY, run),
@@ -66,12 +63,12 @@ final class Probe {
   }
 
   static Contract contract(Profile declared, Function<Memory, Contract> contracts) {
-    Memory memory = declared.kinds().iterator().next().memory();
+    Memory memory = declared.operations().iterator().next().memory();
     Contract contract = contracts.apply(memory);
     if (contract.memory() != memory) {
       throw new SetupException(
           "the contract is for "
-              + Words.of(contract.memory())
+              + contract.memory().name()
               + " memory, and the layer is of the other kind");
     }
     return contract;
@@ -144,33 +141,22 @@ final class Probe {
         .toList();
   }
 
+  /** One item is written and read, and then the plainest writes, which remove it, come last. */
   private static List<Operation> operations(Memory memory, Profile profile) {
-    if (memory == Memory.CONVERSATION) {
-      Caller caller = new Caller(USER, SECOND, null);
-      List<Message> one = List.of(Message.of("m1"));
-      return List.of(
-          new Operation.Append(caller, one),
-          new Operation.ReadHistory(caller, null),
-          new Operation.ReadHistory(caller, 1),
-          new Operation.Replace(caller, one, one),
-          new Operation.Replace(caller, null, one),
-          new Operation.Whole(OperationType.POP, caller),
-          new Operation.Whole(OperationType.CLEAR, caller));
-    }
     Caller caller =
-        new Caller(
-            USER,
-            profile.has(Feature.SESSIONS) ? "s1" : null,
-            profile.has(Feature.AGENTS) ? "a1" : null);
-    return List.of(
-        new Operation.Put(caller, new MemoryRecord(SECOND, "m1")),
-        new Operation.PutAll(caller, List.of(new MemoryRecord("r1", "m2"))),
-        new Operation.Put(caller, new MemoryRecord("r2", "m3"), List.of("reader")),
-        new Operation.Update(caller, SECOND, "m4", null),
-        new Operation.ById(OperationType.GET, caller, SECOND),
-        new Operation.Whole(OperationType.LIST, caller),
-        new Operation.Search(caller, new Query("m1", 2)),
-        new Operation.ById(OperationType.DELETE, caller, SECOND),
-        new Operation.Whole(OperationType.DELETE_ALL, caller));
+        memory.caller(profile.features(), USER, memory.identifiesItems() ? "s1" : SECOND, "a1");
+    Operation first = memory.write(caller, SECOND, Token.number(1), Map.of());
+    AtomicInteger tokens = new AtomicInteger(1);
+    Example example =
+        new Example(caller, SECOND, Token.number(1), () -> Token.number(tokens.incrementAndGet()));
+    Stream<Operation> others =
+        profile.operations().stream()
+            .filter(type -> type != first.type())
+            .sorted(
+                Comparator.comparing(OperationType::writes)
+                    .thenComparing(type -> type.has(Trait.CLEARS))
+                    .thenComparing(OperationType.ORDER.reversed()))
+            .map(type -> type.example(example));
+    return Stream.concat(Stream.of(first), others).toList();
   }
 }

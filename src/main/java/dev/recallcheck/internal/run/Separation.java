@@ -1,14 +1,12 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.adapter.Caller;
-import dev.recallcheck.adapter.Feature;
-import dev.recallcheck.adapter.MemoryRecord;
-import dev.recallcheck.adapter.Message;
-import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Example;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
@@ -17,8 +15,9 @@ import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Profile;
 import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
@@ -32,14 +31,8 @@ import java.util.stream.Stream;
 public final class Separation {
   private static final SecureRandom RANDOM = new SecureRandom();
   private static final String TEXT = "m1";
+  private static final int AMONG = 10;
   private static final long POLL_MILLIS = 50;
-  private static final Set<OperationType> ERASING =
-      EnumSet.of(
-          OperationType.CLEAR,
-          OperationType.POP,
-          OperationType.REPLACE,
-          OperationType.REPLACE_IF,
-          OperationType.DELETE_ALL);
 
   private final Setup setup;
   private final Contract contract;
@@ -51,10 +44,8 @@ public final class Separation {
     this.setup = setup;
     this.contract = contract;
     this.profile = profile;
-    boolean sessions = contract.memory() == Memory.CONVERSATION || profile.has(Feature.SESSIONS);
-    boolean agents = contract.memory() == Memory.LONG_TERM && profile.has(Feature.AGENTS);
     this.caller =
-        new Caller(randomName(), sessions ? randomName() : null, agents ? randomName() : null);
+        contract.memory().caller(profile.features(), randomName(), randomName(), randomName());
   }
 
   /** The setup's subject, in a form that is safe to search. Throws if there is none. */
@@ -91,10 +82,7 @@ public final class Separation {
 
   /** The reads also fill whatever cache the layer has. */
   private Run writeAndRead(Execution execution) {
-    Operation write =
-        contract.memory() == Memory.CONVERSATION
-            ? new Operation.Append(caller, List.of(Message.of(TEXT)))
-            : new Operation.Put(caller, new MemoryRecord(id, TEXT));
+    Operation write = contract.memory().write(caller, id, TEXT, Map.of());
     for (Call call : Probe.call(setup, execution, List.of(write)).history().calls()) {
       if (call.answer() instanceof Answer.Ids given && !given.ids().isEmpty()) {
         id = given.ids().get(0);
@@ -126,7 +114,7 @@ public final class Separation {
 
   private Layer.Opener judge(Run wrote, Run later) {
     Set<OperationType> own = seen(later, caller);
-    Set<OperationType> leaked = EnumSet.noneOf(OperationType.class);
+    Set<OperationType> leaked = new HashSet<>();
     for (Call call : later.history().calls()) {
       if (!call.operation().caller().equals(caller) && !call.answer().texts().isEmpty()) {
         leaked.add(call.type());
@@ -146,8 +134,8 @@ public final class Separation {
       return opener;
     }
     // A layer that reads everybody's data for one user may also erase everybody's.
-    leaked.remove(OperationType.GET);
-    return new PrivateIds(opener, contract.records().ids(), leaked.isEmpty() ? Set.of() : ERASING);
+    boolean readsAll = leaked.stream().anyMatch(read -> !read.takes(Argument.ID));
+    return new PrivateIds(opener, contract.storeChoosesIds(), type -> readsAll && type.erases());
   }
 
   /**
@@ -199,7 +187,7 @@ public final class Separation {
   }
 
   private OperationType plainRead() {
-    return contract.memory() == Memory.CONVERSATION ? OperationType.HISTORY : OperationType.SEARCH;
+    return contract.memory().read(caller, TEXT, AMONG).type();
   }
 
   private long lagMillis() {
@@ -212,26 +200,27 @@ public final class Separation {
   }
 
   private List<Operation> reads(Caller reader) {
-    return Stream.<Operation>of(
-            new Operation.ReadHistory(reader, null),
-            new Operation.ReadHistory(reader, 1),
-            new Operation.ById(OperationType.GET, reader, id),
-            new Operation.Whole(OperationType.LIST, reader),
-            new Operation.Search(reader, new Query(TEXT, 10)))
-        .filter(read -> profile.offers(read.type()))
+    Example example = new Example(reader, id, TEXT, () -> TEXT);
+    return profile.operations().stream()
+        .filter(type -> !type.writes())
+        .map(
+            type ->
+                type == plainRead()
+                    ? contract.memory().read(reader, TEXT, AMONG)
+                    : type.example(example))
         .toList();
   }
 
   /** The kinds of read by which the reader saw the write. */
   private static Set<OperationType> seen(Run run, Caller reader) {
-    Set<OperationType> kinds = EnumSet.noneOf(OperationType.class);
+    Set<OperationType> types = new HashSet<>();
     for (Call call : run.history().calls()) {
       if (call.operation().caller().equals(reader)
           && call.answer().texts().stream().map(Token::of).anyMatch(TEXT::equals)) {
-        kinds.add(call.type());
+        types.add(call.type());
       }
     }
-    return kinds;
+    return types;
   }
 
   private static Stream<String> texts(Run run) {

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Profile;
@@ -49,7 +50,7 @@ public record Setup(
             given,
             server,
             supplies,
-            contracts.apply(Memory.CONVERSATION),
+            contracts.apply(Memories.first()),
             new Profile(Set.of(), Set.of()),
             Layer.Traits.IN_THIS_JVM,
             HANG_LIMIT,

@@ -1,8 +1,8 @@
 package dev.recallcheck.internal.scenario;
 
-import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Token;
 import java.util.ArrayList;
@@ -13,27 +13,20 @@ import java.util.function.BiFunction;
 final class Bulk {
   private Bulk() {}
 
-  static List<Operation> expand(Operation operation, int count) {
-    Caller caller = operation.caller();
-    if (count == 1 || operation.texts().isEmpty()) {
-      return List.of(operation);
+  static List<Operation> expand(Operation write, int count) {
+    if (count == 1) {
+      return List.of(write);
     }
-    if (operation instanceof Operation.Append) {
-      return List.of(new Operation.Append(caller, grow(operation.messages(), count, Bulk::copy)));
+    if (!write.messages().isEmpty()) {
+      return List.of(write.withMessages(grow(write.messages(), count, Bulk::copy)));
     }
-    if (operation instanceof Operation.Replace replace) {
-      List<Message> messages = grow(operation.messages(), count, Bulk::copy);
-      return List.of(new Operation.Replace(caller, replace.expected(), messages));
+    if (write.records().isEmpty()) {
+      return List.of(write);
     }
-    if (operation instanceof Operation.PutAll) {
-      return List.of(new Operation.PutAll(caller, grow(operation.records(), count, Bulk::copy)));
-    }
-    if (operation instanceof Operation.Put) {
-      return grow(operation.records(), count, Bulk::copy).stream()
-          .<Operation>map(record -> new Operation.Put(caller, record, operation.readers()))
-          .toList();
-    }
-    return List.of(operation);
+    List<MemoryRecord> records = grow(write.records(), count, Bulk::copy);
+    return write.type().takes(Argument.RECORDS)
+        ? List.of(write.with(Argument.RECORDS, records))
+        : records.stream().map(record -> write.with(Argument.RECORD, record)).toList();
   }
 
   private static <T> List<T> grow(List<T> items, int count, BiFunction<T, Integer, T> copy) {

@@ -1,15 +1,11 @@
 package dev.recallcheck.internal.scenario;
 
 import dev.recallcheck.adapter.Caller;
-import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Inventory;
-import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
-import dev.recallcheck.internal.model.Token;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,11 +16,7 @@ import java.util.stream.Stream;
 /** The reads that end a scenario: every scope that it names, through every read path. */
 public final class ClosingReads {
   private static final int MOST_CLIENTS = 3;
-  private static final int MOST_GETS = 4;
   private static final int MOST_STRANGERS = 2;
-
-  /** Shares no word with any generated text, so that about half of all records score below zero. */
-  private static final String FAR_QUERY = "anything";
 
   private ClosingReads() {}
 
@@ -34,83 +26,55 @@ public final class ClosingReads {
     Map<Caller, Caller> callers = new HashMap<>();
     for (Step.Invoke invoke : scenario.invokes()) {
       Caller caller = invoke.operation().caller();
-      Stream.concat(Stream.of(caller.user()), invoke.operation().readers().stream())
-          .map(user -> new Caller(user, caller.session(), caller.agent()))
-          .forEach(
-              named -> {
-                callers.put(contract.scope(named), named);
-                scopes
-                    .computeIfAbsent(contract.scope(named), key -> new ArrayList<>())
-                    .addAll(invoke.calls());
-              });
+      List<String> users = new ArrayList<>(List.of(caller.user()));
+      users.addAll(invoke.operation().readers());
+      for (String user : users) {
+        Caller named = new Caller(user, caller.session(), caller.agent());
+        callers.put(contract.scope(named), named);
+        scopes
+            .computeIfAbsent(contract.scope(named), key -> new ArrayList<>())
+            .addAll(invoke.calls());
+      }
     }
     List<Operation> reads = new ArrayList<>();
     scopes.forEach(
-        (scope, operations) -> {
-          Caller caller = callers.getOrDefault(scope, scope);
-          reads.addAll(
-              contract.memory() == Memory.CONVERSATION
-                  ? conversation(caller)
-                  : longTerm(caller, operations));
-        });
-    Stream<Step.Invoke> byStrangers =
-        namedInMetadata(scenario)
-            .filter(caller -> !scopes.containsKey(contract.scope(caller)))
-            .limit(MOST_STRANGERS)
-            .map(
-                caller ->
-                    profile.offers(OperationType.LIST)
-                        ? new Operation.Whole(OperationType.LIST, caller)
-                        : new Operation.Search(caller, new Query(FAR_QUERY, 10)))
-            .map(read -> new Step.Invoke(Call.CLOSING, scenario.clients().first(), read));
+        (scope, operations) ->
+            offered(contract, profile, callers.getOrDefault(scope, scope), operations)
+                .forEach(reads::add));
     Stream<Step.Invoke> byOwners =
         scenario.clients().stream()
             .limit(MOST_CLIENTS)
             .flatMap(
-                client ->
-                    reads.stream()
-                        .filter(read -> profile.offers(read.type()))
-                        .map(read -> new Step.Invoke(Call.CLOSING, client, read)));
+                client -> reads.stream().map(read -> new Step.Invoke(Call.CLOSING, client, read)));
+    Stream<Step.Invoke> byStrangers =
+        namedInMetadata(scenario)
+            .filter(caller -> !scopes.containsKey(contract.scope(caller)))
+            .limit(MOST_STRANGERS)
+            .flatMap(caller -> offered(contract, profile, caller, List.of()).limit(1))
+            .map(read -> new Step.Invoke(Call.CLOSING, scenario.clients().first(), read));
     return Stream.concat(byOwners, byStrangers).toList();
   }
 
-  /** The users whom a record's metadata names, since a layer may take one for its owner. */
+  private static Stream<Operation> offered(
+      Contract contract, Profile profile, Caller caller, List<Operation> operations) {
+    return contract.memory().closingReads(caller, operations).stream()
+        .filter(read -> profile.offers(read.type()));
+  }
+
+  /** The users whom an item's metadata names, since a layer may take one for its owner. */
   private static Stream<Caller> namedInMetadata(Scenario scenario) {
-    return scenario.operations().stream()
-        .filter(operation -> operation.type().memory() == Memory.LONG_TERM)
-        .flatMap(
-            operation ->
-                Inventory.of(List.of(operation)).maps().stream()
-                    .flatMap(metadata -> metadata.values().stream())
-                    .filter(value -> value instanceof String name && Show.isPlainName(name))
-                    .map(
-                        user ->
-                            new Caller(
-                                String.valueOf(user),
-                                operation.caller().session(),
-                                operation.caller().agent())))
-        .distinct();
-  }
-
-  private static List<Operation> conversation(Caller caller) {
-    return List.of(new Operation.ReadHistory(caller, null), new Operation.ReadHistory(caller, 2));
-  }
-
-  private static List<Operation> longTerm(Caller caller, List<Operation> operations) {
-    List<Operation> reads =
-        new ArrayList<>(List.of(new Operation.Whole(OperationType.LIST, caller)));
-    operations.stream()
-        .flatMap(operation -> operation.ids().stream())
-        .distinct()
-        .limit(MOST_GETS)
-        .forEach(id -> reads.add(new Operation.ById(OperationType.GET, caller, id)));
-    List<String> texts = operations.stream().flatMap(op -> op.texts().stream()).toList();
-    int k = Math.max(10, texts.size() + 1);
-    reads.add(new Operation.Search(caller, new Query(FAR_QUERY, k)));
-    String newest = texts.isEmpty() ? "" : Token.of(texts.get(texts.size() - 1));
-    if (Show.isPlainName(newest)) {
-      reads.add(new Operation.Search(caller, new Query(newest, 2)));
+    List<Caller> named = new ArrayList<>();
+    for (Operation operation : scenario.operations()) {
+      Caller writer = operation.caller();
+      if (operation.type().memory().identifiesItems()) {
+        Inventory.of(List.of(operation)).maps().stream()
+            .flatMap(metadata -> metadata.values().stream())
+            .filter(value -> value instanceof String name && Show.isPlainName(name))
+            .forEach(
+                user ->
+                    named.add(new Caller(String.valueOf(user), writer.session(), writer.agent())));
+      }
     }
-    return reads;
+    return named.stream().distinct();
   }
 }

@@ -2,31 +2,45 @@ package dev.recallcheck.internal.scenario;
 
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.internal.model.OperationType;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * What a layer offers, and what one fixed probe run showed of it.
  *
+ * @param operations the plainest first
  * @param separators what stood between two ids in its requests
  * @param ownKeys the JSON keys in its requests, which it may have reserved
- * @param requests how many requests each kind of operation made
+ * @param requests how many requests each type of operation made
  */
 public record Profile(
-    Set<OperationType> kinds,
+    Set<OperationType> operations,
     Set<Feature> features,
     List<String> separators,
     List<String> ownKeys,
     Map<OperationType, Integer> requests) {
 
-  /** A layer that has not been probed. */
-  public Profile(Set<OperationType> kinds, Set<Feature> features) {
-    this(kinds, features, List.of(), List.of(), Map.of());
+  public Profile {
+    operations = new LinkedHashSet<>(operations.stream().sorted(OperationType.ORDER).toList());
   }
 
-  public boolean offers(OperationType kind) {
-    return kinds.contains(kind);
+  /** A layer that has not been probed. */
+  public Profile(Collection<OperationType> operations, Set<Feature> features) {
+    this(Set.copyOf(operations), features, List.of(), List.of(), Map.of());
+  }
+
+  public boolean offers(OperationType type) {
+    return operations.contains(type);
+  }
+
+  /** The plainest such operation that it offers. */
+  public Optional<OperationType> offering(Predicate<OperationType> wanted) {
+    return operations.stream().filter(wanted).findFirst();
   }
 
   public boolean has(Feature feature) {

@@ -163,7 +163,7 @@ public final class Engine implements AutoCloseable {
       return "the server " + Words.of(report.server());
     }
     Memory memory = report.contract().memory();
-    return memory == setup.contract().memory() ? null : Words.of(memory) + " memory";
+    return memory == setup.contract().memory() ? null : memory.name() + " memory";
   }
 
   /** The reports in the check's folder that it does not replay, by what they were saved for. */

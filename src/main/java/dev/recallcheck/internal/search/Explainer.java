@@ -4,8 +4,8 @@ import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Checker;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.explain.Explanation;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.run.Execution;
 import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.run.Setup;
@@ -40,7 +40,7 @@ final class Explainer {
         Optional.ofNullable(named.anomaly() == Anomaly.HANG ? null : witness)
             .flatMap(call -> new Explainer(setup, found, call).byPlainerRun())
             .orElseGet(() -> Explanation.of(setup.contract(), found.trial().run(), named));
-    boolean searches = witness != null && witness.ok() && witness.type() == OperationType.SEARCH;
+    boolean searches = witness != null && witness.ok() && witness.type().takes(Argument.QUERY);
     return searches && named.anomaly() == Anomaly.WRONG_SEARCH && !setup.supplies().embedded()
         ? explanation.withoutEmbedder()
         : explanation;

@@ -3,7 +3,7 @@ package dev.recallcheck.internal.search;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.AwkwardValues;
 import dev.recallcheck.internal.generate.Terms;
-import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.run.Obstacles;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Fault;
@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** What a check could not exercise, and why. */
 final class Gaps {
@@ -20,10 +19,11 @@ final class Gaps {
   static List<String> of(Setup setup, Terms terms, Set<Fault> chosen) {
     List<String> gaps = new ArrayList<>();
     List<String> absent =
-        Stream.of(OperationType.values())
-            .filter(
-                kind -> kind.memory() == setup.contract().memory() && !setup.profile().offers(kind))
-            .map(kind -> kind == OperationType.LAST ? "history with last" : kind.spelling())
+        setup.contract().memory().operations().stream()
+            .filter(type -> !setup.profile().offers(type))
+            .map(
+                type ->
+                    type.spelling() + (type.has(Trait.VARIANT) ? " with " + type.offeredAs() : ""))
             .toList();
     if (!absent.isEmpty()) {
       gaps.add(String.join(", ", absent) + " (not offered)");

@@ -8,7 +8,6 @@ import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Inventory;
-import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Unusual;
@@ -92,7 +91,7 @@ final class OtherContracts {
             ? "permits data loss: one " + kind.spelling() + " may stop half way, or show half done"
             : "lets one " + kind.spelling() + " mix states from different moments";
     Stream<OperationType> rest = contract.atomic().stream().filter(other -> other != kind);
-    add("atomic", cost, rest.sorted().map(OperationType::spelling).toList().toString());
+    add("atomic", cost, rest.map(OperationType::spelling).toList().toString());
   }
 
   private void addRecovery() {
@@ -157,7 +156,7 @@ final class OtherContracts {
   }
 
   private boolean isConversation() {
-    return contract.memory() == Memory.CONVERSATION;
+    return !contract.memory().identifiesItems();
   }
 
   private String addedKeys() {
@@ -174,7 +173,7 @@ final class OtherContracts {
    * it only moves the failure. And with so few items left, a limit would excuse any lost write.
    */
   private void addLimit() {
-    Integer limit = isConversation() ? contract.window() : contract.retrieval().listCap();
+    Integer limit = contract.limit().orElse(null);
     int size = witness.answer().texts().size();
     if (size <= 2 || size >= Objects.requireNonNullElse(limit, Integer.MAX_VALUE)) {
       return;

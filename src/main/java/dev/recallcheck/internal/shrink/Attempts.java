@@ -3,10 +3,13 @@ package dev.recallcheck.internal.shrink;
 import static java.util.Comparator.comparing;
 
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
@@ -91,7 +94,8 @@ final class Attempts {
     Scenario rest = scenario.with(last, List.of());
     Operation operation = read.operation();
     boolean closing =
-        (operation.type() == OperationType.HISTORY || operation.type() == OperationType.LIST)
+        (operation.type() == ConversationOperation.HISTORY
+                || operation.type() == RecordOperation.LIST)
             && rest.clients().first() == read.client()
             && rest.operations().stream().anyMatch(op -> op.caller().equals(operation.caller()));
     return closing ? rest : scenario;
@@ -145,14 +149,12 @@ final class Attempts {
     values.add(fact("items", operation.texts().size()));
     values.add(fact("roles", operation.messages().stream().map(Message::role).toList()));
     values.add(fact("tools", operation.messages().stream().map(Message::toolCalls).toList()));
-    if (operation instanceof Operation.Search search) {
-      values.add(fact("k", search.query().k()));
-      values.add(fact("minScore", search.query().minScore()));
-      values.addAll(search.query().filter());
-    } else if (operation instanceof Operation.ReadHistory read) {
-      values.add(fact("last", read.last()));
-    } else if (operation instanceof Operation.Update update) {
-      values.add(fact("changes metadata", update.metadata() != null));
+    values.add(fact("count", operation.count()));
+    values.add(fact("changes metadata", operation.find(Argument.METADATA).isPresent()));
+    Query query = operation.find(Argument.QUERY).orElse(null);
+    if (query != null) {
+      values.add(fact("minScore", query.minScore()));
+      values.addAll(query.filter());
     }
     return values;
   }

@@ -4,6 +4,7 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Token;
@@ -64,7 +65,8 @@ public record CaseKey(Anomaly anomaly, String calls) {
       this.scenario = scenario;
       this.filtered =
           scenario.operations().stream()
-              .anyMatch(op -> op instanceof Operation.Search s && !s.query().filter().isEmpty());
+              .flatMap(op -> op.find(Argument.QUERY).stream())
+              .anyMatch(query -> !query.filter().isEmpty());
     }
 
     String steps(boolean backwards) {
@@ -74,7 +76,7 @@ public record CaseKey(Anomaly anomaly, String calls) {
         if (backwards) {
           Collections.reverse(invokes);
         }
-        invokes.sort(Comparator.comparing(invoke -> invoke.operation().type()));
+        invokes.sort(Comparator.comparing(invoke -> invoke.operation().type().ordinal()));
         steps.add(invokes.stream().map(this::invoke).toList());
         if (step instanceof Step.Disrupt disrupt) {
           steps.add(List.of(disrupt.fault(), disrupt.client() == null));
@@ -101,11 +103,8 @@ public record CaseKey(Anomaly anomaly, String calls) {
       operation.texts().forEach(text -> parts.add(List.of(number("text", text), text(text))));
       operation.messages().forEach(message -> parts.add(message(message)));
       operation.records().forEach(record -> parts.add(entries(record.metadata())));
-      if (operation instanceof Operation.Update update && update.metadata() != null) {
-        parts.add(entries(update.metadata()));
-      } else if (operation instanceof Operation.Search search) {
-        parts.add(query(search.query()));
-      }
+      operation.find(Argument.METADATA).ifPresent(metadata -> parts.add(entries(metadata)));
+      operation.find(Argument.QUERY).ifPresent(query -> parts.add(query(query)));
       return parts;
     }
 

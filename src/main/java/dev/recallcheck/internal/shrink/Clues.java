@@ -3,10 +3,10 @@ package dev.recallcheck.internal.shrink;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -205,7 +205,7 @@ final class Clues {
     List<String> shown = witness.answer().texts().stream().map(Token::of).toList();
     boolean alone = candidate.size() == 1 && candidate.operations().contains(witness.operation());
     return witness.ok()
-        && (!witness.type().writes() || witness.type() == OperationType.POP)
+        && (!witness.type().writes() || witness.type() == ConversationOperation.POP)
         && !writers.isEmpty()
         && writers.keySet().containsAll(shown)
         && candidate.operations().stream().allMatch(operation -> operation.texts().isEmpty())

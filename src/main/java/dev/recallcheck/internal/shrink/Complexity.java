@@ -1,9 +1,9 @@
 package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -36,7 +36,7 @@ public record Complexity(List<Long> key) implements Comparable<Complexity> {
             sum(races, race -> race.mode() == Step.Mode.FREE ? race.invokes().size() : 0),
             sum(races, race -> race.invokes().size()),
             sum(operations, op -> op.texts().stream().filter(text -> !Token.isIn(text)).count()),
-            sum(operations, op -> op.type().compareTo(OperationType.HISTORY))
+            sum(operations, op -> op.type().ordinal())
                 + sum(scenario.faults(), fault -> fault.compareTo(Fault.REOPEN)),
             sum(invokes, invoke -> invoke.client() + (invoke.split() ? 1 : 0)),
             sum(races, Complexity::switches),
@@ -81,14 +81,11 @@ public record Complexity(List<Long> key) implements Comparable<Complexity> {
       length += 2 * map.values().stream().filter(value -> !"a".equals(value)).count();
       length += 2 * map.keySet().stream().filter(key -> !key.matches("[ab]")).count();
     }
-    if (operation instanceof Operation.Search search) {
-      Query query = search.query();
-      length += query.k() + query.filter().toString().length() + (query.minScore() == null ? 0 : 1);
+    Query query = operation.find(Argument.QUERY).orElse(null);
+    if (query != null) {
+      length += query.filter().toString().length() + (query.minScore() == null ? 0 : 1);
     }
-    return length
-        + (operation instanceof Operation.ReadHistory read && read.last() != null
-            ? read.last()
-            : 0);
+    return length + operation.count().orElse(0);
   }
 
   /** Breaks a tie between two roles in favour of the commoner one. */

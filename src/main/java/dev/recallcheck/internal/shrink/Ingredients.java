@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.shrink;
 
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -20,12 +22,12 @@ public final class Ingredients {
   /** Every scenario has these, in its closing reads if nowhere else. */
   private static final Set<OperationType> PLAIN =
       Set.of(
-          OperationType.APPEND,
-          OperationType.HISTORY,
-          OperationType.PUT,
-          OperationType.GET,
-          OperationType.LIST,
-          OperationType.SEARCH);
+          ConversationOperation.APPEND,
+          ConversationOperation.HISTORY,
+          RecordOperation.PUT,
+          RecordOperation.GET,
+          RecordOperation.LIST,
+          RecordOperation.SEARCH);
 
   private final List<Ingredient> all;
 

@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step.Invoke;
@@ -58,16 +59,13 @@ final class Items {
     List<Operation> fewer = new ArrayList<>();
     int size = operation.texts().size();
     for (int at = 0; at < size && size > 1; at++) {
-      if (operation instanceof Operation.PutAll) {
-        fewer.add(new Operation.PutAll(operation.caller(), without(operation.records(), at)));
+      if (operation.type().takes(Argument.RECORDS)) {
+        fewer.add(operation.with(Argument.RECORDS, without(operation.records(), at)));
         continue;
       }
       List<Message> rest = paired(without(operation.messages(), at));
       if (!rest.isEmpty()) {
-        fewer.add(
-            operation instanceof Operation.Replace replace
-                ? new Operation.Replace(operation.caller(), replace.expected(), rest)
-                : new Operation.Append(operation.caller(), rest));
+        fewer.add(operation.withMessages(rest));
       }
     }
     return fewer;

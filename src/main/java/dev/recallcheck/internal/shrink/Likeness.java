@@ -2,6 +2,7 @@ package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Token;
@@ -111,7 +112,7 @@ public final class Likeness {
     return Stream.of(message.toLowerCase(Locale.ROOT).split("[^a-z]+"))
         .filter(
             word ->
-                word.length() > 2 && !values.contains(word) && OperationType.named(word).isEmpty())
+                word.length() > 2 && !values.contains(word) && Memories.operation(word).isEmpty())
         .collect(Collectors.joining(" "));
   }
 

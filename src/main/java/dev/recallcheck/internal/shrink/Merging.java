@@ -1,8 +1,10 @@
 package dev.recallcheck.internal.shrink;
 
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.APPEND;
+
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
@@ -37,8 +39,7 @@ final class Merging {
   }
 
   private static boolean fills(Invoke invoke) {
-    return invoke.operation().type() != OperationType.UPDATE
-        && !invoke.operation().texts().isEmpty();
+    return !invoke.operation().type().has(Trait.EDITS) && !invoke.operation().texts().isEmpty();
   }
 
   /** The first write with the second's items after it, or with as many more of its own. */
@@ -52,7 +53,8 @@ final class Merging {
     if (!first.messages().isEmpty() && a.count() == 1) {
       List<Message> both =
           Stream.concat(first.messages().stream(), b.operation().messages().stream()).toList();
-      merged.add(a.withOperation(new Operation.Append(first.caller(), both)).withCount(b.count()));
+      merged.add(
+          a.withOperation(APPEND.by(first.caller()).withMessages(both)).withCount(b.count()));
     }
     return merged;
   }

@@ -2,7 +2,6 @@ package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.model.Inventory;
-import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -97,7 +96,7 @@ final class Names {
 
   /** The same scenario with all long-term calls from one session and one agent. */
   static Scenario oneSpan(Scenario scenario) {
-    if (scenario.operations().stream().noneMatch(op -> op.type().memory() == Memory.LONG_TERM)) {
+    if (scenario.operations().stream().noneMatch(op -> op.type().memory().identifiesItems())) {
       return scenario;
     }
     return Rewrites.callers(

@@ -1,10 +1,21 @@
 package dev.recallcheck.internal.shrink;
 
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.APPEND;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.CLEAR;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.HISTORY;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE;
+import static dev.recallcheck.internal.memories.longterm.RecordOperation.GET;
+import static dev.recallcheck.internal.memories.longterm.RecordOperation.LIST;
+import static dev.recallcheck.internal.memories.longterm.RecordOperation.PUT;
+import static dev.recallcheck.internal.memories.longterm.RecordOperation.SEARCH;
+
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Token;
@@ -95,16 +106,16 @@ final class Swapping {
   private List<Operation> plainest(Operation operation) {
     Caller caller = operation.caller();
     List<Operation> others = new ArrayList<>();
-    if (operation.type().memory() == Memory.CONVERSATION) {
-      others.add(new Operation.ReadHistory(caller, null));
-      others.add(new Operation.Whole(OperationType.CLEAR, caller));
-      others.add(new Operation.Replace(caller, null, operation.messages()));
+    if (!operation.type().memory().identifiesItems()) {
+      others.add(HISTORY.by(caller));
+      others.add(CLEAR.by(caller));
+      others.add(REPLACE.by(caller).withMessages(operation.messages()));
     } else {
-      others.add(new Operation.Whole(OperationType.LIST, caller));
+      others.add(LIST.by(caller));
       operation.ids().stream()
           .limit(1)
-          .forEach(id -> others.add(new Operation.ById(OperationType.GET, caller, id)));
-      others.add(new Operation.Search(caller, new Query("anything", 10)));
+          .forEach(id -> others.add(GET.by(caller).with(Argument.ID, id)));
+      others.add(SEARCH.by(caller).with(Argument.QUERY, new Query("anything", 10)));
     }
     others.removeIf(other -> !profile.offers(other.type()));
     return others;
@@ -122,7 +133,7 @@ final class Swapping {
     }
     return Stream.concat(
             others.stream().map(invoke::withOperation), staple(scenario, invoke).stream())
-        .filter(other -> other.operation().type().compareTo(operation.type()) < 0)
+        .filter(other -> other.operation().type().ordinal() < operation.type().ordinal())
         .map(other -> other.operation().texts().isEmpty() ? other.withCount(1) : other);
   }
 
@@ -130,14 +141,15 @@ final class Swapping {
   private static Optional<Invoke> staple(Scenario scenario, Invoke invoke) {
     Operation operation = invoke.operation();
     OperationType kind = operation.type();
-    if (!kind.writes() || kind == OperationType.APPEND || kind == OperationType.PUT) {
+    if (!kind.writes() || kind == ConversationOperation.APPEND || kind == RecordOperation.PUT) {
       return Optional.empty();
     }
     String fresh = Token.number(1000 + invoke.id());
-    if (kind.memory() == Memory.CONVERSATION) {
+    if (!kind.memory().identifiesItems()) {
       List<Message> messages =
           operation.messages().isEmpty() ? List.of(Message.of(fresh)) : operation.messages();
-      return Optional.of(invoke.withOperation(new Operation.Append(operation.caller(), messages)));
+      return Optional.of(
+          invoke.withOperation(APPEND.by(operation.caller()).withMessages(messages)));
     }
     String id =
         Stream.concat(Stream.of(operation), scenario.operations().stream())
@@ -148,10 +160,10 @@ final class Swapping {
         operation.records().isEmpty()
             ? new MemoryRecord(id, operation.texts().stream().findFirst().orElse(fresh))
             : operation.records().get(0);
-    if (operation instanceof Operation.Update update && update.metadata() != null) {
-      record = record.withMetadata(update.metadata());
+    if (operation.find(Argument.METADATA).isPresent()) {
+      record = record.withMetadata(operation.get(Argument.METADATA));
     }
-    Invoke put = invoke.withOperation(new Operation.Put(operation.caller(), record));
+    Invoke put = invoke.withOperation(PUT.by(operation.caller()).with(Argument.RECORD, record));
     return Optional.of(put.withCount(invoke.count() + Math.max(0, operation.records().size() - 1)));
   }
 

@@ -1,8 +1,10 @@
 package dev.recallcheck.internal.shrink;
 
+import static dev.recallcheck.internal.memories.longterm.RecordOperation.LIST;
+
 import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.model.Inventory;
-import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Profile;
@@ -30,7 +32,7 @@ public final class Variants {
 
   public static List<UnaryOperator<Scenario>> changes(Profile profile) {
     List<UnaryOperator<Scenario>> changes = new ArrayList<>();
-    if (profile.offers(OperationType.LIST)) {
+    if (profile.offers(RecordOperation.LIST)) {
       changes.add(Variants::listForLastGet);
     }
     changes.add(Variants::oneSession);
@@ -75,9 +77,8 @@ public final class Variants {
     int last = scenario.steps().size() - 1;
     return last >= 0
             && scenario.steps().get(last) instanceof Step.Invoke read
-            && read.operation().type() == OperationType.GET
-        ? scenario.replacing(
-            read.withOperation(new Operation.Whole(OperationType.LIST, read.operation().caller())))
+            && read.operation().type() == RecordOperation.GET
+        ? scenario.replacing(read.withOperation(LIST.by(read.operation().caller())))
         : scenario;
   }
 
@@ -85,7 +86,7 @@ public final class Variants {
   private static Scenario oneSession(Scenario scenario) {
     List<Caller> callers =
         scenario.operations().stream().map(Operation::caller).distinct().toList();
-    if (callers.size() < 2 || scenario.operations().get(0).type().memory() == Memory.LONG_TERM) {
+    if (callers.size() < 2 || scenario.operations().get(0).type().memory().identifiesItems()) {
       return Names.oneSpan(scenario);
     }
     boolean apart = callers.stream().map(Caller::user).distinct().count() == callers.size();

@@ -1,14 +1,15 @@
 package dev.recallcheck.internal.check;
 
-import static dev.recallcheck.internal.model.OperationType.APPEND;
-import static dev.recallcheck.internal.model.OperationType.CLEAR;
-import static dev.recallcheck.internal.model.OperationType.HISTORY;
-import static dev.recallcheck.internal.model.OperationType.LAST;
-import static dev.recallcheck.internal.model.OperationType.POP;
-import static dev.recallcheck.internal.model.OperationType.REPLACE;
-import static dev.recallcheck.internal.model.OperationType.REPLACE_IF;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.APPEND;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.CLEAR;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.HISTORY;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.LAST;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.POP;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE_IF;
 
 import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.memories.conversation.Conversations;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Model;
@@ -56,7 +57,10 @@ public final class Agreement {
   static Sample sample(Random random, boolean untraceable) {
     Contract contract = CONTRACTS.get(random.nextInt(CONTRACTS.size()));
     Simulation store = new Simulation(random);
-    store.window = contract.window() == null ? Integer.MAX_VALUE : contract.window();
+    store.window =
+        contract.find(Conversations.WINDOW).orElse(null) == null
+            ? Integer.MAX_VALUE
+            : contract.find(Conversations.WINDOW).orElse(null);
     store.clients = 1 + random.nextInt(5);
     store.longestCall = 2 + random.nextInt(20);
     store.longestBatch = 1 + random.nextInt(3);

@@ -1,12 +1,12 @@
 package dev.recallcheck.internal.check;
 
-import static dev.recallcheck.internal.model.OperationType.APPEND;
-import static dev.recallcheck.internal.model.OperationType.CLEAR;
-import static dev.recallcheck.internal.model.OperationType.HISTORY;
-import static dev.recallcheck.internal.model.OperationType.LAST;
-import static dev.recallcheck.internal.model.OperationType.POP;
-import static dev.recallcheck.internal.model.OperationType.REPLACE;
-import static dev.recallcheck.internal.model.OperationType.REPLACE_IF;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.APPEND;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.CLEAR;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.HISTORY;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.LAST;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.POP;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE_IF;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.internal.files.Contracts;

@@ -3,10 +3,10 @@ package dev.recallcheck.internal.check;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.files.Histories;
 import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Moment;
-import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
 import java.io.IOException;
 import java.io.Writer;
@@ -37,7 +37,7 @@ public final class LongHistories {
     List<Call> calls = new ArrayList<>();
     for (int n = 0; calls.size() < count; ) {
       List<Call> one = store.run("s" + n, 200);
-      if (one.stream().filter(call -> call.type() == OperationType.APPEND).count() <= 100) {
+      if (one.stream().filter(call -> call.type() == ConversationOperation.APPEND).count() <= 100) {
         int lane = n++ % atOnce;
         long from = free[lane];
         for (Call call : one) {
@@ -63,7 +63,7 @@ public final class LongHistories {
       for (int j = i - 1; j >= 0 && !seen.isEmpty(); j--) {
         Call write = calls.get(j);
         int at =
-            write.type() == OperationType.APPEND
+            write.type() == ConversationOperation.APPEND
                 ? seen.indexOf(write.operation().messages().get(0))
                 : -1;
         if (at > 0 && write.before(read)) {
@@ -87,7 +87,7 @@ public final class LongHistories {
   private static List<Call> withStaleEnd(List<Call> calls) {
     Call read =
         calls.stream()
-            .filter(call -> call.type() == OperationType.HISTORY)
+            .filter(call -> call.type() == ConversationOperation.HISTORY)
             .findFirst()
             .orElseThrow();
     Moment last = new Moment(1_000_000, 0, 0, 0);

@@ -8,7 +8,7 @@ import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
@@ -51,7 +51,7 @@ class ProofTest {
   void aStaleReadAmongTenThousandCallsIsProvedByTwo() {
     List<Call> calls =
         LongHistories.withStaleRead(LongHistories.manyConversations(10_000, 3), 5000);
-    Proof proof = Checker.prove(Contracts.defaults(Memory.CONVERSATION), recorded(calls));
+    Proof proof = Checker.prove(Contracts.defaults(Operations.CONVERSATION), recorded(calls));
     assertThat(proof.violation().anomaly()).isEqualTo(Anomaly.STALE_READ);
     assertThat(proof.calls()).hasSize(2);
   }

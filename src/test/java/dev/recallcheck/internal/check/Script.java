@@ -9,12 +9,14 @@ import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.format.Durations;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
@@ -146,70 +148,71 @@ final class Script {
 
   /** Each message is a {@link Message}, or the content of a plain one. */
   Script append(Object... messages) {
-    return call(who -> new Operation.Append(who, messages(messages)), Answer.DONE);
+    return call(who -> Operations.append(who, messages(messages)), Answer.DONE);
   }
 
   Script history(Object... seen) {
-    return call(who -> new Operation.ReadHistory(who, null), new Answer.Messages(messages(seen)));
+    return call(who -> Operations.history(who, null), new Answer.Messages(messages(seen)));
   }
 
   Script last(int count, Object... seen) {
-    return call(who -> new Operation.ReadHistory(who, count), new Answer.Messages(messages(seen)));
+    return call(who -> Operations.history(who, count), new Answer.Messages(messages(seen)));
   }
 
   Script replace(Object... messages) {
-    return call(who -> new Operation.Replace(who, null, messages(messages)), Answer.DONE);
+    return call(who -> Operations.replace(who, null, messages(messages)), Answer.DONE);
   }
 
   Script replaceIf(String expected, String message, boolean answer) {
     return call(
-        who -> new Operation.Replace(who, messages(expected), messages(message)),
+        who -> Operations.replace(who, messages(expected), messages(message)),
         new Answer.Flag(answer));
   }
 
   Script pop(Object... seen) {
     return call(
-        who -> new Operation.Whole(OperationType.POP, who), new Answer.Messages(messages(seen)));
+        who -> Operations.whole(ConversationOperation.POP, who),
+        new Answer.Messages(messages(seen)));
   }
 
   Script clear() {
-    return call(who -> new Operation.Whole(OperationType.CLEAR, who), Answer.DONE);
+    return call(who -> Operations.whole(ConversationOperation.CLEAR, who), Answer.DONE);
   }
 
   Script put(MemoryRecord record) {
-    return call(who -> new Operation.Put(who, record), Answer.DONE);
+    return call(who -> Operations.put(who, record), Answer.DONE);
   }
 
   Script putAll(MemoryRecord... records) {
-    return call(who -> new Operation.PutAll(who, List.of(records)), Answer.DONE);
+    return call(who -> Operations.putAll(who, List.of(records)), Answer.DONE);
   }
 
   Script share(MemoryRecord record, String reader) {
-    return call(who -> new Operation.Put(who, record, List.of(reader)), Answer.DONE);
+    return call(who -> Operations.put(who, record, List.of(reader)), Answer.DONE);
   }
 
   Script update(String id, String text, Map<String, Object> metadata) {
-    return call(who -> new Operation.Update(who, id, text, metadata), Answer.DONE);
+    return call(who -> Operations.update(who, id, text, metadata), Answer.DONE);
   }
 
   Script delete(String id) {
-    return call(who -> new Operation.ById(OperationType.DELETE, who, id), Answer.DONE);
+    return call(who -> Operations.byId(RecordOperation.DELETE, who, id), Answer.DONE);
   }
 
   Script deleteAll() {
-    return call(who -> new Operation.Whole(OperationType.DELETE_ALL, who), Answer.DONE);
+    return call(who -> Operations.whole(RecordOperation.DELETE_ALL, who), Answer.DONE);
   }
 
   Script get(String id, MemoryRecord... seen) {
-    return call(who -> new Operation.ById(OperationType.GET, who, id), hits(seen));
+    return call(who -> Operations.byId(RecordOperation.GET, who, id), hits(seen));
   }
 
   Script list(MemoryRecord... seen) {
-    return call(who -> new Operation.Whole(OperationType.LIST, who), hits(seen));
+    return call(who -> Operations.whole(RecordOperation.LIST, who), hits(seen));
   }
 
   Script search(Query query, MemoryRecord... seen) {
-    return call(who -> new Operation.Search(who, query), hits(seen));
+    return call(who -> Operations.search(who, query), hits(seen));
   }
 
   private static Answer hits(MemoryRecord... records) {

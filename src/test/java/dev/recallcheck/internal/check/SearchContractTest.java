@@ -9,7 +9,7 @@ import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.model.Answer;
-import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.model.WordEmbedder;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -143,8 +143,7 @@ class SearchContractTest {
     return records("metric: " + metric)
         .put(NEAR)
         .call(
-            who -> new Operation.Search(who, TOP_TWO),
-            new Answer.Hits(List.of(new Hit(NEAR, score))));
+            who -> Operations.search(who, TOP_TWO), new Answer.Hits(List.of(new Hit(NEAR, score))));
   }
 
   private static Query where(Comparison comparison, Object value) {

@@ -2,11 +2,14 @@ package dev.recallcheck.internal.check;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.memories.conversation.ConversationArguments;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.model.Outcome;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,7 +25,8 @@ public final class Simulation {
   public int longestBatch = 1;
 
   /** Drawn evenly, so a kind that is listed twice comes twice as often. */
-  public List<OperationType> kinds = List.of(OperationType.APPEND, OperationType.HISTORY);
+  public List<OperationType> kinds =
+      List.of(ConversationOperation.APPEND, ConversationOperation.HISTORY);
 
   /** The share of calls with an unknown outcome. */
   public double unknown;
@@ -87,17 +91,16 @@ public final class Simulation {
 
   private Operation operation(Caller caller) {
     OperationType kind = kinds.get(random.nextInt(kinds.size()));
-    return switch (kind) {
-      case APPEND -> new Operation.Append(caller, messages(1 + random.nextInt(longestBatch)));
-      case HISTORY -> new Operation.ReadHistory(caller, null);
-      case LAST -> new Operation.ReadHistory(caller, random.nextInt(4));
-      case REPLACE ->
-          new Operation.Replace(caller, null, messages(random.nextInt(longestBatch + 1)));
+    return switch ((ConversationOperation) kind) {
+      case APPEND -> Operations.append(caller, messages(1 + random.nextInt(longestBatch)));
+      case HISTORY -> Operations.history(caller, null);
+      case LAST -> Operations.history(caller, random.nextInt(4));
+      case REPLACE -> Operations.replace(caller, null, messages(random.nextInt(longestBatch + 1)));
       case REPLACE_IF -> {
         List<Message> expected = random.nextBoolean() ? held : newest(held, random.nextInt(3));
-        yield new Operation.Replace(caller, expected, messages(random.nextInt(longestBatch + 1)));
+        yield Operations.replace(caller, expected, messages(random.nextInt(longestBatch + 1)));
       }
-      default -> new Operation.Whole(kind, caller);
+      default -> Operations.whole(kind, caller);
     };
   }
 
@@ -112,20 +115,20 @@ public final class Simulation {
 
   private Answer apply(Operation operation) {
     List<Message> before = held;
-    if (operation instanceof Operation.ReadHistory read) {
-      return new Answer.Messages(read.last() == null ? held : newest(held, read.last()));
+    if (!operation.type().writes()) {
+      return new Answer.Messages(newest(held, operation.count().orElse(held.size())));
     }
-    if (operation.type() == OperationType.POP) {
+    if (operation.type() == ConversationOperation.POP) {
       held = List.copyOf(before.subList(0, Math.max(0, before.size() - 1)));
       return new Answer.Messages(newest(before, 1));
     }
-    if (operation instanceof Operation.Replace replace && replace.expected() != null) {
-      boolean matches = held.equals(replace.expected());
-      held = matches ? newest(replace.messages(), window) : held;
+    if (operation.type() == ConversationOperation.REPLACE_IF) {
+      boolean matches = held.equals(operation.get(ConversationArguments.EXPECTED));
+      held = matches ? newest(operation.messages(), window) : held;
       return new Answer.Flag(matches);
     }
     List<Message> all =
-        new ArrayList<>(operation.type() == OperationType.APPEND ? held : List.of());
+        new ArrayList<>(operation.type() == ConversationOperation.APPEND ? held : List.of());
     all.addAll(operation.messages());
     held = newest(all, window);
     return Answer.DONE;

@@ -10,9 +10,10 @@ import dev.recallcheck.internal.check.BruteForce.Part;
 import dev.recallcheck.internal.check.BruteForce.State;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
@@ -164,22 +165,20 @@ final class SmallHistory {
   private Operation operationOf(Act act) {
     Caller who = new Caller(act.who, conversation ? "s1" : null, null);
     return switch (act.op) {
-      case "append" -> new Operation.Append(who, messagesOf(act.items));
-      case "history" -> new Operation.ReadHistory(who, null);
-      case "last" -> new Operation.ReadHistory(who, act.limit);
-      case "replace" -> new Operation.Replace(who, null, messagesOf(act.items));
-      case "replaceIf" ->
-          new Operation.Replace(who, messagesOf(act.expected), messagesOf(act.items));
-      case "put" -> new Operation.Put(who, recordOf(act.items.get(0)));
+      case "append" -> Operations.append(who, messagesOf(act.items));
+      case "history" -> Operations.history(who, null);
+      case "last" -> Operations.history(who, act.limit);
+      case "replace" -> Operations.replace(who, null, messagesOf(act.items));
+      case "replaceIf" -> Operations.replace(who, messagesOf(act.expected), messagesOf(act.items));
+      case "put" -> Operations.put(who, recordOf(act.items.get(0)));
       case "putAll" ->
-          new Operation.PutAll(who, act.items.stream().map(SmallHistory::recordOf).toList());
-      case "search" -> new Operation.Search(who, new Query(BruteForce.QUERY, act.limit));
-      case "retext" -> new Operation.Update(who, act.id, recordOf(act.items.get(0)).text(), null);
-      case "retag" ->
-          new Operation.Update(who, act.id, null, recordOf(act.items.get(0)).metadata());
+          Operations.putAll(who, act.items.stream().map(SmallHistory::recordOf).toList());
+      case "search" -> Operations.search(who, new Query(BruteForce.QUERY, act.limit));
+      case "retext" -> Operations.update(who, act.id, recordOf(act.items.get(0)).text(), null);
+      case "retag" -> Operations.update(who, act.id, null, recordOf(act.items.get(0)).metadata());
       case "get", "delete" ->
-          new Operation.ById(OperationType.named(act.op).orElseThrow(), who, act.id);
-      default -> new Operation.Whole(OperationType.named(act.op).orElseThrow(), who);
+          Operations.byId(Memories.operation(act.op).orElseThrow(), who, act.id);
+      default -> Operations.whole(Memories.operation(act.op).orElseThrow(), who);
     };
   }
 

@@ -9,7 +9,7 @@ import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.init.Installation;
 import dev.recallcheck.internal.init.Language;
 import dev.recallcheck.internal.init.Starter;
-import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Operations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -128,7 +128,7 @@ class InitTest {
     Path checkout = folder.resolve("a \"b\" $c");
     Files.createDirectories(checkout.resolve("bridge/python/src/recallcheck"));
     Installation installation = new Installation(checkout.resolve("target/x.jar"));
-    String said = new Starter(Language.NODE, Memory.CONVERSATION, folder, installation).write();
+    String said = new Starter(Language.NODE, Operations.CONVERSATION, folder, installation).write();
     assertThat(said).contains("'" + checkout + "/bridge/node'");
     assertThat(
             new ObjectMapper()
@@ -143,12 +143,12 @@ class InitTest {
   void aLoneJarAsksForACheckoutAndThePythonPackageDoesNot() throws IOException {
     Installation installation = new Installation(folder.resolve("recallcheck.jar"));
     assertThat(
-            new Starter(Language.PYTHON, Memory.CONVERSATION, folder.resolve("a"), installation)
+            new Starter(Language.PYTHON, Operations.CONVERSATION, folder.resolve("a"), installation)
                 .write())
         .contains("your checkout", "pip install pytest redis /path/to/recallcheck\n");
     Files.createFile(folder.resolve("__init__.py"));
     assertThat(
-            new Starter(Language.PYTHON, Memory.CONVERSATION, folder.resolve("b"), installation)
+            new Starter(Language.PYTHON, Operations.CONVERSATION, folder.resolve("b"), installation)
                 .write())
         .contains("pip install pytest redis\n")
         .doesNotContain("checkout");

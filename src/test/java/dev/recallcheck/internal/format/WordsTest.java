@@ -2,7 +2,9 @@ package dev.recallcheck.internal.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
+import dev.recallcheck.internal.model.Memories;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -11,18 +13,18 @@ import org.junit.jupiter.api.Test;
 class WordsTest {
   @Test
   void aConstantIsSpelledInLowerCaseWithHyphens() {
-    assertThat(Words.list(List.of(OperationType.REPLACE_IF, OperationType.POP)))
+    assertThat(Words.list(List.of(ConversationOperation.REPLACE_IF, ConversationOperation.POP)))
         .isEqualTo("replace-if, pop");
   }
 
   @Test
   void aConstantIsFoundWhateverItsCaseAndGaps() {
     for (String word : List.of("deleteAll", "DELETE_ALL", "delete-all", " Delete\u00a0all")) {
-      assertThat(Words.find(OperationType.class, word)).contains(OperationType.DELETE_ALL);
-      assertThat(OperationType.named(word)).contains(OperationType.DELETE_ALL);
+      assertThat(Words.find(RecordOperation.class, word)).contains(RecordOperation.DELETE_ALL);
+      assertThat(Memories.operation(word)).contains(RecordOperation.DELETE_ALL);
     }
-    assertThat(Words.find(OperationType.class, "delete.all")).isEmpty();
-    assertThat(OperationType.named("history")).contains(OperationType.HISTORY);
+    assertThat(Words.find(RecordOperation.class, "delete.all")).isEmpty();
+    assertThat(Memories.operation("history")).contains(ConversationOperation.HISTORY);
   }
 
   @Test

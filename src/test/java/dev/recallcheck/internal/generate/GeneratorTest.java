@@ -4,17 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Inventory;
+import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.model.Unusual;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,7 +27,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class GeneratorTest {
 
@@ -36,14 +41,14 @@ class GeneratorTest {
             List.of(),
             Map.of());
     Contract contract =
-        Contracts.packed(memory == Memory.CONVERSATION ? "redis.yaml" : "chroma.yaml");
+        Contracts.packed(memory == Operations.CONVERSATION ? "redis.yaml" : "chroma.yaml");
     return new Terms(contract, profile, faults, Terms.ClockMoves.FREE, true, false);
   }
 
   private static Terms everything(Memory memory) {
     return terms(
         memory,
-        EnumSet.allOf(OperationType.class),
+        new LinkedHashSet<>(Memories.operations()),
         EnumSet.allOf(Feature.class),
         EnumSet.allOf(Fault.class));
   }
@@ -59,7 +64,7 @@ class GeneratorTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Memory.class)
+  @MethodSource("dev.recallcheck.internal.model.Memories#all")
   void aScenarioDependsOnlyOnTheSeedAndItsIndex(Memory memory) {
     List<Scenario> inOrder = scenarios(everything(memory), 7, 200);
 
@@ -73,11 +78,14 @@ class GeneratorTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Memory.class)
+  @MethodSource("dev.recallcheck.internal.model.Memories#all")
   void aBareLayerGetsOnlyWhatItDeclared(Memory memory) {
     Set<OperationType> required =
-        EnumSet.of(
-            OperationType.APPEND, OperationType.HISTORY, OperationType.PUT, OperationType.SEARCH);
+        Set.of(
+            ConversationOperation.APPEND,
+            ConversationOperation.HISTORY,
+            RecordOperation.PUT,
+            RecordOperation.SEARCH);
     List<Scenario> scenarios = scenarios(terms(memory, required, Set.of(), Set.of()), 1, 500);
 
     assertThat(scenarios).allMatch(scenario -> scenario.faults().isEmpty());
@@ -96,8 +104,8 @@ class GeneratorTest {
   void metadataHasOnlyTheDeclaredTypes() {
     Terms terms =
         terms(
-            Memory.LONG_TERM,
-            EnumSet.allOf(OperationType.class),
+            Operations.LONG_TERM,
+            new LinkedHashSet<>(Memories.operations()),
             Set.of(Feature.INTEGER_METADATA),
             Set.of());
 
@@ -109,7 +117,7 @@ class GeneratorTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Memory.class)
+  @MethodSource("dev.recallcheck.internal.model.Memories#all")
   void aFewHundredScenariosUseEveryOperationFaultAndKindOfRace(Memory memory) {
     Terms terms = everything(memory);
     List<Scenario> scenarios = scenarios(terms, 2, 600);
@@ -118,7 +126,7 @@ class GeneratorTest {
 
     assertThat(operations(scenarios))
         .extracting(Operation::type)
-        .containsAll(terms.profile().kinds());
+        .containsAll(terms.profile().operations());
     assertThat(scenarios.stream().flatMap(scenario -> scenario.faults().stream()))
         .contains(Fault.values());
     assertThat(races).extracting(Step.Race::mode).contains(Step.Mode.values());
@@ -133,7 +141,7 @@ class GeneratorTest {
 
   @Test
   void theFirstScenariosAreSmallerThanLaterOnes() {
-    List<Scenario> scenarios = scenarios(everything(Memory.CONVERSATION), 1, 240);
+    List<Scenario> scenarios = scenarios(everything(Operations.CONVERSATION), 1, 240);
 
     assertThat(scenarios.subList(0, 24).stream().mapToInt(Scenario::size).average().orElseThrow())
         .isLessThan(

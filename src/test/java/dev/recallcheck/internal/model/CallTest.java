@@ -8,13 +8,14 @@ import static dev.recallcheck.internal.model.Calls.hits;
 import static dev.recallcheck.internal.model.Calls.numbered;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** When calls overlap, and what they returned. */
 class CallTest {
   private static final Call LIST =
-      call(new Operation.Whole(OperationType.LIST, ALICE), hits(numbered(1)));
+      call(Operations.whole(RecordOperation.LIST, ALICE), hits(numbered(1)));
 
   private static Call during(Moment start, Moment end) {
     return LIST.starting(start).ending(LIST.outcome(), end);

@@ -12,54 +12,54 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Contracts, calls and contents in few words. Every call is Alice's unless it names a caller. */
-final class Calls {
-  static final Caller ALICE = Caller.of("alice");
-  static final Caller BOB = Caller.of("bob");
-  static final Message TOOL_CALL =
+public final class Calls {
+  public static final Caller ALICE = Caller.of("alice");
+  public static final Caller BOB = Caller.of("bob");
+  public static final Message TOOL_CALL =
       new Message("assistant", "m8", Map.of(), List.of(new ToolCall("t1", "find", "{}")), null);
-  static final Message TOOL_RESULT = new Message("tool", "m9", Map.of(), List.of(), "t1");
-  static final Outcome CUT_OFF = new Outcome.Unknown("cut off");
+  public static final Message TOOL_RESULT = new Message("tool", "m9", Map.of(), List.of(), "t1");
+  public static final Outcome CUT_OFF = new Outcome.Unknown("cut off");
 
   private Calls() {}
 
-  static Contract chat(String... lines) {
+  public static Contract chat(String... lines) {
     return Contracts.parse("memory: conversation\n" + String.join("\n", lines), "test");
   }
 
-  static Contract longTerm(String... lines) {
+  public static Contract longTerm(String... lines) {
     return Contracts.parse("memory: long-term\n" + String.join("\n", lines), "test");
   }
 
-  static Moment at(long order) {
+  public static Moment at(long order) {
     return new Moment(order, 0, 0, 0);
   }
 
-  static Call call(Operation operation, Outcome outcome) {
+  public static Call call(Operation operation, Outcome outcome) {
     return new Call(1, 0, 0, operation, outcome, at(1), at(2));
   }
 
-  static Call call(Operation operation, Answer answer) {
+  public static Call call(Operation operation, Answer answer) {
     return call(operation, new Outcome.Ok(answer));
   }
 
-  static Call done(Operation operation) {
+  public static Call done(Operation operation) {
     return call(operation, Answer.DONE);
   }
 
-  static List<Message> messages(String... contents) {
+  public static List<Message> messages(String... contents) {
     return Stream.of(contents).map(Message::of).toList();
   }
 
-  static MemoryRecord numbered(int n) {
+  public static MemoryRecord numbered(int n) {
     return new MemoryRecord("r" + n, "m" + n);
   }
 
-  static Answer hits(MemoryRecord... records) {
+  public static Answer hits(MemoryRecord... records) {
     return new Answer.Hits(Stream.of(records).map(Hit::new).toList());
   }
 
   /** A map in this order, whose values may be null. */
-  static Map<String, Object> map(Object... keysAndValues) {
+  public static Map<String, Object> map(Object... keysAndValues) {
     Map<String, Object> map = new LinkedHashMap<>();
     for (int at = 0; at < keysAndValues.length; at += 2) {
       map.put((String) keysAndValues[at], keysAndValues[at + 1]);

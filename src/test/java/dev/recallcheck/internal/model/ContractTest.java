@@ -5,6 +5,7 @@ import static dev.recallcheck.internal.model.Calls.longTerm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import org.junit.jupiter.api.Test;
 
 /** What follows from a contract without any history. */
@@ -24,9 +25,10 @@ class ContractTest {
   void theConsistencyOfHistoryHoldsForTheLastFewToo() {
     Contract lax = chat("window: 3", "consistency: {history: eventual}", "deadline: 1s");
 
-    assertThat(lax.visibility().of(OperationType.LAST)).isEqualTo(Contract.Consistency.EVENTUAL);
-    assertThat(lax.linearizable().visibility().of(OperationType.LAST))
+    assertThat(lax.visibility().of(ConversationOperation.LAST))
+        .isEqualTo(Contract.Consistency.EVENTUAL);
+    assertThat(lax.linearizable().visibility().of(ConversationOperation.LAST))
         .isEqualTo(Contract.Consistency.LINEARIZABLE);
-    assertThat(lax.linearizable().window()).isEqualTo(3);
+    assertThat(lax.linearizable().limit()).contains(3);
   }
 }

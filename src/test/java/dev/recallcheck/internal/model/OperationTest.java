@@ -9,6 +9,8 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -42,22 +44,22 @@ class OperationTest {
     List<Message> messages = List.of(new Message("user", text, metadata));
     MemoryRecord record = new MemoryRecord(name, text, metadata);
     return List.of(
-        new Operation.ReadHistory(caller, null),
-        new Operation.ReadHistory(caller, 2),
-        new Operation.Append(caller, messages),
-        new Operation.Whole(OperationType.CLEAR, caller),
-        new Operation.Whole(OperationType.POP, caller),
-        new Operation.Replace(caller, null, messages),
-        new Operation.Replace(caller, messages, messages),
-        new Operation.ById(OperationType.GET, caller, name),
-        new Operation.Whole(OperationType.LIST, caller),
-        new Operation.Search(caller, new Query(text, 3, List.of(), 0.5)),
-        new Operation.Put(caller, record),
-        new Operation.ById(OperationType.DELETE, caller, name),
-        new Operation.Whole(OperationType.DELETE_ALL, caller),
-        new Operation.Update(caller, name, text, metadata),
-        new Operation.PutAll(caller, List.of(record)),
-        new Operation.Put(caller, record, List.of(name)));
+        Operations.history(caller, null),
+        Operations.history(caller, 2),
+        Operations.append(caller, messages),
+        Operations.whole(ConversationOperation.CLEAR, caller),
+        Operations.whole(ConversationOperation.POP, caller),
+        Operations.replace(caller, null, messages),
+        Operations.replace(caller, messages, messages),
+        Operations.byId(RecordOperation.GET, caller, name),
+        Operations.whole(RecordOperation.LIST, caller),
+        Operations.search(caller, new Query(text, 3, List.of(), 0.5)),
+        Operations.put(caller, record),
+        Operations.byId(RecordOperation.DELETE, caller, name),
+        Operations.whole(RecordOperation.DELETE_ALL, caller),
+        Operations.update(caller, name, text, metadata),
+        Operations.putAll(caller, List.of(record)),
+        Operations.put(caller, record, List.of(name)));
   }
 
   private static Stream<OperationType> kindsThat(Predicate<Operation> chosen) {
@@ -66,7 +68,9 @@ class OperationTest {
 
   @Test
   void aRewriteReachesEveryValueOfEveryKind() {
-    assertThat(everyKind("x", "t")).map(Operation::type).containsExactly(OperationType.values());
+    assertThat(everyKind("x", "t"))
+        .map(Operation::type)
+        .containsExactlyElementsOf(Memories.operations());
     assertThat(everyKind("x", "t"))
         .map(operation -> operation.rewrite(SHOUT))
         .isEqualTo(everyKind("X", "T"));
@@ -74,7 +78,7 @@ class OperationTest {
 
   @Test
   void aRewriteInventsNothingThatIsAbsent() {
-    Operation bare = new Operation.Update(ALICE, "r1", null, null);
+    Operation bare = Operations.update(ALICE, "r1", null, null);
 
     assertThat(bare.rewrite(SHOUT)).isEqualTo(bare);
     assertThat(bare.texts()).isEmpty();
@@ -84,28 +88,28 @@ class OperationTest {
   void anOperationTellsWhatItWritesAndNames() {
     assertThat(kindsThat(operation -> operation.texts().equals(List.of("t"))))
         .containsExactly(
-            OperationType.APPEND,
-            OperationType.REPLACE,
-            OperationType.REPLACE_IF,
-            OperationType.PUT,
-            OperationType.UPDATE,
-            OperationType.PUT_ALL,
-            OperationType.SHARE);
+            ConversationOperation.APPEND,
+            ConversationOperation.REPLACE,
+            ConversationOperation.REPLACE_IF,
+            RecordOperation.PUT,
+            RecordOperation.UPDATE,
+            RecordOperation.PUT_ALL,
+            RecordOperation.SHARE);
     assertThat(kindsThat(operation -> operation.ids().equals(List.of("x"))))
         .containsExactly(
-            OperationType.GET,
-            OperationType.PUT,
-            OperationType.DELETE,
-            OperationType.UPDATE,
-            OperationType.PUT_ALL,
-            OperationType.SHARE);
+            RecordOperation.GET,
+            RecordOperation.PUT,
+            RecordOperation.DELETE,
+            RecordOperation.UPDATE,
+            RecordOperation.PUT_ALL,
+            RecordOperation.SHARE);
     assertThat(kindsThat(operation -> !operation.type().writes()))
         .containsExactly(
-            OperationType.HISTORY,
-            OperationType.LAST,
-            OperationType.GET,
-            OperationType.LIST,
-            OperationType.SEARCH);
+            ConversationOperation.HISTORY,
+            ConversationOperation.LAST,
+            RecordOperation.GET,
+            RecordOperation.LIST,
+            RecordOperation.SEARCH);
   }
 
   @Test
@@ -113,8 +117,8 @@ class OperationTest {
     Inventory inventory =
         Inventory.of(
             List.of(
-                new Operation.Put(BOB, numbered(2), List.of("alice")),
-                new Operation.Update(ALICE, "r2", "m1", Map.of("a", 1L))));
+                Operations.put(BOB, numbered(2), List.of("alice")),
+                Operations.update(ALICE, "r2", "m1", Map.of("a", 1L))));
 
     assertThat(inventory.names()).containsExactly("bob", "r2", "alice");
     assertThat(inventory.texts()).containsExactly("m2", "m1");

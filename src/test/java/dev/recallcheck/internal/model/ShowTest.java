@@ -14,6 +14,8 @@ import dev.recallcheck.adapter.Condition;
 import dev.recallcheck.adapter.Condition.Comparison;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -77,11 +79,11 @@ class ShowTest {
 
     assertThat(
             Stream.of(
-                    new Operation.Append(caller, List.of(TOOL_CALL, TOOL_RESULT)),
-                    new Operation.ReadHistory(caller, null),
-                    new Operation.ReadHistory(caller, 2),
-                    new Operation.Replace(caller, null, messages("m1")),
-                    new Operation.Replace(caller, messages(), messages("m1", "m2")))
+                    Operations.append(caller, List.of(TOOL_CALL, TOOL_RESULT)),
+                    Operations.history(caller, null),
+                    Operations.history(caller, 2),
+                    Operations.replace(caller, null, messages("m1")),
+                    Operations.replace(caller, messages(), messages("m1", "m2")))
                 .map(Operation::show))
         .containsExactly(
             "append(alice, s1, assistant \"m8\" calls find(\"{}\") as t1, tool \"m9\" answers t1)",
@@ -95,13 +97,13 @@ class ShowTest {
   void anOperationOnRecordsReadsAsACall() {
     assertThat(
             Stream.of(
-                    new Operation.Put(ALICE, numbered(1), List.of("bob", "C")),
-                    new Operation.PutAll(ALICE, List.of(numbered(1), numbered(2))),
-                    new Operation.Update(ALICE, "r1", "m2", null),
-                    new Operation.Update(ALICE, "r1", null, Map.of()),
-                    new Operation.ById(OperationType.DELETE, ALICE, "r 1"),
-                    new Operation.Whole(OperationType.DELETE_ALL, ALICE),
-                    new Operation.Search(ALICE, new Query("tea", 3)))
+                    Operations.put(ALICE, numbered(1), List.of("bob", "C")),
+                    Operations.putAll(ALICE, List.of(numbered(1), numbered(2))),
+                    Operations.update(ALICE, "r1", "m2", null),
+                    Operations.update(ALICE, "r1", null, Map.of()),
+                    Operations.byId(RecordOperation.DELETE, ALICE, "r 1"),
+                    Operations.whole(RecordOperation.DELETE_ALL, ALICE),
+                    Operations.search(ALICE, new Query("tea", 3)))
                 .map(Operation::show))
         .containsExactly(
             "share(alice, r1: \"m1\", with bob, \"C\")",
@@ -118,7 +120,7 @@ class ShowTest {
     List<Condition> all =
         Stream.of(Comparison.values()).map(each -> new Condition("n", each, 1L)).toList();
 
-    assertThat(ShowCalls.operation(new Operation.Search(ALICE, new Query("tea", 3, all, 0.5))))
+    assertThat(Operations.search(ALICE, new Query("tea", 3, all, 0.5)).show())
         .isEqualTo(
             "search(alice, \"tea\", k 3, n = 1, n != 1, n < 1, n <= 1, n > 1, n >= 1, minScore 0.5)");
   }
@@ -134,23 +136,21 @@ class ShowTest {
 
   @Test
   void anAnswerIsAListOrOneItemOrAFlagOrNotWorthShowing() {
-    assertThat(ShowCalls.answer(OperationType.LIST, hits())).isEqualTo("[]");
-    assertThat(ShowCalls.answer(OperationType.GET, hits())).isEqualTo("nothing");
-    assertThat(ShowCalls.answer(OperationType.GET, hits(numbered(1)))).isEqualTo("r1: \"m1\"");
-    assertThat(ShowCalls.answer(OperationType.REPLACE_IF, new Answer.Flag(false)))
-        .isEqualTo("false");
-    assertThat(ShowCalls.answer(OperationType.PUT, new Answer.Ids(List.of("r1")))).isEmpty();
+    assertThat(RecordOperation.LIST.show(hits())).isEqualTo("[]");
+    assertThat(RecordOperation.GET.show(hits())).isEqualTo("nothing");
+    assertThat(RecordOperation.GET.show(hits(numbered(1)))).isEqualTo("r1: \"m1\"");
+    assertThat(ConversationOperation.REPLACE_IF.show(new Answer.Flag(false))).isEqualTo("false");
+    assertThat(RecordOperation.PUT.show(new Answer.Ids(List.of("r1")))).isEmpty();
   }
 
   @Test
   void aListOfOverEightItemsShowsItsEnds() {
     assertThat(
-            ShowCalls.answer(
-                OperationType.HISTORY, new Answer.Messages(messages("abcdefgh".split("")))))
+            ConversationOperation.HISTORY.show(new Answer.Messages(messages("abcdefgh".split("")))))
         .doesNotContain("more");
     assertThat(
-            ShowCalls.answer(
-                OperationType.HISTORY, new Answer.Messages(messages("abcdefghi".split("")))))
+            ConversationOperation.HISTORY.show(
+                new Answer.Messages(messages("abcdefghi".split("")))))
         .isEqualTo("[\"a\", \"b\", \"c\", ... 4 more ..., \"h\", \"i\"]");
   }
 }

@@ -8,6 +8,7 @@ import dev.recallcheck.adapter.Condition;
 import dev.recallcheck.adapter.Condition.Comparison;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -17,18 +18,18 @@ import org.junit.jupiter.api.Test;
 /** Which input a layer may refuse. */
 class UnusualTest {
   private static Set<Unusual> appending(Message message) {
-    return Unusual.in(new Operation.Append(ALICE, List.of(message)));
+    return Unusual.in(Operations.append(ALICE, List.of(message)));
   }
 
   private static Set<Unusual> searching(Query query) {
-    return Unusual.in(new Operation.Search(ALICE, query));
+    return Unusual.in(Operations.search(ALICE, query));
   }
 
   @Test
   void aPlainIdIsUpToThirtyTwoSmallLettersAndDigits() {
-    assertThat(Unusual.in(new Operation.ById(OperationType.GET, ALICE, "a1".repeat(16)))).isEmpty();
+    assertThat(Unusual.in(Operations.byId(RecordOperation.GET, ALICE, "a1".repeat(16)))).isEmpty();
     for (String id : List.of("", "A", "a-b", "a".repeat(33))) {
-      assertThat(Unusual.in(new Operation.ById(OperationType.GET, ALICE, id)))
+      assertThat(Unusual.in(Operations.byId(RecordOperation.GET, ALICE, id)))
           .containsExactly(Unusual.ID);
     }
   }
@@ -44,8 +45,8 @@ class UnusualTest {
 
   @Test
   void anUpdateToNoMetadataIsUnusual() {
-    assertThat(Unusual.in(new Operation.Update(ALICE, "r1", "m1", null))).isEmpty();
-    assertThat(Unusual.in(new Operation.Update(ALICE, "r1", "m1", Map.of())))
+    assertThat(Unusual.in(Operations.update(ALICE, "r1", "m1", null))).isEmpty();
+    assertThat(Unusual.in(Operations.update(ALICE, "r1", "m1", Map.of())))
         .containsExactly(Unusual.METADATA);
   }
 
@@ -55,12 +56,12 @@ class UnusualTest {
       Set<Unusual> expected = size == 1 || size == 100 ? Set.of() : Set.of(Unusual.SIZE);
       List<Message> messages = Collections.nCopies(size, Message.of("m1"));
       assertThat(searching(new Query("tea", size))).isEqualTo(expected);
-      assertThat(Unusual.in(new Operation.ReadHistory(ALICE, size))).isEqualTo(expected);
-      assertThat(Unusual.in(new Operation.Replace(ALICE, null, messages))).isEqualTo(expected);
+      assertThat(Unusual.in(Operations.history(ALICE, size))).isEqualTo(expected);
+      assertThat(Unusual.in(Operations.replace(ALICE, null, messages))).isEqualTo(expected);
     }
-    assertThat(Unusual.in(new Operation.PutAll(ALICE, Collections.nCopies(101, numbered(1)))))
+    assertThat(Unusual.in(Operations.putAll(ALICE, Collections.nCopies(101, numbered(1)))))
         .containsExactly(Unusual.SIZE);
-    assertThat(Unusual.in(new Operation.ReadHistory(ALICE, null))).isEmpty();
+    assertThat(Unusual.in(Operations.history(ALICE, null))).isEmpty();
   }
 
   @Test

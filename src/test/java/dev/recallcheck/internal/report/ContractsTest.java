@@ -9,9 +9,10 @@ import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.format.Documents;
 import dev.recallcheck.internal.format.FileType;
 import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.conversation.Conversations;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Memory;
-import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.Operations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,13 +33,14 @@ class ContractsTest {
 
   @Test
   void omittedKeysPromiseTheMost() {
-    Contract contract = Contracts.defaults(Memory.CONVERSATION);
-    assertThat(contract.window()).isNull();
+    Contract contract = Contracts.defaults(Operations.CONVERSATION);
+    assertThat(contract.find(Conversations.WINDOW).orElse(null)).isNull();
     assertThat(contract.expiry()).isNull();
-    assertThat(contract.visibility().of(OperationType.HISTORY))
+    assertThat(contract.visibility().of(ConversationOperation.HISTORY))
         .isEqualTo(Contract.Consistency.LINEARIZABLE);
     assertThat(contract.durability()).isEqualTo(Contract.Durability.KILL);
-    assertThat(contract.atomic()).containsExactly(OperationType.APPEND, OperationType.REPLACE);
+    assertThat(contract.atomic())
+        .containsExactly(ConversationOperation.APPEND, ConversationOperation.REPLACE);
   }
 
   @ParameterizedTest

@@ -14,9 +14,10 @@ import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Profile;
@@ -27,6 +28,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -40,7 +43,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ReportsTest {
-  private static final Contract CHAT = Contracts.defaults(Memory.CONVERSATION);
+  private static final Contract CHAT = Contracts.defaults(Operations.CONVERSATION);
   private static final Report SMALL = appending(Message.of("m1"));
 
   @TempDir Path folder;
@@ -53,7 +56,7 @@ class ReportsTest {
       })
   void everyGeneratedScenarioSurvivesBeingSavedAndLoaded(String yaml) throws IOException {
     Contract contract = Contracts.parse(yaml, "test");
-    Set<OperationType> seen = EnumSet.noneOf(OperationType.class);
+    Set<OperationType> seen = new HashSet<>();
     for (int index = 0; index < 250; index++) {
       Report report = generated(contract, index);
       assertThat(Reports.load(save(report, "r.json"))).isEqualTo(report);
@@ -63,7 +66,7 @@ class ReportsTest {
   }
 
   private static Set<OperationType> kinds(Contract contract) {
-    Set<OperationType> kinds = EnumSet.allOf(OperationType.class);
+    Set<OperationType> kinds = new LinkedHashSet<>(Memories.operations());
     kinds.removeIf(kind -> kind.memory() != contract.memory());
     return kinds;
   }
@@ -215,7 +218,7 @@ class ReportsTest {
   }
 
   private static Report appending(Message message) {
-    Operation append = new Operation.Append(new Caller("alice", "s1", null), List.of(message));
+    Operation append = Operations.append(new Caller("alice", "s1", null), List.of(message));
     return report(CHAT, new Scenario(List.of(new Step.Invoke(1, 0, append))), 10);
   }
 

@@ -16,7 +16,7 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.report.Schemas.Part;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -174,7 +174,7 @@ class SchemasTest {
         place.value().fieldNames().forEachRemaining(key -> used.add(format + key));
       }
       if (place.at().toString().endsWith("/op")) {
-        Stream.of(OperationType.values())
+        Memories.operations().stream()
             .forEach(kind -> described.add(format + "op " + kind.spelling()));
         used.add(format + "op " + place.value().asText());
       }

@@ -6,9 +6,9 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.files.Contracts;
-import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.scenario.Step.Invoke;
 import dev.recallcheck.internal.scenario.Step.Mode;
 import java.time.Duration;
@@ -22,7 +22,7 @@ class ScenarioTest {
   private static final Caller ALICE = Caller.of("alice");
 
   private static Invoke put(int id, int client) {
-    return new Invoke(id, client, new Operation.Put(ALICE, new MemoryRecord("r" + id, "m" + id)));
+    return new Invoke(id, client, Operations.put(ALICE, new MemoryRecord("r" + id, "m" + id)));
   }
 
   @Test
@@ -39,7 +39,7 @@ class ScenarioTest {
 
   @Test
   void aBulkWriteRepeatsItsLastItemUnderNewTokensAndIds() {
-    Operation append = new Operation.Append(ALICE, List.of(Message.of("m1"), Message.of("m2 tea")));
+    Operation append = Operations.append(ALICE, List.of(Message.of("m1"), Message.of("m2 tea")));
 
     assertThat(new Invoke(1, 0, append).withCount(3).calls())
         .map(Operation::texts)
@@ -63,14 +63,15 @@ class ScenarioTest {
 
   @Test
   void theClosingReadsCoverTheWriterAndEachReaderThroughEveryPathThatIsOffered() {
-    Operation share = new Operation.Put(ALICE, new MemoryRecord("r1", "m1"), List.of("bob"));
+    Operation share = Operations.put(ALICE, new MemoryRecord("r1", "m1"), List.of("bob"));
     Profile noList =
-        new Profile(Set.of(OperationType.SHARE, OperationType.GET, OperationType.SEARCH), Set.of());
+        new Profile(
+            Set.of(RecordOperation.SHARE, RecordOperation.GET, RecordOperation.SEARCH), Set.of());
 
     assertThat(
             ClosingReads.of(
                 new Scenario(List.of()).plus(0, share),
-                Contracts.defaults(Memory.LONG_TERM),
+                Contracts.defaults(Operations.LONG_TERM),
                 noList))
         .map(read -> read.operation().show())
         .containsExactly(

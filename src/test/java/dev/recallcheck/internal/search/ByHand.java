@@ -7,8 +7,7 @@ import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerType;
-import dev.recallcheck.internal.model.Memory;
-import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.Subject;
@@ -28,7 +27,7 @@ final class ByHand {
     return Engine.start(
         new Subject(layer, layer, Subject.Topology.REPLICAS),
         ServerSpec.of(ServerType.REDIS),
-        Contracts.with(Contracts.defaults(Memory.CONVERSATION), contract),
+        Contracts.with(Contracts.defaults(Operations.CONVERSATION), contract),
         System.err::println);
   }
 
@@ -47,7 +46,7 @@ final class ByHand {
 
   static Step.Invoke append(int id, int client, String user) {
     Caller caller = new Caller(user, "s1", null);
-    return new Step.Invoke(id, client, new Operation.Append(caller, List.of(Message.of("m" + id))));
+    return new Step.Invoke(id, client, Operations.append(caller, List.of(Message.of("m" + id))));
   }
 
   static Step.Invoke struck(Step.Invoke invoke, Fault fault) {

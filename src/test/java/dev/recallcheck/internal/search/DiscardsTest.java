@@ -12,6 +12,7 @@ import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.io.IOException;
@@ -129,8 +130,7 @@ class DiscardsTest {
                 },
             PLAIN)) {
       Step.Invoke plain = append(1, 0);
-      Operation unusual =
-          new Operation.Append(plain.operation().caller(), List.of(Message.of("m1!")));
+      Operation unusual = Operations.append(plain.operation().caller(), List.of(Message.of("m1!")));
 
       Trial trial = run(engine, race(plain.withOperation(unusual), append(2, 1), 1, 2, 2, 1));
 

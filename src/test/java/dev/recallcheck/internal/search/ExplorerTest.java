@@ -8,7 +8,7 @@ import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerType;
-import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.Subject;
@@ -46,7 +46,7 @@ class ExplorerTest {
 
   private static Step.Invoke append(int id, String session) {
     Caller caller = new Caller("alice", session, null);
-    return new Step.Invoke(id, id - 1, new Operation.Append(caller, List.of(Message.of("m" + id))));
+    return new Step.Invoke(id, id - 1, Operations.append(caller, List.of(Message.of("m" + id))));
   }
 
   @Test

@@ -15,8 +15,7 @@ import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Memory;
-import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.Obstacles.Topic;
@@ -53,7 +52,7 @@ class LeasesTest {
 
   private void start(Adapter.Factory<?> factory, int ttlSeconds, Subject.Topology topology) {
     Layer.Opener layer = JavaLayer.opener(factory);
-    Contract plain = Contracts.defaults(Memory.CONVERSATION);
+    Contract plain = Contracts.defaults(Operations.CONVERSATION);
     engine =
         Engine.start(
             new Subject(layer, layer, topology),
@@ -72,7 +71,7 @@ class LeasesTest {
   }
 
   private static Step.Invoke append(int id, int client) {
-    return new Step.Invoke(id, client, new Operation.Append(ALICE, List.of(Message.of("m" + id))));
+    return new Step.Invoke(id, client, Operations.append(ALICE, List.of(Message.of("m" + id))));
   }
 
   /** Its third request comes while it holds the lock, however it took that. */
@@ -280,7 +279,7 @@ class LeasesTest {
           DEADLINE_AS_VALUE.take(redis);
           redis.del("5:alice:s1");
         });
-    Step read = new Step.Invoke(3, 0, new Operation.ReadHistory(ALICE, null));
+    Step read = new Step.Invoke(3, 0, Operations.history(ALICE, null));
 
     Trial trial = run(append(1, 0), append(2, 0), read, crashing(4, 0), append(5, 1));
 

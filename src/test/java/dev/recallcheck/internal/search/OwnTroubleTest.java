@@ -12,8 +12,7 @@ import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Memory;
-import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.run.Execution;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
@@ -30,7 +29,7 @@ import redis.clients.jedis.args.ClientPauseMode;
 /** What goes wrong around the layer's calls, and is not the layer's doing. */
 class OwnTroubleTest {
   private static final Contract IN_TURN =
-      Contracts.with(Contracts.defaults(Memory.CONVERSATION), "concurrentCalls: false");
+      Contracts.with(Contracts.defaults(Operations.CONVERSATION), "concurrentCalls: false");
 
   private static Run run(Adapter.Factory<?> factory, Step step) {
     Layer.Opener layer = JavaLayer.opener(factory);
@@ -45,7 +44,7 @@ class OwnTroubleTest {
 
   @Test
   void anExceptionOnOneOfOurThreadsStopsTheCheckWithItsCause() {
-    Step.Invoke withoutCaller = new Step.Invoke(1, 0, new Operation.ReadHistory(null, null));
+    Step.Invoke withoutCaller = new Step.Invoke(1, 0, Operations.history(null, null));
     Step race = new Step.Race(Step.Mode.FREE, List.of(withoutCaller), List.of());
 
     assertThatThrownBy(() -> run(ListMemory::new, race))
@@ -74,7 +73,7 @@ class OwnTroubleTest {
                 Thread.sleep(1000);
               }
             };
-    var append = new Operation.Append(new Caller("late", "s1", null), List.of(Message.of("m")));
+    var append = Operations.append(new Caller("late", "s1", null), List.of(Message.of("m")));
 
     assertThat(run(leavesEarly, new Step.Invoke(1, 0, append)).tripped()).isTrue();
   }

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.recallcheck.adapter.Condition;
 import dev.recallcheck.adapter.Condition.Comparison;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.scenario.Step.Invoke;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +25,7 @@ class ArgumentsTest {
     List<Condition> both = List.of(low, high);
 
     assertThat(Arguments.fewer(scenario(search(1, new Query("m1 tea", 50, both, 0.5)))))
-        .map(each -> ((Operation.Search) each.operations().get(0)).query())
+        .map(each -> each.operations().get(0).get(Argument.QUERY))
         .containsExactly(
             new Query("m1 tea", 50, both, null),
             new Query("m1 tea", 50, List.of(high), 0.5),

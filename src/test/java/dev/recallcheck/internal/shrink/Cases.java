@@ -11,9 +11,11 @@ import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Profile;
@@ -22,7 +24,7 @@ import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
 import dev.recallcheck.internal.scenario.Step.Mode;
 import java.time.Duration;
-import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,7 +40,8 @@ final class Cases {
       new Message("assistant", "m8", Map.of(), List.of(new ToolCall("t1", "find", "{}")), null);
   static final Message TOOL_RESULT = new Message("tool", "m9", Map.of(), List.of(), "t1");
   static final Step REOPEN = new Step.Disrupt(Fault.REOPEN, null);
-  static final Profile OFFERS_ALL = new Profile(EnumSet.allOf(OperationType.class), Set.of());
+  static final Profile OFFERS_ALL =
+      new Profile(new LinkedHashSet<>(Memories.operations()), Set.of());
 
   private Cases() {}
 
@@ -56,11 +59,11 @@ final class Cases {
   }
 
   static Invoke append(int id, Caller caller, String content) {
-    return invoke(id, new Operation.Append(caller, List.of(Message.of(content))));
+    return invoke(id, Operations.append(caller, List.of(Message.of(content))));
   }
 
   static Invoke append(int id, Message... messages) {
-    return invoke(id, new Operation.Append(ALICE, List.of(messages)));
+    return invoke(id, Operations.append(ALICE, List.of(messages)));
   }
 
   static Message message(int token) {
@@ -72,15 +75,15 @@ final class Cases {
   }
 
   static Invoke history(int id) {
-    return invoke(id, new Operation.ReadHistory(ALICE, null));
+    return invoke(id, Operations.history(ALICE, null));
   }
 
   static Invoke last(int id, int count) {
-    return invoke(id, new Operation.ReadHistory(ALICE, count));
+    return invoke(id, Operations.history(ALICE, count));
   }
 
   static Invoke whole(int id, OperationType kind) {
-    return invoke(id, new Operation.Whole(kind, ALICE));
+    return invoke(id, Operations.whole(kind, ALICE));
   }
 
   static MemoryRecord numbered(int n) {
@@ -92,23 +95,23 @@ final class Cases {
   }
 
   static Invoke put(int id, MemoryRecord record) {
-    return invoke(id, new Operation.Put(ALICE, record));
+    return invoke(id, Operations.put(ALICE, record));
   }
 
   static Invoke putAll(int id, MemoryRecord... records) {
-    return invoke(id, new Operation.PutAll(ALICE, List.of(records)));
+    return invoke(id, Operations.putAll(ALICE, List.of(records)));
   }
 
   static Invoke byId(int id, OperationType kind, String record) {
-    return invoke(id, new Operation.ById(kind, ALICE, record));
+    return invoke(id, Operations.byId(kind, ALICE, record));
   }
 
   static Invoke update(int id, String text, Map<String, Object> metadata) {
-    return invoke(id, new Operation.Update(ALICE, "r1", text, metadata));
+    return invoke(id, Operations.update(ALICE, "r1", text, metadata));
   }
 
   static Invoke search(int id, Query query) {
-    return invoke(id, new Operation.Search(ALICE, query));
+    return invoke(id, Operations.search(ALICE, query));
   }
 
   static Invoke as(Caller other, Invoke invoke) {

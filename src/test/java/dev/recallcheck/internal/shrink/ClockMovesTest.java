@@ -10,7 +10,7 @@ import static dev.recallcheck.internal.shrink.Cases.struck;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.internal.files.Contracts;
-import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step.Invoke;
@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Test;
 
 /** How the moves of the clock become fewer and rounder. */
 class ClockMovesTest {
-  private static final ClockMoves LASTING = new ClockMoves(Contracts.defaults(Memory.CONVERSATION));
+  private static final ClockMoves LASTING =
+      new ClockMoves(Contracts.defaults(Operations.CONVERSATION));
   private static final ClockMoves EXPIRING =
       new ClockMoves(Contracts.parse("memory: conversation\nttl: 20h\nrefreshOn: [write]", "test"));
   private static final Invoke CUT_OFF = struck(append(1), Fault.CRASH, 2);

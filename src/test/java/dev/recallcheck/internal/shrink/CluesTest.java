@@ -23,9 +23,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Verdict;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step.Invoke;
@@ -66,7 +67,7 @@ class CluesTest {
 
   @Test
   void anItemThatCameBackChangedPointsToItsWrite() {
-    Invoke list = whole(9, OperationType.LIST);
+    Invoke list = whole(9, RecordOperation.LIST);
     Answer hits =
         new Answer.Hits(List.of(new Hit(numbered(1).withText("m1 x")), new Hit(numbered(2))));
 
@@ -99,13 +100,13 @@ class CluesTest {
     Scenario start =
         scenario(
             hours(1),
-            as(BOB, whole(1, OperationType.CLEAR)),
+            as(BOB, whole(1, ConversationOperation.CLEAR)),
             append(2),
             append(3),
             history(4),
             REOPEN,
             as(BOB, append(5)),
-            as(BOB, whole(6, OperationType.CLEAR)),
+            as(BOB, whole(6, ConversationOperation.CLEAR)),
             READ);
 
     assertThat(guesses(start, Anomaly.LOST_WRITE, "m3"))
@@ -122,12 +123,12 @@ class CluesTest {
 
   @Test
   void aWriteIsNearARecordOnlyIfItHasItsUserAndItsId() {
-    Invoke get = byId(9, OperationType.GET, "r4");
+    Invoke get = byId(9, RecordOperation.GET, "r4");
     Scenario start =
         scenario(
             put(1),
             as(BOB, put(2, numbered(4).withText("m2"))),
-            byId(3, OperationType.DELETE, "r4"),
+            byId(3, RecordOperation.DELETE, "r4"),
             put(4),
             get);
 
@@ -137,7 +138,7 @@ class CluesTest {
 
   @Test
   void aMissedExpiryIsNeverGuessedWithoutAMoveOfTheClock() {
-    Scenario start = scenario(append(1), hours(2), whole(2, OperationType.POP), READ);
+    Scenario start = scenario(append(1), hours(2), whole(2, ConversationOperation.POP), READ);
 
     assertThat(guesses(start, Anomaly.MISSED_EXPIRY, "m1")).containsExactly("1 2h 9", "1 2h 2 9");
     assertThat(guesses(start, Anomaly.EARLY_EXPIRY, "m1"))
@@ -186,7 +187,7 @@ class CluesTest {
                     ended(READ, new Outcome.Threw("no")),
                     showing(append(3)),
                     showing(READ, "m77"),
-                    showing(whole(9, OperationType.POP)))
+                    showing(whole(9, ConversationOperation.POP)))
                 .map(witness -> clues(THREE, Anomaly.ERROR, "", witness).rulesOut(noWrite)))
         .containsExactly(false, false, false, true);
   }

@@ -24,7 +24,7 @@ import dev.recallcheck.adapter.Condition;
 import dev.recallcheck.adapter.Condition.Comparison;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -50,7 +50,7 @@ class ComplexityTest {
   @Test
   void stepsWeighMostThenFreeThreadsThenRacesThenTextsWithoutAToken() {
     assertEverLessSimple(
-        scenario(whole(1, OperationType.POP), append(2).withCount(99)),
+        scenario(whole(1, ConversationOperation.POP), append(2).withCount(99)),
         scenario(append(1, ALICE, "hi"), append(2, ALICE, "hi")),
         scenario(race(Mode.GATED, append(1, ALICE, "hi"), append(2))),
         scenario(race(Mode.FREE, append(1), append(2))),
@@ -62,7 +62,8 @@ class ComplexityTest {
     Complexity plain = Complexity.of(scenario(append(1)));
 
     assertThat(plain.outlineBelow(Complexity.of(scenario(append(1, ALICE, "hi"))))).isTrue();
-    assertThat(plain.outlineBelow(Complexity.of(scenario(whole(1, OperationType.POP))))).isFalse();
+    assertThat(plain.outlineBelow(Complexity.of(scenario(whole(1, ConversationOperation.POP)))))
+        .isFalse();
   }
 
   @Test
@@ -74,7 +75,7 @@ class ComplexityTest {
         append(1).withCount(9),
         append(1).withClient(1),
         append(1).withClient(1).withSplit(true),
-        whole(1, OperationType.CLEAR));
+        whole(1, ConversationOperation.CLEAR));
   }
 
   @Test

@@ -20,7 +20,8 @@ import dev.recallcheck.adapter.Condition.Comparison;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -58,7 +59,7 @@ class IngredientTest {
   }
 
   private static Set<String> idsWithout(Sort sort, String... ids) {
-    Step[] gets = Stream.of(ids).map(id -> byId(1, OperationType.GET, id)).toArray(Step[]::new);
+    Step[] gets = Stream.of(ids).map(id -> byId(1, RecordOperation.GET, id)).toArray(Step[]::new);
     return without(sort, gets).operations().stream()
         .flatMap(get -> get.ids().stream())
         .collect(Collectors.toSet());
@@ -142,12 +143,14 @@ class IngredientTest {
   void aStrikeOrAnOperationGoesOnlyForItsKind() {
     Scenario start =
         scenario(
-            struck(append(1), Fault.CRASH, 1), struck(whole(2, OperationType.POP), Fault.CRASH, 1));
+            struck(append(1), Fault.CRASH, 1),
+            struck(whole(2, ConversationOperation.POP), Fault.CRASH, 1));
 
     assertThat(
             outlines(
                 Stream.of(Sort.STRIKE, Sort.OPERATION)
-                    .map(sort -> new Ingredient(sort, OperationType.POP).takenOutOf(start))))
+                    .map(
+                        sort -> new Ingredient(sort, ConversationOperation.POP).takenOutOf(start))))
         .containsExactly("1! 2", "1!");
   }
 
@@ -156,14 +159,16 @@ class IngredientTest {
     Scenario start =
         scenario(
             race(Mode.FREE, append(1), history(2)),
-            race(Mode.FREE, append(3), whole(4, OperationType.POP)));
+            race(Mode.FREE, append(3), whole(4, ConversationOperation.POP)));
 
     assertThat(
             outlines(
                 Stream.of(
-                        new Ingredient(Sort.RACE, OperationType.APPEND, OperationType.HISTORY),
-                        new Ingredient(Sort.CONTESTED, OperationType.APPEND),
-                        new Ingredient(Sort.RACE, OperationType.APPEND, OperationType.APPEND))
+                        new Ingredient(
+                            Sort.RACE, ConversationOperation.APPEND, ConversationOperation.HISTORY),
+                        new Ingredient(Sort.CONTESTED, ConversationOperation.APPEND),
+                        new Ingredient(
+                            Sort.RACE, ConversationOperation.APPEND, ConversationOperation.APPEND))
                     .map(ingredient -> ingredient.takenOutOf(start))))
         .containsExactly("1 2 free{3 4}", "free{1 2} 3 4", "free{1 2} free{3 4}");
   }

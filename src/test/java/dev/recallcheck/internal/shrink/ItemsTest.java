@@ -14,7 +14,7 @@ import static dev.recallcheck.internal.shrink.Cases.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.Message;
-import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.scenario.Step.Invoke;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 /** How a write comes to carry fewer messages or records. */
 class ItemsTest {
   private static Invoke replaceIf(Message... messages) {
-    return invoke(1, new Operation.Replace(ALICE, List.of(message(7)), List.of(messages)));
+    return invoke(1, Operations.replace(ALICE, List.of(message(7)), List.of(messages)));
   }
 
   @Test

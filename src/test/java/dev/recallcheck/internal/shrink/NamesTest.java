@@ -12,7 +12,7 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.model.Inventory;
-import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.scenario.Scenario;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -22,8 +22,7 @@ class NamesTest {
   private static Scenario share(
       String user, String session, String agent, String id, String reader) {
     Caller caller = new Caller(user, session, agent);
-    return scenario(
-        invoke(1, new Operation.Put(caller, new MemoryRecord(id, "m1"), List.of(reader))));
+    return scenario(invoke(1, Operations.put(caller, new MemoryRecord(id, "m1"), List.of(reader))));
   }
 
   @Test

@@ -20,10 +20,10 @@ import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Verdict;
 import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
@@ -42,7 +42,7 @@ import org.junit.jupiter.api.Test;
 /** The shrinker alone, with a rule on the scenario's data in the place of a layer. */
 class ShrinkerTest {
   private static final Simplifications SIMPLIFICATIONS =
-      new Simplifications(Contracts.defaults(Memory.CONVERSATION), OFFERS_ALL);
+      new Simplifications(Contracts.defaults(Operations.CONVERSATION), OFFERS_ALL);
 
   private int runs;
 
@@ -78,11 +78,11 @@ class ShrinkerTest {
   private Scenario shrinkAnswer(
       Scenario writes, Anomaly anomaly, Function<Scenario, Optional<Wrong>> rule) {
     return shrinkBy(
-            writes.plus(0, new Operation.ReadHistory(BOB, null)),
+            writes.plus(0, Operations.history(BOB, null)),
             scenario ->
                 scenario.invokes().stream()
                     .reduce((earlier, later) -> later)
-                    .filter(last -> last.operation().type() == OperationType.HISTORY)
+                    .filter(last -> last.operation().type() == ConversationOperation.HISTORY)
                     .flatMap(read -> rule.apply(scenario).map(wrong -> wrong.to(read, anomaly))),
             failure -> false)
         .scenario();
@@ -106,7 +106,7 @@ class ShrinkerTest {
 
   private static Scenario appendsWithOnePinned() {
     Message pinned = new Message("system", "m37 and more", Map.of("pinned", 1L));
-    return appends(64).replacing(new Invoke(37, 0, new Operation.Append(ALICE, List.of(pinned))));
+    return appends(64).replacing(new Invoke(37, 0, Operations.append(ALICE, List.of(pinned))));
   }
 
   private Scenario shrink(Scenario start, Predicate<Scenario> fails) {
@@ -132,8 +132,8 @@ class ShrinkerTest {
 
     assertThat(shrunk.operations())
         .containsExactly(
-            new Operation.Append(ALICE, List.of(new Message("user", "m1", Map.of("pinned", 1L)))),
-            new Operation.ReadHistory(BOB, null));
+            Operations.append(ALICE, List.of(new Message("user", "m1", Map.of("pinned", 1L)))),
+            Operations.history(BOB, null));
     assertThat(runs).isLessThanOrEqualTo(6);
   }
 
@@ -171,7 +171,7 @@ class ShrinkerTest {
         shrinkAnswer(
             appends(3), Anomaly.LEAK, scenario -> Optional.of(new Wrong(List.of("m1"), "m1")));
 
-    assertThat(shrunk.operations()).containsExactly(new Operation.ReadHistory(ALICE, null));
+    assertThat(shrunk.operations()).containsExactly(Operations.history(ALICE, null));
   }
 
   @Test
@@ -194,7 +194,7 @@ class ShrinkerTest {
 
   @Test
   void aLastReadThatShowsNothingIsDropped() {
-    Scenario start = appends(1).plus(0, new Operation.ReadHistory(ALICE, null));
+    Scenario start = appends(1).plus(0, Operations.history(ALICE, null));
 
     assertThat(shrink(start, scenario -> !written(scenario).isEmpty())).isEqualTo(appends(1));
   }
@@ -241,7 +241,7 @@ class ShrinkerTest {
             new Scenario(
                 List.of(
                     new Invoke(
-                        1, 2, new Operation.Append(new Caller("u*", "a:b", null), List.of(rich))))),
+                        1, 2, Operations.append(new Caller("u*", "a:b", null), List.of(rich))))),
             scenario ->
                 scenario.operations().stream()
                     .anyMatch(
@@ -253,7 +253,7 @@ class ShrinkerTest {
     Message plain = new Message("user", "m1", Map.of("timestamp", 1L));
     assertThat(shrunk.steps())
         .containsExactly(
-            new Invoke(1, 0, new Operation.Append(new Caller("u*", "s1", null), List.of(plain))));
+            new Invoke(1, 0, Operations.append(new Caller("u*", "s1", null), List.of(plain))));
   }
 
   @Test
@@ -261,7 +261,7 @@ class ShrinkerTest {
     List<Invoke> racing =
         List.of(
             append(1, ALICE, "m1"),
-            new Invoke(2, 1, new Operation.Whole(OperationType.CLEAR, ALICE)));
+            new Invoke(2, 1, Operations.whole(ConversationOperation.CLEAR, ALICE)));
     Scenario shrunk =
         shrink(
             new Scenario(Scenario.race(Step.Mode.FREE, racing, List.of())),
@@ -269,7 +269,7 @@ class ShrinkerTest {
                 scenario.operations().stream()
                     .map(Operation::type)
                     .toList()
-                    .equals(List.of(OperationType.APPEND, OperationType.CLEAR)));
+                    .equals(List.of(ConversationOperation.APPEND, ConversationOperation.CLEAR)));
 
     assertThat(shrunk.steps()).containsExactly(racing.get(0), racing.get(1).withClient(0));
   }
@@ -315,7 +315,7 @@ class ShrinkerTest {
 
   @Test
   void aClosingReadThatShowsTheAnomalyTakesThePlaceOfTheStepThatNamedItsScope() {
-    Operation bobsRead = new Operation.ReadHistory(BOB, null);
+    Operation bobsRead = Operations.history(BOB, null);
     Function<Scenario, Optional<Verdict.Violation>> leaksToBob =
         scenario -> {
           List<String> texts = written(scenario);

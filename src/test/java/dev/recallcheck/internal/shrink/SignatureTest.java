@@ -12,7 +12,7 @@ import static dev.recallcheck.internal.shrink.Cases.whole;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.internal.check.Anomaly;
-import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Mode;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 class SignatureTest {
   private static final Step APPENDS = race(Mode.GATED, append(1), append(2));
   private static final Step APPEND_AND_CLEAR =
-      race(Mode.GATED, append(1), whole(2, OperationType.CLEAR));
+      race(Mode.GATED, append(1), whole(2, ConversationOperation.CLEAR));
   private static final Step READS = race(Mode.GATED, history(1), history(2));
 
   private static Signature of(Anomaly anomaly, Step... steps) {
@@ -37,7 +37,8 @@ class SignatureTest {
   @Test
   void aCaseExplainsAFailureOfItsAnomalyThatHasAllItsIngredients() {
     Signature small = of(Anomaly.LOST_WRITE, append(1), REOPEN);
-    Signature large = of(Anomaly.LOST_WRITE, append(1), whole(2, OperationType.POP), REOPEN);
+    Signature large =
+        of(Anomaly.LOST_WRITE, append(1), whole(2, ConversationOperation.POP), REOPEN);
 
     assertThat(small.explains(large)).isTrue();
     assertThat(large.explains(small)).isFalse();
@@ -72,7 +73,9 @@ class SignatureTest {
 
     assertThat(unguarded.explains(withClear)).isTrue();
     assertThat(unguarded.explains(withRead)).isFalse();
-    assertThat(withClear.explains(of(Anomaly.LOST_WRITE, APPENDS, whole(3, OperationType.CLEAR))))
+    assertThat(
+            withClear.explains(
+                of(Anomaly.LOST_WRITE, APPENDS, whole(3, ConversationOperation.CLEAR))))
         .isFalse();
     assertThat(of(Anomaly.LOST_WRITE, READS).explains(withRead)).isFalse();
   }

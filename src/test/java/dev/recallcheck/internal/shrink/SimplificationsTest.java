@@ -11,13 +11,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.internal.files.Contracts;
-import dev.recallcheck.internal.model.Memory;
-import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.model.Memories;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
-import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -27,8 +28,8 @@ import org.junit.jupiter.api.Test;
 class SimplificationsTest {
   private static Simplifications offering(Feature... features) {
     return new Simplifications(
-        Contracts.defaults(Memory.CONVERSATION),
-        new Profile(EnumSet.allOf(OperationType.class), Set.of(features)));
+        Contracts.defaults(Operations.CONVERSATION),
+        new Profile(new LinkedHashSet<>(Memories.operations()), Set.of(features)));
   }
 
   private static Stream<Scenario> candidates(Simplifications simplifications, Step... steps) {
@@ -57,7 +58,7 @@ class SimplificationsTest {
 
   @Test
   void aNeighbourIsOneChangeAwayAndInventsNoWrite() {
-    Invoke pop = whole(2, OperationType.POP);
+    Invoke pop = whole(2, ConversationOperation.POP);
 
     assertThat(offering().neighbours(scenario(append(1), REOPEN, pop)))
         .containsExactly(
@@ -65,6 +66,6 @@ class SimplificationsTest {
             scenario(append(1), pop),
             scenario(append(1), REOPEN),
             scenario(append(1), REOPEN, history(2)),
-            scenario(append(1), REOPEN, whole(2, OperationType.CLEAR)));
+            scenario(append(1), REOPEN, whole(2, ConversationOperation.CLEAR)));
   }
 }

@@ -25,8 +25,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -55,41 +56,41 @@ class SwappingTest {
   @Test
   void aConversationsOperationBecomesEachPlainerOne() {
     List<Message> messages = List.of(message(1));
-    Invoke replaceIf = invoke(1, new Operation.Replace(ALICE, List.of(), messages)).withCount(3);
+    Invoke replaceIf = invoke(1, Operations.replace(ALICE, List.of(), messages)).withCount(3);
 
     assertThat(insteadOfFirst(replaceIf))
         .containsExactly(
             history(1),
-            whole(1, OperationType.CLEAR),
-            invoke(1, new Operation.Replace(ALICE, null, messages)).withCount(3),
+            whole(1, ConversationOperation.CLEAR),
+            invoke(1, Operations.replace(ALICE, null, messages)).withCount(3),
             append(1).withCount(3));
-    assertThat(insteadOfFirst(whole(1, OperationType.CLEAR)))
+    assertThat(insteadOfFirst(whole(1, ConversationOperation.CLEAR)))
         .containsExactly(history(1), append(1, message(1001)));
     assertThat(insteadOfFirst(history(1))).isEmpty();
   }
 
   @Test
   void aWriteBecomesOneReadOnlyAtTheEndOrInARace() {
-    assertThat(insteadOfFirst(put(1))).containsExactly(whole(1, OperationType.LIST));
+    assertThat(insteadOfFirst(put(1))).containsExactly(whole(1, RecordOperation.LIST));
     assertThat(insteadOfFirst(race(Mode.FREE, put(1), put(2)), put(3)))
-        .containsExactly(whole(1, OperationType.LIST));
+        .containsExactly(whole(1, RecordOperation.LIST));
     assertThat(insteadOfFirst(put(1), put(2))).isEmpty();
   }
 
   @Test
   void aSearchBecomesAListAndAGetStays() {
     assertThat(insteadOfFirst(search(1, new Query("m1", 1)), put(2)))
-        .containsExactly(whole(1, OperationType.LIST));
-    assertThat(insteadOfFirst(byId(1, OperationType.GET, "r1"))).isEmpty();
+        .containsExactly(whole(1, RecordOperation.LIST));
+    assertThat(insteadOfFirst(byId(1, RecordOperation.GET, "r1"))).isEmpty();
   }
 
   @Test
   void onlyOperationsThatTheLayerOffersAreSwappedIn() {
     Swapping gets =
-        new Swapping(new Profile(Set.of(OperationType.PUT, OperationType.GET), Set.of()));
+        new Swapping(new Profile(Set.of(RecordOperation.PUT, RecordOperation.GET), Set.of()));
 
     assertThat(gets.operations(scenario(put(1))))
-        .containsExactly(scenario(byId(1, OperationType.GET, "r1")));
+        .containsExactly(scenario(byId(1, RecordOperation.GET, "r1")));
   }
 
   @Test
@@ -101,7 +102,7 @@ class SwappingTest {
         .containsExactly(put(1).withCount(4));
     assertThat(insteadOfFirst(update(1, "m1", tag), REOPEN))
         .containsExactly(put(1, numbered(1).withMetadata(tag)));
-    assertThat(insteadOfFirst(whole(1, OperationType.DELETE_ALL), put(5)))
+    assertThat(insteadOfFirst(whole(1, RecordOperation.DELETE_ALL), put(5)))
         .containsExactly(put(1, new MemoryRecord("r5", "m1001")));
   }
 
@@ -116,7 +117,7 @@ class SwappingTest {
   @Test
   void aSwapIsTriedWithEachTwoCallsOfARaceAloneAndWithEachStepLess() {
     Scenario start =
-        scenario(append(1), race(Mode.GATED, append(2), whole(3, OperationType.CLEAR)));
+        scenario(append(1), race(Mode.GATED, append(2), whole(3, ConversationOperation.CLEAR)));
 
     assertThat(outlines(SWAPPING.operationsAndDrop(start)))
         .containsExactly("explored{2 3}", "explored{2 3}", "1 3", "1 2");
@@ -126,8 +127,8 @@ class SwappingTest {
 
   @Test
   void ofSeveralWritesThatCanBeSwappedAllAreTriedAtOnceAndEachAlone() {
-    Invoke clear = whole(2, OperationType.CLEAR);
-    Invoke pop = whole(3, OperationType.POP);
+    Invoke clear = whole(2, ConversationOperation.CLEAR);
+    Invoke pop = whole(3, ConversationOperation.POP);
     Invoke forClear = append(2, message(1002));
     Invoke forPop = append(3, message(1003));
 

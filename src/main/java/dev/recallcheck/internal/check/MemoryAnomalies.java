@@ -1,0 +1,4 @@
+package dev.recallcheck.internal.check;
+
+/** What a kind of memory gives to the classifier. */
+public interface MemoryAnomalies {}

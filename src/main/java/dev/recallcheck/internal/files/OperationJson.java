@@ -1,0 +1,131 @@
+package dev.recallcheck.internal.files;
+
+import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Argument;
+import java.util.ArrayList;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.format.Json;
+import java.util.List;
+import dev.recallcheck.internal.model.Memories;
+import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.format.Node;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
+import java.util.Optional;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.model.ValueJson;
+import dev.recallcheck.internal.format.Words;
+
+/** The one JSON spelling of an operation, which follows from its declaration. */
+public final class OperationJson {
+  private OperationJson() {}
+
+  /** Writes a plain message as a bare string. */
+  public static void write(Operation operation, ObjectNode json) {
+    write(operation, json, true);
+  }
+
+  /** Writes every message as an object. */
+  public static void writeInFull(Operation operation, ObjectNode json) {
+    write(operation, json, false);
+  }
+
+  private static void write(Operation operation, ObjectNode json, boolean brief) {
+    Caller caller = operation.caller();
+    json.put("op", operation.type().spelling()).put("user", caller.user());
+    Optional.ofNullable(caller.session()).ifPresent(session -> json.put("session", session));
+    Optional.ofNullable(caller.agent()).ifPresent(agent -> json.put("agent", agent));
+    for (Argument<?> argument : operation.type().arguments()) {
+      Object value = operation.find(argument).orElse(null);
+      if (value != null && argument.keys().size() > 1) {
+        json.setAll((ObjectNode) Json.tree(ValueJson.write(value, brief)));
+      } else if (value != null) {
+        json.set(argument.key(), Json.tree(ValueJson.write(value, brief)));
+      }
+    }
+  }
+
+  /** Writes what a call returned as its {@code result}, if it returned anything. */
+  static void writeResult(Call call, ObjectNode json) {
+    if (!(call.answer() instanceof Answer.Done)) {
+      Object result = call.type().answer().write(call.answer());
+      json.set("result", result == null ? json.nullNode() : Json.tree(result));
+    }
+  }
+
+  /**
+   * Reads an operation from a map.
+   *
+   * @param otherKeys the keys that may stand beside the operation's own
+   */
+  public static Operation read(Node json, Memory memory, List<String> otherKeys) {
+    OperationType type = type(json, List.of(memory), otherKeys);
+    List<String> keys = keys(memory.identifiesItems(), otherKeys);
+    for (OperationType other : memory.operations()) {
+      if (other.spelling().equals(type.spelling())) {
+        other.arguments().forEach(argument -> keys.addAll(argument.keys()));
+        // A variant is chosen by the argument that sets it apart.
+        type = other.has(Trait.VARIANT) && json.optional(other.offeredAs()).isPresent() ? other : type;
+      }
+    }
+    json.only(keys.toArray(String[]::new));
+    Operation operation =
+        type.by(
+            new Caller(
+                json.required("user").text(),
+                memory.identifiesItems() ? text(json, "session") : json.required("session").text(),
+                text(json, "agent")));
+    for (Argument<?> argument : type.arguments()) {
+      operation = argument.read(json, operation);
+    }
+    Optional<String> flaw = type.flaw(operation);
+    if (flaw.isPresent()) {
+      throw json.error(flaw.get());
+    }
+    return operation;
+  }
+
+  /** The type that a map names, which must belong to one of these memories. */
+  static OperationType type(Node json, List<Memory> memories, List<String> otherKeys) {
+    if (json.entry("op").isEmpty()) {
+      // It may only be misspelt.
+      List<String> keys = keys(true, otherKeys);
+      Memories.operations().forEach(type -> type.arguments().forEach(each -> keys.addAll(each.keys())));
+      json.only(keys.stream().distinct().toArray(String[]::new));
+    }
+    Node op = json.required("op");
+    for (Memory memory : memories) {
+      Optional<OperationType> type = memory.operation(op.text());
+      if (type.isPresent()) {
+        return type.get();
+      }
+    }
+    List<String> known =
+        memories.stream()
+            .flatMap(memory -> memory.operations().stream())
+            .map(OperationType::spelling)
+            .toList();
+    throw op.error(
+        Show.quoted(op.text())
+            + " is not an operation"
+            + (memories.size() == 1 ? " of " + memories.get(0).name() + " memory" : "")
+            + Words.suggestion(op.text(), known));
+  }
+
+  private static List<String> keys(boolean agents, List<String> otherKeys) {
+    List<String> keys = new ArrayList<>(List.of("op", "user", "session"));
+    if (agents) {
+      keys.add("agent");
+    }
+    keys.addAll(otherKeys);
+    return keys;
+  }
+
+  private static @Nullable String text(Node json, String key) {
+    return json.optional(key).map(Node::text).orElse(null);
+  }
+}

@@ -1,0 +1,326 @@
+package dev.recallcheck.internal.generate;
+
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.scenario.Profile;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.scenario.Step.Invoke;
+import dev.recallcheck.internal.scenario.Step.Mode;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Puts one scenario together, along the lines of its theme. */
+final class ScenarioBuilder {
+  private static final int MOST_THREADS = 16;
+
+  private static final int MOST_PROCESSES = 4;
+
+  private final Chance chance;
+  private final Terms terms;
+  private final int index;
+  private final Theme theme;
+  private final IdPairs idPairs;
+  private final OperationMix mix;
+  private final FaultMix faults;
+  private final Workload workload;
+  private final int clients;
+  private final List<Step> steps = new ArrayList<>();
+  private final int sameIdChance;
+  private int ids;
+  private int newIds;
+
+  /** The index sets the theme and the size: the first scenarios are the smallest. */
+  ScenarioBuilder(Chance chance, Terms terms, int index) {
+    Contract contract = terms.contract();
+    Profile profile = terms.profile();
+    this.chance = chance;
+    this.terms = terms;
+    this.index = index;
+    Workload.Source source = contract.memory().part(Workload.Source.class);
+    this.sameIdChance = source.sameIdChance();
+    this.theme = Theme.of(index, terms);
+    this.idPairs = IdPairs.draw(chance, contract.memory(), profile, theme);
+    this.mix = new OperationMix(chance, profile);
+    this.faults = new FaultMix(chance, terms, theme);
+    this.clients = !theme.races() && chance.percent(60) ? 1 : chance.percent(80) ? 2 : 3;
+    // A put that a fault hit is only found again by its text, where the store chooses the ids.
+    boolean mayRepeat = !contract.storeChoosesIds() || !faults.hasStrikes();
+    Payloads payloads = new Payloads(chance, profile, idPairs, theme, mayRepeat);
+    this.workload =
+        source.start(new Workload.Draws(chance, terms, theme, idPairs, payloads, index));
+  }
+
+  Scenario compose() {
+    int rounds = chance.between(2, Math.min(3 + index / 6, chance.percent(8) ? 20 : 7));
+    switch (theme) {
+      case SWARM -> swarm(2 * rounds, 0);
+      case MIXED -> swarm(rounds, 40);
+      case NEIGHBOURS -> idPairs.groups().forEach(this::neighbours);
+      case REWRITES -> rewrites(rounds);
+      case EDGES -> edges(rounds);
+      case QUERIES -> queries(rounds);
+      case AGEING -> ageing(rounds);
+      case STRIKES -> strikes(rounds + 1);
+      case DUELS -> duels(rounds + 1);
+      case EXPLORED -> duel(Mode.EXPLORED);
+      case FREE -> freeRace();
+    }
+    return new Scenario(steps);
+  }
+
+  private void swarm(int phases, int raceChance) {
+    for (int i = 0; i < phases; i++) {
+      if (raceChance > 0 && (i == phases - 1 || chance.percent(raceChance))) {
+        gatedRace();
+      } else if (chance.percent(2)) {
+        bulk(anyPair());
+      } else {
+        call(i == 0 && chance.percent(60) ? mix.staple() : mix.swarm(), anyPair());
+      }
+      steps.addAll(faults.disruption(Math.max(8, 100 / phases), clients));
+      steps.addAll(faults.occasionalAdvance());
+    }
+  }
+
+  private void neighbours(List<List<String>> group) {
+    chance.shuffled(group).forEach(pair -> call(mix.staple(), pair));
+    // The last of a family is the one that may act as a pattern for the others.
+    for (int at = group.size() - 1; at >= 0; at--) {
+      List<String> changed = group.get(at);
+      call(chance.percent(55) ? mix.clearing() : mix.write(), changed);
+      List<String> other = group.get(at == 0 ? 1 : 0);
+      call(mix.overview(), other);
+      if (at > 0 && chance.percent(50)) {
+        call(mix.staple(), changed);
+      }
+    }
+    // What was stored under an odd id must be open to every other write too.
+    List<String> oddest = group.get(group.size() - 1);
+    if (chance.percent(25)) {
+      for (OperationType type : mix.changes()) {
+        call(mix.staple(), oddest);
+        call(type, oddest);
+      }
+    }
+  }
+
+  private void rewrites(int rounds) {
+    idPairs.pairs().forEach(pair -> call(mix.staple(), pair));
+    for (int i = 0; i < rounds; i++) {
+      List<String> pair = anyPair();
+      call(chance.percent(65) ? mix.rewrite() : mix.write(), pair);
+      steps.addAll(faults.disruption(i == rounds - 1 ? 100 : 20, clients));
+      call(chance.percent(60) ? mix.overview() : mix.read(), pair);
+    }
+    // The closing reads then meet new instances, at no cost of time.
+    steps.addAll(faults.reopening());
+  }
+
+  private void edges(int rounds) {
+    List<String> pair = anyPair();
+    for (int i = chance.between(0, 2); i > 0; i--) {
+      call(mix.staple(), pair);
+    }
+    // The many may crowd out another user's few.
+    List<String> neighbour = List.of("bob", pair.get(1));
+    boolean crowded = chance.percent(50);
+    if (crowded) {
+      call(mix.staple(), neighbour);
+    }
+    bulk(pair);
+    if (crowded) {
+      call(mix.query(), neighbour);
+    }
+    call(mix.overview(), pair);
+    if (chance.percent(30)) {
+      removalBetweenPages(pair);
+    }
+    for (int i = 0; i <= rounds; i++) {
+      call(chance.percent(75) ? mix.staple() : mix.write(), pair);
+      call(chance.percent(75) ? mix.overview() : mix.query(), pair);
+    }
+    if (chance.percent(50)) {
+      call(mix.clearing(), pair);
+    }
+  }
+
+  private void removalBetweenPages(List<String> pair) {
+    Invoke read = invoke(0, mix.overview(), pair);
+    List<Invoke> invokes = List.of(read, invoke(1, mix.removal(), pair));
+    race(Mode.GATED, invokes, Schedules.holding(read, chance.between(1, 2), invokes));
+  }
+
+  private void queries(int rounds) {
+    for (int i = 0; i < rounds + 1; i++) {
+      call(i < 2 || chance.percent(70) ? mix.staple() : mix.write(), anyPair());
+    }
+    for (int i = 0; i < 2 * rounds + 2; i++) {
+      call(mix.query(), anyPair());
+    }
+    steps.addAll(faults.disruption(100, clients));
+  }
+
+  private void ageing(int rounds) {
+    call(mix.staple(), anyPair());
+    for (int i = 0; i <= rounds; i++) {
+      steps.addAll(faults.advance());
+      List<String> pair = anyPair();
+      if (chance.percent(85)) {
+        call(mix.overview(), pair);
+      }
+      if (chance.percent(80)) {
+        call(
+            chance.percent(70) ? mix.staple() : chance.percent(70) ? mix.write() : mix.read(),
+            pair);
+      }
+      steps.addAll(faults.disruption(25, clients));
+    }
+    steps.addAll(faults.advance());
+    call(mix.overview(), anyPair());
+    steps.addAll(faults.expireAll());
+  }
+
+  /** Each scope's last write stays its last, so that what a fault left half done is not mended. */
+  private void strikes(int rounds) {
+    for (int i = 0; i < rounds; i++) {
+      List<String> pair = idPairs.pairs().get(i % idPairs.pairs().size());
+      if (chance.percent(35)) {
+        steps.add(invoke(anyClient(), mix.staple(), pair));
+        call(mix.write(), pair);
+      } else {
+        call(mix.staple(), pair);
+      }
+      call(mix.overview(), pair);
+    }
+    steps.addAll(chance.percent(70) ? faults.expireAll() : List.of());
+  }
+
+  private void duels(int count) {
+    for (int i = 0; i < count; i++) {
+      duel(Mode.GATED);
+      if (chance.percent(35)) {
+        overtake();
+      }
+    }
+  }
+
+  /**
+   * Two calls pass one that is under way. They may bring back the version that it read, or the
+   * first may fail and undo a guard that was not its own.
+   */
+  private void overtake() {
+    List<String> pair = unused();
+    steps.add(invoke(0, mix.staple(), pair));
+    OperationType held = chance.percent(65) ? mix.staple() : mix.contested();
+    OperationType first =
+        chance.percent(45) ? mix.clearing() : chance.percent(70) ? mix.write() : mix.overview();
+    List<Invoke> invokes =
+        List.of(
+            faults.strike(invoke(0, held, pair)),
+            faults.strike(invoke(1, first, pair), 70),
+            invoke(1, mix.staple(), pair));
+    int moves = chance.between(1, terms.profile().requests().getOrDefault(held, 1) - 1);
+    race(Mode.GATED, invokes, Schedules.holding(invokes.get(0), moves, invokes));
+    call(mix.overview(), pair);
+  }
+
+  private void duel(Mode mode) {
+    OperationType first = chance.percent(65) ? mix.staple() : mix.contested();
+    boolean adds = first == mix.staple();
+    // A first write often takes a path of its own. The other writes need something to act on.
+    boolean fresh = chance.percent(adds ? 45 : 10);
+    List<String> pair = fresh ? unused() : anyPair();
+    if (!fresh && chance.percent(adds ? 70 : 90)) {
+      call(mix.staple(), pair);
+    }
+    List<String> second =
+        chance.percent(adds ? sameIdChance : 85) ? pair : fresh ? unused() : anyPair();
+    OperationType other =
+        chance.percent(40) ? mix.staple() : chance.percent(75) ? mix.write() : mix.read();
+    // An unguarded write shows best beside itself, which two draws would seldom give.
+    OperationType rival = !adds && chance.percent(40) ? first : other;
+    boolean splits = chance.percent(rival.writes() ? 20 : 60);
+    List<Invoke> invokes = new ArrayList<>();
+    // A long write is atomic too, and a layer may send it in parts.
+    int count =
+        adds && first.has(Trait.MANY_ITEMS) && chance.percent(8) ? Workload.PAST_USUAL_PAGES : 1;
+    invokes.add(invoke(0, first, pair).withCount(count).withSplit(splits && chance.percent(40)));
+    invokes.add(invoke(1, rival, second).withSplit(splits));
+    if (clients > 2 && chance.percent(50)) {
+      invokes.add(invoke(2, mix.swarm(), pair));
+    }
+    if (mode == Mode.EXPLORED) {
+      race(mode, invokes, List.of());
+    } else {
+      race(mode, invokes.stream().map(faults::strike).toList(), Schedules.any(chance, invokes));
+      call(mix.overview(), pair);
+    }
+  }
+
+  private void gatedRace() {
+    boolean splits = chance.percent(35);
+    List<Invoke> invokes = new ArrayList<>();
+    for (int client = 0; client < clients; client++) {
+      for (int i = chance.pick(List.of(1, 1, 2, 3)); i > 0; i--) {
+        Invoke invoke = invoke(client, mix.swarm(), anyPair());
+        invokes.add(faults.strike(invoke.withSplit(splits && chance.percent(60))));
+      }
+    }
+    race(Mode.GATED, invokes, Schedules.any(chance, invokes));
+  }
+
+  private void race(Mode mode, List<Invoke> invokes, List<Integer> schedule) {
+    steps.addAll(
+        terms.gated()
+            ? Scenario.race(mode, invokes, schedule)
+            : Scenario.race(
+                Mode.FREE, invokes.stream().map(i -> i.withSplit(false)).toList(), List.of()));
+  }
+
+  private void freeRace() {
+    swarm(chance.between(0, 2), 0);
+    int threads = Math.min(chance.pick(List.of(2, 3, 4, 6, 8, 12, MOST_THREADS)), 3 + index / 6);
+    threads = terms.processEach() ? Math.min(threads, MOST_PROCESSES) : threads;
+    int each = chance.between(1, threads > 8 ? 2 : 4);
+    List<Invoke> invokes = new ArrayList<>();
+    for (int i = 0; i < threads * each; i++) {
+      invokes.add(invoke(i % threads, mix.swarm(), anyPair()));
+    }
+    race(Mode.FREE, invokes, List.of());
+  }
+
+  private void call(OperationType type, List<String> pair) {
+    Invoke invoke = faults.strike(invoke(anyClient(), type, pair));
+    List<Operation> turns =
+        invoke.strike() == null
+            ? workload.inTurns(invoke.operation())
+            : List.of(invoke.operation());
+    steps.add(invoke.withOperation(turns.get(0)));
+    turns.stream().skip(1).forEach(later -> steps.add(new Invoke(++ids, anyClient(), later)));
+  }
+
+  private void bulk(List<String> pair) {
+    Workload.Repeated draw = workload.bulk(pair);
+    steps.add(
+        faults.strike(new Invoke(++ids, anyClient(), draw.operation()).withCount(draw.count())));
+  }
+
+  private Invoke invoke(int client, OperationType type, List<String> pair) {
+    return new Invoke(++ids, client, workload.single(type, pair));
+  }
+
+  private int anyClient() {
+    return chance.between(0, clients - 1);
+  }
+
+  private List<String> unused() {
+    return List.of(idPairs.users().get(0), "new" + ++newIds);
+  }
+
+  private List<String> anyPair() {
+    return chance.pick(idPairs.pairs());
+  }
+}

@@ -1,0 +1,3 @@
+package dev.recallcheck.internal.memories.conversation;
+
+final class ConversationAlternatives {}

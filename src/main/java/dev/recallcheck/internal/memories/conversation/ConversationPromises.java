@@ -1,0 +1,75 @@
+package dev.recallcheck.internal.memories.conversation;
+
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.APPEND;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.adapter.ToolCall;
+import dev.recallcheck.internal.evidence.Draft;
+import dev.recallcheck.internal.evidence.Promise;
+import dev.recallcheck.internal.evidence.Promises;
+import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.generate.Terms;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** The promises that only conversation memory makes. */
+public final class ConversationPromises implements Promises.Source {
+
+  @Override
+  public List<Promise> of(Terms terms) {
+    List<Promise> all = new ArrayList<>();
+    all.add(
+        new Promise(
+            "sessions",
+            run -> Promises.keptApart(run, (a, b) -> a.user().equals(b.user()) && !a.equals(b)),
+            draft -> Promises.aimApart(draft, new Caller("alice", "s2", null))));
+    Integer window = terms.contract().find(Conversations.WINDOW).orElse(null);
+    if (window != null) {
+      all.add(Promise.ofLimit(terms.contract(), window));
+    }
+    if (terms.profile().has(Feature.ROLES)) {
+      all.add(
+          carried(
+              Feature.ROLES,
+              message ->
+                  Set.of("assistant", "system").contains(message.role())
+                      && message.toolCalls().isEmpty(),
+              draft ->
+                  List.of(
+                      Message.of(draft.token()),
+                      new Message(draft.inTurn(List.of("assistant", "system")), draft.token()))));
+    }
+    if (terms.profile().has(Feature.TOOL_CALLS)) {
+      Promise tools =
+          carried(
+              Feature.TOOL_CALLS, ConversationModel::isToolResult, ConversationPromises::toolUse);
+      // A call and its result do not fit a window of one, and so may both go.
+      all.add(Objects.equals(window, 1) ? tools.optional() : tools);
+    }
+    return all;
+  }
+
+  private static Promise carried(
+      Feature feature, Predicate<Message> has, Function<Draft, List<Message>> messages) {
+    return new Promise(
+            Words.of(feature),
+            run -> run.kept(seen -> has.test(seen.item())),
+            draft -> draft.call(APPEND.by(draft.alice()).withMessages(messages.apply(draft))))
+        .refusable(operation -> operation.messages().stream().anyMatch(has));
+  }
+
+  private static List<Message> toolUse(Draft draft) {
+    ToolCall call = new ToolCall("call1", "weather", "{}");
+    return List.of(
+        Message.of(draft.token()),
+        new Message("assistant", draft.token(), Map.of(), List.of(call), null),
+        new Message("tool", draft.token(), Map.of(), List.of(), call.id()));
+  }
+}

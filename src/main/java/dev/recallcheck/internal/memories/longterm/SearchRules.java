@@ -1,0 +1,123 @@
+package dev.recallcheck.internal.memories.longterm;
+
+import dev.recallcheck.adapter.Hit;
+import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.model.Content;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Values;
+import dev.recallcheck.internal.model.WordEmbedder;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges one search result: its order, scores and filter, and which records it had to include.
+ * Under an unknown embedder all records tie, and any may lie below a threshold.
+ */
+final class SearchRules {
+  /** Scores this close are a tie: stores compute them in single precision. */
+  private static final double ROUNDING = 1e-4;
+
+  /** Layers often round the score that they show to three places. */
+  private static final double SHOWN_ROUNDING = 1e-3;
+
+  private final Contract contract;
+  private final Query query;
+  private final List<Hit> hits;
+  private final @Nullable Map<String, float[]> vectors;
+  private final Filter filter;
+
+  /** No result may score below this. */
+  private final double floor;
+
+  /** No record that scores above this may be left out. */
+  private final double cutoff;
+
+  SearchRules(
+      Contract contract, Query query, List<Hit> hits, @Nullable Map<String, float[]> vectors) {
+    this.contract = contract;
+    this.query = query;
+    this.hits = hits;
+    this.vectors = vectors;
+    this.filter = new Filter(query.filter(), new Values(contract.fields()));
+    Double lowest =
+        query.minScore() != null
+            ? query.minScore()
+            : contract.find(RecordKeys.THRESHOLD).orElse(null);
+    this.floor = lowest == null || vectors == null ? Double.NEGATIVE_INFINITY : lowest;
+    boolean full = hits.size() >= query.k();
+    if (vectors == null && (full || lowest != null)) {
+      this.cutoff = Double.POSITIVE_INFINITY;
+    } else if (full) {
+      this.cutoff = hits.stream().mapToDouble(h -> score(h.record().text())).min().orElse(floor);
+    } else {
+      this.cutoff = floor;
+    }
+  }
+
+  /** Whether leaving a record out can be wrong at all. */
+  boolean demandsAny() {
+    return cutoff < Double.POSITIVE_INFINITY;
+  }
+
+  /** Whether a record with this content could not have been left out. */
+  boolean demands(Content.Stored stored) {
+    return beatsCutoff(stored.text()) && filter.mustMatch(stored.metadata());
+  }
+
+  boolean beatsCutoff(String text) {
+    return score(text) > cutoff + ROUNDING;
+  }
+
+  /** How many of the results may be at least as good as this text. */
+  int rank(String text) {
+    double score = score(text);
+    return (int) hits.stream().filter(h -> score(h.record().text()) >= score - ROUNDING).count();
+  }
+
+  /** What is wrong with the result whatever the store holds, if anything. */
+  @Nullable String objection() {
+    if (hits.size() > query.k()) {
+      return "at most " + Show.count(query.k(), "result");
+    }
+    double worst = Double.POSITIVE_INFINITY;
+    for (Hit hit : hits) {
+      double score = score(hit.record().text());
+      String id = Show.name(hit.record().id());
+      if (!filter.mayMatch(hit.record().metadata())) {
+        return "no " + id + ", which does not match the filter";
+      }
+      if (score < floor - ROUNDING) {
+        return "no " + id + ", whose score " + Show.score(score) + " is below " + Show.score(floor);
+      }
+      if (score > worst + ROUNDING) {
+        return id
+            + " (score "
+            + Show.score(score)
+            + ") before the result that scores "
+            + Show.score(worst);
+      }
+      Double shown = vectors == null ? null : hit.score();
+      if (shown != null && (shown.isNaN() || Math.abs(shown - score) > SHOWN_ROUNDING)) {
+        return id + " with the score " + Show.score(score) + ", not " + Show.score(shown);
+      }
+      worst = Math.min(worst, score);
+    }
+    return null;
+  }
+
+  private double score(String text) {
+    if (vectors == null) {
+      return 0;
+    }
+    float[] a = vectors.computeIfAbsent(query.text(), WordEmbedder.FIRST::embed);
+    float[] b = vectors.computeIfAbsent(text, WordEmbedder.FIRST::embed);
+    double cosine = 0;
+    for (int i = 0; i < a.length; i++) {
+      cosine += (double) a[i] * b[i];
+    }
+    // Between unit vectors the dot product is the cosine, and the squared distance is 2 - 2 cos.
+    return contract.get(RecordKeys.METRIC) == RecordKeys.Metric.L2 ? 1 / (3 - 2 * cosine) : cosine;
+  }
+}
