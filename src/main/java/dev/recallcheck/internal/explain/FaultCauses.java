@@ -44,11 +44,11 @@ final class FaultCauses {
     String remedy = "Let the error reach the caller. A read that failed is not an empty answer.";
     return trace
         .where(lost -> lost.request().fault() != null && lost.call().ok() && trace.inScope(lost))
+        .filter(lost -> lost.reads() || (!lost.call().type().writes() && !lost.exchange().writes()))
         .filter(
             lost ->
-                lost.reads()
-                    || (!lost.call().type().writes() && !lost.request().exchange().writes()))
-        .filter(lost -> repeats(trace, lost).noneMatch(r -> r.payload().equals(lost.payload())))
+                repeats(trace, lost)
+                    .noneMatch(again -> again.exchange().values().equals(lost.exchange().values())))
         .findFirst()
         .map(
             lost ->
@@ -79,7 +79,9 @@ final class FaultCauses {
   private static Stream<Access> repeats(Trace trace, Access lost) {
     return trace
         .where(again -> again.sameCall(lost) && lost.before(again) && again.arrived())
-        .filter(again -> again.sameTarget(lost) && again.verb().equals(lost.verb()));
+        .filter(
+            again ->
+                again.sameLocation(lost) && again.exchange().name().equals(lost.exchange().name()));
   }
 
   private static Stream<Cause> swallowed(Trace trace, Access lost) {
@@ -99,25 +101,15 @@ final class FaultCauses {
   }
 
   private static Stream<Cause> half(Trace trace, Access lost) {
-    return trace
-        .where(done -> done.wrote() && done.sameCall(lost) && done.before(lost))
-        .reduce((earlier, later) -> later)
-        .stream()
+    return trace.last(done -> done.wrote() && done.sameCall(lost) && done.before(lost)).stream()
         .map(
             done ->
                 new Cause(
                     "%s writes in several requests, and the fault falls between its %s and its %s"
                         .formatted(
                             lost.call().type().spelling(), trace.verb(done), trace.verb(lost)),
-                    oneRequest(done),
+                    done.exchange().remedies().splitWrite(),
                     done,
                     lost));
-  }
-
-  /** The remedy for a write in several parts. */
-  static String oneRequest(Access part) {
-    return part.isHttp()
-        ? "Send the whole change in one request."
-        : "Send the whole change at once: in one command, in MULTI and EXEC, or in one script.";
   }
 }

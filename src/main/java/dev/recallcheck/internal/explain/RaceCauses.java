@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.explain;
 
+import dev.recallcheck.internal.gate.Exchange.Action;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -17,7 +18,7 @@ final class RaceCauses {
                     .flatMap(
                         read ->
                             between(trace, read, write)
-                                .filter(other -> other.wrote() && other.sameTarget(write))
+                                .filter(other -> other.wrote() && other.sameLocation(write))
                                 .map(other -> staleWrite(trace, read, other, write))))
         .findFirst();
   }
@@ -27,13 +28,11 @@ final class RaceCauses {
         "%s reads %s (%s) and then writes it (%s), and %s writes it in between"
             .formatted(
                 trace.caller(write),
-                trace.target(write),
+                trace.location(write),
                 trace.verb(read),
                 trace.verb(write),
                 trace.caller(other)),
-        write.isHttp()
-            ? "Make the write independent of the read, or hold a lock that all clients share from the read to the write."
-            : "Make the read and the write one step: a single command such as RPUSH, WATCH with MULTI and a retry, or a script that does both.",
+        write.exchange().remedies().staleWrite(),
         read,
         other,
         write);
@@ -50,7 +49,7 @@ final class RaceCauses {
                     .flatMap(
                         first ->
                             between(trace, first, second)
-                                .filter(other -> other.sameTarget(first))
+                                .filter(other -> other.sameLocation(first))
                                 .filter(
                                     other -> other.wrote() || other.call().equals(trace.witness()))
                                 .map(other -> splitWrite(trace, first, other, second))))
@@ -65,22 +64,21 @@ final class RaceCauses {
                 trace.verb(first),
                 trace.verb(second),
                 trace.caller(other),
-                trace.target(first)),
-        FaultCauses.oneRequest(first),
+                trace.location(first)),
+        first.exchange().remedies().splitWrite(),
         first,
         other,
         second);
   }
 
   private static boolean isGuarded(Trace trace, Access write) {
-    return trace.any(watch -> watch.sameCall(write) && watch.verb().equals("WATCH"));
+    return trace.any(watch -> watch.sameCall(write) && watch.is(Action.WATCH));
   }
 
   /** The same call's last request to the same place. */
   private static Optional<Access> lastBefore(Trace trace, Access access) {
-    return trace
-        .where(other -> other.sameCall(access) && other.sameTarget(access) && other.before(access))
-        .reduce((earlier, later) -> later);
+    return trace.last(
+        other -> other.sameCall(access) && other.sameLocation(access) && other.before(access));
   }
 
   private static Stream<Access> between(Trace trace, Access first, Access last) {

@@ -1,11 +1,13 @@
 package dev.recallcheck.internal.explain;
 
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.gate.Exchange.Location;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Request;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -24,7 +26,7 @@ record Trace(Contract contract, Call witness, List<Access> accesses, Wording wor
                 call ->
                     requests.stream()
                         .filter(r -> Access.isOf(call, r) && r.order() < witness.end().order())
-                        .map(request -> Access.of(request, call)))
+                        .map(request -> new Access(request, call)))
             .sorted(Comparator.comparingLong(access -> access.request().order()))
             .toList();
     return new Trace(
@@ -35,11 +37,15 @@ record Trace(Contract contract, Call witness, List<Access> accesses, Wording wor
     return accesses.stream().filter(test);
   }
 
+  Optional<Access> last(Predicate<Access> test) {
+    return where(test).reduce((earlier, later) -> later);
+  }
+
   boolean any(Predicate<Access> test) {
     return accesses.stream().anyMatch(test);
   }
 
-  /** Whether the access is by the wrong answer's own conversation or user. */
+  /** Whether the access is in the wrong answer's own scope. */
   boolean inScope(Access access) {
     return contract
         .scope(access.call().operation().caller())
@@ -55,14 +61,16 @@ record Trace(Contract contract, Call witness, List<Access> accesses, Wording wor
   }
 
   String verb(Access access) {
-    String verb = access.verb();
-    return shown(access.isHttp() && !access.onCollection() ? verb.split(" ", 2)[0] : verb);
+    return shown(access.exchange().verb());
   }
 
-  String target(Access access) {
-    return access.onCollection()
-        ? "the collection"
-        : (access.isHttp() ? "" : "the key ") + shown(access.target());
+  String location(Access access) {
+    Location location = access.location().orElseThrow();
+    return switch (location.type()) {
+      case KEY -> "the key " + shown(location.name());
+      case COLLECTION -> "the collection";
+      case PATH -> shown(location.name());
+    };
   }
 
   String shown(String raw) {

@@ -14,6 +14,8 @@ public interface ClockShift {
     return null;
   }
 
-  /** The layer has loaded a Redis function that uses the server's clock, which is not shifted. */
+  /**
+   * The layer has loaded code into the server that uses the server's clock, which is not shifted.
+   */
   default void unreachable() {}
 }

@@ -1,10 +1,59 @@
 package dev.recallcheck.internal.gate;
 
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One request through the gate, and in time its reply. Compared by identity. */
+/**
+ * One request through the gate, and in time its reply, as data. Most of it is seldom asked for, so
+ * a wire works each answer out on demand. Each default is what holds of a request about which
+ * nothing is known. Compared by identity.
+ */
 public interface Exchange {
+
+  /** What a request asks for. */
+  enum Action {
+    READ,
+    /** A read that makes the call's next write fail if somebody else has written since. */
+    WATCH,
+    /** A write that only takes a free place, as taking a lock does. */
+    LOCK,
+    /** A write that replaces all that its location holds. */
+    OVERWRITE,
+    /** A write that removes all that is within its {@link #reach}. */
+    DELETE,
+    /** Any other write. */
+    WRITE,
+    /** It finds locations by a pattern. */
+    LIST,
+    /** It is named as a search, so a text in it is only a question. It may still change data. */
+    SEARCH,
+    /** It runs the layer's own code in the server. */
+    SCRIPT,
+    UNKNOWN;
+
+    public boolean writes() {
+      return this == LOCK || this == OVERWRITE || this == DELETE || this == WRITE;
+    }
+  }
+
+  /** How a request ended. */
+  enum Ending {
+    PENDING,
+    DONE,
+    /** It was carried out, but its reply is the same as that of {@link #NOTHING}. */
+    DONE_WITH_ZERO,
+    /** The reply is null or zero, which is also how a taken lock answers. */
+    NOTHING,
+    /** The server says that the client must wait for somebody else. */
+    LOCKED,
+    /** The server said no in a way that may be an ordinary answer, such as "not found". */
+    REJECTED,
+    /** The reply is an error, which tells nothing about the data. */
+    FAILED
+  }
 
   /** How long the server may keep a request waiting for another client. */
   enum Block {
@@ -13,35 +62,112 @@ public interface Exchange {
     FOR_EVER
   }
 
-  /**
-   * The request on one short line for people, such as {@code GET chat:alice} or {@code POST upsert
-   * {"ids":["a"]}}. An EXEC lists the commands that it runs. Not escaped; holds no credentials.
-   */
+  /** The part of the store that a request is addressed to. */
+  record Location(Type type, String name) {
+    public enum Type {
+      KEY,
+      COLLECTION,
+      PATH
+    }
+  }
+
+  /** The request on one short line, for people only. Not escaped; holds no credentials. */
   String request();
 
-  /**
-   * The reply on one short line, such as {@code [m1, m2]} or {@code 200 {}}; null until it came.
-   */
+  /** The reply on one short line, for people only; null until it came. */
   @Nullable String reply();
 
-  /** The command, or the HTTP method and path. */
-  String verb();
+  /** What a sentence for people calls the request. */
+  default String verb() {
+    return name();
+  }
 
-  /** The first Redis key that the request names, if any. */
-  byte @Nullable [] key();
+  default Remedies remedies() {
+    return Remedies.GENERAL;
+  }
 
-  /** The Redis keys that it is known to name, each byte as one character. */
+  /** What sort of request it is. Only compare it, since each wire has names of its own. */
+  String name();
+
+  /** What it asks for, without its keys and values: the same each time that one line sends it. */
+  default String shape() {
+    return name();
+  }
+
+  /** The keys and values that the request carries, as text, up to 4,000 characters in all. */
+  List<String> values();
+
+  Action action();
+
+  /** Whether it surely changes nothing. */
+  default boolean reads() {
+    Action action = action();
+    return action == Action.READ || action == Action.WATCH;
+  }
+
+  /** Whether it surely asks for a change. A request may be neither this nor a read. */
+  default boolean writes() {
+    return action().writes();
+  }
+
+  default Optional<Location> location() {
+    return Optional.empty();
+  }
+
+  /** Whether it may pick only a part of its location, which several users may then share. */
+  default boolean mayFilter() {
+    return true;
+  }
+
+  /** The keys that it is known to name, each byte as one character. A key may hold a lease. */
   default List<String> keys() {
     return List.of();
   }
 
-  /** What it asks for, without its keys and values: the same each time that one line sends it. */
-  default String shape() {
-    return verb();
+  /** The names of all the locations that it may read or write; empty if they are not known. */
+  default Set<String> reach() {
+    return Set.of();
+  }
+
+  /** The pattern, for people, by which it reaches a location that it does not name. */
+  default Optional<String> patternFor(Location other) {
+    return Optional.empty();
+  }
+
+  /** Whether the two surely give the same replies and leave the same data in either order. */
+  default boolean commutesWith(Exchange other) {
+    Set<String> mine = reach();
+    Set<String> theirs = other.reach();
+    return (reads() && other.reads())
+        || (!mine.isEmpty() && !theirs.isEmpty() && Collections.disjoint(mine, theirs));
+  }
+
+  default boolean maySetExpiry() {
+    return true;
+  }
+
+  /** What people call the part of the request that takes an expiry off, if one does. */
+  default Optional<String> expiryRemovedBy() {
+    return Optional.empty();
   }
 
   default Block blocks() {
     return Block.NEVER;
+  }
+
+  /** Whether the server ever refuses such a request. If not, a refusal lets it through. */
+  boolean refusable();
+
+  Ending ending();
+
+  /** Whether the reply may mean "not now", as that of a taken lock does. */
+  default boolean declined() {
+    Ending ending = ending();
+    return ending == Ending.NOTHING || ending == Ending.DONE_WITH_ZERO || ending == Ending.LOCKED;
+  }
+
+  default boolean failed() {
+    return ending() == Ending.FAILED;
   }
 
   /** The whole numbers in a short reply, any of which could be a time left. */
@@ -49,29 +175,23 @@ public interface Exchange {
     return List.of();
   }
 
-  /** Whether the reply is one of Redis's errors. */
-  default boolean failed() {
-    return false;
+  /** What could be times in the request and at the start of its reply, in seconds since 1970. */
+  default List<Long> times() {
+    return List.of();
   }
 
-  /** Whether the reply means "not now", as a taken lock does: nil, 0, or HTTP 409, 423 or 429. */
-  boolean declined();
-
-  /** Whether the server ever refuses such a request. */
-  boolean refusable();
-
-  /** Whether it surely changes nothing. */
-  boolean reads();
-
-  /** Whether it surely asks for a change. A script may be neither this nor a read. */
-  boolean writes();
-
-  /** Whether the two surely give the same replies and leave the same data in either order. */
-  boolean commutesWith(Exchange other);
-
-  /** A hash of the whole reply, without HTTP headers; 0 until it came. */
+  /** A hash of all the data in the reply; 0 until it came. */
   int replyHash();
 
-  /** The request's arguments, or its path and body, as text and cut at 4,000 characters. */
-  String payload();
+  /** Going: use {@link #values}. */
+  default String payload() {
+    return String.join(" ", values());
+  }
+
+  /** Going: use {@link #keys}. */
+  default byte @Nullable [] key() {
+    return keys().isEmpty()
+        ? null
+        : keys().get(0).getBytes(java.nio.charset.StandardCharsets.ISO_8859_1);
+  }
 }

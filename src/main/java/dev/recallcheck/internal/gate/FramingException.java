@@ -3,12 +3,12 @@ package dev.recallcheck.internal.gate;
 import java.io.IOException;
 
 /** Bytes that break the protocol. The message names what was sent, to follow "the layer sent". */
-final class FramingException extends IOException {
+public final class FramingException extends IOException {
   private static final long serialVersionUID = 1L;
 
   private final boolean pastLimit;
 
-  FramingException(String what) {
+  public FramingException(String what) {
     this(what, false);
   }
 
@@ -18,11 +18,11 @@ final class FramingException extends IOException {
   }
 
   /** For bytes that the protocol allows, and the gate cannot take. */
-  static FramingException pastLimit(String what) {
+  public static FramingException pastLimit(String what) {
     return new FramingException(what, true);
   }
 
-  boolean isPastLimit() {
+  public boolean isPastLimit() {
     return pastLimit;
   }
 }

@@ -2,6 +2,8 @@ package dev.recallcheck.internal.gate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.recallcheck.internal.wires.http.HttpHead;
+import dev.recallcheck.internal.wires.http.HttpReply;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.net.Socket;

@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  * A stream, read one frame at a time by one thread. It keeps the frame's bytes, so that they can be
  * passed on unchanged, and it grows only as bytes arrive, never on a length that a frame claims.
  */
-final class Input {
-  static final int MAX_FRAME = 64 << 20;
-  static final int MAX_LINE = 1 << 20;
+public final class Input {
+  public static final int MAX_FRAME = 64 << 20;
+  public static final int MAX_LINE = 1 << 20;
 
   /** A value of three bytes takes some sixty once it is built, so size alone is no bound. */
   static final int MAX_VALUES = 2_000_000;
@@ -31,35 +31,35 @@ final class Input {
   private int end;
   private long values;
 
-  Input(InputStream stream) {
+  public Input(InputStream stream) {
     this.stream = stream;
     this.buffer = new byte[4096];
   }
 
-  Input(Socket socket) throws IOException {
+  public Input(Socket socket) throws IOException {
     this(socket.getInputStream());
     this.socket = socket;
   }
 
   /** Reads bytes that are already at hand, without copying or changing them. */
-  Input(byte[] bytes) {
+  public Input(byte[] bytes) {
     this.stream = InputStream.nullInputStream();
     this.buffer = bytes;
     this.end = bytes.length;
   }
 
-  boolean isEncrypted() {
+  public boolean isEncrypted() {
     return socket instanceof SSLSocket;
   }
 
   /** Starts a frame and waits for its first byte; false if the stream ends instead. */
-  boolean begin() throws IOException {
+  public boolean begin() throws IOException {
     forget();
     return position < end || fill();
   }
 
   /** Starts a frame. */
-  void forget() {
+  public void forget() {
     if (position == end) {
       position = 0;
       end = 0;
@@ -69,7 +69,7 @@ final class Input {
   }
 
   /** Whether another byte, or the end of the stream, comes before the time is up. */
-  boolean arrives(long nanos) throws IOException {
+  public boolean arrives(long nanos) throws IOException {
     Socket timed = socket;
     if (nanos <= 0 || position < end || timed == null) {
       return nanos > 0;
@@ -86,22 +86,22 @@ final class Input {
   }
 
   /** Everything read since {@link #begin}. */
-  byte[] frame() {
+  public byte[] frame() {
     return Arrays.copyOfRange(buffer, start, position);
   }
 
-  int peek() throws IOException {
+  public int peek() throws IOException {
     require(1);
     return buffer[position] & 0xff;
   }
 
-  int next() throws IOException {
+  public int next() throws IOException {
     require(1);
     return buffer[position++] & 0xff;
   }
 
   /** The next line without its LF or CRLF, one character a byte. */
-  String line() throws IOException {
+  public String line() throws IOException {
     int length = 0;
     for (require(1); buffer[position + length] != '\n'; require(length + 1L)) {
       if (++length > MAX_LINE) {
@@ -114,23 +114,23 @@ final class Input {
     return line;
   }
 
-  byte[] bytes(long count) throws IOException {
+  public byte[] bytes(long count) throws IOException {
     skip(count);
     return Arrays.copyOfRange(buffer, position - (int) count, position);
   }
 
-  void skip(long count) throws IOException {
+  public void skip(long count) throws IOException {
     require(count);
     position += (int) count;
   }
 
   /** Waits for a byte, and reads all that are at hand then. Empty at the end of the stream. */
-  byte[] some() throws IOException {
+  public byte[] some() throws IOException {
     return position < end || fill() ? bytes(end - position) : new byte[0];
   }
 
   /** Everything up to the end of the stream. */
-  byte[] rest() throws IOException {
+  public byte[] rest() throws IOException {
     while (fill()) {
       checkSize(end - position);
     }
@@ -138,7 +138,7 @@ final class Input {
   }
 
   /** Takes in what has already arrived, so that a peer which writes ahead is not held up. */
-  void absorb() throws IOException {
+  public void absorb() throws IOException {
     boolean open = true;
     while (open && end - start < MAX_FRAME && stream.available() > 0) {
       open = fill();
@@ -146,7 +146,7 @@ final class Input {
   }
 
   /** Counts values that the frame says it has. */
-  void expect(long count) throws FramingException {
+  public void expect(long count) throws FramingException {
     values += count;
     if (values > MAX_VALUES) {
       throw FramingException.pastLimit("a message of more than 2 million values");

@@ -3,10 +3,10 @@ package dev.recallcheck.internal.gate;
 import java.util.Set;
 
 /** Tables of keywords, written as text so that they stay readable. */
-final class Keywords {
+public final class Keywords {
   private Keywords() {}
 
-  static Set<String> of(String words) {
+  public static Set<String> of(String words) {
     return Set.of(words.strip().split("\\s+"));
   }
 }

@@ -9,17 +9,17 @@ public final class ListMetadata {
   private boolean written;
   private int deleting;
 
-  synchronized boolean beginWrite() {
+  public synchronized boolean beginWrite() {
     written |= deleting == 0;
     return deleting == 0;
   }
 
-  synchronized boolean beginDeletion() {
+  public synchronized boolean beginDeletion() {
     deleting += written ? 0 : 1;
     return !written;
   }
 
-  synchronized void endDeletion() {
+  public synchronized void endDeletion() {
     deleting--;
   }
 }

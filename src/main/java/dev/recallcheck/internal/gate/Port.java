@@ -1,17 +1,21 @@
 package dev.recallcheck.internal.gate;
 
+import dev.recallcheck.internal.Daemons;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
-import java.util.HashSet;
+import java.net.Socket;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiFunction;
-import java.util.function.UnaryOperator;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,19 +25,25 @@ import org.jspecify.annotations.Nullable;
 public final class Port implements AutoCloseable {
   private static final int BACKLOG = 512;
 
+  /** All ports share their threads, since hundreds of ports open every second. */
+  static final Executor THREADS =
+      new ThreadPoolExecutor(
+          0, Integer.MAX_VALUE, 5, TimeUnit.SECONDS, new SynchronousQueue<>(), new Daemons("gate"));
+
+  final Upstream upstream;
+  final Traffic traffic;
+  final Problems problems;
+  final AtomicLong served = new AtomicLong();
   private final ServerSocket listener;
-  private final Upstream upstream;
-  private final Traffic traffic;
   private final ClockShift shift;
-  private final Meter meter;
-  private final Set<Link> links = new HashSet<>();
-  private final CompletableFuture<Boolean> deaf = new CompletableFuture<>();
+  private final Set<ClientConnection> connections = ConcurrentHashMap.newKeySet();
+  private final CompletableFuture<Boolean> acceptEnded = new CompletableFuture<>();
 
   private Port(ServerSocket listener, Upstream upstream, Traffic traffic, ClockShift shift) {
     this.listener = listener;
     this.upstream = upstream;
     this.traffic = traffic;
-    this.meter = new Meter(traffic::overflowed);
+    this.problems = new Problems(traffic::overflowed);
     this.shift = shift;
   }
 
@@ -45,10 +55,10 @@ public final class Port implements AutoCloseable {
    */
   public static Port open(Upstream upstream, Traffic traffic, ClockShift shift) {
     try {
-      var loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
-      var listener = new ServerSocket(0, BACKLOG, loopback);
+      InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
+      ServerSocket listener = new ServerSocket(0, BACKLOG, loopback);
       Port port = new Port(listener, upstream, traffic, shift);
-      Threads.run(port::accept);
+      THREADS.execute(port::accept);
       return port;
     } catch (IOException e) {
       throw new UncheckedIOException("cannot listen on 127.0.0.1: " + e.getMessage(), e);
@@ -61,108 +71,87 @@ public final class Port implements AutoCloseable {
 
   /** How many replies it has delivered, moves or not. */
   public long served() {
-    return meter.served();
+    return served.get();
   }
 
   /** The first framing problem or fence refusal, as a clause for an error message. */
   public @Nullable String trouble() {
-    return meter.trouble();
+    return problems.first();
   }
 
   /**
    * Closes both sides of every open connection, and keeps listening. It interrupts threads parked
-   * in {@link Traffic}, and waits up to 2 s for the server to answer what it was already sent, so
-   * that no effect lands later. A callback may call it, and so it does not wait for {@link
-   * Traffic#ended}.
+   * in {@connection Traffic}, and waits up to 2 s for the server to answer what it was already
+   * sent, so that no effect lands later. A callback may call it, and so it does not wait for
+   * {@connection Traffic#ended}.
    *
    * @return how many connections this call closed
    */
   public int sever() {
-    List<Link> open;
-    synchronized (links) {
-      open = List.copyOf(links);
-    }
+    List<ClientConnection> open = List.copyOf(connections);
     int count = 0;
-    for (Link link : open) {
-      count += link.cut() ? 1 : 0;
+    for (ClientConnection connection : open) {
+      count += connection.cut() ? 1 : 0;
     }
-    long deadline = System.nanoTime() + Link.DRAIN_NANOS;
-    open.forEach(link -> link.close(deadline));
+    long deadline = System.nanoTime() + ClientConnection.DRAIN_NANOS;
+    open.forEach(connection -> connection.close(deadline));
     return count;
   }
 
-  /** Stops listening, then does as {@link #sever} does. */
+  /** Stops listening, then does as {@connection #sever} does. */
   @Override
   public void close() {
-    stopListening();
-    // The kernel takes connections for as long as a thread is inside accept().
-    deaf.join();
+    stopAccepting();
     sever();
   }
 
   /** Closes it under a layer that may go on reconnecting, and lets nobody else have its number. */
   public void cutOff() {
-    stopListening();
-    deaf.join();
+    stopAccepting();
     ReservedPorts.add(new InetSocketAddress(listener.getInetAddress(), number()));
     sever();
   }
 
   /** The thread that gets a connection serves it, so that its client waits for no other. */
   private void accept() {
-    Link link;
+    ClientConnection connection;
     boolean succeeded = false;
     try {
-      link = new Link(listener.accept(), upstream, dialect(), traffic, meter, this::forget);
-      synchronized (links) {
-        links.add(link);
-      }
-      Threads.run(this::accept);
+      Socket client = listener.accept();
+      connection =
+          new ClientConnection(this, client, upstream.wire().codec(number(), shift, problems));
+      connections.add(connection);
+      THREADS.execute(this::accept);
       succeeded = true;
     } catch (IOException | RuntimeException e) {
       if (!listener.isClosed()) {
-        meter.stop("the gate could not accept a connection: " + e.getMessage());
+        problems.stop("the gate could not accept a connection: " + e.getMessage());
       }
       return;
     } finally {
       if (!succeeded) {
         stopListening();
-        deaf.complete(true);
+        acceptEnded.complete(true);
       }
     }
-    link.serve();
+    connection.serve();
   }
 
-  private Dialect dialect() {
-    Fence fence = upstream.fence();
-    return switch (upstream.protocol()) {
-      case RESP ->
-          new RespDialect(
-              fence == null ? null : new RedisFence((Fence.RedisDatabase) fence), shift, meter);
-      case HTTP -> new HttpDialect(route(fence), fence, number());
-    };
+  void forget(ClientConnection connection) {
+    connections.remove(connection);
   }
 
-  private BiFunction<HttpCall, byte[], Relay> route(@Nullable Fence fence) {
-    if (fence instanceof Fence.ChromaDatabase database) {
-      return new ChromaFence(database, meter)::relay;
-    }
-    Map<String, String> headers = HttpDialect.headers(fence);
-    return (call, body) ->
-        call.forward(call.target(), call.head().set(headers), body, UnaryOperator.identity());
-  }
-
-  private void forget(Link link) {
-    synchronized (links) {
-      links.remove(link);
-    }
+  private void stopAccepting() {
+    stopListening();
+    // The kernel takes connections for as long as a thread is inside accept().
+    acceptEnded.join();
   }
 
   private void stopListening() {
     try {
       listener.close();
     } catch (IOException e) {
-      meter.report("the gate could not close its port: " + e.getMessage());
+      problems.report("the gate could not close its port: " + e.getMessage());
     }
   }
 }

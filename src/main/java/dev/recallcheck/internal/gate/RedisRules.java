@@ -2,6 +2,7 @@ package dev.recallcheck.internal.gate;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.recallcheck.internal.wires.resp.Command;
 import java.util.Set;
 
 /**
@@ -140,7 +141,7 @@ public final class RedisRules {
         .replace("$DATABASE", Integer.toString(database));
   }
 
-  static boolean isKeyless(Command command) {
+  public static boolean isKeyless(Command command) {
     return KEYLESS.contains(command.name())
         || KEYLESS.contains(command.name() + "|" + command.word(1));
   }

@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.gate;
 
+import dev.recallcheck.internal.wires.resp.Command;
+import dev.recallcheck.internal.wires.resp.RespValue;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.EOFException;

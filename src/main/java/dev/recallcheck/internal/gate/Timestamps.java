@@ -31,11 +31,11 @@ public record Timestamps(long seconds, Duration reach) {
       Pattern.compile(
           "(?<!\\p{XDigit})(\\d{1,19}(?:\\.\\d{1,20})?)(?:[eE]\\+?(\\d\\d?))?(?!\\p{XDigit})");
 
-  Timestamps reversed() {
+  public Timestamps reversed() {
     return new Timestamps(-seconds, reach);
   }
 
-  byte[] moved(byte[] frame) {
+  public byte[] moved(byte[] frame) {
     String text = DATE.matcher(new String(frame, ISO_8859_1)).replaceAll(this::date);
     byte[] moved = NUMBER.matcher(text).replaceAll(this::number).getBytes(ISO_8859_1);
     for (int at = 0; at + Long.BYTES <= moved.length; at++) {

@@ -4,8 +4,9 @@ import dev.recallcheck.internal.SetupException;
 
 /**
  * Decides when, and whether, the requests through a {@link Port} go on. Only moves are shown to it:
- * handshakes, MULTI and queued commands pass straight through, or a replay would depend on how warm
- * the layer's connection pool is. Its methods run on the gate's threads, and park by blocking.
+ * handshakes and the queued parts of a transaction pass straight through, or a replay would depend
+ * on how warm the layer's connection pool is. Its methods run on the gate's threads, and park by
+ * blocking.
  */
 public interface Traffic {
 

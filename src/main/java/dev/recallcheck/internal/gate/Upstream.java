@@ -7,11 +7,23 @@ import org.jspecify.annotations.Nullable;
 /** The real server, as the gate sees it. */
 public interface Upstream {
 
-  Protocol protocol();
+  default Wire wire() {
+    return Fence.wire(protocol(), fence());
+  }
 
-  /** Opens a connection, ready for use: for a user's Redis, logged in and on the right database. */
+  /** Opens a connection that is ready for use: logged in, and on the right database. */
   Socket connect() throws IOException;
 
-  /** The part of a user's server that the layer must stay inside; null on a server of our own. */
-  @Nullable Fence fence();
+  /** Whether we started it, and so may restart and kill it. */
+  boolean owned();
+
+  /** Going: use {@link #wire}. */
+  default Protocol protocol() {
+    return wire().scheme().equals("http") ? Protocol.HTTP : Protocol.RESP;
+  }
+
+  /** Going: use {@link #wire}. */
+  default @Nullable Fence fence() {
+    return null;
+  }
 }

@@ -10,14 +10,14 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /** Traffic that follows a test's rules, and writes down what it is shown. */
-final class Recorder implements Traffic {
+public final class Recorder implements Traffic {
 
-  interface Rule {
+  public interface Rule {
     Fate apply(Exchange exchange) throws InterruptedException;
   }
 
-  volatile Rule onAdmit = exchange -> Fate.FORWARD;
-  volatile Rule onReply = exchange -> Fate.FORWARD;
+  public volatile Rule onAdmit = exchange -> Fate.FORWARD;
+  public volatile Rule onReply = exchange -> Fate.FORWARD;
 
   private final ConcurrentLinkedQueue<Exchange> moves = new ConcurrentLinkedQueue<>();
   private final ConcurrentLinkedQueue<Exchange> endedMoves = new ConcurrentLinkedQueue<>();
@@ -28,19 +28,19 @@ final class Recorder implements Traffic {
   @Override
   public Fate admit(Exchange exchange) throws InterruptedException {
     moves.add(exchange);
-    events.add("admit " + exchange.verb());
+    events.add("admit " + exchange.name());
     return onAdmit.apply(exchange);
   }
 
   @Override
   public void replied(Exchange exchange) throws InterruptedException {
-    events.add("replied " + exchange.verb());
+    events.add("replied " + exchange.name());
     onReply.apply(exchange);
   }
 
   @Override
   public void ended(Exchange exchange) {
-    events.add("ended " + exchange.verb());
+    events.add("ended " + exchange.name());
     endedMoves.add(exchange);
     ended.release();
   }
@@ -50,13 +50,13 @@ final class Recorder implements Traffic {
     events.add("overflowed");
   }
 
-  /** Gives this fate to the moves with this verb, and forwards the others. */
-  void decide(String verb, Fate fate) {
-    onAdmit = exchange -> exchange.verb().equals(verb) ? fate : Fate.FORWARD;
+  /** Gives this fate to the moves with this name, and forwards the others. */
+  public void decide(String name, Fate fate) {
+    onAdmit = exchange -> exchange.name().equals(name) ? fate : Fate.FORWARD;
   }
 
   /** A rule that blocks until the latch opens or the thread is interrupted. */
-  Rule parkUntil(CountDownLatch release) {
+  public Rule parkUntil(CountDownLatch release) {
     return exchange -> {
       parked.release();
       release.await();
@@ -64,27 +64,27 @@ final class Recorder implements Traffic {
     };
   }
 
-  void awaitParked() throws InterruptedException {
+  public void awaitParked() throws InterruptedException {
     assertThat(parked.tryAcquire(20, TimeUnit.SECONDS)).as("a move was parked").isTrue();
   }
 
-  void awaitEnded(int count) throws InterruptedException {
+  public void awaitEnded(int count) throws InterruptedException {
     assertThat(ended.tryAcquire(count, 20, TimeUnit.SECONDS)).as("%s moves ended", count).isTrue();
   }
 
-  List<Exchange> moves() {
+  public List<Exchange> moves() {
     return List.copyOf(moves);
   }
 
-  List<Exchange> endedMoves() {
+  public List<Exchange> endedMoves() {
     return List.copyOf(endedMoves);
   }
 
-  List<String> requests() {
+  public List<String> requests() {
     return moves.stream().map(Exchange::request).toList();
   }
 
-  List<String> events() {
+  public List<String> events() {
     return List.copyOf(events);
   }
 }

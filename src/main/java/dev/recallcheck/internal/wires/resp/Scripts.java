@@ -1,0 +1,100 @@
+package dev.recallcheck.internal.wires.resp;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.recallcheck.internal.gate.LruMap;
+import dev.recallcheck.internal.gate.RedisRules;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Keeps Lua inside one database by putting a guard in front of every script. That changes its
+ * digest, so the digests are mapped, for all ports: a layer may keep one across a reopen.
+ */
+final class Scripts {
+  private static final Map<Integer, Scripts> BY_DATABASE = new ConcurrentHashMap<>();
+  private static final String NO_SUCH_SCRIPT = "0".repeat(40);
+
+  /**
+   * Globals are read-only, so locals hide the real API and every route back to it. A flush removes
+   * only the check's keys, since a real one would also empty the indexes of the modules, in every
+   * database. The guard goes on one line, which keeps the line numbers in a script's errors right.
+   */
+  private static final String GUARD =
+      """
+      local redis = (function(real, type, tostring, pairs, ipairs, unpack)
+        $RULES
+        local function hide(keys)
+          for i, key in ipairs(keys) do if key == register then table.remove(keys, i) end end
+          return keys
+        end
+        local function guarded(call, refuse)
+          return function(command, ...)
+            if type(command) ~= 'string' then return call(command, ...) end
+            local name, why = keyword(command), objection({command, ...})
+            if why then return refuse('ERR RecallCheck refused ' .. name .. ' in a script' .. why) end
+            if name == 'FLUSHALL' or name == 'FLUSHDB' then
+              for _, key in ipairs(made('k')) do real.call('DEL', key) end
+              return {ok = 'OK'}
+            end
+            if name == 'SELECT' then return {ok = 'OK'} end
+            local reply = call(command, ...)
+            if type(reply) == 'table' and reply.err then return reply end
+            if name == 'DBSIZE' then return reply - 1 end
+            if name == 'KEYS' then hide(reply) end
+            if name == 'SCAN' then hide(reply[2]) end
+            if name == 'RANDOMKEY' and reply == register then
+              return hide(real.call('KEYS', '*'))[1] or false
+            end
+            return reply
+          end
+        end
+        local api = {}
+        for name, value in pairs(real) do api[name] = value end
+        api.call = guarded(real.call, function(text) error(text, 0) end)
+        api.pcall = guarded(real.pcall, function(text) return {err = text} end)
+        return api
+      end)(redis, type, tostring, pairs, ipairs, unpack);
+      local server, _G, getfenv, setfenv, load, loadstring, debug = redis;
+      """;
+
+  private final String guard;
+  private final LruMap digests = new LruMap();
+
+  private Scripts(int database) {
+    this.guard = GUARD.replace("$RULES", RedisRules.lua(database)).replaceAll("\\s+", " ");
+  }
+
+  static Scripts of(int database) {
+    return BY_DATABASE.computeIfAbsent(database, Scripts::new);
+  }
+
+  /** The script as the server gets it. Its digest is known from now on. */
+  byte[] guard(byte[] script) {
+    String body = new String(script, ISO_8859_1);
+    // A shebang line must stay first.
+    int start = body.startsWith("#!") ? body.indexOf('\n') + 1 : 0;
+    String text = body.substring(0, start) + guard + body.substring(start);
+    byte[] guarded = text.getBytes(ISO_8859_1);
+    digests.put(digest(script), digest(guarded));
+    return guarded;
+  }
+
+  /** For a script that the gate has not seen, a digest to which the server says NOSCRIPT. */
+  String guardedDigest(String digest) {
+    String guarded = digests.get(digest.toLowerCase(Locale.ROOT));
+    return guarded == null ? NO_SUCH_SCRIPT : guarded;
+  }
+
+  static String digest(byte[] script) {
+    try {
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-1").digest(script));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every Java platform has SHA-1", e);
+    }
+  }
+}
