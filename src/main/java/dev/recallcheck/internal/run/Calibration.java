@@ -4,7 +4,6 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.gate.ClockShift;
 import dev.recallcheck.internal.gate.Timestamps;
-import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Example;
@@ -25,9 +24,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out by experiment which clock a layer on Redis keeps its deadlines by. If data outlives a
- * clock move, either the layer is broken or the move did not reach that clock. It is the second
- * only if the data does go when another clock seems to have moved.
+ * Finds out by experiment which clock a layer keeps its deadlines by, on a server that keeps
+ * expiries. If data outlives a clock move, either the layer is broken or the move did not reach
+ * that clock. It is the second only if the data does go when another clock seems to have moved.
  */
 public final class Calibration {
   private static final long POLL_MILLIS = 50;
@@ -36,7 +35,7 @@ public final class Calibration {
       ", and that cannot be moved. Let it take the time from its context and declare the feature clock, or test it with "
           + SHORT_TTL;
   private static final String IN_FUNCTION =
-      "a Redis function of the layer uses the server's clock, which cannot be moved there. Test it without the feature clock, and with "
+      "a %s function of the layer uses the server's clock, which cannot be moved there. Test it without the feature clock, and with "
           + SHORT_TTL;
 
   private volatile boolean movesServerClock;
@@ -59,16 +58,14 @@ public final class Calibration {
   /** Runs the experiments, and notes an obstacle if time cannot be moved for the layer. */
   void run(Setup setup) {
     Contract.Expiry expiry = setup.contract().expiry();
-    if (expiry == null
-        || setup.server().type() != ServerType.REDIS
-        || setup.timing() == Timing.WAIT) {
+    if (expiry == null || !setup.server().type().keepsExpiries() || setup.timing() == Timing.WAIT) {
       return;
     }
     Experiments experiments = new Experiments(setup, expiry);
     if (setup.timing() == Timing.SERVER) {
       withoutDeclaredClock(setup, experiments);
     } else if (hasTimedFunction && !experiments.misses().equals(new Misses(false, false, false))) {
-      note(setup, IN_FUNCTION);
+      note(setup, IN_FUNCTION.formatted(setup.server().type().title()));
     }
   }
 
@@ -90,7 +87,7 @@ public final class Calibration {
     if (ownClock) {
       note(setup, "the layer keeps its deadlines by its own clock" + DECLARE);
     } else if (hasTimedFunction) {
-      note(setup, IN_FUNCTION);
+      note(setup, IN_FUNCTION.formatted(setup.server().type().title()));
     } else if (plain.stayed() && experiments.keepsOnlyACopy()) {
       note(setup, "the layer keeps a copy in its process, by its own clock if by any" + DECLARE);
     }
@@ -158,7 +155,8 @@ public final class Calibration {
     }
 
     /**
-     * At these, a layer may give Redis a deadline again that it had stored with the first write.
+     * At these, a layer may give the server a deadline again that it had stored with the first
+     * write.
      */
     private List<Step.Invoke> laterWrites() {
       Example first = new Example(caller, Token.id(text(1)), text(1), () -> text(1));
@@ -171,8 +169,8 @@ public final class Calibration {
     /**
      * Whether data stays while it looks a little older, and goes when it looks too old.
      *
-     * @param whenWriting whether Redis ends a life by itself, and the layer need only look at its
-     *     times when it writes
+     * @param whenWriting whether the server ends a life by itself, and the layer need only look at
+     *     its times when it writes
      */
     boolean heedsItsOwnTimes(boolean whenWriting) {
       // A day more, since a date may be in any time zone.
@@ -192,7 +190,9 @@ public final class Calibration {
       }
     }
 
-    /** Whether Redis lets the data go, and only the instance that has seen it still shows it. */
+    /**
+     * Whether the server lets the data go, and only the instance that has seen it still shows it.
+     */
     boolean keepsOnlyACopy() {
       if (!lag.isZero()) {
         // The copy may last only until the deadline, and the search waits that out.
@@ -233,7 +233,7 @@ public final class Calibration {
     }
 
     private String text(int write) {
-      return "m" + write;
+      return Token.number(write);
     }
 
     private Step.Invoke write(int id) {

@@ -133,7 +133,8 @@ final class Probe {
 
   private static List<String> found(Pattern pattern, Run run) {
     return run.requests().stream()
-        .flatMap(request -> pattern.matcher(request.exchange().payload()).results())
+        .flatMap(request -> request.exchange().values().stream())
+        .flatMap(value -> pattern.matcher(value).results())
         .map(match -> match.group(match.group(1) != null ? 1 : 2))
         .filter(text -> !text.contains(run.namespace()) && !text.contains("probe"))
         .distinct()
