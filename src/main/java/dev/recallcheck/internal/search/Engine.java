@@ -160,7 +160,7 @@ public final class Engine implements AutoCloseable {
       return "the check " + Show.quoted(report.check());
     }
     if (report.server() != spec.type()) {
-      return "the server " + Words.of(report.server());
+      return "the server " + report.server();
     }
     Memory memory = report.contract().memory();
     return memory == setup.contract().memory() ? null : memory.name() + " memory";

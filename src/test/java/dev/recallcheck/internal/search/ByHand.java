@@ -6,7 +6,7 @@ import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
@@ -26,7 +26,7 @@ final class ByHand {
     Layer.Opener layer = JavaLayer.opener(factory);
     return Engine.start(
         new Subject(layer, layer, Subject.Topology.REPLICAS),
-        ServerSpec.of(ServerType.REDIS),
+        ServerSpec.of(ServerTypes.named("redis")),
         Contracts.with(Contracts.defaults(Operations.CONVERSATION), contract),
         System.err::println);
   }

@@ -10,7 +10,7 @@ import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.run.Execution;
@@ -35,7 +35,7 @@ class OwnTroubleTest {
     Layer.Opener layer = JavaLayer.opener(factory);
     Subject subject = new Subject(layer, layer, Subject.Topology.REPLICAS);
     try (Engine engine =
-            Engine.start(subject, ServerSpec.of(ServerType.REDIS), IN_TURN, text -> {});
+            Engine.start(subject, ServerSpec.of(ServerTypes.named("redis")), IN_TURN, text -> {});
         Execution execution = Execution.watched(engine.setup(), new Scenario(List.of(step)))) {
       execution.runSteps();
       return execution.result();
