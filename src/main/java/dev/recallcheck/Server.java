@@ -3,7 +3,7 @@ package dev.recallcheck;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerSpec.Launch;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +22,12 @@ public final class Server {
 
   /** A Redis, emptied before each scenario. */
   public static Server redis() {
-    return new Server(ServerSpec.of(ServerType.REDIS));
+    return named("redis");
   }
 
   /** A Chroma, on which no scenario sees the data of another. */
   public static Server chroma() {
-    return new Server(ServerSpec.of(ServerType.CHROMA));
+    return named("chroma");
   }
 
   /**
@@ -36,7 +36,7 @@ public final class Server {
    * scenarios apart by {@link Context#namespace}.
    */
   public static Server http(String url) {
-    Server service = new Server(ServerSpec.of(ServerType.HTTP)).url(url);
+    Server service = named("http").url(url);
     Secrets.rememberInside(url);
     return service;
   }
@@ -47,7 +47,7 @@ public final class Server {
    * Context#dir} or {@link Context#namespace}.
    */
   public static Server none() {
-    return new Server(ServerSpec.of(ServerType.NONE));
+    return named("none");
   }
 
   /**
@@ -82,6 +82,10 @@ public final class Server {
   /** Runs a Redis that writes nothing to disk, and so loses everything in a restart. */
   public Server withoutPersistence() {
     return new Server(new ServerSpec(spec.type(), spec.launch(), spec.url(), spec.image(), false));
+  }
+
+  private static Server named(String type) {
+    return new Server(ServerSpec.of(ServerTypes.named(type)));
   }
 
   private Server launched(Launch launch, @Nullable String image) {

@@ -1,6 +1,7 @@
 package dev.recallcheck;
 
 import static dev.recallcheck.UsersServer.chroma;
+import static dev.recallcheck.internal.launch.ServerFixtures.CHROMA;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,7 +9,6 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.LongTermMemory;
 import dev.recallcheck.adapter.MemoryRecord;
-import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.stores.ChromaLongTermMemory;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ class BorrowedChromaTest {
   private static final String REAL = "/default_database/collections";
 
   @TempDir Path reports;
-  private final UsersServer server = new UsersServer(ServerType.CHROMA);
+  private final UsersServer server = new UsersServer(CHROMA);
 
   private interface Extra {
     void run(Context context) throws IOException;

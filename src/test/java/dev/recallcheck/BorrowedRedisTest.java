@@ -1,12 +1,12 @@
 package dev.recallcheck;
 
+import static dev.recallcheck.internal.launch.ServerFixtures.REDIS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.Message;
-import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.stores.RedisConversationMemory;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ import redis.clients.jedis.params.SetParams;
 /** A check on a user's Redis changes only what it has made. */
 class BorrowedRedisTest {
   @TempDir Path reports;
-  private final UsersServer server = new UsersServer(ServerType.REDIS);
+  private final UsersServer server = new UsersServer(REDIS);
   private final Jedis other = server.redis(3);
 
   @AfterEach

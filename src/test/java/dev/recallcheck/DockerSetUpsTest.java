@@ -1,12 +1,12 @@
 package dev.recallcheck;
 
+import static dev.recallcheck.internal.launch.ServerFixtures.REDIS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.dockerjava.api.DockerClient;
 import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.launch.Servers;
 import java.io.IOException;
 import java.net.Socket;
@@ -55,8 +55,7 @@ class DockerSetUpsTest {
     docker.commitCmd(id).withRepository("recallcheck-derived").withTag("test").exec();
     docker.removeContainerCmd(id).exec();
     return Servers.start(
-        new ServerSpec(ServerType.REDIS, ServerSpec.Launch.DOCKER, null, derived, true),
-        line -> {});
+        new ServerSpec(REDIS, ServerSpec.Launch.DOCKER, null, derived, true), line -> {});
   }
 
   @ParameterizedTest

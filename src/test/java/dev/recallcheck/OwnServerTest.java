@@ -1,5 +1,7 @@
 package dev.recallcheck;
 
+import static dev.recallcheck.internal.launch.ServerFixtures.CHROMA;
+import static dev.recallcheck.internal.launch.ServerFixtures.REDIS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -25,8 +27,8 @@ import redis.clients.jedis.Jedis;
 class OwnServerTest {
   @TempDir Path reports;
 
-  private static LiveServer start(ServerType kind) {
-    return Servers.start(ServerSpec.of(kind), System.err::println);
+  private static LiveServer start(ServerType type) {
+    return Servers.start(ServerSpec.of(type), System.err::println);
   }
 
   private static String address(LiveServer server) throws IOException {
@@ -46,7 +48,7 @@ class OwnServerTest {
 
   @Test
   void aCheckStaysInsideItsRedisDatabaseAndSaysWhatItLeftOut() throws IOException {
-    try (LiveServer server = start(ServerType.REDIS);
+    try (LiveServer server = start(REDIS);
         Jedis owner = new Jedis(URI.create("redis://" + address(server)))) {
       owner.set("precious", "data");
       owner.configSet("requirepass", "secret-word");
@@ -123,7 +125,7 @@ class OwnServerTest {
 
   @Test
   void aCheckPassesOnTheUsersChroma() throws IOException {
-    try (LiveServer server = start(ServerType.CHROMA)) {
+    try (LiveServer server = start(CHROMA)) {
       Result result =
           RecallCheck.longTerm(
                   c -> new ChromaLongTermMemory(c.host(), c.port(), c.namespace(), c.embedder()))

@@ -1,11 +1,11 @@
 package dev.recallcheck;
 
+import static dev.recallcheck.internal.launch.ServerFixtures.REDIS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.recallcheck.adapter.Message;
-import dev.recallcheck.internal.launch.ServerType;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -21,7 +21,7 @@ class RedisModulesIT {
   private static final String CREATE = "FT.CREATE theirs SCHEMA text TEXT";
 
   @TempDir Path reports;
-  private final UsersServer server = new UsersServer(ServerType.REDIS);
+  private final UsersServer server = new UsersServer(REDIS);
   private final Jedis owner = server.redis(0);
 
   @AfterEach

@@ -1,5 +1,6 @@
 package dev.recallcheck;
 
+import static dev.recallcheck.internal.launch.ServerFixtures.REDIS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,7 +13,6 @@ import dev.recallcheck.adapter.LongTermMemory;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.launch.ServerType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -105,7 +105,7 @@ class SeparationTest {
   })
   void aLayerWithAnAddressOfItsOwnIsStoppedBeforeItTouchesAnybodysData(
       String command, boolean apart, String message) {
-    try (UsersServer real = new UsersServer(ServerType.REDIS);
+    try (UsersServer real = new UsersServer(REDIS);
         Jedis owner = real.redis(0)) {
       owner.rpush("5:alice:s1", "private");
 

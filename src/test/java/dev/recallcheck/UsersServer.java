@@ -1,12 +1,14 @@
 package dev.recallcheck;
 
+import static dev.recallcheck.internal.launch.ServerFixtures.REDIS;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.recallcheck.internal.gate.Http;
 import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.launch.Servers;
+import dev.recallcheck.internal.servers.chroma.ChromaHttp;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;
@@ -18,10 +20,10 @@ final class UsersServer implements AutoCloseable {
   private final LiveServer server;
   final int port;
 
-  UsersServer(ServerType kind) {
+  UsersServer(ServerType type) {
     server =
         Servers.start(
-            new ServerSpec(kind, ServerSpec.Launch.PROCESS, null, null, false),
+            new ServerSpec(type, ServerSpec.Launch.PROCESS, null, null, false),
             System.err::println);
     try (Socket socket = server.connect()) {
       port = socket.getPort();
@@ -31,7 +33,7 @@ final class UsersServer implements AutoCloseable {
   }
 
   String url(String path) {
-    return (server.type() == ServerType.REDIS ? "redis" : "http") + "://127.0.0.1:" + port + path;
+    return (server.type() == REDIS ? "redis" : "http") + "://127.0.0.1:" + port + path;
   }
 
   Jedis redis(int database) {
@@ -44,8 +46,9 @@ final class UsersServer implements AutoCloseable {
   static JsonNode chroma(int port, String method, String path, String body) throws IOException {
     try (Socket socket = new Socket("127.0.0.1", port)) {
       String target = "/api/v2/tenants/default_tenant/databases" + path;
-      Http.Reply reply =
-          Http.send(socket, method, target, Map.of("Host", "localhost"), body.replace('\'', '"'));
+      ChromaHttp.Reply reply =
+          ChromaHttp.send(
+              socket, method, target, Map.of("Host", "localhost"), body.replace('\'', '"'));
       if (reply.status() >= 300) {
         throw new IOException(reply.body());
       }

@@ -1,5 +1,6 @@
 package dev.recallcheck.stores;
 
+import static dev.recallcheck.internal.launch.ServerFixtures.CHROMA;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -11,7 +12,6 @@ import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.launch.LiveServer;
-import dev.recallcheck.internal.launch.ServerType;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,7 @@ class ChromaLongTermMemoryTest {
 
   @BeforeAll
   static void startServer() {
-    server = Fixtures.start(ServerType.CHROMA);
+    server = Fixtures.start(CHROMA);
   }
 
   @AfterAll

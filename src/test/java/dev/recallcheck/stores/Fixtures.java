@@ -42,8 +42,8 @@ final class Fixtures {
     return "example" + NAMESPACES.incrementAndGet();
   }
 
-  static LiveServer start(ServerType kind) {
-    return Servers.start(ServerSpec.of(kind), System.err::println);
+  static LiveServer start(ServerType type) {
+    return Servers.start(ServerSpec.of(type), System.err::println);
   }
 
   static int port(LiveServer server) throws IOException {

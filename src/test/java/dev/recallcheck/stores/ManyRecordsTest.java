@@ -1,5 +1,6 @@
 package dev.recallcheck.stores;
 
+import static dev.recallcheck.internal.launch.ServerFixtures.CHROMA;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.Caller;
@@ -9,7 +10,6 @@ import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Port;
 import dev.recallcheck.internal.gate.Traffic;
 import dev.recallcheck.internal.launch.LiveServer;
-import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.WordEmbedder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,7 +30,7 @@ class ManyRecordsTest {
         IntStream.range(0, 33_000)
             .mapToObj(i -> new MemoryRecord("r" + i, "m" + i, Map.of()))
             .toList();
-    try (LiveServer server = Fixtures.start(ServerType.CHROMA);
+    try (LiveServer server = Fixtures.start(CHROMA);
         var writer = open(Fixtures.port(server));
         Port port = Port.open(server, new Deleting(writer, records.subList(0, 20)), () -> 0);
         var reader = open(port.number())) {

@@ -1,12 +1,12 @@
 package dev.recallcheck.stores;
 
+import static dev.recallcheck.internal.launch.ServerFixtures.REDIS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.ToolCall;
 import dev.recallcheck.internal.launch.LiveServer;
-import dev.recallcheck.internal.launch.ServerType;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -30,7 +30,7 @@ class RedisConversationMemoryTest {
 
   @BeforeAll
   static void startServer() {
-    server = Fixtures.start(ServerType.REDIS);
+    server = Fixtures.start(REDIS);
   }
 
   @AfterAll

@@ -11,7 +11,7 @@ import dev.recallcheck.internal.format.FileType;
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.launch.Tethered;
+import dev.recallcheck.internal.launch.SupervisedProcess;
 import dev.recallcheck.internal.run.Debugger;
 import dev.recallcheck.internal.run.Layer;
 import java.io.IOException;
@@ -40,7 +40,7 @@ final class Child implements AutoCloseable {
   private static final Duration LAST_WORDS = Duration.ofSeconds(1);
   private static final Duration EXIT_LIMIT = Duration.ofSeconds(2);
 
-  private final Tethered tethered;
+  private final SupervisedProcess supervised;
   private final Process process;
   private final Log log = new Log();
   private final Map<Long, CompletableFuture<Node>> unanswered = new HashMap<>();
@@ -54,12 +54,11 @@ final class Child implements AutoCloseable {
   private volatile @Nullable OutOfMemoryError exhaustion;
 
   Child(ChildCommand command) throws IOException {
-    this.tethered = Tethered.start(command.words(), variables());
-    this.process = tethered.process();
+    this.supervised = SupervisedProcess.piped(command.words(), variables());
+    this.process = supervised.process();
     this.logReader = THREADS.newThread(this::readLog);
     logReader.start();
     THREADS.newThread(this::readAnswers).start();
-    THREADS.newThread(this::reap).start();
   }
 
   /** The gate and the embedder are on loopback, which a proxy cannot reach. */
@@ -77,12 +76,6 @@ final class Child implements AutoCloseable {
             : Stream.concat(own.stream(), Stream.of("127.0.0.1", "localhost"))
                 .collect(Collectors.joining(","));
     return Map.of("RECALLCHECK_CHILD", "1", "no_proxy", direct, "NO_PROXY", direct);
-  }
-
-  /** A process that it started may keep its output open. */
-  private void reap() {
-    process.onExit().join();
-    tethered.close();
   }
 
   /** Sends a call. The future holds the whole answer to it. */
@@ -233,7 +226,7 @@ final class Child implements AutoCloseable {
       waiting = List.copyOf(unanswered.values());
       unanswered.clear();
     }
-    tethered.close();
+    supervised.close();
     writer.shutdown();
     try {
       if (!Thread.currentThread().equals(logReader)) {
@@ -263,7 +256,7 @@ final class Child implements AutoCloseable {
   }
 
   boolean computing() {
-    return tethered.computing();
+    return supervised.computing();
   }
 
   Log log() {
@@ -289,6 +282,6 @@ final class Child implements AutoCloseable {
   public void close() {
     exits(EXIT_LIMIT);
     fail("the child was ended");
-    tethered.close();
+    supervised.close();
   }
 }

@@ -6,7 +6,6 @@ import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.launch.ServerTypes;
-import dev.recallcheck.internal.search.Demands;
 import java.util.ListResourceBundle;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +39,7 @@ final class ServerOptions {
       names = "--url",
       paramLabel = "URL",
       description =
-          "Your own HTTP service, or your own Redis or Chroma, whose database must be empty.")
+          "Your own HTTP service, or your own ${bundle:servers.emptied}, whose database must be empty.")
   @Nullable String url;
 
   @Option(
@@ -52,21 +51,21 @@ final class ServerOptions {
   @Option(names = "--image", paramLabel = "IMAGE", description = "The Docker image to use.")
   @Nullable String image;
 
-  ServerSpec spec(ServerType kind, boolean persistent) {
-    if (kind == ServerType.HTTP && url != null) {
+  ServerSpec spec(ServerType type, boolean persistent) {
+    if (type.isService() && url != null) {
       Secrets.rememberInside(url);
     }
-    return Demands.applicable(new ServerSpec(kind, runtime, url, image, persistent));
+    return new ServerSpec(type, runtime, url, image, persistent).applicable();
   }
 
   /** The address of the user's service, without its secrets; null for any other server. */
-  @Nullable Pasted shownService(ServerType kind) {
-    return kind == ServerType.HTTP && url != null ? Pasted.url(url) : null;
+  @Nullable Pasted shownService(ServerType type) {
+    return type.isService() && url != null ? Pasted.url(url) : null;
   }
 
   /** What a replay command needs in order to meet the same server again. */
-  String replayFlags(ServerType kind) {
-    Pasted service = shownService(kind);
+  String replayFlags(ServerType type) {
+    Pasted service = shownService(type);
     return (service == null ? "" : " --url " + service.inShell())
         + flag("--runtime", runtime == ServerSpec.Launch.AUTO ? null : Words.of(runtime))
         + flag("--image", image);

@@ -13,12 +13,10 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.startupcheck.StartupCheckStrategy;
@@ -26,7 +24,7 @@ import org.testcontainers.images.builder.Transferable;
 import org.testcontainers.utility.DockerImageName;
 
 /** Runs a server in a container. */
-final class DockerRunner implements Runner {
+final class DockerRunner extends ServerRunner {
   private static final String ANY_ADDRESS = "0.0.0.0";
   private static final String DATA = "/data";
   private static final ExposedPort PORT = ExposedPort.tcp(7000);
@@ -38,18 +36,17 @@ final class DockerRunner implements Runner {
   /** A socket in {@code /proc/net/tcp} that listens on every address. */
   private static final Pattern LISTENER = Pattern.compile(": 0+:\\w{4} 0+:0000 0A ");
 
-  private final Program program;
+  private final StartableType.Startup startup = startup(ANY_ADDRESS, PORT.getPort());
   private final String image;
   private @Nullable GenericContainer<?> container;
-  private volatile InetSocketAddress address = Sockets.loopback(0);
 
-  DockerRunner(Program program, String image) {
-    this.program = program;
+  DockerRunner(StartableType type, boolean persistent, String image) {
+    super(type, persistent);
     this.image = image;
   }
 
   @Override
-  public void start() {
+  void start() {
     attempt(
         "start",
         () -> {
@@ -57,10 +54,10 @@ final class DockerRunner implements Runner {
           if (container == null) {
             container = started;
             started.start();
-            awaitServing(started, new FirstStart(started));
+            requireServing(started, new FirstStart(started));
           } else {
             started.getDockerClient().startContainerCmd(started.getContainerId()).exec();
-            awaitServing(started, started::isRunning);
+            requireServing(started, started::isRunning);
           }
         });
   }
@@ -69,55 +66,24 @@ final class DockerRunner implements Runner {
     GenericContainer<?> defined = new GenericContainer<>(DockerImageName.parse(image));
     defined.setWorkingDirectory(DATA);
     defined.addEnv("ANONYMIZED_TELEMETRY", "False");
-    if (program.keepsEntrypoint()) {
-      List<String> arguments = program.arguments(ANY_ADDRESS, PORT.getPort());
-      defined.addEnv("REDIS_ARGS", String.join(" ", arguments));
-    }
     defined.setStartupCheckStrategy(new Unchecked());
     defined.withCreateContainerCmdModifier(create -> configure(defined, create));
-    program
-        .files(ANY_ADDRESS, PORT.getPort())
+    type.files(startup)
         .forEach(
             (name, text) -> defined.withCopyToContainer(Transferable.of(text), DATA + "/" + name));
     return defined;
   }
 
   private void configure(GenericContainer<?> defined, CreateContainerCmd create) {
-    List<String> arguments = program.arguments(ANY_ADDRESS, PORT.getPort());
-    if (program.keepsEntrypoint()) {
-      ContainerConfig own =
-          defined.getDockerClient().inspectImageCmd(create.getImage()).exec().getConfig();
-      List<String> entrypoint = words(own == null ? null : own.getEntrypoint());
-      create.withCmd(command(entrypoint, words(own == null ? null : own.getCmd()), arguments));
-    } else {
-      create.withEntrypoint(program.executable()).withCmd(arguments);
-    }
+    ContainerConfig own =
+        defined.getDockerClient().inspectImageCmd(create.getImage()).exec().getConfig();
+    type.setCommand(create, own == null ? new ContainerConfig() : own, type.arguments(startup));
     // An engine elsewhere must publish the port beyond its own loopback address.
     Ports.Binding binding =
         isLocal(defined) ? Ports.Binding.bindIp(Sockets.LOOPBACK) : Ports.Binding.empty();
     Objects.requireNonNull(create.withExposedPorts(PORT).getHostConfig())
         .withPublishAllPorts(false)
         .withPortBindings(new PortBinding(binding, PORT));
-  }
-
-  private static List<String> words(String @Nullable [] words) {
-    return words == null ? List.of() : List.of(words);
-  }
-
-  /**
-   * An image's own command may load modules, and so is kept. If it is a script, as in Redis Stack,
-   * it finds our arguments in {@code REDIS_ARGS}.
-   */
-  private List<String> command(List<String> entrypoint, List<String> own, List<String> arguments) {
-    boolean direct =
-        Stream.concat(entrypoint.stream(), own.stream().limit(1))
-            .anyMatch(word -> word.endsWith(program.executable()));
-    boolean idle = own.isEmpty() || (own.size() == 1 && own.get(0).matches("(.*/)?(ba)?sh"));
-    if (!direct && !idle && entrypoint.isEmpty()) {
-      return own;
-    }
-    List<String> start = direct ? own : List.of(program.executable());
-    return Stream.concat(start.stream(), arguments.stream()).toList();
   }
 
   private static boolean isLocal(GenericContainer<?> container) {
@@ -137,8 +103,8 @@ final class DockerRunner implements Runner {
     return address;
   }
 
-  private void awaitServing(GenericContainer<?> started, BooleanSupplier worthWaiting) {
-    if (Readiness.await(program, () -> published(started), worthWaiting)) {
+  private void requireServing(GenericContainer<?> started, BooleanSupplier worthWaiting) {
+    if (awaitServing(() -> published(started), worthWaiting)) {
       return;
     }
     String cause =
@@ -151,27 +117,27 @@ final class DockerRunner implements Runner {
                 + started.getCurrentContainerInfo().getState().getExitCodeLong();
     throw new SetupException(
         "%s did not start from the image %s: %s. Its log ends:%s"
-            .formatted(program.title(), image, cause, Logs.tail(started.getLogs())));
+            .formatted(type.title(), image, cause, Logs.tail(started.getLogs())));
   }
 
   @Override
-  public boolean alive() {
+  boolean alive() {
     // Asking the server is many times faster than asking the engine.
-    return program.serves(address) || (container != null && container.isRunning());
+    return serves(address) || (container != null && container.isRunning());
   }
 
   @Override
-  public String log() {
+  String log() {
     return Logs.tail(container == null ? "" : container.getLogs());
   }
 
   @Override
-  public void stop() {
+  void stop() {
     end((docker, id) -> docker.stopContainerCmd(id).withTimeout(STOP_SECONDS).exec());
   }
 
   @Override
-  public void kill() {
+  void kill() {
     end((docker, id) -> docker.killContainerCmd(id).exec());
     // This waits until the engine knows that the container has ended.
     stop();
@@ -191,18 +157,13 @@ final class DockerRunner implements Runner {
   }
 
   @Override
-  public void replace() {
+  void replace() {
     close();
     start();
   }
 
   @Override
-  public InetSocketAddress address() {
-    return address;
-  }
-
-  @Override
-  public String origin() {
+  String origin() {
     return "Docker, " + image;
   }
 
@@ -227,8 +188,7 @@ final class DockerRunner implements Runner {
       }
       throw new SetupException(
           "Docker could not %s %s from the image %s:%s"
-              .formatted(
-                  verb, program.title(), image, Logs.tail(String.valueOf(root.getMessage()))),
+              .formatted(verb, type.title(), image, Logs.tail(String.valueOf(root.getMessage()))),
           e);
     }
   }

@@ -8,9 +8,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The environment variables that decide where servers come from, and that child processes get. */
-record Environment(Map<String, String> variables) {
+public record Environment(Map<String, String> variables) {
 
-  static Environment current() {
+  public static Environment current() {
     return new Environment(System.getenv());
   }
 
@@ -32,15 +32,12 @@ record Environment(Map<String, String> variables) {
         .findFirst();
   }
 
-  Path home() {
-    return Path.of(get("HOME").orElse(System.getProperty("user.home")));
-  }
-
   Path cache() {
+    String home = get("HOME").orElse(System.getProperty("user.home"));
     return get("RECALLCHECK_CACHE")
         .map(Path::of)
         .or(() -> get("XDG_CACHE_HOME").map(folder -> Path.of(folder, "recallcheck")))
-        .orElseGet(() -> home().resolve(".cache/recallcheck"))
+        .orElseGet(() -> Path.of(home, ".cache", "recallcheck"))
         .toAbsolutePath();
   }
 

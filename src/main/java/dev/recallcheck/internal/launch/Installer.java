@@ -11,11 +11,12 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Installs a server into the user's cache, once. */
-final class Installer {
+public final class Installer {
 
   /** A file lock excludes other processes only. */
   private static final Object ONE_THREAD = new Object();
@@ -24,57 +25,72 @@ final class Installer {
    * One way to get a server.
    *
    * @param folder its folder in the cache
-   * @param what such as {@code Redis 8.8.0 from conda-forge}
+   * @param what the server, its version and where it comes from, in words
    * @param tools the programs that can do it, of which one must be on the PATH
    */
-  record Route(String folder, String what, List<String> tools, Steps steps) {}
-
-  /** Fills a folder, and returns the command that runs the server. */
-  interface Steps {
-    List<String> install(Path tool, Workshop workshop) throws IOException;
+  public record Route(String folder, String what, List<String> tools, Steps steps) {
+    /** Installs the package of conda-forge that has the name of its executable. */
+    public static Route fromConda(String title, String executable, String version) {
+      return new Route(
+          title.toLowerCase(Locale.ROOT) + "-" + version,
+          title + " " + version + " from conda-forge",
+          InstallFolder.CONDA_TOOLS,
+          (tool, folder) ->
+              List.of(
+                  folder.conda(tool, executable + "==" + version).resolve(executable).toString()));
+    }
   }
 
+  /** Fills a folder, and returns the command that runs the server. */
+  public interface Steps {
+    List<String> install(Path tool, InstallFolder folder) throws IOException;
+  }
+
+  private final String name;
+  private final StartableType.Distribution distribution;
   private final Environment environment;
   private final Consumer<String> announce;
   private final Path cache;
 
-  Installer(Environment environment, Consumer<String> announce) {
+  Installer(
+      String name,
+      StartableType.Distribution distribution,
+      Environment environment,
+      Consumer<String> announce) {
+    this.name = name;
+    this.distribution = distribution;
     this.environment = environment;
     this.announce = announce;
     this.cache = environment.cache();
   }
 
-  /**
-   * The command of the first route that is installed, or else of the first that can be.
-   *
-   * @param advice what the user can do if none works
-   */
-  List<String> provide(ServerType kind, List<Route> routes, String advice) {
+  /** The command of the first route that is installed, or else of the first that can be. */
+  List<String> provide() {
     try {
-      Optional<List<String>> ready = installed(routes);
+      Optional<List<String>> ready = installed();
       if (ready.isPresent()) {
         return ready.get();
       }
       Files.createDirectories(cache);
       synchronized (ONE_THREAD) {
-        try (FileChannel lock = FileChannel.open(cache.resolve(kind + ".lock"), CREATE, WRITE)) {
+        try (FileChannel lock = FileChannel.open(cache.resolve(name + ".lock"), CREATE, WRITE)) {
           if (lock.tryLock() == null) {
-            announce.accept("Waiting for another run that is installing " + kind + ".");
+            announce.accept("Waiting for another run that is installing " + name + ".");
             lock.lock();
           }
-          return installed(routes).orElseGet(() -> install(kind, routes, advice));
+          return installed().orElseGet(this::install);
         }
       }
     } catch (IOException e) {
       throw new SetupException(
           "Cannot use the cache %s (%s). Set RECALLCHECK_CACHE to a writable folder.\n%s"
-              .formatted(cache, Reasons.of(e), advice),
+              .formatted(cache, Reasons.of(e), distribution.advice()),
           e);
     }
   }
 
-  private Optional<List<String>> installed(List<Route> routes) throws IOException {
-    for (Route route : routes) {
+  private Optional<List<String>> installed() throws IOException {
+    for (Route route : distribution.routes()) {
       if (Files.isRegularFile(marker(route))) {
         // The marker starts with its folder: an install that was moved has wrong paths in it.
         List<String> lines = Files.readAllLines(marker(route));
@@ -88,9 +104,9 @@ final class Installer {
     return Optional.empty();
   }
 
-  private List<String> install(ServerType kind, List<Route> routes, String advice) {
+  private List<String> install() {
     StringBuilder failures = new StringBuilder();
-    for (Route route : routes) {
+    for (Route route : distribution.routes()) {
       Optional<Path> tool = environment.find(route.tools().toArray(String[]::new));
       String failure = "needs " + String.join(" or ", route.tools()) + " on the PATH";
       if (tool.isPresent()) {
@@ -103,7 +119,8 @@ final class Installer {
       failures.append("\n  ").append(route.what()).append(": ").append(failure);
     }
     throw new SetupException(
-        "Found no %s server, and could not install one.%s\n%s".formatted(kind, failures, advice));
+        "Found no %s server, and could not install one.%s\n%s"
+            .formatted(name, failures, distribution.advice()));
   }
 
   private List<String> install(Route route, Path tool) throws IOException {
@@ -111,15 +128,15 @@ final class Installer {
     announce.accept("Installing " + route.what() + " into " + folder + " (once).");
     // Without a marker, whatever is there was interrupted.
     Scratch.delete(folder);
-    Workshop workshop = new Workshop(folder, environment);
+    InstallFolder target = new InstallFolder(folder, environment);
     try {
-      Files.createDirectories(workshop.temporary());
-      List<String> command = route.steps().install(tool, workshop);
-      workshop.run(command, "--version");
-      Path draft = workshop.temporary().resolve("marker");
+      Files.createDirectories(target.temporary());
+      List<String> command = route.steps().install(tool, target);
+      target.run(command, "--version");
+      Path draft = target.temporary().resolve("marker");
       Files.writeString(draft, folder + "\n" + String.join("\n", command) + "\n");
       Files.move(draft, marker(route), ATOMIC_MOVE);
-      Scratch.delete(workshop.temporary());
+      Scratch.delete(target.temporary());
       return command;
     } catch (IOException e) {
       Scratch.delete(folder);

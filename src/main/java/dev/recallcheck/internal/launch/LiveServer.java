@@ -1,10 +1,10 @@
 package dev.recallcheck.internal.launch;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.gate.Exchange;
-import dev.recallcheck.internal.gate.Protocol;
 import dev.recallcheck.internal.gate.Upstream;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -17,26 +17,22 @@ public interface LiveServer extends Upstream, AutoCloseable {
 
   ServerType type();
 
-  @Override
-  default Protocol protocol() {
-    return type() == ServerType.REDIS ? Protocol.RESP : Protocol.HTTP;
-  }
-
   /** What follows the port in the address that a layer is given. */
   default String path() {
     return "";
   }
 
-  /**
-   * Name, version and origin for the summary, such as {@code Redis 8.8.0 (process)}. No secrets.
-   */
+  /** Its name, version and origin, for the summary. It holds no secret. */
   String description();
 
   /** Whether we started it, and so may restart and kill it. */
-  boolean owned();
+  @Override
+  default boolean owned() {
+    return false;
+  }
 
-  /** Removes all that earlier scenarios left, whatever names they used. */
-  void clean();
+  /** Removes all that earlier scenarios left, as far as this server is ever emptied. */
+  default void clean() {}
 
   /** Makes it ready for a scenario, which must not meet what earlier ones left. */
   default void prepare() {
@@ -51,21 +47,17 @@ public interface LiveServer extends Upstream, AutoCloseable {
     return false;
   }
 
-  /** Like {@link #clean}, but may leave what earlier scenarios kept under their own namespaces. */
-  default void tidy() {
-    clean();
-  }
-
   /**
-   * Like {@link #clean}, but a server of our own is replaced, in case a scenario has damaged it.
+   * Like {@link #clean}, but a server that we started is replaced, in case a scenario has damaged
+   * it.
    */
   default void renew() {
     clean();
   }
 
   /**
-   * Throws if a failure may not be the layer's: a server of our own has ended or run out of disk,
-   * or on a user's server a request has been denied since it was cleaned.
+   * Throws if a failure may not be the layer's: a server that we started has ended or run out of
+   * disk, or on a user's server a request has been denied since it was cleaned.
    */
   default void requireSound() {}
 
@@ -95,25 +87,27 @@ public interface LiveServer extends Upstream, AutoCloseable {
   /** Brings every expiry that the server keeps nearer by this much, and removes what falls due. */
   default void advance(Duration by) {}
 
-  /** How long the key has left; empty if it is missing or never expires. */
-  default Optional<Duration> timeToLive(byte[] key) {
+  /** How long one of {@link Exchange#keys} has left; empty if it is missing or never expires. */
+  default Optional<Duration> timeToLive(String key) {
     return Optional.empty();
   }
 
-  /** Whether the key is there, with an expiry or without. */
+  default Optional<Duration> timeToLive(byte[] key) {
+    return timeToLive(new String(key, ISO_8859_1));
+  }
+
   default boolean has(byte[] key) {
+    return has(new String(key, ISO_8859_1));
+  }
+
+  /** Whether the key is there, with an expiry or without. */
+  default boolean has(String key) {
     return false;
   }
 
-  default Optional<Duration> timeToLive(String key) {
-    return timeToLive(key.getBytes(StandardCharsets.ISO_8859_1));
-  }
-
-  default boolean has(String key) {
-    return has(key.getBytes(StandardCharsets.ISO_8859_1));
-  }
-
-  /** Stops a server of our own and deletes its data; on a user's, erases what the check made. */
+  /**
+   * Stops a server that we started and deletes its data; on a user's, erases what the check made.
+   */
   @Override
-  void close();
+  default void close() {}
 }

@@ -1,7 +1,12 @@
 package dev.recallcheck.internal.launch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.format.Show;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -13,6 +18,15 @@ public final class Logs {
   private static final Pattern COLOUR = Pattern.compile("\u001b\\[[0-9;]*m");
 
   private Logs() {}
+
+  /** The text of a log file; empty if it cannot be read. */
+  static String read(Path file) {
+    try {
+      return new String(Files.readAllBytes(file), UTF_8);
+    } catch (IOException e) {
+      return "";
+    }
+  }
 
   /** The last lines, without secrets or escapes, indented, each after a line break. */
   public static String tail(String log) {

@@ -3,7 +3,6 @@ package dev.recallcheck.internal.launch;
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,7 +14,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a server as a local process on a free loopback port. */
-final class ProcessRunner implements Runner {
+final class ProcessRunner extends ServerRunner {
   private static final int PORT_ATTEMPTS = 5;
 
   /** A write that failed for want of room may have given some of it back. */
@@ -29,17 +28,21 @@ final class ProcessRunner implements Runner {
     int next() throws IOException;
   }
 
-  private final Program program;
   private final List<String> command;
   private final Environment environment;
   private final Ports ports;
   private final Scratch scratch;
   private final Path data;
-  private @Nullable Supervised process;
-  private volatile InetSocketAddress address = Sockets.loopback(0);
+  private final Path log;
+  private @Nullable SupervisedProcess server;
 
-  ProcessRunner(Program program, List<String> command, Environment environment, Ports ports) {
-    this.program = program;
+  ProcessRunner(
+      StartableType type,
+      boolean persistent,
+      List<String> command,
+      Environment environment,
+      Ports ports) {
+    super(type, persistent);
     this.command = command;
     this.environment = forServer(environment);
     this.ports = ports;
@@ -47,107 +50,101 @@ final class ProcessRunner implements Runner {
       this.scratch = Scratch.create();
     } catch (IOException e) {
       throw new SetupException(
-          "Cannot make a data folder for " + program.title() + ": " + Reasons.of(e), e);
+          "Cannot make a data folder for " + type.title() + ": " + Reasons.of(e), e);
     }
     this.data = scratch.path().resolve("data");
+    this.log = scratch.path().resolve("log");
   }
 
-  private static Environment forServer(Environment environment) {
+  private Environment forServer(Environment environment) {
     Map<String, String> variables = new HashMap<>(environment.variables());
-    // These override Chroma's configuration file, and could point our resets at the user's data.
-    variables.keySet().removeIf(name -> name.startsWith("CHROMA_") || name.startsWith("OTEL_"));
+    variables.keySet().removeIf(name -> !type.inherits(name) || name.startsWith("OTEL_"));
     variables.put("ANONYMIZED_TELEMETRY", "False");
-    // Redis refuses to start under a locale that is not installed.
+    // A server may refuse to start under a locale that is not installed.
     variables.put("LC_ALL", "C");
     return new Environment(variables);
   }
 
   @Override
-  public void start() {
+  void start() {
     for (int attempt = 1; ; attempt++) {
-      Supervised started = launch();
-      process = started;
-      if (Readiness.await(program, () -> address, started::alive)) {
+      server = launch();
+      Process process = server.process();
+      if (awaitServing(() -> address, process::isAlive)) {
         return;
       }
       String cause =
-          started.alive()
-              ? "did not answer within " + Readiness.LIMIT.toSeconds() + " s"
-              : "exited with status " + started.exitStatus();
+          process.isAlive()
+              ? "did not answer within " + START_LIMIT.toSeconds() + " s"
+              : "exited with status " + process.exitValue();
       kill();
-      String log = started.output();
-      if (attempt == PORT_ATTEMPTS || !PORT_TAKEN.matcher(log).find()) {
+      if (attempt == PORT_ATTEMPTS || !PORT_TAKEN.matcher(Logs.read(log)).find()) {
         throw new SetupException(
             "%s did not start: %s %s. Its log ends:%s"
-                .formatted(program.title(), command.get(0), cause, Logs.tail(log)));
+                .formatted(type.title(), command.get(0), cause, log()));
       }
     }
   }
 
-  private Supervised launch() {
+  private SupervisedProcess launch() {
     try {
-      int port = ports.next();
+      StartableType.Startup startup = startup(Sockets.LOOPBACK, ports.next());
       Files.createDirectories(data);
-      for (Map.Entry<String, String> file : program.files(Sockets.LOOPBACK, port).entrySet()) {
+      for (Map.Entry<String, String> file : type.files(startup).entrySet()) {
         Files.writeString(data.resolve(file.getKey()), file.getValue());
       }
       List<String> words = new ArrayList<>(command);
-      words.addAll(program.arguments(Sockets.LOOPBACK, port));
-      address = Sockets.loopback(port);
-      return Supervised.start(words, data, scratch.path().resolve("log"), environment);
+      words.addAll(type.arguments(startup));
+      address = Sockets.loopback(startup.port());
+      return SupervisedProcess.logged(words, data, log, environment);
     } catch (IOException e) {
-      throw new SetupException(program.title() + " did not start: " + Reasons.of(e), e);
+      throw new SetupException(type.title() + " did not start: " + Reasons.of(e), e);
     }
   }
 
   @Override
-  public boolean alive() {
-    return process != null && process.alive();
+  boolean alive() {
+    return server != null && server.process().isAlive();
   }
 
   @Override
-  public String log() {
-    return Logs.tail(process == null ? "" : process.output());
+  String log() {
+    return Logs.tail(Logs.read(log));
   }
 
   @Override
-  public Optional<Path> fullFolder() {
+  Optional<Path> fullFolder() {
     return Optional.of(scratch.path()).filter(path -> path.toFile().getUsableSpace() < LEAST_ROOM);
   }
 
   @Override
-  public void stop() {
-    if (process != null) {
-      process.stop();
+  void stop() {
+    if (server != null) {
+      server.stop();
     }
   }
 
   @Override
-  public void kill() {
-    if (process != null) {
-      process.close();
+  void kill() {
+    if (server != null) {
+      server.close();
     }
   }
 
   @Override
-  public void replace() {
+  void replace() {
     kill();
     try {
       Scratch.delete(data);
     } catch (IOException e) {
       throw new SetupException(
-          "Cannot delete the data of " + program.title() + ": " + Reasons.of(e), e);
+          "Cannot delete the data of " + type.title() + ": " + Reasons.of(e), e);
     }
     start();
   }
 
   @Override
-  public InetSocketAddress address() {
-    return address;
-  }
-
-  @Override
-  public String origin() {
+  String origin() {
     return "process";
   }
 

@@ -34,22 +34,19 @@ public final class Scratch implements AutoCloseable {
   private static final long ROOMY = 1L << 30;
 
   /** The second try is for a server that was still writing. */
-  private static final String JANITOR =
-      """
-      rm -rf "$1" || { sleep 1; rm -rf "$1"; }
-      """;
+  private static final String REMOVE = "rm -rf \"$1\" || { sleep 1; rm -rf \"$1\"; }";
 
   private final Path path;
   private final FileChannel lock;
-  private final Process janitor;
+  private final Watchdog watchdog;
 
-  private Scratch(Path path, FileChannel lock, Process janitor) {
+  private Scratch(Path path, FileChannel lock, Watchdog watchdog) {
     this.path = path;
     this.lock = lock;
-    this.janitor = janitor;
+    this.watchdog = watchdog;
   }
 
-  /** In memory where there is room, because both servers sync to disk as they start and stop. */
+  /** In memory where there is room, because servers sync to disk as they start and stop. */
   public static Scratch create() throws IOException {
     return createIn(MEMORY, Path.of(System.getProperty("java.io.tmpdir")));
   }
@@ -58,7 +55,7 @@ public final class Scratch implements AutoCloseable {
     boolean inMemory = Files.isWritable(memory) && memory.toFile().getUsableSpace() >= ROOMY;
     Path parent = inMemory ? memory : disk;
     Path path = Files.createTempDirectory(parent, OWN_PREFIX).toAbsolutePath();
-    Process janitor = Shell.afterwards(JANITOR, path.toString());
+    Watchdog watchdog = new Watchdog(REMOVE, path.toString());
     FileChannel lock = FileChannel.open(path.resolve(LOCK), CREATE_NEW, WRITE);
     lock.lock();
     // Tells other runs that the lock was taken once, so that a free lock means a dead owner.
@@ -67,7 +64,7 @@ public final class Scratch implements AutoCloseable {
     UserPrincipal user = Files.getOwner(path);
     removeStale(memory, user);
     removeStale(disk, user);
-    return new Scratch(path, lock, janitor);
+    return new Scratch(path, lock, watchdog);
   }
 
   private static void removeStale(Path parent, UserPrincipal user) {
@@ -115,14 +112,11 @@ public final class Scratch implements AutoCloseable {
 
   @Override
   public void close() {
-    try (lock) {
-      try {
-        delete(path);
-      } finally {
-        janitor.getOutputStream().close();
-      }
+    try (lock;
+        watchdog) {
+      delete(path);
     } catch (IOException ignored) {
-      // The janitor tries again.
+      // The watchdog tries again.
     }
   }
 }

@@ -1,51 +1,66 @@
 package dev.recallcheck.internal.launch;
 
 import java.time.Duration;
-import java.util.Locale;
+import java.util.List;
+import java.util.function.Consumer;
 
-/** What a layer keeps its data in. */
-public enum ServerType {
-  REDIS,
-  CHROMA,
-  /** The user's own memory service. */
-  HTTP,
-  /** A store that the gate cannot stand in front of, such as an embedded one. */
-  NONE;
+/**
+ * What a layer keeps its data in. {@link ServerTypes} finds one instance of each type through
+ * {@link java.util.ServiceLoader}. A type that RecallCheck can run is a {@link StartableType}.
+ */
+public interface ServerType {
+  Duration USUAL_SEARCH_TIME = Duration.ofSeconds(30);
 
-  public static final Duration USUAL_SEARCH_TIME = Duration.ofSeconds(30);
+  /** Going: use {@link ServerTypes#named}. */
+  ServerType REDIS = ServerTypes.named("redis");
+
+  ServerType CHROMA = ServerTypes.named("chroma");
+  ServerType NONE = ServerTypes.named("none");
+
+  /** Its name in flags, reports and messages. */
+  @Override
+  String toString();
+
+  /** Provides the server, as {@link Servers#start} describes. */
+  LiveServer open(ServerSpec spec, Consumer<String> announce, Environment environment);
+
+  /** Its name in a sentence. */
+  default String title() {
+    return toString();
+  }
 
   /** Whether the layer's requests go through the gate. */
-  public boolean gated() {
-    return this != NONE;
+  default boolean gated() {
+    return true;
   }
 
   /** Whether it is emptied between scenarios. If not, only their namespaces keep them apart. */
-  public boolean emptied() {
-    return this == REDIS || this == CHROMA;
+  default boolean emptied() {
+    return this instanceof StartableType;
   }
 
-  /** Its name in a sentence. */
-  public String title() {
-    return this == REDIS ? "Redis" : this == CHROMA ? "Chroma" : toString();
+  /** Whether the server is a part of the layer, so that a replay needs the same URL. */
+  default boolean isService() {
+    return false;
   }
 
   /** Whether it keeps expiries and a clock of its own, which RecallCheck can move. */
-  public boolean keepsExpiries() {
-    return this == REDIS;
+  default boolean keepsExpiries() {
+    return false;
   }
 
   /** Whether one that RecallCheck runs can be told to write nothing to disk. */
-  public boolean persistenceIsOptional() {
-    return this == REDIS;
+  default boolean persistenceIsOptional() {
+    return false;
   }
 
-  /** How long a search lasts by default. */
-  public Duration searchTime() {
-    return Duration.ofSeconds(this == REDIS ? 10 : this == CHROMA ? 60 : 30);
+  /** The keys of metadata that it keeps for itself, and that a layer may therefore mishandle. */
+  default List<String> reservedKeys() {
+    return List.of();
   }
 
-  @Override
-  public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+  /** How long a search lasts by default: long enough to find each specimen on this server. */
+  default Duration searchTime() {
+    return USUAL_SEARCH_TIME;
   }
 }

@@ -4,26 +4,35 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.function.Predicate;
 
 /** The types of server that there are, in the order in which help and messages list them. */
 public final class ServerTypes {
-  private static final List<ServerType> ALL = List.of(ServerType.values());
+  private static final class Loaded {
+    static final List<ServerType> ALL =
+        ServiceLoader.load(ServerType.class, ServerType.class.getClassLoader()).stream()
+            .map(ServiceLoader.Provider::get)
+            .toList();
+  }
 
   private ServerTypes() {}
 
   public static List<ServerType> all() {
-    return ALL;
+    // The constants must be set up before any type is.
+    Objects.requireNonNull(ServerType.USUAL_SEARCH_TIME);
+    return Loaded.ALL;
   }
 
   public static List<String> names() {
-    return ALL.stream().map(ServerType::toString).toList();
+    return all().stream().map(ServerType::toString).toList();
   }
 
   /** Finds a type by its name, whatever the letter case. */
   public static Optional<ServerType> find(String name) {
-    return ALL.stream()
+    return all().stream()
         .filter(type -> Words.fold(type.toString()).equals(Words.fold(name)))
         .findFirst();
   }
@@ -38,7 +47,7 @@ public final class ServerTypes {
 
   /** The titles of the types that have an ability, as a choice: "A, B or C". */
   public static String titles(Predicate<ServerType> ability) {
-    return choice(ALL.stream().filter(ability).map(ServerType::title).toList());
+    return choice(all().stream().filter(ability).map(ServerType::title).toList());
   }
 
   /** Joins words as "a, b or c". */

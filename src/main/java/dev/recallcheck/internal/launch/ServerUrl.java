@@ -31,94 +31,90 @@ import javax.net.ssl.SSLException;
  * @param secret the password or token; empty if there is none
  * @param host as in a URL, so with brackets if it is an IPv6 address
  */
-record ServerUrl(
-    ServerType kind,
-    boolean tls,
-    String user,
-    String secret,
-    String host,
-    int port,
-    List<String> path) {
+public record ServerUrl(
+    Form form, boolean tls, String user, String secret, String host, int port, List<String> path) {
 
   /** {@link java.net.URI} refuses common passwords and host names, and quotes them as it does. */
-  private static final Pattern FORM =
+  private static final Pattern PARTS =
       Pattern.compile(
           "(?<scheme>[A-Za-z][A-Za-z0-9+.-]*)://(?:(?<login>.*)@)?"
               + "(?<host>\\[[0-9A-Fa-f:.]+]|[\\w.-]+)(?::(?<port>\\d{1,5}))?(?<path>/[^?#\\s]*)?");
 
-  static ServerUrl parse(ServerType kind, String url) {
-    Matcher parts = FORM.matcher(url.strip());
+  /**
+   * How the URLs of a type of server are written.
+   *
+   * @param scheme the one without TLS, which adds an "s"
+   * @param rest what follows the scheme, as it is shown to the user
+   */
+  public record Form(ServerType type, String scheme, int port, int tlsPort, String rest) {
+    public SetupException error(String problem) {
+      return new SetupException(
+          "The %s URL %s. Its form is %s[s]://%s".formatted(type, problem, scheme, rest));
+    }
+  }
+
+  public static ServerUrl parse(Form form, String url) {
+    Matcher parts = PARTS.matcher(url.strip());
     if (!parts.matches()) {
-      throw malformed(kind, "is malformed");
+      throw form.error("is malformed");
     }
-    String plain = kind == ServerType.REDIS ? "redis" : "http";
     String scheme = parts.group("scheme").toLowerCase(Locale.ROOT);
-    boolean tls = scheme.equals(plain + "s");
-    if (!tls && !scheme.equals(plain)) {
-      throw malformed(kind, "has the wrong scheme");
+    boolean tls = scheme.equals(form.scheme() + "s");
+    if (!tls && !scheme.equals(form.scheme())) {
+      throw form.error("has the wrong scheme");
     }
-    int usualPort = kind == ServerType.REDIS ? 6379 : tls ? 443 : 80;
+    int usualPort = tls ? form.tlsPort() : form.port();
     int port = parts.group("port") == null ? usualPort : Integer.parseInt(parts.group("port"));
     if (port < 1 || port > 65_535) {
-      throw malformed(kind, "has a port outside 1 to 65535");
+      throw form.error("has a port outside 1 to 65535");
     }
     String login = Objects.requireNonNullElse(parts.group("login"), "");
     int colon = login.indexOf(':');
     List<String> path =
         Arrays.stream(Objects.requireNonNullElse(parts.group("path"), "").split("/", -1))
             .filter(segment -> !segment.isEmpty())
-            .map(segment -> decode(kind, segment))
+            .map(segment -> decode(form, segment))
             .toList();
-    String user = decode(kind, login.substring(0, Math.max(colon, 0)));
-    String secret = decode(kind, login.substring(colon + 1));
+    String user = decode(form, login.substring(0, Math.max(colon, 0)));
+    String secret = decode(form, login.substring(colon + 1));
     Secrets.remember(secret);
-    return new ServerUrl(kind, tls, user, secret, parts.group("host"), port, path);
+    return new ServerUrl(form, tls, user, secret, parts.group("host"), port, path);
   }
 
-  private static String decode(ServerType kind, String text) {
+  private static String decode(Form form, String text) {
     try {
       return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
     } catch (IllegalArgumentException e) {
-      throw malformed(kind, "has a % that starts no escape (write it as %25)");
+      throw form.error("has a % that starts no escape (write it as %25)");
     }
   }
 
-  static String encode(String segment) {
+  public static String encode(String segment) {
     return URLEncoder.encode(segment, UTF_8).replace("+", "%20");
   }
 
-  static SetupException malformed(ServerType kind, String problem) {
-    String form =
-        switch (kind) {
-          case REDIS -> "redis[s]://[[user]:password@]host[:port][/database-number]";
-          case CHROMA -> "http[s]://[:token@]host[:port][/tenant/database]";
-          case HTTP, NONE -> "http[s]://[[user]:password-or-token@]host[:port][/path]";
-        };
-    return new SetupException("The " + kind + " URL " + problem + ". Its form is " + form);
-  }
-
   /** A new map of the HTTP headers that name the host and log in. */
-  Map<String, String> headers() {
+  public Map<String, String> headers() {
     Map<String, String> headers = new LinkedHashMap<>();
     headers.put("Host", port == (tls ? 443 : 80) ? host : toString());
     if (!user.isEmpty()) {
       byte[] login = (user + ":" + secret).getBytes(UTF_8);
       headers.put("Authorization", "Basic " + Base64.getEncoder().encodeToString(login));
     } else if (!secret.matches("[!-~]*")) {
-      throw malformed(kind, "has a token that no HTTP header can carry");
+      throw form.error("has a token that no HTTP header can carry");
     } else if (!secret.isEmpty()) {
       headers.put("Authorization", "Bearer " + secret);
     }
     return headers;
   }
 
-  Socket open() throws IOException {
+  public Socket open() throws IOException {
     String name = host.replace("[", "").replace("]", "");
     return tls ? Sockets.openTls(name, port) : Sockets.open(new InetSocketAddress(name, port));
   }
 
   /** Why talking to it failed, without the secret, which a server's answer can echo. */
-  String explain(IOException failure) {
+  public String explain(IOException failure) {
     if (failure instanceof ConnectException) {
       return "nothing is listening there";
     }

@@ -4,22 +4,22 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.launch.ServerSpec.Launch;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Provides a real server from the first source that has one. */
 public final class Servers {
+  private final StartableType type;
   private final ServerSpec spec;
   private final Consumer<String> announce;
   private final Environment environment;
-  private final Program program;
 
-  private Servers(ServerSpec spec, Consumer<String> announce, Environment environment) {
+  Servers(StartableType type, ServerSpec spec, Consumer<String> announce, Environment environment) {
+    this.type = type;
     this.spec = spec;
     this.announce = announce;
     this.environment = environment;
-    this.program =
-        spec.type() == ServerType.REDIS ? new RedisProgram(spec.persistent()) : new ChromaProgram();
   }
 
   /**
@@ -29,32 +29,10 @@ public final class Servers {
    * @throws SetupException if there is none to be had
    */
   public static LiveServer start(ServerSpec spec, Consumer<String> announce) {
-    return start(spec, announce, Environment.current());
+    return spec.type().open(spec, announce, Environment.current());
   }
 
-  static LiveServer start(ServerSpec spec, Consumer<String> announce, Environment environment) {
-    ServerType kind = spec.type();
-    String url = spec.url();
-    if (!kind.emptied() && (spec.image() != null || spec.launch() == Launch.DOCKER)) {
-      throw new SetupException("Only redis and chroma run in Docker, not the server " + kind + ".");
-    }
-    if (url == null) {
-      return switch (kind) {
-        case REDIS, CHROMA -> new Servers(spec, announce, environment).startOwn();
-        case HTTP -> throw new SetupException("The server http needs the --url of your service.");
-        case NONE -> new NoServer();
-      };
-    }
-    return switch (kind) {
-      case REDIS -> new SuppliedRedis(ServerUrl.parse(kind, url)).borrow();
-      case CHROMA -> new SuppliedChroma(ServerUrl.parse(kind, url)).borrow();
-      case HTTP -> HttpService.at(ServerUrl.parse(kind, url));
-      case NONE ->
-          throw new SetupException("The server none takes no URL; for a service, choose http.");
-    };
-  }
-
-  private LiveServer startOwn() {
+  LiveServer launch() {
     if (spec.image() != null && spec.launch() == Launch.PROCESS) {
       throw new SetupException("An image needs the docker runtime, not the process runtime.");
     }
@@ -65,7 +43,7 @@ public final class Servers {
       }
       return inDocker();
     }
-    Optional<Path> onPath = environment.find(program.executable());
+    Optional<Path> onPath = environment.find(type.distribution().executable());
     if (onPath.isPresent()) {
       return inProcess(List.of(onPath.get().toString()), false);
     }
@@ -77,26 +55,30 @@ public final class Servers {
         announce.accept(e.getMessage() + "\nUsing a local process instead.");
       }
     }
-    return inProcess(program.install(new Installer(environment, announce)), true);
+    Installer installer =
+        new Installer(type.toString(), type.distribution(), environment, announce);
+    return inProcess(installer.provide(), true);
   }
 
   private LiveServer inDocker() {
+    String official = type.distribution().image();
+    String variable = "RECALLCHECK_" + type.toString().toUpperCase(Locale.ROOT) + "_IMAGE";
     String image =
-        Optional.ofNullable(spec.image())
-            .or(() -> environment.get("RECALLCHECK_" + spec.type().name() + "_IMAGE"))
-            .orElse(program.officialImage());
+        Optional.ofNullable(spec.image()).or(() -> environment.get(variable)).orElse(official);
     announce.accept("Starting " + image + " in Docker, which first pulls it if it is missing.");
-    return serve(new DockerRunner(program, image), image.equals(program.officialImage()));
+    return serve(new DockerRunner(type, spec.persistent(), image), image.equals(official));
   }
 
   private LiveServer inProcess(List<String> command, boolean pinned) {
-    return serve(new ProcessRunner(program, command, environment, Sockets::freePort), pinned);
+    return serve(
+        new ProcessRunner(type, spec.persistent(), command, environment, Sockets::freePort),
+        pinned);
   }
 
-  private LiveServer serve(Runner runner, boolean pinned) {
+  private LiveServer serve(ServerRunner runner, boolean pinned) {
     try {
       runner.start();
-      return program.manage(runner, pinned);
+      return type.started(runner, pinned);
     } catch (RuntimeException e) {
       try (runner) {
         throw e;

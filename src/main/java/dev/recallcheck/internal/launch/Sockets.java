@@ -10,14 +10,11 @@ import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
 
 /** Opens connections to servers. */
-final class Sockets {
-  static final String LOOPBACK = "127.0.0.1";
+public final class Sockets {
+  public static final String LOOPBACK = "127.0.0.1";
 
   /** How long our own requests wait for an answer. */
-  static final int REPLY_MILLIS = 20_000;
-
-  /** How long a starting server, or a stranger on its port, may keep a probe waiting. */
-  static final int PROBE_MILLIS = 1_000;
+  public static final int REPLY_MILLIS = 20_000;
 
   /** How long a user's server may take to accept a connection and a login. */
   static final int CONNECT_MILLIS = 5_000;
@@ -41,7 +38,7 @@ final class Sockets {
   }
 
   /** Loopback answers at once, and a socket that once had a time limit polls before every read. */
-  static Socket openOwn(InetSocketAddress address) throws IOException {
+  static Socket openWithoutLimit(InetSocketAddress address) throws IOException {
     return open(address, 0);
   }
 
@@ -57,7 +54,7 @@ final class Sockets {
     }
   }
 
-  static void closeQuietly(Socket socket) {
+  public static void closeQuietly(Socket socket) {
     try {
       socket.close();
     } catch (IOException ignored) {

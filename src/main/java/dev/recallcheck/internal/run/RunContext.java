@@ -2,7 +2,6 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Embedder;
-import dev.recallcheck.internal.gate.Protocol;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -33,7 +32,7 @@ public record RunContext(
     if (port == 0) {
       throw new IllegalStateException("the check has no server, and so no URL");
     }
-    String scheme = setup.server().protocol() == Protocol.RESP ? "redis" : "http";
+    String scheme = setup.server().wire().scheme();
     return URI.create(scheme + "://" + host() + ":" + port + setup.server().path());
   }
 

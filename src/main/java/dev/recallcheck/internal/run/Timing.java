@@ -35,7 +35,7 @@ public enum Timing {
     if (expiry != null && expiry.ttl().compareTo(LONGEST_WAIT) <= 0) {
       return WAIT;
     }
-    return server == ServerType.REDIS ? SERVER : NONE;
+    return server.keepsExpiries() ? SERVER : NONE;
   }
 
   /** Refuses a contract whose deadlines could be neither skipped nor waited out. */

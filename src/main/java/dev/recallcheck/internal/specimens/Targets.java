@@ -1,14 +1,19 @@
 package dev.recallcheck.internal.specimens;
 
-import static dev.recallcheck.internal.launch.ServerType.CHROMA;
-import static dev.recallcheck.internal.launch.ServerType.REDIS;
-
 import dev.recallcheck.adapter.Adapter;
+import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The built-in layers: the correct ones, and the specimens, which have one mistake each. */
 public final class Targets {
+  /** How help names them. */
+  public static final String NAMES = "redis, chroma, chroma-raw or specimen:NAME";
+
+  private static final ServerType REDIS = ServerTypes.named("redis");
+  private static final ServerType CHROMA = ServerTypes.named("chroma");
   private static final String REDIS_CONTRACT = "redis.yaml";
   private static final String CHROMA_CONTRACT = "chroma.yaml";
 
@@ -165,7 +170,23 @@ public final class Targets {
               "List returns only its first page of 20",
               ChromaReadMistakes::listCapped));
 
+  /**
+   * One check of the demonstration.
+   *
+   * @param scenarios null for a search of the usual length
+   */
+  public record Demo(Target target, @Nullable Integer scenarios, boolean broken) {}
+
   private Targets() {}
+
+  public static List<Demo> demo() {
+    return List.of(
+        new Demo(find("specimen:key-without-user").orElseThrow(), null, true),
+        new Demo(find("specimen:append-race").orElseThrow(), null, true),
+        new Demo(find("specimen:torn-upsert").orElseThrow(), null, true),
+        new Demo(find("redis").orElseThrow(), 72, false),
+        new Demo(find("chroma").orElseThrow(), 12, false));
+  }
 
   public static List<Target> all() {
     return ALL;

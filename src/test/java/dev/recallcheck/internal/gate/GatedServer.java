@@ -4,6 +4,7 @@ import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.launch.Servers;
+import dev.recallcheck.internal.servers.redis.RedisSocket;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.ArrayDeque;
@@ -87,13 +88,13 @@ public final class GatedServer implements BeforeEachCallback, AfterEachCallback 
     return closing(new RawClient(port));
   }
 
-  public RespClient client(Port port) throws IOException {
-    return new RespClient(wire(port).socket);
+  public RedisSocket client(Port port) throws IOException {
+    return new RedisSocket(wire(port).socket);
   }
 
   /** A connection that goes around the gate. */
-  public RespClient direct() throws IOException {
-    return closing(new RespClient(server().connect()));
+  public RedisSocket direct() throws IOException {
+    return closing(new RedisSocket(server().connect()));
   }
 
   private record Fenced(Upstream server, Wire wire) implements Upstream {

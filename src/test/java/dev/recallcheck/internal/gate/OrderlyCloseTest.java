@@ -9,7 +9,7 @@ import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.gate.Traffic.Fate;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
@@ -35,7 +35,7 @@ class OrderlyCloseTest {
     LOG.setLevel(Level.SEVERE);
   }
 
-  @RegisterExtension final GatedServer setup = new GatedServer(ServerType.REDIS);
+  @RegisterExtension final GatedServer setup = new GatedServer(ServerTypes.named("redis"));
 
   @ParameterizedTest
   @CsvSource({"CLOSE_REQUEST, 0", "CLOSE_REPLY, 1"})

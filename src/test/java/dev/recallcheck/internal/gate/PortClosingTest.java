@@ -6,7 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.recallcheck.internal.gate.Traffic.Fate;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
+import dev.recallcheck.internal.servers.redis.RedisSocket;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.BindException;
@@ -31,12 +32,12 @@ class PortClosingTest {
   private static final String SLOW_WRITE =
       "EVAL \"for i = 1, 1e7 do end redis.call('SET', 'k', 'v')\" 0";
 
-  @RegisterExtension final GatedServer setup = new GatedServer(ServerType.REDIS);
+  @RegisterExtension final GatedServer setup = new GatedServer(ServerTypes.named("redis"));
 
   private final Recorder traffic = setup.traffic;
 
   private void awaitBlockedClients(int count) throws Exception {
-    RespClient direct = setup.direct();
+    RedisSocket direct = setup.direct();
     while (!String.valueOf(direct.call("INFO", "clients")).contains("blocked_clients:" + count)) {
       Thread.sleep(2);
     }
@@ -185,7 +186,7 @@ class PortClosingTest {
     Random random = new Random(3);
     Random fates = new Random(4);
     traffic.onAdmit = exchange -> Fate.values()[fates.nextInt(8) == 0 ? fates.nextInt(4) : 0];
-    RespClient direct = setup.direct();
+    RedisSocket direct = setup.direct();
     for (int round = 0; round < 200; round++) {
       Port port = setup.port();
       RawClient wire = setup.wire(port).send("INCR n\r\nMULTI\r\nINCR n\r\nEXEC\r\n".repeat(20));

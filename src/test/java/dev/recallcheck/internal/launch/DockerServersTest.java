@@ -1,13 +1,15 @@
 package dev.recallcheck.internal.launch;
 
-import static dev.recallcheck.internal.launch.Fixtures.COLLECTIONS;
-import static dev.recallcheck.internal.launch.Fixtures.chroma;
-import static dev.recallcheck.internal.launch.Fixtures.fill;
-import static dev.recallcheck.internal.launch.Fixtures.metadata;
-import static dev.recallcheck.internal.launch.Fixtures.port;
-import static dev.recallcheck.internal.launch.Fixtures.redis;
-import static dev.recallcheck.internal.launch.Fixtures.start;
-import static dev.recallcheck.internal.launch.Fixtures.with;
+import static dev.recallcheck.internal.launch.ServerFixtures.CHROMA;
+import static dev.recallcheck.internal.launch.ServerFixtures.COLLECTIONS;
+import static dev.recallcheck.internal.launch.ServerFixtures.REDIS;
+import static dev.recallcheck.internal.launch.ServerFixtures.chroma;
+import static dev.recallcheck.internal.launch.ServerFixtures.fill;
+import static dev.recallcheck.internal.launch.ServerFixtures.metadata;
+import static dev.recallcheck.internal.launch.ServerFixtures.port;
+import static dev.recallcheck.internal.launch.ServerFixtures.redis;
+import static dev.recallcheck.internal.launch.ServerFixtures.start;
+import static dev.recallcheck.internal.launch.ServerFixtures.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -28,8 +30,8 @@ import org.testcontainers.DockerClientFactory;
 @Tag("docker")
 class DockerServersTest {
 
-  private static LiveServer startInDocker(ServerType kind, String image) {
-    return start(new ServerSpec(kind, Launch.DOCKER, null, image, true));
+  private static LiveServer startInDocker(ServerType type, String image) {
+    return start(new ServerSpec(type, Launch.DOCKER, null, image, true));
   }
 
   /** This JVM's containers, running or not. */
@@ -51,7 +53,7 @@ class DockerServersTest {
 
   @Test
   void redisKeepsItsDataAcrossFaultsUntilItIsCleaned() throws IOException {
-    try (LiveServer server = startInDocker(ServerType.REDIS, null)) {
+    try (LiveServer server = startInDocker(REDIS, null)) {
       assertThat(server.description()).contains("Redis", "Docker");
       redis(server, "SET", "due", "value", "EX", 3_600);
       redis(server, "SET", "lasting", "value");
@@ -66,7 +68,7 @@ class DockerServersTest {
 
   @Test
   void chromaKeepsItsDataAcrossFaultsUntilItIsCleaned() throws IOException {
-    try (LiveServer server = startInDocker(ServerType.CHROMA, null)) {
+    try (LiveServer server = startInDocker(CHROMA, null)) {
       String collection = fill(server, COLLECTIONS, "{'k':1}");
       server.restart();
       server.kill();
@@ -78,7 +80,7 @@ class DockerServersTest {
 
   @Test
   void thePortIsPublishedOnLoopbackOnly() throws IOException {
-    try (LiveServer server = startInDocker(ServerType.REDIS, null)) {
+    try (LiveServer server = startInDocker(REDIS, null)) {
       assertThat(containers().get(0).getPorts())
           .filteredOn(published -> published.getPublicPort() != null)
           .extracting(published -> published.getIp() + ":" + published.getPublicPort())
@@ -88,7 +90,7 @@ class DockerServersTest {
 
   @Test
   void cleanReplacesAContainerThatDied() throws IOException {
-    try (LiveServer server = startInDocker(ServerType.CHROMA, null)) {
+    try (LiveServer server = startInDocker(CHROMA, null)) {
       fill(server, COLLECTIONS, "{'k':1}");
       DockerClientFactory.lazyClient().killContainerCmd(containers().get(0).getId()).exec();
       server.clean();
@@ -99,8 +101,7 @@ class DockerServersTest {
   @Test
   void dockerComesBeforeAnInstall(@TempDir Path empty) {
     Environment environment = with(Environment.current(), "PATH", empty.toString());
-    try (LiveServer server =
-        Servers.start(ServerSpec.of(ServerType.REDIS), line -> {}, environment)) {
+    try (LiveServer server = REDIS.open(ServerSpec.of(REDIS), line -> {}, environment)) {
       assertThat(server.description()).contains("Docker");
     }
   }
@@ -108,10 +109,8 @@ class DockerServersTest {
   @Test
   void anImageWithoutTheServerIsExplained() {
     String image =
-        Environment.current()
-            .get("RECALLCHECK_REDIS_IMAGE")
-            .orElse(new RedisProgram(true).officialImage());
-    assertThatThrownBy(() -> startInDocker(ServerType.CHROMA, image))
+        Environment.current().get("RECALLCHECK_REDIS_IMAGE").orElse(REDIS.distribution().image());
+    assertThatThrownBy(() -> startInDocker(CHROMA, image))
         .isInstanceOf(SetupException.class)
         .hasMessageContainingAll(image, "not found");
   }

@@ -1,9 +1,9 @@
 package dev.recallcheck.internal.launch;
 
-import static dev.recallcheck.internal.launch.Fixtures.bare;
-import static dev.recallcheck.internal.launch.Fixtures.eventually;
-import static dev.recallcheck.internal.launch.Fixtures.launch;
-import static dev.recallcheck.internal.launch.Fixtures.script;
+import static dev.recallcheck.internal.launch.ServerFixtures.bare;
+import static dev.recallcheck.internal.launch.ServerFixtures.eventually;
+import static dev.recallcheck.internal.launch.ServerFixtures.launch;
+import static dev.recallcheck.internal.launch.ServerFixtures.script;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,23 +35,27 @@ class InstallerTest {
         name,
         "Thing from " + name,
         List.of(name),
-        (tool, workshop) -> {
-          workshop.run(List.of(tool.toString()));
-          return List.of(script(workshop.folder().resolve("thing"), "exit 0").toString());
+        (tool, folder) -> {
+          folder.run(List.of(tool.toString()));
+          return List.of(script(folder.path().resolve("thing"), "exit 0").toString());
         });
   }
 
   /** Another run on the same machine. */
   static final class OtherRun {
     public static void main(String[] machine) {
-      new Installer(bare(Path.of(machine[0])), line -> {})
-          .provide(ServerType.REDIS, List.of(route("slow")), "");
+      provide(Path.of(machine[0]), line -> {}, route("slow"));
     }
   }
 
   private List<String> provide(Route... routes) {
-    return new Installer(bare(machine), announced::add)
-        .provide(ServerType.REDIS, List.of(routes), "Run this.");
+    return provide(machine, announced::add, routes);
+  }
+
+  private static List<String> provide(Path machine, Consumer<String> announce, Route... routes) {
+    StartableType.Distribution distribution =
+        new StartableType.Distribution("thing", "thing:1", List.of(routes), "Run this.");
+    return new Installer("thing", distribution, bare(machine), announce).provide();
   }
 
   @Test

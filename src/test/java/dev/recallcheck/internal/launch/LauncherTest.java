@@ -1,6 +1,6 @@
 package dev.recallcheck.internal.launch;
 
-import static dev.recallcheck.internal.launch.Fixtures.script;
+import static dev.recallcheck.internal.launch.ServerFixtures.script;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;

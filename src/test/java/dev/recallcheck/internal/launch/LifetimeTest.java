@@ -1,18 +1,19 @@
 package dev.recallcheck.internal.launch;
 
-import static dev.recallcheck.internal.launch.Fixtures.borrow;
-import static dev.recallcheck.internal.launch.Fixtures.eventually;
-import static dev.recallcheck.internal.launch.Fixtures.launch;
-import static dev.recallcheck.internal.launch.Fixtures.listening;
-import static dev.recallcheck.internal.launch.Fixtures.port;
-import static dev.recallcheck.internal.launch.Fixtures.process;
-import static dev.recallcheck.internal.launch.Fixtures.redis;
-import static dev.recallcheck.internal.launch.Fixtures.start;
+import static dev.recallcheck.internal.launch.ServerFixtures.REDIS;
+import static dev.recallcheck.internal.launch.ServerFixtures.borrow;
+import static dev.recallcheck.internal.launch.ServerFixtures.eventually;
+import static dev.recallcheck.internal.launch.ServerFixtures.launch;
+import static dev.recallcheck.internal.launch.ServerFixtures.listening;
+import static dev.recallcheck.internal.launch.ServerFixtures.port;
+import static dev.recallcheck.internal.launch.ServerFixtures.process;
+import static dev.recallcheck.internal.launch.ServerFixtures.redis;
+import static dev.recallcheck.internal.launch.ServerFixtures.start;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.recallcheck.internal.gate.Fence;
+import dev.recallcheck.internal.wires.resp.RespWire;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,13 +28,10 @@ class LifetimeTest {
   /** A run that writes a key, prints its server's port and folder, and waits to be ended. */
   static final class Run {
     public static void main(String[] url) throws Exception {
-      LiveServer server =
-          url.length == 0 ? start(process(ServerType.REDIS)) : borrow(ServerType.REDIS, url[0]);
-      if (server.fence() instanceof Fence.RedisDatabase database) {
+      LiveServer server = url.length == 0 ? start(process(REDIS)) : borrow(REDIS, url[0]);
+      if (server instanceof RespWire.Borrower borrower) {
         // As the gate does for a layer's request, or the key would be somebody else's.
-        database
-            .borrower()
-            .claim(Stream.of("SET", "key", "value").map(word -> word.getBytes(UTF_8)).toList());
+        borrower.claim(Stream.of("SET", "key", "value").map(word -> word.getBytes(UTF_8)).toList());
       }
       redis(server, "SET", "key", "value");
       System.out.println(port(server) + "\n" + folderOf(server));
@@ -48,7 +46,7 @@ class LifetimeTest {
 
   @Test
   void closeEndsTheServerAndRemovesItsData() throws IOException {
-    LiveServer server = start(process(ServerType.REDIS));
+    LiveServer server = start(process(REDIS));
     int port = port(server);
     Path folder = folderOf(server);
     server.close();
@@ -76,7 +74,7 @@ class LifetimeTest {
 
   @Test
   void anInterruptedRunHandsBackAnEmptyDatabase() throws Exception {
-    try (LiveServer theirs = start(process(ServerType.REDIS))) {
+    try (LiveServer theirs = start(process(REDIS))) {
       Process run = launch(Run.class, "redis://127.0.0.1:" + port(theirs));
       try (BufferedReader output = run.inputReader()) {
         assertThat(output.readLine()).isNotNull();

@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.launch;
 
-import static dev.recallcheck.internal.launch.Fixtures.borrow;
+import static dev.recallcheck.internal.launch.ServerFixtures.REDIS;
+import static dev.recallcheck.internal.launch.ServerFixtures.borrow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,37 +14,48 @@ class ServerUrlTest {
 
   @ParameterizedTest
   @CsvSource({
-    "REDIS, redis://localhost, localhost:6379, false, '', ''",
-    "REDIS, REDISS://my_redis:7000/, my_redis:7000, true, '', ''",
-    "REDIS, redis://me:a:b%40+c@[::1]/2, [::1]:6379, false, me, a:b@+c",
-    "REDIS, redis://secret@localhost, localhost:6379, false, '', secret",
-    "CHROMA, http://localhost, localhost:80, false, '', ''",
-    "CHROMA, https://:token@localhost/a/b, localhost:443, true, '', token"
+    "db://localhost, localhost:1000, false, '', ''",
+    "DBS://my_host:7000/, my_host:7000, true, '', ''",
+    "db://me:a:b%40+c@[::1]/2, [::1]:1000, false, me, a:b@+c",
+    "db://secret@localhost, localhost:1000, false, '', secret",
+    "dbs://:token@localhost/a/b, localhost:2000, true, '', token"
   })
   void aUrlIsSplitIntoItsParts(
-      ServerType kind, String text, String address, boolean tls, String user, String secret) {
-    ServerUrl url = ServerUrl.parse(kind, text);
+      String text, String address, boolean tls, String user, String secret) {
+    ServerUrl url = ServerUrl.parse(new ServerUrl.Form(REDIS, "db", 1000, 2000, "host"), text);
     assertThat(url).hasToString(address);
     assertThat(List.of(url.tls(), url.user(), url.secret())).containsExactly(tls, user, secret);
   }
 
   @ParameterizedTest
   @CsvSource({
-    "REDIS, '', is malformed",
-    "REDIS, hunter2@localhost:1, is malformed",
-    "REDIS, redis://me:hunter2, is malformed",
-    "REDIS, redis://localhost:1?password=hunter2, is malformed",
-    "REDIS, http://:hunter2@localhost:1, wrong scheme",
-    "REDIS, redis://:hunter2@localhost:99999, port outside",
-    "REDIS, redis://:hunter2%zz@localhost:1, starts no escape",
-    "REDIS, redis://localhost:1/hunter2, not a database number",
-    "CHROMA, redis://:hunter2@localhost:1, wrong scheme",
-    "CHROMA, http://localhost:1/hunter2, not /tenant/database",
-    "CHROMA, http://me:hunter2@localhost:1, has a user name",
-    "CHROMA, http://:hunter2%0A@localhost:1, no HTTP header can carry"
+    "redis, redis://localhost, localhost:6379",
+    "redis, rediss://localhost, localhost:6379",
+    "chroma, http://localhost, localhost:80",
+    "chroma, https://localhost, localhost:443"
   })
-  void aBadUrlIsExplainedWithoutBeingQuoted(ServerType kind, String url, String why) {
-    assertThatThrownBy(() -> borrow(kind, url))
+  void eachTypeHasItsUsualPort(String type, String url, String address) {
+    // Nothing is sent until the database is borrowed.
+    assertThat(((StartableType) ServerTypes.named(type)).at(url).description()).contains(address);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "redis, '', is malformed",
+    "redis, hunter2@localhost:1, is malformed",
+    "redis, redis://me:hunter2, is malformed",
+    "redis, redis://localhost:1?password=hunter2, is malformed",
+    "redis, http://:hunter2@localhost:1, wrong scheme",
+    "redis, redis://:hunter2@localhost:99999, port outside",
+    "redis, redis://:hunter2%zz@localhost:1, starts no escape",
+    "redis, redis://localhost:1/hunter2, not a database number",
+    "chroma, redis://:hunter2@localhost:1, wrong scheme",
+    "chroma, http://localhost:1/hunter2, not /tenant/database",
+    "chroma, http://me:hunter2@localhost:1, has a user name",
+    "chroma, http://:hunter2%0A@localhost:1, no HTTP header can carry"
+  })
+  void aBadUrlIsExplainedWithoutBeingQuoted(String type, String url, String why) {
+    assertThatThrownBy(() -> borrow(ServerTypes.named(type), url))
         .isInstanceOf(SetupException.class)
         .hasMessageContainingAll(why, "Its form is")
         .hasMessageNotContaining("hunter2")

@@ -1,11 +1,12 @@
 package dev.recallcheck.internal.launch;
 
-import static dev.recallcheck.internal.launch.Fixtures.bare;
-import static dev.recallcheck.internal.launch.Fixtures.port;
-import static dev.recallcheck.internal.launch.Fixtures.process;
-import static dev.recallcheck.internal.launch.Fixtures.script;
-import static dev.recallcheck.internal.launch.Fixtures.start;
-import static dev.recallcheck.internal.launch.Fixtures.with;
+import static dev.recallcheck.internal.launch.ServerFixtures.REDIS;
+import static dev.recallcheck.internal.launch.ServerFixtures.bare;
+import static dev.recallcheck.internal.launch.ServerFixtures.port;
+import static dev.recallcheck.internal.launch.ServerFixtures.process;
+import static dev.recallcheck.internal.launch.ServerFixtures.script;
+import static dev.recallcheck.internal.launch.ServerFixtures.start;
+import static dev.recallcheck.internal.launch.ServerFixtures.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,29 +20,28 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ServersTest {
   @TempDir Path machine;
 
   private LiveServer startOnMachine(ServerSpec spec) {
-    return Servers.start(spec, line -> {}, bare(machine));
+    return spec.type().open(spec, line -> {}, bare(machine));
   }
 
   @ParameterizedTest
-  @CsvSource({"REDIS, redis-server", "CHROMA, chroma"})
-  void aProgramThatExitsIsReportedWithTheEndOfItsLog(ServerType kind, String name)
-      throws IOException {
+  @CsvSource({"redis, redis-server", "chroma, chroma"})
+  void aProgramThatExitsIsReportedWithTheEndOfItsLog(String type, String name) throws IOException {
     Path program = script(machine.resolve(name), "echo 'libssl is missing' >&2; exit 7");
-    assertThatThrownBy(() -> startOnMachine(ServerSpec.of(kind)))
+    assertThatThrownBy(() -> startOnMachine(ServerSpec.of(ServerTypes.named(type))))
         .isInstanceOf(SetupException.class)
         .hasMessageContainingAll(program + " exited with status 7", "libssl is missing");
   }
 
   @ParameterizedTest
-  @CsvSource({"REDIS, apt-get install redis-server", "CHROMA, pip install chromadb==1.5.5"})
-  void withNoSourceAtAllOneMessageSaysWhatToRun(ServerType kind, String command) {
-    assertThatThrownBy(() -> startOnMachine(ServerSpec.of(kind)))
+  @CsvSource({"redis, apt-get install redis-server", "chroma, pip install chromadb==1.5.5"})
+  void withNoSourceAtAllOneMessageSaysWhatToRun(String type, String command) {
+    assertThatThrownBy(() -> startOnMachine(ServerSpec.of(ServerTypes.named(type))))
         .isInstanceOf(SetupException.class)
         .hasMessageContaining(command);
   }
@@ -50,47 +50,45 @@ class ServersTest {
   void askingForDockerWithoutAnEngineIsExplained() {
     for (ServerSpec spec :
         List.of(
-            new ServerSpec(ServerType.REDIS, Launch.DOCKER, null, null, true),
-            new ServerSpec(ServerType.REDIS, Launch.AUTO, null, "redis:7", true))) {
+            new ServerSpec(REDIS, Launch.DOCKER, null, null, true),
+            new ServerSpec(REDIS, Launch.AUTO, null, "redis:7", true))) {
       assertThatThrownBy(() -> startOnMachine(spec)).hasMessageContaining("No Docker engine");
     }
   }
 
   @Test
   void anImageForAProcessIsRefused() {
-    ServerSpec spec = new ServerSpec(ServerType.REDIS, Launch.PROCESS, null, "redis:7", true);
+    ServerSpec spec = new ServerSpec(REDIS, Launch.PROCESS, null, "redis:7", true);
     assertThatThrownBy(() -> startOnMachine(spec)).hasMessageContaining("needs the docker runtime");
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"REDIS", "CHROMA"})
-  void anotherServerOnTheChosenPortIsNotTakenForOurs(ServerType kind) throws IOException {
+  @ValueSource(strings = {"redis", "chroma"})
+  void anotherServerOnTheChosenPortIsNotTakenForOurs(String name) throws IOException {
     Environment environment = Environment.current();
-    Program program = kind == ServerType.REDIS ? new RedisProgram(true) : new ChromaProgram();
-    try (LiveServer other = start(process(kind))) {
-      List<String> command = Fixtures.command(program);
+    StartableType type = (StartableType) ServerTypes.named(name);
+    try (LiveServer other = start(process(type))) {
+      List<String> command = ServerFixtures.command(type);
       int taken = port(other);
       AtomicInteger tries = new AtomicInteger();
       ProcessRunner.Ports ports = () -> tries.getAndIncrement() == 0 ? taken : Sockets.freePort();
-      try (Runner runner = new ProcessRunner(program, command, environment, ports)) {
+      try (ServerRunner runner = new ProcessRunner(type, true, command, environment, ports)) {
         runner.start();
-        assertThat(runner.address().getPort()).isNotEqualTo(taken);
+        assertThat(runner.address.getPort()).isNotEqualTo(taken);
       }
     }
   }
 
   @Test
   void aPortThatIsPublishedLateIsWaitedFor() {
-    Program program = new RedisProgram(false);
-    List<String> command = Fixtures.command(program);
-    try (Runner runner =
-        new ProcessRunner(program, command, Environment.current(), Sockets::freePort)) {
+    List<String> command = ServerFixtures.command(REDIS);
+    try (ServerRunner runner =
+        new ProcessRunner(REDIS, false, command, Environment.current(), Sockets::freePort)) {
       runner.start();
       AtomicInteger looks = new AtomicInteger();
       assertThat(
-              Readiness.await(
-                  program,
-                  () -> looks.incrementAndGet() < 3 ? Sockets.loopback(0) : runner.address(),
+              runner.awaitServing(
+                  () -> looks.incrementAndGet() < 3 ? Sockets.loopback(0) : runner.address,
                   runner::alive))
           .isTrue();
     }

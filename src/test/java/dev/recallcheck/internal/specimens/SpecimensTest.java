@@ -1,10 +1,10 @@
 package dev.recallcheck.internal.specimens;
 
+import static dev.recallcheck.internal.launch.ServerFixtures.REDIS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.Commands;
 import dev.recallcheck.internal.cli.BuiltIn;
-import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.scenario.Fault;
@@ -47,8 +47,7 @@ class SpecimensTest {
   static Stream<Expected> quick() {
     List<String> onChroma =
         List.of("unfiltered-search", "stale-metadata", "late-index", "list-capped");
-    return all().stream()
-        .filter(e -> e.target().server() == ServerType.REDIS || onChroma.contains(e.name()));
+    return all().stream().filter(e -> e.target().server() == REDIS || onChroma.contains(e.name()));
   }
 
   private static List<Report> reportsOf(String check) {

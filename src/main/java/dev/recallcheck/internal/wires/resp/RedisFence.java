@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.recallcheck.internal.gate.Handling;
 import dev.recallcheck.internal.gate.Keywords;
 import dev.recallcheck.internal.gate.Problems;
-import dev.recallcheck.internal.gate.RedisRules;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

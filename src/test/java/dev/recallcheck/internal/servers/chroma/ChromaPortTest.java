@@ -14,7 +14,7 @@ import dev.recallcheck.internal.gate.Problems;
 import dev.recallcheck.internal.gate.RawClient;
 import dev.recallcheck.internal.gate.Recorder;
 import dev.recallcheck.internal.gate.Traffic.Fate;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.wires.http.HttpReply;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -41,7 +41,7 @@ public class ChromaPortTest {
   private static final ChromaFence FENCE = fence("default_tenant", "fenced");
   private static final HttpClient HTTP = HttpClient.newHttpClient();
 
-  @RegisterExtension final GatedServer setup = new GatedServer(ServerType.CHROMA);
+  @RegisterExtension final GatedServer setup = new GatedServer(ServerTypes.named("chroma"));
 
   private final Recorder traffic = setup.traffic;
 

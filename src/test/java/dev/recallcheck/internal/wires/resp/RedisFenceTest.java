@@ -7,10 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.recallcheck.internal.gate.GatedServer;
 import dev.recallcheck.internal.gate.Port;
 import dev.recallcheck.internal.gate.RawClient;
-import dev.recallcheck.internal.gate.RedisRules;
-import dev.recallcheck.internal.gate.RespClient;
-import dev.recallcheck.internal.gate.RespClient.ErrorReply;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
+import dev.recallcheck.internal.servers.redis.RedisSocket;
+import dev.recallcheck.internal.servers.redis.RedisSocket.ErrorReply;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -23,11 +22,11 @@ import redis.clients.jedis.Jedis;
 
 @Timeout(60)
 class RedisFenceTest {
-  @RegisterExtension final GatedServer setup = new GatedServer(ServerType.REDIS);
+  @RegisterExtension final GatedServer setup = new GatedServer(ServerTypes.named("redis"));
 
   private Port port;
-  private RespClient layer;
-  private RespClient neighbour;
+  private RedisSocket layer;
+  private RedisSocket neighbour;
 
   @BeforeEach
   void fillTheNeighbouringDatabase() throws IOException {
@@ -188,7 +187,7 @@ class RedisFenceTest {
         "\n\nreturn select(2, pcall(function() error('here') end))"
       })
   void anOrdinaryScriptAnswersAsItDoesWithoutTheFence(String script) throws IOException {
-    RespClient unfenced = setup.direct();
+    RedisSocket unfenced = setup.direct();
     unfenced.call("SELECT", 5);
     assertThat(layer.call("EVAL", script, 1, "k", "mine"))
         .isEqualTo(unfenced.call("EVAL", script, 1, "k", "mine"));

@@ -9,10 +9,10 @@ import dev.recallcheck.internal.gate.GatedServer;
 import dev.recallcheck.internal.gate.Port;
 import dev.recallcheck.internal.gate.RawClient;
 import dev.recallcheck.internal.gate.Recorder;
-import dev.recallcheck.internal.gate.RespClient;
-import dev.recallcheck.internal.gate.RespClient.ErrorReply;
 import dev.recallcheck.internal.gate.Traffic.Fate;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
+import dev.recallcheck.internal.servers.redis.RedisSocket;
+import dev.recallcheck.internal.servers.redis.RedisSocket.ErrorReply;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.TrackingArgs;
@@ -35,7 +35,7 @@ import redis.clients.jedis.Jedis;
 class RedisPortTest {
   private static final String OOM = "OOM command not allowed when used memory > 'maxmemory'.";
 
-  @RegisterExtension final GatedServer setup = new GatedServer(ServerType.REDIS);
+  @RegisterExtension final GatedServer setup = new GatedServer(ServerTypes.named("redis"));
 
   private final Recorder traffic = setup.traffic;
 
@@ -45,7 +45,7 @@ class RedisPortTest {
 
   @Test
   void thePlainClientDecodesRepliesAndSurvivesAnError() throws IOException {
-    RespClient redis = setup.direct();
+    RedisSocket redis = setup.direct();
     assertThat(redis.call("SET", "k", "é".getBytes(UTF_8))).isEqualTo("OK");
     assertThatThrownBy(() -> redis.call("INCR", "k"))
         .isInstanceOf(ErrorReply.class)
@@ -139,7 +139,7 @@ class RedisPortTest {
   void aRefusedExecAbortsTheTransactionInTheWordsOfRedis() throws IOException {
     RawClient real = setup.wire(setup.port()).send("MULTI", "SET k v");
     real.replies(2);
-    RespClient direct = setup.direct();
+    RedisSocket direct = setup.direct();
     direct.call("CONFIG", "SET", "maxmemory", 1);
     String abort;
     try {
@@ -202,14 +202,14 @@ class RedisPortTest {
   @Test
   void absoluteExpiriesFromAnAdvancedClockLandInRealTime() throws IOException {
     setup.clockOffset.set(3_600_500);
-    RespClient layer = setup.client(setup.port());
+    RedisSocket layer = setup.client(setup.port());
     layer.call("SET", "a", "v", "EXAT", 4_000_000_000L);
     layer.call("MULTI");
     layer.call("SET", "b", "v");
     layer.call("EXPIREAT", "b", 4_000_000_000L);
     layer.call("EXEC");
 
-    RespClient direct = setup.direct();
+    RedisSocket direct = setup.direct();
     assertThat(List.of("a", "b"))
         .allSatisfy(
             key -> assertThat(direct.call("PEXPIRETIME", key)).isEqualTo(3_999_996_399_500L));

@@ -7,7 +7,7 @@ import dev.recallcheck.internal.gate.Handling;
 import dev.recallcheck.internal.gate.Port;
 import dev.recallcheck.internal.gate.RawClient;
 import dev.recallcheck.internal.gate.Traffic.Fate;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A refusal by the gate is one that the real server gives too. */
 @Timeout(120)
 class RefusalsTest {
-  @RegisterExtension final GatedServer setup = new GatedServer(ServerType.REDIS);
+  @RegisterExtension final GatedServer setup = new GatedServer(ServerTypes.named("redis"));
 
   @Test
   void eachCommandIsRefusedAsItsFlagsAllow() throws IOException {

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.recallcheck.internal.gate.GatedServer;
-import dev.recallcheck.internal.gate.RespClient;
 import dev.recallcheck.internal.gate.Timestamps;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
+import dev.recallcheck.internal.servers.redis.RedisSocket;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -39,9 +39,9 @@ class ServerClockTest {
           "hgetex", "h WHEN FIELDS 1 f",
           "hsetex", "h WHEN FIELDS 1 f EXAT");
 
-  @RegisterExtension final GatedServer setup = new GatedServer(ServerType.REDIS);
+  @RegisterExtension final GatedServer setup = new GatedServer(ServerTypes.named("redis"));
 
-  private static Object send(RespClient layer, boolean inLua, String line) throws IOException {
+  private static Object send(RedisSocket layer, boolean inLua, String line) throws IOException {
     List<Object> parts = new ArrayList<>();
     if (inLua) {
       parts.addAll(List.of("EVAL", "return redis.call(unpack(ARGV))", 0));
@@ -54,8 +54,8 @@ class ServerClockTest {
   @ValueSource(booleans = {false, true})
   void everyAbsoluteExpiryThatTheServerDocumentsLandsInRealTime(boolean inLua) throws IOException {
     setup.clockOffset.set(AHEAD);
-    RespClient layer = setup.client(setup.port());
-    RespClient direct = setup.direct();
+    RedisSocket layer = setup.client(setup.port());
+    RedisSocket direct = setup.direct();
     List<?> docs = (List<?>) direct.call("COMMAND", "DOCS");
     TreeSet<String> timed = new TreeSet<>();
     for (int i = 0; i < docs.size(); i += 2) {
@@ -87,7 +87,7 @@ class ServerClockTest {
   @CsvSource({"false, false", "true, false", "false, true", "true, true"})
   void theTimeAndTheIdsOfAStreamAreAhead(boolean inLua, boolean fenced) throws IOException {
     setup.clockOffset.set(AHEAD);
-    RespClient layer = setup.client(fenced ? setup.borrowedPort(3) : setup.port());
+    RedisSocket layer = setup.client(fenced ? setup.borrowedPort(3) : setup.port());
     long before = System.currentTimeMillis() + AHEAD;
 
     List<?> time = (List<?>) send(layer, inLua, "TIME");
@@ -115,7 +115,7 @@ class ServerClockTest {
     String script = "#!lua flags=no-writes\nreturn {redis.call('TIME')[1] + 0, #ARGV}";
     Object digest = setup.direct().call("SCRIPT", "LOAD", script);
     setup.clockOffset.set(AHEAD);
-    RespClient layer = setup.client(setup.port());
+    RedisSocket layer = setup.client(setup.port());
     long before = (System.currentTimeMillis() + AHEAD) / 1000;
 
     assertThatThrownBy(() -> layer.call("EVALSHA", digest, 0)).hasMessageContaining("NOSCRIPT");

@@ -1,0 +1,158 @@
+package dev.recallcheck.internal.launch;
+
+import dev.recallcheck.internal.Reasons;
+import dev.recallcheck.internal.SetupException;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** A server that we started, and so may wipe, restart and kill. */
+public abstract class StartedServer implements LiveServer {
+  private final ServerRunner runner;
+  private volatile boolean closed;
+
+  protected StartedServer(ServerRunner runner) {
+    this.runner = runner;
+  }
+
+  /** Its title and, if known, its version. */
+  protected abstract String name();
+
+  /** Empties the running server; false if it is better replaced. */
+  protected abstract boolean empty() throws IOException;
+
+  /** Called while the server still runs, before it is stopped or killed. */
+  protected void beforeEnd() {}
+
+  /** Asks it to stop, where that is faster than the signal that follows. */
+  protected void askToStop() {}
+
+  protected abstract void afterReplace();
+
+  protected final boolean alive() {
+    return !closed && runner.alive();
+  }
+
+  /** Its port, if that is one of 127.0.0.1. */
+  protected final OptionalInt loopbackPort() {
+    int port = runner.address.getPort();
+    return runner.address.equals(Sockets.loopback(port))
+        ? OptionalInt.of(port)
+        : OptionalInt.empty();
+  }
+
+  public final SetupException failure(String action, IOException e) {
+    return new SetupException(
+        "Cannot " + action + " in " + type().title() + ": " + Reasons.of(e), e);
+  }
+
+  @Override
+  public final ServerType type() {
+    return runner.type;
+  }
+
+  @Override
+  public final String description() {
+    return name() + " (" + runner.origin() + ")";
+  }
+
+  @Override
+  public final boolean owned() {
+    return true;
+  }
+
+  @Override
+  public final Socket connect() throws IOException {
+    if (closed) {
+      throw new IOException("The " + type() + " server is closed");
+    }
+    return Sockets.openWithoutLimit(runner.address);
+  }
+
+  @Override
+  public final synchronized void clean() {
+    requireOpen();
+    boolean emptied;
+    try {
+      // The port of a dead server may be somebody else's by now.
+      emptied = runner.alive() && empty();
+    } catch (IOException e) {
+      // It died, or a layer left it stuck.
+      emptied = false;
+    }
+    if (!emptied) {
+      renew();
+    }
+  }
+
+  @Override
+  public final synchronized void requireSound() {
+    requireOpen();
+    Optional<Path> full = runner.fullFolder();
+    if (full.isPresent()) {
+      throw new SetupException("the disk of the " + type() + " server is full, at " + full.get());
+    }
+    try {
+      // Its port closes at once, while its exit takes a moment to be seen.
+      connect().close();
+    } catch (IOException e) {
+      throw ended();
+    }
+    if (!runner.alive()) {
+      throw ended();
+    }
+  }
+
+  private SetupException ended() {
+    return new SetupException(
+        "the " + type() + " server ended during a scenario. Its log ends:" + runner.log());
+  }
+
+  @Override
+  public final synchronized void renew() {
+    requireOpen();
+    runner.replace();
+    afterReplace();
+  }
+
+  @Override
+  public final synchronized void restart() {
+    requireOpen();
+    if (runner.alive()) {
+      beforeEnd();
+      askToStop();
+    }
+    runner.stop();
+    runner.start();
+  }
+
+  @Override
+  public final synchronized void kill() {
+    requireOpen();
+    if (runner.alive()) {
+      beforeEnd();
+    }
+    runner.kill();
+    runner.start();
+  }
+
+  @Override
+  public final synchronized void close() {
+    if (!closed) {
+      closed = true;
+      try (runner) {
+        if (runner.alive()) {
+          beforeEnd();
+        }
+      }
+    }
+  }
+
+  private void requireOpen() {
+    if (closed) {
+      throw new SetupException("The " + type() + " server is closed.");
+    }
+  }
+}

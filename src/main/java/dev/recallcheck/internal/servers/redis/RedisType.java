@@ -1,0 +1,123 @@
+package dev.recallcheck.internal.servers.redis;
+
+import com.github.dockerjava.api.command.CreateContainerCmd;
+import com.github.dockerjava.api.model.ContainerConfig;
+import dev.recallcheck.internal.launch.BorrowedServer;
+import dev.recallcheck.internal.launch.ServerRunner;
+import dev.recallcheck.internal.launch.ServerUrl;
+import dev.recallcheck.internal.launch.Sockets;
+import dev.recallcheck.internal.launch.StartableType;
+import dev.recallcheck.internal.launch.StartedServer;
+import java.io.IOException;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Redis, and how one that we start is configured. A server that behaves like it extends this, with
+ * its own names and distribution.
+ */
+public class RedisType implements StartableType {
+  static final int DATABASES = 16;
+
+  @Override
+  public String toString() {
+    return "redis";
+  }
+
+  @Override
+  public String title() {
+    return "Redis";
+  }
+
+  @Override
+  public boolean keepsExpiries() {
+    return true;
+  }
+
+  @Override
+  public boolean persistenceIsOptional() {
+    return true;
+  }
+
+  @Override
+  public Duration searchTime() {
+    return Duration.ofSeconds(10);
+  }
+
+  @Override
+  public Distribution distribution() {
+    return RedisInstall.DISTRIBUTION;
+  }
+
+  @Override
+  public List<String> arguments(Startup startup) {
+    String host = startup.host();
+    List<String> words =
+        new ArrayList<>(List.of("--bind", host, "--port", String.valueOf(startup.port())));
+    // A container sees its clients come from outside; its port is published on loopback only.
+    words.addAll(List.of("--protected-mode", host.equals(Sockets.LOOPBACK) ? "yes" : "no"));
+    words.addAll(List.of("--databases", String.valueOf(DATABASES)));
+    // The log is written before each reply, so it survives the process without a sync.
+    words.addAll(
+        List.of("--appendonly", startup.persistent() ? "yes" : "no", "--appendfsync", "no"));
+    // Snapshots and rewrites would fork.
+    words.addAll(List.of("--save", "", "--auto-aof-rewrite-percentage", "0"));
+    // Unused while syslog is off, so it can carry the identity.
+    words.addAll(List.of("--syslog-ident", startup.identity()));
+    return words;
+  }
+
+  /**
+   * An image's entrypoint and command may load modules and drop root, and so are kept. If the
+   * command is a script, as in Redis Stack, it finds our arguments in {@code REDIS_ARGS}.
+   */
+  @Override
+  public void setCommand(
+      CreateContainerCmd container, ContainerConfig image, List<String> arguments) {
+    List<String> variables = words(container.getEnv());
+    variables.add("REDIS_ARGS=" + String.join(" ", arguments));
+    String executable = distribution().executable();
+    List<String> entrypoint = words(image.getEntrypoint());
+    List<String> command = words(image.getCmd());
+    boolean direct =
+        Stream.concat(entrypoint.stream(), command.stream().limit(1))
+            .anyMatch(word -> word.endsWith(executable));
+    boolean idle =
+        command.isEmpty() || (command.size() == 1 && command.get(0).matches("(.*/)?(ba)?sh"));
+    if (direct) {
+      command.addAll(arguments);
+    } else if (idle || !entrypoint.isEmpty()) {
+      command = Stream.concat(Stream.of(executable), arguments.stream()).toList();
+    }
+    container.withEnv(variables).withCmd(command);
+  }
+
+  private static List<String> words(String @Nullable [] words) {
+    return new ArrayList<>(words == null ? List.of() : List.of(words));
+  }
+
+  @Override
+  public boolean serves(Socket socket, String identity) throws IOException {
+    RedisSocket client = new RedisSocket(socket);
+    // This is answered with an error while the data is loading.
+    client.call("PING");
+    return client.call("CONFIG", "GET", "syslog-ident") instanceof List<?> setting
+        && setting.contains(identity);
+  }
+
+  @Override
+  public StartedServer started(ServerRunner runner, boolean pinned) {
+    return new StartedRedis(runner);
+  }
+
+  @Override
+  public BorrowedServer at(String url) {
+    String rest = "[[user]:password@]host[:port][/database-number]";
+    return new BorrowedRedis(
+        ServerUrl.parse(new ServerUrl.Form(this, "redis", 6379, 6379, rest), url));
+  }
+}
