@@ -1,8 +1,6 @@
 package dev.recallcheck.internal.files;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.format.Documents;
 import dev.recallcheck.internal.format.FileType;
@@ -46,7 +44,8 @@ public final class Histories {
     for (Call call : history.calls()) {
       ObjectNode json = line(call);
       if (json.has("result")) {
-        json.set("result", withoutSecrets(json.get("result"), history));
+        json.set(
+            "result", Json.withTexts(json.get("result"), text -> withoutSecrets(text, history)));
       }
       lines.add(Json.line(json));
     }
@@ -56,19 +55,6 @@ public final class Histories {
       lines.add(Json.line(clocks(json, "startClocks", outage.at())));
     }
     WholeFile.write(file, lines.toString());
-  }
-
-  private static JsonNode withoutSecrets(JsonNode json, History history) {
-    if (json.isTextual()) {
-      return TextNode.valueOf(withoutSecrets(json.textValue(), history));
-    }
-    if (json.isArray()) {
-      return Json.tree(json.valueStream().map(item -> withoutSecrets(item, history)).toList());
-    }
-    ObjectNode safe = Json.object();
-    json.forEachEntry(
-        (key, value) -> safe.set(withoutSecrets(key, history), withoutSecrets(value, history)));
-    return json.isObject() ? safe : json;
   }
 
   /** What the scenario itself wrote is no secret, and the verdict depends on it. */

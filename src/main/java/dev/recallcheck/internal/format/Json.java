@@ -1,23 +1,37 @@
 package dev.recallcheck.internal.format;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 
 /**
  * Writes JSON. It is all ASCII, so that no value can act on a terminal or depend on an encoding.
  */
 public final class Json {
   private static final ObjectMapper MAPPER =
-      JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+      JsonMapper.builder()
+          .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+          .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES)
+          .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+          .defaultSetterInfo(JsonSetter.Value.forValueNulls(Nulls.FAIL, Nulls.FAIL))
+          .build();
 
   private Json() {}
 
@@ -27,6 +41,35 @@ public final class Json {
 
   public static JsonNode tree(Object value) {
     return MAPPER.valueToTree(value);
+  }
+
+  /**
+   * Reads back what {@link #tree} made of a record. The file may come from anywhere, so each text
+   * is made visible again.
+   */
+  public static <T> T bind(Node node, Class<T> type) {
+    try {
+      return MAPPER.treeToValue(withTexts(MAPPER.valueToTree(node.plain()), Show::visible), type);
+    } catch (JsonProcessingException e) {
+      throw node.error(node.name() + " is not as this version of RecallCheck writes it");
+    }
+  }
+
+  /** A copy in which each text and each key is changed. */
+  public static JsonNode withTexts(JsonNode json, UnaryOperator<String> change) {
+    if (json.isArray()) {
+      ArrayNode list = MAPPER.createArrayNode();
+      json.forEach(item -> list.add(withTexts(item, change)));
+      return list;
+    }
+    if (json.isObject()) {
+      ObjectNode map = object();
+      for (Map.Entry<String, JsonNode> entry : json.properties()) {
+        map.set(change.apply(entry.getKey()), withTexts(entry.getValue(), change));
+      }
+      return map;
+    }
+    return json.isTextual() ? TextNode.valueOf(change.apply(json.textValue())) : json;
   }
 
   public static String line(JsonNode json) {

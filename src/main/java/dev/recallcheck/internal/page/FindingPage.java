@@ -1,6 +1,5 @@
 package dev.recallcheck.internal.page;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.recallcheck.internal.explain.Explanation;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.format.Json;
@@ -10,106 +9,89 @@ import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Writeup;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One finding: on a page of its own, or as a part of its check's. */
 public final class FindingPage {
   private static final Pattern NOTE_PLACE = Pattern.compile("</h1>(<p class=\"known\">[^<]*</p>)?");
 
-  private final Markup html;
-  private final Writeup writeup;
-  private final Report report;
-  private final Explanation explanation;
+  private final Element html;
   private final int level;
 
   /** {@code level} is that of its first heading. */
-  FindingPage(Markup html, Writeup writeup, int level) {
+  FindingPage(Element html, int level) {
     this.html = html;
-    this.writeup = writeup;
-    this.report = writeup.report();
-    this.explanation = writeup.explanation();
     this.level = level;
   }
 
   public static String of(Writeup writeup) {
     Report report = writeup.report();
-    return Frame.around(
+    return PageLayout.around(
         Words.of(report.anomaly()) + ": " + writeup.explanation().summary(),
         Show.visible(report.check()) + " on " + report.server(),
-        html -> new FindingPage(html, writeup, 1).write());
+        main -> new FindingPage(main, 1).write(writeup));
   }
 
   /** A page of {@link #of} with this note under its verdict, in place of any earlier one. */
   public static String noted(String page, @Nullable String note) {
-    Markup added = note == null ? new Markup() : new Markup().tag("p", note, "class", "known");
-    return NOTE_PLACE
-        .matcher(page)
-        .replaceFirst("</h1>" + Matcher.quoteReplacement(added.toString()));
+    Object added = note == null ? "" : new Element("p").with("class", "known").text(note);
+    return NOTE_PLACE.matcher(page).replaceFirst(Matcher.quoteReplacement("</h1>" + added));
   }
 
-  void write() {
-    html.tag("p", Words.of(report.anomaly()), "class", "badge fail")
-        .tag("h" + level, explanation.summary(), "class", "verdict")
-        .tag("ul", () -> writeup.facts().forEach(fact -> html.tag("li", fact)), "class", "facts");
+  void write(Writeup writeup) {
+    Explanation explanation = writeup.explanation();
+    html.add("p", "badge fail").text(Words.of(writeup.report().anomaly()));
+    html.add("h" + level, "verdict").text(explanation.summary());
+    html.add("ul", "facts").items(writeup.facts());
     if (!explanation.allowed().isEmpty()) {
-      html.tag("dl", this::comparison, "class", "comparison");
+      comparison(html.add("dl", "comparison"), explanation);
     }
     if (!explanation.cause().isEmpty()) {
-      html.tag("div", this::cause, "class", "cause");
+      Element cause = heading(html.add("div", "cause"), "Likely cause");
+      cause.add("p").text(explanation.cause() + ".");
+      cause.add("p", "remedy").text(explanation.remedy());
     }
     if (!explanation.phases().isEmpty()) {
-      heading("Timeline");
-      new Lanes(html, explanation).write();
+      new PageTimeline(explanation).write(heading(html, "Timeline"));
     }
     Writeup.Saved saved = writeup.saved();
     if (saved != null) {
-      heading("Replay");
-      code(Show.visible(saved.replay()));
+      code(heading(html, "Replay"), Show.visible(saved.replay()));
     }
-    writeup.test().ifPresent(source -> heading("Regression test").code(source));
+    writeup.test().ifPresent(source -> code(heading(html, "Regression test"), source));
     if (!writeup.change().isEmpty()) {
-      heading("If this is intended");
-      html.tag("p", "The case passes once the contract says:");
-      code(String.join("\n", writeup.change()));
+      heading(html, "If this is intended").add("p").text("The case passes once the contract says:");
+      code(html, String.join("\n", writeup.change()));
     }
-    html.tag("details", this::contract);
+    contract(html.add("details"), writeup.report());
   }
 
-  private void comparison() {
-    html.tag(
-        "div",
-        () ->
-            html.tag("dt", () -> html.text("Read by ").tag("code", explanation.witness()))
-                .tag("dd", explanation.read().isEmpty() ? "done" : explanation.read()),
-        "class",
-        "read");
-    html.tag(
-        "div",
-        () -> html.tag("dt", "Allowed by the contract").tag("dd", explanation.allowed()),
-        "class",
-        "allowed");
+  private static void comparison(Element list, Explanation explanation) {
+    Element read = list.add("div", "read");
+    read.add("dt").text("Read by ").add("code").text(explanation.witness());
+    read.add("dd").text(explanation.read().isEmpty() ? "done" : explanation.read());
+    Element allowed = list.add("div", "allowed");
+    allowed.add("dt").text("Allowed by the contract");
+    allowed.add("dd").text(explanation.allowed());
   }
 
-  private void cause() {
-    heading("Likely cause");
-    html.tag("p", explanation.cause() + ".").tag("p", explanation.remedy(), "class", "remedy");
+  private static void contract(Element details, Report report) {
+    details.add("summary").text("The contract that was checked");
+    code(
+        details,
+        Contracts.toJson(report.contract()).properties().stream()
+            .map(entry -> entry.getKey() + ": " + Json.line(entry.getValue()))
+            .collect(Collectors.joining("\n")));
   }
 
-  private void contract() {
-    html.tag("summary", "The contract that was checked");
-    StringBuilder yaml = new StringBuilder();
-    JsonNode json = Contracts.toJson(report.contract());
-    json.fieldNames()
-        .forEachRemaining(key -> yaml.append(key + ": " + Json.line(json.get(key)) + "\n"));
-    code(yaml.toString());
+  /** Returns the parent, for what follows the heading. */
+  private Element heading(Element parent, String text) {
+    parent.add("h" + (level + 1), "part").text(text);
+    return parent;
   }
 
-  private FindingPage heading(String text) {
-    html.tag("h" + (level + 1), text, "class", "part");
-    return this;
-  }
-
-  private void code(String text) {
-    html.tag("pre", () -> html.tag("code", text));
+  private static void code(Element parent, String text) {
+    parent.add("pre").add("code").text(text);
   }
 }

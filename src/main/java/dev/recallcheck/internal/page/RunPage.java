@@ -23,52 +23,47 @@ public record RunPage(
     List<Writeup> findings) {
 
   public String html() {
-    return Frame.around(verdict + ": " + check, check, this::write);
+    return PageLayout.around(verdict + ": " + check, check, this::write);
   }
 
-  private void write(Markup html) {
-    html.tag("p", verdict, "class", "badge " + verdict)
-        .tag("h1", sentence, "class", "verdict")
-        .tag("ul", () -> facts.forEach(fact -> html.tag("li", fact)), "class", "facts");
+  private void write(Element main) {
+    main.add("p", "badge " + verdict).text(verdict);
+    main.add("h1", "verdict").text(sentence);
+    main.add("ul", "facts").items(facts);
     if (!findings.isEmpty()) {
-      html.tag("h2", "Findings", "class", "part").tag("ol", () -> index(html), "class", "findings");
+      main.add("h2", "part").text("Findings");
+      index(main.add("ol", "findings"));
     }
-    html.tag("h2", "Exercised", "class", "part").tag("dl", () -> counts(html), "class", "counts");
-    html.tag(
-        "div", () -> lists.forEach((title, lines) -> list(html, title, lines)), "class", "lists");
+    main.add("h2", "part").text("Exercised");
+    Element table = main.add("dl", "counts");
+    counts.forEach((name, count) -> count(table.add("div"), name, count));
+    Element sections = main.add("div", "lists");
+    lists.forEach((title, lines) -> list(sections, title, lines));
     for (int i = 0; i < findings.size(); i++) {
-      html.tag("article", new FindingPage(html, findings.get(i), 2)::write, "id", anchor(i));
+      new FindingPage(main.add("article").with("id", anchor(i)), 2).write(findings.get(i));
     }
   }
 
-  private void index(Markup html) {
+  private void index(Element list) {
     for (int i = 0; i < findings.size(); i++) {
       Writeup finding = findings.get(i);
-      Runnable label =
-          () ->
-              html.tag("span", Words.of(finding.report().anomaly()), "class", "badge fail")
-                  .tag("span", " " + finding.explanation().summary() + " ", "class", "summary")
-                  .tag("span", finding.facts().get(0), "class", "size");
-      String target = "#" + anchor(i);
-      html.tag("li", () -> html.tag("a", label, "href", target));
+      Element link = list.add("li").add("a").with("href", "#" + anchor(i));
+      link.add("span", "badge fail").text(Words.of(finding.report().anomaly()));
+      link.add("span", "summary").text(" " + finding.explanation().summary() + " ");
+      link.add("span", "size").text(finding.facts().get(0));
     }
   }
 
-  private void counts(Markup html) {
-    counts.forEach(
-        (name, count) ->
-            html.tag(
-                "div",
-                () -> html.tag("dt", name).tag("dd", String.format(Locale.ROOT, "%,d", count))));
+  private static void count(Element cell, String name, long count) {
+    cell.add("dt").text(name);
+    cell.add("dd").text(String.format(Locale.ROOT, "%,d", count));
   }
 
-  private static void list(Markup html, String title, List<String> lines) {
+  private static void list(Element parent, String title, List<String> lines) {
     if (!lines.isEmpty()) {
-      html.tag(
-          "section",
-          () ->
-              html.tag("h2", title, "class", "part")
-                  .tag("ul", () -> lines.forEach(line -> html.tag("li", line))));
+      Element section = parent.add("section");
+      section.add("h2", "part").text(title);
+      section.add("ul").items(lines);
     }
   }
 
