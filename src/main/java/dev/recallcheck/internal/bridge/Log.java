@@ -3,6 +3,8 @@ package dev.recallcheck.internal.bridge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.recallcheck.internal.launch.Logs;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /** The end of a child's standard error, and whether it is flooding. */
 final class Log {
@@ -10,15 +12,14 @@ final class Log {
   private static final long ALLOWANCE = 32 << 20;
   private static final long PER_ANSWER = 128 << 10;
 
-  private final byte[] ring = new byte[KEPT];
+  private byte[] tail = new byte[0];
   private long written;
   private long ahead;
 
   /** Keeps the bytes, and says whether the log is still within its allowance. */
   synchronized boolean add(byte[] bytes, int count) {
-    for (int i = Math.max(0, count - KEPT); i < count; i++) {
-      ring[(int) ((written + i) % KEPT)] = bytes[i];
-    }
+    byte[] joined = ByteBuffer.allocate(tail.length + count).put(tail).put(bytes, 0, count).array();
+    tail = Arrays.copyOfRange(joined, Math.max(0, joined.length - KEPT), joined.length);
     written += count;
     ahead += count;
     return ahead <= ALLOWANCE;
@@ -39,11 +40,7 @@ final class Log {
   }
 
   private synchronized String text(long position) {
-    long from = Math.max(position, written - KEPT);
-    byte[] bytes = new byte[(int) (written - from)];
-    for (int i = 0; i < bytes.length; i++) {
-      bytes[i] = ring[(int) ((from + i) % KEPT)];
-    }
-    return new String(bytes, UTF_8);
+    int length = (int) Math.min(written - position, tail.length);
+    return new String(tail, tail.length - length, length, UTF_8);
   }
 }

@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.recallcheck.internal.Daemons;
 import dev.recallcheck.internal.Exhaustion;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.format.FileType;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A loopback HTTP server with the one route {@code POST /v1/embeddings}. */
 public final class EmbeddingsEndpoint implements AutoCloseable {
-  private static final int MOST_BYTES = 64 << 20;
+  private static final int MOST_BYTES = FileType.REQUEST.bytes();
   private static final int BACKLOG = 512;
   private static final String NO_DELAY = "sun.net.httpserver.nodelay";
 
@@ -93,7 +94,7 @@ public final class EmbeddingsEndpoint implements AutoCloseable {
         JsonNode vectors = Embeddings.answer(body);
         uses.incrementAndGet();
         send(exchange, 200, vectors);
-      } catch (IllegalArgumentException e) {
+      } catch (SetupException e) {
         send(exchange, 400, Embeddings.error(String.valueOf(e.getMessage())));
       }
     }

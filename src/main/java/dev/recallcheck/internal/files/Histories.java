@@ -71,7 +71,8 @@ public final class Histories {
     ObjectNode json = Json.object().put("client", call.client());
     OperationJson.write(call.operation(), json);
     OperationJson.writeResult(call, json);
-    json.put("outcome", Words.of(Ending.of(call.outcome()))).put("start", call.start().order());
+    json.put("outcome", Words.of(OutcomeName.of(call.outcome())))
+        .put("start", call.start().order());
     if (call.end().order() != Long.MAX_VALUE) {
       json.put(call.outcome() instanceof Outcome.Unknown ? "settled" : "end", call.end().order());
     }

@@ -7,33 +7,18 @@ import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.History;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 
 /** A history that was read, and where in its file each call stands. */
-public final class HistoryFile {
-  private final Contract contract;
-  private final History history;
-  private final int[] lines;
-  private final List<String> clients;
-  private final Times times;
-
-  HistoryFile(Contract contract, History history, int[] lines, List<String> clients, Times times) {
-    this.contract = contract;
-    this.history = history;
-    this.lines = lines;
-    this.clients = clients;
-    this.times = times;
-  }
-
-  public Contract contract() {
-    return contract;
-  }
-
-  public History history() {
-    return history;
-  }
+public record HistoryFile(
+    Contract contract,
+    History history,
+    IntUnaryOperator lines,
+    List<String> clients,
+    Timestamps times) {
 
   public int line(int call) {
-    return lines[call];
+    return lines.applyAsInt(call);
   }
 
   /** One call in a line of text, with its client and its times. */
@@ -46,15 +31,9 @@ public final class HistoryFile {
     String answer =
         call.outcome() instanceof Outcome.Ok
             ? call.type().show(call.answer())
-            : Words.of(Ending.of(call.outcome()));
-    return "line "
-        + lines[index]
-        + " ("
-        + client
-        + times.show(call.start().order())
-        + end
-        + "): "
-        + call.operation().show()
-        + (answer.isEmpty() ? "" : " -> " + answer);
+            : Words.of(OutcomeName.of(call.outcome()));
+    String when = times.show(call.start().order()) + end;
+    String what = call.operation().show() + (answer.isEmpty() ? "" : " -> " + answer);
+    return "line " + line(index) + " (" + client + when + "): " + what;
   }
 }

@@ -1,6 +1,5 @@
 package dev.recallcheck.internal.files;
 
-import dev.recallcheck.internal.files.Times.Time;
 import dev.recallcheck.internal.format.Documents;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
@@ -14,6 +13,7 @@ import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the entries of a history file one by one, and makes a history of them. */
-public final class HistoryReader {
+final class HistoryReader {
   private static final List<String> KEYS =
       List.of("client", "start", "end", "result", "outcome", "error", "settled");
   private static final List<String> OWN_RUN_KEYS =
@@ -33,12 +33,12 @@ public final class HistoryReader {
   private static final Outcome DONE = new Outcome.Ok(Answer.DONE);
   private static final Moment NO_CLOCKS = new Moment(0, 0, 0, 0);
 
-  private final Times times = new Times();
-  private final Interner interner = new Interner();
-  private final Map<String, Ending> endings = new HashMap<>();
+  private final Timestamps times = new Timestamps();
+  private final SharedValues sharedValues = new SharedValues();
+  private final Map<String, OutcomeName> outcomeNames = new HashMap<>();
   private final Map<String, Integer> clients = new LinkedHashMap<>();
-  private final List<Line> lines = new ArrayList<>();
-  private final List<Stop> stops = new ArrayList<>();
+  private final List<CallLine> lines = new ArrayList<>();
+  private final List<OutageLine> outages = new ArrayList<>();
   private @Nullable Contract contract;
   private boolean began;
   private boolean ownRun;
@@ -49,15 +49,15 @@ public final class HistoryReader {
    *
    * @param end null if it is open for ever
    */
-  record Line(int number, Call call, Time start, @Nullable Time end) {}
+  private record CallLine(int number, Call call, Duration start, @Nullable Duration end) {}
 
-  private record Stop(Fault fault, Time at, Moment clocks) {}
+  private record OutageLine(Fault fault, Duration at, Moment clocks) {}
 
-  public HistoryReader(@Nullable Contract contract) {
+  HistoryReader(@Nullable Contract contract) {
     this.contract = contract;
   }
 
-  public void add(Node node) {
+  void add(Node node) {
     boolean call = node.entry("op").isPresent();
     if (!call && node.entry("format").isPresent()) {
       header(node);
@@ -70,9 +70,9 @@ public final class HistoryReader {
   }
 
   private void header(Node node) {
-    if (!node.required("format").text().equalsIgnoreCase(Histories.FORMAT)) {
-      throw node.error(
-          "this is not a history: its format is " + Show.quoted(node.required("format").text()));
+    Node format = node.required("format");
+    if (!format.text().equalsIgnoreCase(Histories.FORMAT)) {
+      throw node.error("this is not a history: its format is " + Show.quoted(format.text()));
     }
     if (began) {
       throw node.error("the format may only stand first; verify each history from its own file");
@@ -84,12 +84,13 @@ public final class HistoryReader {
   }
 
   private void outage(Node node) {
-    Node kind = node.only("outage", "start", "startClocks").required("outage");
-    Fault fault = kind.choice(Fault.class);
+    Node type = node.only("outage", "start", "startClocks").required("outage");
+    Fault fault = type.choice(Fault.class);
     if (!fault.stopsServer()) {
-      throw kind.error("an outage is a restart or a kill");
+      throw type.error("an outage is a restart or a kill");
     }
-    stops.add(new Stop(fault, times.read(node.required("start")), clocks(node, "startClocks")));
+    outages.add(
+        new OutageLine(fault, times.read(node.required("start")), clocks(node, "startClocks")));
   }
 
   private void call(Node node) {
@@ -98,18 +99,20 @@ public final class HistoryReader {
           Contracts.defaults(OperationJson.type(node, Memories.all(), OWN_RUN_KEYS).memory());
     }
     Operation operation =
-        OperationJson.read(node, contract.memory(), ownRun ? OWN_RUN_KEYS : KEYS).rewrite(interner);
+        OperationJson.read(node, contract.memory(), ownRun ? OWN_RUN_KEYS : KEYS)
+            .rewrite(sharedValues);
     Node outcome = node.required("outcome");
-    Ending ending = endings.computeIfAbsent(outcome.text(), text -> outcome.choice(Ending.class));
-    if (ending == Ending.FAILED) {
+    OutcomeName name =
+        outcomeNames.computeIfAbsent(outcome.text(), text -> outcome.choice(OutcomeName.class));
+    if (name == OutcomeName.FAILED) {
       return;
     }
-    Time start = times.read(node.required("start"));
+    Duration start = times.read(node.required("start"));
     // The end of a call with an unknown outcome is only when its client gave up.
     Optional<Node> until =
-        ending == Ending.UNKNOWN ? node.optional("settled") : Optional.of(node.required("end"));
-    Time end = until.map(times::read).orElse(null);
-    if (end != null && end.isBefore(start)) {
+        name == OutcomeName.UNKNOWN ? node.optional("settled") : Optional.of(node.required("end"));
+    Duration end = until.map(times::read).orElse(null);
+    if (end != null && end.compareTo(start) < 0) {
       throw node.error("the call ends before it starts");
     }
     Call call =
@@ -118,10 +121,10 @@ public final class HistoryReader {
             client(node),
             ownRun ? node.required("instance").atLeast(0) : 0,
             operation,
-            outcome(node, ending, operation),
+            outcome(node, name, operation),
             clocks(node, "startClocks"),
             clocks(node, "endClocks"));
-    lines.add(new Line(node.line(), call, start, end));
+    lines.add(new CallLine(node.line(), call, start, end));
   }
 
   /** A call that names no client has one to itself. */
@@ -144,13 +147,13 @@ public final class HistoryReader {
         clocks.required("wall").whole(0, most));
   }
 
-  private Outcome outcome(Node node, Ending ending, Operation operation) {
-    if (ending == Ending.OK) {
+  private Outcome outcome(Node node, OutcomeName name, Operation operation) {
+    if (name == OutcomeName.OK) {
       Answer answer = answer(node, operation);
-      return answer instanceof Answer.Done ? DONE : new Outcome.Ok(interner.answer(answer));
+      return answer instanceof Answer.Done ? DONE : new Outcome.Ok(sharedValues.answer(answer));
     }
     String error = node.optional("error").map(Node::text).orElse("an error");
-    return switch (ending) {
+    return switch (name) {
       case REJECTED -> new Outcome.Rejected(error);
       case THREW -> new Outcome.Threw(error);
       case HUNG -> new Outcome.Hung();
@@ -168,23 +171,29 @@ public final class HistoryReader {
     return type.answer().readStrictly(given, operation);
   }
 
-  public HistoryFile finish(String file, @Nullable TimeUnit unit) {
+  HistoryFile finish(String file, @Nullable TimeUnit unit) {
     Contract rules = contract == null ? Contracts.defaults(Memories.first()) : contract;
-    Moments moments =
-        ownRun || lines.isEmpty()
-            ? new Moments(times)
-            : Moments.recorded(times, rules, times.areDates() ? TimeUnit.S : unit, file);
-    int[] numbers = lines.stream().mapToInt(Line::number).toArray();
+    if (!ownRun && !lines.isEmpty()) {
+      times.useAsClock(rules, unit, file);
+    }
+    int[] numbers = lines.stream().mapToInt(CallLine::number).toArray();
     Call[] calls = new Call[lines.size()];
     // From the back, so that a long history is not in memory twice.
     for (int i = calls.length - 1; i >= 0; i--) {
-      calls[i] = moments.timed(lines.remove(i));
+      calls[i] = timed(lines.remove(i));
     }
-    List<History.Outage> outages =
-        stops.stream()
-            .map(stop -> new History.Outage(stop.fault(), moments.at(stop.at(), stop.clocks())))
+    List<History.Outage> timedOutages =
+        outages.stream()
+            .map(line -> new History.Outage(line.fault(), times.moment(line.at(), line.clocks())))
             .toList();
-    History history = new History(List.of(calls), outages, followsClock, !ownRun);
-    return new HistoryFile(rules, history, numbers, List.copyOf(clients.keySet()), times);
+    History history = new History(List.of(calls), timedOutages, followsClock, !ownRun);
+    return new HistoryFile(rules, history, i -> numbers[i], List.copyOf(clients.keySet()), times);
+  }
+
+  private Call timed(CallLine line) {
+    Call call = line.call();
+    Moment end =
+        line.end() == null ? times.never(call.end()) : times.moment(line.end(), call.end());
+    return call.starting(times.moment(line.start(), call.start())).ending(call.outcome(), end);
   }
 }

@@ -42,17 +42,16 @@ public final class Documents {
   }
 
   public static Node json(Path path, FileType type) {
-    List<Node> values = new ArrayList<>();
-    parse(
-        jackson -> jackson.createParser(bytes(path, type)), path.toString(), 1, type, values::add);
-    return single(values, path.toString(), type);
+    return json(bytes(path, type), path.toString(), type);
+  }
+
+  public static Node json(byte[] bytes, String file, FileType type) {
+    return single(values(jackson -> jackson.createParser(bytes), file, 1, type), file, type);
   }
 
   /** Parses a text that begins at a line. With an empty file name, errors give no place. */
   public static Node jsonLine(String text, String file, int line, FileType type) {
-    List<Node> values = new ArrayList<>();
-    parse(jackson -> jackson.createParser(text), file, line, type, values::add);
-    return single(values, file, type);
+    return single(values(jackson -> jackson.createParser(text), file, line, type), file, type);
   }
 
   public static Node json(String text, String file, FileType type) {
@@ -61,9 +60,7 @@ public final class Documents {
 
   /** The values of JSON Lines, or the items of a JSON array, in a text that has been read. */
   public static List<Node> items(String text, String file, FileType type) {
-    List<Node> items = new ArrayList<>();
-    parse(jackson -> jackson.createParser(text), file, 1, type, items::add);
-    return items;
+    return values(jackson -> jackson.createParser(text), file, 1, type);
   }
 
   /** Hands over each value of a JSON Lines file or a JSON array, without holding the whole file. */
@@ -73,6 +70,12 @@ public final class Documents {
 
   private interface Source {
     JsonParser open(JsonFactory jackson) throws IOException;
+  }
+
+  private static List<Node> values(Source source, String file, int firstLine, FileType type) {
+    List<Node> values = new ArrayList<>();
+    parse(source, file, firstLine, type, values::add);
+    return values;
   }
 
   private static void parse(
@@ -101,13 +104,15 @@ public final class Documents {
     return Files.newInputStream(path);
   }
 
-  private static byte[] bytes(Path path, FileType type) throws IOException {
+  private static byte[] bytes(Path path, FileType type) {
     try (InputStream in = open(path)) {
       byte[] bytes = in.readNBytes(type.bytes() + 1);
       if (bytes.length > type.bytes()) {
         throw new IOException("it is larger than the limit of " + type.megabytes + " MB");
       }
       return bytes;
+    } catch (IOException e) {
+      throw unreadable(path.toString(), type, e);
     }
   }
 

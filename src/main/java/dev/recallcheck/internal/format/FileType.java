@@ -11,7 +11,9 @@ public enum FileType {
   /** What shards saved or printed. */
   RESULT(16, 1_000_000),
   /** A line from a child process. */
-  ANSWER(64, 4_000_000);
+  ANSWER(64, 4_000_000),
+  /** What a layer sends to the embedder. */
+  REQUEST(64, 4_000_000);
 
   static final int DEEPEST = 100;
 

@@ -74,10 +74,10 @@ class EmbeddingsEndpointTest {
       textBlock =
           """
       {'input':                            | not valid JSON
-      {}                                   | input must be a text
+      {}                                   | has no "input"
       {'input':[[1,2]]}                    | not token numbers
       {'input':'a','dimensions':3}         | from 16 to 8192
-      {'input':'a','encoding_format':'i8'} | float or base64
+      {'input':'a','encoding_format':'i8'} | one of float, base64
       """)
   void aBadRequestNamesItsCause(String body, String cause) throws Exception {
     assertThat(post(body, 400).at("/error/message").asText()).contains(cause);

@@ -3,7 +3,7 @@ package dev.recallcheck.internal.files;
 import dev.recallcheck.internal.model.Outcome;
 
 /** The {@code outcome} of a line in a history file. */
-enum Ending {
+enum OutcomeName {
   OK,
   /** It had no effect, and is nobody's fault. */
   FAILED,
@@ -12,7 +12,7 @@ enum Ending {
   THREW,
   HUNG;
 
-  static Ending of(Outcome outcome) {
+  static OutcomeName of(Outcome outcome) {
     if (outcome instanceof Outcome.Ok) {
       return OK;
     }

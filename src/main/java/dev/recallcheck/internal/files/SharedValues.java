@@ -10,7 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Keeps one copy of each value of a history, whose reads return the same ones again and again. */
-final class Interner implements Rewrite {
+final class SharedValues implements Rewrite {
   private final Map<Caller, Caller> callers = new HashMap<>();
   private final Map<Object, Message> messages = new HashMap<>();
   private final Map<Hit, Hit> hits = new HashMap<>();
