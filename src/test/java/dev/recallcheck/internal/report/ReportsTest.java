@@ -112,8 +112,8 @@ class ReportsTest {
           "op":"append"      | "op":"put"             | 16 | not an operation of conversation memory
           "user":"alice",    | ''                     | 16 | has no "user"
           ["m1"]             | []                     | 16 | messages is empty
-          ["m1"]             | ["m1",]                | 16 | no comma after the last
-          ["m1"]             | ["m1"],                | 16 | no comma after the last
+          ["m1"]             | ["m1",]                | 16 | not valid JSON at column 87
+          ["m1"]             | ["m1"],                | 16 | not valid JSON at column 88
           "client":0         | "client":64            | 16 | client must be from 0 to 63
           "client":0         | "client":0,"client":1  | 16 | is given twice
           "client":0         | "fault":"kill"         | 16 | kill is a step of its own
