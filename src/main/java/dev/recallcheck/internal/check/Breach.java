@@ -1,13 +1,19 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Content;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.scenario.History;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -16,7 +22,56 @@ import java.util.Set;
  * @param prefix the calls of the witness's scope, as they were known when it ended
  * @param witness the call whose end makes the history illegal
  */
-record Breach(Judge judge, History prefix, Call witness) {
+public record Breach(Judge judge, History prefix, Call witness) {
+  /** The contract that the history breaks, with any choice between rules already made. */
+  public Contract contract() {
+    return judge.contract();
+  }
+
+  /** The whole history, with the calls after the witness. */
+  public History whole() {
+    return judge.whole();
+  }
+
+  /** Whether the witness is a read whose answer was right at some earlier time. */
+  public boolean isOutdated() {
+    return witness.ok() && !witness.type().writes() && excusedBy(Leniency.stale(witness));
+  }
+
+  /** Whether nothing is wrong but that data has outlived its time to live. */
+  public boolean onlyOutlivesTtl() {
+    return excusedBy(Leniency.OUTLIVING);
+  }
+
+  /** Why the witness is wrong whatever the state, if it is. */
+  public Optional<String> objection() {
+    return unpruned().objection(witness);
+  }
+
+  /** For each place on which the witness cannot be explained, what the place may have held. */
+  public Map<Place, Set<Content>> possibleStates() {
+    return unpruned().conflicts(witness);
+  }
+
+  /** The best items that an approximate read surely missed, if they are too many. */
+  public List<Place> missed() {
+    return unpruned().belowRecall(witness);
+  }
+
+  /** What the witness, a rejected call, had no right to refuse. */
+  public String whatWasRefused() {
+    return Rejections.whatWasRefused(contract(), witness, prefix.calls());
+  }
+
+  /** The few calls that the breach rests on. A call that was weakened is a copy. */
+  public List<Call> neededCalls() {
+    return new Cutting(this).needed();
+  }
+
+  private Judgement unpruned() {
+    Model model = Model.of(contract(), prefix.calls(), prefix.recorded());
+    return judge.judgement(prefix, model, Leniency.NONE, Budget.full());
+  }
 
   /** The earliest breach of a history that is illegal. */
   static Breach first(Judge judge) {

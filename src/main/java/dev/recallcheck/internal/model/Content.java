@@ -1,17 +1,18 @@
 package dev.recallcheck.internal.model;
 
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.memories.conversation.HeldMessages;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a place holds. */
-public sealed interface Content {
+public interface Content {
   @SuppressWarnings("ClassInitializationDeadlock") // Only this line ever makes one.
   Content EMPTY = new Empty();
 
   static Content of(List<Message> messages) {
-    return messages.isEmpty() ? EMPTY : new Conversation(List.copyOf(messages));
+    return HeldMessages.of(messages);
   }
 
   default List<Message> messages() {
@@ -24,8 +25,11 @@ public sealed interface Content {
 
   record Empty() implements Content {}
 
-  record Conversation(@Override List<Message> messages) implements Content {}
+  interface Stored extends Content {
+    String text();
 
-  record Stored(String text, Map<String, @Nullable Object> metadata, List<String> readers)
-      implements Content {}
+    Map<String, @Nullable Object> metadata();
+
+    List<String> readers();
+  }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.memories.longterm.StoredRecord;
 import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Moment;
 import java.util.List;
@@ -41,7 +42,7 @@ class SnapshotTest {
             .advance("2h")
             .put(new MemoryRecord("b", "m2"));
     assertThat(after(script, 1))
-        .containsExactly(Content.EMPTY, new Content.Stored("m2", Map.of(), List.of()));
+        .containsExactly(Content.EMPTY, new StoredRecord("m2", Map.of(), List.of()));
   }
 
   @Test

@@ -29,6 +29,10 @@ public final class ConversationModel implements Model {
   private final Values values;
   private final Sightings sightings;
 
+  public ConversationModel(Contract contract) {
+    this(contract, Sightings.NONE);
+  }
+
   public ConversationModel(Contract contract, Sightings sightings) {
     this.contract = contract;
     this.values = new Values(contract.fields());
@@ -54,9 +58,12 @@ public final class ConversationModel implements Model {
     return Optional.empty();
   }
 
-  /** The answers that an operation may give when the conversation holds this. */
   public List<Answer> answers(Operation operation, Content held) {
-    List<Message> messages = held.messages();
+    return answers(operation, held.messages());
+  }
+
+  /** The answers that an operation may give when the conversation holds this. */
+  public List<Answer> answers(Operation operation, List<Message> messages) {
     if (operation.type() == REPLACE_IF) {
       return List.of(
           new Answer.Flag(

@@ -42,7 +42,7 @@ public final class Catalog {
    */
   record Write(Place place, MemoryRecord record, boolean guessed) {}
 
-  Catalog(Contract contract, List<Call> calls) {
+  public Catalog(Contract contract, List<Call> calls) {
     this.contract = contract;
     if (contract.storeChoosesIds()) {
       calls.forEach(this::noteClues);

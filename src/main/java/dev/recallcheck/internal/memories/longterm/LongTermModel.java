@@ -138,7 +138,7 @@ public final class LongTermModel implements Model {
     List<String> readers = call.operation().readers();
     Map<String, @Nullable Object> given = values.stored(record.metadata());
     if (!(held instanceof Stored old)) {
-      return List.of(new Stored(record.text(), given, readers));
+      return List.of(new StoredRecord(record.text(), given, readers));
     }
     if (contract.storeChoosesIds()) {
       return List.of();
@@ -158,7 +158,7 @@ public final class LongTermModel implements Model {
       Stored old, String text, Map<String, @Nullable Object> metadata, List<String> readers) {
     return Stream.of(readers, readers.isEmpty() ? old.readers() : readers)
         .distinct()
-        .<Content>map(kept -> new Stored(text, metadata, kept))
+        .<Content>map(kept -> new StoredRecord(text, metadata, kept))
         .toList();
   }
 
@@ -169,10 +169,10 @@ public final class LongTermModel implements Model {
     String text = update.find(Argument.TEXT).orElse(old.text());
     Map<String, @Nullable Object> given = update.find(Argument.METADATA).orElse(null);
     if (given == null) {
-      return List.of(new Stored(text, old.metadata(), old.readers()));
+      return List.of(new StoredRecord(text, old.metadata(), old.readers()));
     }
-    Content replaced = new Stored(text, values.stored(given), old.readers());
-    Content merged = new Stored(text, values.merged(old.metadata(), given), old.readers());
+    Content replaced = new StoredRecord(text, values.stored(given), old.readers());
+    Content merged = new StoredRecord(text, values.merged(old.metadata(), given), old.readers());
     return switch (contract.get(RecordKeys.METADATA_UPDATE)) {
       case REPLACE -> List.of(replaced);
       case MERGE -> List.of(merged);

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 
 /** What a record may hold after each call, and what a read says about it. */
 class LongTermModelTest {
-  private static final Content OLD = new Content.Stored("m0", Map.of("a", 1L), List.of());
+  private static final Content OLD = new StoredRecord("m0", Map.of("a", 1L), List.of());
   private static final Map<String, Object> B = Map.of("b", 2L);
   private static final Map<String, Object> BOTH = Map.of("a", 1L, "b", 2L);
   private static final Call PUT = done(Operations.put(ALICE, numbered(1).withMetadata(B)));
@@ -40,7 +40,7 @@ class LongTermModelTest {
   private static final Operation LIST = Operations.whole(RecordOperation.LIST, ALICE);
 
   private static Content stored(String text, Map<String, Object> metadata, String... readers) {
-    return new Content.Stored(text, metadata, List.of(readers));
+    return new StoredRecord(text, metadata, List.of(readers));
   }
 
   /** The claim of the last call. */

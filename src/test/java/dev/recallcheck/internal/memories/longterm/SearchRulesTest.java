@@ -37,7 +37,7 @@ class SearchRulesTest {
   }
 
   private static Content.Stored stored(MemoryRecord record) {
-    return new Content.Stored(record.text(), record.metadata(), List.of());
+    return new StoredRecord(record.text(), record.metadata(), List.of());
   }
 
   @Test
