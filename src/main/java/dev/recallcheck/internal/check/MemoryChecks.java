@@ -1,4 +1,9 @@
 package dev.recallcheck.internal.check;
 
-/** What a kind of memory gives to the checker. */
-public interface MemoryChecks {}
+import dev.recallcheck.internal.model.Content;
+
+/** What the checker needs of a kind of memory. */
+public interface MemoryChecks {
+  /** A state as people read it. */
+  String show(Content content);
+}
