@@ -60,6 +60,11 @@ public record Signature(Anomaly anomaly, String exception, Ingredients ingredien
     return alike && ingredients.areAllIn(other.ingredients);
   }
 
+  /** The scenario without the rarest thing that this bug needs, if it has all that it needs. */
+  public Scenario avoidedIn(Scenario other) {
+    return ingredients.areAllIn(new Ingredients(other)) ? ingredients.takenOutOf(other) : other;
+  }
+
   /** Whether two minimal cases may show one bug. */
   public boolean isTwinOf(Signature other) {
     return explains(other) || other.explains(this);

@@ -27,6 +27,11 @@ public final class Simplifications {
     }
   }
 
+  /** The candidates of all passes where there is no failure to lead them. */
+  public Stream<Scenario> candidates(Scenario scenario) {
+    return passes().stream().flatMap(pass -> pass.candidates(scenario));
+  }
+
   public List<Pass> passes() {
     return passes(Optional.empty());
   }
