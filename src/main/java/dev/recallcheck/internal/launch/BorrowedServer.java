@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class BorrowedServer implements LiveServer {
 
   /** The server understood us and said no. The message says what to change. */
-  public static final class Refusal extends IOException {
+  protected static final class Refusal extends IOException {
     private static final long serialVersionUID = 1L;
 
     public Refusal(String message) {
@@ -54,20 +54,20 @@ public abstract class BorrowedServer implements LiveServer {
   protected abstract void erase(boolean last) throws IOException;
 
   /** The refusal of a database that has the mark of a check, which is given in words. */
-  public static Refusal taken(Object database, String mark) {
+  protected static Refusal taken(Object database, String mark) {
     return new Refusal(
         ("database %s is in use by another check. Give each check a database of its own. If that"
                 + " check was killed, remove %s and the data that it left")
             .formatted(database, mark));
   }
 
-  public static Refusal notEmpty(Object database, String what, String where) {
+  protected static Refusal notEmpty(Object database, String what, String where) {
     return new Refusal(
         "database %s is not empty (%s), and was left as it is. Name an empty one %s"
             .formatted(database, what, where));
   }
 
-  public static Refusal intruded(Object database, String what) {
+  protected static Refusal intruded(Object database, String what) {
     return new Refusal(
         ("database %s holds data that the check did not make (%s), which was left as it is."
                 + " Another program uses the database, or the layer reaches it by an address of its"
@@ -75,7 +75,7 @@ public abstract class BorrowedServer implements LiveServer {
             .formatted(database, what));
   }
 
-  public static Refusal emptied(Object database) {
+  protected static Refusal emptied(Object database) {
     return new Refusal("somebody else has emptied database " + database + " during the check");
   }
 

@@ -47,19 +47,35 @@ final class DockerRunner extends ServerRunner {
 
   @Override
   void start() {
-    attempt(
-        "start",
-        () -> {
-          GenericContainer<?> started = container == null ? define() : container;
-          if (container == null) {
-            container = started;
-            started.start();
-            requireServing(started, new FirstStart(started));
-          } else {
-            started.getDockerClient().startContainerCmd(started.getContainerId()).exec();
-            requireServing(started, started::isRunning);
-          }
-        });
+    attempt("start", container == null ? this::create : this::resume);
+  }
+
+  private void create() {
+    GenericContainer<?> created = define();
+    container = created;
+    created.start();
+    if (!awaitServing(() -> published(created), () -> created.isRunning() && !listens(created))) {
+      // A server without data answers as soon as it listens, unless it is out of our reach.
+      long end = System.nanoTime() + GRACE.toNanos();
+      requireServing(created, () -> created.isRunning() && System.nanoTime() - end < 0);
+    }
+  }
+
+  private void resume() {
+    GenericContainer<?> stopped = Objects.requireNonNull(container);
+    stopped.getDockerClient().startContainerCmd(stopped.getContainerId()).exec();
+    requireServing(stopped, stopped::isRunning);
+  }
+
+  private static boolean listens(GenericContainer<?> running) {
+    try {
+      return LISTENER.matcher(running.execInContainer("cat", "/proc/net/tcp").getStdout()).find();
+    } catch (IOException | RuntimeException unknown) {
+      return false;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
   }
 
   private GenericContainer<?> define() {
@@ -190,41 +206,6 @@ final class DockerRunner extends ServerRunner {
           "Docker could not %s %s from the image %s:%s"
               .formatted(verb, type.title(), image, Logs.tail(String.valueOf(root.getMessage()))),
           e);
-    }
-  }
-
-  /** A server without data answers as soon as it listens, unless it is out of our reach. */
-  private static final class FirstStart implements BooleanSupplier {
-    private final GenericContainer<?> container;
-    private long lastSilent = System.nanoTime();
-    private long lastLook = lastSilent;
-
-    FirstStart(GenericContainer<?> container) {
-      this.container = container;
-    }
-
-    @Override
-    public boolean getAsBoolean() {
-      long now = System.nanoTime();
-      // A look inside is slow, and most starts are over before the first.
-      if (now - lastLook > GRACE.toNanos() / 5) {
-        lastLook = now;
-        lastSilent = listens() ? lastSilent : now;
-      }
-      return container.isRunning() && lastLook - lastSilent < GRACE.toNanos();
-    }
-
-    private boolean listens() {
-      try {
-        return LISTENER
-            .matcher(container.execInContainer("cat", "/proc/net/tcp").getStdout())
-            .find();
-      } catch (IOException | RuntimeException unknown) {
-        return false;
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        return false;
-      }
     }
   }
 

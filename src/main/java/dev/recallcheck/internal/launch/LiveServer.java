@@ -11,10 +11,9 @@ import java.util.OptionalInt;
 
 /**
  * A real server that is ready for scenarios. A method that cannot do its job throws {@link
- * dev.recallcheck.internal.SetupException}.
+ * SetupException}.
  */
 public interface LiveServer extends Upstream, AutoCloseable {
-
   ServerType type();
 
   /** What follows the port in the address that a layer is given. */

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.launch;
 
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.gate.Wire;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;
@@ -11,9 +12,11 @@ import java.util.OptionalInt;
 /** A server that we started, and so may wipe, restart and kill. */
 public abstract class StartedServer implements LiveServer {
   private final ServerRunner runner;
+  private final Wire wire;
   private volatile boolean closed;
 
-  protected StartedServer(ServerRunner runner) {
+  protected StartedServer(ServerRunner runner, Wire wire) {
+    this.wire = wire;
     this.runner = runner;
   }
 
@@ -23,11 +26,8 @@ public abstract class StartedServer implements LiveServer {
   /** Empties the running server; false if it is better replaced. */
   protected abstract boolean empty() throws IOException;
 
-  /** Called while the server still runs, before it is stopped or killed. */
-  protected void beforeEnd() {}
-
-  /** Asks it to stop, where that is faster than the signal that follows. */
-  protected void askToStop() {}
+  /** Called while the server still runs, before it is stopped in good order or else killed. */
+  protected void beforeEnd(boolean orderly) {}
 
   protected abstract void afterReplace();
 
@@ -51,6 +51,11 @@ public abstract class StartedServer implements LiveServer {
   @Override
   public final ServerType type() {
     return runner.type;
+  }
+
+  @Override
+  public final Wire wire() {
+    return wire;
   }
 
   @Override
@@ -121,8 +126,7 @@ public abstract class StartedServer implements LiveServer {
   public final synchronized void restart() {
     requireOpen();
     if (runner.alive()) {
-      beforeEnd();
-      askToStop();
+      beforeEnd(true);
     }
     runner.stop();
     runner.start();
@@ -132,7 +136,7 @@ public abstract class StartedServer implements LiveServer {
   public final synchronized void kill() {
     requireOpen();
     if (runner.alive()) {
-      beforeEnd();
+      beforeEnd(false);
     }
     runner.kill();
     runner.start();
@@ -144,7 +148,7 @@ public abstract class StartedServer implements LiveServer {
       closed = true;
       try (runner) {
         if (runner.alive()) {
-          beforeEnd();
+          beforeEnd(false);
         }
       }
     }

@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.servers.chroma;
 
 import dev.recallcheck.internal.gate.Exchange;
-import dev.recallcheck.internal.gate.Wire;
 import dev.recallcheck.internal.launch.ServerRunner;
 import dev.recallcheck.internal.launch.Sockets;
 import dev.recallcheck.internal.launch.StartedServer;
@@ -14,7 +13,6 @@ final class StartedChroma extends StartedServer {
   /** Chroma keeps memory, descriptors and files for each collection, even across a reset. */
   static final int CLEANS_PER_PROCESS = 100;
 
-  private final Wire wire = new ChromaWire();
   private final String name;
   private int cleans;
   private boolean used;
@@ -25,13 +23,8 @@ final class StartedChroma extends StartedServer {
 
   /** The name comes from the caller, because every 1.x server calls itself 1.0.0. */
   StartedChroma(ServerRunner runner, String name) {
-    super(runner);
+    super(runner, new ChromaWire());
     this.name = name;
-  }
-
-  @Override
-  public Wire wire() {
-    return wire;
   }
 
   @Override

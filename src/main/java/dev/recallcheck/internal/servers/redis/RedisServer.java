@@ -70,9 +70,21 @@ interface RedisServer extends LiveServer {
       """
           + EACH_DATABASE;
 
-  RedisControl control();
+  RedisSocket control();
 
   SetupException failure(String action, IOException cause);
+
+  /** Such as {@code Redis 8.8.0}; without the version where INFO is forbidden. */
+  default String titleAndVersion() {
+    try {
+      return control()
+          .info("server", type() + "_version")
+          .map(version -> type().title() + " " + version)
+          .orElse(type().title());
+    } catch (IOException e) {
+      return type().title();
+    }
+  }
 
   @Override
   default void advance(Duration by) {
@@ -107,7 +119,7 @@ interface RedisServer extends LiveServer {
   private @Nullable Object call(String action, Object... command) {
     synchronized (this) {
       try {
-        return control().call(command);
+        return control().once(command);
       } catch (IOException e) {
         throw failure(action, e);
       }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Connection;
@@ -15,8 +16,8 @@ import redis.clients.jedis.exceptions.JedisException;
 import redis.clients.jedis.util.SafeEncoder;
 
 /**
- * Sends commands on a socket that the caller opened, and nothing else. A user's own Jedis takes the
- * place of ours, so this keeps to what is the same in Jedis 4 to 8.
+ * RecallCheck's own connection to a Redis, which sends nothing but the commands that it is given. A
+ * user's Jedis takes the place of ours, so this keeps to what is the same in Jedis 4 to 8.
  */
 public final class RedisSocket implements AutoCloseable {
   /** The server answered with an error, whose text is the message. The connection stays usable. */
@@ -28,12 +29,29 @@ public final class RedisSocket implements AutoCloseable {
     }
   }
 
-  private final Socket socket;
-  private final Connection connection;
+  /** Opens a socket that is ready for use. */
+  interface Connector {
+    Socket connect() throws IOException;
+  }
 
+  private record Open(Socket socket, Connection connection) {
+    Open(Socket socket) {
+      this(socket, new Connection(() -> socket));
+    }
+  }
+
+  private final Connector server;
+  private @Nullable Open open;
+
+  /** Connects on first use, and again after it broke or was closed. */
+  RedisSocket(Connector server) {
+    this.server = server;
+  }
+
+  /** Uses this socket alone, with the time-out that it has. */
   public RedisSocket(Socket socket) {
-    this.socket = socket;
-    this.connection = new Connection(() -> socket);
+    this(() -> socket);
+    this.open = new Open(socket);
   }
 
   /**
@@ -45,6 +63,40 @@ public final class RedisSocket implements AutoCloseable {
     return send(List.<Object[]>of(command)).get(0);
   }
 
+  /** Sends a command that may be run twice, and so does that if the connection had broken. */
+  @Nullable Object repeatable(Object... command) throws IOException {
+    try {
+      return call(command);
+    } catch (ErrorReply e) {
+      throw e;
+    } catch (IOException e) {
+      return call(command);
+    }
+  }
+
+  /**
+   * Sends a command that must not be run twice, on a connection that has just been seen to work.
+   */
+  @Nullable Object once(Object... command) throws IOException {
+    try {
+      if (open != null) {
+        call("PING");
+      }
+    } catch (IOException e) {
+      close();
+    }
+    return call(command);
+  }
+
+  /** The value of a line in the answer to INFO. */
+  Optional<String> info(String section, String field) throws IOException {
+    return String.valueOf(repeatable("INFO", section))
+        .lines()
+        .filter(line -> line.startsWith(field + ":"))
+        .map(line -> line.substring(field.length() + 1))
+        .findFirst();
+  }
+
   /** Sends commands of plain words in one round trip, and returns their replies as text. */
   public List<String> pipeline(String... commands) throws IOException {
     List<Object[]> words = Stream.of(commands).<Object[]>map(line -> line.split(" ")).toList();
@@ -52,6 +104,12 @@ public final class RedisSocket implements AutoCloseable {
   }
 
   private List<@Nullable Object> send(List<Object[]> commands) throws IOException {
+    if (open == null) {
+      Socket socket = server.connect();
+      socket.setSoTimeout(Sockets.REPLY_MILLIS);
+      open = new Open(socket);
+    }
+    Connection connection = open.connection();
     List<@Nullable Object> replies = new ArrayList<>();
     try {
       for (Object[] command : commands) {
@@ -67,6 +125,7 @@ public final class RedisSocket implements AutoCloseable {
       }
       return replies;
     } catch (JedisException e) {
+      close();
       throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getMessage(), e);
     }
   }
@@ -75,12 +134,11 @@ public final class RedisSocket implements AutoCloseable {
     return word instanceof byte[] raw ? raw : word.toString().getBytes(UTF_8);
   }
 
-  boolean isBroken() {
-    return connection.isBroken();
-  }
-
   @Override
   public void close() {
-    Sockets.closeQuietly(socket);
+    if (open != null) {
+      Sockets.closeQuietly(open.socket());
+      open = null;
+    }
   }
 }

@@ -46,24 +46,18 @@ final class StartedRedis extends StartedServer implements RedisServer {
       """
           + EACH_DATABASE;
 
-  private final Wire wire = Wire.of("redis");
-  private final RedisControl control = new RedisControl(this::connect);
+  private final RedisSocket control = new RedisSocket(this::connect);
   private final String name;
   private boolean altered;
   private int cleans;
 
   StartedRedis(ServerRunner runner) {
-    super(runner);
-    this.name = control.name(type());
+    super(runner, Wire.of("redis"));
+    this.name = titleAndVersion();
   }
 
   @Override
-  public Wire wire() {
-    return wire;
-  }
-
-  @Override
-  public RedisControl control() {
+  public RedisSocket control() {
     return control;
   }
 
@@ -75,8 +69,7 @@ final class StartedRedis extends StartedServer implements RedisServer {
   @Override
   protected boolean empty() throws IOException {
     // The keys are gone at once either way. Without ASYNC Redis also returns their memory first.
-    List<String> replies =
-        control.client().pipeline("FLUSHDB ASYNC", "INFO keyspace", "INFO commandstats");
+    List<String> replies = control.pipeline("FLUSHDB ASYNC", "INFO keyspace", "INFO commandstats");
     noteAlterations(replies.get(2));
     if (replies.get(1).contains(":keys=")) {
       control.call("EVAL", FLUSH, 0, RedisType.DATABASES);
@@ -108,7 +101,7 @@ final class StartedRedis extends StartedServer implements RedisServer {
   }
 
   private long figure(String section, String field) throws IOException {
-    return Long.parseLong(RedisControl.field(control.info(section), field).orElse("0"));
+    return Long.parseLong(control.info(section, field).orElse("0"));
   }
 
   private void noteAlterations(String statistics) {
@@ -116,21 +109,14 @@ final class StartedRedis extends StartedServer implements RedisServer {
   }
 
   @Override
-  protected void beforeEnd() {
-    try {
+  protected void beforeEnd(boolean orderly) {
+    try (control) {
       // Functions and snapshots outlive a restart, but the statistics that reveal them do not.
-      noteAlterations(control.info("commandstats"));
-    } catch (IOException ignored) {
-      // It is about to be ended either way.
-    }
-    control.disconnect();
-  }
-
-  /** Redis looks for SIGTERM only ten times a second. */
-  @Override
-  protected void askToStop() {
-    try {
-      control.call("SHUTDOWN");
+      noteAlterations(String.valueOf(control.repeatable("INFO", "commandstats")));
+      if (orderly) {
+        // Redis looks for SIGTERM only ten times a second.
+        control.call("SHUTDOWN");
+      }
     } catch (IOException ignored) {
       // A successful SHUTDOWN has no reply, and the signal that follows covers all else.
     }
@@ -139,6 +125,6 @@ final class StartedRedis extends StartedServer implements RedisServer {
   @Override
   protected void afterReplace() {
     altered = false;
-    control.disconnect();
+    control.close();
   }
 }
