@@ -182,7 +182,7 @@ def _run(command: list[str], environment: dict[str, str]) -> str:
         errors="replace",
     ) as java:
         try:
-            with _tethered(java):
+            with _ending_with_this_process(java):
                 out, log = java.communicate()
         except BaseException:
             _stop(java)
@@ -197,7 +197,7 @@ def _run(command: list[str], environment: dict[str, str]) -> str:
 
 
 @contextlib.contextmanager
-def _tethered(java: subprocess.Popen[str]) -> Iterator[None]:
+def _ending_with_this_process(java: subprocess.Popen[str]) -> Iterator[None]:
     """Ends the check if this process is killed, and so cannot do that itself."""
     words = ["/bin/sh", "-c", _WATCHDOG, "recallcheck", str(java.pid)]
     with subprocess.Popen(words, stdin=subprocess.PIPE) as watchdog:

@@ -3,9 +3,9 @@ package dev.recallcheck.fuzz;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.sun.management.ThreadMXBean;
+import dev.recallcheck.internal.files.FileParsers;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.gate.WireParsers;
-import dev.recallcheck.internal.report.FileParsers;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.lang.management.ManagementFactory;

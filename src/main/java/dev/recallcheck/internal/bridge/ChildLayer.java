@@ -1,9 +1,9 @@
 package dev.recallcheck.internal.bridge;
 
-import dev.recallcheck.internal.files.OperationJson;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.files.OperationJson;
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
@@ -36,19 +36,19 @@ final class ChildLayer implements Layer {
   private volatile @Nullable String lastLog;
 
   /** An error that the child answered with. */
-  private static final class Failed extends RuntimeException implements Relayed {
+  private static final class RelayedError extends RuntimeException implements Relayed {
     private static final long serialVersionUID = 1L;
 
-    Failed(String message) {
+    RelayedError(String message) {
       super(message);
     }
   }
 
   /** The child's refusal of the input. */
-  private static final class Rejected extends IllegalArgumentException implements Relayed {
+  private static final class RelayedRejection extends IllegalArgumentException implements Relayed {
     private static final long serialVersionUID = 1L;
 
-    Rejected(String message) {
+    RelayedRejection(String message) {
       super(message);
     }
   }
@@ -152,7 +152,7 @@ final class ChildLayer implements Layer {
         String message =
             error.get().optional("message").map(Node::text).map(Secrets::hide).orElse("an error");
         boolean rejected = error.get().optional("rejected").map(Node::bool).orElse(false);
-        throw rejected ? new Rejected(message) : new Failed(message);
+        throw rejected ? new RelayedRejection(message) : new RelayedError(message);
       }
       // JavaScript leaves out a field that is undefined.
       return reader.apply(answer.entry("result").orElseGet(() -> new Node("", 0, "result", null)));

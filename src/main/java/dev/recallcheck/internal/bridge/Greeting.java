@@ -12,13 +12,11 @@ import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.scenario.Profile;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,12 +65,12 @@ record Greeting(Profile profile, boolean closes, boolean shared, @Nullable Boole
     return Words.fold(node.text()).equals(word);
   }
 
+  /** It will be sent the usual spelling, so another one would fail later and less clearly. */
   private static OperationType type(Node op) {
-    List<String> names = Memories.operations().stream().map(OperationType::spelling).toList();
-    // It will be sent the usual spelling, so another one would fail later and less clearly.
     return Memories.operation(op.text())
         .filter(type -> type.spelling().equals(op.text()))
-        .orElseThrow(() -> unknown(op, "op", names));
+        .orElseThrow(
+            () -> unknown(op, "op", Memories.operations().stream().map(OperationType::spelling)));
   }
 
   /** A child lists these among its features, since each has the name of another operation. */
@@ -81,46 +79,38 @@ record Greeting(Profile profile, boolean closes, boolean shared, @Nullable Boole
   }
 
   private static Feature feature(Node word) {
-    List<String> names =
+    Stream<String> names =
         Stream.concat(
-                Stream.of(Feature.values()).map(Words::of),
-                variants().map(OperationType::offeredAs))
-            .toList();
+            Stream.of(Feature.values()).map(Words::of), variants().map(OperationType::offeredAs));
     return Words.find(Feature.class, word.text())
         .orElseThrow(() -> unknown(word, "feature", names));
   }
 
-  private static SetupException unknown(Node word, String what, List<String> names) {
-    return word.error(
-        "there is no "
-            + what
-            + " "
-            + Show.quoted(word.text())
-            + Words.suggestion(word.text(), names));
+  private static SetupException unknown(Node word, String what, Stream<String> names) {
+    String hint = Words.suggestion(word.text(), names.toList());
+    return word.error("there is no " + what + " " + Show.quoted(word.text()) + hint);
   }
 
   private static Memory memory(Set<OperationType> types, Node ops) {
     List<String> mixed =
-        Memories.all().stream()
-            .filter(memory -> memory.operations().stream().anyMatch(types::contains))
-            .map(Memory::name)
-            .toList();
+        types.stream().map(type -> type.memory().name()).distinct().sorted().toList();
     if (mixed.size() > 1) {
       throw ops.error(
-          "ops mixes " + String.join(" and ", mixed) + " operations; check each kind apart");
+          "ops mixes " + String.join(" and ", mixed) + " operations; check each memory apart");
     }
+    List<String> offered = types.stream().map(OperationType::spelling).toList();
     List<String> choices = new ArrayList<>();
     for (Memory memory : Memories.all()) {
-      List<OperationType> required =
+      List<String> required =
           memory.operations().stream()
               .filter(type -> type.has(Trait.REQUIRED))
-              .sorted(Comparator.comparing(OperationType::spelling))
+              .map(OperationType::spelling)
+              .sorted()
               .toList();
-      if (types.containsAll(required)) {
+      if (offered.containsAll(required)) {
         return memory;
       }
-      choices.add(
-          required.stream().map(OperationType::spelling).collect(Collectors.joining(" and ")));
+      choices.add(String.join(" and ", required));
     }
     throw ops.error("ops must have " + String.join(", or ", choices));
   }

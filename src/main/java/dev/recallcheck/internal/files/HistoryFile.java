@@ -15,7 +15,7 @@ public record HistoryFile(
     History history,
     IntUnaryOperator lines,
     List<String> clients,
-    Timestamps times) {
+    HistoryTimes times) {
 
   public int line(int call) {
     return lines.applyAsInt(call);

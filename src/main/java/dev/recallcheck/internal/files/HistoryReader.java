@@ -33,7 +33,7 @@ final class HistoryReader {
   private static final Outcome DONE = new Outcome.Ok(Answer.DONE);
   private static final Moment NO_CLOCKS = new Moment(0, 0, 0, 0);
 
-  private final Timestamps times = new Timestamps();
+  private final HistoryTimes times = new HistoryTimes();
   private final SharedValues sharedValues = new SharedValues();
   private final Map<String, OutcomeName> outcomeNames = new HashMap<>();
   private final Map<String, Integer> clients = new LinkedHashMap<>();

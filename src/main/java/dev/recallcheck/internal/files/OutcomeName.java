@@ -2,7 +2,7 @@ package dev.recallcheck.internal.files;
 
 import dev.recallcheck.internal.model.Outcome;
 
-/** The {@code outcome} of a line in a history file. */
+/** How a history file spells the {@code outcome} of a call. */
 enum OutcomeName {
   OK,
   /** It had no effect, and is nobody's fault. */

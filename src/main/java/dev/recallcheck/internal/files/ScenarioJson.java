@@ -120,7 +120,7 @@ public final class ScenarioJson {
     if (node.entry("op").isEmpty()
         && node.entry("step").isEmpty()
         && node.entry("user").isEmpty()) {
-      // No call, so the key that names the kind of step may be misspelt.
+      // No call, so the key that names the type of step may be misspelt.
       node.only("race", "schedule", "calls", "advance", "fault", "client");
     }
     return invoke(node, memory);

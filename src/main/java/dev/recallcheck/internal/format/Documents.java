@@ -68,18 +68,18 @@ public final class Documents {
     parse(jackson -> jackson.createParser(open(path)), path.toString(), 1, type, consumer);
   }
 
-  private interface Source {
+  private interface ParserSource {
     JsonParser open(JsonFactory jackson) throws IOException;
   }
 
-  private static List<Node> values(Source source, String file, int firstLine, FileType type) {
+  private static List<Node> values(ParserSource source, String file, int firstLine, FileType type) {
     List<Node> values = new ArrayList<>();
     parse(source, file, firstLine, type, values::add);
     return values;
   }
 
   private static void parse(
-      Source source, String file, int firstLine, FileType type, Consumer<Node> consumer) {
+      ParserSource source, String file, int firstLine, FileType type, Consumer<Node> consumer) {
     try (JsonParser parser = source.open(JsonReader.JACKSON)) {
       new JsonReader(parser, file, firstLine, type).each(consumer);
     } catch (IOException e) {

@@ -20,7 +20,8 @@ import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 
 /**
- * Writes JSON. It is all ASCII, so that no value can act on a terminal or depend on an encoding.
+ * Writes JSON, and binds records. What it writes is all ASCII, so that no value can act on a
+ * terminal or depend on an encoding.
  */
 public final class Json {
   private static final ObjectMapper MAPPER =

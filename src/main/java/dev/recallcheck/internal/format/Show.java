@@ -77,7 +77,7 @@ public final class Show {
     return isPlainName(name) ? Secrets.hideGiven(name) : quoted(name);
   }
 
-  /** The ids of a conversation, or of a user's records. */
+  /** The ids of a scope, such as {@code alice/s1}. */
   public static String scope(Caller scope) {
     return Stream.of(scope.user(), scope.session(), scope.agent())
         .filter(Objects::nonNull)

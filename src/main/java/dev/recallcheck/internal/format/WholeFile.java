@@ -40,9 +40,10 @@ public final class WholeFile {
   /** A pipe, a device or a link such as /dev/stdout. To move a draft there would destroy it. */
   private static boolean isStream(Path file) {
     try {
-      var kind = Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-      return kind.isOther()
-          || (kind.isSymbolicLink() && file.normalize().toString().matches("/(dev|proc)/.*"));
+      BasicFileAttributes entry =
+          Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+      return entry.isOther()
+          || (entry.isSymbolicLink() && file.normalize().toString().matches("/(dev|proc)/.*"));
     } catch (IOException notThere) {
       return false;
     }

@@ -16,8 +16,6 @@ import java.util.stream.Stream;
 
 /** Writes all of some files or none, and overwrites nothing. */
 final class NewFiles {
-  private final Deque<Path> made = new ArrayDeque<>();
-
   private NewFiles() {}
 
   static void write(Map<Path, String> files) {
@@ -29,13 +27,15 @@ final class NewFiles {
               + String.join(", ", obstacles)
               + ". Move it, or choose another folder with --dir");
     }
-    NewFiles writer = new NewFiles();
+    Deque<Path> made = new ArrayDeque<>();
     try {
       for (Map.Entry<Path, String> file : files.entrySet()) {
-        writer.create(file.getKey(), file.getValue());
+        createParent(file.getKey(), made);
+        made.push(Files.createFile(file.getKey()));
+        Files.writeString(file.getKey(), file.getValue());
       }
     } catch (IOException e) {
-      writer.undo();
+      made.forEach(NewFiles::delete);
       throw new SetupException("wrote nothing, because of " + Show.visible(Reasons.of(e)), e);
     }
   }
@@ -47,27 +47,19 @@ final class NewFiles {
         .map(path -> Show.visible(path.toString()));
   }
 
-  private void create(Path file, String text) throws IOException {
-    createParent(file);
-    made.push(Files.createFile(file));
-    Files.writeString(file, text);
-  }
-
-  private void createParent(Path path) throws IOException {
+  private static void createParent(Path path, Deque<Path> made) throws IOException {
     Path parent = path.getParent();
     if (parent != null && !Files.isDirectory(parent)) {
-      createParent(parent);
+      createParent(parent, made);
       made.push(Files.createDirectory(parent));
     }
   }
 
-  private void undo() {
-    for (Path path : made) {
-      try {
-        Files.delete(path);
-      } catch (IOException e) {
-        throw new SetupException("cannot finish, nor remove " + Show.visible(path.toString()), e);
-      }
+  private static void delete(Path path) {
+    try {
+      Files.delete(path);
+    } catch (IOException e) {
+      throw new SetupException("cannot finish, nor remove " + Show.visible(path.toString()), e);
     }
   }
 }

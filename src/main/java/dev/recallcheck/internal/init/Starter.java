@@ -55,7 +55,6 @@ public final class Starter {
   }
 
   private Map<Path, String> files() {
-
     Map<Path, String> files = new LinkedHashMap<>();
     files.put(
         folder.resolve(language.adapter),

@@ -1,4 +1,4 @@
-/** The files that users read and write: contracts, shrink reports and histories. */
+/** A finding as a report that can be replayed, and as text for people. */
 @NullMarked
 package dev.recallcheck.internal.report;
 

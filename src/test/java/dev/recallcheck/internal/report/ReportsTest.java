@@ -42,7 +42,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ReportsTest {
+public class ReportsTest {
   private static final Contract CHAT = Contracts.defaults(Operations.CONVERSATION);
   private static final Report SMALL = appending(Message.of("m1"));
 
@@ -72,7 +72,7 @@ class ReportsTest {
   }
 
   /** A report of a scenario that may use every operation, feature and fault. */
-  static Report generated(Contract contract, int index) {
+  public static Report generated(Contract contract, int index) {
     Profile profile = new Profile(kinds(contract), EnumSet.allOf(Feature.class));
     Terms terms =
         new Terms(

@@ -1,4 +1,4 @@
-package dev.recallcheck.internal.report;
+package dev.recallcheck.internal.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,11 +13,12 @@ import com.networknt.schema.SchemaId;
 import com.networknt.schema.SchemaLocation;
 import dev.recallcheck.Commands;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.files.Contracts;
-import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.files.Schemas.Part;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Memories;
-import dev.recallcheck.internal.report.Schemas.Part;
+import dev.recallcheck.internal.report.Report;
+import dev.recallcheck.internal.report.Reports;
+import dev.recallcheck.internal.report.ReportsTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -201,8 +202,8 @@ class SchemasTest {
     for (int index = 0; index < 40; index++) {
       Report report =
           ReportsTest.generated(Contracts.with(contract, "concurrentCalls: true"), index);
-      String text = Json.document(ReportJson.write(report));
-      assertValid(Files.writeString(folder.resolve("report.json"), text));
+      Reports.write(report, folder.resolve("report.json"));
+      assertValid(folder.resolve("report.json"));
     }
   }
 

@@ -1,20 +1,14 @@
-package dev.recallcheck.internal.report;
+package dev.recallcheck.internal.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.fuzz.Parser;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.files.ContractReader;
-import dev.recallcheck.internal.files.Contracts;
-import dev.recallcheck.internal.files.Histories;
-import dev.recallcheck.internal.files.HistoryFile;
-import dev.recallcheck.internal.format.Documents;
-import dev.recallcheck.internal.format.FileType;
-import dev.recallcheck.internal.format.Json;
-import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.report.Report;
+import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.search.Verification;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -111,20 +105,20 @@ public final class FileParsers {
 
   private static Runnable contract(Path file) {
     Contract contract = Contracts.load(file);
-    return () ->
-        assertThat(ContractReader.read(json(Json.line(Contracts.toJson(contract)))))
-            .isEqualTo(contract);
+    return () -> assertThat(Contracts.load(copy(Format.CONTRACT))).isEqualTo(contract);
   }
 
   private static Runnable report(Path file) {
     Report report = Reports.load(file);
-    return () ->
-        assertThat(ReportJson.read(json(Json.document(ReportJson.write(report)))))
-            .isEqualTo(report);
+    return () -> assertThat(Reports.load(copy(Format.REPORT))).isEqualTo(report);
   }
 
-  private static Node json(String text) {
-    return Documents.json(text, "the copy", FileType.REPORT);
+  private static Path copy(Format format) {
+    try {
+      return format.copy(FILE, FILE);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static Runnable history(Path file) {

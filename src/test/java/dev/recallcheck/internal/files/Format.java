@@ -1,13 +1,12 @@
-package dev.recallcheck.internal.report;
+package dev.recallcheck.internal.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import dev.recallcheck.internal.files.Contracts;
-import dev.recallcheck.internal.files.Histories;
 import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.report.Reports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -70,7 +69,7 @@ enum Format {
   Path copy(Path file, Path to) throws IOException {
     switch (this) {
       case CONTRACT -> Files.writeString(to, Json.line(Contracts.toJson(Contracts.load(file))));
-      case REPORT -> Files.writeString(to, Json.document(ReportJson.write(Reports.load(file))));
+      case REPORT -> Reports.write(Reports.load(file), to);
       case HISTORY -> Histories.write(Histories.read(file, null, null).history(), to);
     }
     return to;

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * The times of one history file, which are all numbers or all dates. Once all are read, each has an
  * order. Where that has to round, it can only make calls overlap, which never causes an alarm.
  */
-final class Timestamps {
+final class HistoryTimes {
   private static final long LARGEST = (1L << 62) - 1;
   private static final int BILLION = 1_000_000_000;
   private static final String A_NUMBER = "a number";

@@ -1,4 +1,4 @@
-package dev.recallcheck.internal.report;
+package dev.recallcheck.internal.files;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;

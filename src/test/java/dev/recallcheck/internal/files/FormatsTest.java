@@ -1,4 +1,4 @@
-package dev.recallcheck.internal.report;
+package dev.recallcheck.internal.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The saved samples open whole, and read the same however people save them. */
 class FormatsTest {
-  private static final String SAMPLES = "dev.recallcheck.internal.report.Format#samples";
+  private static final String SAMPLES = "dev.recallcheck.internal.files.Format#samples";
 
   /** The keys whose values are the user's own. Every other word is ours. */
   private static final Set<String> OWN =
