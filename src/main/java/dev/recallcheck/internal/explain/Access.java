@@ -70,6 +70,11 @@ record Access(Request request, Call call, Optional<Location> location) {
     return request.order() < other.request.order();
   }
 
+  /** Whether the same call sent it before the other. */
+  boolean leadsTo(Access other) {
+    return sameCall(other) && before(other);
+  }
+
   boolean sameCall(Access other) {
     return call.equals(other.call);
   }

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.explain;
 
 import dev.recallcheck.internal.run.Request;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -11,7 +12,7 @@ import java.util.stream.Stream;
  * @param remedy the usual way to mend it
  */
 record Cause(String seen, String remedy, List<Request> evidence) {
-  Cause(String seen, String remedy, Access... evidence) {
-    this(seen, remedy, Stream.of(evidence).map(Access::request).toList());
+  static Optional<Cause> of(String seen, String remedy, Access... evidence) {
+    return Optional.of(new Cause(seen, remedy, Stream.of(evidence).map(Access::request).toList()));
   }
 }

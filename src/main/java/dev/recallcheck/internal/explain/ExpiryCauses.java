@@ -1,39 +1,36 @@
 package dev.recallcheck.internal.explain;
 
+import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The ways in which data is left without an expiry. */
 final class ExpiryCauses {
   private ExpiryCauses() {}
 
   static Optional<Cause> noExpiry(Trace trace) {
-    return trace
-        .where(read -> read.call().equals(trace.witness()) && read.reads())
-        .filter(
-            read -> trace.any(w -> w.sameLocation(read) && w.carries(read.call().answer().texts())))
-        .flatMap(read -> unexpiring(trace, read))
+    List<String> returned = trace.witness().answer().texts();
+    return trace.wrongReads().stream()
+        .filter(read -> trace.any(write -> write.sameLocation(read) && write.carries(returned)))
+        .flatMap(read -> unexpiring(trace, read).stream())
         .findFirst();
   }
 
-  private static Stream<Cause> unexpiring(Trace trace, Access read) {
-    String location = trace.location(read);
+  private static Optional<Cause> unexpiring(Trace trace, Access read) {
     String remedy = read.exchange().remedies().noExpiry();
-    Optional<Access> lastSet =
-        trace.last(set -> set.arrived() && set.before(read) && maySetExpiry(set, read));
-    Stream<Access> since =
-        trace
-            .where(write -> write.sameLocation(read) && write.arrived() && write.before(read))
-            .filter(write -> lastSet.isEmpty() || lastSet.get().before(write));
-    if (lastSet.isEmpty()) {
-      String seen = "no request gives " + location + " an expiry";
-      return since.filter(Access::wrote).map(write -> new Cause(seen, remedy, write));
+    Optional<Access> set = trace.last(a -> a.arrived() && a.before(read) && maySetExpiry(a, read));
+    for (Access write : trace.where(a -> a.arrived() && a.before(read) && a.sameLocation(read))) {
+      if (set.isEmpty() && write.wrote()) {
+        return Cause.of("no request gives " + trace.location(read) + " an expiry", remedy, write);
+      }
+      Optional<String> remover = write.exchange().expiryRemovedBy();
+      if (set.isPresent() && set.get().before(write) && remover.isPresent()) {
+        String seen =
+            "%s takes the expiry off %s, and no later request sets one"
+                .formatted(remover.get(), trace.location(read));
+        return Cause.of(seen, remedy, write);
+      }
     }
-    String seen = " takes the expiry off " + location + ", and no later request sets one";
-    return since.flatMap(
-        write ->
-            write.exchange().expiryRemovedBy().stream()
-                .map(verb -> new Cause(verb + seen, remedy, write)));
+    return Optional.empty();
   }
 
   /** A script may be given the name as a mere value. */

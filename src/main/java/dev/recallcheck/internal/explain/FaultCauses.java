@@ -4,7 +4,6 @@ import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.scenario.Fault;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The ways in which a call mishandles a fault on one of its writes. */
 final class FaultCauses {
@@ -12,52 +11,45 @@ final class FaultCauses {
 
   /** A write was carried out, its reply was lost, and it was carried out again. */
   static Optional<Cause> resent(Trace trace) {
-    return trace
-        .where(lost -> lost.writes() && lost.request().fault() == Fault.DROP_REPLY)
-        .flatMap(
-            lost ->
-                repeats(trace, lost)
-                    .map(
-                        again ->
-                            new Cause(
-                                "%s is sent again after its reply was lost, and the server runs both"
-                                    .formatted(trace.verb(lost)),
-                                "Turn off the client's retries for this write, or give the write an id so that a repeat changes nothing.",
-                                lost,
-                                again)))
-        .findFirst();
+    for (Access lost : trace.where(a -> a.writes() && a.request().fault() == Fault.DROP_REPLY)) {
+      List<Access> repeats = repeats(trace, lost);
+      if (!repeats.isEmpty()) {
+        return Cause.of(
+            trace.verb(lost) + " is sent again after its reply was lost, and the server runs both",
+            "Turn off the client's retries for this write, or give the write an id so that a repeat changes nothing.",
+            lost,
+            repeats.get(0));
+      }
+    }
+    return Optional.empty();
   }
 
   /**
    * A write never arrived and was not sent again, after an earlier one or in a call that returned.
    */
   static Optional<Cause> cutShort(Trace trace) {
-    return trace
-        .where(lost -> lost.writes() && !lost.arrived() && trace.inScope(lost))
-        .filter(lost -> repeats(trace, lost).findAny().isEmpty())
-        .flatMap(lost -> lost.call().ok() ? swallowed(trace, lost) : half(trace, lost))
+    return trace.where(lost -> lost.writes() && !lost.arrived() && trace.inScope(lost)).stream()
+        .filter(lost -> repeats(trace, lost).isEmpty())
+        .map(lost -> lost.call().ok() ? swallowedWrite(trace, lost) : halfWritten(trace, lost))
+        .flatMap(Optional::stream)
         .findFirst();
   }
 
   /** A call went on as if the store held nothing, because it could not read it. */
   static Optional<Cause> swallowedRead(Trace trace) {
     String remedy = "Let the error reach the caller. A read that failed is not an empty answer.";
-    return trace
-        .where(lost -> lost.request().fault() != null && lost.call().ok() && trace.inScope(lost))
-        .filter(lost -> lost.reads() || (!lost.call().type().writes() && !lost.exchange().writes()))
-        .filter(
-            lost ->
-                repeats(trace, lost)
-                    .noneMatch(again -> again.exchange().values().equals(lost.exchange().values())))
-        .findFirst()
-        .map(
-            lost ->
-                new Cause(
-                    "%s swallows an error: it returns as if all were well, although its %s failed and was not sent again"
-                        .formatted(lost.call().type().spelling(), trace.verb(lost)),
-                    remedy,
-                    lost))
-        .or(() -> onDeadConnection(trace, remedy));
+    for (Access lost : trace.where(a -> a.request().fault() != null && a.call().ok())) {
+      boolean read = lost.reads() || (!lost.call().type().writes() && !lost.exchange().writes());
+      List<String> values = lost.exchange().values();
+      if (read
+          && trace.inScope(lost)
+          && repeats(trace, lost).stream().noneMatch(a -> a.exchange().values().equals(values))) {
+        String seen =
+            lost.call().type().spelling() + " swallows an error: it " + ignores(trace, lost);
+        return Cause.of(seen, remedy, lost);
+      }
+    }
+    return onDeadConnection(trace, remedy);
   }
 
   /** A request on a connection that a restart has cut never comes as far as the gate. */
@@ -73,43 +65,43 @@ final class FaultCauses {
     String seen =
         "%s swallows an error or answers from a cache: it returns nothing, and none of its requests reached the server after that had restarted"
             .formatted(read.type().spelling());
-    return unheard ? Optional.of(new Cause(seen, remedy, List.of())) : Optional.empty();
+    return unheard ? Cause.of(seen, remedy) : Optional.empty();
   }
 
-  private static Stream<Access> repeats(Trace trace, Access lost) {
-    return trace
-        .where(again -> again.sameCall(lost) && lost.before(again) && again.arrived())
-        .filter(
-            again ->
-                again.sameLocation(lost) && again.exchange().name().equals(lost.exchange().name()));
+  private static List<Access> repeats(Trace trace, Access lost) {
+    String name = lost.exchange().name();
+    return trace.where(
+        again ->
+            lost.leadsTo(again)
+                && again.arrived()
+                && again.sameLocation(lost)
+                && again.exchange().name().equals(name));
   }
 
-  private static Stream<Cause> swallowed(Trace trace, Access lost) {
+  private static Optional<Cause> swallowedWrite(Trace trace, Access lost) {
     // A later write may be the same one by other means.
-    return trace.any(
-            later ->
-                later.sameCall(lost)
-                    && lost.before(later)
-                    && later.carries(lost.call().operation().texts()))
-        ? Stream.empty()
-        : Stream.of(
-            new Cause(
-                "%s returns as if all were well, although its %s failed and was not sent again"
-                    .formatted(lost.call().type().spelling(), trace.verb(lost)),
-                "Let the error reach the caller. A call that returns has promised its effect.",
-                lost));
+    if (trace.any(later -> lost.leadsTo(later) && later.carries(lost.call().operation().texts()))) {
+      return Optional.empty();
+    }
+    return Cause.of(
+        lost.call().type().spelling() + " " + ignores(trace, lost),
+        "Let the error reach the caller. A call that returns has promised its effect.",
+        lost);
   }
 
-  private static Stream<Cause> half(Trace trace, Access lost) {
-    return trace.last(done -> done.wrote() && done.sameCall(lost) && done.before(lost)).stream()
-        .map(
-            done ->
-                new Cause(
-                    "%s writes in several requests, and the fault falls between its %s and its %s"
-                        .formatted(
-                            lost.call().type().spelling(), trace.verb(done), trace.verb(lost)),
-                    done.exchange().remedies().splitWrite(),
-                    done,
-                    lost));
+  private static String ignores(Trace trace, Access lost) {
+    return "returns as if all were well, although its %s failed and was not sent again"
+        .formatted(trace.verb(lost));
+  }
+
+  private static Optional<Cause> halfWritten(Trace trace, Access lost) {
+    Access done = trace.last(write -> write.wrote() && write.leadsTo(lost)).orElse(null);
+    if (done == null) {
+      return Optional.empty();
+    }
+    String seen =
+        "%s writes in several requests, and the fault falls between its %s and its %s"
+            .formatted(lost.call().type().spelling(), trace.verb(done), trace.verb(lost));
+    return Cause.of(seen, done.exchange().remedies().splitWrite(), done, lost);
   }
 }

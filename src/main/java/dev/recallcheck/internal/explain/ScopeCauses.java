@@ -4,7 +4,6 @@ import dev.recallcheck.internal.gate.Exchange.Action;
 import dev.recallcheck.internal.gate.Exchange.Location;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The ways in which one scope reaches the data of another. */
 final class ScopeCauses {
@@ -13,32 +12,34 @@ final class ScopeCauses {
   /** The wrong answer's own request went to where another scope had put what it returned. */
   static Optional<Cause> leak(Trace trace) {
     List<String> returned = trace.witness().answer().texts();
-    return trace
-        .where(write -> write.wrote() && !trace.inScope(write) && write.carries(returned))
-        .flatMap(
-            write ->
-                trace
-                    .where(read -> read.call().equals(trace.witness()) && read.reads())
-                    .filter(read -> read.sameLocation(write) && !read.exchange().mayFilter())
-                    .flatMap(read -> met(trace, write, read)))
-        .findFirst();
+    for (Access write : trace.where(a -> a.wrote() && !trace.inScope(a) && a.carries(returned))) {
+      for (Access read : trace.wrongReads()) {
+        if (read.sameLocation(write) && !read.exchange().mayFilter()) {
+          return met(trace, write, read);
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   /** Another scope deleted or overwrote the key that held the reader's data. */
   static Optional<Cause> loss(Trace trace) {
-    return trace
-        .where(write -> write.wrote() && trace.inScope(write))
-        .filter(write -> write.carries(write.call().operation().texts()))
-        .flatMap(
-            write ->
-                trace
-                    .where(other -> !trace.inScope(other) && write.before(other) && other.arrived())
-                    .flatMap(
-                        other ->
-                            wipes(other, write)
-                                ? met(trace, write, other)
-                                : byScript(trace, write, other)))
-        .findFirst();
+    for (Access write : trace.ownWrites()) {
+      if (!write.carries(write.call().operation().texts())) {
+        continue;
+      }
+      for (Access other : trace.where(a -> !trace.inScope(a) && write.before(a) && a.arrived())) {
+        if (wipes(other, write)) {
+          return met(trace, write, other);
+        }
+        if (other.is(Action.SCRIPT)
+            && other.call().type().writes()
+            && pattern(other, write).isPresent()) {
+          return byPattern(trace, write, other);
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   private static boolean wipes(Access other, Access write) {
@@ -47,47 +48,33 @@ final class ScopeCauses {
         : other.is(Action.OVERWRITE) && other.sameLocation(write) && other.wrote();
   }
 
-  private static Stream<Cause> byScript(Trace trace, Access write, Access other) {
-    return other.is(Action.SCRIPT) && other.call().type().writes()
-        ? byPattern(trace, write, other)
-        : Stream.empty();
+  private static Optional<String> pattern(Access stranger, Access write) {
+    return write.location().flatMap(stranger.exchange()::patternFor);
   }
 
-  /** The likeliest reason why a stranger came to where the write went comes first. */
-  private static Stream<Cause> met(Trace trace, Access write, Access stranger) {
+  /** Why a stranger came to where the write went. */
+  private static Optional<Cause> met(Trace trace, Access write, Access stranger) {
+    for (Access list : trace.where(a -> a.is(Action.LIST) && a.leadsTo(stranger))) {
+      if (pattern(list, write).isPresent()) {
+        return byPattern(trace, write, list);
+      }
+    }
     String both = trace.scope(write) + " and " + trace.scope(stranger);
-    Cause shared =
-        write.location().orElseThrow().type() == Location.Type.COLLECTION
-            ? new Cause(
-                both + " share one collection, and " + trace.verb(stranger) + " has no filter",
-                "Filter each read by its user, or give each user a collection.",
-                write,
-                stranger)
-            : new Cause(
-                both + " both reach " + trace.location(write),
-                "Put every id into the key, so that no two scopes give the same one: escape each id, or put its length before it.",
-                write,
-                stranger);
-    Stream<Cause> listed =
-        trace
-            .where(list -> list.is(Action.LIST) && list.sameCall(stranger) && list.before(stranger))
-            .flatMap(list -> byPattern(trace, write, list));
-    return Stream.concat(listed, Stream.of(shared));
+    if (write.location().orElseThrow().type() == Location.Type.COLLECTION) {
+      String seen = both + " share one collection, and " + trace.verb(stranger) + " has no filter";
+      String remedy = "Filter each read by its user, or give each user a collection.";
+      return Cause.of(seen, remedy, write, stranger);
+    }
+    String remedy =
+        "Put every id into the key, so that no two scopes give the same one: escape each id, or put its length before it.";
+    return Cause.of(both + " both reach " + trace.location(write), remedy, write, stranger);
   }
 
-  private static Stream<Cause> byPattern(Trace trace, Access write, Access stranger) {
-    return stranger.exchange().patternFor(write.location().orElseThrow()).stream()
-        .map(
-            pattern ->
-                new Cause(
-                    "%s, sent for %s, is a pattern that also matches %s of %s"
-                        .formatted(
-                            trace.shown(pattern),
-                            trace.scope(stranger),
-                            trace.location(write),
-                            trace.scope(write)),
-                    stranger.exchange().remedies().widePattern(),
-                    write,
-                    stranger));
+  private static Optional<Cause> byPattern(Trace trace, Access write, Access stranger) {
+    String pattern = trace.shown(pattern(stranger, write).orElseThrow());
+    String seen =
+        "%s, sent for %s, is a pattern that also matches %s of %s"
+            .formatted(pattern, trace.scope(stranger), trace.location(write), trace.scope(write));
+    return Cause.of(seen, stranger.exchange().remedies().widePattern(), write, stranger);
   }
 }

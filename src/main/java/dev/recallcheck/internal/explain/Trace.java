@@ -9,7 +9,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** The requests of a run up to its wrong answer, and the words in which a cause speaks of them. */
 record Trace(Contract contract, Call witness, List<Access> accesses, Wording wording) {
@@ -33,16 +32,26 @@ record Trace(Contract contract, Call witness, List<Access> accesses, Wording wor
         contract, witness, accesses.size() > MOST_REQUESTS ? List.of() : accesses, wording);
   }
 
-  Stream<Access> where(Predicate<Access> test) {
-    return accesses.stream().filter(test);
+  List<Access> where(Predicate<Access> test) {
+    return accesses.stream().filter(test).toList();
   }
 
   Optional<Access> last(Predicate<Access> test) {
-    return where(test).reduce((earlier, later) -> later);
+    return accesses.stream().filter(test).reduce((earlier, later) -> later);
   }
 
   boolean any(Predicate<Access> test) {
     return accesses.stream().anyMatch(test);
+  }
+
+  /** The writes that took effect in the wrong answer's own scope. */
+  List<Access> ownWrites() {
+    return where(write -> write.wrote() && inScope(write));
+  }
+
+  /** The reads by the call with the wrong answer. */
+  List<Access> wrongReads() {
+    return where(read -> read.call().equals(witness) && read.reads());
   }
 
   /** Whether the access is in the wrong answer's own scope. */

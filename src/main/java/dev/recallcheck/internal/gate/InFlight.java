@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.gate;
 
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -69,7 +68,7 @@ final class InFlight {
 
   /** The server's side is gone: returns the requests that it will never answer. */
   synchronized List<Pending> abandon() {
-    List<Pending> lost = new ArrayList<>(unanswered);
+    List<Pending> lost = List.copyOf(unanswered);
     unanswered.clear();
     notifyAll();
     return lost;

@@ -15,7 +15,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** An HTTP response on its way from the server to the client. Its body may still be coming. */
-public final class ArrivingReply implements ServerReply {
+final class ArrivingReply implements ServerReply {
   private static final byte[] NOTHING = {};
 
   /** A change in the length of a string would break a binary format. */

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP/1.1 connection of a client, with at most one request on its way. */
-public final class HttpCodec implements Codec {
+final class HttpCodec implements Codec {
   private static final Handling GO_AHEAD =
       Handling.answer("HTTP/1.1 100 Continue\r\n\r\n".getBytes(UTF_8)).with(Trait.INTERIM);
 

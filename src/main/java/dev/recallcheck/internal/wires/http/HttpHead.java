@@ -29,7 +29,7 @@ public record HttpHead(String line, List<Header> headers) {
 
   private static final int MAX_HEADERS = 1000;
   private static final String NAME_MARKS = "_!#$%&'*+.^`|~-";
-  private static final int MOST_DIGITS = 18;
+  private static final Pattern DECIMAL = Pattern.compile("[0-9]{1,18}");
   private static final Pattern HEX = Pattern.compile("[0-9a-fA-F]{1,15}");
 
   /** The name is the spelling in lower case. */
@@ -128,7 +128,7 @@ public record HttpHead(String line, List<Header> headers) {
     if (!CODINGS.contains(coding)) {
       return body;
     }
-    var plain = new ByteArrayOutputStream();
+    ByteArrayOutputStream plain = new ByteArrayOutputStream();
     InputStream packed = new ByteArrayInputStream(body);
     try (InputStream in =
         coding.equals("deflate") ? new InflaterInputStream(packed) : new GZIPInputStream(packed)) {
@@ -150,7 +150,7 @@ public record HttpHead(String line, List<Header> headers) {
   /** Reads the body, with its chunks joined; empty unless {@link #delimitsBody}. */
   byte[] readBody(Input in) throws IOException {
     if (isChunked()) {
-      var body = new ByteArrayOutputStream();
+      ByteArrayOutputStream body = new ByteArrayOutputStream();
       for (byte[] chunk = chunk(in); chunk.length > 0; chunk = chunk(in)) {
         body.writeBytes(chunk);
       }
@@ -161,19 +161,11 @@ public record HttpHead(String line, List<Header> headers) {
       return new byte[0];
     }
     String length = lengths.get(0);
-    if (!isDecimal(length) || Collections.frequency(lengths, length) < lengths.size()) {
+    if (!DECIMAL.matcher(length).matches()
+        || Collections.frequency(lengths, length) < lengths.size()) {
       throw new FramingException("a malformed Content-Length");
     }
     return in.bytes(Long.parseLong(length));
-  }
-
-  private static boolean isDecimal(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) < '0' || text.charAt(i) > '9') {
-        return false;
-      }
-    }
-    return !text.isEmpty() && text.length() <= MOST_DIGITS;
   }
 
   /** Reads one chunk. The last is empty. */
@@ -196,7 +188,7 @@ public record HttpHead(String line, List<Header> headers) {
   }
 
   byte[] encode(byte[] body) {
-    var text = new StringBuilder(line).append("\r\n");
+    StringBuilder text = new StringBuilder(line).append("\r\n");
     for (Header header : headers) {
       text.append(header.spelling).append(": ").append(header.value).append("\r\n");
     }

@@ -49,7 +49,7 @@ final class CommandReader {
       if (isSpace(line.charAt(at))) {
         at++;
       } else {
-        var word = new ByteArrayOutputStream();
+        ByteArrayOutputStream word = new ByteArrayOutputStream();
         at = word(line, at, word);
         parts.add(word.toByteArray());
       }

@@ -109,7 +109,7 @@ public record RespValue(char type, String text, List<RespValue> items) {
   }
 
   private static byte[] streamed(Input in) throws IOException {
-    var whole = new ByteArrayOutputStream();
+    ByteArrayOutputStream whole = new ByteArrayOutputStream();
     while (in.next() == ';') {
       long length = length(in.line());
       if (length == 0) {
