@@ -114,15 +114,12 @@ final class ClientConnection {
       } else {
         port.problems.report(problem);
       }
-      pass(
-          new Received(Handling.answer(codec.complaint(problem)).with(Trait.CLOSES), null), client);
+      Handling complaint = Handling.answer(codec.complaint(problem)).with(Trait.CLOSES);
+      pass(new Received(complaint, null), client);
     }
   }
 
-  /**
-   * A client may stop sending and still read, but one that left must not hold a blocking request
-   * open.
-   */
+  /** A client may stop sending and still read, but no request may block for one that has left. */
   private void awaitLastReplies() {
     while (!inFlight.awaitIdle(DRAIN_NANOS)) {
       if (inFlight.oldest() != null) {
@@ -342,8 +339,7 @@ final class ClientConnection {
         sockets.toClient(message);
       }
     } catch (IOException e) {
-      // The client has gone. Its request thread closes the connection when the server has caught
-      // up.
+      // The client has gone. Its request thread closes both sides when the server has caught up.
       inFlight.cut();
     }
   }

@@ -81,9 +81,9 @@ public final class Port implements AutoCloseable {
 
   /**
    * Closes both sides of every open connection, and keeps listening. It interrupts threads parked
-   * in {@connection Traffic}, and waits up to 2 s for the server to answer what it was already
-   * sent, so that no effect lands later. A callback may call it, and so it does not wait for
-   * {@connection Traffic#ended}.
+   * in {@link Traffic}, and waits up to 2 s for the server to answer what it was already sent, so
+   * that no effect lands later. A callback may call it, and so it does not wait for {@link
+   * Traffic#ended}.
    *
    * @return how many connections this call closed
    */
@@ -98,7 +98,7 @@ public final class Port implements AutoCloseable {
     return count;
   }
 
-  /** Stops listening, then does as {@connection #sever} does. */
+  /** Stops listening, then does as {@link #sever} does. */
   @Override
   public void close() {
     stopAccepting();

@@ -2,14 +2,12 @@ package dev.recallcheck.internal.gate;
 
 import java.io.IOException;
 import java.net.Socket;
-import org.jspecify.annotations.Nullable;
 
 /** The real server, as the gate sees it. */
 public interface Upstream {
 
-  default Wire wire() {
-    return Fence.wire(protocol(), fence());
-  }
+  /** Asked once for each connection. */
+  Wire wire();
 
   /** Opens a connection that is ready for use: logged in, and on the right database. */
   Socket connect() throws IOException;
@@ -20,10 +18,5 @@ public interface Upstream {
   /** Going: use {@link #wire}. */
   default Protocol protocol() {
     return wire().scheme().equals("http") ? Protocol.HTTP : Protocol.RESP;
-  }
-
-  /** Going: use {@link #wire}. */
-  default @Nullable Fence fence() {
-    return null;
   }
 }

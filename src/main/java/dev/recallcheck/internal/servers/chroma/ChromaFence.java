@@ -6,10 +6,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.recallcheck.internal.gate.Excerpts;
-import dev.recallcheck.internal.gate.Fence;
 import dev.recallcheck.internal.gate.Handling;
 import dev.recallcheck.internal.gate.Keywords;
-import dev.recallcheck.internal.gate.ListMetadata;
 import dev.recallcheck.internal.gate.LruMap;
 import dev.recallcheck.internal.gate.Problems;
 import dev.recallcheck.internal.wires.http.HttpHead;
@@ -157,7 +155,7 @@ public final class ChromaFence extends ChromaWire {
     if (name != null && !borrower.claim(name)) {
       return refuse(request, problems, ", which names a collection of somebody else");
     }
-    ListMetadata lists = borrower instanceof Fence.ChromaBorrower old ? old.lists() : this.lists;
+    ListMetadata lists = this.lists;
     boolean deletes = byName && request.method().equals("DELETE");
     if (deletes ? !lists.beginDeletion() : hasList(json) && !lists.beginWrite()) {
       return refuse(request, problems, LISTS);

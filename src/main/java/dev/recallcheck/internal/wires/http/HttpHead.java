@@ -40,7 +40,7 @@ public record HttpHead(String line, List<Header> headers) {
   }
 
   /** Reads the headers that follow {@code line}. */
-  public static HttpHead read(String line, Input in) throws IOException {
+  static HttpHead read(String line, Input in) throws IOException {
     List<Header> headers = new ArrayList<>();
     int size = 0;
     for (String field = in.line(); !field.isEmpty(); field = in.line()) {

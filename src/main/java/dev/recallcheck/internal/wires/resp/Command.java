@@ -6,10 +6,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 
 /** A Redis command: its name, then its arguments. Immutable. */
-public final class Command {
+final class Command {
+  private static final String AS_SCRIPT = "return redis.pcall(unpack(ARGV))";
   private static final int MAX_WORD = 64;
   private static final byte[] LINE_END = {'\r', '\n'};
 
@@ -22,27 +24,25 @@ public final class Command {
   }
 
   /** Each part is a string, a byte array or a number. */
-  public static Command of(Object... parts) {
+  static Command of(Object... parts) {
     List<byte[]> bytes = new ArrayList<>();
     for (Object part : parts) {
-      if (part instanceof byte[] raw) {
-        bytes.add(raw);
-      } else if (part instanceof String || part instanceof Number) {
-        bytes.add(part.toString().getBytes(UTF_8));
-      } else {
-        throw new IllegalArgumentException("not a string, byte array or number: " + part);
-      }
+      bytes.add(part instanceof byte[] raw ? raw : part.toString().getBytes(UTF_8));
     }
     return new Command(bytes);
   }
 
   /** In upper case. */
-  public String name() {
+  String name() {
     return name;
   }
 
   int size() {
     return parts.size();
+  }
+
+  List<byte[]> parts() {
+    return Collections.unmodifiableList(parts);
   }
 
   byte[] bytes(int index) {
@@ -55,7 +55,7 @@ public final class Command {
   }
 
   /** A part as Redis compares keywords: in upper case, and only up to a NUL. Empty past the end. */
-  public String word(int index) {
+  String word(int index) {
     if (index >= size()) {
       return "";
     }
@@ -101,7 +101,15 @@ public final class Command {
     return new Command(changed);
   }
 
-  public byte[] encode() {
+  /** An EVAL that runs this command, and names these keys. */
+  Command inScript(byte[]... keys) {
+    List<byte[]> all = new ArrayList<>(of("EVAL", AS_SCRIPT, keys.length).parts);
+    all.addAll(List.of(keys));
+    all.addAll(parts);
+    return new Command(all);
+  }
+
+  byte[] encode() {
     int size = 16;
     for (byte[] part : parts) {
       size += part.length + 16;

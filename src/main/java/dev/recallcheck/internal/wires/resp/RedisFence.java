@@ -6,21 +6,18 @@ import dev.recallcheck.internal.gate.Handling;
 import dev.recallcheck.internal.gate.Keywords;
 import dev.recallcheck.internal.gate.Problems;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps one connection to what the check has made in a numbered database. A command is either
  * refused or turned into exactly one other, so the reply to an EXEC keeps its shape.
  */
-public final class RedisFence {
+final class RedisFence {
   private static final Pattern PLAIN_SETTING =
       Pattern.compile("(?!.*(PASS|AUTH|SECRET|TOKEN|USER|TLS|ACL))[A-Z0-9_-]{1,60}");
   private static final Pattern DENIAL =
@@ -71,14 +68,10 @@ public final class RedisFence {
           : null;
     }
     try {
-      return borrower.claim(parts(command));
+      return borrower.claim(command.parts());
     } catch (IOException e) {
       return ", since the server would not say what it touches (" + e.getMessage() + ")";
     }
-  }
-
-  private static List<byte[]> parts(Command command) {
-    return IntStream.range(0, command.size()).mapToObj(command::bytes).toList();
   }
 
   private static boolean namesOnlyPlainSettings(Command command) {
@@ -109,7 +102,9 @@ public final class RedisFence {
     return switch (command.name()) {
       // The connection is logged in already. Selecting its own database again answers OK.
       case "SELECT", "AUTH" -> Command.of("SELECT", number);
-      case "DBSIZE", "FLUSHALL", "FLUSHDB", "KEYS", "RANDOMKEY", "SCAN" -> asScript(command);
+      // The guard of a script makes these commands leave out what is not the layer's.
+      case "DBSIZE", "FLUSHALL", "FLUSHDB", "KEYS", "RANDOMKEY", "SCAN" ->
+          guard(command.inScript(), 1);
       case "HELLO" -> withoutAuth(command);
       case "EVAL", "EVAL_RO" -> guard(command, 1);
       case "EVALSHA", "EVALSHA_RO" -> translate(command, 1, 2);
@@ -117,13 +112,6 @@ public final class RedisFence {
           command.word(1).equals("LOAD") ? load(command) : translate(command, 2, command.size());
       default -> command;
     };
-  }
-
-  /** The guard of a script makes these commands leave out what is not the layer's. */
-  private Command asScript(Command command) {
-    List<Object> words = new ArrayList<>(List.of("EVAL", "return redis.pcall(unpack(ARGV))", 0));
-    words.addAll(parts(command));
-    return guard(Command.of(words.toArray()), 1);
   }
 
   private static Command withoutAuth(Command hello) {

@@ -141,7 +141,7 @@ public final class RedisRules {
         .replace("$DATABASE", Integer.toString(database));
   }
 
-  public static boolean isKeyless(Command command) {
+  static boolean isKeyless(Command command) {
     return KEYLESS.contains(command.name())
         || KEYLESS.contains(command.name() + "|" + command.word(1));
   }

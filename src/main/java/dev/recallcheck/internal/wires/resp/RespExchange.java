@@ -180,6 +180,10 @@ final class RespExchange extends GatedExchange {
 
   private static Action action(Command command) {
     String name = command.name();
+    if (ONE_KEY_READS.contains(name)) {
+      return Action.READ;
+    }
+    Action other = ONE_KEY_WRITES.contains(name) ? Action.WRITE : Action.UNKNOWN;
     return switch (name) {
       case "WATCH" -> Action.WATCH;
       case "SETNX" -> Action.LOCK;
@@ -187,12 +191,8 @@ final class RespExchange extends GatedExchange {
       case "SETEX", "PSETEX" -> Action.OVERWRITE;
       case "DEL", "UNLINK" -> Action.DELETE;
       case "KEYS", "SCAN" -> Action.LIST;
-      case "FT.SEARCH", "FT.PROFILE", "GEOSEARCH", "GRAPH.QUERY", "GRAPH.RO_QUERY" -> Action.SEARCH;
       case "EVAL", "EVAL_RO", "EVALSHA", "EVALSHA_RO" -> Action.SCRIPT;
-      default ->
-          ONE_KEY_READS.contains(name)
-              ? Action.READ
-              : ONE_KEY_WRITES.contains(name) ? Action.WRITE : Action.UNKNOWN;
+      default -> name.contains("SEARCH") || name.contains("QUERY") ? Action.SEARCH : other;
     };
   }
 

@@ -19,12 +19,12 @@ import java.util.List;
  * @param text the content of a scalar
  * @param items the content of an aggregate; a map alternates keys and values
  */
-public record RespValue(char type, String text, List<RespValue> items) {
+record RespValue(char type, String text, List<RespValue> items) {
   static final int MAX_DEPTH = 128;
 
   private static final RespValue NULL = new RespValue('_', "", List.of());
 
-  public static RespValue read(Input in) throws IOException {
+  static RespValue read(Input in) throws IOException {
     return read(in, 0, true);
   }
 
@@ -71,11 +71,11 @@ public record RespValue(char type, String text, List<RespValue> items) {
     return out.append(map ? '}' : ']').toString();
   }
 
-  public boolean isError() {
+  boolean isError() {
     return type == '-' || type == '!';
   }
 
-  public boolean isAggregate() {
+  boolean isAggregate() {
     return "*~>%".indexOf(type) >= 0;
   }
 

@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class Scripts {
   private static final Map<Integer, Scripts> BY_DATABASE = new ConcurrentHashMap<>();
-  private static final String NO_SUCH_SCRIPT = "0".repeat(40);
+  static final String NO_SUCH_SCRIPT = "0".repeat(40);
 
   /**
    * Globals are read-only, so locals hide the real API and every route back to it. A flush removes
@@ -74,11 +74,7 @@ final class Scripts {
 
   /** The script as the server gets it. Its digest is known from now on. */
   byte[] guard(byte[] script) {
-    String body = new String(script, ISO_8859_1);
-    // A shebang line must stay first.
-    int start = body.startsWith("#!") ? body.indexOf('\n') + 1 : 0;
-    String text = body.substring(0, start) + guard + body.substring(start);
-    byte[] guarded = text.getBytes(ISO_8859_1);
+    byte[] guarded = prefixed(guard, new String(script, ISO_8859_1));
     digests.put(digest(script), digest(guarded));
     return guarded;
   }
@@ -87,6 +83,12 @@ final class Scripts {
   String guardedDigest(String digest) {
     String guarded = digests.get(digest.toLowerCase(Locale.ROOT));
     return guarded == null ? NO_SUCH_SCRIPT : guarded;
+  }
+
+  /** Puts a line of Lua in front of a script, but after its shebang line, which must stay first. */
+  static byte[] prefixed(String line, String script) {
+    int start = script.startsWith("#!") ? script.indexOf('\n') + 1 : 0;
+    return (script.substring(0, start) + line + script.substring(start)).getBytes(ISO_8859_1);
   }
 
   static String digest(byte[] script) {

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.recallcheck.internal.gate.ClockShift;
 import dev.recallcheck.internal.gate.Keywords;
 import dev.recallcheck.internal.gate.LruMap;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -132,12 +130,8 @@ final class ServerClock {
     if (ahead == 0 || !(adds || TELL_TIME.contains(name))) {
       return Expiries.shift(command, ahead);
     }
-    List<Object> parts = new ArrayList<>(List.of("EVAL", ""));
-    parts.addAll(command.size() > 1 ? List.of(1, command.bytes(1)) : List.of(0));
-    for (int i = 0; i < command.size(); i++) {
-      parts.add(command.bytes(i));
-    }
-    return shifted(Command.of(parts.toArray()), "return redis.pcall(unpack(ARGV))", ahead);
+    Command eval = command.size() > 1 ? command.inScript(command.bytes(1)) : command.inScript();
+    return shifted(eval, eval.text(1), ahead);
   }
 
   private static String remember(byte[] script) {
@@ -161,14 +155,11 @@ final class ServerClock {
     }
     // The answer to an unknown digest is NOSCRIPT, upon which the layer sends the text.
     return script == null
-        ? command.with(1, "0".repeat(40))
+        ? command.with(1, Scripts.NO_SUCH_SCRIPT)
         : shifted(command.with(0, command.name().replace("SHA", "")), script, ahead);
   }
 
   private static Command shifted(Command eval, String script, long ahead) {
-    // A shebang line must stay first.
-    int start = script.startsWith("#!") ? script.indexOf('\n') + 1 : 0;
-    String text = script.substring(0, start) + SHIFTED + script.substring(start);
-    return eval.with(1, text.getBytes(ISO_8859_1)).plus(Long.toString(ahead));
+    return eval.with(1, Scripts.prefixed(SHIFTED, script)).plus(Long.toString(ahead));
   }
 }

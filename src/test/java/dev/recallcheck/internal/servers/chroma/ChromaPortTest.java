@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.recallcheck.internal.gate.Codec;
 import dev.recallcheck.internal.gate.Exchange;
+import dev.recallcheck.internal.gate.Exchange.Action;
 import dev.recallcheck.internal.gate.GatedServer;
 import dev.recallcheck.internal.gate.Input;
 import dev.recallcheck.internal.gate.Port;
@@ -24,6 +25,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -109,6 +111,28 @@ public class ChromaPortTest {
     assertThat(traffic.moves().get(1).reply()).isEqualTo("200 {}");
     assertThat(traffic.moves()).map(Exchange::declined).containsExactly(false, false, true);
     assertThat(port.served()).isEqualTo(5);
+  }
+
+  @Test
+  void anExchangeSaysWhatItDoesToWhichCollection() throws Exception {
+    Port port = setup.port();
+    String notes = create(port, "ns-notes");
+    post(port, notes + "/add", RECORD);
+    post(port, notes + "/get", "{}");
+    post(port, notes + "/get", "{\"ids\":[\"a\"]}");
+    post(port, create(port, "other") + "/add", RECORD);
+    List<Exchange> moves = traffic.moves();
+    Exchange add = moves.get(1);
+    assertThat(moves.subList(0, 3))
+        .map(Exchange::action)
+        .containsExactly(Action.UNKNOWN, Action.WRITE, Action.READ);
+    assertThat(moves.subList(2, 4)).map(Exchange::mayFilter).containsExactly(false, true);
+    assertThat(moves)
+        .map(add::commutesWith)
+        .containsExactly(false, false, false, false, false, true);
+    assertThat(moves)
+        .map(move -> ((ChromaExchange) move).keepsTo("ns"))
+        .containsExactly(true, true, true, true, false, true);
   }
 
   @Test
