@@ -3,7 +3,7 @@ package dev.recallcheck.internal.gate;
 import dev.recallcheck.internal.Exhaustion;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.gate.Codec.Received;
-import dev.recallcheck.internal.gate.Handling.Trait;
+import dev.recallcheck.internal.gate.Handling.Flag;
 import dev.recallcheck.internal.gate.InFlight.Pending;
 import dev.recallcheck.internal.gate.Traffic.Fate;
 import java.io.EOFException;
@@ -114,7 +114,7 @@ final class ClientConnection {
       } else {
         port.problems.report(problem);
       }
-      Handling complaint = Handling.answer(codec.complaint(problem)).with(Trait.CLOSES);
+      Handling complaint = Handling.answer(codec.complaint(problem)).with(Flag.CLOSES);
       pass(new Received(complaint, null), client);
     }
   }
@@ -286,8 +286,8 @@ final class ClientConnection {
         replied(move);
       }
       Handling handling = pending.handling();
-      if (!pending.drop() && !inFlight.isCut() && !handling.is(Trait.SILENT)) {
-        if (!handling.is(Trait.INTERIM)) {
+      if (!pending.drop() && !inFlight.isCut() && !handling.is(Flag.SILENT)) {
+        if (!handling.is(Flag.INTERIM)) {
           port.served.incrementAndGet();
         }
         if (answer.isWhole()) {
@@ -297,7 +297,7 @@ final class ClientConnection {
           stream(answer, move);
         }
       }
-      boolean closes = handling.is(Trait.CLOSES) || answer.closes();
+      boolean closes = handling.is(Flag.CLOSES) || answer.closes();
       if (closes && !pending.drop()) {
         sockets.endInOrder();
       }

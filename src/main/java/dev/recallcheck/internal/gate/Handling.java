@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** How one request is served: what the server is sent, if anything, and what the client gets. */
 public final class Handling {
 
-  public enum Trait {
+  public enum Flag {
     /** The client asked for no reply. */
     SILENT,
     /** Only a go-ahead, with the real reply still to come. */
@@ -21,14 +21,14 @@ public final class Handling {
 
   private final byte[] request;
   private final UnaryOperator<byte[]> edit;
-  private final Set<Trait> traits;
+  private final Set<Flag> flags;
   private final @Nullable Object note;
 
   private Handling(
-      byte[] request, UnaryOperator<byte[]> edit, Set<Trait> traits, @Nullable Object note) {
+      byte[] request, UnaryOperator<byte[]> edit, Set<Flag> flags, @Nullable Object note) {
     this.request = request;
     this.edit = edit;
-    this.traits = traits;
+    this.flags = flags;
     this.note = note;
   }
 
@@ -42,18 +42,18 @@ public final class Handling {
     return forward(new byte[0], unused -> reply);
   }
 
-  public Handling with(Trait trait) {
-    Set<Trait> more = EnumSet.of(trait);
-    more.addAll(traits);
+  public Handling with(Flag flag) {
+    Set<Flag> more = EnumSet.of(flag);
+    more.addAll(flags);
     return new Handling(request, edit, more, note);
   }
 
   public Handling withNote(Object note) {
-    return new Handling(request, edit, traits, note);
+    return new Handling(request, edit, flags, note);
   }
 
-  boolean is(Trait trait) {
-    return traits.contains(trait);
+  boolean is(Flag flag) {
+    return flags.contains(flag);
   }
 
   /** What the codec must know of the request to read its reply. */

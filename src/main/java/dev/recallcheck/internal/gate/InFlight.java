@@ -15,7 +15,7 @@ final class InFlight {
 
     /** A move must be alone for lock step, and the gate's own answer to keep its place. */
     boolean exclusive() {
-      return move != null || handling.isLocal() || handling.is(Handling.Trait.ALONE);
+      return move != null || handling.isLocal() || handling.is(Handling.Flag.ALONE);
     }
   }
 

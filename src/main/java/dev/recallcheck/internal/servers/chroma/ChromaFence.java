@@ -155,6 +155,7 @@ public final class ChromaFence extends ChromaWire {
     if (name != null && !borrower.claim(name)) {
       return refuse(request, problems, ", which names a collection of somebody else");
     }
+    // A deletion must end where it began, even if the database is emptied in between.
     ListMetadata lists = this.lists;
     boolean deletes = byName && request.method().equals("DELETE");
     if (deletes ? !lists.beginDeletion() : hasList(json) && !lists.beginWrite()) {

@@ -6,7 +6,7 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.gate.Codec;
 import dev.recallcheck.internal.gate.Excerpts;
 import dev.recallcheck.internal.gate.Handling;
-import dev.recallcheck.internal.gate.Handling.Trait;
+import dev.recallcheck.internal.gate.Handling.Flag;
 import dev.recallcheck.internal.gate.Input;
 import dev.recallcheck.internal.gate.Problems;
 import dev.recallcheck.internal.gate.ServerReply;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** One HTTP/1.1 connection of a client, with at most one request on its way. */
 final class HttpCodec implements Codec {
   private static final Handling GO_AHEAD =
-      Handling.answer("HTTP/1.1 100 Continue\r\n\r\n".getBytes(UTF_8)).with(Trait.INTERIM);
+      Handling.answer("HTTP/1.1 100 Continue\r\n\r\n".getBytes(UTF_8)).with(Flag.INTERIM);
 
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
   private static final Pattern ORIGIN =
@@ -55,7 +55,7 @@ final class HttpCodec implements Codec {
     this.problems = problems;
   }
 
-  /** Only a user's server needs it. */
+  /** Only a user's server needs it, and only a wire to one sets headers. */
   @Override
   public boolean connectsPerRequest() {
     return !wire.headers().isEmpty();

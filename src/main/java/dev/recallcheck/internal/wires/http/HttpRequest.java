@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.recallcheck.internal.gate.FramingException;
 import dev.recallcheck.internal.gate.Handling;
-import dev.recallcheck.internal.gate.Handling.Trait;
+import dev.recallcheck.internal.gate.Handling.Flag;
 import dev.recallcheck.internal.gate.Input;
 import dev.recallcheck.internal.gate.Keywords;
 import java.io.IOException;
@@ -91,7 +91,7 @@ public record HttpRequest(String method, String target, String version, HttpHead
     if (head.delimitsBody()) {
       out = out.set("content-length", Integer.toString(body.length));
     }
-    return Handling.forward(out.encode(body), edit).with(Trait.ALONE).withNote(this);
+    return Handling.forward(out.encode(body), edit).with(Flag.ALONE).withNote(this);
   }
 
   /** The gate's own answer, with a status such as {@code 200 OK}. */
@@ -99,6 +99,6 @@ public record HttpRequest(String method, String target, String version, HttpHead
     byte[] body = json.getBytes(UTF_8);
     HttpHead out = HttpReply.jsonHead(status, body.length, closes());
     Handling handling = Handling.answer(out.encode(isBodiless() ? new byte[0] : body));
-    return closes() ? handling.with(Trait.CLOSES) : handling;
+    return closes() ? handling.with(Flag.CLOSES) : handling;
   }
 }

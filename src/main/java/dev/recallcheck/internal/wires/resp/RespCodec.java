@@ -7,7 +7,7 @@ import dev.recallcheck.internal.gate.ClockShift;
 import dev.recallcheck.internal.gate.Codec;
 import dev.recallcheck.internal.gate.GatedExchange;
 import dev.recallcheck.internal.gate.Handling;
-import dev.recallcheck.internal.gate.Handling.Trait;
+import dev.recallcheck.internal.gate.Handling.Flag;
 import dev.recallcheck.internal.gate.Input;
 import dev.recallcheck.internal.gate.Keywords;
 import dev.recallcheck.internal.gate.Problems;
@@ -164,7 +164,7 @@ public final class RespCodec implements Codec {
   }
 
   private static Handling muted(Handling handling, boolean silent) {
-    return silent ? handling.with(Trait.SILENT) : handling;
+    return silent ? handling.with(Flag.SILENT) : handling;
   }
 
   static byte[] error(String text) {
