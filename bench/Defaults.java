@@ -5,6 +5,7 @@ import dev.recallcheck.internal.search.Settings;
 import dev.recallcheck.internal.search.Status;
 import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.specimens.Targets;
+import dev.recallcheck.internal.triage.ReplayHint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,7 +41,10 @@ final class Defaults {
                     false,
                     EnumSet.allOf(Fault.class),
                     reports,
-                    Path::toString));
+                    ReplayHint.JUNIT,
+                    1,
+                    null,
+                    null));
         boolean passes = summary.status() == Status.PASS;
         System.err.println(passes ? summary.headline() : summary.text());
         passed += passes ? 1 : 0;

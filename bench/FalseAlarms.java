@@ -3,6 +3,7 @@ import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.search.Status;
 import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.search.Tally;
+import dev.recallcheck.internal.search.Tally.Counter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,17 +59,18 @@ final class FalseAlarms {
           control,
           Words.of(summary.status()),
           tally.scenarios(),
-          tally.calls(),
-          tally.gated(),
-          tally.free(),
-          tally.clockMoves(),
+          tally.count(Counter.CALLS),
+          tally.count(Counter.GATED),
+          tally.count(Counter.FREE),
+          tally.count(Counter.CLOCK_MOVES),
           faults,
-          tally.discarded(),
-          tally.undecided());
+          tally.count(Counter.DISCARDED),
+          tally.count(Counter.UNDECIDED));
       System.err.println(summary.status() == Status.PASS ? summary.headline() : summary.text());
       met &=
           summary.status() == Status.PASS
-              && (tally.discarded() + tally.undecided()) * 100 < tally.scenarios();
+              && (tally.count(Counter.DISCARDED) + tally.count(Counter.UNDECIDED)) * 100
+                  < tally.scenarios();
     }
     System.exit(met ? 0 : 1);
   }

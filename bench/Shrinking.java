@@ -5,7 +5,7 @@ import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.search.Engine;
-import dev.recallcheck.internal.search.Trial;
+import dev.recallcheck.internal.search.FailedRun;
 import dev.recallcheck.internal.shrink.Failure;
 import dev.recallcheck.internal.shrink.Shrinker;
 import dev.recallcheck.internal.shrink.Simplifications;
@@ -83,7 +83,7 @@ final class Shrinking {
       Terms terms = engine.terms(EnumSet.complementOf(SLOW));
       Function<Scenario, Optional<Failure>> trial =
           scenario ->
-              Optional.ofNullable(engine.replay(scenario, 1).example()).flatMap(Trial::failure);
+              Optional.ofNullable(engine.replay(scenario, 1).failed()).map(FailedRun::failure);
       for (int seed = 1; seed <= seeds; seed++) {
         new PlainJqwik(terms, trial, limits.runs())
             .check(seed, limits.tries())

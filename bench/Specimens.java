@@ -1,11 +1,12 @@
 import dev.recallcheck.internal.cli.BuiltIn;
-import dev.recallcheck.internal.search.Discovery;
 import dev.recallcheck.internal.search.Engine;
 import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.specimens.Expected;
+import dev.recallcheck.internal.triage.ReportedFinding;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
@@ -44,12 +45,15 @@ final class Specimens {
   }
 
   private static boolean row(Expected expected, int first, int last, Path reports) {
-    List<Discovery> found = new ArrayList<>();
+    List<ReportedFinding> found = new ArrayList<>();
+    List<Duration> times = new ArrayList<>();
     int right = 0;
     try (Engine engine = BuiltIn.start(expected.target(), System.err::println)) {
       for (int seed = first; seed <= last; seed++) {
         Summary summary = engine.check(expected.settings(seed, reports));
         found.addAll(summary.findings());
+        // The search ends at its first finding, and its clock stands still during that shrink.
+        summary.findings().forEach(finding -> times.add(summary.searched()));
         if (!summary.findings().isEmpty() && expected.isMetBy(summary.findings().get(0).report())) {
           right++;
         } else {
@@ -73,15 +77,14 @@ final class Specimens {
                 ? steps.getMin()
                 : steps.getMin() + "-" + steps.getMax(),
         quantile(found, f -> f.report().origin().scenario() + 1, 0.5),
-        quantile(found, f -> f.foundAfter().toMillis() / 1000.0, 0.5),
-        quantile(found, f -> f.foundAfter().toMillis() / 1000.0, 1),
+        quantile(times, time -> time.toMillis() / 1000.0, 0.5),
+        quantile(times, time -> time.toMillis() / 1000.0, 1),
         found.stream().mapToInt(f -> f.report().reproduced()).sum(),
         found.stream().mapToInt(f -> f.report().replays()).sum());
     return right * 100 >= seeds * 95;
   }
 
-  private static double quantile(
-      List<Discovery> found, ToDoubleFunction<Discovery> measure, double share) {
+  private static <T> double quantile(List<T> found, ToDoubleFunction<T> measure, double share) {
     double[] sorted = found.stream().mapToDouble(measure).sorted().toArray();
     return sorted.length == 0 ? Double.NaN : sorted[(int) Math.round((sorted.length - 1) * share)];
   }

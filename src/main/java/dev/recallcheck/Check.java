@@ -9,27 +9,24 @@ import dev.recallcheck.internal.bridge.ChildCommand;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.report.RegressionTest;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
+import dev.recallcheck.internal.results.ResultFiles;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.Subject;
-import dev.recallcheck.internal.search.Demands;
 import dev.recallcheck.internal.search.Engine;
-import dev.recallcheck.internal.search.Hints;
-import dev.recallcheck.internal.search.Outputs;
 import dev.recallcheck.internal.search.Replay;
+import dev.recallcheck.internal.search.Requirements;
+import dev.recallcheck.internal.search.Search;
 import dev.recallcheck.internal.search.Settings;
 import dev.recallcheck.internal.search.Shard;
 import dev.recallcheck.internal.search.Status;
 import dev.recallcheck.internal.search.Summary;
-import dev.recallcheck.internal.search.Watcher;
+import dev.recallcheck.internal.triage.ReplayHint;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.assertj.core.api.Assertions;
 import org.jspecify.annotations.Nullable;
@@ -141,7 +138,7 @@ public final class Check<A extends Adapter> {
    * that can.
    */
   public Check<A> faults(String... names) {
-    Settings.faultsNamed(List.of(names));
+    Requirements.faultsNamed(List.of(names));
     this.faults = List.of(names);
     return this;
   }
@@ -207,8 +204,8 @@ public final class Check<A extends Adapter> {
 
   /** The same as {@link #assertHolds}, but returns the result whatever it is. */
   public Result run() {
-    Outputs outputs = new Outputs(reports, html, null);
-    outputs.prepare(shard);
+    ResultFiles files = new ResultFiles(reports, html, null);
+    files.prepare(shard);
     if (shard != null && seed == null) {
       throw new SetupException("a shard needs a seed, the same for all shards");
     }
@@ -222,26 +219,19 @@ public final class Check<A extends Adapter> {
             time,
             scenarios,
             first,
-            demands().faults(),
+            requirements().faults(),
             reports,
-            Hints.withTest(
-                RegressionTest.JUNIT, file -> "run this test again; it starts with " + file),
+            ReplayHint.JUNIT,
             workers,
             shard,
-            null,
-            new Watcher() {
-              @Override
-              public void interrupted(Summary summary) {
-                System.out.println(summary.text());
-              }
-            });
-    // A report that names the method alone belongs to each of its test cases.
-    Predicate<String> ownName =
-        saved -> Secrets.alike(saved, settings.name()) || (name == null && saved.equals(caller));
-    try (Engine engine = demands().metBy(starter().get())) {
-      Summary summary = engine.checkAfterSaved(settings, ownName, report -> true);
+            null);
+    try (Engine engine = requirements().metBy(starter().get())) {
+      // A report that names the method alone belongs to each of its test cases.
+      Search search =
+          new Search(engine, settings, Reports.loadAll(reports), name == null ? caller : null);
+      Summary summary = search.run(soFar -> System.out.println(soFar.text()));
       try {
-        return new Result(summary, outputs.write(summary));
+        return new Result(summary, files.write(summary));
       } catch (SetupException unwritten) {
         throw new SetupException(unwritten.getMessage() + "\n" + summary.text(), unwritten);
       }
@@ -260,7 +250,7 @@ public final class Check<A extends Adapter> {
    */
   public void assertFixed(Path report) {
     Report loaded = Reports.load(report);
-    assertPasses(engine -> engine.replay(loaded));
+    assertPasses(loaded, 1, loaded.replaysNeeded());
   }
 
   /** The same with this many runs. One is enough to stop at a breakpoint once. */
@@ -268,13 +258,12 @@ public final class Check<A extends Adapter> {
     if (times < 1) {
       throw new SetupException("times must be at least 1, not " + times);
     }
-    Report loaded = Reports.load(report);
-    assertPasses(engine -> engine.replay(loaded, times));
+    assertPasses(Reports.load(report), times, times);
   }
 
-  private void assertPasses(Function<Engine, Replay> replayer) {
+  private void assertPasses(Report report, int least, int most) {
     try (Engine engine = starter().get()) {
-      Replay replay = replayer.apply(engine);
+      Replay replay = engine.replay(report, least, most);
       if (replay.status() != Status.PASS) {
         fail(replay.text());
       }
@@ -294,9 +283,9 @@ public final class Check<A extends Adapter> {
       System.err.println(
           "recallcheck: seed, time and scenarios do not apply to open(); set seed and tries in @Property");
     }
-    Demands demands = demands();
+    Requirements required = requirements();
     Supplier<Engine> starter = starter();
-    RunningCheck running = new RunningCheck(() -> demands.metBy(starter.get()), demands.faults());
+    RunningCheck running = new RunningCheck(() -> required.metBy(starter.get()), required.faults());
     // The layer runs on other threads, where a lambda would wait for its class to be initialised.
     if (StackWalker.getInstance()
         .walk(frames -> frames.noneMatch(frame -> frame.getMethodName().equals("<clinit>")))) {
@@ -309,20 +298,18 @@ public final class Check<A extends Adapter> {
     Assertions.fail("%nExpecting the memory to keep its contract, but:%n%n%s", text);
   }
 
-  private Demands demands() {
-    return new Demands(faults, false, oldVersion != null);
+  private Requirements requirements() {
+    return new Requirements(faults, false, oldVersion != null);
   }
 
   /** What starts the server with the settings as they are now. */
   private Supplier<Engine> starter() {
     Contract promised = contract.get();
-    if (oldVersion != null) {
-      Engine.requireUpgrades(promised);
-    }
+    requirements().requireOf(promised);
     Layer.Opener current = layer.get();
     Subject subject =
         new Subject(current, oldVersion == null ? current : oldVersion.get(), topology);
-    ServerSpec spec = Demands.applicable(server.spec);
+    ServerSpec spec = server.spec.applicable();
     return () -> Engine.start(subject, spec, promised, System.err::println);
   }
 

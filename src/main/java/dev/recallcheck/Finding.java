@@ -1,40 +1,40 @@
 package dev.recallcheck;
 
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.search.Discovery;
+import dev.recallcheck.internal.triage.ReportedFinding;
 import java.nio.file.Path;
 import java.util.Optional;
 
 /** A bug, shrunk. {@link #toString} shows its steps, what was read and what was allowed. */
 public final class Finding {
-  private final Discovery discovery;
+  private final ReportedFinding finding;
 
-  Finding(Discovery discovery) {
-    this.discovery = discovery;
+  Finding(ReportedFinding finding) {
+    this.finding = finding;
   }
 
   /** Its name, such as {@code lost-write} or {@code leak}. */
   public String anomaly() {
-    return Words.of(discovery.report().anomaly());
+    return Words.of(finding.report().anomaly());
   }
 
   /** Its operations, faults and clock moves, with the read that shows it. */
   public int steps() {
-    return discovery.report().steps();
+    return finding.report().steps();
   }
 
   /** The share of its replays that failed again, from 0 to 1. */
   public double replayRate() {
-    return (double) discovery.report().reproduced() / discovery.report().replays();
+    return (double) finding.report().reproduced() / finding.report().replays();
   }
 
   /** Its report; empty if that could not be saved. */
   public Optional<Path> report() {
-    return Optional.ofNullable(discovery.file());
+    return Optional.ofNullable(finding.file());
   }
 
   @Override
   public String toString() {
-    return discovery.text() + discovery.log();
+    return finding.text() + finding.log();
   }
 }

@@ -39,7 +39,7 @@ public final class RecallArbitraries {
 
   /** Scenarios within what the check's layer offers. jqwik shrinks them as a check would. */
   public static Arbitrary<Scenario> scenarios(RunningCheck check) {
-    return Generator.arbitrary(check.terms()).map(Scenario::new);
+    return Generator.arbitrary(check.start().terms()).map(Scenario::new);
   }
 
   /** Two or three distinct ids that a careless layer confuses, such as "u1" and "u*". */

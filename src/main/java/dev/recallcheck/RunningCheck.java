@@ -1,11 +1,12 @@
 package dev.recallcheck;
 
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.search.Engine;
 import dev.recallcheck.internal.search.PropertyRuns;
 import dev.recallcheck.internal.search.Replay;
 import dev.recallcheck.internal.search.Status;
+import dev.recallcheck.internal.search.Summary;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +19,7 @@ import org.opentest4j.TestAbortedException;
 public final class RunningCheck implements AutoCloseable {
   private final Supplier<Engine> starter;
   private final Set<Fault> faults;
-  private @Nullable Started started;
-
-  private record Started(Engine engine, PropertyRuns runs) {}
+  private @Nullable PropertyRuns runs;
 
   RunningCheck(Supplier<Engine> starter, Set<Fault> faults) {
     this.starter = starter;
@@ -29,15 +28,10 @@ public final class RunningCheck implements AutoCloseable {
 
   /** Starts the server and probes the layer, unless that has been done. */
   synchronized PropertyRuns start() {
-    if (started == null) {
-      Engine engine = starter.get();
-      started = new Started(engine, new PropertyRuns(engine, faults));
+    if (runs == null) {
+      runs = new PropertyRuns(starter.get(), faults);
     }
-    return started.runs();
-  }
-
-  Terms terms() {
-    return start().terms();
+    return runs;
   }
 
   /**
@@ -60,15 +54,16 @@ public final class RunningCheck implements AutoCloseable {
    */
   @Override
   public synchronized void close() {
-    Started ending = started;
-    if (ending != null) {
-      String coverage = ending.runs().coverage();
-      ending.engine().close();
-      ending
-          .runs()
-          .doubt()
-          .ifPresent(doubt -> Check.fail("inconclusive (" + doubt + "): " + coverage));
-      System.out.print(coverage);
+    if (runs != null) {
+      runs.finish().ifPresent(RunningCheck::conclude);
     }
+  }
+
+  private static void conclude(Summary summary) {
+    String scenarios = Show.count(summary.tally().scenarios(), "scenario");
+    String text =
+        scenarios + " on " + summary.server() + "\n" + String.join("\n", summary.coverage()) + "\n";
+    summary.tally().doubt().ifPresent(doubt -> Check.fail("inconclusive (" + doubt + "): " + text));
+    System.out.print(text);
   }
 }

@@ -16,6 +16,7 @@ import dev.recallcheck.internal.search.Engine;
 import dev.recallcheck.internal.search.Replay;
 import dev.recallcheck.internal.search.Status;
 import dev.recallcheck.internal.search.Summary;
+import dev.recallcheck.internal.search.Tally.Counter;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,8 +32,8 @@ class ControlsTest {
         control.check(1, control.server() == ServerTypes.named("redis") ? 96 : 24, reports);
 
     assertThat(summary.status()).as(summary.text()).isEqualTo(Status.PASS);
-    assertThat(summary.tally().gated()).isPositive();
-    assertThat(summary.tally().free()).isPositive();
+    assertThat(summary.tally().count(Counter.GATED)).isPositive();
+    assertThat(summary.tally().count(Counter.FREE)).isPositive();
     assertThat(summary.tally().faults()).hasSizeGreaterThan(3);
   }
 

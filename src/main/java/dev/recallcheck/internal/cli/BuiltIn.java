@@ -1,18 +1,22 @@
 package dev.recallcheck.internal.cli;
 
-import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Settings;
 import dev.recallcheck.internal.specimens.Target;
 import dev.recallcheck.internal.specimens.Targets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The built-in targets, as the engine takes them. */
 public final class BuiltIn {
@@ -32,20 +36,18 @@ public final class BuiltIn {
             + (hint.isEmpty() ? "; `recallcheck list` shows them all" : hint));
   }
 
-  public static Subject subject(Target target, Subject.Topology topology) {
-    Adapter.Factory<?> old = target.oldVersion();
-    return new Subject(
-        JavaLayer.opener(target.layer()),
-        JavaLayer.opener(old == null ? target.layer() : old),
-        topology);
-  }
-
   /** Starts the target under its own contract, on a server of our own. */
   public static Engine start(Target target, Consumer<String> announce) {
-    return Engine.start(
-        subject(target, Subject.Topology.REPLICAS),
-        ServerSpec.of(target.server()),
-        Contracts.packed(target.contract()),
-        announce);
+    ChosenLayer layer = ChosenLayer.of(target);
+    Subject subject = layer.subject(Subject.Topology.REPLICAS);
+    return Engine.start(subject, ServerSpec.of(target.server()), layer.contract(), announce);
+  }
+
+  /** One worker with every fault, up to the first finding, or the first limit that is not null. */
+  public static Settings settings(
+      String name, long seed, @Nullable Duration time, @Nullable Integer scenarios, Path reports) {
+    Set<Fault> faults = EnumSet.allOf(Fault.class);
+    return new Settings(
+        name, seed, time, scenarios, true, faults, reports, ReplayHints.plain(), 1, null, null);
   }
 }

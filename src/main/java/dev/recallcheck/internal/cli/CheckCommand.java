@@ -6,16 +6,19 @@ import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.report.Report;
+import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.run.Subject;
-import dev.recallcheck.internal.search.Demands;
 import dev.recallcheck.internal.search.Engine;
-import dev.recallcheck.internal.search.Hints;
+import dev.recallcheck.internal.search.Requirements;
+import dev.recallcheck.internal.search.Search;
 import dev.recallcheck.internal.search.Settings;
 import dev.recallcheck.internal.search.Shard;
-import dev.recallcheck.internal.search.Summary;
+import dev.recallcheck.internal.specimens.Targets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -35,10 +38,7 @@ import picocli.CommandLine.Parameters;
       "  recallcheck check --exec 'python adapter.py' --server ${bundle:servers.example} --model chat.yaml"
     })
 final class CheckCommand implements Callable<Integer> {
-  @Parameters(
-      arity = "0..1",
-      paramLabel = "TARGET",
-      description = "redis, chroma, chroma-raw or specimen:NAME.")
+  @Parameters(arity = "0..1", paramLabel = "TARGET", description = Targets.NAMES + ".")
   @Nullable String target;
 
   @Mixin LayerOptions given = new LayerOptions();
@@ -113,8 +113,8 @@ final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     prepareOutputs();
-    Chosen layer = layer();
-    ServerType serverKind =
+    ChosenLayer layer = layer();
+    ServerType serverType =
         given
             .serverOf(layer)
             .orElseThrow(
@@ -122,18 +122,17 @@ final class CheckCommand implements Callable<Integer> {
                     new SetupException(
                         "--exec needs --server " + ServerTypes.choice(ServerTypes.names())));
     Contract contract = given.contract().orElse(layer.contract());
-    if (given.oldCommand != null) {
-      Engine.requireUpgrades(contract);
-    }
-    Demands demands =
-        new Demands(
+
+    Requirements required =
+        new Requirements(
             faults == null ? List.of("all") : faults,
             topology == Subject.Topology.REPLICAS,
             given.oldCommand != null);
+    required.requireOf(contract);
     if (shard != null && seed == null) {
       throw new SetupException("--shard needs a --seed, the same for all shards");
     }
-    String flags = layer.replayFlags() + server.replayFlags(serverKind);
+
     Settings settings =
         new Settings(
             name != null ? Secrets.hide(name) : layer.name(),
@@ -141,25 +140,19 @@ final class CheckCommand implements Callable<Integer> {
             time,
             scenarios,
             first,
-            demands.faults(),
-            output.files().reports(),
-            Hints.withTest(
-                Pytest.of(given, server.shownService(serverKind)),
-                file -> ReplayLine.of(file, flags)),
+            required.faults(),
+            output.reports,
+            ReplayHints.of(given, server, serverType),
             workers,
             shard == null ? null : Shard.parse(shard),
-            histories,
-            console.watcher(output));
-    ServerSpec spec = server.spec(serverKind, !noPersistence);
+            histories);
+    ServerSpec spec = server.spec(serverType, !noPersistence);
     Subject subject = layer.subject(topology == null ? Subject.Topology.REPLICAS : topology);
-    try (Engine engine = demands.metBy(Engine.start(subject, spec, contract, console::announce))) {
+    try (Engine engine = required.metBy(Engine.start(subject, spec, contract, console::announce))) {
       // A built-in target is there to be searched, and its saved reports would give it away.
-      Summary summary =
-          engine.checkAfterSaved(
-              settings,
-              saved -> Secrets.alike(saved, settings.name()),
-              report -> target == null || report.known() != null);
-      return console.conclude(summary, output);
+      Map<Path, Report> saved = Reports.loadAll(settings.reports());
+      saved.values().removeIf(report -> target != null && report.known() == null);
+      return console.follow(new Search(engine, settings, saved, null), output);
     }
   }
 
@@ -170,8 +163,8 @@ final class CheckCommand implements Callable<Integer> {
     }
   }
 
-  private Chosen layer() {
-    Optional<Chosen> child = given.child();
+  private ChosenLayer layer() {
+    Optional<ChosenLayer> child = given.child();
     if (target == null) {
       return child.orElseThrow(
           () ->
@@ -184,6 +177,6 @@ final class CheckCommand implements Callable<Integer> {
     if (name != null) {
       throw new SetupException("--name goes with --exec");
     }
-    return Chosen.target(BuiltIn.named(target));
+    return ChosenLayer.of(BuiltIn.named(target));
   }
 }

@@ -1,8 +1,8 @@
 package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.search.Search;
 import dev.recallcheck.internal.search.Summary;
-import dev.recallcheck.internal.search.Watcher;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -22,14 +22,24 @@ final class Console {
     command().getOut().println(terminal().paint(text));
   }
 
-  /** Shows a search's progress, and its result so far if it is interrupted. */
-  Watcher watcher(OutputOptions output) {
+  /**
+   * Runs a search and concludes it. It shows the progress, and the result so far if it is
+   * interrupted.
+   */
+  int follow(Search search, OutputOptions output) {
+    Summary summary;
     boolean live = terminal().live();
-    return new Progress(
-        command().getErr(),
-        live,
-        live ? LIVE_MILLIS : LOGGED_MILLIS,
-        summary -> conclude(summary, output));
+    try (Progress progress =
+        new Progress(
+            command().getErr(), live, live ? LIVE_MILLIS : LOGGED_MILLIS, search::progress)) {
+      summary =
+          search.run(
+              soFar -> {
+                progress.close();
+                conclude(soFar, output);
+              });
+    }
+    return conclude(summary, output);
   }
 
   private Terminal terminal() {

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
     name = "init",
     description = "Write an adapter, a contract and a test that pass. Nothing is overwritten.",
     sortOptions = false,
-    footer = "%nExample:%n  recallcheck init python --memory long-term")
+    footer = "%nExample:%n  recallcheck init python --memory ${bundle:memories.example}")
 final class InitCommand implements Runnable {
   @Parameters(
       arity = "0..1",
@@ -29,9 +29,9 @@ final class InitCommand implements Runnable {
 
   @Option(
       names = "--memory",
-      paramLabel = "conversation|long-term",
-      description = "The kind of layer. Default: conversation.")
-  String memory = "conversation";
+      paramLabel = "${bundle:memories.names}",
+      description = "The kind of layer. Default: ${bundle:memories.first}.")
+  String name = Memories.first().name();
 
   @Option(names = "--dir", paramLabel = "DIR", description = "Where to write. Default: here.")
   Path dir = Path.of("");
@@ -40,13 +40,10 @@ final class InitCommand implements Runnable {
 
   @Override
   public void run() {
-    Memory kind =
-        Memories.named(memory)
-            .orElseThrow(
-                () ->
-                    new SetupException(
-                        "--memory is conversation or long-term, not " + Show.quoted(memory)));
+    String problem =
+        "--memory is " + String.join(" or ", Memories.names()) + ", not " + Show.quoted(name);
+    Memory memory = Memories.named(name).orElseThrow(() -> new SetupException(problem));
     Language chosen = language == null ? Language.of(dir) : language;
-    console.print(new Starter(chosen, kind, dir, Installation.running()).write());
+    console.print(new Starter(chosen, memory, dir, Installation.running()).write());
   }
 }

@@ -30,7 +30,7 @@ final class LayerOptions {
       names = "--server",
       paramLabel = "${bundle:servers.names}",
       description = "With --exec: what the layer keeps its data in. A report names its own.")
-  @Nullable ServerType kind;
+  @Nullable ServerType type;
 
   @Option(
       names = "--model",
@@ -45,16 +45,16 @@ final class LayerOptions {
   }
 
   /** Empty if neither the layer nor {@code --server} names one. */
-  Optional<ServerType> serverOf(Chosen layer) {
+  Optional<ServerType> serverOf(ChosenLayer layer) {
     ServerType own = layer.server();
-    if (own != null && kind != null && own != kind) {
-      throw new SetupException(layer.name() + " runs on " + own + ", not on " + kind);
+    if (own != null && type != null && own != type) {
+      throw new SetupException(layer.name() + " runs on " + own + ", not on " + type);
     }
-    return Optional.ofNullable(own != null ? own : kind);
+    return Optional.ofNullable(own != null ? own : type);
   }
 
   /** Empty without {@code --exec}. */
-  Optional<Chosen> child() {
+  Optional<ChosenLayer> child() {
     if (command == null) {
       if (oldCommand != null) {
         throw new SetupException("--upgrading-from needs --exec");
@@ -63,13 +63,7 @@ final class LayerOptions {
     }
     ChildCommand current = ChildCommand.parse(command);
     Layer.Opener layer = new Bridge(current);
-    Layer.Opener oldVersion = layer;
-    String flags = " --exec " + Pasted.command(command).inShell();
-    if (oldCommand != null) {
-      ChildCommand old = ChildCommand.parse(oldCommand);
-      oldVersion = new Bridge(old);
-      flags += " --upgrading-from " + Pasted.command(oldCommand).inShell();
-    }
-    return Optional.of(new Chosen(current.name(), layer, oldVersion, null, null, flags));
+    Layer.Opener old = oldCommand == null ? layer : new Bridge(ChildCommand.parse(oldCommand));
+    return Optional.of(new ChosenLayer(current.name(), layer, old, null, null));
   }
 }

@@ -7,10 +7,13 @@ import dev.recallcheck.internal.format.Durations;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.launch.ServerTypes;
+import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.search.Status;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.List;
+import java.util.ListResourceBundle;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -71,6 +74,23 @@ public final class Main {
     }
   }
 
+  /** What the help says of the memories and the servers, inserted by {@code ${bundle:KEY}}. */
+  private static final class HelpWords extends ListResourceBundle {
+    HelpWords() {
+      setParent(new ServerOptions.Help());
+    }
+
+    @Override
+    protected Object[][] getContents() {
+      List<String> names = Memories.names();
+      return new Object[][] {
+        {"memories.names", String.join("|", names)},
+        {"memories.first", names.get(0)},
+        {"memories.example", names.get(names.size() - 1)}
+      };
+    }
+  }
+
   private Main(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -112,7 +132,7 @@ public final class Main {
         .setColorScheme(
             CommandLine.Help.defaultColorScheme(
                 terminal.colour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
-        .setResourceBundle(new ServerOptions.Help())
+        .setResourceBundle(new HelpWords())
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOptionsCaseInsensitive(true)

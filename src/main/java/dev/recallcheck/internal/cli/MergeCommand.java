@@ -6,7 +6,7 @@ import dev.recallcheck.internal.format.Documents;
 import dev.recallcheck.internal.format.FileType;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.search.Merge;
+import dev.recallcheck.internal.results.Merge;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
@@ -48,8 +48,7 @@ final class MergeCommand implements Callable<Integer> {
   public Integer call() {
     output.files().prepare(null);
     return console.conclude(
-        Merge.of(inputs.stream().flatMap(MergeCommand::results).toList(), output.files().reports()),
-        output);
+        Merge.of(inputs.stream().flatMap(MergeCommand::results).toList(), output.reports), output);
   }
 
   private static Stream<Node> results(Path input) {

@@ -1,6 +1,6 @@
 package dev.recallcheck.internal.cli;
 
-import dev.recallcheck.internal.search.Outputs;
+import dev.recallcheck.internal.results.ResultFiles;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -25,7 +25,7 @@ final class OutputOptions {
   @Option(names = "--json", description = "Print one line of JSON.")
   boolean json;
 
-  Outputs files() {
-    return new Outputs(reports, html, junit);
+  ResultFiles files() {
+    return new ResultFiles(reports, html, junit);
   }
 }

@@ -1,67 +1,41 @@
 package dev.recallcheck.internal.cli;
 
-import dev.recallcheck.internal.search.Summary;
-import dev.recallcheck.internal.search.Watcher;
+import dev.recallcheck.internal.Daemons;
 import java.io.PrintWriter;
-import java.util.Timer;
-import java.util.TimerTask;
-import java.util.function.Consumer;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Shows where a search stands: on one line that is written over, or in a log now and then. */
-final class Progress implements Watcher {
+final class Progress implements AutoCloseable {
   private static final String ERASE = "\r\u001b[K";
 
   private final PrintWriter err;
   private final boolean live;
-  private final long periodMillis;
-  private final Consumer<Summary> conclusion;
-  private @Nullable Timer timer;
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(new Daemons("progress"));
 
-  Progress(PrintWriter err, boolean live, long periodMillis, Consumer<Summary> conclusion) {
+  @SuppressWarnings("FutureReturnValueIgnored") // It ends with the timer.
+  Progress(PrintWriter err, boolean live, long millis, Supplier<String> line) {
     this.err = err;
     this.live = live;
-    this.periodMillis = periodMillis;
-    this.conclusion = conclusion;
-  }
 
-  @Override
-  public synchronized void began(Supplier<String> progress) {
-
-    timer = new Timer("recallcheck-progress", true);
-    timer.schedule(
-        new TimerTask() {
-          @Override
-          public void run() {
-            show(progress.get());
-          }
-        },
-        periodMillis,
-        periodMillis);
+    timer.scheduleWithFixedDelay(() -> show(line.get()), millis, millis, TimeUnit.MILLISECONDS);
   }
 
   private synchronized void show(String line) {
-    if (timer != null) {
+    if (!timer.isShutdown()) {
       err.print(live ? ERASE + line : line + System.lineSeparator());
       err.flush();
     }
   }
 
   @Override
-  public synchronized void ended() {
-    if (timer != null) {
-      if (live) {
-        show("");
-      }
-      timer.cancel();
-      timer = null;
+  public synchronized void close() {
+    if (live) {
+      show("");
     }
-  }
-
-  @Override
-  public void interrupted(Summary summary) {
-    ended();
-    conclusion.accept(summary);
+    timer.shutdown();
   }
 }

@@ -63,7 +63,7 @@ final class ReplayCommand implements Callable<Integer> {
     if (name != null && given.command != null) {
       throw new SetupException("give --target or --exec, not both");
     }
-    Chosen layer = given.child().orElseGet(() -> Chosen.target(target(report)));
+    ChosenLayer layer = given.child().orElseGet(() -> ChosenLayer.of(target(report)));
     ServerType wanted = given.serverOf(layer).orElse(report.server());
     if (wanted != report.server()) {
       throw new SetupException(
@@ -80,8 +80,8 @@ final class ReplayCommand implements Callable<Integer> {
         Engine.start(layer.subject(report.topology()), spec, contract, console::announce)) {
       Replay replay =
           times == null
-              ? engine.replay(report, Report.USUAL_REPLAYS, report.replaysNeeded(), any -> true)
-              : engine.replay(report, times);
+              ? engine.replay(report, Report.USUAL_REPLAYS, report.replaysNeeded())
+              : engine.replay(report, times, times);
       ObjectNode line =
           Json.object()
               .put("verdict", Words.of(replay.status()))

@@ -7,7 +7,6 @@ import dev.recallcheck.internal.report.Transcript;
 import dev.recallcheck.internal.shrink.Failure;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,35 +14,40 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reproduced how many broke the contract
  * @param passed how many surely kept it
- * @param example one that broke it
+ * @param failed the first that broke it
  * @param doubt why runs that kept it do not show that the bug is gone
  */
 public record Replay(
-    int replays, int reproduced, int passed, @Nullable Trial example, @Nullable String doubt) {
-  static final Replay NONE = new Replay(0, 0, 0, null, null);
+    int replays, int reproduced, int passed, @Nullable FailedRun failed, @Nullable String doubt) {
+  public static final Replay NONE = new Replay(0, 0, 0, null, null);
 
-  static Replay of(Stream<Trial> trials, Predicate<Failure> counts) {
-    return trials.map(trial -> of(trial, counts)).reduce(NONE, Replay::plus);
+  /**
+   * One run. If it fails in a way that does not count, it has not shown this bug, and so passed.
+   */
+  public static Replay of(Trial run, Predicate<FailedRun> counts) {
+    boolean decided = run.passed() || run.failure().isPresent();
+    return run.asFailed()
+        .filter(counts)
+        .map(failed -> new Replay(1, 1, 0, failed, null))
+        .orElse(new Replay(1, 0, decided ? 1 : 0, null, null));
   }
 
-  static Replay of(Trial trial, Predicate<Failure> counts) {
-    if (trial.failure().filter(counts).isPresent()) {
-      return new Replay(1, 1, 0, trial, null);
-    }
-    return new Replay(1, 0, trial.passed() ? 1 : 0, null, null);
+  /** Goes once its last caller reads {@link #failed}. */
+  public @Nullable Trial example() {
+    return failed == null ? null : failed.judged();
   }
 
-  Replay plus(Replay more) {
+  public Replay plus(Replay more) {
     return new Replay(
         replays + more.replays,
         reproduced + more.reproduced,
         passed + more.passed,
-        example != null ? example : more.example,
-        doubt != null ? doubt : more.doubt);
+        failed != null ? failed : more.failed,
+        doubt);
   }
 
-  Replay doubting(@Nullable String reason) {
-    return plus(new Replay(0, 0, 0, null, reason));
+  public Replay doubting(@Nullable String reason) {
+    return new Replay(replays, reproduced, passed, failed, reason);
   }
 
   public Status status() {
@@ -53,18 +57,16 @@ public record Replay(
   }
 
   public String text() {
-    if (example == null) {
+    if (failed == null) {
       String kept = passed + " of " + replays + " replays kept the contract";
       return Words.of(status()) + ": " + kept + (doubt == null ? "" : ", but " + doubt);
     }
-    Failure failure = example.failure().orElseThrow();
+    Failure failure = failed.failure();
     List<String> facts =
         List.of(
             Show.count(failure.counted().size(), "step"), "replays " + reproduced + "/" + replays);
-    return Transcript.of(
-            failure.anomaly(),
-            facts,
-            Explanation.of(example.contract(), example.run(), failure.violation()))
-        + example.log();
+    Explanation explanation =
+        Explanation.of(failed.judged().contract(), failed.run(), failure.violation());
+    return Transcript.of(failure.anomaly(), facts, explanation) + failed.log();
   }
 }

@@ -1,111 +1,160 @@
 package dev.recallcheck.internal.search;
 
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.report.Report;
-import dev.recallcheck.internal.shrink.Signature;
+import dev.recallcheck.internal.run.Setup;
+import dev.recallcheck.internal.triage.KnownCases;
+import dev.recallcheck.internal.triage.Triage;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** Replays a check's own reports before it searches. */
-final class SavedReports {
-  private final Engine engine;
-  private final Reporter reporter;
-  private final Findings findings;
-  private final KnownCases cases;
+/** The reports in a check's folder. Those that are its own are replayed before it searches. */
+final class SavedReports implements Strategy {
+  private static final int MOST_FILES_NAMED = 20;
+
+  private final Setup setup;
+  private final Triage triage;
   private final Tally tally;
-  private final List<Trial> others = new ArrayList<>();
+  private final SearchTime time;
+  private final Map<Path, Report> own = new TreeMap<>();
 
-  SavedReports(Engine engine, Reporter reporter, Findings findings, KnownCases cases, Tally tally) {
-    this.engine = engine;
-    this.reporter = reporter;
-    this.findings = findings;
-    this.cases = cases;
+  /** The names of the other files, by what they were saved for. */
+  private final Map<String, List<String>> passedOver = new TreeMap<>();
+
+  private final List<KnownFinding> known = new CopyOnWriteArrayList<>();
+  private volatile boolean replayed;
+
+  /** {@code names} accepts those that the check may have saved its reports under. */
+  SavedReports(
+      Setup setup,
+      Map<Path, Report> reports,
+      Predicate<String> names,
+      Triage triage,
+      Tally tally,
+      SearchTime time) {
+    this.setup = setup;
+    this.triage = triage;
     this.tally = tally;
+    this.time = time;
+    reports.forEach(
+        (file, report) -> {
+          String owner = otherOwner(report, names);
+          if (owner == null) {
+            own.put(file, report);
+          } else {
+            String name = Show.visible(String.valueOf(file.getFileName()));
+            passedOver.computeIfAbsent(owner, key -> new ArrayList<>()).add(name);
+          }
+        });
   }
 
-  /** Returns the ones that are marked as known. */
-  List<KnownFinding> replay(Map<Path, Report> reports) {
-    List<KnownFinding> known = new ArrayList<>();
-    reports.forEach(
-        (file, report) -> {
-          if (report.known() != null) {
-            naming(file, () -> known.add(replayKnown(file, report)));
-          }
+  private @Nullable String otherOwner(Report report, Predicate<String> names) {
+    if (!names.test(report.check())) {
+      return "the check " + Show.quoted(report.check());
+    }
+    if (report.server() != setup.server().type()) {
+      return "the server " + report.server();
+    }
+    Memory memory = report.contract().memory();
+    return memory == setup.contract().memory() ? null : memory.name() + " memory";
+  }
+
+  /** The reports that are not replayed, as entries of "not exercised". */
+  List<String> gaps() {
+    List<String> gaps = new ArrayList<>();
+    passedOver.forEach(
+        (owner, files) -> {
+          int named = Math.min(files.size(), MOST_FILES_NAMED);
+          String more = named < files.size() ? " and " + (files.size() - named) + " more" : "";
+          String names = String.join(", ", files.subList(0, named)) + more;
+          gaps.add(names + " (not replayed: saved for " + owner + ")");
         });
-    reports.forEach(
-        (file, report) -> {
-          if (report.known() == null) {
-            naming(file, () -> replayRegression(file, report));
-          }
-        });
+    return gaps;
+  }
+
+  List<KnownFinding> known() {
     return known;
   }
 
-  /** Runs of known cases that failed otherwise than their reports say, and so may be new bugs. */
-  List<Trial> others() {
-    return others;
+  boolean areReplayed() {
+    return replayed;
   }
 
-  private static void naming(Path file, Runnable replay) {
-    try {
-      replay.run();
-    } catch (SetupException e) {
-      throw new SetupException(
-          "cannot replay " + Show.visible(file.toString()) + ": " + e.getMessage(), e);
+  /** Replays them all at once, since each that still fails is a finding even under "first". */
+  @Override
+  public boolean runNext(Search search) {
+    if (replayed) {
+      return false;
     }
+    time.stopFor(this::replayAll, false, () -> true);
+    return true;
   }
 
-  /** A case that is aimed anew, or whose shrink was cut short, may only meet a known bug. */
-  private void replayRegression(Path file, Report report) {
-    Predicate<Trial> counts =
-        trial ->
-            (report.replays() > 0 && trial.run().scenario().equals(report.scenario()))
-                || cases.unexcused(new Shrinking(engine.setup(), trial)).isPresent();
-    Replay replay = engine.replay(report, Report.USUAL_REPLAYS, report.replaysNeeded(), counts);
-    tally.addSaved(replay);
-    Trial example = replay.example();
-    if (example != null) {
-      // Telling a stale read from a loss takes seconds, and the report has told it already.
-      Anomaly anomaly = example.failure().orElseThrow().anomaly();
-      Investigator.Case found =
-          anomaly == report.anomaly()
-              ? new Investigator.Case(example, example.failure().orElseThrow().violation(), replay)
-              : new Investigator(engine.setup()).named(example, replay);
-      findings.addSaved(
-          found.failure(),
-          reporter.in(file, reporter.describe(found, report.origin(), Duration.ZERO)));
-    }
+  private void replayAll() {
+    // A known case may fail otherwise than its report says, and that may be a new bug.
+    Map<Path, FailedRun> unexpected = new TreeMap<>();
+    forEachOwn(true, (file, report) -> replayKnown(file, report, unexpected));
+    forEachOwn(false, (file, report) -> tally.addSaved(replayRegression(file, report)));
+    triage.publish();
+    replayed = true;
+    unexpected.values().forEach(failed -> triage.consider(failed, 0));
+  }
+
+  private void forEachOwn(boolean marked, BiConsumer<Path, Report> replay) {
+    own.forEach(
+        (file, report) -> {
+          try {
+            if ((report.known() != null) == marked) {
+              replay.accept(file, report);
+            }
+          } catch (SetupException e) {
+            throw new SetupException(
+                "cannot replay " + Show.visible(file.toString()) + ": " + e.getMessage(), e);
+          }
+        });
   }
 
   /** A mark stops counting once its bug is gone, unless the bug only ever showed by chance. */
-  private KnownFinding replayKnown(Path file, Report report) {
-    int before = others.size();
-    Predicate<Trial> counts =
-        trial -> {
-          boolean shows = KnownCases.shows(report, trial.failure().orElseThrow());
-          if (!shows && others.size() == before) {
-            others.add(trial);
+  private void replayKnown(Path file, Report report, Map<Path, FailedRun> unexpected) {
+    Predicate<FailedRun> counts =
+        failed -> {
+          boolean shows = KnownCases.shows(report, failed.failure());
+          if (!shows) {
+            unexpected.putIfAbsent(file, failed);
           }
           return shows;
         };
-    Trial example = engine.replay(report, 1, report.replaysNeeded(), counts).example();
-    if (example != null || report.byChance()) {
-      cases.add(report, example);
-      findings.addKnown(report.signature());
-      Optional.ofNullable(example)
-          .flatMap(Trial::failure)
-          .map(f -> Signature.of(f.anomaly(), f.violation().summary(), f.trimmed()))
-          .ifPresent(findings::addKnown);
+    FailedRun shown =
+        new ReportReplay(setup, report, counts).run(1, report.replaysNeeded()).failed();
+    if (shown != null || report.byChance()) {
+      triage.addKnown(report, shown);
     }
     String reason = Objects.requireNonNull(report.known());
-    return new KnownFinding(report.anomaly(), file.toString(), reason, example != null);
+    known.add(new KnownFinding(Words.of(report.anomaly()), file.toString(), reason, shown != null));
+  }
+
+  /** A case that is aimed anew, or whose shrink was cut short, may only meet a known bug. */
+  private Replay replayRegression(Path file, Report report) {
+    Predicate<FailedRun> counts =
+        failed ->
+            (report.replays() > 0 && failed.run().scenario().equals(report.scenario()))
+                || !triage.isKnown(failed);
+    Replay replay =
+        new ReportReplay(setup, report, counts).run(Report.USUAL_REPLAYS, report.replaysNeeded());
+    if (replay.failed() != null) {
+      triage.addSaved(file, report, replay.failed(), replay);
+    }
+    return replay;
   }
 }

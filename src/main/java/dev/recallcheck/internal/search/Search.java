@@ -1,163 +1,183 @@
 package dev.recallcheck.internal.search;
 
 import dev.recallcheck.internal.ExitHook;
+import dev.recallcheck.internal.Reasons;
+import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.evidence.Promises;
+import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.WholeFile;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.run.Setup;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.triage.Reporter;
+import dev.recallcheck.internal.triage.Triage;
+import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** One check: replays the saved reports, then generates scenarios until a limit is reached. */
-final class Search {
+/** One check: runs the scenarios of its strategies until a limit is reached. */
+public final class Search {
   private final Engine engine;
-  private final Setup setup;
   private final Settings settings;
-  private final Reporter reporter;
   private final Terms terms;
   private final Tally tally;
-  private final Aiming aiming;
-  private final SearchClock clock = new SearchClock();
+  private final SearchTime time;
   private final Triage triage;
+  private final SavedReports saved;
+  private final Workers workers;
 
-  Search(Engine engine, Settings settings) {
+  /**
+   * Prepares a search.
+   *
+   * @param reports those to replay first, as far as they are this check's
+   * @param otherName another name that the check may have saved them under
+   */
+  public Search(
+      Engine engine, Settings settings, Map<Path, Report> reports, @Nullable String otherName) {
+    Setup setup = engine.setup();
     this.engine = engine;
-    this.setup = engine.setup();
     this.settings = settings;
-    this.reporter = new Reporter(engine, settings);
     this.terms = engine.terms(settings.faults());
     this.tally = new Tally(Promises.of(terms));
-    this.aiming = new Aiming(tally.witnesses());
-    this.triage = new Triage(engine, settings, reporter, tally, clock, this::inTime);
+    this.time =
+        new SearchTime(
+            settings, setup.server().type().searchTime(), tally::scenarios, System::nanoTime);
+    Reporter reporter =
+        new Reporter(
+            setup,
+            engine.spec().persistent(),
+            settings.name(),
+            settings.reports(),
+            settings.hint());
+    this.triage = new Triage(setup, reporter, settings.seed(), time, tally);
+    Predicate<String> names =
+        name -> Secrets.alike(name, settings.name()) || name.equals(otherName);
+    this.saved = new SavedReports(setup, reports, names, triage, tally, time);
+    this.workers = new Workers(engine, settings, time);
   }
 
-  Summary run(Map<Path, Report> saved) {
-    List<String> ending = new ArrayList<>();
-    settings.watcher().began(this::progress);
-    try (ExitHook unused = new ExitHook(this::interrupt)) {
-      clock.stopFor(() -> triage.replay(saved), () -> settings.time() == null);
+  /**
+   * Runs it. If the JVM is ended first, by Ctrl-C for instance, the listener gets the result so
+   * far.
+   */
+  public Summary run(Consumer<Summary> onInterrupt) {
+    List<String> unfinished = List.of();
+    try (ExitHook unused = new ExitHook(() -> interrupt(onInterrupt));
+        workers) {
       search();
     } catch (SetupException e) {
-      if (triage.findings().isEmpty()) {
+      if (!hasFindings()) {
         throw e;
       }
-      ending.add("the rest of the search (" + e.getMessage() + ")");
-    } finally {
-      settings.watcher().ended();
+      unfinished = List.of("the rest of the search (" + e.getMessage() + ")");
     }
-    Summary summary = summary(ending);
-    reporter.saveResult(summary);
+    Summary summary = summary(unfinished);
+    saveShardResult(summary);
     return summary;
   }
 
   private void search() {
-    try (Workers workers = new Workers(engine, settings, terms, this::timeLeft)) {
-      boolean more = true;
-      while (more && !(settings.first() && !triage.findings().isEmpty())) {
-        // The default time may run out between the first two, and leave the aiming still to do.
-        more = aim(workers) || draw(workers) || aim(workers);
-      }
-      tally.witnesses().endedBy(limit(workers));
+    Strategy aimed = new AimedScenarios(terms, tally, time);
+    // The default time may run out after the aimed ones were asked, and leave them still to do.
+    List<Strategy> strategies =
+        List.of(saved, aimed, NumberedScenarios.random(terms, settings.seed()), aimed);
+    boolean more = true;
+    while (more && !(settings.first() && hasFindings())) {
+      more = strategies.stream().anyMatch(strategy -> strategy.runNext(this));
     }
+    tally.witnesses().endedBy(limit());
   }
 
-  private Witnesses.Limit limit(Workers workers) {
+  private Witnesses.Limit limit() {
     if (settings.time() == null) {
       return settings.scenarios() == null ? Witnesses.Limit.DEFAULT : Witnesses.Limit.SCENARIOS;
     }
-    return inTime() && !workers.skipped() ? Witnesses.Limit.SCENARIOS : Witnesses.Limit.TIME;
+    return time.hasTime() && !workers.skipped() ? Witnesses.Limit.SCENARIOS : Witnesses.Limit.TIME;
   }
 
-  /** Runs the next generated scenario, and says whether there was one. */
-  private boolean draw(Workers workers) {
-    Optional<Workers.Played> played = workers.next(inTime());
-    played.ifPresent(each -> consider(each, workers));
-    return played.isPresent();
+  boolean hasFindings() {
+    return !triage.findings().isEmpty();
   }
 
-  /** Runs a scenario that is aimed at a promise without a witness, if one is due. */
-  private boolean aim(Workers workers) {
-    if (!triage.findings().isEmpty()
-        || !settings.aims(setup.server().type(), clock.searched(), tally.scenarios())) {
-      return false;
+  /** Runs the next of these scenarios, and says whether there was one. */
+  boolean runNextOf(NumberedScenarios scenarios) {
+    Optional<Workers.Finished> finished = workers.next(scenarios);
+    finished.ifPresent(this::consider);
+    return finished.isPresent();
+  }
+
+  /** Runs this scenario in the place of the next numbered one. */
+  void runNow(Scenario scenario) {
+    workers.runNow(scenario).ifPresent(this::consider);
+  }
+
+  private void consider(Workers.Finished finished) {
+    tally.add(finished.scenario(), finished.runs());
+    FailedRun failed = finished.last().asFailed().orElse(null);
+    if (failed == null) {
+      tally.addLapse(finished.last().run());
+      return;
     }
-    Aiming.Aimed aimed = aiming.next(terms).orElse(null);
-    if (aimed != null) {
-      int repeats = tally.repeats();
-      workers.play(aimed.scenario()).ifPresent(played -> consider(played, workers));
-      if (tally.repeats() > repeats) {
-        tally.witnesses().excuse(aimed.promise(), "its scenario meets a known finding");
-      }
-    }
-    return aimed != null;
+    workers.awaitIdle();
+    int found = triage.findings().size();
+    Runnable shrink = () -> triage.consider(failed, finished.number());
+    // Each new finding comes on top of the default time, and only the first on top of the user's.
+    time.stopFor(shrink, found == 0, () -> triage.findings().size() > found);
   }
 
-  /** What remains of a time that the user gave. */
-  private Duration timeLeft() {
-    Duration time = settings.time();
-    return time == null ? ChronoUnit.FOREVER.getDuration() : time.minus(clock.searched());
-  }
-
-  private Summary summary(List<String> ending) {
-    List<String> gaps = new ArrayList<>(Gaps.of(setup, terms, settings.faults()));
-    gaps.addAll(triage.gaps());
-    gaps.addAll(ending);
-    return new Summary(
-        settings.name(),
-        settings.seed(),
-        settings.shard(),
-        setup.server().description(),
-        clock.searched(),
-        tally,
-        gaps,
-        triage.findings(),
-        triage.known());
-  }
-
-  private void interrupt() {
-    triage.interrupt();
-    synchronized (tally) {
-      tally.addDoubt("interrupted");
-      settings.watcher().interrupted(summary(List.of("the rest of the search (interrupted)")));
-    }
-  }
-
-  private String progress() {
+  /** Where it stands, in one line. Any thread may ask. */
+  public String progress() {
     return "seed %d: %d scenarios in %d s, %d found%s"
         .formatted(
             settings.seed(),
             tally.scenarios(),
-            clock.searched().toSeconds(),
+            time.searched().toSeconds(),
             triage.findings().size(),
-            triage.doing());
+            saved.areReplayed() ? triage.progress() : ", replaying saved reports");
   }
 
-  private void consider(Workers.Played played, Workers workers) {
-    List<Trial> runs = played.runs();
-    tally.add(played.scenario(), runs);
-    Trial trial = runs.get(runs.size() - 1);
-    if (trial.failure().isEmpty()) {
-      tally.addLapse(trial.run());
-      return;
-    }
-    workers.rest();
-    int found = triage.findings().size();
-    Runnable shrink = () -> triage.consider(trial, played.index());
-    // Each new finding comes on top of the default time, and only the first on top of the user's.
-    if (found == 0 || settings.time() == null) {
-      clock.stopFor(shrink, () -> triage.findings().size() > found);
-    } else {
-      shrink.run();
+  private void interrupt(Consumer<Summary> listener) {
+    triage.interrupt();
+    synchronized (tally) {
+      tally.addDoubt("interrupted");
+      listener.accept(summary(List.of("the rest of the search (interrupted)")));
     }
   }
 
-  private boolean inTime() {
-    return settings.hasTime(setup.server().type(), clock.searched(), tally.scenarios());
+  private Summary summary(List<String> unfinished) {
+    List<String> gaps = new ArrayList<>(NotExercised.of(engine.setup(), terms, settings.faults()));
+    gaps.addAll(saved.gaps());
+    gaps.addAll(unfinished);
+    return new Summary(
+        settings.name(),
+        settings.seed(),
+        settings.shard(),
+        engine.setup().server().description(),
+        time.searched(),
+        tally,
+        gaps,
+        triage.findings(),
+        saved.known());
+  }
+
+  /** Leaves a shard's result for the merge, which will say so if it is missing. */
+  private void saveShardResult(Summary summary) {
+    Shard shard = settings.shard();
+    try {
+      if (shard != null) {
+        WholeFile.write(shard.resultIn(settings.reports()), Json.line(summary.json()) + "\n");
+      }
+    } catch (IOException e) {
+      engine.announce("The shard's result could not be saved: " + Show.visible(Reasons.of(e)));
+    }
   }
 }

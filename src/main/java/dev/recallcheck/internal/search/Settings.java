@@ -3,17 +3,14 @@ package dev.recallcheck.internal.search;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.generate.Generator;
-import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.triage.ReplayHint;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.EnumSet;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,25 +33,11 @@ public record Settings(
     boolean first,
     Set<Fault> faults,
     Path reports,
-    Hints hints,
+    ReplayHint hint,
     int workers,
     @Nullable Shard shard,
-    @Nullable Path histories,
-    Watcher watcher) {
+    @Nullable Path histories) {
   private static final int MOST_WORKERS = 64;
-
-  /** One worker, which runs every scenario and saves no history, unwatched. */
-  public Settings(
-      String name,
-      long seed,
-      @Nullable Duration time,
-      @Nullable Integer scenarios,
-      boolean first,
-      Set<Fault> faults,
-      Path reports,
-      Hints hints) {
-    this(name, seed, time, scenarios, first, faults, reports, hints, 1, null, null, Watcher.NOBODY);
-  }
 
   public Settings {
     name = Secrets.hideMarked(name);
@@ -74,53 +57,21 @@ public record Settings(
     }
   }
 
-  /**
-   * Whether a search has time for more. With no limit given, it lasts long enough to find each
-   * specimen on that server, and on a slow machine until every kind of scenario has run.
-   */
-  boolean hasTime(ServerType server, Duration searched, int scenariosRun) {
-    if (time != null || scenarios != null) {
-      return time == null || searched.compareTo(time) < 0;
-    }
-    return searched.compareTo(server.searchTime()) < 0 || scenariosRun < Generator.ROUND;
-  }
-
-  /**
-   * Whether it is time for scenarios that are aimed at promises without a witness. They come after
-   * the default time, and halfway through the user's. A number of scenarios leaves no room for
-   * them: it gives the same scenarios however they are shared out.
-   */
-  boolean aims(ServerType server, Duration searched, int scenariosRun) {
-    return scenarios == null
-        && (time == null
-            ? !hasTime(server, searched, scenariosRun)
-            : searched.compareTo(time.dividedBy(2)) >= 0 && searched.compareTo(time) < 0);
+  /** The form that {@code BuiltIn.settings} replaces. */
+  public Settings(
+      String name,
+      long seed,
+      @Nullable Duration time,
+      @Nullable Integer scenarios,
+      boolean first,
+      Set<Fault> faults,
+      Path reports,
+      Function<Path, String> unused) {
+    this(name, seed, time, scenarios, first, faults, reports, ReplayHint.JUNIT, 1, null, null);
   }
 
   /** Short, so that it is easy to type again. */
   public static long randomSeed() {
     return ThreadLocalRandom.current().nextInt(1_000_000);
-  }
-
-  /** Faults by name; "all" and "none" stand for what they say. */
-  public static Set<Fault> faultsNamed(List<String> names) {
-    Set<Fault> faults = EnumSet.noneOf(Fault.class);
-    for (String name : names) {
-      if (Words.fold(name).equals("all")) {
-        faults.addAll(EnumSet.allOf(Fault.class));
-      } else if (!Words.fold(name).equals("none")) {
-        faults.add(
-            Words.find(Fault.class, name)
-                .orElseThrow(
-                    () ->
-                        new SetupException(
-                            "unknown fault "
-                                + Show.quoted(name)
-                                + "; the faults are "
-                                + Words.list(EnumSet.allOf(Fault.class))
-                                + ", or all or none")));
-      }
-    }
-    return faults;
   }
 }

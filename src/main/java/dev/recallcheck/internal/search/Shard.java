@@ -2,6 +2,7 @@ package dev.recallcheck.internal.search;
 
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Show;
+import java.nio.file.Path;
 import java.util.SplittableRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,6 +33,11 @@ public record Shard(int number, int count) {
       throw new SetupException(Show.quoted(text) + " is not a shard such as 2/4");
     }
     return of(Integer.parseInt(form.group(1)), Integer.parseInt(form.group(2)));
+  }
+
+  /** The file in which it leaves its result. */
+  public Path resultIn(Path reports) {
+    return reports.resolve("shard-" + number + "-of-" + count + ".jsonl");
   }
 
   /**

@@ -9,6 +9,8 @@ import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.WriteupJson;
+import dev.recallcheck.internal.search.Tally.Counter;
+import dev.recallcheck.internal.triage.ReportedFinding;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +35,7 @@ public record Summary(
     Duration searched,
     Tally tally,
     List<String> gaps,
-    List<Discovery> findings,
+    List<ReportedFinding> findings,
     List<KnownFinding> known) {
 
   public Summary {
@@ -48,7 +50,7 @@ public record Summary(
   }
 
   /** All that was not exercised. The promises without a witness come first. */
-  List<String> notExercised() {
+  public List<String> notExercised() {
     List<String> all = new ArrayList<>(tally.witnesses().gaps());
     all.addAll(gaps);
     // Only a merge knows how many scenarios all shards have run.
@@ -73,22 +75,22 @@ public record Summary(
   }
 
   /** What was exercised, and what was not. */
-  List<String> coverage() {
+  public List<String> coverage() {
     List<String> lines = new ArrayList<>();
     lines.add(
         "  %d with gated races, %d with free-running threads, %d with clock moves; %d discarded, %d undecided"
             .formatted(
-                tally.gated(),
-                tally.free(),
-                tally.clockMoves(),
-                tally.discarded(),
-                tally.undecided()));
+                tally.count(Counter.GATED),
+                tally.count(Counter.FREE),
+                tally.count(Counter.CLOCK_MOVES),
+                tally.count(Counter.DISCARDED),
+                tally.count(Counter.UNDECIDED)));
     addCounts(lines, "evidence", witnessed());
     addCounts(lines, "faults", tally.faults());
     addCounts(lines, "rejected input", tally.rejections());
     known.forEach(finding -> lines.add("  " + finding.text()));
-    if (tally.repeats() > 0) {
-      lines.add("  scenarios that met a finding again: " + tally.repeats());
+    if (tally.count(Counter.REPEATS) > 0) {
+      lines.add("  scenarios that met a finding again: " + tally.count(Counter.REPEATS));
     }
     if (tally.saved() > 0) {
       lines.add("  saved reports replayed: " + tally.saved());
@@ -100,21 +102,24 @@ public record Summary(
   }
 
   /** The counts of the promises that have a witness. */
-  Map<String, Integer> witnessed() {
+  public Map<String, Integer> witnessed() {
     Map<String, Integer> counts = tally.witnesses().counts();
     counts.values().removeIf(count -> count == 0);
     return counts;
   }
 
   /** The lines as a file may hold them: without the end of a log, which may follow one. */
-  static List<String> withoutLogs(List<String> lines) {
+  public static List<String> withoutLogs(List<String> lines) {
     return lines.stream().flatMap(line -> line.lines().limit(1)).toList();
   }
 
   public String headline() {
-    return searched.isZero()
-        ? verdict()
-        : verdict() + String.format(Locale.ROOT, " in %.1f s", searched.toMillis() / 1000.0);
+    return verdict() + (searched.isZero() ? "" : " in " + seconds(1) + " s");
+  }
+
+  /** The time searched, with so many decimals. */
+  public String seconds(int decimals) {
+    return String.format(Locale.ROOT, "%." + decimals + "f", searched.toMillis() / 1000.0);
   }
 
   private String verdict() {
@@ -134,7 +139,7 @@ public record Summary(
         seed,
         shard == null ? "" : ", shard " + shard,
         tally.scenarios(),
-        tally.calls());
+        tally.count(Counter.CALLS));
   }
 
   private static void addCounts(List<String> lines, String title, Map<String, Integer> counts) {
@@ -151,9 +156,9 @@ public record Summary(
         Json.object()
             .put("verdict", Words.of(status()))
             .put("scenarios", tally.scenarios())
-            .put("ops", tally.calls());
+            .put("ops", tally.count(Counter.CALLS));
     ArrayNode list = json.putArray("findings");
-    for (Discovery finding : findings) {
+    for (ReportedFinding finding : findings) {
       Report report = finding.report();
       ObjectNode item =
           list.addObject()
@@ -165,6 +170,7 @@ public record Summary(
               .put("summary", report.summary());
       if (shard != null) {
         WriteupJson.write(finding.writeup(), item);
+        item.set("replayAround", Json.tree(finding.hint().words()));
       }
     }
     json.put("check", name).put("server", server).put("seed", seed);
@@ -174,7 +180,7 @@ public record Summary(
     }
     tally.write(json);
     json.set("notExercised", Json.tree(notExercised()));
-    json.set("known", Json.tree(known.stream().map(KnownFinding::json).toList()));
+    json.set("known", Json.tree(known));
     // Without the time, so that one seed gives one line.
     return json.put("text", text(verdict()));
   }

@@ -16,9 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A run, and the verdict on it under a contract. */
 public record Trial(Contract contract, Run run, Verdict verdict) {
+  public static Trial of(Contract contract, Run run) {
+    return new Trial(contract, run, Checker.check(contract, run.history()));
+  }
 
   /** Whether RecallCheck itself may have caused what was seen, so that it proves nothing. */
-  boolean discarded() {
+  public boolean discarded() {
     if (run.invalid()) {
       return true;
     }
@@ -62,11 +65,11 @@ public record Trial(Contract contract, Run run, Verdict verdict) {
             history.calls().stream()
                 .map(c -> late.test(c) ? c.ending(error, c.end()) : c)
                 .toList());
-    return new Trial(contract, run.with(doubted), Checker.check(contract, doubted));
+    return of(contract, run.with(doubted));
   }
 
   /** Whether it was discarded although an answer was wrong. Then its check may not pass. */
-  boolean unexplained() {
+  public boolean unexplained() {
     return discarded() && !run.invalid() && answeredWrongly();
   }
 
@@ -78,14 +81,13 @@ public record Trial(Contract contract, Run run, Verdict verdict) {
    * The same run with its errors and hangs excused, if an answer is wrong even so. A verdict names
    * only the first breach, so whoever sets an error aside must look behind it.
    */
-  Optional<Trial> behindErrors() {
+  public Optional<Trial> behindErrors() {
     History history = run.history();
     if (history.calls().stream().noneMatch(Trial::failed)) {
       return Optional.empty();
     }
     History excused = history.withCalls(history.calls().stream().map(Trial::excused).toList());
-    return Optional.of(new Trial(contract, run.with(excused), Checker.check(contract, excused)))
-        .filter(Trial::answeredWrongly);
+    return Optional.of(of(contract, run.with(excused))).filter(Trial::answeredWrongly);
   }
 
   private static boolean failed(Call call) {
@@ -103,17 +105,11 @@ public record Trial(Contract contract, Run run, Verdict verdict) {
         : Optional.empty();
   }
 
-  /** Whether the run failed by an error or a hang. */
-  boolean brokeDown() {
-    return failure().filter(f -> f.anomaly().isErrorOrHang()).isPresent();
+  public Optional<FailedRun> asFailed() {
+    return failure().map(failure -> new FailedRun(this, failure));
   }
 
-  /** The end of the layer's log, if that may explain the failure. */
-  String log() {
-    return brokeDown() ? run.log() : "";
-  }
-
-  boolean passed() {
+  public boolean passed() {
     return verdict instanceof Verdict.Legal && !discarded();
   }
 }

@@ -1,69 +1,148 @@
 package dev.recallcheck.internal.search;
 
+import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Checker;
 import dev.recallcheck.internal.check.Verdict;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.run.Execution;
 import dev.recallcheck.internal.run.Run;
+import dev.recallcheck.internal.run.Separation;
 import dev.recallcheck.internal.run.Setup;
+import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.Timing;
+import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** Runs scenarios, closing reads included, and checks their histories. */
-final class Trials {
+/** Runs scenarios, closing reads included, and judges the runs. */
+public final class Trials {
   private static final int MOST_SCHEDULES = 14;
   private static final int MOST_RUNS = 3;
+  private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
 
   private final Setup setup;
+
+  /** Whether each run goes through the gate, and so has its requests. */
   private final boolean watched;
 
-  Trials(Setup setup) {
+  public Trials(Setup setup) {
     this(setup, false);
   }
 
-  /** If {@code watched}, each run goes through the gate, and so has its requests. */
-  Trials(Setup setup, boolean watched) {
+  private Trials(Setup setup, boolean watched) {
     this.setup = setup;
     this.watched = watched;
+  }
+
+  /** What scenarios are drawn from, given the faults that the user chose. */
+  public Terms terms(Set<Fault> chosen) {
+    Set<Fault> faults = setup.faults();
+    faults.retainAll(chosen);
+    Terms.ClockMoves clock =
+        switch (setup.timing()) {
+          case CLOCK, SERVER -> Terms.ClockMoves.FREE;
+          case WAIT -> Terms.ClockMoves.WAITED;
+          case NONE -> Terms.ClockMoves.IMPOSSIBLE;
+        };
+    boolean gated = setup.server().type().gated();
+    boolean processEach =
+        setup.traits().child() && setup.subject().topology() == Subject.Topology.REPLICAS;
+    return new Terms(setup.contract(), setup.profile(), faults, clock, gated, processEach);
+  }
+
+  /**
+   * A scenario from elsewhere, as this layer can run it. An upgrade that the contract has stopped
+   * promising is left out, and anything else must be possible.
+   */
+  public Scenario runnable(Scenario scenario) {
+    for (Operation operation : scenario.operations()) {
+      if (!setup.profile().offers(operation.type())) {
+        throw new SetupException(
+            "the scenario calls " + operation.show() + ", which the layer does not offer");
+      }
+    }
+    List<Step> steps = new ArrayList<>();
+    for (Step step : scenario.steps()) {
+      if (step instanceof Step.Advance advance
+          && setup.timing() == Timing.WAIT
+          && advance.by().compareTo(LONGEST_SLEEP) > 0) {
+        throw new SetupException(
+            "the scenario moves the clock by %s, which this layer would have to wait out"
+                .formatted(Show.duration(advance.by())));
+      }
+      if (!(step instanceof Step.Disrupt disrupt) || setup.faults().contains(disrupt.fault())) {
+        steps.add(step);
+      } else if (disrupt.fault().stopsServer()) {
+        throw new SetupException(
+            "the scenario needs a %s of the server, which is never done to one given by URL"
+                .formatted(Words.of(disrupt.fault())));
+      }
+    }
+    return new Scenario(steps);
   }
 
   /**
    * One run, or one for each schedule of an explored race. The last is the first to fail, if any
    * does.
    */
-  List<Trial> all(Scenario scenario) {
+  public List<Trial> all(Scenario scenario) {
     return all(scenario, () -> true);
   }
 
   /** The same, but further schedules are tried only while there is time. */
-  List<Trial> all(Scenario scenario, BooleanSupplier inTime) {
+  public List<Trial> all(Scenario scenario, BooleanSupplier inTime) {
     Explorer explorer = new Explorer(scenario);
-    List<Trial> trials = new ArrayList<>();
+    List<Trial> runs = new ArrayList<>();
     for (Optional<Scenario> next = explorer.next(); next.isPresent(); next = explorer.next()) {
-      Trial trial = undisturbed(next.get());
-      trials.add(trial);
-      if (trial.failure().isPresent()
-          || trials.size() == MOST_SCHEDULES
-          || !inTime.getAsBoolean()) {
+      Trial judged = undisturbed(next.get());
+      runs.add(judged);
+      if (judged.failure().isPresent() || runs.size() == MOST_SCHEDULES || !inTime.getAsBoolean()) {
         break;
       }
-      explorer.learn(trial.run());
+      explorer.learn(judged.run());
     }
-    return trials;
+    return runs;
   }
 
   /** The deciding run of a scenario: one that failed, or else one that did not pass, if any. */
-  Trial run(Scenario scenario) {
-    List<Trial> trials = all(scenario);
-    Trial last = trials.get(trials.size() - 1);
+  public Trial run(Scenario scenario) {
+    List<Trial> runs = all(scenario);
+    Trial last = runs.get(runs.size() - 1);
     return last.failure().isPresent()
         ? last
-        : trials.stream().filter(trial -> !trial.passed()).findFirst().orElse(last);
+        : runs.stream().filter(run -> !run.passed()).findFirst().orElse(last);
+  }
+
+  /** Runs a scenario so many times. {@code counts} says which failures show the bug in question. */
+  public Replay repeat(Scenario scenario, int times, Predicate<FailedRun> counts) {
+    return IntStream.range(0, times)
+        .mapToObj(i -> Replay.of(run(scenario), counts))
+        .reduce(Replay.NONE, Replay::plus);
+  }
+
+  /** Replays a scenario for a user: {@code least} times, and up to {@code most} until it fails. */
+  public Replay replay(Scenario scenario, int least, int most, Predicate<FailedRun> counts) {
+    // The first failure is the one that is shown, and a cause shows only in its requests.
+    Replay replay = Replay.of(new Trials(setup, most > 1).run(scenario), counts);
+    while (replay.replays() < (replay.failed() == null ? most : least)) {
+      replay = replay.plus(Replay.of(run(scenario), counts));
+    }
+    return replay;
   }
 
   /**
@@ -71,27 +150,28 @@ final class Trials {
    * passes does not make up for a wrong answer, which may have needed chance.
    */
   private Trial undisturbed(Scenario scenario) {
-    Trial trial = once(scenario);
-    for (int runs = 1; runs < MOST_RUNS && trial.discarded(); runs++) {
-      Trial again = once(trial.run().scenario());
-      trial = trial.unexplained() && again.failure().isEmpty() ? trial : again;
+    Trial judged = once(scenario);
+    for (int runs = 1; runs < MOST_RUNS && judged.discarded(); runs++) {
+      Trial again = once(judged.run().scenario());
+      judged = judged.unexplained() && again.failure().isEmpty() ? judged : again;
     }
-    return trial;
+    return judged;
   }
 
   private Trial once(Scenario scenario) {
-    Trial trial = judge(execute(scenario)).doubtingLateRejections();
-    if (trial.verdict() instanceof Verdict.Violation) {
+    Run run = execute(scenario);
+    Trial judged = new Trial(setup.contract(), run, verdict(run)).doubtingLateRejections();
+    if (judged.verdict() instanceof Verdict.Violation) {
       setup.server().requireSound();
     }
-    return trial.discarded() ? trial.behindErrors().orElse(trial) : trial;
+    return judged.discarded() ? judged.behindErrors().orElse(judged) : judged;
   }
 
   private Run execute(Scenario scenario) {
     try (Execution execution =
         watched ? Execution.watched(setup, scenario) : Execution.of(setup, scenario)) {
       execution.runSteps();
-      Settling.close(setup, execution, scenario);
+      RepeatedReads.close(setup, execution, scenario);
       // Otherwise a run could end within the recovery, and excuse writes that never work again.
       List<Step.Invoke> again = execution.unrecovered();
       if (!again.isEmpty() && Checker.allows(setup.contract(), execution.result().history())) {
@@ -101,12 +181,45 @@ final class Trials {
     }
   }
 
-  private Trial judge(Run run) {
+  private Verdict verdict(Run run) {
     Verdict verdict = Checker.check(setup.contract(), run.history());
-    if (run.openFailure() != null && !(verdict instanceof Verdict.Violation)) {
-      String summary = "opening the layer failed: " + Show.visible(run.openFailure());
-      verdict = new Verdict.Violation(Anomaly.ERROR, summary, null, "", false);
+    if (verdict instanceof Verdict.Violation violation) {
+      return withOldData(run, violation);
     }
-    return new Trial(setup.contract(), run, Leftovers.judge(setup, run, verdict));
+    if (run.openFailure() != null) {
+      String summary = "opening the layer failed: " + Show.visible(run.openFailure());
+      return new Verdict.Violation(Anomaly.ERROR, summary, null, "", false);
+    }
+    return verdict;
+  }
+
+  /** Recognises an answer with data that an earlier scenario wrote. */
+  private Verdict withOldData(Run run, Verdict.Violation violation) {
+    Call witness = violation.witness();
+    if (witness == null || run.invalid()) {
+      return violation;
+    }
+    Optional<String> token = unwrittenToken(run, witness);
+    if (token.isEmpty()) {
+      return violation;
+    }
+    // The token may also be the layer's own invention, so a new run must show old data too.
+    Separation.requireNothingLeft(setup, witness.operation());
+    String summary =
+        Show.quoted(token.get()) + " was written by an earlier scenario, in another namespace";
+    return setup.server().type().emptied() ? violation : violation.renamed(Anomaly.LEAK, summary);
+  }
+
+  private static Optional<String> unwrittenToken(Run run, Call witness) {
+    Set<String> written =
+        run.history().calls().stream()
+            .flatMap(call -> call.operation().texts().stream())
+            .map(Token::of)
+            .collect(Collectors.toSet());
+    return witness.answer().texts().stream()
+        .filter(Token::isIn)
+        .map(Token::of)
+        .filter(token -> !written.contains(token))
+        .findFirst();
   }
 }

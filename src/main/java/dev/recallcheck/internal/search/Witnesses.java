@@ -3,20 +3,20 @@ package dev.recallcheck.internal.search;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.evidence.Observed;
 import dev.recallcheck.internal.evidence.Promise;
-import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.run.Request;
 import dev.recallcheck.internal.run.Run;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** For each promise, the scenarios that witnessed it, and what follows where none did. */
 public final class Witnesses {
@@ -24,7 +24,6 @@ public final class Witnesses {
   private static final int OFTEN = 5;
 
   private static final int MOST_NAMED = 6;
-  private static final String NONE = "no witness";
 
   private final List<Promise> promises;
   private final Map<String, Count> counts = new LinkedHashMap<>();
@@ -41,7 +40,13 @@ public final class Witnesses {
     int witnesses;
     int declined;
     boolean excused;
-    String reason = NONE;
+
+    /** Why it has no witness, if that is known. */
+    @Nullable String reason;
+
+    String why() {
+      return Objects.requireNonNullElse(reason, "no witness");
+    }
   }
 
   Witnesses(List<Promise> promises) {
@@ -53,33 +58,36 @@ public final class Witnesses {
     return counts.computeIfAbsent(name, key -> new Count());
   }
 
+  private Map<String, Count> unwitnessed() {
+    Map<String, Count> unwitnessed = new LinkedHashMap<>(counts);
+    unwitnessed.values().removeIf(count -> count.witnesses > 0);
+    return unwitnessed;
+  }
+
   /** Takes the runs of one scenario. Only a legal run is evidence. */
   synchronized void add(List<Trial> runs) {
     // The schedules of one race differ in nothing that a witness depends on.
-    Trial trial = runs.stream().filter(Trial::passed).findFirst().orElse(null);
-    if (trial == null) {
-      return;
-    }
-    Run run = trial.run();
+    runs.stream().filter(Trial::passed).findFirst().ifPresent(this::add);
+  }
+
+  private void add(Trial legal) {
+    Run run = legal.run();
     Set<Integer> struck =
         run.requests().stream()
             .filter(request -> request.fault() != null)
             .map(Request::step)
             .collect(Collectors.toSet());
-    Observed observed = new Observed(trial.contract(), run.scenario(), run.history(), struck);
+    Observed observed = new Observed(legal.contract(), run.scenario(), run.history(), struck);
     for (Promise promise : promises) {
       Count count = count(promise.name());
       if (promise.witnessed().test(observed)) {
         count.witnesses++;
       } else if (count.witnesses == 0) {
-        promise
-            .declined()
-            .apply(observed)
-            .ifPresent(
-                reason -> {
-                  count.declined++;
-                  count.reason = reason;
-                });
+        Optional<String> declined = promise.declined().apply(observed);
+        if (declined.isPresent()) {
+          count.declined++;
+          count.reason = declined.get();
+        }
       }
     }
   }
@@ -92,11 +100,9 @@ public final class Witnesses {
 
   /** Those without a witness, unless the set-up is known to give none. */
   synchronized List<Promise> wanted() {
-    return promises.stream()
-        .filter(promise -> count(promise.name()).witnesses == 0)
-        .filter(
-            promise -> !count(promise.name()).excused || count(promise.name()).reason.equals(NONE))
-        .toList();
+    Map<String, Count> wanted = unwitnessed();
+    wanted.values().removeIf(count -> count.excused && count.reason != null);
+    return promises.stream().filter(promise -> wanted.containsKey(promise.name())).toList();
   }
 
   synchronized void endedBy(Limit ended) {
@@ -112,62 +118,46 @@ public final class Witnesses {
 
   /** The promises without a witness, by their reason, as entries of "not exercised". */
   synchronized List<String> gaps() {
-    Map<String, List<String>> byReason = new LinkedHashMap<>();
-    counts.forEach(
-        (name, count) -> {
-          if (count.witnesses == 0) {
-            byReason.computeIfAbsent(count.reason, key -> new ArrayList<>()).add(name);
-          }
-        });
-    return byReason.entrySet().stream()
-        .map(each -> String.join(", ", each.getValue()) + " (" + each.getKey() + ")")
-        .toList();
+    Map<String, String> names = new LinkedHashMap<>();
+    for (Map.Entry<String, Count> each : unwitnessed().entrySet()) {
+      names.merge(each.getValue().why(), each.getKey(), (earlier, name) -> earlier + ", " + name);
+    }
+    return names.keySet().stream().map(reason -> names.get(reason) + " (" + reason + ")").toList();
   }
 
   /** A user who fixes the number of scenarios has chosen how much to check. */
   synchronized Optional<String> doubt() {
-    List<String> missing = new ArrayList<>();
-    Set<String> reasons = new LinkedHashSet<>();
-    counts.forEach(
-        (name, count) -> {
-          if (count.witnesses == 0
-              && !count.excused
-              && (limit != Limit.SCENARIOS || count.declined >= OFTEN)) {
-            missing.add(name);
-            reasons.add(count.reason);
-          }
-        });
+    Map<String, Count> missing = unwitnessed();
+    missing.values().removeIf(count -> count.excused);
+    missing.values().removeIf(count -> limit == Limit.SCENARIOS && count.declined < OFTEN);
     if (missing.isEmpty()) {
       return Optional.empty();
     }
-    int more = missing.size() - MOST_NAMED;
+    List<String> all = List.copyOf(missing.keySet());
+    int more = all.size() - MOST_NAMED;
     String names =
         more > 1
-            ? String.join(", ", missing.subList(0, MOST_NAMED)) + " and " + more + " more"
-            : String.join(", ", missing);
-    if (reasons.remove(NONE)) {
-      reasons.add(limit == Limit.TIME ? "the time ran out" : "scenarios aimed at it gave none");
-    }
-    return Optional.of("no witness of " + names + ": " + String.join("; ", reasons));
+            ? String.join(", ", all.subList(0, MOST_NAMED)) + " and " + more + " more"
+            : String.join(", ", all);
+    String unknown = limit == Limit.TIME ? "the time ran out" : "scenarios aimed at it gave none";
+    String reasons =
+        missing.values().stream()
+            .sorted(Comparator.comparing(count -> count.reason == null))
+            .map(count -> Objects.requireNonNullElse(count.reason, unknown))
+            .distinct()
+            .collect(Collectors.joining("; "));
+    return Optional.of("no witness of " + names + ": " + reasons);
   }
 
-  synchronized void write(ObjectNode json) {
-    json.set("evidence", Json.tree(counts()));
-  }
-
-  /** What a merge needs besides, to judge the sum of the counts. */
+  /** What a merge needs besides the counts, to judge their sum. */
   synchronized void writeForMerge(ObjectNode json) {
     ObjectNode missing = json.put("limit", Words.of(limit)).putObject("unwitnessed");
-    counts.forEach(
-        (name, count) -> {
-          if (count.witnesses == 0) {
-            missing
-                .putObject(name)
-                .put("declined", count.declined)
-                .put("excused", count.excused)
-                .put("reason", count.reason);
-          }
-        });
+    for (Map.Entry<String, Count> each : unwitnessed().entrySet()) {
+      Count count = each.getValue();
+      ObjectNode why = missing.putObject(each.getKey());
+      why.put("declined", count.declined).put("excused", count.excused);
+      why.put("reason", count.why()).put("explained", count.reason != null);
+    }
   }
 
   /** Adds those of a shard's result. */
@@ -176,15 +166,14 @@ public final class Witnesses {
     json.required("evidence")
         .entries()
         .forEach((name, number) -> count(Show.visible(name)).witnesses += number.atLeast(0));
-    json.required("unwitnessed")
-        .entries()
-        .forEach(
-            (name, missing) -> {
-              Count count = count(Show.visible(name));
-              String reason = Show.visible(missing.required("reason").text());
-              count.declined += missing.required("declined").atLeast(0);
-              count.excused |= missing.required("excused").bool();
-              count.reason = reason.equals(NONE) ? count.reason : reason;
-            });
+    for (Map.Entry<String, Node> each : json.required("unwitnessed").entries().entrySet()) {
+      Count count = count(Show.visible(each.getKey()));
+      Node why = each.getValue();
+      count.declined += why.required("declined").atLeast(0);
+      count.excused |= why.required("excused").bool();
+      if (why.required("explained").bool()) {
+        count.reason = Show.visible(why.required("reason").text());
+      }
+    }
   }
 }

@@ -2,11 +2,8 @@ package dev.recallcheck.internal.search;
 
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.evidence.Promises;
 import dev.recallcheck.internal.files.Histories;
 import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.generate.Terms;
-import dev.recallcheck.internal.run.Obstacles;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.run.Timing;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -27,120 +24,110 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Runs a search's scenarios, on a server for each worker, and hands them back in their order. */
 final class Workers implements AutoCloseable {
   /** How many scenarios each worker may be ahead of the oldest that is still running. */
   private static final int LEAD = 16;
 
+  private final Engine engine;
   private final Settings settings;
-  private final Terms terms;
-  private final Obstacles obstacles;
-  private final Supplier<Duration> timeLeft;
+  private final SearchTime time;
   private final List<Engine> extra = new ArrayList<>();
   private final BlockingQueue<Setup> free = new LinkedBlockingQueue<>();
-  private final Deque<CompletableFuture<Optional<Played>>> pending = new ArrayDeque<>();
-  private final @Nullable ExecutorService threads;
+  private final Deque<CompletableFuture<Optional<Finished>>> pending = new ArrayDeque<>();
+  private final ExecutorService threads;
   private volatile boolean stopping;
   private volatile boolean skipped;
-  private int dealt;
+  private int taken;
 
   /** A scenario and its runs, of which the last is the first to fail, if any does. */
-  record Played(int index, Scenario scenario, List<Trial> runs) {}
-
-  Workers(Engine engine, Settings settings, Terms terms, Supplier<Duration> timeLeft) {
-    this.timeLeft = timeLeft;
-    this.settings = settings;
-    this.terms = terms;
-    this.obstacles = engine.setup().obstacles();
-    this.threads =
-        settings.workers() == 1 ? null : Executors.newFixedThreadPool(settings.workers());
-    free.add(engine.setup());
-    try {
-      while (free.size() < settings.workers()) {
-        extra.add(engine.sibling());
-        free.add(extra.get(extra.size() - 1).setup());
-      }
-    } catch (RuntimeException e) {
-      close();
-      throw e;
+  record Finished(int number, Scenario scenario, List<Trial> runs) {
+    Trial last() {
+      return runs.get(runs.size() - 1);
     }
   }
 
-  /**
-   * The next generated scenario. Once there is no more time, only those that have been run already.
-   */
-  Optional<Played> next(boolean inTime) {
-    stopping = !inTime;
-    int wanted = threads == null ? 1 : LEAD * settings.workers();
-    while (true) {
-      while (inTime && pending.size() < wanted && nextIndex() < mostScenarios()) {
-        int index = deal();
-        Supplier<Optional<Played>> work =
-            () ->
-                stopping
-                    ? Optional.empty()
-                    : play(index, Promises.scenario(terms, settings.seed(), index));
-        pending.add(
-            threads == null
-                ? CompletableFuture.completedFuture(work.get())
-                : CompletableFuture.supplyAsync(work, threads));
-      }
-      if (pending.isEmpty()) {
-        return Optional.empty();
-      }
+  Workers(Engine engine, Settings settings, SearchTime time) {
+    this.engine = engine;
+    this.settings = settings;
+    this.time = time;
+    this.threads = Executors.newFixedThreadPool(settings.workers());
+    free.add(engine.setup());
+  }
+
+  /** The next of these scenarios. Once there is no more time, only those that have run already. */
+  Optional<Finished> next(NumberedScenarios scenarios) {
+    while (extra.size() + 1 < settings.workers()) {
+      Engine sibling = engine.sibling();
+      extra.add(sibling);
+      free.add(sibling.setup());
+    }
+    if (numberAt(taken - pending.size()) >= scenarios.end()) {
+      return Optional.empty();
+    }
+    stopping = !time.hasTime();
+    for (queue(scenarios); !pending.isEmpty(); queue(scenarios)) {
       try {
-        Optional<Played> played = pending.remove().join();
-        if (played.isPresent()) {
-          return played;
+        Optional<Finished> finished = pending.remove().join();
+        if (finished.isPresent()) {
+          return finished;
         }
       } catch (CompletionException e) {
         throw e.getCause() instanceof RuntimeException cause ? cause : e;
       }
     }
+    return Optional.empty();
   }
 
-  private long nextIndex() {
-    return Objects.requireNonNullElse(settings.shard(), Shard.WHOLE).scenario(dealt);
+  /** A single worker is the caller's own thread, and runs nothing ahead. */
+  private void queue(NumberedScenarios scenarios) {
+    int most = extra.isEmpty() ? 1 : LEAD * settings.workers();
+    int end =
+        Math.min(
+            scenarios.end(), Objects.requireNonNullElse(settings.scenarios(), Integer.MAX_VALUE));
+    while (!stopping && pending.size() < most && numberAt(taken) < end) {
+      int number = (int) numberAt(taken++);
+      Supplier<Optional<Finished>> work =
+          () -> stopping ? Optional.empty() : run(number, scenarios.scenario().apply(number));
+      pending.add(
+          extra.isEmpty()
+              ? CompletableFuture.completedFuture(work.get())
+              : CompletableFuture.supplyAsync(work, threads));
+    }
   }
 
-  private int mostScenarios() {
-    return Objects.requireNonNullElse(settings.scenarios(), Integer.MAX_VALUE);
+  private long numberAt(int position) {
+    return Objects.requireNonNullElse(settings.shard(), Shard.WHOLE).scenario(position);
   }
 
-  private int deal() {
-    int index = (int) nextIndex();
-    dealt++;
-    return index;
-  }
-
-  /** Runs this scenario now, in the place of a generated one. */
-  Optional<Played> play(Scenario scenario) {
+  /** Runs this scenario now, under the next number. */
+  Optional<Finished> runNow(Scenario scenario) {
     stopping = settings.time() == null;
-    rest();
-    return play(deal(), scenario);
+    awaitIdle();
+    return run((int) numberAt(taken++), scenario);
   }
 
   /** Empty if waiting out its clock moves would take longer than the time that is left. */
-  private Optional<Played> play(int index, Scenario scenario) {
+  private Optional<Finished> run(int number, Scenario scenario) {
     Setup setup = free.remove();
     try {
       if (setup.timing() == Timing.WAIT
           && scenario.movesClock()
-          && clockMoves(scenario).compareTo(timeLeft.get()) > 0) {
+          && clockMoves(scenario).compareTo(time.left()) > 0) {
         skipped = true;
         return Optional.empty();
       }
-      List<Trial> runs = new Trials(setup).all(scenario, () -> !timeLeft.get().isNegative());
-      saveHistories(index, runs);
-      setup.obstacles().reasons().forEach(obstacles::note);
-      if (runs.get(runs.size() - 1).brokeDown()) {
+      List<Trial> runs = new Trials(setup).all(scenario, () -> !time.isOverdue());
+      Finished finished = new Finished(number, scenario, runs);
+      saveHistories(number, runs);
+      setup.obstacles().reasons().forEach(engine.setup().obstacles()::note);
+      if (finished.last().asFailed().filter(FailedRun::brokeDown).isPresent()) {
         setup.teardown().await();
-        // Chroma can be left failing every write, which no reset mends.
+        // A server can be left failing every write, which no cleaning mends.
         setup.server().renew();
       }
-      return Optional.of(new Played(index, scenario, runs));
+      return Optional.of(finished);
     } finally {
       free.add(setup);
     }
@@ -157,10 +144,10 @@ final class Workers implements AutoCloseable {
         .reduce(Duration.ZERO, Duration::plus);
   }
 
-  private void saveHistories(int index, List<Trial> runs) {
+  private void saveHistories(int number, List<Trial> runs) {
     Path folder = settings.histories();
     for (int i = 0; folder != null && i < runs.size(); i++) {
-      Path file = folder.resolve("%d-%06d-%d.jsonl".formatted(settings.seed(), index, i + 1));
+      Path file = folder.resolve("%d-%06d-%d.jsonl".formatted(settings.seed(), number, i + 1));
       try {
         if (!runs.get(i).discarded()) {
           Histories.write(runs.get(i).run().history(), file);
@@ -173,20 +160,17 @@ final class Workers implements AutoCloseable {
   }
 
   /**
-   * Returns when no scenario is running, so that the engine's own server is free until {@link
-   * #next}.
+   * Returns when no scenario is running, so that the engine's own server is free until the next.
    */
-  void rest() {
-    pending.forEach(played -> played.handle((result, failure) -> true).join());
+  void awaitIdle() {
+    pending.forEach(finished -> finished.handle((result, failure) -> true).join());
   }
 
   @Override
   public void close() {
     stopping = true;
-    rest();
-    if (threads != null) {
-      threads.shutdown();
-    }
+    awaitIdle();
+    threads.shutdown();
     extra.forEach(Engine::close);
   }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -51,15 +52,14 @@ class MannersTest {
   void aLogGetsItsProgressAsPlainLines() throws InterruptedException {
     StringWriter log = new StringWriter();
     CountDownLatch asked = new CountDownLatch(3);
-    Progress progress = new Progress(new PrintWriter(log), false, 1, summary -> {});
-
-    progress.began(
+    Supplier<String> line =
         () -> {
           asked.countDown();
           return "so far";
-        });
-    asked.await();
-    progress.ended();
+        };
+    try (Progress unused = new Progress(new PrintWriter(log), false, 1, line)) {
+      asked.await();
+    }
 
     assertThat(log.toString()).matches("(so far\n){2,}");
   }

@@ -17,6 +17,7 @@ import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.RunContext;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.search.Tally.Counter;
 import dev.recallcheck.internal.specimens.Target;
 import java.net.Socket;
 import java.time.Clock;
@@ -80,7 +81,7 @@ public final class Workbench implements AutoCloseable {
       assertThat(trials).allMatch(trial -> trial.failure().isEmpty());
       bareNanos += bareLoop(trials);
     }
-    return new Timed(tally.calls(), checkNanos, bareNanos);
+    return new Timed(tally.count(Counter.CALLS), checkNanos, bareNanos);
   }
 
   private static boolean isOfKind(Scenario scenario, boolean races) {

@@ -1,3 +1,36 @@
 package dev.recallcheck.internal.memories.longterm;
 
-final class RecordAlternatives {}
+import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.triage.Alternatives;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The other values of the {@link RecordKeys}, and what each gives up. */
+final class RecordAlternatives implements Alternatives {
+  @Override
+  public String costOfLimit() {
+    return "lets a list leave out the other records";
+  }
+
+  @Override
+  public List<Key> forRead(Anomaly anomaly) {
+    String sharing =
+        anomaly == Anomaly.LEAK
+            ? "permits leaks between one user's sessions or agents"
+            : "lets a user's records be missing in another session or agent";
+    return List.of(
+        Key.of("repeatedId", "lets the old metadata outlive a put on a live id", "merge"),
+        Key.of("repeatedId", "permits data loss: a put on a live id stores nothing", "ignore"),
+        Key.of("repeatedId", "permits data loss: a put on a live id drops what it held", "replace"),
+        Key.of("metadataUpdate", "permits data loss: an update may drop keys", "either"),
+        Key.of("sharedAcross", sharing, "[sessions, agents]", "[sessions]", "[agents]", "[]"));
+  }
+
+  @Override
+  public List<Key> forRanking() {
+    String[] tenths = IntStream.range(0, 10).mapToObj(n -> "0." + n).toArray(String[]::new);
+    return List.of(
+        Key.of("metric", "changes what a score means", "cosine", "l2"),
+        Key.of("threshold", "lets a search leave out what scores lower", tenths));
+  }
+}

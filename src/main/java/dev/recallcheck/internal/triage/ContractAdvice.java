@@ -1,8 +1,9 @@
-package dev.recallcheck.internal.search;
+package dev.recallcheck.internal.triage;
 
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.check.Checker;
 import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.model.Call;
@@ -12,6 +13,7 @@ import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.search.Trials;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -24,46 +26,55 @@ import org.jspecify.annotations.Nullable;
  * Looks for one change to the contract that describes the layer. That it allows the minimal case is
  * not enough, since many values fit one case, and all but the layer's own only move the failure.
  */
-final class Relaxations {
+final class ContractAdvice {
   private static final int SAMPLE_SIZE = 24;
   private static final Duration SAMPLE_TIME = Duration.ofSeconds(5);
 
   /** Clock moves are stretched by more than any slack that is offered. */
   private static final List<Integer> STRETCH_PERCENTS = List.of(100, 85, 115);
 
+  /** A contract that allows the finding, and its new lines, with a comment on what they give up. */
+  record Fit(Contract contract, List<String> lines) {}
+
   private final Setup setup;
-  private final Investigator.Case found;
+  private final MinimalCase found;
   private final Scenario scenario;
   private final Terms terms;
   private @Nullable List<History> sample;
 
-  private Relaxations(Engine engine, Investigator.Case found) {
-    this.setup = engine.setup();
+  private ContractAdvice(Setup setup, MinimalCase found) {
+    this.setup = setup;
     this.found = found;
-    this.scenario = found.trial().run().scenario();
-    boolean outage = !found.trial().run().history().outages().isEmpty();
-    this.terms = engine.terms(outage ? Set.of(Fault.RESTART, Fault.KILL) : Set.of());
+    this.scenario = found.run().scenario();
+    boolean outage = !found.run().history().outages().isEmpty();
+    this.terms = new Trials(setup).terms(outage ? Set.of(Fault.RESTART, Fault.KILL) : Set.of());
   }
 
-  /** The YAML lines that would allow the finding, with a comment on what they give up. */
-  static Optional<String> allowing(Engine engine, Investigator.Case found) {
+  static Optional<Fit> allowing(Setup setup, MinimalCase found) {
     Call witness = found.violation().witness();
-    Relaxations relaxations = new Relaxations(engine, found);
+    ContractAdvice advice = new ContractAdvice(setup, found);
     return Stream.ofNullable(witness)
-        .flatMap(call -> new OtherContracts(engine.setup(), found, call).keys().stream())
-        .flatMap(key -> relaxations.fitting(key).stream())
+        .flatMap(call -> new CandidateChanges(setup, found, call).keys().stream())
+        .flatMap(key -> advice.fitting(key).stream())
         .findFirst();
   }
 
-  private Optional<String> fitting(OtherContracts.Key key) {
-    return key.values().stream()
-        .filter(value -> with(key, value).filter(other -> fits(key, other)).isPresent())
-        .findFirst()
-        .map(value -> key.name() + ": " + value + "  # " + key.cost());
+  private Optional<Fit> fitting(Alternatives.Key key) {
+    for (String value : key.values()) {
+      Setup other = with(key, value).orElse(null);
+      if (other != null && fits(key, other)) {
+        String lines = key.name() + ": " + value + "  # " + key.cost();
+        return Optional.of(new Fit(other.contract(), lines.lines().map(Show::visible).toList()));
+      }
+    }
+    return Optional.empty();
   }
 
-  /** Empty if that is no contract, or one that cannot be tested on this layer. */
-  private Optional<Setup> with(OtherContracts.Key key, String value) {
+  /**
+   * The line is read as the user's own would be. Empty if that gives no contract that can be tested
+   * here.
+   */
+  private Optional<Setup> with(Alternatives.Key key, String value) {
     try {
       return Optional.of(
           setup.withContract(Contracts.with(setup.contract(), key.name() + ": " + value)));
@@ -72,7 +83,7 @@ final class Relaxations {
     }
   }
 
-  private boolean fits(OtherContracts.Key key, Setup other) {
+  private boolean fits(Alternatives.Key key, Setup other) {
     Contract contract = other.contract();
     if (contract.equals(setup.contract())) {
       return false;
@@ -81,7 +92,7 @@ final class Relaxations {
       // A case that fails only by chance may pass by chance.
       return found.replay().reproduced() == found.replay().replays() && passes(other);
     }
-    return Checker.allows(contract, found.trial().run().history())
+    return Checker.allows(contract, found.run().history())
         && passes(other)
         && (key.values().size() == 1 || !isOutdone(key, contract));
   }
@@ -104,7 +115,7 @@ final class Relaxations {
    * Whether the layer does something that this contract forbids, and that another value of the same
    * key allows. Its other bugs say nothing either way, because no value allows them.
    */
-  private boolean isOutdone(OtherContracts.Key key, Contract contract) {
+  private boolean isOutdone(Alternatives.Key key, Contract contract) {
     List<Contract> rivals =
         Stream.concat(Stream.of(setup), key.values().stream().flatMap(v -> with(key, v).stream()))
             .map(Setup::contract)
@@ -124,8 +135,8 @@ final class Relaxations {
               .limit(SAMPLE_SIZE)
               .takeWhile(drawn -> System.nanoTime() - deadline < 0)
               .map(new Trials(setup)::run)
-              .filter(trial -> !trial.discarded())
-              .map(trial -> trial.run().history())
+              .filter(judged -> !judged.discarded())
+              .map(judged -> judged.run().history())
               .toList();
     }
     return sample;

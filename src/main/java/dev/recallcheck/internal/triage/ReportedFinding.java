@@ -1,4 +1,4 @@
-package dev.recallcheck.internal.search;
+package dev.recallcheck.internal.triage;
 
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.format.Show;
@@ -9,22 +9,20 @@ import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.report.Writeup;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bug, shrunk.
+ * A finding as a check reports it.
  *
  * @param log the end of the layer's log, which is shown but never saved: it may hold secrets
  * @param allowedBy the contract with one change that would allow it, if there is one
- * @param foundAfter the search time until the failure was first seen
  * @param unsaved why its report could not be saved; null unless that was tried in vain
  */
-public record Discovery(
+public record ReportedFinding(
     Writeup writeup,
+    ReplayHint hint,
     String log,
     @Nullable Contract allowedBy,
-    Duration foundAfter,
     @Nullable String unsaved) {
 
   public Report report() {
@@ -43,19 +41,19 @@ public record Discovery(
   }
 
   /** The finding as it reads once it is in a file. */
-  Discovery in(Writeup.Saved place) {
-    return new Discovery(writeup.in(place), log, allowedBy, foundAfter, null);
+  ReportedFinding in(Path file) {
+    return new ReportedFinding(writeup.in(hint.about(file)), hint, log, allowedBy, null);
   }
 
   /** Saves it. A finding that cannot be saved is still shown. */
-  Discovery savedAs(Writeup.Saved place) {
-    Writeup there = writeup.in(place);
+  public ReportedFinding savedAs(Path file) {
+    ReportedFinding saved = in(file);
     try {
-      Reports.save(report(), there.fullText(), FindingPage.of(there), place.file());
-      return in(place);
+      Reports.save(report(), saved.writeup.fullText(), FindingPage.of(saved.writeup), file);
+      return saved;
     } catch (IOException e) {
-      return new Discovery(
-          writeup.in(null), log, allowedBy, foundAfter, Show.visible(Reasons.of(e)));
+      String reason = Show.visible(Reasons.of(e));
+      return new ReportedFinding(writeup.in(null), hint, log, allowedBy, reason);
     }
   }
 }

@@ -1,12 +1,18 @@
-package dev.recallcheck.internal.search;
+package dev.recallcheck.internal.results;
 
-import dev.recallcheck.internal.bridge.ShellWords;
+import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.report.Writeup;
 import dev.recallcheck.internal.report.WriteupJson;
+import dev.recallcheck.internal.search.KnownFinding;
+import dev.recallcheck.internal.search.Shard;
+import dev.recallcheck.internal.search.Summary;
+import dev.recallcheck.internal.search.Tally;
 import dev.recallcheck.internal.shrink.Complexity;
+import dev.recallcheck.internal.triage.ReplayHint;
+import dev.recallcheck.internal.triage.ReportedFinding;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,14 +32,9 @@ public final class Merge {
   private final Map<Integer, Node> byShard = new TreeMap<>();
   private final Set<String> gaps = new LinkedHashSet<>();
   private final Map<String, KnownFinding> known = new LinkedHashMap<>();
-  private final List<Discovery> findings = new ArrayList<>();
+  private final List<ReportedFinding> findings = new ArrayList<>();
 
   private Merge() {}
-
-  /** The file in which a shard leaves its result. */
-  public static String fileName(Shard shard) {
-    return "shard-" + shard.number() + "-of-" + shard.count() + ".jsonl";
-  }
 
   /**
    * Merges the results, and saves the reports that remain.
@@ -62,7 +63,9 @@ public final class Merge {
         Duration.ZERO,
         merge.tally,
         List.copyOf(merge.gaps),
-        merge.distinct().stream().map(finding -> save(finding, reports)).toList(),
+        merge.distinct().stream()
+            .map(finding -> finding.savedAs(Reports.place(finding.report(), reports)))
+            .toList(),
         List.copyOf(merge.known.values()));
   }
 
@@ -86,11 +89,9 @@ public final class Merge {
     tally.addWritten(result);
     result.required("gaps").list().forEach(gap -> gaps.add(Show.visible(gap.text())));
     result.required("known").list().stream()
-        .map(KnownFinding::read)
-        .forEach(each -> known.merge(each.file(), each, (a, b) -> a.shows() ? a : b));
-    result.required("findings").list().stream()
-        .map(finding -> new Discovery(WriteupJson.read(finding), "", null, Duration.ZERO, null))
-        .forEach(findings::add);
+        .map(each -> Json.bind(each, KnownFinding.class))
+        .forEach(each -> known.merge(each.report(), each, (a, b) -> a.shows() ? a : b));
+    result.required("findings").list().stream().map(Merge::finding).forEach(findings::add);
   }
 
   private static Shard shard(Node result) {
@@ -114,13 +115,13 @@ public final class Merge {
   /**
    * The simplest finding of each bug, and of equals the one that an unsharded check meets first.
    */
-  private List<Discovery> distinct() {
+  private List<ReportedFinding> distinct() {
     findings.sort(
-        Comparator.comparingInt((Discovery f) -> f.report().steps())
+        Comparator.comparingInt((ReportedFinding f) -> f.report().steps())
             .thenComparing(f -> Complexity.of(f.report().scenario()))
             .thenComparingInt(f -> f.report().origin().scenario()));
-    List<Discovery> kept = new ArrayList<>();
-    for (Discovery finding : findings) {
+    List<ReportedFinding> kept = new ArrayList<>();
+    for (ReportedFinding finding : findings) {
       if (kept.stream()
           .noneMatch(other -> other.report().signature().isTwinOf(finding.report().signature()))) {
         kept.add(finding);
@@ -129,16 +130,12 @@ public final class Merge {
     return kept;
   }
 
-  private static Discovery save(Discovery finding, Path reports) {
-    Path file = Reports.place(finding.report(), reports);
-    String word = Show.visible(ShellWords.quote(file.toString()));
-    Writeup.Saved old = finding.writeup().saved();
-    return finding.savedAs(
-        old == null
-            ? new Writeup.Saved(file, "run the check again; it starts with " + word, null)
-            : new Writeup.Saved(
-                file,
-                old.replay().replace(ShellWords.quote(old.file().toString()), word),
-                old.test()));
+  private static ReportedFinding finding(Node json) {
+    Writeup writeup = WriteupJson.read(json);
+    List<String> words =
+        json.required("replayAround").list().stream().map(Node::string).map(Show::visible).toList();
+    ReplayHint hint =
+        new ReplayHint(words, writeup.saved() == null ? null : writeup.saved().test());
+    return new ReportedFinding(writeup, hint, "", null, null);
   }
 }

@@ -1,12 +1,12 @@
-package dev.recallcheck.internal.search;
+package dev.recallcheck.internal.triage;
 
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Checker;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.search.FailedRun;
 import dev.recallcheck.internal.shrink.Complexity;
 import dev.recallcheck.internal.shrink.Failure;
-import dev.recallcheck.internal.shrink.Ingredients;
 import dev.recallcheck.internal.shrink.Signature;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * The distinct bugs of one search, and which further failures are worth shrinking. It goes by
  * guesses, so it may pass over a failure only once the check has a finding, and fails anyway.
  */
-final class Findings {
+final class DistinctFindings {
   /** How many failures that a bug in hand explains may be shrunk, only to prove to be that bug. */
   private static final int MOST_REPEATS = 5;
 
@@ -37,11 +37,12 @@ final class Findings {
   /** For each finding that one change to the contract would allow, the changed contract. */
   private final List<Contract> weaker = new ArrayList<>();
 
-  private final Map<Anomaly, Integer> sightings = new EnumMap<>(Anomaly.class);
+  private final Map<Anomaly, Integer> timesSeen = new EnumMap<>(Anomaly.class);
   private int repeats;
 
   /** {@code old} is whether an earlier check saved it. */
-  private record Bug(Signature signature, Complexity complexity, Discovery finding, boolean old) {}
+  private record Bug(
+      Signature signature, Complexity complexity, ReportedFinding finding, boolean old) {}
 
   private Stream<Signature> originals() {
     return bugs.stream().map(Bug::signature);
@@ -51,18 +52,14 @@ final class Findings {
     return Stream.concat(originals(), variants.stream());
   }
 
-  private Stream<Signature> signatures() {
-    return Stream.concat(found(), known.stream());
-  }
-
   /** Whether a finding could be the cause of this failure. */
   boolean explains(Failure failure) {
-    return !bugs.isEmpty() && explains(found(), failure);
+    return explains(found(), failure);
   }
 
   /** Whether a finding or a known bug could be. */
   boolean resembles(Failure failure) {
-    return explains(failure) || (!known.isEmpty() && explains(known.stream(), failure));
+    return explains(failure) || explains(known.stream(), failure);
   }
 
   /** The same without the variants, since the variant of a variant may be another bug. */
@@ -76,20 +73,20 @@ final class Findings {
   }
 
   /** Whether the run would be legal if a finding were intended. */
-  boolean allows(Trial trial) {
-    return trial.run().openFailure() == null
-        && weaker.stream().anyMatch(each -> Checker.allows(each, trial.run().history()));
+  boolean allows(FailedRun failed) {
+    return failed.run().openFailure() == null
+        && weaker.stream().anyMatch(each -> Checker.allows(each, failed.run().history()));
+  }
+
+  boolean looksNew(FailedRun failed) {
+    return !explains(failed.failure()) && !allows(failed);
   }
 
   /** The scenario without something that each bug in hand depends on. */
-  Scenario past(Scenario scenario) {
+  Scenario avoidedIn(Scenario scenario) {
     Scenario rest = scenario;
-    Ingredients present = new Ingredients(rest);
-    for (Signature each : signatures().toList()) {
-      if (each.ingredients().areAllIn(present)) {
-        rest = each.ingredients().takenOutOf(rest);
-        present = new Ingredients(rest);
-      }
+    for (Signature each : Stream.concat(found(), known.stream()).toList()) {
+      rest = each.avoidedIn(rest);
     }
     return rest;
   }
@@ -101,7 +98,7 @@ final class Findings {
 
   /** A failure that may be a bug in hand gets a second look now and then, in case it is another. */
   boolean worthSecondLook(Failure failure) {
-    int seen = sightings.merge(failure.anomaly(), 1, Integer::sum);
+    int seen = timesSeen.merge(failure.anomaly(), 1, Integer::sum);
     boolean due =
         explains(failure)
             ? (seen == 8 || seen == 64) && repeats < MOST_REPEATS
@@ -110,7 +107,7 @@ final class Findings {
   }
 
   /** Keeps the simplest of the findings that may be one bug. A saved report always stays. */
-  void add(Failure failure, Supplier<Discovery> finding) {
+  void add(Failure failure, Supplier<ReportedFinding> finding) {
     Signature signature = Signature.of(failure);
     Complexity complexity = Complexity.of(failure.counted());
     List<Bug> twins = bugs.stream().filter(bug -> bug.signature().isTwinOf(signature)).toList();
@@ -134,7 +131,7 @@ final class Findings {
   }
 
   /** Keeps a saved report that still fails, whatever else is in hand. */
-  void addSaved(Failure failure, Discovery finding) {
+  void addSaved(Failure failure, ReportedFinding finding) {
     keep(new Bug(Signature.of(failure), Complexity.of(failure.counted()), finding, true));
   }
 
@@ -152,7 +149,7 @@ final class Findings {
     return bugs.isEmpty();
   }
 
-  List<Discovery> simplestFirst() {
+  List<ReportedFinding> simplestFirst() {
     return bugs.stream().sorted(Comparator.comparing(Bug::complexity)).map(Bug::finding).toList();
   }
 }

@@ -1,4 +1,4 @@
-package dev.recallcheck.internal.search;
+package dev.recallcheck.internal.triage;
 
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Checker;
@@ -11,6 +11,8 @@ import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step.Invoke;
+import dev.recallcheck.internal.search.RepeatedReads;
+import dev.recallcheck.internal.search.Trial;
 import dev.recallcheck.internal.shrink.Failure;
 import java.util.List;
 import java.util.Optional;
@@ -24,22 +26,22 @@ final class Explainer {
   private static final int MOST_RUNS = 6;
 
   private final Setup setup;
-  private final Investigator.Case found;
+  private final MinimalCase found;
   private final Call witness;
 
-  private Explainer(Setup setup, Investigator.Case found, Call witness) {
+  private Explainer(Setup setup, MinimalCase found, Call witness) {
     this.setup = setup;
     this.found = found;
     this.witness = witness;
   }
 
-  static Explanation explain(Setup setup, Investigator.Case found) {
+  static Explanation explain(Setup setup, MinimalCase found) {
     Violation named = found.violation();
     Call witness = named.witness();
     Explanation explanation =
         Optional.ofNullable(named.anomaly() == Anomaly.HANG ? null : witness)
             .flatMap(call -> new Explainer(setup, found, call).byPlainerRun())
-            .orElseGet(() -> Explanation.of(setup.contract(), found.trial().run(), named));
+            .orElseGet(() -> Explanation.of(setup.contract(), found.run(), named));
     boolean searches = witness != null && witness.ok() && witness.type().takes(Argument.QUERY);
     return searches && named.anomaly() == Anomaly.WRONG_SEARCH && !setup.supplies().embedded()
         ? explanation.withoutEmbedder()
@@ -47,7 +49,7 @@ final class Explainer {
   }
 
   private Optional<Explanation> byPlainerRun() {
-    Run run = found.trial().run();
+    Run run = found.run();
     List<Invoke> earlier =
         run.history().calls().stream()
             .filter(call -> call.step() == Call.CLOSING && call.before(witness))
@@ -81,10 +83,10 @@ final class Explainer {
         return Optional.empty();
       }
       // The name of an anomaly may rest on what other reads find.
-      Settling.close(setup, execution, scenario);
+      RepeatedReads.close(setup, execution, scenario);
       Run run = execution.result();
       Violation named = found.violation();
-      return new Trial(setup.contract(), run, Checker.check(setup.contract(), run.history()))
+      return Trial.of(setup.contract(), run)
           .failure()
           .filter(again -> again.anomaly() == found.failure().anomaly())
           .filter(again -> again.counted().equals(found.failure().counted()))

@@ -1,4 +1,4 @@
-package dev.recallcheck.internal.search;
+package dev.recallcheck.internal.triage;
 
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Checker;
@@ -9,6 +9,7 @@ import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.search.FailedRun;
 import dev.recallcheck.internal.shrink.CaseKey;
 import dev.recallcheck.internal.shrink.Failure;
 import dev.recallcheck.internal.shrink.Likeness;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * The cases that are marked as known. They excuse a failure only if it shrinks to one of them, with
  * a failing run for each step of the way.
  */
-final class KnownCases {
+public final class KnownCases {
   /** Where chance has a part, a shrink may stop early by bad luck, and so is begun again. */
   private static final int ROUNDS_BY_CHANCE = 3;
 
@@ -41,17 +42,17 @@ final class KnownCases {
 
   private final class Mark {
     final Report report;
-    final @Nullable Trial replayed;
+    final @Nullable FailedRun replayed;
     final CaseKey key;
     private @Nullable CaseKey plainKey;
 
-    Mark(Report report, @Nullable Trial replayed) {
+    Mark(Report report, @Nullable FailedRun replayed) {
       this.report = report;
       this.replayed = replayed;
       this.key =
           replayed == null
               ? CaseKey.of(report.anomaly(), report.scenario())
-              : CaseKey.of(failure(replayed));
+              : CaseKey.of(replayed.failure());
     }
 
     boolean isCaseOf(Failure failure) {
@@ -72,17 +73,17 @@ final class KnownCases {
   }
 
   /** Whether a failure has the anomaly and the exception that a report names. */
-  static boolean shows(Report report, Failure failure) {
+  public static boolean shows(Report report, Failure failure) {
     if (report.anomaly() != failure.anomaly()) {
       // A stale read gets its name only after a wait, so a run shows it under another.
-      return report.anomaly() == Anomaly.STALE_READ && Investigator.mayBeStale(failure);
+      return report.anomaly() == Anomaly.STALE_READ && StaleReads.mayBe(failure);
     }
     return failure.anomaly() != Anomaly.ERROR
         || Likeness.sameException(report.summary(), report.scenario(), failure);
   }
 
   /** Adds a report, with a run in which it showed; null if it shows only by chance, and did not. */
-  void add(Report report, @Nullable Trial replayed) {
+  void add(Report report, @Nullable FailedRun replayed) {
     marks.add(new Mark(report, replayed));
   }
 
@@ -91,18 +92,18 @@ final class KnownCases {
   }
 
   /** The failure as far as it shrinks and stays the same, or empty if it is a known one. */
-  Optional<Trial> unexcused(Shrinking shrinking) {
-    Trial start = towardsKnownRace(shrinking).orElse(shrinking.sighting());
-    Trial minimal = start;
+  Optional<FailedRun> unexcused(Shrinking shrinking) {
+    FailedRun start = towardsKnownRace(shrinking).orElse(shrinking.original());
+    FailedRun minimal = start;
     for (int round = 0; round < ROUNDS_BY_CHANCE && !isEmpty(); round++) {
       int tries = round == 0 ? 1 : Shrinking.TRIES_BY_CHANCE;
       minimal = shrink(shrinking, minimal, tries, same(start).and(asGrave(start)));
       Mark mark = reached(shrinking, minimal, tries).orElse(null);
       if (mark != null) {
-        shown.put(CaseKey.exact(failure(minimal)), new Shown(failure(minimal), mark));
+        shown.put(CaseKey.exact(minimal.failure()), new Shown(minimal.failure(), mark));
         return lasting(shrinking, mark);
       }
-      if (!failure(minimal).trimmed().races(Step.Mode.FREE)
+      if (!minimal.ranFreely()
           && marks.stream().noneMatch(each -> byChanceUnderGate(each.report))) {
         break;
       }
@@ -111,28 +112,22 @@ final class KnownCases {
   }
 
   /** A failure of many free threads, cut to two calls like those of a known race. */
-  private Optional<Trial> towardsKnownRace(Shrinking shrinking) {
-    Trial sighting = shrinking.sighting();
+  private Optional<FailedRun> towardsKnownRace(Shrinking shrinking) {
+    FailedRun original = shrinking.original();
+    Scenario many = original.failure().trimmed();
     Step.Mode mode = setup.server().type().gated() ? Step.Mode.EXPLORED : Step.Mode.FREE;
-    List<Scenario> pairs =
-        marks.stream()
-            .flatMap(
-                mark ->
-                    Variants.pairsLike(mark.report.scenario(), failure(sighting).trimmed(), mode))
-            .toList();
-    for (Scenario pair : pairs) {
-      Optional<Trial> failed = shrinking.failing(pair, 1, akin(sighting));
-      if (failed.isPresent()) {
-        return failed;
-      }
-    }
-    return Optional.empty();
+    return marks.stream()
+        .flatMap(mark -> Variants.pairsLike(mark.report.scenario(), many, mode))
+        .flatMap(pair -> shrinking.failing(pair, 1, akin(original)).stream())
+        .findFirst();
   }
 
-  private Predicate<Trial> akin(Trial first) {
+  private Predicate<FailedRun> akin(FailedRun first) {
     boolean partial = isPartial(first);
     return asGrave(first)
-        .and(trial -> Likeness.akin(failure(first), failure(trial), partial && isPartial(trial)));
+        .and(
+            failed ->
+                Likeness.akin(first.failure(), failed.failure(), partial && isPartial(failed)));
   }
 
   private static boolean byChanceUnderGate(Report report) {
@@ -140,47 +135,48 @@ final class KnownCases {
   }
 
   /** A known stale read excuses nothing that stays wrong, though at first the two look alike. */
-  private Optional<Trial> lasting(Shrinking shrinking, Mark mark) {
-    Trial sighting = shrinking.sighting();
-    Predicate<Trial> lasts = trial -> new Investigator(setup).staysWrong(failure(trial));
-    return mark.report.anomaly() == Anomaly.STALE_READ && lasts.test(sighting)
+  private Optional<FailedRun> lasting(Shrinking shrinking, Mark mark) {
+    FailedRun original = shrinking.original();
+    Predicate<FailedRun> lasts = failed -> StaleReads.staysWrong(setup, failed.failure());
+    return mark.report.anomaly() == Anomaly.STALE_READ && lasts.test(original)
         ? Optional.of(
-            shrinking.shrink(sighting, 1, f -> false, same(sighting).and(lasts), f -> false))
+            shrinking.shrink(original, 1, f -> false, same(original).and(lasts), f -> false))
         : Optional.empty();
   }
 
   /** Only a case that has nothing to spare may change its anomaly on the way to a known one. */
-  private Optional<Mark> reached(Shrinking shrinking, Trial minimal, int tries) {
+  private Optional<Mark> reached(Shrinking shrinking, FailedRun minimal, int tries) {
     Optional<Mark> own = markOf(shrinking, minimal);
     if (own.isPresent() || minimal.brokeDown() || !racesInKnownCases(minimal)) {
       return own;
     }
-    Trial akin = shrink(shrinking, minimal, tries, akin(minimal));
-    return failure(akin).equals(failure(minimal)) ? own : markOf(shrinking, akin);
+    FailedRun akin = shrink(shrinking, minimal, tries, akin(minimal));
+    return akin.failure().equals(minimal.failure()) ? own : markOf(shrinking, akin);
   }
 
   /** A write that goes wrong when it is cut into has a bug of its own, whatever its rival has. */
-  private boolean racesInKnownCases(Trial minimal) {
+  private boolean racesInKnownCases(FailedRun minimal) {
     return marks.stream()
         .flatMap(mark -> mark.report.scenario().races().stream())
         .flatMap(race -> race.invokes().stream())
         .map(invoke -> invoke.operation().type())
         .toList()
-        .containsAll(Likeness.interruptedWrites(failure(minimal)));
+        .containsAll(Likeness.interruptedWrites(minimal.failure()));
   }
 
   /** What only shows a part of a write is no excuse for anything worse. */
-  private Predicate<Trial> asGrave(Trial first) {
-    return isPartial(first) ? any -> true : trial -> !isPartial(trial);
+  private Predicate<FailedRun> asGrave(FailedRun first) {
+    return isPartial(first) ? any -> true : failed -> !isPartial(failed);
   }
 
-  private boolean isPartial(Trial trial) {
-    Call witness = failure(trial).violation().witness();
+  private boolean isPartial(FailedRun failed) {
+    Call witness = failed.failure().violation().witness();
     return witness != null
-        && Checker.allows(notAtomic, trial.run().history().until(witness.end().order()));
+        && Checker.allows(notAtomic, failed.run().history().until(witness.end().order()));
   }
 
-  private Trial shrink(Shrinking shrinking, Trial from, int tries, Predicate<Trial> wanted) {
+  private FailedRun shrink(
+      Shrinking shrinking, FailedRun from, int tries, Predicate<FailedRun> wanted) {
     return shrinking.shrink(from, tries, f -> false, wanted, f -> shownBefore(f).isPresent());
   }
 
@@ -191,9 +187,9 @@ final class KnownCases {
         .map(Shown::mark);
   }
 
-  private Optional<Mark> markOf(Shrinking shrinking, Trial minimal) {
-    return shownBefore(failure(minimal))
-        .or(() -> markOf(failure(minimal)))
+  private Optional<Mark> markOf(Shrinking shrinking, FailedRun minimal) {
+    return shownBefore(minimal.failure())
+        .or(() -> markOf(minimal.failure()))
         .or(() -> markOf(plain(shrinking, minimal)));
   }
 
@@ -202,22 +198,18 @@ final class KnownCases {
   }
 
   /** The case without what it has only by chance. */
-  private Failure plain(Shrinking shrinking, Trial minimal) {
-    Failure plain = failure(minimal);
+  private Failure plain(Shrinking shrinking, FailedRun minimal) {
+    Failure plain = minimal.failure();
     for (UnaryOperator<Scenario> change : Variants.changes(setup.profile())) {
       Scenario changed = change.apply(plain.counted());
       if (!changed.equals(plain.counted())) {
-        plain = shrinking.failing(changed, 1, same(minimal)).flatMap(Trial::failure).orElse(plain);
+        plain = shrinking.failing(changed, 1, same(minimal)).map(FailedRun::failure).orElse(plain);
       }
     }
     return plain;
   }
 
-  private static Predicate<Trial> same(Trial first) {
-    return trial -> Likeness.same(failure(first), failure(trial));
-  }
-
-  private static Failure failure(Trial trial) {
-    return trial.failure().orElseThrow();
+  private static Predicate<FailedRun> same(FailedRun first) {
+    return failed -> Likeness.same(first.failure(), failed.failure());
   }
 }

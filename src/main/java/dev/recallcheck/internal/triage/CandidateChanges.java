@@ -1,4 +1,4 @@
-package dev.recallcheck.internal.search;
+package dev.recallcheck.internal.triage;
 
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.format.Durations;
@@ -16,42 +16,37 @@ import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.run.Timing;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.triage.Alternatives.Key;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The changes to a contract that might bear on one finding, the mildest first. */
-final class OtherContracts {
-  /**
-   * The other values of one key.
-   *
-   * @param cost what the user gives up by any of them
-   * @param changesRun whether a scenario runs differently under them, so that an old history says
-   *     nothing
-   */
-  record Key(String name, List<String> values, String cost, boolean changesRun) {}
+final class CandidateChanges {
+  private static final List<String> WAITS = List.of("1s", "5s", "1m", "1h");
 
   private final Setup setup;
   private final Contract contract;
   private final Anomaly anomaly;
   private final Call witness;
   private final Run run;
+  private final Alternatives own;
   private final Scenario scenario;
   private final List<Key> keys = new ArrayList<>();
 
-  OtherContracts(Setup setup, Investigator.Case found, Call witness) {
+  CandidateChanges(Setup setup, MinimalCase found, Call witness) {
     this.setup = setup;
     this.contract = setup.contract();
     this.anomaly = found.violation().anomaly();
     this.witness = witness;
-    this.run = found.trial().run();
+    this.own = contract.memory().part(Alternatives.class);
+    this.run = found.run();
     this.scenario = run.scenario();
   }
 
@@ -82,22 +77,25 @@ final class OtherContracts {
   }
 
   private void add(String name, String cost, String... values) {
-    keys.add(new Key(name, List.of(values), cost, false));
+    keys.add(Key.of(name, cost, values));
   }
 
-  private void addAtomic(OperationType kind) {
+  private void addAtomic(OperationType type) {
     String cost =
-        kind.writes()
-            ? "permits data loss: one " + kind.spelling() + " may stop half way, or show half done"
-            : "lets one " + kind.spelling() + " mix states from different moments";
-    Stream<OperationType> rest = contract.atomic().stream().filter(other -> other != kind);
-    add("atomic", cost, rest.map(OperationType::spelling).toList().toString());
+        type.writes()
+            ? "permits data loss: one " + type.spelling() + " may stop half way, or show half done"
+            : "lets one " + type.spelling() + " mix states from different moments";
+    Stream<OperationType> rest = contract.atomic().stream().filter(other -> other != type);
+    add(
+        "atomic",
+        cost,
+        rest.map(OperationType::spelling).collect(Collectors.joining(", ", "[", "]")));
   }
 
   private void addRecovery() {
     // Without the clock, a layer that never recovers costs each of these in real time.
     List<String> values =
-        Stream.of("1s", "5s", "1m", "1h")
+        WAITS.stream()
             .limit(setup.timing() == Timing.CLOCK ? 4 : 2)
             .filter(value -> Durations.parse(value).compareTo(contract.recovery()) > 0)
             .toList();
@@ -118,7 +116,9 @@ final class OtherContracts {
   }
 
   private void addAnswers() {
-    if (anomaly == Anomaly.CORRUPTION && witness.type().writes() && !isConversation()) {
+    if (anomaly == Anomaly.CORRUPTION
+        && witness.type().writes()
+        && contract.memory().identifiesItems()) {
       keys.add(new Key("ids", List.of("store"), "turns off the tests of repeated ids", true));
     }
     if (!witness.ok() || witness.type().writes()) {
@@ -129,34 +129,13 @@ final class OtherContracts {
       add("addedKeys", "turns off the comparison of those keys", addedKeys());
     }
     addLimit();
-    if (isConversation()) {
-      return;
-    }
-    add("repeatedId", "lets the old metadata outlive a put on a live id", "merge");
-    add("repeatedId", "permits data loss: a put on a live id stores nothing", "ignore");
-    add("repeatedId", "permits data loss: a put on a live id drops what it held", "replace");
-    add("metadataUpdate", "permits data loss: an update may drop keys", "either");
-    add(
-        "sharedAcross",
-        anomaly == Anomaly.LEAK
-            ? "permits leaks between one user's sessions or agents"
-            : "lets a user's records be missing in another session or agent",
-        "[sessions, agents]",
-        "[sessions]",
-        "[agents]",
-        "[]");
+    keys.addAll(own.forRead(anomaly));
     // A ranking that goes wrong only on odd input, or by another model, may fit one by chance.
     if (anomaly == Anomaly.WRONG_SEARCH
         && setup.supplies().embedded()
         && scenario.operations().stream().allMatch(op -> Unusual.in(op).isEmpty())) {
-      add("metric", "changes what a score means", "cosine", "l2");
-      String[] tenths = IntStream.range(0, 10).mapToObj(n -> "0." + n).toArray(String[]::new);
-      add("threshold", "lets a search leave out what scores lower", tenths);
+      keys.addAll(own.forRanking());
     }
-  }
-
-  private boolean isConversation() {
-    return !contract.memory().identifiesItems();
   }
 
   private String addedKeys() {
@@ -173,21 +152,16 @@ final class OtherContracts {
    * it only moves the failure. And with so few items left, a limit would excuse any lost write.
    */
   private void addLimit() {
-    Integer limit = contract.limit().orElse(null);
+
     int size = witness.answer().texts().size();
-    if (size <= 2 || size >= Objects.requireNonNullElse(limit, Integer.MAX_VALUE)) {
-      return;
-    }
-    if (isConversation()) {
-      add("window", "permits data loss: older messages are dropped", String.valueOf(size));
-    } else {
-      add("listCap", "lets a list leave out the other records", String.valueOf(size));
+    if (size > 2 && size < contract.limit().orElse(Integer.MAX_VALUE)) {
+      add(contract.memory().limit().name(), own.costOfLimit(), String.valueOf(size));
     }
   }
 
   private void addConsistency(boolean raced) {
     if (anomaly == Anomaly.STALE_READ) {
-      for (String limit : List.of("1s", "5s", "1m", "1h")) {
+      for (String limit : WAITS) {
         String value = levelsWith("eventual") + "\ndeadline: " + limit;
         add("consistency", "lets such a read be stale for that long", value);
       }
@@ -204,8 +178,10 @@ final class OtherContracts {
     contract
         .visibility()
         .reads()
-        .forEach((kind, old) -> levels.put(kind.spelling(), Words.of(old)));
+        .forEach((type, old) -> levels.put(type.spelling(), Words.of(old)));
     levels.put(witness.type().spelling(), level);
-    return levels.toString().replace("=", ": ");
+    return levels.entrySet().stream()
+        .map(read -> read.getKey() + ": " + read.getValue())
+        .collect(Collectors.joining(", ", "{", "}"));
   }
 }

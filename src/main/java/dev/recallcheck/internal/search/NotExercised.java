@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.Set;
 
 /** What a check could not exercise, and why. */
-final class Gaps {
-  private Gaps() {}
+final class NotExercised {
+  private NotExercised() {}
 
   static List<String> of(Setup setup, Terms terms, Set<Fault> chosen) {
     List<String> gaps = new ArrayList<>();

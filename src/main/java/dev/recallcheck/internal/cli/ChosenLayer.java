@@ -3,33 +3,32 @@ package dev.recallcheck.internal.cli;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.specimens.Target;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The layer that a command line names.
  *
- * @param contract its own; null if it brings none
- * @param replayFlags what a replay command needs in order to find it again
+ * @param server its own; null if it brings none
+ * @param contract likewise
  */
-record Chosen(
+record ChosenLayer(
     String name,
     Layer.Opener layer,
     Layer.Opener oldVersion,
     @Nullable ServerType server,
-    @Nullable Contract contract,
-    String replayFlags) {
-  static Chosen target(Target target) {
-    Subject subject = BuiltIn.subject(target, Subject.Topology.REPLICAS);
-    return new Chosen(
+    @Nullable Contract contract) {
+  static ChosenLayer of(Target target) {
+    return new ChosenLayer(
         target.name(),
-        subject.layer(),
-        subject.oldVersion(),
+        JavaLayer.opener(target.layer()),
+        JavaLayer.opener(Objects.requireNonNullElse(target.oldVersion(), target.layer())),
         target.server(),
-        Contracts.packed(target.contract()),
-        "");
+        Contracts.packed(target.contract()));
   }
 
   Subject subject(Subject.Topology topology) {

@@ -1,4 +1,4 @@
-package dev.recallcheck.internal.search;
+package dev.recallcheck.internal.results;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,6 +6,9 @@ import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.WholeFile;
+import dev.recallcheck.internal.search.Shard;
+import dev.recallcheck.internal.search.Status;
+import dev.recallcheck.internal.search.Summary;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *     findings
  * @param junit where its JUnit XML goes; null for nowhere
  */
-public record Outputs(Path reports, @Nullable Path html, @Nullable Path junit) {
+public record ResultFiles(Path reports, @Nullable Path html, @Nullable Path junit) {
   private static final int LONGEST_NAME = 48;
 
   /**
@@ -32,8 +35,8 @@ public record Outputs(Path reports, @Nullable Path html, @Nullable Path junit) {
    */
   public void prepare(@Nullable Shard shard) {
     List<Path> named = Stream.concat(Stream.ofNullable(html), Stream.ofNullable(junit)).toList();
-    Stream<Path> result = Stream.ofNullable(shard).map(Merge::fileName).map(reports::resolve);
-    Stream.concat(result, named.stream()).forEach(Outputs::delete);
+    Stream<Path> result = Stream.ofNullable(shard).map(each -> each.resultIn(reports));
+    Stream.concat(result, named.stream()).forEach(ResultFiles::delete);
     for (Path file : named) {
       if (Files.isDirectory(file)) {
         throw new SetupException(Show.visible(file + " is a folder; name a file in it"));
@@ -63,7 +66,7 @@ public record Outputs(Path reports, @Nullable Path html, @Nullable Path junit) {
       writeNamed(junit, JunitXml.of(summary));
     }
     if (html != null) {
-      writeNamed(html, Overview.of(summary).html());
+      writeNamed(html, SummaryPage.of(summary));
     }
     return Optional.ofNullable(html)
         .or(() -> keepOwnPage(summary))
@@ -83,7 +86,7 @@ public record Outputs(Path reports, @Nullable Path html, @Nullable Path junit) {
     Path page = reports.resolve(pageName(summary.name()));
     try {
       if (summary.shard() == null && summary.status() == Status.FAIL) {
-        WholeFile.write(page, Overview.of(summary).html());
+        WholeFile.write(page, SummaryPage.of(summary));
         return Optional.of(page);
       }
       if (summary.shard() == null && summary.status() == Status.PASS) {

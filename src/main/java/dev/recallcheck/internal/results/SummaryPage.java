@@ -1,19 +1,23 @@
-package dev.recallcheck.internal.search;
+package dev.recallcheck.internal.results;
 
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.page.RunPage;
+import dev.recallcheck.internal.search.KnownFinding;
+import dev.recallcheck.internal.search.Summary;
+import dev.recallcheck.internal.search.Tally;
+import dev.recallcheck.internal.search.Tally.Counter;
+import dev.recallcheck.internal.triage.ReportedFinding;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** Chooses what the page of a check says. */
-final class Overview {
-  private Overview() {}
+final class SummaryPage {
+  private SummaryPage() {}
 
-  static RunPage of(Summary summary) {
+  static String of(Summary summary) {
     Tally tally = summary.tally();
     Map<String, List<String>> lists = new LinkedHashMap<>();
     lists.put("Evidence", counted(summary.witnessed(), "scenario"));
@@ -22,13 +26,14 @@ final class Overview {
     lists.put("Not exercised", Summary.withoutLogs(summary.notExercised()));
     lists.put("Known findings", summary.known().stream().map(KnownFinding::text).toList());
     return new RunPage(
-        Show.visible(summary.name()),
-        Words.of(summary.status()),
-        sentence(summary),
-        facts(summary),
-        counts(tally),
-        lists,
-        summary.findings().stream().map(Discovery::writeup).toList());
+            Show.visible(summary.name()),
+            Words.of(summary.status()),
+            sentence(summary),
+            facts(summary),
+            counts(tally),
+            lists,
+            summary.findings().stream().map(ReportedFinding::writeup).toList())
+        .html();
   }
 
   private static String sentence(Summary summary) {
@@ -51,8 +56,7 @@ final class Overview {
       facts.add("shard " + summary.shard());
     }
     if (!summary.searched().isZero()) {
-      facts.add(
-          String.format(Locale.ROOT, "%.1f s of search", summary.searched().toMillis() / 1000.0));
+      facts.add(summary.seconds(1) + " s of search");
     }
     if (summary.tally().saved() > 0) {
       facts.add(Show.count(summary.tally().saved(), "saved report") + " replayed");
@@ -63,11 +67,12 @@ final class Overview {
   private static Map<String, Long> counts(Tally tally) {
     Map<String, Long> counts = new LinkedHashMap<>();
     counts.put("scenarios", (long) tally.scenarios());
-    counts.put("operations", tally.calls());
-    counts.put("with gated races", (long) tally.gated());
-    counts.put("with free threads", (long) tally.free());
-    counts.put("with clock moves", (long) tally.clockMoves());
-    counts.put("discarded or undecided", (long) tally.discarded() + tally.undecided());
+    counts.put("operations", tally.count(Counter.CALLS));
+    counts.put("with gated races", tally.count(Counter.GATED));
+    counts.put("with free threads", tally.count(Counter.FREE));
+    counts.put("with clock moves", tally.count(Counter.CLOCK_MOVES));
+    counts.put(
+        "discarded or undecided", tally.count(Counter.DISCARDED) + tally.count(Counter.UNDECIDED));
     return counts;
   }
 

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.search;
 
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.run.Obstacles;
+import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -20,42 +21,39 @@ import org.jspecify.annotations.Nullable;
  * each fault is therefore tried on every request of its call, and each race under every schedule
  * with as many preemptions.
  */
-final class Replays {
+public final class ReportReplay {
   private static final int MOST_RUNS_AIMED_ANEW = 2000;
 
   private final Setup setup;
+  private final Trials runner;
   private final Report report;
   private final Scenario saved;
-  private final Predicate<Trial> counts;
+  private final Predicate<FailedRun> counts;
   private final Deque<Scenario> aims = new ArrayDeque<>();
   private final Set<Scenario> aimed = new HashSet<>();
   private final Set<Integer> hit = new HashSet<>();
   private Replay anew = Replay.NONE;
 
-  /**
-   * Prepares one replay.
-   *
-   * @param saved the report's scenario, as this layer can run it
-   * @param counts whether a failing run shows the report's bug
-   */
-  Replays(Setup setup, Report report, Scenario saved, Predicate<Trial> counts) {
+  /** {@code counts} says whether a failed run shows the report's bug. */
+  public ReportReplay(Setup setup, Report report, Predicate<FailedRun> counts) {
     this.setup = setup;
     this.report = report;
-    this.saved = saved;
+    this.runner = new Trials(setup);
+    this.saved = runner.runnable(report.scenario());
     this.counts = counts;
   }
 
   /** Runs the case as saved {@code least} times, and on up to {@code most} until it fails. */
-  Replay run(int least, int most) {
-    Replay replay = repeat(saved, least, most, true);
-    if (replay.example() != null) {
+  public Replay run(int least, int most) {
+    Replay replay = runner.replay(saved, least, most, counts);
+    if (replay.failed() != null) {
       return replay;
     }
     aimAnew();
-    Trial found = anew.example();
+    FailedRun found = anew.failed();
     if (found != null) {
-      Replay first = Replay.of(found, any -> true);
-      return first.plus(repeat(found.run().scenario(), least - 1, least - 1, false));
+      Replay rest = runner.repeat(found.run().scenario(), least - 1, counts);
+      return new Replay(1, 1, 0, found, null).plus(rest);
     }
     return replay.doubting(doubt(most));
   }
@@ -80,25 +78,8 @@ final class Replays {
         : "a call that it has a fault for no longer makes any request";
   }
 
-  private Replay repeat(Scenario scenario, int least, int most, boolean watchFirst) {
-    Replay replay = Replay.NONE;
-    while (replay.replays() < (replay.example() == null ? most : least)) {
-      // The first failure is the one that is shown, and a cause shows only in its requests.
-      boolean watched = watchFirst && replay.replays() == 0 && most > 1;
-      replay = replay.plus(judge(new Trials(setup, watched).run(scenario)));
-    }
-    return replay;
-  }
-
-  /** A run that only shows another bug has not shown this one. */
-  private Replay judge(Trial trial) {
-    return trial.failure().isPresent() && !counts.test(trial)
-        ? new Replay(1, 0, 1, null, null)
-        : Replay.of(trial, any -> true);
-  }
-
   private void aimAnew() {
-    if (!struck(saved).isEmpty() || saved.steps().stream().anyMatch(Replays::isScheduled)) {
+    if (!struck(saved).isEmpty() || saved.steps().stream().anyMatch(ReportReplay::isScheduled)) {
       aimed.add(saved);
       aims.add(saved);
     }
@@ -109,11 +90,11 @@ final class Replays {
   }
 
   private boolean isOver() {
-    return anew.example() != null || anew.replays() >= MOST_RUNS_AIMED_ANEW;
+    return anew.failed() != null || anew.replays() >= MOST_RUNS_AIMED_ANEW;
   }
 
   /** Tries the schedules of each race from this step on, and returns the first run. */
-  private Trial explore(Scenario aim, Scenario scenario, int from) {
+  private Run explore(Scenario aim, Scenario scenario, int from) {
     int at = from;
     while (at < scenario.steps().size() && !isScheduled(scenario.steps().get(at))) {
       at++;
@@ -122,26 +103,26 @@ final class Replays {
       return attempt(aim, scenario);
     }
     Explorer explorer = Explorer.anew(scenario, at);
-    Trial first = explore(aim, explorer.next().orElseThrow(), at + 1);
-    explorer.learn(first.run());
+    Run first = explore(aim, explorer.next().orElseThrow(), at + 1);
+    explorer.learn(first);
     for (Optional<Scenario> next = explorer.next();
         next.isPresent() && !isOver();
         next = explorer.next()) {
-      explorer.learn(explore(aim, next.get(), at + 1).run());
+      explorer.learn(explore(aim, next.get(), at + 1));
     }
     return first;
   }
 
   /** Also queues the aims at each request that a call with a fault is seen to make. */
-  private Trial attempt(Scenario aim, Scenario scenario) {
+  private Run attempt(Scenario aim, Scenario scenario) {
     int tries = report.byChance() ? report.replaysToTell() : 1;
-    Trial trial;
+    Trial judged;
     do {
-      trial = new Trials(setup).run(scenario);
-      anew = anew.plus(judge(trial));
+      judged = runner.run(scenario);
+      anew = anew.plus(Replay.of(judged, counts));
     } while (--tries > 0 && !isOver());
     for (Step.Invoke invoke : struck(aim)) {
-      long made = trial.run().requests().stream().filter(r -> r.step() == invoke.id()).count();
+      long made = judged.run().requests().stream().filter(r -> r.step() == invoke.id()).count();
       if (made > 0) {
         hit.add(invoke.id());
       }
@@ -153,7 +134,7 @@ final class Replays {
         }
       }
     }
-    return trial;
+    return judged.run();
   }
 
   private static boolean isScheduled(Step step) {

@@ -1,0 +1,89 @@
+package dev.recallcheck.internal.cli;
+
+import dev.recallcheck.internal.Secrets;
+import dev.recallcheck.internal.bridge.ChildCommand;
+import dev.recallcheck.internal.bridge.ShellWords;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.report.RegressionTest;
+import dev.recallcheck.internal.triage.ReplayHint;
+import java.io.File;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Says how to replay a report of this command: in a shell, and in a test for a layer in Python. */
+final class ReplayHints {
+  private ReplayHints() {}
+
+  /** For a built-in target on its usual server. */
+  static ReplayHint plain() {
+    return new ReplayHint(command(""), null);
+  }
+
+  static ReplayHint of(LayerOptions layer, ServerOptions server, ServerType type) {
+    String flags =
+        flag("--exec", layer.command)
+            + flag("--upgrading-from", layer.oldCommand)
+            + server.replayFlags(type);
+    return new ReplayHint(command(flags), pytest(layer, server.shownService(type)));
+  }
+
+  private static String flag(String name, @Nullable String command) {
+    return command == null ? "" : " " + name + " " + Pasted.command(command).inShell();
+  }
+
+  private static List<String> command(String flags) {
+    // A front that starts us, such as the pytest call, knows better how its users replay.
+    String own = System.getProperty("recallcheck.replay");
+    return own != null
+        ? List.of(Secrets.hide(own).split("\\{}", -1))
+        : List.of(program() + " replay ", flags);
+  }
+
+  private static String program() {
+    String named = System.getProperty("recallcheck.command");
+    String classPath = System.getProperty("java.class.path", "");
+    if (named == null && classPath.endsWith(".jar") && !classPath.contains(File.pathSeparator)) {
+      return "java -jar " + ShellWords.quote(classPath);
+    }
+    return ShellWords.quote(named == null ? "./recallcheck" : named);
+  }
+
+  /** Null unless the layer seems to be written in Python. */
+  private static @Nullable RegressionTest pytest(LayerOptions layer, @Nullable Pasted url) {
+    // The pytest call knows the adapter's class, where we see only a command.
+    String given = System.getProperty("recallcheck.pytest.arguments");
+    if (given != null) {
+      return test(System.getProperty("recallcheck.pytest.import", ""), Secrets.hide(given));
+    }
+    if (layer.command == null
+        || ChildCommand.parse(layer.command).words().stream()
+            .noneMatch(word -> word.matches("(.*/)?python[\\d.]*|.*\\.py"))) {
+      return null;
+    }
+    Map<String, Pasted> arguments = new LinkedHashMap<>();
+    arguments.put("", Pasted.command(layer.command));
+    if (layer.oldCommand != null) {
+      arguments.put(", upgrading_from=", Pasted.command(layer.oldCommand));
+    }
+    if (layer.model != null) {
+      arguments.put(", contract=", new Pasted(layer.model.toString()));
+    }
+    if (url != null) {
+      arguments.put(", url=", url);
+    }
+    return test(
+        arguments.values().stream().anyMatch(Pasted::hasVariable) ? "import os" : "",
+        arguments.entrySet().stream()
+            .map(argument -> argument.getKey() + argument.getValue().inPython())
+            .collect(Collectors.joining()));
+  }
+
+  private static RegressionTest test(String setUp, String arguments) {
+    return new RegressionTest(
+        RegressionTest.Framework.PYTEST, Show.visible(setUp), Show.visible(arguments));
+  }
+}

@@ -1,0 +1,99 @@
+package dev.recallcheck.internal.triage;
+
+import dev.recallcheck.internal.explain.Explanation;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.report.Report;
+import dev.recallcheck.internal.report.Reports;
+import dev.recallcheck.internal.report.Writeup;
+import dev.recallcheck.internal.run.Setup;
+import dev.recallcheck.internal.search.FailedRun;
+import dev.recallcheck.internal.search.Replay;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Turns a minimal case into a report and its text, and keeps the check's report files. */
+public final class Reporter {
+  private final Setup setup;
+  private final boolean persistent;
+  private final String check;
+  private final Path folder;
+  private final ReplayHint hint;
+  private final Set<Path> created = new HashSet<>();
+
+  /** {@code persistent} is whether the server writes its data to disk. */
+  public Reporter(Setup setup, boolean persistent, String check, Path folder, ReplayHint hint) {
+    this.setup = setup;
+    this.persistent = persistent;
+    this.check = check;
+    this.folder = folder;
+    this.hint = hint;
+  }
+
+  ReportedFinding describe(MinimalCase found, Report.Origin origin) {
+    return finding(
+        found, origin, Explainer.explain(setup, found), ContractAdvice.allowing(setup, found));
+  }
+
+  /**
+   * A failure whose shrink is cut short. Nothing more is run, so it has no replays and no advice.
+   */
+  ReportedFinding describeUnfinished(FailedRun failed, Report.Origin origin) {
+    MinimalCase found = new MinimalCase(failed, failed.failure().violation(), Replay.NONE);
+    Explanation explanation = Explanation.of(setup.contract(), found.run(), found.violation());
+    return finding(found, origin, explanation, Optional.empty());
+  }
+
+  private ReportedFinding finding(
+      MinimalCase found,
+      Report.Origin origin,
+      Explanation explanation,
+      Optional<ContractAdvice.Fit> fit) {
+    Report report =
+        new Report(
+            check,
+            setup.server().type(),
+            persistent,
+            setup.subject().topology(),
+            setup.contract(),
+            found.violation().anomaly(),
+            explanation.summary(),
+            found.failure().counted().size(),
+            found.replay().replays(),
+            found.replay().reproduced(),
+            origin,
+            found.failure().trimmed(),
+            null);
+    List<String> change = fit.map(ContractAdvice.Fit::lines).orElse(List.of());
+    Contract allowedBy = fit.map(ContractAdvice.Fit::contract).orElse(null);
+    Writeup writeup = new Writeup(report, explanation, change, null);
+    return new ReportedFinding(writeup, hint, found.failed().log(), allowedBy, null);
+  }
+
+  /** A finding is saved at once, so that a check which is killed does not lose it. */
+  ReportedFinding save(ReportedFinding finding) {
+    Path file = Reports.place(finding.report(), folder);
+    if (!Files.exists(file)) {
+      created.add(file);
+    }
+    return finding.savedAs(file);
+  }
+
+  /** Deletes the reports that this check has made and has since found simpler cases for. */
+  void keepOnly(List<ReportedFinding> findings) {
+    for (Path file : List.copyOf(created)) {
+      if (findings.stream().noneMatch(finding -> file.equals(finding.file()))) {
+        created.remove(file);
+        try {
+          Reports.delete(file);
+        } catch (IOException ignored) {
+          // It stays, and is a true report.
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package dev.recallcheck.internal.search;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.recallcheck.internal.cli.BuiltIn;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+
+class SearchTimeTest {
+  private static final Duration GIVEN = Duration.ofSeconds(6);
+
+  private final AtomicLong nanos = new AtomicLong();
+
+  /** The time of a search that began so many seconds ago, on a server whose default is 10 s. */
+  private SearchTime after(int seconds, Duration time, Integer scenarios, int run) {
+    Settings settings = BuiltIn.settings("a", 1, time, scenarios, Path.of("none"));
+    SearchTime search = new SearchTime(settings, Duration.ofSeconds(10), () -> run, nanos::get);
+    pass(seconds);
+    return search;
+  }
+
+  private void pass(int seconds) {
+    nanos.addAndGet(Duration.ofSeconds(seconds).toNanos());
+  }
+
+  @Test
+  void theDefaultTimeRunsOnUntilEveryKindOfScenarioHasRun() {
+    assertThat(after(9, null, null, 500).hasTime()).isTrue();
+    assertThat(after(10, null, null, 20).hasTime()).isTrue();
+    assertThat(after(10, null, null, 21).hasTime()).isFalse();
+  }
+
+  @Test
+  void aTimeThatWasGivenIsKept() {
+    assertThat(after(5, GIVEN, null, 1).hasTime()).isTrue();
+    assertThat(after(6, GIVEN, 100, 1).hasTime()).isFalse();
+  }
+
+  @Test
+  void aNumberOfScenariosAloneHasNoTimeLimitAndNoAimedScenarios() {
+    assertThat(after(3600, null, 100, 50).hasTime()).isTrue();
+    assertThat(after(3600, null, 100, 50).isTimeToAim()).isFalse();
+    assertThat(after(4, GIVEN, 100, 50).isTimeToAim()).isFalse();
+  }
+
+  @Test
+  void aimedScenariosComeAfterTheDefaultTimeAndInTheSecondHalfOfAGivenOne() {
+    assertThat(after(9, null, null, 500).isTimeToAim()).isFalse();
+    assertThat(after(10, null, null, 500).isTimeToAim()).isTrue();
+    assertThat(after(2, GIVEN, null, 1).isTimeToAim()).isFalse();
+    assertThat(after(3, GIVEN, null, 1).isTimeToAim()).isTrue();
+    assertThat(after(6, GIVEN, null, 1).isTimeToAim()).isFalse();
+  }
+
+  @Test
+  void workCountsAsSearchUnlessItComesOnTop() {
+    SearchTime usual = after(1, null, null, 1);
+    usual.stopFor(() -> pass(20), false, () -> true);
+    usual.stopFor(() -> pass(2), false, () -> false);
+    assertThat(usual.searched()).hasSeconds(3);
+
+    SearchTime given = after(1, GIVEN, null, 1);
+    given.stopFor(() -> pass(20), true, () -> true);
+    given.stopFor(() -> pass(2), false, () -> true);
+    assertThat(given.searched()).hasSeconds(3);
+  }
+}
