@@ -8,7 +8,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,8 +27,6 @@ final class JsonReader {
           // A word that lacks its quotes may be a secret, so an error shows only how it begins.
           .errorReportConfiguration(
               ErrorReportConfiguration.builder().maxErrorTokenLength(5).build())
-          // Python writes NaN. It is refused here, where the error can name its key.
-          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
           .build();
 
   private final JsonParser parser;
@@ -76,9 +73,10 @@ final class JsonReader {
     if (e instanceof JsonEOFException) {
       return "not valid JSON: the " + (file.isEmpty() ? "line" : "file") + " is cut off";
     }
-    // A message that names one of Jackson's features is meant for programmers.
-    String reason = e.getOriginalMessage().contains("Feature") ? "" : ": " + e.getOriginalMessage();
-    return "not valid JSON at column " + e.getLocation().getColumnNr() + reason;
+    // After their first clause, some messages tell programmers which feature to enable.
+    String message = e.getOriginalMessage();
+    String reason = message.contains("Feature") ? message.split(": ", 2)[0] : message;
+    return "not valid JSON at column " + e.getLocation().getColumnNr() + ": " + reason;
   }
 
   private Node here(String name) {
@@ -102,8 +100,8 @@ final class JsonReader {
     if (size == JsonParser.NumberType.INT || size == JsonParser.NumberType.LONG) {
       return place.holding(parser.getLongValue());
     }
-    if (!Double.isFinite(parser.getDoubleValue())) {
-      throw place.holding(parser.getText()).expected("a finite number");
+    if (Double.isInfinite(parser.getDoubleValue())) {
+      throw place.error(place.name() + " is too large a number");
     }
     // As an id or a time it needs all its digits, so they are kept beside the double.
     return new Node(file, place.line(), place.name(), parser.getDoubleValue(), parser.getText());

@@ -214,10 +214,11 @@ class FormatsTest {
       delimiter = '|',
       textBlock =
           """
-          a.json | {"a":NaN}          | line 1: a must be a finite number, not "NaN"
+          a.json | {"a":NaN}          | Non-standard token 'NaN'
+          a.json | {"a":1e999}        | line 1: a is too large a number
           a.json | {"a":1             | line 1: not valid JSON: the file is cut off
-          a.json | {"a":1]            | line 1: not valid JSON at column 7
-          a.json | // a comment       | line 1: not valid JSON at column 1
+          a.json | {"a":1]            | line 1: not valid JSON at column 7: Unexpected close marker ']'
+          a.json | // a comment       | line 1: not valid JSON at column 1: Unexpected character ('/'
           a.json | {"a":walrus7tusk}  | Unrecognized token 'walru...'
           a.json | {"a":\u001b}       | line 1: not valid JSON at column
           a.yaml | a: &a [*a]         | line 1: a holds an alias of itself
@@ -229,6 +230,14 @@ class FormatsTest {
     assertThatThrownBy(() -> load(Path.of(name), text))
         .hasMessageContaining(cause)
         .hasMessageNotContainingAny("walrus7", "\u001b", "Feature", "snakeyaml");
+  }
+
+  @Test
+  void datesWithAndWithoutATimeZoneAreNotMixed() throws IOException {
+    Path sample = v1("history-recorded.jsonl");
+    String mixed = Files.readString(sample).replace("09:30:04Z", "09:30:04");
+    assertThatThrownBy(() -> load(sample, mixed))
+        .hasMessageContaining("is a date without a time zone, and the first time is a date with");
   }
 
   @ParameterizedTest
