@@ -4,9 +4,9 @@ import dev.recallcheck.adapter.Embedder;
 import dev.recallcheck.internal.gate.ClockShift;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Port;
-import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.WordEmbedder;
+import dev.recallcheck.internal.run.schedule.Event;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import java.security.SecureRandom;
@@ -27,19 +27,30 @@ final class Clients {
 
   private final Setup setup;
   private final Time time;
-  private final Dispatcher dispatcher;
+  private final Runner runner;
+  private final RunRecorder recorder;
+  private final Aliases aliases;
   private final String namespace = "rc" + HexFormat.of().toHexDigits(NAMESPACES.nextLong());
   private final Map<Integer, Instance> instances = new TreeMap<>();
   private final Set<Integer> upgraded = new HashSet<>();
   private final OptionalInt ungatedPort;
   private boolean old;
   private int embedderVersion = 1;
+
   private final List<Instance> opened = new ArrayList<>();
 
-  Clients(Setup setup, Time time, Dispatcher dispatcher, Scenario scenario, boolean watched) {
+  Clients(
+      Setup setup,
+      Time time,
+      Runner runner,
+      RunRecorder recorder,
+      Scenario scenario,
+      boolean watched) {
     this.setup = setup;
     this.time = time;
-    this.dispatcher = dispatcher;
+    this.runner = runner;
+    this.recorder = recorder;
+    this.aliases = new Aliases(setup.contract());
     this.old = scenario.faults().contains(Fault.UPGRADE_LAYER);
     this.ungatedPort =
         !setup.server().type().gated()
@@ -59,6 +70,10 @@ final class Clients {
     return namespace;
   }
 
+  Aliases aliases() {
+    return aliases;
+  }
+
   Collection<Instance> open() {
     return instances.values();
   }
@@ -71,15 +86,12 @@ final class Clients {
       return instance;
     }
     close(seat, false);
-    LiveServer server = setup.server();
+    int number = opened.size() + 1;
+    GateEvents traffic = new GateEvents(runner, recorder, number, this::note);
     ClockShift shift = setup.calibration().shift(setup.timing(), time);
     Instance fresh =
         new Instance(
-            opened.size() + 1,
-            self ->
-                ungatedPort.isEmpty()
-                    ? Port.open(server, dispatcher.lane(self, this::note), shift)
-                    : null);
+            number, ungatedPort.isEmpty() ? Port.open(setup.server(), traffic, shift) : null);
     opened.add(fresh);
     instances.put(seat, fresh);
     Embedder embedder = WordEmbedder.version(embedderVersion);
@@ -102,7 +114,9 @@ final class Clients {
   }
 
   private void note(Exchange exchange) {
-    setup.footprint().note(exchange, namespace);
+
+    setup.footprint().note(exchange);
+    setup.server().observe(exchange, namespace);
   }
 
   void upgradeEmbedder() {
@@ -121,7 +135,9 @@ final class Clients {
   }
 
   void cutConnections() {
-    instances.values().forEach(Instance::sever);
+    for (Instance instance : instances.values()) {
+      runner.report(new Event.ConnectionsCut(instance.number(), instance.sever()));
+    }
   }
 
   void closeAll() {
@@ -136,6 +152,6 @@ final class Clients {
   }
 
   private int seat(int client) {
-    return setup.subject().topology() == Subject.Topology.SHARED ? 0 : client;
+    return setup.shared() ? 0 : client;
   }
 }

@@ -4,6 +4,10 @@ import dev.recallcheck.internal.Exhaustion;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.run.schedule.Conditions;
+import dev.recallcheck.internal.run.schedule.Event;
+import dev.recallcheck.internal.run.schedule.Move;
+import dev.recallcheck.internal.run.schedule.Scheduler;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -23,10 +27,10 @@ public final class Execution implements AutoCloseable {
 
   private final Setup setup;
   private final Time time;
-  private final Dispatcher dispatcher;
+  private final Scheduler scheduler;
+  private final RunRecorder recorder;
+  private final Runner runner;
   private final Clients clients;
-  private final Recovery recovery;
-  private final Director director;
   private final List<History.Outage> outages = new ArrayList<>();
   private final Map<Integer, List<Move>> moves = new TreeMap<>();
   private final Collection<Integer> clientNumbers;
@@ -38,16 +42,22 @@ public final class Execution implements AutoCloseable {
     this.scenario = scenario;
     this.clientNumbers = scenario.clients();
     setup.teardown().await();
-    setup.footprint().prepare(setup.server());
+    setup.server().prepare();
+    setup.footprint().serve(setup.server());
     if (scenario.faults().stream().anyMatch(Fault::stopsServer)) {
       setup.server().expectRestart();
     }
     this.time = new Time(setup.timing(), setup.server());
-    this.dispatcher = new Dispatcher(time);
-    this.clients = new Clients(setup, time, dispatcher, scenario, watched);
-    this.recovery = new Recovery(setup, time);
-    Pilot pilot = new Pilot(dispatcher, new Aliases(setup.contract()), recovery);
-    this.director = new Director(setup, time, dispatcher, clients, pilot);
+    Conditions conditions =
+        new Conditions(
+            setup.contract(),
+            setup.shared(),
+            setup.traits().child(),
+            setup.timing() == Timing.CLOCK);
+    this.scheduler = new Scheduler(conditions, setup.habits());
+    this.recorder = new RunRecorder(time);
+    this.runner = new Runner(setup, time, scheduler, recorder);
+    this.clients = new Clients(setup, time, runner, recorder, scenario, watched);
   }
 
   /** Prepares the server; nothing has run yet. */
@@ -81,7 +91,7 @@ public final class Execution implements AutoCloseable {
   /** Runs more calls, which have no faults, one after the other. */
   public void runAlso(List<Step.Invoke> invokes) {
     if (!invokes.isEmpty()) {
-      attempt(() -> director.runInTurn(invokes));
+      attempt(() -> runner.runInTurn(invokes, clients));
     }
   }
 
@@ -94,7 +104,7 @@ public final class Execution implements AutoCloseable {
       return List.of();
     }
     Map<List<?>, Call> last = new LinkedHashMap<>();
-    for (Call call : dispatcher.recording().calls()) {
+    for (Call call : recorder.recording().calls()) {
       last.put(List.of(call.instance(), call.type()), call);
     }
     return last.values().stream()
@@ -117,7 +127,7 @@ public final class Execution implements AutoCloseable {
 
   /** Whether the run has ended early, on a call that hung or a layer that would not open. */
   public boolean broken() {
-    return director.hung() || openFailure != null;
+    return scheduler.gaveUp() || openFailure != null;
   }
 
   Collection<Instance> instances() {
@@ -134,7 +144,7 @@ public final class Execution implements AutoCloseable {
         action.run();
       }
     } catch (OpenFailed e) {
-      Exhaustion.behind(e).ifPresent(dispatcher::spoil);
+      Exhaustion.behind(e).ifPresent(recorder::spoil);
       openFailure = e;
     }
   }
@@ -147,33 +157,34 @@ public final class Execution implements AutoCloseable {
   }
 
   private void run(int index, Step step) throws OpenFailed {
-    recovery.racing(step instanceof Step.Race);
+
     if (step instanceof Step.Invoke invoke) {
-      director.runInTurn(List.of(invoke));
+      runner.runInTurn(List.of(invoke), clients);
     } else if (step instanceof Step.Advance advance) {
       time.advance(advance.by());
     } else if (step instanceof Step.Disrupt disrupt) {
       disrupt(disrupt);
     } else if (step instanceof Step.Race race && race.mode() == Step.Mode.FREE) {
-      director.runFree(race);
+      runner.runRace(race, clients);
     } else if (step instanceof Step.Race race) {
-      List<Move> made = director.runGated(race);
+      runner.runRace(race, clients);
+      List<Move> made = scheduler.moves();
       moves.put(index, made);
       List<Integer> followed = made.stream().map(Move::chosen).toList();
       scenario =
           scenario.with(index, List.of(new Step.Race(Step.Mode.GATED, race.invokes(), followed)));
     }
-    recovery.racing(false);
-    if (!director.hung()) {
+
+    if (!scheduler.gaveUp()) {
       openAll();
     }
     if (step instanceof Step.Disrupt) {
-      recovery.restart();
+      runner.report(new Event.Disrupted());
     }
   }
 
   private void disrupt(Step.Disrupt disrupt) {
-    dispatcher.fired(disrupt.fault());
+    recorder.fire(disrupt.fault());
     switch (disrupt.fault()) {
       case RESTART -> outage(Fault.RESTART, setup.server()::restart);
       case KILL -> outage(Fault.KILL, setup.server()::kill);
@@ -202,8 +213,8 @@ public final class Execution implements AutoCloseable {
   /** All that has happened so far. */
   public Run result() {
     setup.supplies().requireMemory();
-    setup.footprint().requireOneDatabase(setup.server());
-    Dispatcher.Recording recording = dispatcher.recording();
+    setup.server().requireAlone();
+    RunRecorder.Recording recording = recorder.recording();
     List<Call> failed =
         recording.calls().stream()
             .filter(
@@ -221,9 +232,9 @@ public final class Execution implements AutoCloseable {
             ? clients.serving(failed.get(0)).log()
             : openFailure == null ? "" : openFailure.log(),
         lapse(failed),
-        setup.footprint().metLeftovers() || recovery.skippedInVain(),
-        recording.tripped(),
-        recording.longestParkMillis() > SLOW_PARK_MILLIS);
+        setup.server().metLeftovers() || scheduler.skippedInVain(),
+        scheduler.disturbed(),
+        scheduler.longestParkMillis() > SLOW_PARK_MILLIS);
   }
 
   private @Nullable String lapse(List<Call> failed) {
@@ -248,7 +259,7 @@ public final class Execution implements AutoCloseable {
    */
   @Override
   public void close() {
-    boolean inGoodOrder = !director.hung();
+    boolean inGoodOrder = !scheduler.gaveUp();
     setup
         .teardown()
         .begin(

@@ -2,7 +2,6 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.launch.LiveServer;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a layer's requests have shown about it, over all runs of a check. */
@@ -27,14 +26,8 @@ public final class Footprint {
     return keepsToNamespace;
   }
 
-  synchronized void prepare(LiveServer server) {
-    this.server = server;
-    server.prepare();
-  }
-
-  synchronized void note(Exchange exchange, String namespace) {
+  synchronized void note(Exchange exchange) {
     wrote |= !exchange.reads();
-    Objects.requireNonNull(server).observe(exchange, namespace);
   }
 
   /** Whether a request that may change data has come to the gate, within a call or not. */
@@ -46,11 +39,11 @@ public final class Footprint {
     wrote = false;
   }
 
-  synchronized boolean metLeftovers() {
-    return Objects.requireNonNull(server).metLeftovers();
+  synchronized void serve(LiveServer server) {
+    this.server = server;
   }
 
-  void requireOneDatabase(LiveServer server) {
-    server.requireAlone();
+  synchronized boolean metLeftovers() {
+    return server != null && server.metLeftovers();
   }
 }

@@ -1,21 +1,11 @@
 package dev.recallcheck.internal.run;
 
-import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Port;
-import dev.recallcheck.internal.scenario.Fault;
-import java.util.Arrays;
-import java.util.HashSet;
 import java.util.Objects;
-import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One instance of the layer with its port on the gate, and the errors that faults excuse it. */
+/** One instance of the layer with its port on the gate. */
 final class Instance {
-  /**
-   * How long a client that reconnects by itself may keep failing after its connections were cut.
-   */
-  private static final long RECONNECT_MILLIS = 1500;
 
   private final int number;
   private final @Nullable Port port;
@@ -23,19 +13,11 @@ final class Instance {
   private volatile boolean crashed;
   private volatile boolean broken;
   private String trace = "";
-  private int strikes;
-  private int deadConnections;
-  private boolean refused;
-  private boolean cutOff;
-  private long reconnecting;
 
-  /** The kinds of request that it has sent between calls, such as a heartbeat. */
-  private final Set<String> background = new HashSet<>();
-
-  /** {@code opener} gives null if there is no gate. */
-  Instance(int number, Function<Instance, @Nullable Port> opener) {
+  /** {@code port} is null if the instance does not go through the gate. */
+  Instance(int number, @Nullable Port port) {
     this.number = number;
-    this.port = opener.apply(this);
+    this.port = port;
   }
 
   int number() {
@@ -75,8 +57,9 @@ final class Instance {
     return broken;
   }
 
-  void sever() {
-    cut(port == null ? 0 : port.sever());
+  /** Closes its connections, and says how many there were. */
+  int sever() {
+    return port == null ? 0 : port.sever();
   }
 
   Layer layer() {
@@ -87,70 +70,12 @@ final class Instance {
     layer = opened;
   }
 
+  void crash() {
+    crashed = true;
+  }
+
   boolean crashed() {
     return crashed;
-  }
-
-  synchronized int strikes() {
-    return strikes;
-  }
-
-  synchronized void struck(Fault fault) {
-    strikes++;
-    crashed |= fault == Fault.CRASH;
-    refused = fault == Fault.REFUSE;
-    if (!refused) {
-      cut(1);
-    }
-  }
-
-  private synchronized void cut(int connections) {
-    deadConnections += connections;
-    cutOff = true;
-    reconnecting = 0;
-  }
-
-  /** Notes a request. Only one that serves a call shows that the calls have a connection again. */
-  synchronized void sends(Exchange exchange, boolean duringCall) {
-    if (duringCall && !cutOff) {
-      return;
-    }
-    String kind = exchange.verb() + Arrays.toString(exchange.key());
-    if (duringCall) {
-      cutOff = background.contains(kind);
-    } else {
-      background.add(kind);
-    }
-  }
-
-  /**
-   * Whether a call that threw was hit by a fault, or may have used a connection that one closed.
-   *
-   * @param strikesBefore {@link #strikes} when the call began
-   */
-  synchronized boolean metFault(int strikesBefore) {
-    boolean struck = strikes > strikesBefore;
-    if (deadConnections > 0 && !(struck && refused)) {
-      deadConnections--;
-      return true;
-    }
-    return struck;
-  }
-
-  /** Pauses if it may still be reconnecting, and says whether it may. */
-  boolean awaitReconnection() {
-    long before;
-    synchronized (this) {
-      if (!cutOff || reconnecting >= RECONNECT_MILLIS) {
-        return false;
-      }
-      before = reconnecting;
-    }
-    long pause = Threads.backOff(before);
-    synchronized (this) {
-      reconnecting = Math.max(reconnecting, before + pause);
-    }
-    return true;
   }
 
   /** A layer that is shut down may flush; one that crashed or hangs is cut off first. */

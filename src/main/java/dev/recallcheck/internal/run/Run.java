@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.run;
 
+import dev.recallcheck.internal.run.schedule.Move;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
 import dev.recallcheck.internal.scenario.Scenario;

@@ -48,6 +48,6 @@ public record RunContext(
 
   /** Whether this instance serves every client. */
   public boolean shared() {
-    return setup.subject().topology() == Subject.Topology.SHARED;
+    return setup.shared();
   }
 }

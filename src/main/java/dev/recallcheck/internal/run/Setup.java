@@ -4,19 +4,18 @@ import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.run.schedule.LayerHabits;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Profile;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 
 /**
  * A layer, its server and its contract: all that a scenario needs in order to run.
  *
  * @param hangLimit how long a call may go without progress
- * @param recoveryTimer what the runs so far have shown of how the layer times its recovery
  */
 public record Setup(
     Subject subject,
@@ -26,12 +25,11 @@ public record Setup(
     Profile profile,
     Layer.Traits traits,
     Duration hangLimit,
-    Patience patience,
+    LayerHabits habits,
     Footprint footprint,
     Teardown teardown,
     Obstacles obstacles,
-    Calibration calibration,
-    AtomicReference<Recovery.Timer> recoveryTimer) {
+    Calibration calibration) {
   public static final Duration HANG_LIMIT = Duration.ofSeconds(10);
 
   private static final Duration NO_LIMIT = Duration.ofDays(365);
@@ -54,12 +52,11 @@ public record Setup(
             new Profile(Set.of(), Set.of()),
             Layer.Traits.IN_THIS_JVM,
             HANG_LIMIT,
-            new Patience(given.topology()),
+            new LayerHabits(),
             new Footprint(),
             new Teardown(),
             new Obstacles(),
-            new Calibration(),
-            new AtomicReference<>(Recovery.Timer.UNKNOWN));
+            new Calibration());
     try {
       return probed(blind, contracts);
     } finally {
@@ -70,21 +67,7 @@ public record Setup(
   private static Setup probed(Setup blind, Function<Memory, Contract> contracts) {
     Probe.Result found = Probe.run(blind, contracts);
     Subject known = found.subject().sharedIf(found.traits().shared());
-    Setup setup =
-        new Setup(
-            known,
-            blind.server(),
-            blind.supplies(),
-            found.contract(),
-            found.profile(),
-            found.traits(),
-            HANG_LIMIT,
-            new Patience(known.topology()),
-            blind.footprint(),
-            blind.teardown(),
-            blind.obstacles(),
-            blind.calibration(),
-            blind.recoveryTimer());
+    Setup setup = blind.with(known, found.contract(), found.profile(), found.traits(), HANG_LIMIT);
     Timing.require(setup.contract(), setup.profile(), setup.server().type());
     setup.calibration().run(setup);
     return setup;
@@ -100,56 +83,44 @@ public record Setup(
     return Timing.of(this);
   }
 
+  /** Whether one instance serves every client. */
+  boolean shared() {
+    return subject.topology() == Subject.Topology.SHARED;
+  }
+
   public Setup withHangLimit(Duration limit) {
-    return new Setup(
-        subject,
-        server,
-        supplies,
-        contract,
-        profile,
-        traits,
-        limit,
-        patience,
-        footprint,
-        teardown,
-        obstacles,
-        calibration,
-        recoveryTimer);
+    return with(subject, contract, profile, traits, limit);
   }
 
   Setup withSubject(Subject other) {
-    return new Setup(
-        other,
-        server,
-        supplies,
-        contract,
-        profile,
-        traits,
-        hangLimit,
-        patience,
-        footprint,
-        teardown,
-        obstacles,
-        calibration,
-        recoveryTimer);
+    return with(other, contract, profile, traits, hangLimit);
   }
 
   public Setup withContract(Contract other) {
     Timing.require(other, profile, server.type());
+    return with(subject, other, profile, traits, hangLimit);
+  }
+
+  /** A copy, which shares the server and all that the runs have shown. */
+  private Setup with(
+      Subject subject,
+      Contract contract,
+      Profile profile,
+      Layer.Traits traits,
+      Duration hangLimit) {
     return new Setup(
         subject,
         server,
         supplies,
-        other,
+        contract,
         profile,
         traits,
         hangLimit,
-        patience,
+        habits,
         footprint,
         teardown,
         obstacles,
-        calibration,
-        new AtomicReference<>(Recovery.Timer.UNKNOWN));
+        calibration);
   }
 
   /** The faults that can happen here. */

@@ -8,9 +8,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * The threads on which a layer's code runs, so that a call which never ends cannot stop the check.
@@ -19,10 +17,6 @@ final class Threads {
   static final ExecutorService POOL = Executors.newCachedThreadPool(new Daemons("client"));
 
   private Threads() {}
-
-  static Future<?> start(Runnable task) {
-    return POOL.submit(task);
-  }
 
   /** Runs the task, and gives up on it at the limit unless a debugger is attached. */
   static <T> T within(Duration limit, Callable<T> task)
@@ -43,16 +37,6 @@ final class Threads {
     } catch (InterruptedException e) {
       throw interrupted(e);
     }
-  }
-
-  /**
-   * Pauses between two tries, for about as long as the earlier pauses took together, and returns
-   * the milliseconds. It stays well under any hang limit, since a pause is no progress.
-   */
-  static long backOff(long earlierMillis) {
-    long millis = Math.min(Math.max(10, earlierMillis), 200);
-    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(millis));
-    return millis;
   }
 
   static SetupException interrupted(InterruptedException cause) {

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The time of one run: it stamps moments, makes clock moves, and is the clock that the layer sees.
@@ -16,11 +17,12 @@ final class Time {
   private final LiveServer server;
   // The real clock, because layers and servers keep their deadlines by it.
   private final long began = System.currentTimeMillis() / 1000 * 1000;
+  private final long nanosAtBegin =
+      System.nanoTime() - TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis() - began);
   private long wall;
   private long order;
   private long moved;
-  private long slept;
-  private long skipped;
+  private long ahead;
 
   Time(Timing timing, LiveServer server) {
     this.timing = timing;
@@ -29,17 +31,17 @@ final class Time {
 
   synchronized Moment now() {
     wall = Math.max(wall, System.currentTimeMillis() - began);
-    return new Moment(++order, moved, wall - slept + skipped, wall);
+    return new Moment(++order, moved, wall + ahead - moved, wall);
+  }
+
+  /** The real time in milliseconds since 1970, which does not jump if the system's clock is set. */
+  long real() {
+    return began + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - nanosAtBegin);
   }
 
   /** How far the scenario's time is ahead of the real one. */
   synchronized long ahead() {
-    return moved - slept + skipped;
-  }
-
-  /** How far the layer's clock is ahead of the real one. */
-  long offset() {
-    return timing == Timing.CLOCK ? ahead() : 0;
+    return ahead;
   }
 
   /** A scenario's clock move. */
@@ -54,20 +56,20 @@ final class Time {
     }
     synchronized (this) {
       moved += by.toMillis();
-      slept += timing == Timing.WAIT ? by.toMillis() : 0;
+      ahead += timing == Timing.WAIT ? 0 : by.toMillis();
     }
   }
 
   /** Time that every client would only have spent waiting. */
   void skip(Duration by) {
     synchronized (this) {
-      skipped += by.toMillis();
+      ahead += by.toMillis();
     }
     server.advance(by);
   }
 
   Clock clock() {
-    InstantSource source = () -> Instant.now().plusMillis(offset());
+    InstantSource source = () -> Instant.now().plusMillis(timing == Timing.CLOCK ? ahead() : 0);
     return source.withZone(ZoneOffset.UTC);
   }
 }

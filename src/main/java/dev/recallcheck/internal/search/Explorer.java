@@ -1,8 +1,8 @@
 package dev.recallcheck.internal.search;
 
 import dev.recallcheck.internal.gate.Exchange;
-import dev.recallcheck.internal.run.Move;
 import dev.recallcheck.internal.run.Run;
+import dev.recallcheck.internal.run.schedule.Move;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayDeque;

@@ -10,7 +10,7 @@ import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.bridge.Bridge;
 import dev.recallcheck.internal.bridge.ChildCommand;
 import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -63,7 +63,8 @@ class DebuggerTest {
     private static Engine inPython() {
       Layer.Opener child = new Bridge(ChildCommand.parse("python3 src/test/resources/stopped.py"));
       Subject subject = new Subject(child, child, Subject.Topology.SHARED);
-      return Engine.start(subject, ServerSpec.of(ServerType.NONE), null, System.err::println);
+      return Engine.start(
+          subject, ServerSpec.of(ServerTypes.named("none")), null, System.err::println);
     }
   }
 

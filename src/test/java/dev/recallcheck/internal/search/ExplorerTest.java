@@ -7,7 +7,7 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
@@ -54,7 +54,8 @@ class ExplorerTest {
     Layer.Opener layer = JavaLayer.opener(Wordy::new);
     Subject subject = new Subject(layer, layer, Subject.Topology.REPLICAS);
     try (Engine engine =
-        Engine.start(subject, ServerSpec.of(ServerType.REDIS), null, System.err::println)) {
+        Engine.start(
+            subject, ServerSpec.of(ServerTypes.named("redis")), null, System.err::println)) {
       assertThat(schedules(engine, "s2"))
           .containsExactly(List.of(1, 1, 1, 2, 2, 2), List.of(2, 2, 2, 1, 1, 1));
       assertThat(schedules(engine, "s1"))

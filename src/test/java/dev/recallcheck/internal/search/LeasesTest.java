@@ -12,7 +12,7 @@ import dev.recallcheck.controls.RedissonMemory;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operations;
@@ -56,7 +56,7 @@ class LeasesTest {
     engine =
         Engine.start(
             new Subject(layer, layer, topology),
-            ServerSpec.of(ServerType.REDIS),
+            ServerSpec.of(ServerTypes.named("redis")),
             ttlSeconds == 0
                 ? plain
                 : Contracts.with(plain, "ttl: %ds\nrefreshOn: [write]".formatted(ttlSeconds)),

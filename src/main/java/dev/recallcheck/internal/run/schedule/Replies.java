@@ -1,4 +1,4 @@
-package dev.recallcheck.internal.run;
+package dev.recallcheck.internal.run.schedule;
 
 import dev.recallcheck.internal.gate.Exchange;
 import java.util.ArrayDeque;
@@ -10,24 +10,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** What the server has told one call about each key, as far as that shows whether it waits. */
-final class Trail {
+final class Replies {
   private static final int RECENT = 12;
 
   /** A time left may be rounded to seconds, and takes a moment to arrive. */
   private static final long ROUNDING_MILLIS = 1100;
 
-  /** An answered request, and {@link System#nanoTime} at its answer. */
-  record Answered(Exchange exchange, long at) {
+  /** An answered request, with the time and the run's progress at its answer. */
+  record Answered(Exchange exchange, long at, int progress) {
 
     /**
      * Whether the reply gave the time left, in seconds or milliseconds, of a lease with this now.
      */
-    boolean tells(long leftMillis) {
-      long then = leftMillis + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - at);
+    boolean tells(long leftMillis, long now) {
+      long then = leftMillis + now - at;
       return !exchange.writes()
           && exchange.numbers().stream()
               .filter(number -> number > 1)
@@ -38,13 +37,18 @@ final class Trail {
     }
   }
 
+  private final RunState state;
   private final Map<String, Answered> first = new HashMap<>();
   private final Set<String> shown = new HashSet<>();
   private final Set<String> changed = new HashSet<>();
   private final Deque<Answered> recent = new ArrayDeque<>();
 
+  Replies(RunState state) {
+    this.state = state;
+  }
+
   void add(Exchange exchange) {
-    Answered answered = new Answered(exchange, System.nanoTime());
+    Answered answered = new Answered(exchange, state.now, state.progress);
     for (String key : exchange.keys()) {
       Exchange opening = first.computeIfAbsent(key, unused -> answered).exchange();
       if (opening.declined() != exchange.declined() && opening.shape().equals(exchange.shape())) {
@@ -92,26 +96,27 @@ final class Trail {
   boolean wasTold(String key, long leftMillis) {
     Map<String, Answered> latest = new HashMap<>();
     recent(key).forEach(each -> latest.put(each.exchange().shape(), each));
-    return latest.values().stream().anyMatch(each -> each.tells(leftMillis));
+    return latest.values().stream().anyMatch(each -> each.tells(leftMillis, state.now));
   }
 
-  List<Answered> since(long nanos) {
-    return recent.stream().filter(each -> each.at() - nanos > 0).toList();
+  /** The answers since anybody last did something new. */
+  List<Answered> sinceProgress() {
+    return recent.stream().filter(each -> each.progress() == state.progress).toList();
   }
 
   /**
-   * How often the call has asked for the key in vain since that time. The holder of a lock may
-   * repeat requests too, to renew it or to write under it, and those do not count.
-   *
-   * @param sure whether it is sure that one call made all these requests
+   * How often the call has asked for the key in vain since then. The holder of a lock may repeat
+   * requests too, to renew it or to write under it, and those do not count.
    */
-  long refusals(String key, long leftMillis, long since, boolean sure) {
-    return since(since).stream()
+  long refusals(String key, long leftMillis) {
+    boolean oneSender = !state.conditions.shared() || state.live.size() == 1;
+    return sinceProgress().stream()
         .filter(each -> each.exchange().keys().contains(key))
         .filter(
             each ->
                 repeatsFirst(each, key, leftMillis)
-                    || (sure && (each.tells(leftMillis) || onlyAsks(each.exchange()))))
+                    || (oneSender
+                        && (each.tells(leftMillis, state.now) || onlyAsks(each.exchange()))))
         .count();
   }
 
@@ -123,7 +128,7 @@ final class Trail {
         && !changed.contains(key)
         && one.shape().equals(other.shape())
         && (one.replyHash() == other.replyHash()
-            || (!one.numbers().isEmpty() && again.tells(leftMillis)));
+            || (!one.numbers().isEmpty() && again.tells(leftMillis, state.now)));
   }
 
   private static boolean onlyAsks(Exchange exchange) {

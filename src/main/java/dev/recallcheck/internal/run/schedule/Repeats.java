@@ -1,4 +1,4 @@
-package dev.recallcheck.internal.run;
+package dev.recallcheck.internal.run.schedule;
 
 import dev.recallcheck.internal.gate.Exchange;
 import java.util.Collections;
@@ -9,7 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Notices that a call repeats its requests and learns nothing new, as it does at a taken lock. */
-final class Spin {
+final class Repeats {
   private final Set<String> seen = new HashSet<>();
   private final Map<String, Long> numbers = new HashMap<>();
   private final Set<String> falling = new HashSet<>();
@@ -37,9 +37,9 @@ final class Spin {
 
   /** Each try at a lock may carry a new token, so a refusal counts by its keys alone. */
   private boolean repeats(Exchange exchange) {
-    String asked = exchange.verb() + exchange.keys();
+    String asked = exchange.name() + exchange.keys();
     boolean fresh =
-        seen.add(exchange.declined() ? asked : asked + exchange.payload() + exchange.replyHash());
+        seen.add(exchange.declined() ? asked : asked + exchange.values() + exchange.replyHash());
     return countsDown(asked, exchange) || !fresh;
   }
 

@@ -1,4 +1,4 @@
-package dev.recallcheck.internal.run;
+package dev.recallcheck.internal.run.schedule;
 
 import dev.recallcheck.internal.gate.Exchange;
 import java.util.List;

@@ -1,0 +1,77 @@
+package dev.recallcheck.internal.run.schedule;
+
+import dev.recallcheck.internal.gate.Exchange;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An invocation that has begun, and what is known of its latest call. */
+final class Invocation {
+  final Step.Invoke invoke;
+  final Connections connections;
+  final Deque<CallExchange> parked = new ArrayDeque<>();
+
+  /** The keys that were free when its held request was released, and so are likely its own. */
+  final Set<String> foundFree = new HashSet<>();
+
+  Repeats repeats = new Repeats();
+  Replies replies;
+  Recovery.Mark began;
+
+  /** How many requests it has sent. */
+  int requests;
+
+  /** How many of its requests have been released and have not come back. */
+  int travelling;
+
+  boolean done;
+
+  /** Whether its fault has happened. */
+  boolean faulted;
+
+  /** Whether its last request met a fault or an error, so that it may be pausing to try again. */
+  boolean unanswered;
+
+  /** Whether it waits for a lock that another client holds. */
+  boolean waitsForLock;
+
+  /** Whether the others have stopped waiting for its next request. */
+  boolean passedOver;
+
+  /** Whether its next request is chosen to go already, and so need not be parked. */
+  boolean chosen;
+
+  /** Whether it should move first, before a lease that it may hold runs out. */
+  boolean urgent;
+
+  /** Whether time has ever skipped while it was live. */
+  boolean sawSkip;
+
+  /** Whether its clock has jumped over a lease, and it has got no further since. */
+  boolean clockJumped;
+
+  Invocation(Step.Invoke invoke, Connections connections, RunState state) {
+    this.invoke = invoke;
+    this.connections = connections;
+    this.replies = new Replies(state);
+    this.began = new Recovery.Mark(state, connections.faults());
+  }
+
+  /** The fault that falls on this request if it goes next. A refusal waits for one that fits. */
+  @Nullable Fault faultFor(Exchange exchange) {
+    Step.Strike strike = invoke.strike();
+    if (strike == null || faulted || done || requests + 1 < strike.request()) {
+      return null;
+    }
+    return strike.fault() != Fault.REFUSE || exchange.refusable() ? strike.fault() : null;
+  }
+
+  /** Whether it can do nothing more by itself: it has ended, or only the gate holds it up. */
+  boolean isStill() {
+    return travelling == 0 && (done || !parked.isEmpty());
+  }
+}

@@ -1,0 +1,304 @@
+package dev.recallcheck.internal.run.schedule;
+
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides what happens next in one run. A run is a series of phases, each a sequence of invocations
+ * or a race. The same events at the same times always give the same decisions.
+ */
+public final class Scheduler {
+  /** How long the requests that are on their way are given to come back. */
+  private static final long DRAIN_MILLIS = 5000;
+
+  /** After this long with nothing new, a request is no longer held back from a lease. */
+  private static final long HOLD_MILLIS = 2000;
+
+  private enum Phase {
+    NONE,
+    SEQUENCE,
+    RACE,
+    /** Its calls are over, and it waits for their last requests. */
+    ENDING
+  }
+
+  private final RunState state;
+  private final Leases leases;
+  private final Recovery recovery;
+  private final Parking parking;
+  private final HangDetector hangs;
+  private final List<Event.ClientReady> ready = new ArrayList<>();
+  private Phase phase = Phase.NONE;
+  private @Nullable GatedRace race;
+
+  /** For threads that run freely on one instance, whose requests cannot be told apart. */
+  private @Nullable Replies commonReplies;
+
+  private int unbegun;
+  private long phaseBegan;
+  private OptionalLong drainBegan = OptionalLong.empty();
+  private long hangLimit;
+  private boolean maySkip;
+  private boolean gaveUp;
+
+  public Scheduler(Conditions conditions, LayerHabits habits) {
+    this.state = new RunState(conditions, habits);
+    this.leases = new Leases(state);
+    this.recovery = new Recovery(state);
+    this.parking = new Parking(state, leases, recovery);
+    this.hangs = new HangDetector(state, leases);
+  }
+
+  /**
+   * The decisions that follow from an event, in the order in which to carry them out.
+   *
+   * @param now the real time, in milliseconds since 1970; it never goes back
+   * @param ahead how far clock moves and skips have put the scenario's time ahead of that
+   */
+  public List<Decision> on(Event event, long now, long ahead) {
+    state.now = now;
+    state.ahead = ahead;
+    state.decisions.clear();
+    handle(event);
+    if (!parking.frozen()) {
+      admitClients();
+      endPhaseIfOver();
+    }
+    return List.copyOf(state.decisions);
+  }
+
+  private void handle(Event event) {
+    if (event instanceof Event.RequestArrived arrival) {
+      parking.arrived(arrival);
+    } else if (event instanceof Event.ReplyArrived reply) {
+      parking.replied(reply.exchange());
+    } else if (event instanceof Event.ExchangeEnded end) {
+      parking.ended(end.exchange());
+    } else if (event instanceof Event.ClientReady client) {
+      ready.add(client);
+    } else if (event instanceof Event.CallBegan began) {
+      callBegan(invocationOf(began.client()));
+    } else if (event instanceof Event.CallEnded end) {
+      callEnded(invocationOf(end.client()), end);
+    } else if (event instanceof Event.ClientDone done) {
+      parking.finish(invocationOf(done.client()));
+    } else if (event instanceof Event.LockWaits waits) {
+      state.live.forEach(
+          call -> call.waitsForLock = waits.clients().contains(call.invoke.client()));
+    } else if (event instanceof Event.TimePassed passed) {
+      hangLimit = passed.hangLimit().toMillis();
+      maySkip = true;
+      state.keys.clear();
+      state.computing.clear();
+      decide();
+    } else if (event instanceof Event.KeySeen seen) {
+      state.keys.put(seen.key(), seen);
+      decide();
+    } else if (event instanceof Event.ClientSeen seen) {
+      state.computing.put(seen.client(), seen.computing());
+      decide();
+    } else if (event instanceof Event.SequenceBegan sequence) {
+      begin(sequence.invokes(), null);
+    } else if (event instanceof Event.RaceBegan began) {
+      begin(began.race().invokes(), began.race());
+    } else if (event instanceof Event.ConnectionsCut cut) {
+      recovery.connections(cut.instance()).cut(cut.connections());
+    } else if (event instanceof Event.Disrupted) {
+      state.faulted = true;
+      recovery.restart();
+    } else if (event instanceof Event.Aborted && inPhase()) {
+      end(new Outcome.Unknown("the run ended"));
+    }
+  }
+
+  private void begin(List<Step.Invoke> invokes, Step.@Nullable Race step) {
+    boolean free = step != null && step.mode() == Step.Mode.FREE;
+    phase = step == null ? Phase.SEQUENCE : Phase.RACE;
+    race = step == null || free ? null : new GatedRace(state, parking, leases, step);
+    commonReplies = free && state.conditions.shared() ? new Replies(state) : null;
+    state.gated = race != null;
+    state.faultAimed = invokes.stream().anyMatch(invoke -> invoke.strike() != null);
+    unbegun = invokes.size();
+    ready.clear();
+    beginAfresh();
+  }
+
+  private void beginAfresh() {
+    state.invocations.clear();
+    phaseBegan = state.now;
+    state.progressed();
+  }
+
+  private void admitClients() {
+    if (ready.isEmpty() || !isRunning()) {
+      return;
+    }
+    if (phase == Phase.SEQUENCE) {
+      // The last call may have left a request on its way.
+      if (!drained()) {
+        return;
+      }
+      state.decide(new Decision.Drained());
+      beginAfresh();
+    }
+    for (Event.ClientReady client : List.copyOf(ready)) {
+      if (state.mayBegin(client.invoke())) {
+        ready.remove(client);
+        admit(new Invocation(client.invoke(), recovery.connections(client.instance()), state));
+      }
+    }
+  }
+
+  private void admit(Invocation call) {
+    unbegun--;
+    state.invocations.add(call);
+    state.live.add(call);
+    state.decide(new Decision.Admit(call.invoke.client()));
+    if (race != null) {
+      race.admitted(call);
+      // The time that it took to open a new instance for it is no hang of any call.
+      state.idleSince = state.now;
+    }
+  }
+
+  private Invocation invocationOf(int client) {
+    return state.live.stream()
+        .filter(call -> call.invoke.client() == client)
+        .findAny()
+        .orElseThrow();
+  }
+
+  private void callBegan(Invocation call) {
+    call.began = new Recovery.Mark(state, call.connections.faults());
+    call.repeats = new Repeats();
+    call.replies = commonReplies == null ? new Replies(state) : commonReplies;
+    call.foundFree.clear();
+  }
+
+  private void callEnded(Invocation call, Event.CallEnded end) {
+    state.decide(recovery.conclude(call, end, phase == Phase.RACE));
+    call.clockJumped = false;
+    state.progressed();
+  }
+
+  private void decide() {
+    if (!isRunning() || (race != null && race.awaitsClient())) {
+      return;
+    }
+    try {
+      if (!skipLease()) {
+        return;
+      }
+      releaseHeldRequests();
+      Outcome hopeless = hangs.outcome(hangLimit, state.now - phaseBegan);
+      if (hopeless != null && !state.live.isEmpty()) {
+        gaveUp = true;
+        end(hopeless);
+      } else if (race != null && race.advance()) {
+        phase = Phase.ENDING;
+      }
+    } catch (RunState.Unseen asked) {
+      // The question is the last decision, and its answer leads here again.
+    }
+  }
+
+  /**
+   * Skips a lease that nobody will give back. A request on its way may be taking the lock just now,
+   * so new ones are kept back until it is answered. Says whether that wait is over.
+   */
+  private boolean skipLease() {
+    if (maySkip && (parking.frozen() || leases.skippable().isPresent())) {
+      parking.freeze();
+      if (!drained()) {
+        return false;
+      }
+      if (state.isDrained()) {
+        leases.skippable().ifPresent(leases::skip);
+      }
+      parking.thaw();
+    }
+    maySkip = false;
+    return true;
+  }
+
+  /** In a gated race they only become free to move, and wait for their turn. */
+  private void releaseHeldRequests() {
+    boolean tooLong = state.idle() > HOLD_MILLIS;
+    for (Invocation call : List.copyOf(state.live)) {
+      for (CallExchange request : List.copyOf(call.parked)) {
+        request.slowWait = tooLong ? null : request.slowWait;
+        if (!state.gated && request.parked && !leases.bars(request)) {
+          parking.release(request);
+        }
+      }
+    }
+  }
+
+  private void end(Outcome ofLiveCalls) {
+    phase = Phase.ENDING;
+    List.copyOf(state.live).forEach(call -> parking.abandon(call, ofLiveCalls));
+    parking.thaw();
+  }
+
+  private void endPhaseIfOver() {
+    // A gated race also waits for its last move to come to rest.
+    if (isRunning() && !state.gated && unbegun == 0 && state.live.isEmpty()) {
+      phase = Phase.ENDING;
+    }
+    if (phase == Phase.ENDING && (gaveUp || drained())) {
+      phase = Phase.NONE;
+      state.decide(new Decision.Drained());
+      state.decide(new Decision.Wake());
+    }
+  }
+
+  /** Whether the requests on their way have come back, or have been waited for long enough. */
+  private boolean drained() {
+    if (!state.isDrained()) {
+      drainBegan = OptionalLong.of(drainBegan.orElse(state.now));
+      if (state.now - drainBegan.getAsLong() <= DRAIN_MILLIS) {
+        return false;
+      }
+      // A request may still land, at a time for which the history has no call.
+      state.disturbed = true;
+    }
+    drainBegan = OptionalLong.empty();
+    return true;
+  }
+
+  private boolean isRunning() {
+    return phase == Phase.SEQUENCE || phase == Phase.RACE;
+  }
+
+  public boolean inPhase() {
+    return phase != Phase.NONE;
+  }
+
+  /** Whether the run has ended early, on a call that hung or that would have waited a lease out. */
+  public boolean gaveUp() {
+    return gaveUp;
+  }
+
+  /** The moves of the latest phase, if that is a gated race. */
+  public List<Move> moves() {
+    return race == null ? List.of() : race.moves;
+  }
+
+  /** Whether the gate may itself have caused what the layer did. */
+  public boolean disturbed() {
+    return state.disturbed;
+  }
+
+  public long longestParkMillis() {
+    return parking.longestPark();
+  }
+
+  /** Whether the layer got its recovery twice over: on the clock, and then in real time. */
+  public boolean skippedInVain() {
+    return recovery.skippedInVain();
+  }
+}
