@@ -187,11 +187,4 @@ public interface Exchange {
   default String payload() {
     return String.join(" ", values());
   }
-
-  /** Going: use {@link #keys}. */
-  default byte @Nullable [] key() {
-    return keys().isEmpty()
-        ? null
-        : keys().get(0).getBytes(java.nio.charset.StandardCharsets.ISO_8859_1);
-  }
 }

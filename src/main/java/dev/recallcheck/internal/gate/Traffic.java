@@ -36,7 +36,4 @@ public interface Traffic {
 
   /** The gate cannot go on with a connection and is about to close it. No verdict may follow. */
   void overflowed(SetupException limit);
-
-  /** The gate may have disturbed the layer by itself, so an error or a hang proves nothing. */
-  default void disturbed() {}
 }

@@ -14,9 +14,4 @@ public interface Upstream {
 
   /** Whether we started it, and so may restart and kill it. */
   boolean owned();
-
-  /** Going: use {@link #wire}. */
-  default Protocol protocol() {
-    return wire().scheme().equals("http") ? Protocol.HTTP : Protocol.RESP;
-  }
 }

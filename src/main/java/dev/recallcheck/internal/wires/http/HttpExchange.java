@@ -45,7 +45,7 @@ public class HttpExchange extends GatedExchange {
 
   @Override
   public String verb() {
-    return name(); // TEMP
+    return request.method();
   }
 
   @Override
