@@ -1,85 +1,98 @@
 package dev.recallcheck.internal.check;
 
+import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.check.Verdict.Violation;
-import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.memories.conversation.ConversationModel;
-import dev.recallcheck.internal.memories.longterm.LongTermModel;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.History;
 import java.util.List;
+import java.util.Optional;
 
-/** Names the anomaly of a breach. */
+/** Gathers the facts of a breach, from its memory and from checks with a rule set aside. */
 final class Naming {
-  private final Breach breach;
-  private final Contract contract;
-  private final Call witness;
-  private final WrongAnswer evidence;
+  private final Breach breach; // SHIM
 
-  Naming(Breach breach) {
-    this.breach = breach;
-    this.contract = breach.judge().contract();
-    this.witness = breach.witness();
-    boolean outdated =
-        witness.ok() && !witness.type().writes() && breach.excusedBy(Leniency.stale(witness));
-    this.evidence = new WrongAnswer(contract, breach.judge().whole(), witness, outdated);
-  }
+  Naming(Breach breach) { // SHIM
+    this.breach = breach; // SHIM
+  } // SHIM
 
-  WrongAnswer evidence() {
-    return evidence;
-  }
+  WrongAnswer evidence() { // SHIM
+    return new WrongAnswer(breach.contract(), breach.whole(), breach.witness(), false); // SHIM
+  } // SHIM
 
-  /** By what the memory may have held, which takes a search through every order. */
-  Violation fromStates() {
-    History prefix = breach.prefix();
-    if (!witness.ok()) {
-      return failure();
+  Violation fromStates() { // SHIM
+    return of(breach, List.of()); // SHIM
+  } // SHIM
+
+  Violation from(List<Call> proof) { // SHIM
+    return of(breach, proof); // SHIM
+  } // SHIM
+
+  /** Data may be missing only because it went to somebody else, so a later leak of it wins. */
+  static Violation of(Breach breach) {
+    Violation first = of(breach, List.of());
+    if (first.anomaly().compareTo(Anomaly.LEAK) <= 0) {
+      return first;
     }
-    Model model = Model.of(contract, prefix.calls(), prefix.recorded());
-    Judgement judgement = breach.judge().judgement(prefix, model, Leniency.NONE, Budget.full());
-    return withExpiry(
-        model instanceof LongTermModel longTerm
-            ? new RecordNaming(evidence, judgement, longTerm).name()
-            : new MessageNaming(evidence, judgement, (ConversationModel) model).name());
+    Contract contract = breach.contract();
+    History whole = breach.whole();
+    Caller scope = contract.scope(breach.witness().operation().caller());
+    for (Call stray : new Strays(contract, whole.calls()).calls().toList()) {
+      WrongAnswer later = new WrongAnswer(contract, whole, stray, false);
+      if (later.leaked().orElse(null) instanceof Fact.Leaked leak && leak.from().equals(scope)) {
+        return new Violation(stray, List.of(leak), "only what the reader may read");
+      }
+    }
+    return first;
   }
 
-  /** A recorded conversation may have far too many orders to list, so its proof has to do. */
-  Violation from(List<Call> proof) {
-    return breach.prefix().recorded() && !contract.memory().identifiesItems() && witness.ok()
-        ? withExpiry(new ProofNaming(evidence, proof).name())
-        : fromStates();
-  }
-
-  private Violation withExpiry(Violation violation) {
+  /** The proof is the calls that the breach needs; empty if they have not been sought. */
+  static Violation of(Breach breach, List<Call> proof) {
+    Contract contract = breach.contract();
+    Call witness = breach.witness();
+    if (!witness.ok()) {
+      return new Violation(witness, List.of(noAnswer(breach)), "");
+    }
+    boolean recorded = breach.prefix().recorded();
+    WrongAnswer wrong = new WrongAnswer(contract, breach.whole(), witness, breach.isOutdated());
+    Violation violation =
+        contract
+            .memory()
+            .part(MemoryAnomalies.class)
+            .compare(wrong, breach, recorded ? proof : List.of());
+    if (wrong.outdated()) {
+      violation = violation.with(new Fact.Outdated());
+    }
     Contract.Expiry expiry = contract.expiry();
-    if (expiry == null || violation.anomaly() == Anomaly.LEAK || witness.end().clock() == 0) {
+    if (expiry == null || witness.end().clock() == 0) {
       return violation;
     }
-    String ttl = Show.duration(expiry.ttl());
-    if (breach.excusedBy(Leniency.OUTLIVING)) {
-      return violation.renamed(
-          Anomaly.MISSED_EXPIRY, "data is still there after its " + ttl + " to live");
+    if (breach.onlyOutlivesTtl()) {
+      return violation.with(new Fact.Outlived(expiry.ttl()));
     }
-    // Shrinking drops the clock moves if the loss does not need them, and the name goes with them.
-    return violation.anomaly() == Anomaly.LOST_WRITE && !breach.prefix().recorded()
-        ? violation.renamed(
-            Anomaly.EARLY_EXPIRY, violation.summary() + " before its " + ttl + " to live is over")
-        : violation;
+    return recorded ? violation : violation.with(new Fact.ClockMoved(expiry.ttl()));
   }
 
-  private Violation failure() {
-    String name = witness.type().spelling();
-    if (witness.outcome() instanceof Outcome.Threw threw) {
-      String summary = name + " threw " + Show.visible(threw.message());
-      return new Violation(Anomaly.ERROR, summary, witness, "", false);
-    }
+  /** The first read of a text that is not its reader's, if there is one. */
+  static Optional<Violation> ofStray(Contract contract, History history) {
+    Strays strays = new Strays(contract, history.calls());
+    Optional<Call> first = strays.calls().findFirst();
+    return first.map(
+        read -> {
+          Optional<Fact> leak = new WrongAnswer(contract, history, read, false).leaked();
+          Fact invented = new Fact.Invented(strays.textIn(read).orElseThrow());
+          return new Violation(read, List.of(leak.orElse(invented)), "");
+        });
+  }
+
+  private static Fact noAnswer(Breach breach) {
+    Call witness = breach.witness();
     if (witness.outcome() instanceof Outcome.Rejected rejected) {
-      String what = Rejections.whatWasRefused(contract, witness, breach.prefix().calls());
-      String summary = name + " refused " + what + ": " + Show.visible(rejected.message());
-      return new Violation(Anomaly.ERROR, summary, witness, "", false);
+      return new Fact.Refused(breach.whatWasRefused(), rejected.message());
     }
-    return new Violation(Anomaly.HANG, name + " never ended", witness, "", false);
+    return witness.outcome() instanceof Outcome.Threw threw
+        ? new Fact.Threw(threw.message())
+        : new Fact.Hung();
   }
 }

@@ -1,6 +1,9 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.model.Call;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a history is legal. */
@@ -14,18 +17,55 @@ public sealed interface Verdict {
   /**
    * The history is illegal.
    *
-   * @param summary what went wrong, in a sentence
    * @param witness the first call to end that no order of the calls can explain; null if the layer
    *     could not be opened
    * @param allowed what the witness could have answered; empty where that says nothing
-   * @param outdated whether the witness's answer was right at some earlier time
    */
-  record Violation(
-      Anomaly anomaly, String summary, @Nullable Call witness, String allowed, boolean outdated)
-      implements Verdict {
+  record Violation(@Nullable Call witness, List<Fact> facts, String allowed) implements Verdict {
 
-    public Violation renamed(Anomaly newAnomaly, String newSummary) {
-      return new Violation(newAnomaly, newSummary, witness, allowed, outdated);
+    public Violation(
+        Anomaly anomaly,
+        String summary,
+        @Nullable Call witness,
+        String allowed,
+        boolean outdated) { // SHIM
+      this(witness, List.of(new Fact.Named(anomaly, summary)), allowed); // SHIM
+    } // SHIM
+
+    public Violation renamed(Anomaly newAnomaly, String newSummary) { // SHIM
+      return with(new Fact.Named(newAnomaly, newSummary)); // SHIM
+    } // SHIM
+
+    public boolean outdated() { // SHIM
+      return mayBeStale(); // SHIM
+    } // SHIM
+
+    public Anomaly anomaly() {
+      return Anomaly.of(facts);
+    }
+
+    /** What went wrong, in a sentence. */
+    public String summary() {
+      return Sentence.of(this);
+    }
+
+    public <T extends Fact> Optional<T> fact(Class<T> type) {
+      return facts.stream().filter(type::isInstance).map(type::cast).findFirst();
+    }
+
+    public Violation with(Fact fact) {
+      return new Violation(
+          witness, Stream.concat(facts.stream(), Stream.of(fact)).toList(), allowed);
+    }
+
+    /**
+     * Whether it is a stale read if a wait rights the answer. The empty moment inside a replace
+     * only looks like an earlier state.
+     */
+    public boolean mayBeStale() {
+      return fact(Fact.Outdated.class).isPresent()
+          && fact(Fact.HalfReplaced.class).isEmpty()
+          && anomaly().compareTo(Anomaly.STALE_READ) > 0;
     }
   }
 }

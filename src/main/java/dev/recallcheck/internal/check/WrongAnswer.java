@@ -1,183 +1,132 @@
 package dev.recallcheck.internal.check;
 
-import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.memories.conversation.ConversationOperation;
-import dev.recallcheck.internal.memories.longterm.RecordOperation;
+import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.History;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * What is known of a wrong answer when it is named.
+ * A wrong answer in its history, and the facts that are found alike in every kind of memory.
  *
  * @param history the whole history, with the calls after the witness
  * @param outdated whether the answer was right at some earlier time
  */
-record WrongAnswer(Contract contract, History history, Call witness, boolean outdated) {
-
+public record WrongAnswer(Contract contract, History history, Call witness, boolean outdated) {
   private static final int MOST_SHOWN = 4;
 
   /** The writes that began before the witness ended, and that may have had an effect. */
-  Stream<Call> writes() {
+  public Stream<Call> writes() {
     return history.calls().stream()
         .filter(call -> call.type().writes() && !witness.before(call))
         .filter(call -> !(call.outcome() instanceof Outcome.Rejected));
   }
 
-  boolean inScope(Call call) {
-    return contract
-        .scope(call.operation().caller())
-        .equals(contract.scope(witness.operation().caller()));
+  public Caller scope(Call call) {
+    return contract.scope(call.operation().caller());
+  }
+
+  public boolean inScope(Call call) {
+    return scope(call).equals(scope(witness));
   }
 
   /** The calls on the witness's scope that show what it held by then, or later. */
-  Stream<Call> laterCalls() {
+  public Stream<Call> laterCalls() {
     return history.calls().stream()
         .filter(this::inScope)
         .filter(call -> !call.before(witness) || call.step() == Call.CLOSING);
   }
 
-  /** The writes, to any scope, of a text with this token. */
-  List<Call> writers(String token) {
-    return writes().filter(call -> tokens(call.operation().texts()).contains(token)).toList();
-  }
-
-  /** A text that the witness returned, although only others could read it. */
-  record Leak(String token, Call writer) {}
-
-  Optional<Leak> leak() {
-    String user = witness.operation().caller().user();
-    Map<String, Call> foreign = new HashMap<>();
-    Set<String> own = new HashSet<>();
-    for (Call write : writes().toList()) {
-      boolean readable = inScope(write) || write.operation().readers().contains(user);
-      for (String token : tokens(write.operation().texts())) {
-        if (readable) {
-          own.add(token);
-        } else {
-          foreign.put(token, write);
-        }
+  /** For the key of each text, the calls that wrote it, each as often as it did. */
+  public static Map<String, List<Call>> writers(Stream<Call> writes, UnaryOperator<String> key) {
+    Map<String, List<Call>> writers = new HashMap<>();
+    for (Call write : writes.toList()) {
+      for (String text : write.operation().texts()) {
+        writers.computeIfAbsent(key.apply(text), first -> new ArrayList<>()).add(write);
       }
     }
-    for (String token : tokens(witness.answer().texts())) {
-      Call writer = foreign.get(token);
-      if (writer != null
-          && !token.isEmpty()
-          && !own.contains(token)
-          && !updatesShared(writer, user)) {
-        return Optional.of(new Leak(token, writer));
+    return writers;
+  }
+
+  /** The first of these that shows more often than its writers wrote it. */
+  public static Optional<Fact> repeated(List<String> seen, Map<String, List<Call>> writers) {
+    Map<String, Integer> times = new HashMap<>();
+    for (String text : seen) {
+      List<Call> wrote = writers.get(text);
+      if (wrote != null && times.merge(text, 1, Integer::sum) > wrote.size()) {
+        return Optional.of(new Fact.Repeated(text));
       }
     }
     return Optional.empty();
   }
 
-  private boolean updatesShared(Call writer, String reader) {
-    return writer.type() == RecordOperation.UPDATE
+  /** A text that the witness returned, although only others could read it. */
+  public Optional<Fact> leaked() {
+    Map<String, List<Call>> writers = writers(writes(), Token::of);
+    for (String token : tokens(witness.answer().texts())) {
+      List<Call> wrote = writers.get(token);
+      if (wrote != null && !token.isEmpty() && wrote.stream().noneMatch(this::isReadable)) {
+        Call last = wrote.get(wrote.size() - 1);
+        return Optional.of(new Fact.Leaked(token, last, scope(last), scope(witness)));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** An edit names no readers, and is read by those with whom its item was shared. */
+  private boolean isReadable(Call write) {
+    String reader = witness.operation().caller().user();
+    Operation edit = write.operation();
+    if (inScope(write) || edit.readers().contains(reader)) {
+      return true;
+    }
+    return write.type().has(Trait.EDITS)
         && writes()
             .map(Call::operation)
-            .anyMatch(
-                op ->
-                    op.readers().contains(reader)
-                        && op.caller().user().equals(writer.operation().caller().user())
-                        && op.ids().equals(writer.operation().ids()));
+            .filter(share -> share.readers().contains(reader) && share.ids().equals(edit.ids()))
+            .anyMatch(share -> share.caller().user().equals(edit.caller().user()));
   }
 
-  private String who(Call call) {
-    return Show.scope(contract.scope(call.operation().caller()));
+  public Verdict.Violation violation(Optional<Fact> fact, String allowed) {
+    return new Verdict.Violation(witness, fact.stream().toList(), allowed);
   }
 
-  Verdict.Violation violation(Anomaly anomaly, String summary, String allowed) {
-    return new Verdict.Violation(anomaly, summary, witness, allowed, outdated);
-  }
-
-  Optional<Verdict.Violation> leaked(String allowed) {
-    return leak()
-        .map(
-            leak -> {
-              String what =
-                  "was written by " + who(leak.writer()) + ", and read by " + who(witness);
-              return about(leak.token(), Anomaly.LEAK, what, allowed);
-            });
-  }
-
-  /** A violation whose summary begins with the text that it concerns. */
-  Verdict.Violation about(String text, Anomaly anomaly, String what, String allowed) {
-    return violation(anomaly, Show.quoted(text) + " " + what, allowed);
-  }
-
-  Verdict.Violation resurrected(String text, String allowed) {
-    return about(text, Anomaly.RESURRECTION, "was removed, and is readable again", allowed);
-  }
-
-  /** A write whose outcome is unknown can be missed only once some call has seen its effect. */
-  static String missing(boolean acknowledged) {
-    return (acknowledged ? "was acknowledged" : "was read") + ", and is missing";
-  }
-
-  Verdict.Violation invented(String text) {
-    return about(text, Anomaly.CORRUPTION, "was read, and no call had written it", "");
-  }
-
-  /** If the witness takes a part of its conversation, and lacks a text that the whole still has. */
-  Optional<Verdict.Violation> wrongPart(String text, String allowed) {
-    boolean kept =
-        (witness.type() == ConversationOperation.LAST
-                || witness.type() == ConversationOperation.POP)
-            && writers(Token.of(text)).stream().filter(this::inScope).count() == 1
-            && laterCalls()
-                .filter(
-                    call ->
-                        call.type() == ConversationOperation.HISTORY
-                            && call.client() == witness.client())
-                .anyMatch(call -> tokens(call.answer().texts()).contains(Token.of(text)));
-    String summary =
-        "%s reads the wrong part of the conversation: it leaves out %s, which is still there"
-            .formatted(witness.type().spelling(), Show.quoted(text));
-    return kept ? Optional.of(violation(Anomaly.WRONG_PART, summary, allowed)) : Optional.empty();
-  }
-
-  Verdict.Violation duplicated(String text, String allowed) {
-    return about(text, Anomaly.DUPLICATE, "shows more often than it was written", allowed);
-  }
-
-  Verdict.Violation inconsistent(String allowed) {
-    String summary =
-        witness.type().spelling() + " gave an answer that no order of the calls allows";
-    return violation(Anomaly.INCONSISTENT, summary, allowed);
-  }
-
-  Verdict.Violation reordered(String allowed) {
-    String summary = "the messages are in an order that cannot have happened";
-    return violation(Anomaly.REORDER, summary, allowed);
-  }
-
-  Verdict.Violation torn(String allowed) {
-    return violation(Anomaly.TORN_RECORD, "only a part of one write shows", allowed);
-  }
-
-  static List<String> tokens(List<String> texts) {
+  public static List<String> tokens(List<String> texts) {
     return texts.stream().map(Token::of).toList();
   }
 
-  /** Joins what was allowed with "or", shortest first. */
-  static String either(Stream<String> choices) {
+  /** At most four of these, shortest first, and then a word for the rest. */
+  public static List<String> fewOf(Stream<String> choices) {
     List<String> all =
         choices
             .distinct()
-            .sorted(
-                Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
+            .sorted(Comparator.comparingInt(String::length).thenComparing(choice -> choice))
             .toList();
-    String shown = String.join(" or ", all.subList(0, Math.min(MOST_SHOWN, all.size())));
-    return all.size() > MOST_SHOWN ? shown + " or others" : shown;
+    return all.size() <= MOST_SHOWN
+        ? all
+        : Stream.concat(all.stream().limit(MOST_SHOWN), Stream.of("others")).toList();
   }
+
+  Optional<Fact.Leaked> leak() { // SHIM
+    return leaked().map(Fact.Leaked.class::cast); // SHIM
+  } // SHIM
+
+  Optional<Verdict.Violation> leaked(String allowed) { // SHIM
+    return leaked().map(fact -> violation(Optional.of(fact), allowed)); // SHIM
+  } // SHIM
+
+  Verdict.Violation invented(String text) { // SHIM
+    return violation(Optional.of(new Fact.Invented(text)), ""); // SHIM
+  } // SHIM
 }

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.explain;
 
+import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
@@ -31,9 +32,14 @@ public record Explanation(
     Wording wording = new Wording(contract, run);
     Violation violation = wording.violation(found);
     Call witness = violation.witness();
+    // Only an error quotes the layer's own words, which may hold a secret or the namespace.
+    String summary =
+        violation.anomaly() == Anomaly.ERROR
+            ? wording.line(violation.summary())
+            : violation.summary();
     Optional<Cause> cause = Causes.of(contract, run, violation, wording);
     return new Explanation(
-        violation.summary(),
+        summary,
         run.scenario().clients().stream().sorted().toList(),
         new Narration(
                 contract, run, violation, wording, cause.map(Cause::evidence).orElse(List.of()))

@@ -1,16 +1,15 @@
 package dev.recallcheck.internal.explain;
 
+import dev.recallcheck.internal.check.MemoryChecks;
 import dev.recallcheck.internal.check.Snapshot;
+import dev.recallcheck.internal.check.WrongAnswer;
 import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.memories.conversation.ConversationOperation;
-import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.scenario.History;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** The model's states along a failing run, as far as they are few enough to read. */
 final class States {
   private static final int MOST_PLACES = 4;
-  private static final int MOST_CHOICES = 4;
 
   /** Each costs a search, and a case with more steps than this has not been shrunk. */
   private static final int MOST_SNAPSHOTS = 16;
@@ -63,23 +61,7 @@ final class States {
   }
 
   private List<String> choices(Set<Content> contents) {
-    List<String> all =
-        contents.stream()
-            .map(this::show)
-            .distinct()
-            .sorted(Comparator.comparingInt(String::length).thenComparing(text -> text))
-            .toList();
-    return all.size() <= MOST_CHOICES
-        ? all
-        : Stream.concat(all.stream().limit(MOST_CHOICES), Stream.of("others")).toList();
-  }
-
-  private String show(Content content) {
-    if (content instanceof Content.Stored stored) {
-      return Show.fields(stored.text(), stored.metadata());
-    }
-    return !contract.memory().identifiesItems()
-        ? ConversationOperation.HISTORY.show(new Answer.Messages(content.messages()))
-        : "nothing";
+    MemoryChecks memory = contract.memory().part(MemoryChecks.class);
+    return WrongAnswer.fewOf(contents.stream().map(memory::show));
   }
 }

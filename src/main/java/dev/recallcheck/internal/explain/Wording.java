@@ -3,8 +3,8 @@ package dev.recallcheck.internal.explain;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.Secrets;
-import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Checker;
+import dev.recallcheck.internal.check.Fact;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Answer;
@@ -161,13 +161,8 @@ final class Wording implements Rewrite {
                 && witness.equals(again.witness())
             ? again
             : found;
-    String summary = (worded.anomaly() == found.anomaly() ? worded : found).summary();
-    return new Violation(
-        found.anomaly(),
-        found.anomaly() == Anomaly.ERROR ? line(summary) : summary,
-        witness,
-        worded.allowed(),
-        found.outdated());
+    List<Fact> facts = (worded.anomaly() == found.anomaly() ? worded : found).facts();
+    return new Violation(witness, facts, worded.allowed());
   }
 
   /** How a call of {@link #history} ended; empty if it returned nothing worth showing. */

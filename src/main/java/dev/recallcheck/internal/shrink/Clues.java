@@ -2,9 +2,10 @@ package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.check.Fact;
 import dev.recallcheck.internal.check.Verdict.Violation;
-import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.AnswerForm;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Token;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,7 +30,9 @@ import java.util.stream.Stream;
  * What a wrong answer tells about the steps that led to it. Clues only choose what is tried first;
  * a run decides.
  */
-final class Clues {
+public final class Clues {
+  private static final Pattern NO_TOKEN = Pattern.compile("[^a-z0-9]+");
+
   private final Failure failure;
   private final Call witness;
 
@@ -73,10 +77,11 @@ final class Clues {
    */
   private Optional<Invoke> wronged() {
     Violation violation = failure.violation();
-    List<String> allowed = tokens(violation.allowed());
+    List<String> allowed =
+        tokens(violation.fact(Fact.Expected.class).stream().flatMap(fact -> fact.texts().stream()));
     List<String> answered = witness.answer().texts().stream().map(Token::of).toList();
     return Stream.of(
-            tokens(violation.summary()),
+            tokens(violation.facts().stream().map(Fact::text)),
             allowed.stream().filter(token -> !answered.contains(token)).toList(),
             changed(),
             answered.stream().filter(token -> !allowed.contains(token)).toList(),
@@ -90,8 +95,9 @@ final class Clues {
         .findFirst();
   }
 
-  private static List<String> tokens(String text) {
-    return Stream.of(text.split("[^a-z0-9]+")).filter(Token::isIn).map(Token::of).toList();
+  private static List<String> tokens(Stream<String> texts) {
+    // The message of an exception may quote several texts.
+    return texts.flatMap(NO_TOKEN::splitAsStream).filter(Token::isIn).map(Token::of).toList();
   }
 
   /** The tokens of the answer's items that no call wrote just so. */
@@ -158,7 +164,7 @@ final class Clues {
   }
 
   /** Whether the second acts on the conversation or the record of the first. */
-  static boolean meet(Operation suspect, Operation other) {
+  public static boolean meet(Operation suspect, Operation other) {
     if (suspect.ids().isEmpty() || other.ids().isEmpty()) {
       return other.ids().isEmpty() && suspect.caller().equals(other.caller());
     }
@@ -205,7 +211,7 @@ final class Clues {
     List<String> shown = witness.answer().texts().stream().map(Token::of).toList();
     boolean alone = candidate.size() == 1 && candidate.operations().contains(witness.operation());
     return witness.ok()
-        && (!witness.type().writes() || witness.type() == ConversationOperation.POP)
+        && (!witness.type().writes() || witness.type().answer() == AnswerForm.MESSAGE)
         && !writers.isEmpty()
         && writers.keySet().containsAll(shown)
         && candidate.operations().stream().allMatch(operation -> operation.texts().isEmpty())

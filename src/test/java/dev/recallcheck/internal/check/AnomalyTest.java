@@ -170,8 +170,10 @@ class AnomalyTest {
 
   @Test
   void aViolationSaysWhetherTheAnswerWasOnceRight() {
-    assertThat(chat().append("m1").append("m2").history("m1").assertIllegal().outdated()).isTrue();
-    assertThat(chat().append("m1").append("m2").history("m2").assertIllegal().outdated()).isFalse();
+    assertThat(chat().append("m1").append("m2").history("m1").assertIllegal().mayBeStale())
+        .isTrue();
+    assertThat(chat().append("m1").append("m2").history("m2").assertIllegal().mayBeStale())
+        .isFalse();
   }
 
   @Test

@@ -4,6 +4,7 @@ import static dev.recallcheck.internal.check.Anomaly.DUPLICATE;
 import static dev.recallcheck.internal.check.Anomaly.EARLY_EXPIRY;
 import static dev.recallcheck.internal.check.Anomaly.ERROR;
 import static dev.recallcheck.internal.check.Anomaly.HANG;
+import static dev.recallcheck.internal.check.Anomaly.INCONSISTENT;
 import static dev.recallcheck.internal.check.Anomaly.LEAK;
 import static dev.recallcheck.internal.check.Anomaly.LOST_WRITE;
 import static dev.recallcheck.internal.check.Anomaly.MISSED_EXPIRY;
@@ -13,7 +14,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.model.Outcome;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The names that do not depend on the kind of memory. */
@@ -81,10 +81,12 @@ class NamingTest {
 
   @Test
   void atMostFourAllowedAnswersAreListedShortestFirst() {
-    assertThat(WrongAnswer.either(Stream.of("ccc", "b", "a", "b", "dd")))
-        .isEqualTo("a or b or dd or ccc");
-    assertThat(WrongAnswer.either(Stream.of("e", "d", "c", "b", "a")))
-        .isEqualTo("a or b or c or d or others");
+    chat()
+        .append("m2")
+        .append("m1")
+        .history("other", "more", "most")
+        .together(3)
+        .assertAnomaly(INCONSISTENT, "[] or [\"m1\"] or [\"m2\"] or [\"m1\", \"m2\"] or others");
   }
 
   @Test

@@ -22,7 +22,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.check.Fact;
 import dev.recallcheck.internal.check.Verdict;
+import dev.recallcheck.internal.check.Violations;
 import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.model.Answer;
@@ -40,14 +42,14 @@ class CluesTest {
   private static final Invoke READ = history(9);
   private static final Scenario THREE = scenario(append(1), append(2), append(3), READ);
 
-  private static Clues clues(Scenario scenario, Anomaly anomaly, String summary, Call witness) {
-    return Clues.in(failure(scenario, anomaly, summary, witness)).orElseThrow();
+  private static Clues clues(Scenario scenario, Anomaly anomaly, String blamed, Call witness) {
+    return Clues.in(failure(scenario, anomaly, blamed, witness)).orElseThrow();
   }
 
   private static List<Integer> suspects(
-      Scenario scenario, String summary, String allowed, Call witness) {
+      Scenario scenario, String blamed, List<String> allowed, Call witness) {
     Verdict.Violation violation =
-        new Verdict.Violation(Anomaly.LEAK, summary, witness, allowed, false);
+        Violations.of(Anomaly.LEAK, blamed, witness).with(new Fact.Expected(allowed));
     Clues clues = Clues.in(new Failure(scenario, violation)).orElseThrow();
     return scenario.invokes().stream().filter(clues::suspects).map(Invoke::id).toList();
   }
@@ -58,11 +60,13 @@ class CluesTest {
 
   @Test
   void theSuspectIsTheLastWriteThatIsNamedElseMissingElseExtraElseAllowed() {
-    assertThat(suspects(THREE, "m2 after m1", "[m3]", showing(READ))).containsExactly(2, 9);
-    assertThat(suspects(THREE, "", "[m1, m2]", showing(READ, "m2", "m3"))).containsExactly(1, 9);
-    assertThat(suspects(THREE, "", "[m3]", showing(READ, "m2", "m3"))).containsExactly(2, 9);
-    assertThat(suspects(THREE, "", "[m1, m2]", showing(READ, "m2", "m1"))).containsExactly(2, 9);
-    assertThat(suspects(THREE, "", "", showing(READ))).containsExactly(9);
+    assertThat(suspects(THREE, "m2 after m1", List.of("m3"), showing(READ))).containsExactly(2, 9);
+    assertThat(suspects(THREE, "", List.of("m1", "m2"), showing(READ, "m2", "m3")))
+        .containsExactly(1, 9);
+    assertThat(suspects(THREE, "", List.of("m3"), showing(READ, "m2", "m3"))).containsExactly(2, 9);
+    assertThat(suspects(THREE, "", List.of("m1", "m2"), showing(READ, "m2", "m1")))
+        .containsExactly(2, 9);
+    assertThat(suspects(THREE, "", List.of(), showing(READ))).containsExactly(9);
   }
 
   @Test
@@ -71,8 +75,10 @@ class CluesTest {
     Answer hits =
         new Answer.Hits(List.of(new Hit(numbered(1).withText("m1 x")), new Hit(numbered(2))));
 
-    assertThat(suspects(THREE, "", "", showing(READ, "m1 x", "m2"))).containsExactly(1, 9);
-    assertThat(suspects(scenario(put(1), put(2), list), "", "", ended(list, new Outcome.Ok(hits))))
+    assertThat(suspects(THREE, "", List.of(), showing(READ, "m1 x", "m2"))).containsExactly(1, 9);
+    assertThat(
+            suspects(
+                scenario(put(1), put(2), list), "", List.of(), ended(list, new Outcome.Ok(hits))))
         .containsExactly(1, 9);
   }
 
@@ -80,7 +86,7 @@ class CluesTest {
   void aTextThatManyWroteIsBlamedOnTheReadersOwnWrite() {
     Scenario start = scenario(append(1, ALICE, "hi"), append(2, BOB, "hi"), READ);
 
-    assertThat(suspects(start, "", "", showing(READ, "hi"))).containsExactly(1, 9);
+    assertThat(suspects(start, "", List.of(), showing(READ, "hi"))).containsExactly(1, 9);
   }
 
   @Test

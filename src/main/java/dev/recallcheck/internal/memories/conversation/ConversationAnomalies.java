@@ -1,5 +1,119 @@
 package dev.recallcheck.internal.memories.conversation;
 
-import dev.recallcheck.internal.check.MemoryAnomalies;
+import static dev.recallcheck.internal.check.WrongAnswer.tokens;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.HISTORY;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.LAST;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.POP;
 
-final class ConversationAnomalies implements MemoryAnomalies {}
+import dev.recallcheck.internal.check.Breach;
+import dev.recallcheck.internal.check.Fact;
+import dev.recallcheck.internal.check.MemoryAnomalies;
+import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.check.WrongAnswer;
+import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Content;
+import dev.recallcheck.internal.model.Token;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/** Finds the plainest fact of a wrong answer about a conversation. */
+final class ConversationAnomalies implements MemoryAnomalies {
+
+  @Override
+  public Violation compare(WrongAnswer wrong, Breach breach, List<Call> proof) {
+    Call witness = wrong.witness();
+    // A recorded conversation may have far too many orders to list, so its proof has to do.
+    if (!proof.isEmpty()) {
+      boolean flag = witness.answer() instanceof Answer.Flag;
+      return wrong.violation(flag ? Optional.empty() : new ProvingCalls(wrong, proof).fact(), "");
+    }
+    ConversationModel model = new ConversationModel(wrong.contract());
+    Function<Content, List<Answer>> answers =
+        held -> model.answers(witness.operation(), HeldMessages.in(held));
+    List<Content> met = breach.possibleStates().values().stream().flatMap(Set::stream).toList();
+    // Where this answer fits, another call's does not: two pops cannot take one message.
+    List<Content> others =
+        met.stream().filter(held -> !answers.apply(held).contains(witness.answer())).toList();
+    List<Content> states = others.isEmpty() ? met : others;
+    List<Answer> allowed = states.stream().map(answers).flatMap(List::stream).toList();
+    String shown =
+        String.join(" or ", WrongAnswer.fewOf(allowed.stream().map(witness.type()::show)));
+    List<String> texts = allowed.stream().flatMap(answer -> answer.texts().stream()).toList();
+    return wrong
+        .violation(new AllowedAnswers(wrong, states, allowed).fact(), shown)
+        .with(new Fact.Expected(texts));
+  }
+
+  /** The questions that are asked of an answer, whatever it is compared with. */
+  abstract static class Comparison {
+    final WrongAnswer wrong;
+    final Call witness;
+    final List<String> seen;
+
+    /** The writes to the witness's conversation. */
+    final List<Call> writes;
+
+    private final Map<String, List<Call>> writers;
+
+    /** The key says what of a text tells one message from another. */
+    Comparison(WrongAnswer wrong, UnaryOperator<String> key) {
+      this.wrong = wrong;
+      this.witness = wrong.witness();
+      this.seen = witness.answer().texts().stream().map(key).toList();
+      this.writes = wrong.writes().filter(wrong::inScope).toList();
+      this.writers = WrongAnswer.writers(writes.stream(), key);
+    }
+
+    Optional<Fact> fact() {
+      return wrong
+          .leaked()
+          .or(() -> seen.stream().filter(this::wasRemoved).findFirst().map(Fact.Removed::new))
+          .or(() -> WrongAnswer.repeated(seen, writers))
+          .or(() -> isReordered() ? Optional.of(new Fact.Reordered()) : Optional.empty())
+          .or(this::changed)
+          .or(this::incomplete);
+    }
+
+    abstract boolean wasRemoved(String text);
+
+    abstract boolean isReordered();
+
+    abstract Optional<Fact> changed();
+
+    /** What the answer lacks: a message, or the rest of a write. */
+    abstract Optional<Fact> incomplete();
+
+    List<Call> writersOf(String text) {
+      return writers.getOrDefault(text, List.of());
+    }
+
+    /** Whether the call removes a message that was there, given whether it returned that one. */
+    static boolean removes(Call call, boolean returned) {
+      return call.type().erases()
+          && switch (call.type().answer()) {
+            case FLAG -> call.answer().equals(new Answer.Flag(true));
+            case MESSAGE, MESSAGES -> returned;
+            default -> true;
+          };
+    }
+
+    /** If the witness takes a part of the conversation, and lacks a text that the whole has. */
+    Optional<Fact> missingFromPart(String text) {
+      Predicate<List<String>> holds = texts -> tokens(texts).contains(Token.of(text));
+      boolean kept =
+          (witness.type() == LAST || witness.type() == POP)
+              && writes.stream().map(call -> call.operation().texts()).filter(holds).count() == 1
+              && wrong
+                  .laterCalls()
+                  .filter(call -> call.type() == HISTORY && call.client() == witness.client())
+                  .anyMatch(call -> holds.test(call.answer().texts()));
+      return kept ? Optional.of(new Fact.MissingFromPart(text, "conversation")) : Optional.empty();
+    }
+  }
+}

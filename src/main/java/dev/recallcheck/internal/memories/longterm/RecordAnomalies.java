@@ -1,5 +1,189 @@
 package dev.recallcheck.internal.memories.longterm;
 
-import dev.recallcheck.internal.check.MemoryAnomalies;
+import static dev.recallcheck.internal.check.WrongAnswer.tokens;
 
-final class RecordAnomalies implements MemoryAnomalies {}
+import dev.recallcheck.adapter.Hit;
+import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.internal.check.Breach;
+import dev.recallcheck.internal.check.Fact;
+import dev.recallcheck.internal.check.MemoryAnomalies;
+import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.check.WrongAnswer;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Content;
+import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.model.Place;
+import dev.recallcheck.internal.model.Token;
+import dev.recallcheck.internal.model.Values;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the facts of a wrong answer about records, from those that it cannot be explained on. */
+final class RecordAnomalies implements MemoryAnomalies {
+
+  @Override
+  public Violation compare(WrongAnswer wrong, Breach breach, List<Call> proof) {
+    Optional<Fact> leak = wrong.leaked();
+    if (leak.isPresent()) {
+      return wrong.violation(leak, "only what the reader owns or was shared");
+    }
+    Catalog catalog = new Catalog(wrong.contract(), breach.prefix().calls());
+    Comparison comparison = new Comparison(wrong, breach, catalog);
+    return wrong.witness().type().writes() ? comparison.wrongWrite() : comparison.wrongRead();
+  }
+
+  private record Comparison(WrongAnswer wrong, Breach breach, Catalog catalog) {
+
+    private Violation violation(Fact fact, String allowed) {
+      return wrong.violation(Optional.of(fact), allowed);
+    }
+
+    Violation wrongWrite() {
+      Optional<String> objection = breach.objection();
+      if (objection.isPresent()) {
+        return violation(new Fact.AnsweredOtherIds(), objection.get());
+      }
+      return wrong.contract().storeChoosesIds()
+          ? violation(new Fact.ChoseLiveId(), "a new id")
+          : violation(new Fact.AcceptedLiveId(), "a rejection");
+    }
+
+    Violation wrongRead() {
+      Call witness = wrong.witness();
+      Map<Place, MemoryRecord> returned = new HashMap<>();
+      for (Hit hit : witness.answer().hits()) {
+        returned.put(catalog.source(witness.operation().caller(), hit.record()), hit.record());
+      }
+      List<Violation> found = new ArrayList<>();
+      WrongAnswer.repeated(
+              tokens(witness.answer().texts()), WrongAnswer.writers(wrong.writes(), Token::of))
+          .ifPresent(fact -> found.add(violation(fact, "each record once")));
+      Map<Place, Set<Content>> possible = breach.possibleStates();
+      possible.forEach((place, held) -> found.add(at(place, held, returned.get(place))));
+      // A changed text also upsets the ranking, so that is blamed only if the fields are right.
+      if (Collections.disjoint(possible.keySet(), returned.keySet())) {
+        breach.objection().map(this::objection).ifPresent(found::add);
+      }
+      List<Place> missed = found.isEmpty() ? breach.missed() : List.of();
+      if (!missed.isEmpty()) {
+        String allowed = "a recall of " + wrong.contract().get(RecordKeys.RECALL);
+        return violation(new Fact.BelowRecall(missed.size(), id(missed.get(0))), allowed);
+      }
+      return found.stream()
+          .min(Comparator.comparing(Violation::anomaly))
+          .orElse(wrong.violation(Optional.empty(), ""));
+    }
+
+    private Violation objection(String allowed) {
+      return switch ((RecordOperation) wrong.witness().type()) {
+        case SEARCH -> violation(new Fact.Misranked(), allowed);
+        case GET -> violation(new Fact.ReadOtherId(), "");
+        default -> wrong.violation(Optional.empty(), allowed);
+      };
+    }
+
+    private Violation at(Place place, Set<Content> possible, @Nullable MemoryRecord record) {
+      String id = Show.name(id(place));
+      String allowed =
+          String.join(" or ", WrongAnswer.fewOf(possible.stream().map(held -> show(id, held))));
+      Fact expected = new Fact.Expected(stored(possible).map(StoredRecord::text).toList());
+      if (record == null ? possible.contains(Content.EMPTY) : holds(possible, record)) {
+        return violation(expected, allowed);
+      }
+      Violation violation =
+          record == null
+              ? missing(place, possible, allowed)
+              : violation(changed(place, possible, record), allowed);
+      return violation.with(expected);
+    }
+
+    private Violation missing(Place place, Set<Content> possible, String allowed) {
+      List<MemoryRecord> foundLater =
+          wrong.witness().type() == RecordOperation.SEARCH
+              ? wrong
+                  .laterCalls()
+                  .flatMap(read -> read.answer().hits().stream())
+                  .map(Hit::record)
+                  .toList()
+              : List.of();
+      if (foundLater.stream().anyMatch(record -> holds(possible, record))) {
+        return violation(new Fact.MissingFromSearch(id(place)), "an answer with " + allowed);
+      }
+      // A filter misses a record that has lost the field which it tests.
+      List<String> texts = foundLater.stream().map(MemoryRecord::text).toList();
+      if (stored(possible).anyMatch(held -> texts.contains(held.text()))) {
+        return violation(new Fact.ChangedAndNotFound(id(place)), "an answer with " + allowed);
+      }
+      boolean acknowledged =
+          wrong.writes().anyMatch(put -> put.ok() && catalog.written(put).contains(place));
+      return violation(new Fact.MissingRecord(id(place), acknowledged), allowed);
+    }
+
+    private Fact changed(Place place, Set<Content> possible, MemoryRecord record) {
+      List<Call> writes = wrong.writes().filter(call -> changes(call, place)).toList();
+      boolean written =
+          catalog.texts(place).stream().map(Token::of).anyMatch(Token.of(record.text())::equals);
+      boolean deleted =
+          writes.stream().map(Call::type).anyMatch(type -> type.has(Trait.EVICTS) || type.erases());
+      if (written && deleted && possible.stream().allMatch(Content::isEmpty)) {
+        return new Fact.RemovedRecord(id(place));
+      }
+      if (wrong.outdated()) {
+        return new Fact.MissingWrite(id(place), writes.stream().allMatch(Call::ok));
+      }
+      return writes.stream()
+              .anyMatch(write -> mayBeCutInto(write, writes) && !buried(write, writes))
+          ? new Fact.MixedFields(id(place))
+          : new Fact.ChangedRecord(id(place));
+    }
+
+    private boolean mayBeCutInto(Call write, List<Call> writes) {
+      return !write.ok()
+          || write.overlaps(wrong.witness())
+          || writes.stream().anyMatch(other -> !other.equals(write) && other.overlaps(write));
+    }
+
+    /** Whether a whole new record was written after it, so that it cannot be what is torn. */
+    private boolean buried(Call write, List<Call> writes) {
+      return wrong.contract().get(RecordKeys.REPEATED_ID) == RecordKeys.RepeatedId.REPLACE
+          && writes.stream()
+              .filter(later -> later.ok() && !later.operation().records().isEmpty())
+              .anyMatch(later -> write.before(later) && later.before(wrong.witness()));
+    }
+
+    private boolean changes(Call call, Place place) {
+      return wrong.scope(call).equals(place.scope())
+          && (call.type().erases()
+              || call.operation().ids().contains(place.id())
+              || catalog.written(call).contains(place));
+    }
+
+    private boolean holds(Set<Content> possible, MemoryRecord record) {
+      Values values = new Values(wrong.contract().fields());
+      return stored(possible).anyMatch(held -> held.matches(record, values));
+    }
+  }
+
+  private static Stream<StoredRecord> stored(Set<Content> possible) {
+    return possible.stream().filter(held -> !held.isEmpty()).map(StoredRecord.class::cast);
+  }
+
+  private static String id(Place place) {
+    return String.valueOf(place.id());
+  }
+
+  private static String show(String id, Content held) {
+    return held instanceof StoredRecord stored
+        ? id + ": " + Show.fields(stored.text(), stored.metadata())
+        : "no " + id;
+  }
+}
