@@ -38,7 +38,8 @@ public final class SecretShapes {
 
   private SecretShapes() {}
 
-  private static Pattern mixedRun(int length) {
+  /** So many letters and digits, with at least one of each. */
+  static Pattern mixedRun(int length) {
     return Pattern.compile(
         "(?<!\\p{Alnum})(?=\\p{Alpha}*+\\d)(?=\\d*+\\p{Alpha})\\p{Alnum}{" + length + ",}");
   }

@@ -44,8 +44,7 @@ public final class Secrets {
           .toList();
 
   /** What a key looks like, wherever the layer has it from. */
-  private static final Pattern KEY =
-      Pattern.compile("(?<!\\p{Alnum})(?=\\p{Alpha}*+\\d)(?=\\d*+\\p{Alpha})\\p{Alnum}{24,}");
+  private static final Pattern KEY = SecretShapes.mixedRun(24);
 
   /** Longest first, since one may hold another. Each pattern has its secret as the first group. */
   private static final Map<String, Pattern> GIVEN =

@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.ListResourceBundle;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -36,7 +35,6 @@ import picocli.CommandLine.Option;
       DemoCommand.class,
       ListCommand.class
     },
-    versionProvider = Main.Version.class,
     footer = {
       "%nExamples:",
       "  recallcheck demo",
@@ -62,17 +60,6 @@ public final class Main {
   boolean version;
 
   final Terminal terminal;
-
-  /** The version that the jar was built as. */
-  static final class Version implements CommandLine.IVersionProvider {
-    @Override
-    public String[] getVersion() {
-      String built = Main.class.getPackage().getImplementationVersion();
-      return new String[] {
-        "recallcheck " + Objects.requireNonNullElse(built, "(not from its jar)")
-      };
-    }
-  }
 
   /** What the help says of the memories and the servers, inserted by {@code ${bundle:KEY}}. */
   private static final class HelpWords extends ListResourceBundle {
@@ -128,7 +115,12 @@ public final class Main {
   }
 
   private static CommandLine parser(Terminal terminal) {
-    return new CommandLine(new Main(terminal))
+    String built = Main.class.getPackage().getImplementationVersion();
+    CommandLine parser = new CommandLine(new Main(terminal));
+    parser
+        .getCommandSpec()
+        .version("recallcheck " + Objects.requireNonNullElse(built, "(not from its jar)"));
+    return parser
         .setColorScheme(
             CommandLine.Help.defaultColorScheme(
                 terminal.colour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
@@ -137,28 +129,23 @@ public final class Main {
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOptionsCaseInsensitive(true)
         .setSubcommandsCaseInsensitive(true)
-        .registerConverter(Long.class, whole(Long::valueOf))
-        .registerConverter(Integer.class, whole(Integer::valueOf))
-        .registerConverter(int.class, whole(Integer::valueOf))
-        .registerConverter(Duration.class, Main::duration)
-        .registerConverter(ServerType.class, Main::server);
+        .registerConverter(Long.class, converter(Long::valueOf))
+        .registerConverter(Integer.class, converter(Integer::valueOf))
+        .registerConverter(int.class, converter(Integer::valueOf))
+        .registerConverter(Duration.class, converter(Durations::parse))
+        .registerConverter(ServerType.class, converter(ServerTypes::named));
   }
 
-  private static ServerType server(String name) {
-    return ServerTypes.find(name)
-        .orElseThrow(
-            () ->
-                new CommandLine.TypeConversionException(
-                    "expected one of " + ServerTypes.names() + " but was '" + name + "'"));
-  }
-
-  private static <T> CommandLine.ITypeConverter<T> whole(Function<String, T> parser) {
+  /** Left to itself, picocli would name Java's classes in its message. */
+  private static <T> CommandLine.ITypeConverter<T> converter(Function<String, T> parser) {
     return text -> {
       try {
         return parser.apply(text);
       } catch (NumberFormatException e) {
         throw new CommandLine.TypeConversionException(
             "'" + text + "' is not a whole number, or is too large");
+      } catch (IllegalArgumentException | SetupException e) {
+        throw new CommandLine.TypeConversionException(String.valueOf(e.getMessage()));
       }
     };
   }
@@ -181,14 +168,6 @@ public final class Main {
     }
   }
 
-  private static Duration duration(String text) {
-    try {
-      return Durations.parse(text);
-    } catch (IllegalArgumentException e) {
-      throw new CommandLine.TypeConversionException(String.valueOf(e.getMessage()));
-    }
-  }
-
   private static String usageProblem(CommandLine.ParameterException e) {
     // A misspelt option is echoed with its value, which may be a URL with a password.
     String message = Secrets.hide(String.valueOf(e.getMessage()));
@@ -200,12 +179,10 @@ public final class Main {
 
   /** A failure of our own must not exit 1, which would blame the layer. */
   private static int crash(PrintWriter err, Throwable thrown) {
-    if (thrown instanceof SetupException) {
-      return refuse(err, String.valueOf(thrown.getMessage()));
-    }
-    Optional<SetupException> exhaustion = Exhaustion.behind(thrown);
-    if (exhaustion.isPresent()) {
-      return crash(err, exhaustion.get());
+    Throwable cause =
+        thrown instanceof SetupException ? thrown : Exhaustion.behind(thrown).orElse(null);
+    if (cause != null) {
+      return refuse(err, String.valueOf(cause.getMessage()));
     }
     thrown.printStackTrace(err);
     return refuse(err, "internal error: " + thrown);

@@ -13,6 +13,7 @@ import dev.recallcheck.internal.search.Verification;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -74,13 +75,7 @@ final class VerifyCommand implements Callable<Integer> {
                 + " does not fit in memory; give more, such as RECALLCHECK_JAVA_OPTS=-Xmx8g");
       }
     }
-    if (refused) {
-      return Main.BAD_USAGE;
-    }
-    return Main.exitCode(
-        statuses.contains(Status.FAIL)
-            ? Status.FAIL
-            : statuses.contains(Status.INCONCLUSIVE) ? Status.INCONCLUSIVE : Status.PASS);
+    return refused ? Main.BAD_USAGE : Main.exitCode(Collections.max(statuses));
   }
 
   private Status verify(String file, @Nullable Contract contract) {

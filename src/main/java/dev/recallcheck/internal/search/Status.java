@@ -1,9 +1,9 @@
 package dev.recallcheck.internal.search;
 
-/** What a check or a replay comes to. */
+/** What a check or a replay comes to, the mildest first. */
 public enum Status {
   PASS,
-  FAIL,
   /** Too little was checked to call it a pass. */
-  INCONCLUSIVE
+  INCONCLUSIVE,
+  FAIL
 }

@@ -1,8 +1,8 @@
 package dev.recallcheck.internal.search;
 
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Checker;
+import dev.recallcheck.internal.check.Fact;
 import dev.recallcheck.internal.check.Verdict;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
@@ -186,11 +186,10 @@ public final class Trials {
     if (verdict instanceof Verdict.Violation violation) {
       return withOldData(run, violation);
     }
-    if (run.openFailure() != null) {
-      String summary = "opening the layer failed: " + Show.visible(run.openFailure());
-      return new Verdict.Violation(Anomaly.ERROR, summary, null, "", false);
-    }
-    return verdict;
+    String unopened = run.openFailure();
+    return unopened == null
+        ? verdict
+        : new Verdict.Violation(null, List.of(new Fact.NotOpened(unopened)), "");
   }
 
   /** Recognises an answer with data that an earlier scenario wrote. */
@@ -205,9 +204,9 @@ public final class Trials {
     }
     // The token may also be the layer's own invention, so a new run must show old data too.
     Separation.requireNothingLeft(setup, witness.operation());
-    String summary =
-        Show.quoted(token.get()) + " was written by an earlier scenario, in another namespace";
-    return setup.server().type().emptied() ? violation : violation.renamed(Anomaly.LEAK, summary);
+    return setup.server().type().emptied()
+        ? violation
+        : violation.with(new Fact.LeftOver(token.get()));
   }
 
   private static Optional<String> unwrittenToken(Run run, Call witness) {

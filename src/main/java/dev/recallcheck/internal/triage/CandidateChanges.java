@@ -15,7 +15,6 @@ import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.run.Timing;
 import dev.recallcheck.internal.scenario.Fault;
-import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.triage.Alternatives.Key;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,7 +36,7 @@ final class CandidateChanges {
   private final Call witness;
   private final Run run;
   private final Alternatives own;
-  private final Scenario scenario;
+
   private final List<Key> keys = new ArrayList<>();
 
   CandidateChanges(Setup setup, MinimalCase found, Call witness) {
@@ -47,13 +46,12 @@ final class CandidateChanges {
     this.witness = witness;
     this.own = contract.memory().part(Alternatives.class);
     this.run = found.run();
-    this.scenario = run.scenario();
   }
 
   List<Key> keys() {
     boolean outage = !run.history().outages().isEmpty();
-    boolean faulted = outage || scenario.faults().stream().anyMatch(Fault::hitsRequest);
-    boolean raced = !scenario.races().isEmpty();
+    boolean faulted = outage || run.scenario().faults().stream().anyMatch(Fault::hitsRequest);
+    boolean raced = !run.scenario().races().isEmpty();
     contract.atomic().forEach(this::addAtomic);
     if (outage) {
       add("durability", "permits data loss when the store stops", "restart", "none");
@@ -104,7 +102,7 @@ final class CandidateChanges {
 
   private void addExpiry() {
     Contract.Expiry expiry = contract.expiry();
-    if (expiry != null && scenario.movesClock()) {
+    if (expiry != null && run.scenario().movesClock()) {
       String cost =
           anomaly == Anomaly.MISSED_EXPIRY
               ? "lets data stay for longer"
@@ -133,7 +131,7 @@ final class CandidateChanges {
     // A ranking that goes wrong only on odd input, or by another model, may fit one by chance.
     if (anomaly == Anomaly.WRONG_SEARCH
         && setup.supplies().embedded()
-        && scenario.operations().stream().allMatch(op -> Unusual.in(op).isEmpty())) {
+        && run.scenario().operations().stream().allMatch(op -> Unusual.in(op).isEmpty())) {
       keys.addAll(own.forRanking());
     }
   }
@@ -142,7 +140,7 @@ final class CandidateChanges {
     Set<String> added = new TreeSet<>();
     witness.answer().messages().forEach(message -> added.addAll(message.metadata().keySet()));
     witness.answer().hits().forEach(hit -> added.addAll(hit.record().metadata().keySet()));
-    Inventory.of(scenario.operations()).maps().forEach(map -> added.removeAll(map.keySet()));
+    Inventory.of(run.scenario().operations()).maps().forEach(map -> added.removeAll(map.keySet()));
     added.addAll(contract.fields().addedKeys());
     return Json.line(Json.tree(added));
   }

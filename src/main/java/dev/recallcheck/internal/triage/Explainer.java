@@ -2,6 +2,7 @@ package dev.recallcheck.internal.triage;
 
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Checker;
+import dev.recallcheck.internal.check.Fact;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.explain.Explanation;
 import dev.recallcheck.internal.model.Argument;
@@ -91,11 +92,7 @@ final class Explainer {
           .filter(again -> again.anomaly() == found.failure().anomaly())
           .filter(again -> again.counted().equals(found.failure().counted()))
           .map(Failure::violation)
-          .map(
-              seen ->
-                  seen.anomaly() == named.anomaly()
-                      ? seen
-                      : seen.renamed(named.anomaly(), named.summary()))
+          .map(seen -> named.fact(Fact.RightAfterWaiting.class).map(seen::with).orElse(seen))
           .map(seen -> Explanation.of(setup.contract(), run, seen));
     }
   }

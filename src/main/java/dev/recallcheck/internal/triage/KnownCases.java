@@ -76,7 +76,7 @@ public final class KnownCases {
   public static boolean shows(Report report, Failure failure) {
     if (report.anomaly() != failure.anomaly()) {
       // A stale read gets its name only after a wait, so a run shows it under another.
-      return report.anomaly() == Anomaly.STALE_READ && StaleReads.mayBe(failure);
+      return report.anomaly() == Anomaly.STALE_READ && failure.violation().mayBeStale();
     }
     return failure.anomaly() != Anomaly.ERROR
         || Likeness.sameException(report.summary(), report.scenario(), failure);

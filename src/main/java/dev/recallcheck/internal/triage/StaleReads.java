@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.triage;
 
-import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Checker;
+import dev.recallcheck.internal.check.Fact;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
@@ -29,19 +29,15 @@ final class StaleReads {
 
   private StaleReads() {}
 
-  static boolean mayBe(Failure failure) {
-    return failure.violation().outdated() && failure.anomaly().compareTo(Anomaly.STALE_READ) > 0;
-  }
-
   /** The failure's violation, renamed if it proves to be a stale read. */
   static Violation named(Setup setup, Failure failure) {
-    Call witness = failure.violation().witness();
-    if (witness == null || !mayBe(failure) || afterWait(setup, failure, witness) != Later.RIGHT) {
-      return failure.violation();
-    }
-    String summary =
-        witness.type().spelling() + " showed an earlier state, and the right one after waiting";
-    return failure.violation().renamed(Anomaly.STALE_READ, summary);
+    Violation violation = failure.violation();
+    Call witness = violation.witness();
+    return witness != null
+            && violation.mayBeStale()
+            && afterWait(setup, failure, witness) == Later.RIGHT
+        ? violation.with(new Fact.RightAfterWaiting())
+        : violation;
   }
 
   /** Whether a new run shows the read wrong, and no wait rights it. */

@@ -44,8 +44,8 @@ class OwnTroubleTest {
 
   @Test
   void anExceptionOnOneOfOurThreadsStopsTheCheckWithItsCause() {
-    Step.Invoke withoutCaller = new Step.Invoke(1, 0, Operations.history(null, null));
-    Step race = new Step.Race(Step.Mode.FREE, List.of(withoutCaller), List.of());
+    Step.Invoke withoutOperation = new Step.Invoke(1, 0, null);
+    Step race = new Step.Race(Step.Mode.FREE, List.of(withoutOperation), List.of());
 
     assertThatThrownBy(() -> run(ListMemory::new, race))
         .isInstanceOf(SetupException.class)
