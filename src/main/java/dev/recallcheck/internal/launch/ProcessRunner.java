@@ -127,7 +127,7 @@ final class ProcessRunner extends ServerRunner {
   @Override
   void kill() {
     if (server != null) {
-      server.close();
+      server.kill();
     }
   }
 

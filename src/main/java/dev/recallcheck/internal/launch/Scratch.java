@@ -55,7 +55,7 @@ public final class Scratch implements AutoCloseable {
     boolean inMemory = Files.isWritable(memory) && memory.toFile().getUsableSpace() >= ROOMY;
     Path parent = inMemory ? memory : disk;
     Path path = Files.createTempDirectory(parent, OWN_PREFIX).toAbsolutePath();
-    Watchdog watchdog = new Watchdog(REMOVE, path.toString());
+    Watchdog watchdog = Watchdog.start(REMOVE, path.toString());
     FileChannel lock = FileChannel.open(path.resolve(LOCK), CREATE_NEW, WRITE);
     lock.lock();
     // Tells other runs that the lock was taken once, so that a free lock means a dead owner.

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.recallcheck.internal.SetupException;
 import java.io.File;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,22 +25,24 @@ public final class SupervisedProcess implements AutoCloseable {
   /** Without setsid there is no group to kill. */
   private static final String KILL = "kill -9 \"-$1\" || { [ \"$2\" = group ] || kill -9 \"$1\"; }";
 
-  /** Servers start so often that the JVM could be killed before one has its watchdog. */
-  private static final String WHEN_WATCHED = "read -r _ && exec \"$@\" </dev/null";
+  /**
+   * Runs a program that needs no input, and leaves that input to a watchdog. Servers start often,
+   * and this spares each a second launch.
+   */
+  private static final String WITH_WATCHDOG =
+      """
+      exec 3<&0
+      ({ %s kill -9 "-$$" || kill -9 "$$"; } <&3 >/dev/null 2>&1 &)
+      exec "$@" </dev/null 3<&-
+      """
+          .formatted(Watchdog.WAIT);
 
   private final Process process;
   private final Watchdog watchdog;
 
-  private SupervisedProcess(ProcessBuilder builder) throws IOException {
-    List<String> command = builder.command();
-    this.process = builder.command(Watchdog.inOwnGroup(command)).start();
-    try {
-      String target = builder.command().equals(command) ? "alone" : "group";
-      this.watchdog = new Watchdog(KILL, Long.toString(process.pid()), target);
-    } catch (IOException e) {
-      process.destroyForcibly();
-      throw e;
-    }
+  private SupervisedProcess(Process process, Watchdog watchdog) {
+    this.process = process;
+    this.watchdog = watchdog;
     // A process that it started may keep its output open.
     CompletableFuture<?> unused = process.onExit().thenRun(watchdog::close);
   }
@@ -50,24 +51,28 @@ public final class SupervisedProcess implements AutoCloseable {
   public static SupervisedProcess piped(List<String> command, Map<String, String> variables)
       throws IOException {
     requireProgram(command.get(0));
-    ProcessBuilder builder = new ProcessBuilder(command);
+    ProcessBuilder builder = new ProcessBuilder(Watchdog.inOwnGroup(command));
     builder.environment().putAll(variables);
-    return new SupervisedProcess(builder);
+    Process process = builder.start();
+    try {
+      String target = builder.command().equals(command) ? "alone" : "group";
+      return new SupervisedProcess(
+          process, Watchdog.start(KILL, Long.toString(process.pid()), target));
+    } catch (IOException e) {
+      process.destroyForcibly();
+      throw e;
+    }
   }
 
   /** Starts a command in the folder, with no input, and with all its output in the log. */
   static SupervisedProcess logged(
       List<String> command, Path folder, Path log, Environment environment) throws IOException {
-    ProcessBuilder builder = new ProcessBuilder("/bin/sh", "-c", WHEN_WATCHED, "recallcheck");
-    builder.command().addAll(command);
+    ProcessBuilder builder = Watchdog.shell(WITH_WATCHDOG, command);
     builder.environment().clear();
     builder.environment().putAll(environment.variables());
     builder.directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile());
-    SupervisedProcess started = new SupervisedProcess(builder);
-    try (OutputStream input = started.process.getOutputStream()) {
-      input.write('\n');
-    }
-    return started;
+    Process process = builder.start();
+    return new SupervisedProcess(process, new Watchdog(process));
   }
 
   private static void requireProgram(String name) throws IOException {
@@ -116,9 +121,9 @@ public final class SupervisedProcess implements AutoCloseable {
 
   /** Asks it to end, and kills it if it does not. */
   void stop() {
-    process.destroy();
+    process.toHandle().destroy();
     awaitExit(END_LIMIT);
-    close();
+    kill();
   }
 
   /**
@@ -126,14 +131,18 @@ public final class SupervisedProcess implements AutoCloseable {
    */
   @Override
   public void close() {
-    if (process.isAlive()) {
-      List<ProcessHandle> family = process.descendants().toList();
-      process.toHandle().destroyForcibly();
-      family.forEach(ProcessHandle::destroyForcibly);
-    }
+    // These may have left its process group.
+    List<ProcessHandle> family = process.descendants().toList();
+    kill();
+    family.forEach(ProcessHandle::destroyForcibly);
+  }
+
+  /** Like {@link #close}, but quicker, since it reaches only the process group. */
+  void kill() {
+    process.toHandle().destroyForcibly();
     watchdog.close();
     // Not interruptible: a run that is being cancelled must still tidy up.
-    CompletableFuture.allOf(process.onExit(), watchdog.done())
+    CompletableFuture.allOf(process.onExit(), watchdog.shell().onExit())
         .completeOnTimeout(null, END_LIMIT.toSeconds(), TimeUnit.SECONDS)
         .join();
   }
