@@ -17,7 +17,7 @@ import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Operations;
@@ -70,7 +70,8 @@ class ExpiryTest {
   private static Engine start(Adapter.Factory<?> layer, Contract contract) {
     Subject subject =
         new Subject(JavaLayer.opener(layer), JavaLayer.opener(layer), Subject.Topology.SHARED);
-    return Engine.start(subject, ServerSpec.of(ServerType.REDIS), contract, System.err::println);
+    return Engine.start(
+        subject, ServerSpec.of(ServerTypes.named("redis")), contract, System.err::println);
   }
 
   /** Of a read on each side of a deadline, with the clock moved already before the write. */
@@ -84,8 +85,8 @@ class ExpiryTest {
             List.of(gone, append(1), alive, read(2), append(3), rest, read(4), alive, read(5)));
     try (Engine engine = start(layer, contract)) {
       Replay replay = engine.replay(scenario, 1);
-      if (replay.example() != null) {
-        return Words.of(replay.example().failure().orElseThrow().anomaly());
+      if (replay.failed() != null) {
+        return Words.of(replay.failed().anomaly());
       }
       assertThat(replay.passed()).isOne();
       return engine.terms(Set.of()).clock() == Terms.ClockMoves.IMPOSSIBLE ? NOT_EXERCISED : "pass";

@@ -46,7 +46,7 @@ final class UsersServer implements AutoCloseable {
   static JsonNode chroma(int port, String method, String path, String body) throws IOException {
     try (Socket socket = new Socket("127.0.0.1", port)) {
       String target = "/api/v2/tenants/default_tenant/databases" + path;
-      ChromaHttp.Reply reply =
+      ChromaHttp.Response reply =
           ChromaHttp.send(
               socket, method, target, Map.of("Host", "localhost"), body.replace('\'', '"'));
       if (reply.status() >= 300) {

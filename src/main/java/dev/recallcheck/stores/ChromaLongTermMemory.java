@@ -129,7 +129,7 @@ public class ChromaLongTermMemory implements LongTermMemory, AutoCloseable {
     ObjectNode fields = ChromaRow.changes(text, metadata);
     if (!fields.isEmpty()) {
       // Chroma's update merges, and skips a missing id, so no racing write is undone.
-      write("update", List.of(new Change(ChromaRow.key(owner(caller), id), fields, text)));
+      write("update", List.of(new RowChange(ChromaRow.key(owner(caller), id), fields, text)));
     }
   }
 
@@ -159,11 +159,11 @@ public class ChromaLongTermMemory implements LongTermMemory, AutoCloseable {
       throws IOException {
     String owner = owner(caller);
     // All are encoded before any is sent, so refused metadata leaves nothing behind.
-    List<Change> changes =
+    List<RowChange> changes =
         records.stream()
             .map(
                 r ->
-                    new Change(
+                    new RowChange(
                         ChromaRow.key(owner, r.id()),
                         ChromaRow.fieldsOf(owner, r, readers),
                         r.text()))
@@ -174,7 +174,7 @@ public class ChromaLongTermMemory implements LongTermMemory, AutoCloseable {
     }
   }
 
-  private void write(String action, List<Change> changes) throws IOException {
+  private void write(String action, List<RowChange> changes) throws IOException {
     collection.sendEmbedded(
         action,
         embedder -> {
@@ -185,7 +185,7 @@ public class ChromaLongTermMemory implements LongTermMemory, AutoCloseable {
   }
 
   /** New fields for one row, and the text to embed if that changes too. */
-  private record Change(String key, ObjectNode fields, @Nullable String text) {
+  private record RowChange(String key, ObjectNode fields, @Nullable String text) {
     void addTo(ObjectNode request, Embedder embedder) {
       request.withArray("ids").add(key);
       request.withArray("metadatas").add(fields);

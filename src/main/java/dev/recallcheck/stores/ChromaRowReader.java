@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.stores.internal.ChromaClient.ErrorReply;
+import dev.recallcheck.stores.internal.ChromaClient.ErrorStatus;
 import dev.recallcheck.stores.internal.ChromaCollection;
 import dev.recallcheck.stores.internal.Json;
 import java.io.IOException;
@@ -83,7 +83,7 @@ final class ChromaRowReader {
     JsonNode keys;
     try {
       keys = collection.send("query", request).path("ids").path(0);
-    } catch (ErrorReply e) {
+    } catch (ErrorStatus e) {
       // A query that overlaps a write sometimes fails, and a scan can answer in its place.
       if (e.status() == 500) {
         return List.of();

@@ -5,17 +5,15 @@ import dev.recallcheck.internal.cli.BuiltIn;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Subject;
-import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.search.Engine;
-import dev.recallcheck.internal.search.Settings;
 import dev.recallcheck.internal.search.Summary;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -59,7 +57,7 @@ public record Control(
   }
 
   public ServerType server() {
-    return contract.memory() == Operations.CONVERSATION ? ServerType.REDIS : ServerType.CHROMA;
+    return ServerTypes.named(contract.memory() == Operations.CONVERSATION ? "redis" : "chroma");
   }
 
   /** Checks it with every fault on. */
@@ -72,16 +70,7 @@ public record Control(
     Subject subject = new Subject(JavaLayer.opener(layer), JavaLayer.opener(layer), topology);
     try (Engine engine =
         Engine.start(subject, ServerSpec.of(server()), contract, System.err::println)) {
-      return engine.check(
-          new Settings(
-              name,
-              seed,
-              time,
-              scenarios,
-              true,
-              EnumSet.allOf(Fault.class),
-              reports,
-              Path::toString));
+      return engine.check(BuiltIn.settings(name, seed, time, scenarios, reports));
     }
   }
 

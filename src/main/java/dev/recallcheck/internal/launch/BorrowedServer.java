@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 public abstract class BorrowedServer implements LiveServer {
 
   /** The server understood us and said no. The message says what to change. */
-  protected static final class Refusal extends IOException {
+  protected static final class Refused extends IOException {
     private static final long serialVersionUID = 1L;
 
-    public Refusal(String message) {
+    public Refused(String message) {
       super(message);
     }
   }
@@ -43,40 +43,40 @@ public abstract class BorrowedServer implements LiveServer {
   protected void logIn(Socket socket) throws IOException {}
 
   /**
-   * Marks the database as taken. If it is not free, throws a {@link Refusal} and changes nothing.
+   * Marks the database as taken. If it is not free, throws a {@link Refused} and changes nothing.
    */
   protected abstract void take() throws IOException;
 
-  /** Throws a {@link Refusal} if somebody else has used the database since it was taken. */
+  /** Throws a {@link Refused} if somebody else has used the database since it was taken. */
   protected abstract void audit() throws IOException;
 
   /** Erases what the check has made, and if {@code last} its mark too. */
   protected abstract void erase(boolean last) throws IOException;
 
   /** The refusal of a database that has the mark of a check, which is given in words. */
-  protected static Refusal taken(Object database, String mark) {
-    return new Refusal(
+  protected static Refused taken(Object database, String mark) {
+    return new Refused(
         ("database %s is in use by another check. Give each check a database of its own. If that"
                 + " check was killed, remove %s and the data that it left")
             .formatted(database, mark));
   }
 
-  protected static Refusal notEmpty(Object database, String what, String where) {
-    return new Refusal(
+  protected static Refused notEmpty(Object database, String what, String where) {
+    return new Refused(
         "database %s is not empty (%s), and was left as it is. Name an empty one %s"
             .formatted(database, what, where));
   }
 
-  protected static Refusal intruded(Object database, String what) {
-    return new Refusal(
+  protected static Refused intruded(Object database, String what) {
+    return new Refused(
         ("database %s holds data that the check did not make (%s), which was left as it is."
                 + " Another program uses the database, or the layer reaches it by an address of its"
                 + " own and not by the one in its context")
             .formatted(database, what));
   }
 
-  protected static Refusal emptied(Object database) {
-    return new Refusal("somebody else has emptied database " + database + " during the check");
+  protected static Refused emptied(Object database) {
+    return new Refused("somebody else has emptied database " + database + " during the check");
   }
 
   @Override
@@ -95,7 +95,7 @@ public abstract class BorrowedServer implements LiveServer {
     } catch (IOException e) {
       disconnectAll();
       String hint =
-          e instanceof Refusal ? "" : ". Check the host, the port, and whether the server uses TLS";
+          e instanceof Refused ? "" : ". Check the host, the port, and whether the server uses TLS";
       throw new SetupException(
           "Cannot use the %s server at %s: %s%s.".formatted(type(), url, url.explain(e), hint));
     }
@@ -175,7 +175,7 @@ public abstract class BorrowedServer implements LiveServer {
     if (problem != null) {
       String advice =
           ". A scenario then failed, which may be no fault of the layer. Check it without a URL";
-      throw failure("judge the layer", new Refusal(problem + advice));
+      throw failure("judge the layer", new Refused(problem + advice));
     }
   }
 

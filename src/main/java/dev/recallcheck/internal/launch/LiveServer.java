@@ -1,7 +1,5 @@
 package dev.recallcheck.internal.launch;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Upstream;
@@ -89,14 +87,6 @@ public interface LiveServer extends Upstream, AutoCloseable {
   /** How long one of {@link Exchange#keys} has left; empty if it is missing or never expires. */
   default Optional<Duration> timeToLive(String key) {
     return Optional.empty();
-  }
-
-  default Optional<Duration> timeToLive(byte[] key) {
-    return timeToLive(new String(key, ISO_8859_1));
-  }
-
-  default boolean has(byte[] key) {
-    return has(new String(key, ISO_8859_1));
   }
 
   /** Whether the key is there, with an expiry or without. */

@@ -14,7 +14,7 @@ import dev.recallcheck.adapter.LongTermMemory;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.stores.internal.ChromaClient;
-import dev.recallcheck.stores.internal.ChromaClient.ErrorReply;
+import dev.recallcheck.stores.internal.ChromaClient.ErrorStatus;
 import dev.recallcheck.stores.internal.ChromaCollection;
 import dev.recallcheck.stores.internal.Json;
 import dev.recallcheck.stores.internal.StorageKeys;
@@ -129,7 +129,7 @@ final class RawChroma implements LongTermMemory {
             name -> new ChromaCollection(client, name, context.embedder(), Map.of()));
     try {
       return collection.sendEmbedded(action, body);
-    } catch (ErrorReply e) {
+    } catch (ErrorStatus e) {
       if (e.status() == 400 || e.status() == 422) {
         throw new IllegalArgumentException(e.getMessage(), e);
       }

@@ -11,12 +11,12 @@ public final class ChromaClient implements AutoCloseable {
   private final Pool<HttpConnection> pool;
 
   /** The server answered, with an error. */
-  public static final class ErrorReply extends IOException {
+  public static final class ErrorStatus extends IOException {
     private static final long serialVersionUID = 1L;
 
     private final int status;
 
-    ErrorReply(String request, int status, String body) {
+    ErrorStatus(String request, int status, String body) {
       super("Chroma answered " + status + " to " + request + ": " + body);
       this.status = status;
     }
@@ -34,7 +34,7 @@ public final class ChromaClient implements AutoCloseable {
   public void drop(String collection) throws IOException {
     try {
       send("DELETE", "/" + collection, "");
-    } catch (ErrorReply e) {
+    } catch (ErrorStatus e) {
       if (e.status() != 404) {
         throw e;
       }
@@ -53,7 +53,7 @@ public final class ChromaClient implements AutoCloseable {
   private JsonNode send(String method, String path, String body) throws IOException {
     HttpConnection.Reply reply = pool.use(http -> http.send(method, COLLECTIONS + path, body));
     if (reply.status() / 100 != 2) {
-      throw new ErrorReply(method + " collections" + path, reply.status(), reply.body());
+      throw new ErrorStatus(method + " collections" + path, reply.status(), reply.body());
     }
     return Json.read(reply.body());
   }

@@ -3,7 +3,7 @@ package dev.recallcheck.stores.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.adapter.Embedder;
-import dev.recallcheck.stores.internal.ChromaClient.ErrorReply;
+import dev.recallcheck.stores.internal.ChromaClient.ErrorStatus;
 import java.io.IOException;
 import java.util.Map;
 import java.util.function.Function;
@@ -56,7 +56,7 @@ public final class ChromaCollection {
       Found collection = find();
       try {
         return client.post("/" + collection.id() + "/" + action, body.apply(collection.embedder()));
-      } catch (ErrorReply e) {
+      } catch (ErrorStatus e) {
         // The collection is gone (404) or going (412), so nothing of this request can remain.
         if ((e.status() != 404 && e.status() != 412) || attempt == ATTEMPTS) {
           throw e;
@@ -89,7 +89,7 @@ public final class ChromaCollection {
     for (int attempt = 1; ; attempt++) {
       try {
         return client.post("", request);
-      } catch (ErrorReply e) {
+      } catch (ErrorStatus e) {
         // The loser of a race to create the collection finds it when it asks again.
         if ((e.status() != 409 && e.status() != 500) || attempt == ATTEMPTS) {
           throw e;

@@ -17,7 +17,7 @@ public final class Pool<C extends Closeable> implements AutoCloseable {
 
   /** Work done on a borrowed connection. */
   @FunctionalInterface
-  public interface Call<C, T, E extends Exception> {
+  public interface Work<C, T, E extends Exception> {
     T on(C connection) throws E;
   }
 
@@ -25,7 +25,7 @@ public final class Pool<C extends Closeable> implements AutoCloseable {
     this.connect = connect;
   }
 
-  public <T, E extends Exception> T use(Call<C, T, E> call) throws E {
+  public <T, E extends Exception> T use(Work<C, T, E> work) throws E {
     if (closed) {
       throw new IllegalStateException("this memory is closed");
     }
@@ -33,7 +33,7 @@ public final class Pool<C extends Closeable> implements AutoCloseable {
     C connection = spare != null ? spare : connect.get();
     boolean healthy = false;
     try {
-      T result = call.on(connection);
+      T result = work.on(connection);
       healthy = true;
       return result;
     } finally {

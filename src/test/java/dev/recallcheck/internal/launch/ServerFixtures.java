@@ -116,7 +116,7 @@ public final class ServerFixtures {
       throws IOException {
     try (Socket socket = server.connect()) {
       Map<String, String> headers = Map.of("Host", "localhost");
-      ChromaHttp.Reply reply =
+      ChromaHttp.Response reply =
           ChromaHttp.send(socket, method, "/api/v2" + path, headers, body.replace('\'', '"'));
       assertThat(reply.status()).as(reply.body()).isEqualTo(200);
       return JSON.readTree(reply.body());

@@ -1,11 +1,10 @@
 package dev.recallcheck.internal.specimens;
 
+import dev.recallcheck.internal.cli.BuiltIn;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.report.Report;
-import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.search.Settings;
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -61,15 +60,7 @@ public record Expected(String name, String anomaly, int steps) {
 
   /** The default search, up to its first finding. */
   public Settings settings(long seed, Path reports) {
-    return new Settings(
-        target().name(),
-        seed,
-        null,
-        null,
-        true,
-        EnumSet.allOf(Fault.class),
-        reports,
-        Path::toString);
+    return BuiltIn.settings(target().name(), seed, null, null, reports);
   }
 
   public boolean isMetBy(Report report) {

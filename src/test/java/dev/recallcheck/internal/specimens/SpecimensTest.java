@@ -7,14 +7,11 @@ import dev.recallcheck.Commands;
 import dev.recallcheck.internal.cli.BuiltIn;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
-import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.search.Engine;
 import dev.recallcheck.internal.search.Replay;
-import dev.recallcheck.internal.search.Settings;
 import dev.recallcheck.internal.search.Status;
 import dev.recallcheck.internal.search.Summary;
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -91,17 +88,7 @@ class SpecimensTest {
   @MethodSource("quick")
   void theDefaultSearchFindsNamesAndShrinksIt(Expected expected, @TempDir Path reports) {
     try (Engine engine = BuiltIn.start(expected.target(), System.err::println)) {
-      Summary summary =
-          engine.check(
-              new Settings(
-                  expected.name(),
-                  1,
-                  null,
-                  300,
-                  true,
-                  EnumSet.allOf(Fault.class),
-                  reports,
-                  Path::toString));
+      Summary summary = engine.check(BuiltIn.settings(expected.name(), 1, null, 300, reports));
 
       assertThat(summary.findings())
           .as(summary.text())

@@ -96,7 +96,7 @@ final class BorrowedChroma extends BorrowedServer implements ChromaFence.Borrowe
   protected void take() throws IOException {
     // Listing the collections of a missing database succeeds, so ask for the database first.
     if (send("GET", database, "").status() == 404) {
-      throw new Refusal(
+      throw new Refused(
           "it has no database " + fence + ", or is not a Chroma with the v2 API. Create it first");
     }
     Map<String, String> found = collections();
@@ -202,7 +202,7 @@ final class BorrowedChroma extends BorrowedServer implements ChromaFence.Borrowe
   }
 
   private JsonNode call(String method, String path, String body) throws IOException {
-    ChromaHttp.Reply reply = send(method, path, body);
+    ChromaHttp.Response reply = send(method, path, body);
     if (reply.status() != 200) {
       throw new IOException("it answered " + reply.status() + " to " + method + " " + path);
     }
@@ -213,12 +213,12 @@ final class BorrowedChroma extends BorrowedServer implements ChromaFence.Borrowe
     }
   }
 
-  private ChromaHttp.Reply send(String method, String path, String body) throws IOException {
+  private ChromaHttp.Response send(String method, String path, String body) throws IOException {
     try (Socket socket = open()) {
       socket.setSoTimeout(Sockets.REPLY_MILLIS);
-      ChromaHttp.Reply reply = ChromaHttp.send(socket, method, path, headers, body);
+      ChromaHttp.Response reply = ChromaHttp.send(socket, method, path, headers, body);
       if (reply.status() == 401 || reply.status() == 403) {
-        throw new Refusal(
+        throw new Refused(
             url().secret().isEmpty()
                 ? "it needs a token, as in https://:token@host"
                 : "it refused the token (HTTP " + reply.status() + ")");

@@ -25,11 +25,11 @@ public final class ChromaHttp {
   private static final int LONGEST_BODY = 64 << 20;
 
   /** What the server answered. The origin is the one that it allows; empty if it names none. */
-  public record Reply(int status, String origin, String body) {}
+  public record Response(int status, String origin, String body) {}
 
   private ChromaHttp() {}
 
-  public static Reply send(
+  public static Response send(
       Socket socket, String method, String path, Map<String, String> headers, String json)
       throws IOException {
     ClassicHttpRequest request = new BasicClassicHttpRequest(method, path);
@@ -44,7 +44,7 @@ public final class ChromaHttp {
           new HttpRequestExecutor().execute(request, connection, HttpCoreContext.create());
       Header origin = response.getFirstHeader("Access-Control-Allow-Origin");
       HttpEntity body = response.getEntity();
-      return new Reply(
+      return new Response(
           response.getCode(),
           origin == null ? "" : origin.getValue(),
           body == null ? "" : EntityUtils.toString(body, UTF_8, LONGEST_BODY));

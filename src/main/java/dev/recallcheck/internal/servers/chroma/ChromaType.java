@@ -69,7 +69,7 @@ public final class ChromaType implements StartableType {
   @Override
   public boolean serves(Socket socket, String identity) throws IOException {
     Map<String, String> headers = Map.of("Host", Sockets.LOOPBACK, "Origin", origin(identity));
-    ChromaHttp.Reply reply = ChromaHttp.send(socket, "GET", "/api/v2/heartbeat", headers, "");
+    ChromaHttp.Response reply = ChromaHttp.send(socket, "GET", "/api/v2/heartbeat", headers, "");
     return reply.status() == 200 && reply.origin().equals(origin(identity));
   }
 

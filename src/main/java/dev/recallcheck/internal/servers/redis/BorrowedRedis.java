@@ -133,7 +133,7 @@ final class BorrowedRedis extends BorrowedServer implements RedisServer, RespWir
     try {
       client.call(command);
     } catch (RedisSocket.ErrorReply e) {
-      throw new Refusal(
+      throw new Refused(
           String.valueOf(e.getMessage()).contains("without any password")
               ? "it needs no password, but the URL has one"
               : "it refused the user name or password");
@@ -142,9 +142,9 @@ final class BorrowedRedis extends BorrowedServer implements RedisServer, RespWir
     }
   }
 
-  private static Refusal refusal(String what, RedisSocket.ErrorReply reply) {
+  private static Refused refusal(String what, RedisSocket.ErrorReply reply) {
     String text = String.valueOf(reply.getMessage());
-    return new Refusal(
+    return new Refused(
         text.startsWith("NOAUTH")
             ? "it needs a password, as in redis://:password@host"
             : what + " (" + text + ")");
@@ -170,7 +170,7 @@ final class BorrowedRedis extends BorrowedServer implements RedisServer, RespWir
       throw notEmpty(database, "keys: " + keys, "at the end of the URL");
     }
     if (objection instanceof List<?> denied) {
-      throw new Refusal("its user lacks rights that a check needs, on all keys: " + denied);
+      throw new Refused("its user lacks rights that a check needs, on all keys: " + denied);
     }
     if (objection != null) {
       throw taken(database, "the key " + RedisRules.REGISTER);
@@ -217,7 +217,7 @@ final class BorrowedRedis extends BorrowedServer implements RedisServer, RespWir
   /** An index takes in, and drops, the hashes and documents of every database by their names. */
   private void requireNoOtherIndex() throws IOException {
     if (!ownIndexes.containsAll(indexes())) {
-      throw new Refusal(
+      throw new Refused(
           "it has a search index that the check did not make, which a write to any database can"
               + " change. Use a server without one");
     }
