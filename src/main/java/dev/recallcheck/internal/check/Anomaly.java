@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.check;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The plain name of what went wrong, with the facts that show it. The first row that fits wins. */
@@ -32,8 +31,7 @@ public enum Anomaly {
       Fact.Invented.class,
       Fact.ReadOtherId.class,
       Fact.AnsweredOtherIds.class),
-  /** Also the name where no fact shows another. */
-  INCONSISTENT(Fact.AcceptedLiveId.class);
+  INCONSISTENT(Fact.AcceptedLiveId.class, Fact.Unexplained.class);
 
   @SuppressWarnings("ImmutableEnumChecker") // The list is unmodifiable.
   private final List<Class<?>> shownBy;
@@ -46,23 +44,21 @@ public enum Anomaly {
     if (facts.size() > 0 && facts.get(facts.size() - 1) instanceof Fact.Named named) { // SHIM
       return named.anomaly(); // SHIM
     } // SHIM
+    Class<?> decisive = decisive(facts).getClass();
     Anomaly first =
-        Stream.of(values())
-            .filter(row -> row.among(facts).findAny().isPresent())
-            .findFirst()
-            .orElse(INCONSISTENT);
+        Stream.of(values()).filter(row -> row.shownBy.contains(decisive)).findFirst().orElseThrow();
     // Shrinking drops the clock moves if the loss does not need them, and the name goes with them.
     boolean moved = facts.stream().anyMatch(Fact.ClockMoved.class::isInstance);
     return first == LOST_WRITE && moved ? EARLY_EXPIRY : first;
   }
 
   /** The fact that decides the name. */
-  static Optional<Fact> decidedBy(List<Fact> facts) {
-    return Stream.of(values()).flatMap(row -> row.among(facts)).findFirst();
-  }
-
-  private Stream<Fact> among(List<Fact> facts) {
-    return shownBy.stream().flatMap(type -> facts.stream().filter(type::isInstance));
+  static Fact decisive(List<Fact> facts) {
+    return Stream.of(values())
+        .flatMap(row -> row.shownBy.stream())
+        .flatMap(type -> facts.stream().filter(type::isInstance))
+        .findFirst()
+        .orElseThrow();
   }
 
   /** Whether a call gave no answer at all, rather than a wrong one. */

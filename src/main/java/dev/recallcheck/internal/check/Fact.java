@@ -89,6 +89,9 @@ public sealed interface Fact {
 
   record AcceptedLiveId() implements Fact {}
 
+  /** None of the above fits. */
+  record Unexplained() implements Fact {}
+
   // The checker adds these.
 
   /** The texts of what the memory may have held in the answer's place. */

@@ -18,10 +18,7 @@ final class Sentence {
     } // SHIM
     Call witness = violation.witness();
     String call = witness == null ? "a call" : witness.type().spelling();
-    String sentence =
-        Anomaly.decidedBy(violation.facts())
-            .map(fact -> of(fact, call))
-            .orElse(call + " gave an answer that no order of the calls allows");
+    String sentence = of(Anomaly.decisive(violation.facts()), call);
     if (violation.anomaly() != Anomaly.EARLY_EXPIRY) {
       return sentence;
     }
@@ -98,7 +95,7 @@ final class Sentence {
     } else if (fact instanceof Fact.AnsweredOtherIds) {
       return call + " answered other ids than those of its records";
     }
-    throw new IllegalArgumentException("no sentence for " + fact);
+    return call + " gave an answer that no order of the calls allows";
   }
 
   private static String was(boolean acknowledged) {

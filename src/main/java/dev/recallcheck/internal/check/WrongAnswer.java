@@ -98,8 +98,8 @@ public record WrongAnswer(Contract contract, History history, Call witness, bool
             .anyMatch(share -> share.caller().user().equals(edit.caller().user()));
   }
 
-  public Verdict.Violation violation(Optional<Fact> fact, String allowed) {
-    return new Verdict.Violation(witness, fact.stream().toList(), allowed);
+  public Verdict.Violation violation(Fact fact, String allowed) {
+    return new Verdict.Violation(witness, List.of(fact), allowed);
   }
 
   public static List<String> tokens(List<String> texts) {
@@ -123,10 +123,10 @@ public record WrongAnswer(Contract contract, History history, Call witness, bool
   } // SHIM
 
   Optional<Verdict.Violation> leaked(String allowed) { // SHIM
-    return leaked().map(fact -> violation(Optional.of(fact), allowed)); // SHIM
+    return leaked().map(fact -> violation(fact, allowed)); // SHIM
   } // SHIM
 
   Verdict.Violation invented(String text) { // SHIM
-    return violation(Optional.of(new Fact.Invented(text)), ""); // SHIM
+    return violation(new Fact.Invented(text), ""); // SHIM
   } // SHIM
 }

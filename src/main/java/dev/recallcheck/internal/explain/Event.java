@@ -41,6 +41,6 @@ public record Event(
     }
   }
 
-  /** The contents that one conversation or record may have. */
+  /** The contents that one place, such as a record, may have. */
   public record State(String place, List<String> choices) {}
 }

@@ -41,7 +41,7 @@ public record Explanation(
     return new Explanation(
         summary,
         run.scenario().clients().stream().sorted().toList(),
-        new Narration(
+        new PhaseBuilder(
                 contract, run, violation, wording, cause.map(Cause::evidence).orElse(List.of()))
             .phases(),
         witness == null ? "" : witness.operation().show(),

@@ -16,13 +16,14 @@ import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +54,7 @@ final class Wording implements Rewrite {
     this.run = run;
     this.secrets =
         run.requests().stream()
-            .map(request -> request.exchange().payload())
+            .map(request -> String.join(" ", request.exchange().values()))
             .flatMap(Secrets::in)
             .filter(secret -> secret.length() >= SHORTEST_UNIQUE)
             .distinct()
@@ -81,29 +82,29 @@ final class Wording implements Rewrite {
     if (!contract.storeChoosesIds() || operation.records().isEmpty()) {
       return operation;
     }
-    List<String> given = call.answer() instanceof Answer.Ids ids ? ids.ids() : List.of();
+    Iterator<String> given =
+        call.answer() instanceof Answer.Ids ids
+            ? ids.ids().iterator()
+            : Collections.emptyIterator();
     return operation.rewrite(
         new Rewrite() {
-          private int index;
-
           @Override
           public MemoryRecord record(MemoryRecord record) {
-            int at = index++;
-            Optional<String> id = at < given.size() ? Optional.of(given.get(at)) : idSeenOn(record);
+            Optional<String> id = given.hasNext() ? Optional.of(given.next()) : idSeenOn(record);
             return id.filter(known -> !aliases.containsKey(known))
-                .map(known -> record.withId(name(known, record.id())))
+                .map(known -> record.withId(newAlias(known, record.id())))
                 .orElse(record);
           }
-
-          private String name(String id, String alias) {
-            String free = alias;
-            for (int n = 2; aliases.containsValue(free); n++) {
-              free = alias + "v" + n;
-            }
-            aliases.put(id, free);
-            return free;
-          }
         });
+  }
+
+  private String newAlias(String id, String wanted) {
+    String free = wanted;
+    for (int n = 2; aliases.containsValue(free); n++) {
+      free = wanted + "v" + n;
+    }
+    aliases.put(id, free);
+    return free;
   }
 
   private Optional<String> idSeenOn(MemoryRecord written) {
@@ -171,16 +172,16 @@ final class Wording implements Rewrite {
       List<String> ids = given.ids().stream().map(id -> Show.name(line(id))).toList();
       return ids.size() == 1 ? ids.get(0) : Show.cut(ids.toString(), LONGEST_IDS);
     }
-    Outcome outcome = call.outcome();
-    if (outcome instanceof Outcome.Ok ok) {
-      return call.type().show(ok.answer());
+    if (call.ok()) {
+      return call.type().show(call.answer());
     }
-    if (outcome instanceof Outcome.Unknown) {
+    if (call.outcome() instanceof Outcome.Unknown) {
       return "unknown";
     }
-    return outcome instanceof Outcome.Hung
-        ? "never ends"
-        : outcome instanceof Outcome.Threw ? "throws" : "rejected";
+    if (call.outcome() instanceof Outcome.Hung) {
+      return "never ends";
+    }
+    return call.outcome() instanceof Outcome.Threw ? "throws" : "rejected";
   }
 
   /** A request, a reply or an error message, fit to show. */

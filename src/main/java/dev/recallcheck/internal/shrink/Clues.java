@@ -4,6 +4,7 @@ import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Fact;
 import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.check.WrongAnswer;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.AnswerForm;
 import dev.recallcheck.internal.model.Call;
@@ -77,9 +78,9 @@ public final class Clues {
    */
   private Optional<Invoke> wronged() {
     Violation violation = failure.violation();
-    List<String> allowed =
+    Set<String> allowed =
         tokens(violation.fact(Fact.Expected.class).stream().flatMap(fact -> fact.texts().stream()));
-    List<String> answered = witness.answer().texts().stream().map(Token::of).toList();
+    Set<String> answered = Set.copyOf(WrongAnswer.tokens(witness.answer().texts()));
     return Stream.of(
             tokens(violation.facts().stream().map(Fact::text)),
             allowed.stream().filter(token -> !answered.contains(token)).toList(),
@@ -95,9 +96,13 @@ public final class Clues {
         .findFirst();
   }
 
-  private static List<String> tokens(Stream<String> texts) {
+  private static Set<String> tokens(Stream<String> texts) {
     // The message of an exception may quote several texts.
-    return texts.flatMap(NO_TOKEN::splitAsStream).filter(Token::isIn).map(Token::of).toList();
+    return texts
+        .flatMap(NO_TOKEN::splitAsStream)
+        .filter(Token::isIn)
+        .map(Token::of)
+        .collect(Collectors.toSet());
   }
 
   /** The tokens of the answer's items that no call wrote just so. */
@@ -136,15 +141,14 @@ public final class Clues {
             .filter(at -> whole.steps().get(at).invokes().contains(suspects.get(0)))
             .findFirst()
             .orElseThrow();
-    Set<Invoke> since = Set.copyOf(new Scenario(stepsFrom(written)).invokes());
+    int never = whole.steps().size();
+    Set<Invoke> since = Set.copyOf(new Scenario(whole.steps().subList(written, never)).invokes());
     Predicate<Invoke> writes = invoke -> invoke.operation().type().writes();
     Predicate<Invoke> nearby =
         writes.and(i -> suspects.stream().anyMatch(s -> meet(s.operation(), i.operation())));
-    int never = whole.steps().size();
-    boolean aged =
-        failure.anomaly() == Anomaly.EARLY_EXPIRY || failure.anomaly() == Anomaly.MISSED_EXPIRY;
-    boolean missing =
-        failure.anomaly() == Anomaly.EARLY_EXPIRY || failure.anomaly() == Anomaly.LOST_WRITE;
+
+    boolean aged = anomaly() == Anomaly.EARLY_EXPIRY || anomaly() == Anomaly.MISSED_EXPIRY;
+    boolean missing = anomaly() == Anomaly.EARLY_EXPIRY || anomaly() == Anomaly.LOST_WRITE;
     Predicate<Invoke> removes =
         writes.and(since::contains).and(i -> i.operation().texts().isEmpty());
     int calm = aged ? written : never;
@@ -157,10 +161,6 @@ public final class Clues {
             guess(nearby, 0),
             guess(writes, 0))
         .filter(guess -> !aged || missing || guess.movesClock());
-  }
-
-  private List<Step> stepsFrom(int at) {
-    return whole.steps().subList(at, whole.steps().size());
   }
 
   /** Whether the second acts on the conversation or the record of the first. */
@@ -208,7 +208,7 @@ public final class Clues {
    * The witness alone tells that, and need not if it showed nothing.
    */
   boolean rulesOut(Scenario candidate) {
-    List<String> shown = witness.answer().texts().stream().map(Token::of).toList();
+    List<String> shown = WrongAnswer.tokens(witness.answer().texts());
     boolean alone = candidate.size() == 1 && candidate.operations().contains(witness.operation());
     return witness.ok()
         && (!witness.type().writes() || witness.type().answer() == AnswerForm.MESSAGE)

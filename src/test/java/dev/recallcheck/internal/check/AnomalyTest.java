@@ -81,17 +81,6 @@ class AnomalyTest {
   }
 
   @Test
-  void aSearchThatOmitsWhatOtherReadsFindChangedIsACorruption() {
-    Verdict verdict =
-        records().put(A.withMetadata(Map.of("n", 1))).search(new Query("m1", 5)).list(A).verdict();
-
-    assertThat(verdict)
-        .isInstanceOfSatisfying(
-            Verdict.Violation.class,
-            violation -> assertThat(violation.anomaly()).isEqualTo(Anomaly.CORRUPTION));
-  }
-
-  @Test
   void aSearchThatOmitsWhatOtherReadsFindIsAWrongSearch() {
     Verdict verdict = records().put(A).search(new Query("m1", 5)).list(A).verdict();
     assertThat(verdict)

@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.model.Outcome;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** The names that do not depend on the kind of memory. */
@@ -80,6 +81,24 @@ class NamingTest {
   }
 
   @Test
+  void whatFurtherRunsShowRenamesAViolationOnlyIfItsRowComesFirst() {
+    Verdict.Violation lost = chat().append("m1").history().assertIllegal();
+    Verdict.Violation leak = chat().append("m1").as("bob").history("m1").assertIllegal();
+
+    assertThat(named(lost.with(new Fact.RightAfterWaiting())))
+        .isEqualTo("STALE_READ: history showed an earlier state, and the right one after waiting");
+    assertThat(named(leak.with(new Fact.RightAfterWaiting()))).isEqualTo(named(leak));
+    assertThat(named(leak.with(new Fact.LeftOver("m9"))))
+        .isEqualTo("LEAK: \"m9\" was written by an earlier scenario, in another namespace");
+  }
+
+  @Test
+  void aLayerThatWillNotOpenIsAnError() {
+    assertThat(named(new Verdict.Violation(null, List.of(new Fact.NotOpened("no\nway")), "")))
+        .isEqualTo("ERROR: opening the layer failed: no\\nway");
+  }
+
+  @Test
   void atMostFourAllowedAnswersAreListedShortestFirst() {
     chat()
         .append("m2")
@@ -94,6 +113,10 @@ class NamingTest {
     Script script = chat().append("m1").history("m1");
     assertThat(Checker.allows(script.contract(), script.done())).isTrue();
     assertThat(Checker.allows(script.contract(), script.history().done())).isFalse();
+  }
+
+  private static String named(Verdict.Violation violation) {
+    return violation.anomaly() + ": " + violation.summary();
   }
 
   private static Script expiring() {

@@ -33,7 +33,7 @@ public final class Violations {
           case LOST_WRITE -> List.of(missing);
           case TORN_RECORD -> List.of(new Fact.PartlyWritten());
           case CORRUPTION -> List.of(new Fact.Changed(text));
-          case INCONSISTENT -> List.of();
+          case INCONSISTENT -> List.of(new Fact.Unexplained());
         };
     return new Violation(witness, facts, "");
   }

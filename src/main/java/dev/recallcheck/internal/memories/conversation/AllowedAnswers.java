@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -65,14 +66,14 @@ final class AllowedAnswers extends ConversationAnomalies.Comparison {
     if (isInsideReplace()) {
       return Optional.of(new Fact.HalfReplaced());
     }
-    List<List<String>> missing = allowed.stream().map(this::unseen).toList();
-    if (missing.isEmpty() || missing.contains(List.of())) {
+    List<Set<String>> missing = allowed.stream().map(this::unseen).toList();
+    if (missing.isEmpty() || missing.contains(Set.of())) {
       return isTorn() ? Optional.of(new Fact.PartlyWritten()) : Optional.empty();
     }
     Comparator<String> surest =
         Comparator.comparing(this::isAcknowledged)
             .thenComparing(token -> missing.stream().allMatch(each -> each.contains(token)));
-    String lost = missing.stream().flatMap(List::stream).distinct().max(surest).orElseThrow();
+    String lost = missing.stream().flatMap(Set::stream).max(surest).orElseThrow();
     return missingFromPart(lost)
         .or(() -> Optional.of(new Fact.Missing(lost, isAcknowledged(lost))));
   }
@@ -96,9 +97,9 @@ final class AllowedAnswers extends ConversationAnomalies.Comparison {
     return writersOf(token).stream().anyMatch(Call::ok);
   }
 
-  private List<String> unseen(List<String> answer) {
+  private Set<String> unseen(List<String> answer) {
     List<String> rest = new ArrayList<>(answer);
     seen.forEach(rest::remove);
-    return rest;
+    return new LinkedHashSet<>(rest);
   }
 }

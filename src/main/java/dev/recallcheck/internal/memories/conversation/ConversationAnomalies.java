@@ -31,7 +31,8 @@ final class ConversationAnomalies implements MemoryAnomalies {
     // A recorded conversation may have far too many orders to list, so its proof has to do.
     if (!proof.isEmpty()) {
       boolean flag = witness.answer() instanceof Answer.Flag;
-      return wrong.violation(flag ? Optional.empty() : new ProvingCalls(wrong, proof).fact(), "");
+      return wrong.violation(
+          flag ? new Fact.Unexplained() : new ProvingCalls(wrong, proof).fact(), "");
     }
     ConversationModel model = new ConversationModel(wrong.contract());
     Function<Content, List<Answer>> answers =
@@ -44,7 +45,8 @@ final class ConversationAnomalies implements MemoryAnomalies {
     List<Answer> allowed = states.stream().map(answers).flatMap(List::stream).toList();
     String shown =
         String.join(" or ", WrongAnswer.fewOf(allowed.stream().map(witness.type()::show)));
-    List<String> texts = allowed.stream().flatMap(answer -> answer.texts().stream()).toList();
+    List<String> texts =
+        allowed.stream().flatMap(answer -> answer.texts().stream()).distinct().toList();
     return wrong
         .violation(new AllowedAnswers(wrong, states, allowed).fact(), shown)
         .with(new Fact.Expected(texts));
@@ -70,14 +72,15 @@ final class ConversationAnomalies implements MemoryAnomalies {
       this.writers = WrongAnswer.writers(writes.stream(), key);
     }
 
-    Optional<Fact> fact() {
+    Fact fact() {
       return wrong
           .leaked()
           .or(() -> seen.stream().filter(this::wasRemoved).findFirst().map(Fact.Removed::new))
           .or(() -> WrongAnswer.repeated(seen, writers))
           .or(() -> isReordered() ? Optional.of(new Fact.Reordered()) : Optional.empty())
           .or(this::changed)
-          .or(this::incomplete);
+          .or(this::incomplete)
+          .orElse(new Fact.Unexplained());
     }
 
     abstract boolean wasRemoved(String text);

@@ -34,7 +34,7 @@ final class RecordAnomalies implements MemoryAnomalies {
   public Violation compare(WrongAnswer wrong, Breach breach, List<Call> proof) {
     Optional<Fact> leak = wrong.leaked();
     if (leak.isPresent()) {
-      return wrong.violation(leak, "only what the reader owns or was shared");
+      return wrong.violation(leak.get(), "only what the reader owns or was shared");
     }
     Catalog catalog = new Catalog(wrong.contract(), breach.prefix().calls());
     Comparison comparison = new Comparison(wrong, breach, catalog);
@@ -43,18 +43,14 @@ final class RecordAnomalies implements MemoryAnomalies {
 
   private record Comparison(WrongAnswer wrong, Breach breach, Catalog catalog) {
 
-    private Violation violation(Fact fact, String allowed) {
-      return wrong.violation(Optional.of(fact), allowed);
-    }
-
     Violation wrongWrite() {
       Optional<String> objection = breach.objection();
       if (objection.isPresent()) {
-        return violation(new Fact.AnsweredOtherIds(), objection.get());
+        return wrong.violation(new Fact.AnsweredOtherIds(), objection.get());
       }
       return wrong.contract().storeChoosesIds()
-          ? violation(new Fact.ChoseLiveId(), "a new id")
-          : violation(new Fact.AcceptedLiveId(), "a rejection");
+          ? wrong.violation(new Fact.ChoseLiveId(), "a new id")
+          : wrong.violation(new Fact.AcceptedLiveId(), "a rejection");
     }
 
     Violation wrongRead() {
@@ -66,7 +62,7 @@ final class RecordAnomalies implements MemoryAnomalies {
       List<Violation> found = new ArrayList<>();
       WrongAnswer.repeated(
               tokens(witness.answer().texts()), WrongAnswer.writers(wrong.writes(), Token::of))
-          .ifPresent(fact -> found.add(violation(fact, "each record once")));
+          .ifPresent(fact -> found.add(wrong.violation(fact, "each record once")));
       Map<Place, Set<Content>> possible = breach.possibleStates();
       possible.forEach((place, held) -> found.add(at(place, held, returned.get(place))));
       // A changed text also upsets the ranking, so that is blamed only if the fields are right.
@@ -76,18 +72,18 @@ final class RecordAnomalies implements MemoryAnomalies {
       List<Place> missed = found.isEmpty() ? breach.missed() : List.of();
       if (!missed.isEmpty()) {
         String allowed = "a recall of " + wrong.contract().get(RecordKeys.RECALL);
-        return violation(new Fact.BelowRecall(missed.size(), id(missed.get(0))), allowed);
+        return wrong.violation(new Fact.BelowRecall(missed.size(), id(missed.get(0))), allowed);
       }
       return found.stream()
           .min(Comparator.comparing(Violation::anomaly))
-          .orElse(wrong.violation(Optional.empty(), ""));
+          .orElse(wrong.violation(new Fact.Unexplained(), ""));
     }
 
     private Violation objection(String allowed) {
       return switch ((RecordOperation) wrong.witness().type()) {
-        case SEARCH -> violation(new Fact.Misranked(), allowed);
-        case GET -> violation(new Fact.ReadOtherId(), "");
-        default -> wrong.violation(Optional.empty(), allowed);
+        case SEARCH -> wrong.violation(new Fact.Misranked(), allowed);
+        case GET -> wrong.violation(new Fact.ReadOtherId(), "");
+        default -> wrong.violation(new Fact.Unexplained(), allowed);
       };
     }
 
@@ -95,37 +91,35 @@ final class RecordAnomalies implements MemoryAnomalies {
       String id = Show.name(id(place));
       String allowed =
           String.join(" or ", WrongAnswer.fewOf(possible.stream().map(held -> show(id, held))));
-      Fact expected = new Fact.Expected(stored(possible).map(StoredRecord::text).toList());
+      Violation violation;
       if (record == null ? possible.contains(Content.EMPTY) : holds(possible, record)) {
-        return violation(expected, allowed);
+        violation = wrong.violation(new Fact.Unexplained(), allowed);
+      } else if (record == null) {
+        violation = missing(place, possible, allowed);
+      } else {
+        violation = wrong.violation(changed(place, possible, record), allowed);
       }
-      Violation violation =
-          record == null
-              ? missing(place, possible, allowed)
-              : violation(changed(place, possible, record), allowed);
-      return violation.with(expected);
+      return violation.with(new Fact.Expected(stored(possible).map(StoredRecord::text).toList()));
     }
 
     private Violation missing(Place place, Set<Content> possible, String allowed) {
       List<MemoryRecord> foundLater =
-          wrong.witness().type() == RecordOperation.SEARCH
-              ? wrong
-                  .laterCalls()
-                  .flatMap(read -> read.answer().hits().stream())
-                  .map(Hit::record)
-                  .toList()
-              : List.of();
+          wrong
+              .laterCalls()
+              .filter(read -> wrong.witness().type() == RecordOperation.SEARCH)
+              .flatMap(read -> read.answer().hits().stream().map(Hit::record))
+              .toList();
       if (foundLater.stream().anyMatch(record -> holds(possible, record))) {
-        return violation(new Fact.MissingFromSearch(id(place)), "an answer with " + allowed);
+        return wrong.violation(new Fact.MissingFromSearch(id(place)), "an answer with " + allowed);
       }
       // A filter misses a record that has lost the field which it tests.
       List<String> texts = foundLater.stream().map(MemoryRecord::text).toList();
       if (stored(possible).anyMatch(held -> texts.contains(held.text()))) {
-        return violation(new Fact.ChangedAndNotFound(id(place)), "an answer with " + allowed);
+        return wrong.violation(new Fact.ChangedAndNotFound(id(place)), "an answer with " + allowed);
       }
       boolean acknowledged =
           wrong.writes().anyMatch(put -> put.ok() && catalog.written(put).contains(place));
-      return violation(new Fact.MissingRecord(id(place), acknowledged), allowed);
+      return wrong.violation(new Fact.MissingRecord(id(place), acknowledged), allowed);
     }
 
     private Fact changed(Place place, Set<Content> possible, MemoryRecord record) {

@@ -10,6 +10,7 @@ import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.scenario.History;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The model's states along a failing run, as far as they are few enough to read. */
-final class States {
+final class PossibleStates {
   private static final int MOST_PLACES = 4;
 
   /** Each costs a search, and a case with more steps than this has not been shrunk. */
@@ -28,7 +29,7 @@ final class States {
   private final @Nullable Call witness;
   private int taken;
 
-  States(Contract contract, History history, @Nullable Call witness) {
+  PossibleStates(Contract contract, History history, @Nullable Call witness) {
     this.contract = contract;
     this.history = history;
     this.witness = witness;
@@ -44,24 +45,21 @@ final class States {
       possible.putIfAbsent(new Place(witness.operation().caller(), null), Set.of(Content.EMPTY));
     }
     possible.values().removeIf(Set::isEmpty);
-    Stream<Event.State> shown =
-        possible.entrySet().stream()
-            .limit(MOST_PLACES)
-            .map(each -> new Event.State(name(each.getKey()), choices(each.getValue())));
-    int more = possible.size() - MOST_PLACES;
-    return more <= 0
-        ? shown.toList()
-        : Stream.concat(shown, Stream.of(new Event.State("and " + more + " more", List.of())))
-            .toList();
+    MemoryChecks memory = contract.memory().part(MemoryChecks.class);
+    List<Event.State> shown = new ArrayList<>();
+    for (Map.Entry<Place, Set<Content>> each :
+        possible.entrySet().stream().limit(MOST_PLACES).toList()) {
+      Stream<String> choices = each.getValue().stream().map(memory::show);
+      shown.add(new Event.State(name(each.getKey()), WrongAnswer.fewOf(choices)));
+    }
+    if (possible.size() > MOST_PLACES) {
+      shown.add(new Event.State("and " + (possible.size() - MOST_PLACES) + " more", List.of()));
+    }
+    return shown;
   }
 
   private static String name(Place place) {
     String id = place.id();
     return Show.scope(place.scope()) + (id == null ? "" : ", " + Show.name(id));
-  }
-
-  private List<String> choices(Set<Content> contents) {
-    MemoryChecks memory = contract.memory().part(MemoryChecks.class);
-    return WrongAnswer.fewOf(contents.stream().map(memory::show));
   }
 }

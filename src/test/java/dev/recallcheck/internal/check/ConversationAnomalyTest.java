@@ -7,13 +7,15 @@ import static dev.recallcheck.internal.check.Anomaly.LEAK;
 import static dev.recallcheck.internal.check.Anomaly.LOST_WRITE;
 import static dev.recallcheck.internal.check.Anomaly.RESURRECTION;
 import static dev.recallcheck.internal.check.Anomaly.TORN_RECORD;
+import static dev.recallcheck.internal.check.Anomaly.WRONG_PART;
 import static dev.recallcheck.internal.check.Script.chat;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Where one name for a wrong answer about a conversation ends, and the next begins. */
-class MessageNamingTest {
+class ConversationAnomalyTest {
   private static final String BACK = "\"m1\" was removed, and is readable again";
   private static final String CHANGED = "a message came back changed";
   private static final String TORN = "only a part of one write shows";
@@ -116,6 +118,27 @@ class MessageNamingTest {
         .append("m1", "m2", "m3")
         .history("m2", "m3")
         .assertNamed(INCONSISTENT, NO_ORDER);
+  }
+
+  @Test
+  void theEmptyMomentInsideAReplaceIsTornAndNeverStale() {
+    Script script = chat().append("m1").replace("m2").history().together(2);
+
+    script.assertNamed(
+        TORN_RECORD,
+        "a replace shows half done: the old messages are gone, and the new are not there");
+    assertThat(script.assertIllegal().mayBeStale()).isFalse();
+  }
+
+  @Test
+  void aWrongPartNamesTheMessageThatAWholeReadStillFinds() {
+    chat()
+        .append("m1", "m2")
+        .last(1, "m1")
+        .history("m1", "m2")
+        .assertNamed(
+            WRONG_PART,
+            "history reads the wrong part of the conversation: it leaves out \"m2\", which is still there");
   }
 
   @Test

@@ -15,7 +15,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** How a wrong answer in a recorded conversation is named, from its proof alone. */
-class ProofNamingTest {
+class RecordedAnomalyTest {
   private static final String BACK = "\"a\" was removed, and is readable again";
   private static final String LOST = "\"b\" was acknowledged, and is missing";
   private static final String REORDERED = "the messages are in an order that cannot have happened";

@@ -16,7 +16,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Where one name for a wrong answer about records ends, and the next begins. */
-class RecordNamingTest {
+class RecordAnomalyTest {
   private static final MemoryRecord A = new MemoryRecord("a", "m1");
   private static final MemoryRecord B = new MemoryRecord("b", "m2");
   private static final MemoryRecord NEWER = new MemoryRecord("a", "m3", Map.of("x", 1));
@@ -74,6 +74,23 @@ class RecordNamingTest {
         .putAll(A, B)
         .get("a", B)
         .assertNamed(CORRUPTION, "the record has another id than the one asked for");
+  }
+
+  @Test
+  void aPutThatAnswersAnotherIdIsCorruption() {
+    records()
+        .put(A)
+        .givenId("x")
+        .assertNamed(CORRUPTION, "put answered other ids than those of its records");
+  }
+
+  @Test
+  void aSearchThatOmitsWhatOtherReadsFindChangedIsCorruption() {
+    records()
+        .put(MIXED)
+        .search(ANY)
+        .list(A)
+        .assertNamed(CORRUPTION, "search leaves out a, which other reads find changed");
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.explain;
 
+import static dev.recallcheck.internal.explain.Phase.Mode.ALONE;
+
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
@@ -20,24 +22,24 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Puts the calls, requests and faults of a failing run in order. */
-final class Narration {
+final class PhaseBuilder {
   private static final int MOST_REQUESTS = 12;
 
   private final Run run;
   private final Violation violation;
   private final Wording wording;
   private final List<Request> evidence;
-  private final States states;
+  private final PossibleStates states;
 
   private record Timed(long order, Event event) {}
 
-  Narration(
+  PhaseBuilder(
       Contract contract, Run run, Violation violation, Wording wording, List<Request> evidence) {
     this.run = run;
     this.violation = violation;
     this.wording = wording;
     this.evidence = evidence;
-    this.states = new States(contract, wording.history(), violation.witness());
+    this.states = new PossibleStates(contract, wording.history(), violation.witness());
   }
 
   /** The steps up to the one that shows the anomaly. */
@@ -49,7 +51,7 @@ final class Narration {
       if (step instanceof Step.Race race) {
         phases.add(race(race));
       } else if (step instanceof Invoke invoke) {
-        attempts(invoke, Phase.Mode.ALONE).forEach(events -> phases.add(alone(events)));
+        attempts(invoke, ALONE).forEach(events -> phases.add(phase(ALONE, events.stream())));
       } else {
         Stream<Integer> next =
             i + 1 < steps.size()
@@ -62,7 +64,8 @@ final class Narration {
     if (witness != null && witness.step() == Call.CLOSING) {
       for (Call call : withoutRepeats(callsOf(Call.CLOSING))) {
         Invoke invoke = new Invoke(Call.CLOSING, call.client(), call.operation());
-        phases.add(alone(events(invoke, List.of(call), !call.equals(witness), Phase.Mode.ALONE)));
+        phases.add(
+            phase(ALONE, events(invoke, List.of(call), !call.equals(witness), ALONE).stream()));
       }
     }
     phases.removeIf(phase -> phase.events().isEmpty());
@@ -87,12 +90,7 @@ final class Narration {
             .map(at -> states.after(new Moment(at.order() - 1, at.clock(), at.drift(), at.wall())))
             .orElse(List.of());
     return new Phase(
-        Phase.Mode.ALONE,
-        List.of(new Event(Event.Type.INTERLUDE, 0, text, "", false, false, after)));
-  }
-
-  private static Phase alone(List<Timed> events) {
-    return phase(Phase.Mode.ALONE, events.stream());
+        ALONE, List.of(new Event(Event.Type.INTERLUDE, 0, text, "", false, false, after)));
   }
 
   private Phase race(Step.Race race) {
@@ -148,7 +146,7 @@ final class Narration {
     int client = invoke.client();
     boolean faulted =
         (invoke.strike() != null && !extra) || last.outcome() instanceof Outcome.Unknown;
-    boolean detailed = mode == Phase.Mode.GATED || (mode == Phase.Mode.ALONE && faulted);
+    boolean detailed = mode == Phase.Mode.GATED || (mode == ALONE && faulted);
     Event.Type type = extra ? Event.Type.EXTRA_CALL : Event.Type.CALL;
     List<Timed> events = new ArrayList<>();
     events.add(
@@ -162,7 +160,7 @@ final class Narration {
     Step.Strike strike = invoke.strike();
     addRequests(requests, !detailed, strike != null && strike.orderly(), events);
     String result = wording.result(last);
-    boolean minor = detailed ? result.isEmpty() && !invoke.split() : mode == Phase.Mode.ALONE;
+    boolean minor = detailed ? result.isEmpty() && !invoke.split() : mode == ALONE;
     events.add(
         new Timed(
             last.end().order(),
