@@ -20,11 +20,10 @@ public interface Wire {
 
   String scheme();
 
-  /** The codec for a new connection to the gate's port of this number. */
+  /**
+   * The codec for a new connection to the gate's port of this number.
+   *
+   * @param shift heeded only by a wire that can make its server's clock seem to have moved
+   */
   Codec codec(int port, ClockShift shift, Problems problems);
-
-  /** Whether its codecs heed the {@link ClockShift}, so that the server's clock seems to move. */
-  default boolean shiftsClock() {
-    return false;
-  }
 }

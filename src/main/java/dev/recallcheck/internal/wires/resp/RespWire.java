@@ -48,9 +48,4 @@ public final class RespWire implements Wire {
     RedisFence fence = borrower == null ? null : new RedisFence(database, borrower, problems);
     return new RespCodec(fence, shift, problems);
   }
-
-  @Override
-  public boolean shiftsClock() {
-    return true;
-  }
 }
