@@ -182,9 +182,4 @@ public interface Exchange {
 
   /** A hash of all the data in the reply; 0 until it came. */
   int replyHash();
-
-  /** Going: use {@link #values}. */
-  default String payload() {
-    return String.join(" ", values());
-  }
 }
