@@ -27,7 +27,7 @@ public final class Element {
   }
 
   /** The same, with the classes by which the style sheet knows the child. */
-  Element add(String childName, String classes) {
+  public Element add(String childName, String classes) {
     return add(childName).with("class", classes);
   }
 
@@ -43,7 +43,7 @@ public final class Element {
   }
 
   /** Adds an item to this list for each text. */
-  void items(List<String> texts) {
+  public void items(List<String> texts) {
     texts.forEach(text -> add("li").text(text));
   }
 

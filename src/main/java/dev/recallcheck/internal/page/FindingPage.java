@@ -20,7 +20,7 @@ public final class FindingPage {
   private final int level;
 
   /** {@code level} is that of its first heading. */
-  FindingPage(Element html, int level) {
+  public FindingPage(Element html, int level) {
     this.html = html;
     this.level = level;
   }
@@ -39,7 +39,7 @@ public final class FindingPage {
     return NOTE_PLACE.matcher(page).replaceFirst(Matcher.quoteReplacement("</h1>" + added));
   }
 
-  void write(Writeup writeup) {
+  public void write(Writeup writeup) {
     Explanation explanation = writeup.explanation();
     html.add("p", "badge fail").text(Words.of(writeup.report().anomaly()));
     html.add("h" + level, "verdict").text(explanation.summary());

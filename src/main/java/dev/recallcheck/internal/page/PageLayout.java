@@ -9,7 +9,7 @@ import java.util.Base64;
 import java.util.function.Consumer;
 
 /** What every page has around its content. */
-final class PageLayout {
+public final class PageLayout {
   /** A browser hashes the sheet with plain line feeds, whatever git has checked out. */
   private static final String STYLE = Packed.text("internal/page/page.css").replaceAll("\\s+", " ");
 
@@ -26,7 +26,7 @@ final class PageLayout {
 
   private PageLayout() {}
 
-  static String around(String title, String check, Consumer<Element> content) {
+  public static String around(String title, String check, Consumer<Element> content) {
     Element body = new Element("body");
     Element header = body.add("header");
     header.add("strong").text("RecallCheck");
