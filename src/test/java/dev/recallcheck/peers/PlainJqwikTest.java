@@ -3,7 +3,7 @@ package dev.recallcheck.peers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.internal.check.Anomaly;
-import dev.recallcheck.internal.check.Verdict;
+import dev.recallcheck.internal.check.Violations;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.memories.conversation.ConversationOperation;
@@ -39,9 +39,7 @@ class PlainJqwikTest {
     return scenario.operations().stream()
         .filter(operation -> operation.type() == ConversationOperation.CLEAR)
         .findFirst()
-        .map(
-            any ->
-                new Failure(scenario, new Verdict.Violation(Anomaly.ERROR, "", null, "", false)));
+        .map(any -> new Failure(scenario, Violations.of(Anomaly.ERROR, "", null)));
   }
 
   @Test

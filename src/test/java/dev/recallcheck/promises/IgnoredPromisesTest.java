@@ -42,7 +42,7 @@ class IgnoredPromisesTest {
           IntStream.range(0, MOST_SCENARIOS)
               .mapToObj(index -> runs.run(Promises.scenario(runs.terms(), 1, index)))
               .filter(replay -> replay.status() == Status.FAIL)
-              .map(replay -> Words.of(replay.example().failure().orElseThrow().anomaly()))
+              .map(replay -> Words.of(replay.failed().anomaly()))
               .findFirst();
       assertThat(anomaly).get().isIn((Object[]) anomalies.split(" "));
     }

@@ -1,9 +1,11 @@
 package dev.recallcheck.internal.generate;
 
 import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.internal.launch.ServerTypes;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 
@@ -39,6 +41,14 @@ public final class AwkwardValues {
 
   /** A common start, longer than what a layer may take of a text to tell it from another. */
   static final String PREAMBLE = "p".repeat(1100);
+
+  /** Odd in their spelling, or reserved by a server that a layer may also have embedded. */
+  static final Arbitrary<String> ODD_KEYS =
+      Arbitraries.of(
+          Stream.concat(
+                  Stream.of("", " ", "a.b", "$a", "#a", "_a", "A", "a b", "\u00e9", "0", "@class"),
+                  ServerTypes.all().stream().flatMap(server -> server.reservedKeys().stream()))
+              .toList());
 
   private AwkwardValues() {}
 
@@ -116,7 +126,7 @@ public final class AwkwardValues {
     return values.isEmpty()
         ? Arbitraries.just(Map.of())
         : Arbitraries.maps(
-                Arbitraries.oneOf(commonKeys(), reservedKeys(), oddKeys()), Arbitraries.of(values))
+                Arbitraries.oneOf(commonKeys(), reservedKeys(), ODD_KEYS), Arbitraries.of(values))
             .ofMaxSize(4);
   }
 
@@ -165,10 +175,5 @@ public final class AwkwardValues {
         "content",
         "role",
         "metadata");
-  }
-
-  static Arbitrary<String> oddKeys() {
-    return Arbitraries.of(
-        "", " ", "a.b", "$a", "#a", "_a", "A", "a b", "\u00e9", "0", "@class", "chroma:document");
   }
 }

@@ -45,8 +45,8 @@ public final class Generator {
     @Override
     public Stream<Shrinkable<Scenario>> shrink() {
       Complexity own = Complexity.of(value);
-      return simplifications.passes().stream()
-          .flatMap(pass -> pass.candidates(value))
+      return simplifications
+          .candidates(value)
           .filter(candidate -> Complexity.of(candidate).compareTo(own) < 0)
           .map(candidate -> new ShrinkableScenario(candidate, simplifications));
     }

@@ -62,7 +62,7 @@ public final class Payloads {
     }
     keys.addAll(reserved);
     if (chance.percent(rich ? 40 : 10)) {
-      keys.add(chance.draw(AwkwardValues.oddKeys()));
+      keys.add(chance.draw(AwkwardValues.ODD_KEYS));
     }
   }
 

@@ -105,7 +105,7 @@ public final class Separation {
               setup,
               execution,
               Stream.of(caller, stranger).flatMap(c -> reads(c).stream()).toList());
-      if (!setup.footprint().metLeftovers()) {
+      if (!setup.server().metLeftovers()) {
         return run;
       }
     }
@@ -163,7 +163,7 @@ public final class Separation {
               ? old.contains(true)
               : old.equals(List.of(true, false))
                   && (reader.user() + reader.session()).matches("\\w+");
-      if (sure && !setup.footprint().metLeftovers()) {
+      if (sure && !setup.server().metLeftovers()) {
         throw outlives(setup);
       }
     }

@@ -1,11 +1,9 @@
-package dev.recallcheck.internal.report;
+package dev.recallcheck.internal.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.files.ContractReader;
-import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.format.Documents;
 import dev.recallcheck.internal.format.FileType;
 import dev.recallcheck.internal.format.Json;
@@ -91,12 +89,12 @@ class ContractsTest {
           conversation | ttl: soon                    | is not a duration
           conversation | refreshOn: [write]           | refreshOn needs a ttl
           conversation | ttlSlack: 1m                 | ttlSlack needs a ttl
-          conversation | refreshOn: [write            | the file is cut off
+          conversation | refreshOn: [write            | while parsing a flow sequence in line 2
           conversation | window:                      | window has no value
           conversation | window: 0                    | window must be from 1
           conversation | window: 2.5                  | window must be a whole number
           conversation | window: 1.000                | a whole number without separators
-          conversation | window: *other               | "*other" has no anchor
+          conversation | window: *other               | found undefined alias other
           conversation | metric: dot                  | does not apply to conversation memory
           conversation | upgrades: [embedder]         | does not apply to conversation memory
           conversation | atomic: [list]               | atomic may list append, replace
