@@ -102,15 +102,15 @@ final class HistoryReader {
         OperationJson.read(node, contract.memory(), ownRun ? OWN_RUN_KEYS : KEYS)
             .rewrite(sharedValues);
     Node outcome = node.required("outcome");
-    OutcomeName name =
+    OutcomeName ended =
         outcomeNames.computeIfAbsent(outcome.text(), text -> outcome.choice(OutcomeName.class));
-    if (name == OutcomeName.FAILED) {
+    if (ended == OutcomeName.FAILED) {
       return;
     }
     Duration start = times.read(node.required("start"));
     // The end of a call with an unknown outcome is only when its client gave up.
     Optional<Node> until =
-        name == OutcomeName.UNKNOWN ? node.optional("settled") : Optional.of(node.required("end"));
+        ended == OutcomeName.UNKNOWN ? node.optional("settled") : Optional.of(node.required("end"));
     Duration end = until.map(times::read).orElse(null);
     if (end != null && end.compareTo(start) < 0) {
       throw node.error("the call ends before it starts");
@@ -121,7 +121,7 @@ final class HistoryReader {
             client(node),
             ownRun ? node.required("instance").atLeast(0) : 0,
             operation,
-            outcome(node, name, operation),
+            outcome(node, ended, operation),
             clocks(node, "startClocks"),
             clocks(node, "endClocks"));
     lines.add(new CallLine(node.line(), call, start, end));
@@ -147,13 +147,13 @@ final class HistoryReader {
         clocks.required("wall").whole(0, most));
   }
 
-  private Outcome outcome(Node node, OutcomeName name, Operation operation) {
-    if (name == OutcomeName.OK) {
+  private Outcome outcome(Node node, OutcomeName ended, Operation operation) {
+    if (ended == OutcomeName.OK) {
       Answer answer = answer(node, operation);
       return answer instanceof Answer.Done ? DONE : new Outcome.Ok(sharedValues.answer(answer));
     }
     String error = node.optional("error").map(Node::text).orElse("an error");
-    return switch (name) {
+    return switch (ended) {
       case REJECTED -> new Outcome.Rejected(error);
       case THREW -> new Outcome.Threw(error);
       case HUNG -> new Outcome.Hung();

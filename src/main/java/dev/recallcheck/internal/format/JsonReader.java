@@ -27,6 +27,8 @@ final class JsonReader {
           // A word that lacks its quotes may be a secret, so an error shows only how it begins.
           .errorReportConfiguration(
               ErrorReportConfiguration.builder().maxErrorTokenLength(5).build())
+          // A history may have any number of metadata keys, whose hashes may then collide.
+          .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
           .build();
 
   private final JsonParser parser;
