@@ -40,11 +40,12 @@ public final class SupervisedProcess implements AutoCloseable {
   private final Process process;
   private final Watchdog watchdog;
 
+  @SuppressWarnings("FutureReturnValueIgnored")
   private SupervisedProcess(Process process, Watchdog watchdog) {
     this.process = process;
     this.watchdog = watchdog;
     // A process that it started may keep its output open.
-    CompletableFuture<?> unused = process.onExit().thenRun(watchdog::close);
+    process.onExit().thenRun(watchdog::close);
   }
 
   /** Starts a command whose standard streams are ours, with these variables added to our own. */
