@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class ClientThread {
   private final Runner runner;
-  private final RunRecorder recorder;
   private final Aliases aliases;
   private final List<Step.Invoke> invokes;
   private final Map<Integer, Instance> instances = new HashMap<>();
@@ -41,10 +40,8 @@ final class ClientThread {
   private Next next = Next.NEXT_CALL;
   private long pauseMillis;
 
-  ClientThread(Runner runner, RunRecorder recorder, Clients clients, List<Step.Invoke> invokes)
-      throws OpenFailed {
+  ClientThread(Runner runner, Clients clients, List<Step.Invoke> invokes) throws OpenFailed {
     this.runner = runner;
-    this.recorder = recorder;
     this.aliases = clients.aliases();
     this.invokes = invokes;
     for (Step.Invoke invoke : invokes) {
@@ -68,7 +65,7 @@ final class ClientThread {
               ? known
               : new SetupException("RecallCheck itself failed: " + thrown, thrown);
       if (!stopped) {
-        recorder.spoil(Exhaustion.behind(thrown).orElse(failure));
+        runner.spoil(Exhaustion.behind(thrown).orElse(failure));
         runner.reportFor(this, new Event.Aborted());
       }
     }
@@ -111,7 +108,7 @@ final class ClientThread {
   }
 
   private void failed(Throwable thrown) {
-    Exhaustion.behind(thrown).ifPresent(recorder::spoil);
+    Exhaustion.behind(thrown).ifPresent(runner::spoil);
     if (thrown instanceof Layer.Broken) {
       instance().broke();
       Outcome outcome = new Outcome.Threw("(" + thrown.getMessage() + ")");

@@ -28,7 +28,6 @@ final class Clients {
   private final Setup setup;
   private final Time time;
   private final Runner runner;
-  private final RunRecorder recorder;
   private final Aliases aliases;
   private final String namespace = "rc" + HexFormat.of().toHexDigits(NAMESPACES.nextLong());
   private final Map<Integer, Instance> instances = new TreeMap<>();
@@ -36,20 +35,13 @@ final class Clients {
   private final OptionalInt ungatedPort;
   private boolean old;
   private int embedderVersion = 1;
-
   private final List<Instance> opened = new ArrayList<>();
 
-  Clients(
-      Setup setup,
-      Time time,
-      Runner runner,
-      RunRecorder recorder,
-      Scenario scenario,
-      boolean watched) {
+  Clients(Setup setup, Time time, Runner runner, Scenario scenario, boolean watched) {
+
     this.setup = setup;
     this.time = time;
     this.runner = runner;
-    this.recorder = recorder;
     this.aliases = new Aliases(setup.contract());
     this.old = scenario.faults().contains(Fault.UPGRADE_LAYER);
     this.ungatedPort =
@@ -80,23 +72,23 @@ final class Clients {
 
   /** The client's instance, which is opened if it has none or if its last one crashed. */
   Instance of(int client) throws OpenFailed {
-    int seat = seat(client);
-    Instance instance = instances.get(seat);
+    int slot = slot(client);
+    Instance instance = instances.get(slot);
     if (instance != null && !instance.crashed()) {
       return instance;
     }
-    close(seat, false);
+    close(slot, false);
     int number = opened.size() + 1;
-    GateEvents traffic = new GateEvents(runner, recorder, number, this::note);
+    GateEvents traffic = new GateEvents(runner, number, this::note);
     ClockShift shift = setup.calibration().shift(setup.timing(), time);
     Instance fresh =
         new Instance(
             number, ungatedPort.isEmpty() ? Port.open(setup.server(), traffic, shift) : null);
     opened.add(fresh);
-    instances.put(seat, fresh);
+    instances.put(slot, fresh);
     Embedder embedder = WordEmbedder.version(embedderVersion);
     Layer.Opener version =
-        old && !upgraded.contains(seat) ? setup.subject().oldVersion() : setup.subject().layer();
+        old && !upgraded.contains(slot) ? setup.subject().oldVersion() : setup.subject().layer();
     fresh.opened(
         version.open(
             new RunContext(
@@ -114,7 +106,6 @@ final class Clients {
   }
 
   private void note(Exchange exchange) {
-
     setup.footprint().note(exchange);
     setup.server().observe(exchange, namespace);
   }
@@ -129,8 +120,8 @@ final class Clients {
       old = false;
       closeAll();
     } else {
-      upgraded.add(seat(client));
-      close(seat(client), true);
+      upgraded.add(slot(client));
+      close(slot(client), true);
     }
   }
 
@@ -141,17 +132,17 @@ final class Clients {
   }
 
   void closeAll() {
-    List.copyOf(instances.keySet()).forEach(seat -> close(seat, true));
+    List.copyOf(instances.keySet()).forEach(slot -> close(slot, true));
   }
 
-  private void close(int seat, boolean inGoodOrder) {
-    Instance instance = instances.remove(seat);
+  private void close(int slot, boolean inGoodOrder) {
+    Instance instance = instances.remove(slot);
     if (instance != null) {
       instance.close(inGoodOrder);
     }
   }
 
-  private int seat(int client) {
+  private int slot(int client) {
     return setup.shared() ? 0 : client;
   }
 }

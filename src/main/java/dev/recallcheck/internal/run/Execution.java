@@ -43,7 +43,6 @@ public final class Execution implements AutoCloseable {
     this.clientNumbers = scenario.clients();
     setup.teardown().await();
     setup.server().prepare();
-    setup.footprint().serve(setup.server());
     if (scenario.faults().stream().anyMatch(Fault::stopsServer)) {
       setup.server().expectRestart();
     }
@@ -57,7 +56,7 @@ public final class Execution implements AutoCloseable {
     this.scheduler = new Scheduler(conditions, setup.habits());
     this.recorder = new RunRecorder(time);
     this.runner = new Runner(setup, time, scheduler, recorder);
-    this.clients = new Clients(setup, time, runner, recorder, scenario, watched);
+    this.clients = new Clients(setup, time, runner, scenario, watched);
   }
 
   /** Prepares the server; nothing has run yet. */
@@ -96,7 +95,7 @@ public final class Execution implements AutoCloseable {
   }
 
   /**
-   * The calls that have yet to show that the layer recovers: for each open instance and kind of
+   * The calls that have yet to show that the layer recovers: for each open instance and type of
    * call, the last one if it failed. None unless the contract has a {@code recovery}.
    */
   public List<Step.Invoke> unrecovered() {
@@ -134,11 +133,11 @@ public final class Execution implements AutoCloseable {
     return clients.open();
   }
 
-  private interface Action {
+  private interface MayOpen {
     void run() throws OpenFailed;
   }
 
-  private void attempt(Action action) {
+  private void attempt(MayOpen action) {
     try {
       if (!broken()) {
         action.run();
@@ -157,24 +156,21 @@ public final class Execution implements AutoCloseable {
   }
 
   private void run(int index, Step step) throws OpenFailed {
-
     if (step instanceof Step.Invoke invoke) {
       runner.runInTurn(List.of(invoke), clients);
     } else if (step instanceof Step.Advance advance) {
       time.advance(advance.by());
     } else if (step instanceof Step.Disrupt disrupt) {
       disrupt(disrupt);
-    } else if (step instanceof Step.Race race && race.mode() == Step.Mode.FREE) {
-      runner.runRace(race, clients);
     } else if (step instanceof Step.Race race) {
       runner.runRace(race, clients);
-      List<Move> made = scheduler.moves();
-      moves.put(index, made);
-      List<Integer> followed = made.stream().map(Move::chosen).toList();
-      scenario =
-          scenario.with(index, List.of(new Step.Race(Step.Mode.GATED, race.invokes(), followed)));
+      if (race.mode() != Step.Mode.FREE) {
+        moves.put(index, scheduler.moves());
+        List<Integer> followed = scheduler.moves().stream().map(Move::chosen).toList();
+        scenario =
+            scenario.with(index, List.of(new Step.Race(Step.Mode.GATED, race.invokes(), followed)));
+      }
     }
-
     if (!scheduler.gaveUp()) {
       openAll();
     }

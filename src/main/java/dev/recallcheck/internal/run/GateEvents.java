@@ -13,8 +13,7 @@ import java.util.function.Consumer;
  *
  * @param watcher sees every request, also those outside a call
  */
-record GateEvents(Runner runner, RunRecorder recorder, int instance, Consumer<Exchange> watcher)
-    implements Traffic {
+record GateEvents(Runner runner, int instance, Consumer<Exchange> watcher) implements Traffic {
 
   @Override
   public Fate admit(Exchange exchange) throws InterruptedException {
@@ -46,6 +45,6 @@ record GateEvents(Runner runner, RunRecorder recorder, int instance, Consumer<Ex
 
   @Override
   public void overflowed(SetupException limit) {
-    recorder.spoil(limit);
+    runner.spoil(limit);
   }
 }

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.run;
 
+import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.run.schedule.Decision;
 import dev.recallcheck.internal.run.schedule.Event;
@@ -95,7 +96,7 @@ final class Runner {
   private void start(Collection<List<Step.Invoke>> byThread, Clients clients) throws OpenFailed {
     Phaser together = new Phaser(byThread.size());
     for (List<Step.Invoke> invokes : byThread) {
-      ClientThread thread = new ClientThread(this, recorder, clients, invokes);
+      ClientThread thread = new ClientThread(this, clients, invokes);
       synchronized (this) {
         threads.add(thread);
         thread.start(together);
@@ -164,6 +165,10 @@ final class Runner {
     return true;
   }
 
+  void spoil(SetupException limit) {
+    recorder.spoil(limit);
+  }
+
   synchronized void report(Event event) {
     // A loop, since the scheduler may ask about thousands of keys, one after the other.
     for (Event next = event; next != null; ) {
@@ -172,7 +177,8 @@ final class Runner {
       next = null;
       for (Decision decision : decisions) {
         recorder.note(decision);
-        next = carryOut(decision);
+        Event answer = carryOut(decision);
+        next = answer == null ? next : answer;
       }
     }
   }

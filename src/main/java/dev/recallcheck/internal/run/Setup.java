@@ -58,19 +58,16 @@ public record Setup(
             new Obstacles(),
             new Calibration());
     try {
-      return probed(blind, contracts);
+      Probe.Result found = Probe.run(blind, contracts);
+      Subject known = found.subject().sharedIf(found.traits().shared());
+      Timing.require(found.contract(), found.profile(), server.type());
+      Setup setup =
+          blind.with(known, found.contract(), found.profile(), found.traits(), HANG_LIMIT);
+      setup.calibration().run(setup);
+      return setup;
     } finally {
       blind.teardown().await();
     }
-  }
-
-  private static Setup probed(Setup blind, Function<Memory, Contract> contracts) {
-    Probe.Result found = Probe.run(blind, contracts);
-    Subject known = found.subject().sharedIf(found.traits().shared());
-    Setup setup = blind.with(known, found.contract(), found.profile(), found.traits(), HANG_LIMIT);
-    Timing.require(setup.contract(), setup.profile(), setup.server().type());
-    setup.calibration().run(setup);
-    return setup;
   }
 
   /** It changes when a debugger comes or goes, so whoever waits must keep asking. */

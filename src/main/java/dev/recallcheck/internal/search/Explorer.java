@@ -60,16 +60,12 @@ final class Explorer {
   }
 
   Optional<Scenario> next() {
-    return Optional.ofNullable(pending.poll())
-        .map(
-            schedule ->
-                at < 0
-                    ? scenario
-                    : scenario.with(
-                        at,
-                        List.of(
-                            new Step.Race(
-                                Step.Mode.GATED, scenario.steps().get(at).invokes(), schedule))));
+    return Optional.ofNullable(pending.poll()).map(schedule -> at < 0 ? scenario : under(schedule));
+  }
+
+  private Scenario under(List<Integer> schedule) {
+    Step race = new Step.Race(Step.Mode.GATED, scenario.steps().get(at).invokes(), schedule);
+    return scenario.with(at, List.of(race));
   }
 
   /** Queues each schedule that leaves this run's at one move. */
@@ -116,8 +112,7 @@ final class Explorer {
             .map(Step.Invoke::id)
             .filter(id -> id != move.chosen())
             .collect(Collectors.toSet());
-    return choice != move.chosen()
-        && invokes.stream().noneMatch(Step.Invoke::split)
+    return invokes.stream().noneMatch(Step.Invoke::split)
         && run.requests().stream()
             .filter(request -> others.contains(request.step()))
             .allMatch(request -> held.commutesWith(request.exchange()));

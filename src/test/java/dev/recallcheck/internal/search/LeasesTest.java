@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.search;
 
+import static dev.recallcheck.internal.search.ByHand.append;
 import static dev.recallcheck.internal.search.Locks.LEASE_SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,7 +8,6 @@ import dev.recallcheck.RecallCheck;
 import dev.recallcheck.Result;
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Caller;
-import dev.recallcheck.adapter.Message;
 import dev.recallcheck.controls.RedissonMemory;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.files.Contracts;
@@ -36,7 +36,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import redis.clients.jedis.params.SetParams;
 
-/** Calls that meet a lock whose holder has crashed. */
+/** Real ways of waiting for a lock whose holder has crashed. LockWaitsTest has the rules. */
 class LeasesTest {
   private static final Caller ALICE = new Caller("alice", "s1", null);
 
@@ -68,10 +68,6 @@ class LeasesTest {
     if (engine != null) {
       engine.close();
     }
-  }
-
-  private static Step.Invoke append(int id, int client) {
-    return new Step.Invoke(id, client, Operations.append(ALICE, List.of(Message.of("m" + id))));
   }
 
   /** Its third request comes while it holds the lock, however it took that. */
@@ -135,13 +131,6 @@ class LeasesTest {
   }
 
   @Test
-  void aCallThatGivesUpBecauseItsClockHasJumpedIsNotBlamed() {
-    start(Locks::givingUpByTheClock, 0, Subject.Topology.REPLICAS);
-
-    assertPassedWith(run(crashing(1, 0), append(2, 1), append(3, 1)), 3);
-  }
-
-  @Test
   void aCallThatSleepsThroughTheLeaseOfALiveHolderDoesNotHang() {
     start(Leased.SLEEPS_FOR_WHAT_A_SCRIPT_TELLS.taking);
     List<Step.Invoke> both = List.of(append(1, 0), append(2, 1));
@@ -182,31 +171,6 @@ class LeasesTest {
   }
 
   @Test
-  void aHolderThatIsStuckHangs() {
-    start(
-        redis -> {
-          Leased.SLEEPS_FOR_WHAT_A_SCRIPT_TELLS.taking.take(redis);
-          if (redis.incr("calls") == 3) {
-            Locks.never();
-          }
-        });
-    assertHangs();
-  }
-
-  @Test
-  void aLoopOverDataThatWouldExpireHangs() {
-    start(
-        redis -> {
-          boolean stuck = redis.incr("calls") == 3;
-          while (stuck && !redis.lrange("5:alice:s1", 0, -1).isEmpty()) {
-            Thread.sleep(2);
-          }
-        },
-        LEASE_SECONDS);
-    assertHangs();
-  }
-
-  @Test
   void aHolderThatRenewsItsLeaseIsNotTakenForAWaiter() {
     start(
         redis -> {
@@ -218,19 +182,6 @@ class LeasesTest {
         });
 
     assertPassedWith(run(crashing(1, 0), append(2, 1)), 2);
-  }
-
-  @Test
-  void aWaitThatShowsNoSignOfEndingIsNotExercised() {
-    start(
-        redis -> {
-          while (!Locks.set(redis, LEASE_SECONDS)) {
-            Thread.sleep(LEASE_SECONDS * 1000L);
-          }
-        });
-
-    assertPassedWith(runImpatiently(crashing(1, 0), append(2, 1)), 2);
-    assertThat(engine.setup().obstacles().reasons().get(Topic.LEASES)).contains("in silence");
   }
 
   private static final Taking DEADLINE_AS_VALUE =
@@ -285,19 +236,5 @@ class LeasesTest {
 
     assertThat(trial.failure().map(Failure::anomaly)).contains(Anomaly.LOST_WRITE);
     assertThat(engine.setup().obstacles().reasons()).containsKey(Topic.LEASES);
-  }
-
-  @Test
-  void aShortLeaseDoesNotRunOutWhileTheGateParksItsHolder() {
-    start(
-        redis -> {
-          while (!Locks.set(redis, 3)) {
-            Thread.sleep(400);
-          }
-        });
-    List<Integer> starved = List.of(1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 1);
-
-    assertPassedWith(
-        run(new Step.Race(Step.Mode.GATED, List.of(append(1, 0), append(2, 1)), starved)), 1, 2);
   }
 }

@@ -3,15 +3,10 @@ package dev.recallcheck.internal.search;
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.ConversationMemory;
-import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.Message;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeoutException;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.params.SetParams;
 
@@ -96,10 +91,6 @@ final class Locks {
         TAKE_OR_TELL.replace("KEYS[#KEYS]", "'lock'"), 0, "token", "" + LEASE_SECONDS, "PTTL");
   }
 
-  static void never() throws InterruptedException {
-    new CountDownLatch(1).await();
-  }
-
   private static void poll(Jedis redis, String unit, List<String> keys)
       throws InterruptedException {
     while (takeOrTell(redis, unit, keys) != null) {
@@ -118,25 +109,10 @@ final class Locks {
    * @param ttlSeconds how long it keeps a conversation; 0 for ever
    */
   static Adapter.Factory<ConversationMemory> layer(Taking taking, int ttlSeconds) {
-    return context -> new Layer(context, taking, ttlSeconds, Set.of());
+    return context -> new Layer(context, taking, ttlSeconds);
   }
 
-  /** The same for a layer that waits a minute by its context's clock, and then throws. */
-  static ConversationMemory givingUpByTheClock(Context context) {
-    Taking taking =
-        redis -> {
-          Instant deadline = context.clock().instant().plusSeconds(60);
-          while (!set(redis, LEASE_SECONDS)) {
-            Thread.sleep(200);
-            if (context.clock().instant().isAfter(deadline)) {
-              throw new TimeoutException("the lock is still taken");
-            }
-          }
-        };
-    return new Layer(context, taking, 0, Set.of(Feature.CLOCK));
-  }
-
-  private record Layer(Context context, Taking taking, int ttlSeconds, Set<Feature> features)
+  private record Layer(Context context, Taking taking, int ttlSeconds)
       implements ConversationMemory {
     private static final String GIVE_BACK =
         "redis.call('DEL', KEYS[1], KEYS[2]) return redis.call('RPUSH', KEYS[2], 1)";

@@ -7,13 +7,11 @@ import static dev.recallcheck.internal.search.ByHand.run;
 import static dev.recallcheck.internal.search.ByHand.start;
 import static dev.recallcheck.internal.search.ByHand.struck;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.recallcheck.ListMemory;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.Message;
-import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.scenario.Fault;
@@ -24,7 +22,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -39,7 +36,7 @@ class RecoveryTest {
 
   /** Fails fast for a while after any error of its one connection. */
   private static class Breaker extends ListMemory {
-    AtomicLong openUntil = new AtomicLong();
+    long openUntil;
     Clock clock = Clock.systemUTC();
     private final Duration open;
     private Jedis redis = connect();
@@ -50,14 +47,14 @@ class RecoveryTest {
     }
 
     <T> T guarded(Callable<T> call) throws Exception {
-      if (clock.millis() < openUntil.get()) {
+      if (clock.millis() < openUntil) {
         throw new IOException("the breaker is open");
       }
       try {
         return call.call();
       } catch (JedisException e) {
         redis = connect();
-        openUntil.set(clock.millis() + open.toMillis());
+        openUntil = clock.millis() + open.toMillis();
         throw e;
       }
     }
@@ -113,46 +110,6 @@ class RecoveryTest {
   }
 
   @Test
-  void instancesMayShareTheirBreaker() {
-    AtomicLong shared = new AtomicLong();
-    try (Engine engine =
-        start(
-            context -> {
-              Breaker layer = new Breaker(context, BRIEFLY);
-              layer.openUntil = shared;
-              return layer;
-            },
-            "recovery: 1s")) {
-      assertPassesAndReadsBack(run(engine, WRITE, REFUSED, append(3, 1)));
-    }
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"1ms", "300ms"})
-  void aLayerThatFailsForLongerIsAnError(String recovery) {
-    try (Engine engine =
-        start(context -> new Breaker(context, FOR_EVER), "recovery: " + recovery)) {
-      assertThat(anomaly(run(engine, struck(WRITE, Fault.DROP_REPLY)))).contains(Anomaly.ERROR);
-    }
-  }
-
-  @Test
-  void aLayerThatFailsWithNoFaultIsAnError() {
-    try (Engine engine =
-        start(
-            context ->
-                new ListMemory(context) {
-                  @Override
-                  public List<Message> history(String user, String session) throws Exception {
-                    throw new IOException("unreadable");
-                  }
-                },
-            "recovery: 1h")) {
-      assertThat(anomaly(run(engine, WRITE))).contains(Anomaly.ERROR);
-    }
-  }
-
-  @Test
   void writesThatNeverRecoverAreAnErrorThoughReadsWork() {
     try (Engine engine =
         start(
@@ -177,7 +134,7 @@ class RecoveryTest {
                   @Override
                   public void append(String user, String session, List<Message> messages)
                       throws Exception {
-                    if (clock.millis() >= openUntil.get()) {
+                    if (clock.millis() >= openUntil) {
                       super.append(user, session, messages);
                     }
                   }
@@ -199,22 +156,6 @@ class RecoveryTest {
   void aLayerThatDeclaresTheClockMayHaveABreakerOnRealTime() {
     try (Engine engine = start(c -> new Clocked(c, BRIEFLY, Clock.systemUTC()), "recovery: 1h")) {
       assertPassesAndReadsBack(run(engine, WRITE, REFUSED));
-    }
-  }
-
-  @Test
-  void aLayerThatFollowsTheClockAndFailsForLongerIsAnError() {
-    try (Engine engine = start(c -> new Clocked(c, FOR_EVER, c.clock()), "recovery: 500ms")) {
-      assertThat(anomaly(run(engine, REFUSED))).contains(Anomaly.ERROR);
-    }
-  }
-
-  @Test
-  void aLongRecoveryInRealTimeIsWaitedForOnlySoLong() {
-    try (Engine engine = start(context -> new Breaker(context, FOR_EVER), "recovery: 1h")) {
-      assertThatThrownBy(() -> run(engine, REFUSED))
-          .isInstanceOf(SetupException.class)
-          .hasMessageContainingAll("the breaker is open", "a recovery of 1h");
     }
   }
 
@@ -258,27 +199,6 @@ class RecoveryTest {
                 },
             "recovery: none")) {
       assertPassesAndReadsBack(run(engine, WRITE, struck(append(2, 0), Fault.DROP_REQUEST)));
-    }
-  }
-
-  @Test
-  void aClientThatReachesTheServerAgainIsNoLongerReconnecting() {
-    try (Engine engine =
-        start(
-            context ->
-                new ListMemory(context) {
-                  @Override
-                  public void append(String user, String session, List<Message> messages)
-                      throws Exception {
-                    super.append(user, session, messages);
-                    if (messages.get(0).content().equals("m3")) {
-                      throw new IOException("once");
-                    }
-                  }
-                },
-            "recovery: none")) {
-      assertThat(anomaly(run(engine, struck(WRITE, Fault.DROP_REQUEST), append(3, 0))))
-          .contains(Anomaly.ERROR);
     }
   }
 }

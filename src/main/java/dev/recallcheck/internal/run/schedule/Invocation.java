@@ -20,7 +20,7 @@ final class Invocation {
 
   Repeats repeats = new Repeats();
   Replies replies;
-  Recovery.Mark began;
+  Recovery.Stamp began;
 
   /** How many requests it has sent. */
   int requests;
@@ -58,7 +58,7 @@ final class Invocation {
     this.invoke = invoke;
     this.connections = connections;
     this.replies = new Replies(state);
-    this.began = new Recovery.Mark(state, connections.faults());
+    this.began = new Recovery.Stamp(state, connections.faults());
   }
 
   /** The fault that falls on this request if it goes next. A refusal waits for one that fits. */

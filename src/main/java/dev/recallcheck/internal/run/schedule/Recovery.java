@@ -21,8 +21,8 @@ final class Recovery {
   private static final long FIRST_SKIP_MILLIS = 100;
 
   /** A point in a run: the real time, that on the layer's clock, and the faults of an instance. */
-  record Mark(long real, long clock, int faults) {
-    Mark(RunState state, int faults) {
+  record Stamp(long real, long clock, int faults) {
+    Stamp(RunState state, int faults) {
       this(state.now, state.layerTime(), faults);
     }
   }
@@ -32,7 +32,7 @@ final class Recovery {
   private final long allowed;
   private final Map<Contract, Timer> timers;
   private final Map<Integer, Connections> byInstance = new HashMap<>();
-  private Mark fault = new Mark(0, 0, 0);
+  private Stamp fault = new Stamp(0, 0, 0);
   private boolean unnotedFault;
   private long waited;
   private boolean skipped;
@@ -65,7 +65,7 @@ final class Recovery {
 
   /** Starts the time anew: a fault has happened, or a call has only now run into one. */
   void restart() {
-    fault = new Mark(state, 0);
+    fault = new Stamp(state, 0);
     waited = 0;
     skipped = false;
   }
@@ -127,7 +127,7 @@ final class Recovery {
     noteFaults();
   }
 
-  private boolean inTime(Mark began) {
+  private boolean inTime(Stamp began) {
     if (followsClock() && waited >= LONGEST_WAIT.toMillis()) {
       timers.put(contract, Timer.CLOCK);
     }

@@ -18,7 +18,7 @@ public final class Scheduler {
   /** After this long with nothing new, a request is no longer held back from a lease. */
   private static final long HOLD_MILLIS = 2000;
 
-  private enum Phase {
+  private enum PhaseState {
     NONE,
     SEQUENCE,
     RACE,
@@ -32,7 +32,7 @@ public final class Scheduler {
   private final Parking parking;
   private final HangDetector hangs;
   private final List<Event.ClientReady> ready = new ArrayList<>();
-  private Phase phase = Phase.NONE;
+  private PhaseState phase = PhaseState.NONE;
   private @Nullable GatedRace race;
 
   /** For threads that run freely on one instance, whose requests cannot be told apart. */
@@ -117,7 +117,7 @@ public final class Scheduler {
 
   private void begin(List<Step.Invoke> invokes, Step.@Nullable Race step) {
     boolean free = step != null && step.mode() == Step.Mode.FREE;
-    phase = step == null ? Phase.SEQUENCE : Phase.RACE;
+    phase = step == null ? PhaseState.SEQUENCE : PhaseState.RACE;
     race = step == null || free ? null : new GatedRace(state, parking, leases, step);
     commonReplies = free && state.conditions.shared() ? new Replies(state) : null;
     state.gated = race != null;
@@ -137,7 +137,7 @@ public final class Scheduler {
     if (ready.isEmpty() || !isRunning()) {
       return;
     }
-    if (phase == Phase.SEQUENCE) {
+    if (phase == PhaseState.SEQUENCE) {
       // The last call may have left a request on its way.
       if (!drained()) {
         return;
@@ -173,14 +173,14 @@ public final class Scheduler {
   }
 
   private void callBegan(Invocation call) {
-    call.began = new Recovery.Mark(state, call.connections.faults());
+    call.began = new Recovery.Stamp(state, call.connections.faults());
     call.repeats = new Repeats();
     call.replies = commonReplies == null ? new Replies(state) : commonReplies;
     call.foundFree.clear();
   }
 
   private void callEnded(Invocation call, Event.CallEnded end) {
-    state.decide(recovery.conclude(call, end, phase == Phase.RACE));
+    state.decide(recovery.conclude(call, end, phase == PhaseState.RACE));
     call.clockJumped = false;
     state.progressed();
   }
@@ -199,10 +199,10 @@ public final class Scheduler {
         gaveUp = true;
         end(hopeless);
       } else if (race != null && race.advance()) {
-        phase = Phase.ENDING;
+        phase = PhaseState.ENDING;
       }
     } catch (RunState.Unseen asked) {
-      // The question is the last decision, and its answer leads here again.
+      // The question is among the decisions, and its answer leads here again.
     }
   }
 
@@ -239,7 +239,7 @@ public final class Scheduler {
   }
 
   private void end(Outcome ofLiveCalls) {
-    phase = Phase.ENDING;
+    phase = PhaseState.ENDING;
     List.copyOf(state.live).forEach(call -> parking.abandon(call, ofLiveCalls));
     parking.thaw();
   }
@@ -247,10 +247,10 @@ public final class Scheduler {
   private void endPhaseIfOver() {
     // A gated race also waits for its last move to come to rest.
     if (isRunning() && !state.gated && unbegun == 0 && state.live.isEmpty()) {
-      phase = Phase.ENDING;
+      phase = PhaseState.ENDING;
     }
-    if (phase == Phase.ENDING && (gaveUp || drained())) {
-      phase = Phase.NONE;
+    if (phase == PhaseState.ENDING && (gaveUp || drained())) {
+      phase = PhaseState.NONE;
       state.decide(new Decision.Drained());
       state.decide(new Decision.Wake());
     }
@@ -271,11 +271,11 @@ public final class Scheduler {
   }
 
   private boolean isRunning() {
-    return phase == Phase.SEQUENCE || phase == Phase.RACE;
+    return phase == PhaseState.SEQUENCE || phase == PhaseState.RACE;
   }
 
   public boolean inPhase() {
-    return phase != Phase.NONE;
+    return phase != PhaseState.NONE;
   }
 
   /** Whether the run has ended early, on a call that hung or that would have waited a lease out. */
