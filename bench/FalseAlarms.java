@@ -67,10 +67,7 @@ final class FalseAlarms {
           tally.count(Counter.DISCARDED),
           tally.count(Counter.UNDECIDED));
       System.err.println(summary.status() == Status.PASS ? summary.headline() : summary.text());
-      met &=
-          summary.status() == Status.PASS
-              && (tally.count(Counter.DISCARDED) + tally.count(Counter.UNDECIDED)) * 100
-                  < tally.scenarios();
+      met &= summary.status() == Status.PASS && tally.unproven() * 100 < tally.scenarios();
     }
     System.exit(met ? 0 : 1);
   }

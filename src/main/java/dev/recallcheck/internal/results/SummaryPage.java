@@ -2,38 +2,51 @@ package dev.recallcheck.internal.results;
 
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.page.RunPage;
+import dev.recallcheck.internal.page.Element;
+import dev.recallcheck.internal.page.FindingPage;
+import dev.recallcheck.internal.page.PageLayout;
+import dev.recallcheck.internal.report.Writeup;
 import dev.recallcheck.internal.search.KnownFinding;
 import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.search.Tally;
 import dev.recallcheck.internal.search.Tally.Counter;
 import dev.recallcheck.internal.triage.ReportedFinding;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
-/** Chooses what the page of a check says. */
+/** The page of one check. It holds its findings in full, so that it can be sent on alone. */
 final class SummaryPage {
   private SummaryPage() {}
 
   static String of(Summary summary) {
-    Tally tally = summary.tally();
-    Map<String, List<String>> lists = new LinkedHashMap<>();
-    lists.put("Evidence", counted(summary.witnessed(), "scenario"));
-    lists.put("Faults", counted(tally.faults(), "scenario"));
-    lists.put("Rejected input", counted(tally.rejections(), "call"));
-    lists.put("Not exercised", Summary.withoutLogs(summary.notExercised()));
-    lists.put("Known findings", summary.known().stream().map(KnownFinding::text).toList());
-    return new RunPage(
-            Show.visible(summary.name()),
-            Words.of(summary.status()),
-            sentence(summary),
-            facts(summary),
-            counts(tally),
-            lists,
-            summary.findings().stream().map(ReportedFinding::writeup).toList())
-        .html();
+    String check = Show.visible(summary.name());
+    String title = Words.of(summary.status()) + ": " + check;
+    return PageLayout.around(title, check, main -> write(main, summary));
+  }
+
+  private static void write(Element main, Summary summary) {
+    String verdict = Words.of(summary.status());
+    main.add("p", "badge " + verdict).text(verdict);
+    main.add("h1", "verdict").text(sentence(summary));
+    main.add("ul", "facts").items(facts(summary));
+    List<Writeup> findings = summary.findings().stream().map(ReportedFinding::writeup).toList();
+    if (!findings.isEmpty()) {
+      main.add("h2", "part").text("Findings");
+      index(main.add("ol", "findings"), findings);
+    }
+    main.add("h2", "part").text("Exercised");
+    counts(main.add("dl", "counts"), summary.tally());
+    Element lists = main.add("div", "lists");
+    list(lists, "Evidence", counted(summary.witnessed(), "scenario"));
+    list(lists, "Faults", counted(summary.tally().faults(), "scenario"));
+    list(lists, "Rejected input", counted(summary.tally().rejections(), "call"));
+    list(lists, "Not exercised", Summary.withoutLogs(summary.notExercised()));
+    list(lists, "Known findings", summary.known().stream().map(KnownFinding::text).toList());
+    for (int i = 0; i < findings.size(); i++) {
+      new FindingPage(main.add("article").with("id", anchor(i)), 2).write(findings.get(i));
+    }
   }
 
   private static String sentence(Summary summary) {
@@ -64,16 +77,41 @@ final class SummaryPage {
     return facts;
   }
 
-  private static Map<String, Long> counts(Tally tally) {
-    Map<String, Long> counts = new LinkedHashMap<>();
-    counts.put("scenarios", (long) tally.scenarios());
-    counts.put("operations", tally.count(Counter.CALLS));
-    counts.put("with gated races", tally.count(Counter.GATED));
-    counts.put("with free threads", tally.count(Counter.FREE));
-    counts.put("with clock moves", tally.count(Counter.CLOCK_MOVES));
-    counts.put(
-        "discarded or undecided", tally.count(Counter.DISCARDED) + tally.count(Counter.UNDECIDED));
-    return counts;
+  private static void index(Element list, List<Writeup> findings) {
+    for (int i = 0; i < findings.size(); i++) {
+      Writeup finding = findings.get(i);
+      Element link = list.add("li").add("a").with("href", "#" + anchor(i));
+      link.add("span", "badge fail").text(Words.of(finding.report().anomaly()));
+      link.add("span", "summary").text(" " + finding.explanation().summary() + " ");
+      link.add("span", "size").text(finding.facts().get(0));
+    }
+  }
+
+  private static String anchor(int index) {
+    return "finding-" + (index + 1);
+  }
+
+  private static void counts(Element table, Tally tally) {
+    count(table, "scenarios", tally.scenarios());
+    count(table, "operations", tally.count(Counter.CALLS));
+    count(table, "with gated races", tally.count(Counter.GATED));
+    count(table, "with free threads", tally.count(Counter.FREE));
+    count(table, "with clock moves", tally.count(Counter.CLOCK_MOVES));
+    count(table, "discarded or undecided", tally.unproven());
+  }
+
+  private static void count(Element table, String name, long count) {
+    Element cell = table.add("div");
+    cell.add("dt").text(name);
+    cell.add("dd").text(String.format(Locale.ROOT, "%,d", count));
+  }
+
+  private static void list(Element parent, String title, List<String> lines) {
+    if (!lines.isEmpty()) {
+      Element section = parent.add("section");
+      section.add("h2", "part").text(title);
+      section.add("ul").items(lines);
+    }
   }
 
   private static List<String> counted(Map<String, Integer> counts, String unit) {

@@ -32,11 +32,6 @@ public record Replay(
         .orElse(new Replay(1, 0, decided ? 1 : 0, null, null));
   }
 
-  /** Goes once its last caller reads {@link #failed}. */
-  public @Nullable Trial example() {
-    return failed == null ? null : failed.judged();
-  }
-
   public Replay plus(Replay more) {
     return new Replay(
         replays + more.replays,

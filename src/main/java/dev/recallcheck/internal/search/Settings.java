@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,19 +54,6 @@ public record Settings(
       throw new SetupException(
           "the folder for reports, " + Show.visible(reports.toString()) + ", is a file");
     }
-  }
-
-  /** The form that {@code BuiltIn.settings} replaces. */
-  public Settings(
-      String name,
-      long seed,
-      @Nullable Duration time,
-      @Nullable Integer scenarios,
-      boolean first,
-      Set<Fault> faults,
-      Path reports,
-      Function<Path, String> unused) {
-    this(name, seed, time, scenarios, first, faults, reports, ReplayHint.JUNIT, 1, null, null);
   }
 
   /** Short, so that it is easy to type again. */

@@ -153,7 +153,7 @@ public final class Tally implements Triage.Counts {
               ? "every scenario with data met a known finding"
               : "no read returned written data");
     }
-    return (count(DISCARDED) + count(UNDECIDED)) * 10 > count(SCENARIOS)
+    return unproven() * 10 > count(SCENARIOS)
         ? Optional.of("over 10% of the scenarios were discarded or undecided")
         : witnesses.doubt();
   }
@@ -198,6 +198,11 @@ public final class Tally implements Triage.Counts {
 
   public int scenarios() {
     return (int) count(SCENARIOS);
+  }
+
+  /** The scenarios that were discarded or undecided. */
+  public long unproven() {
+    return count(DISCARDED) + count(UNDECIDED);
   }
 
   public Witnesses witnesses() {

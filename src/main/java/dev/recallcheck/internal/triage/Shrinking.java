@@ -20,7 +20,7 @@ import dev.recallcheck.internal.shrink.Likeness;
 import dev.recallcheck.internal.shrink.Shrinker;
 import dev.recallcheck.internal.shrink.Simplifications;
 import java.time.Duration;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -187,7 +187,7 @@ final class Shrinking {
     if (goal.test(from.failure())) {
       return from;
     }
-    IdentityHashMap<Failure, FailedRun> seen = new IdentityHashMap<>(Map.of(from.failure(), from));
+    Map<Failure, FailedRun> seen = new HashMap<>(Map.of(from.failure(), from));
     AtomicReference<@Nullable FailedRun> reached = new AtomicReference<>();
     Function<Scenario, Optional<Failure>> attempt =
         candidate -> {
