@@ -3,11 +3,11 @@ package dev.recallcheck.internal.check;
 import java.util.function.IntPredicate;
 
 /** Finds where a test begins to pass. */
-final class Bisection {
+public final class Bisection {
   private Bisection() {}
 
   /** The first number from {@code from} on that passes. {@code to} is taken to pass, untested. */
-  static int first(int from, int to, IntPredicate passes) {
+  public static int first(int from, int to, IntPredicate passes) {
     int low = from;
     int high = to;
     while (low < high) {

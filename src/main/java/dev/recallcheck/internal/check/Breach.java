@@ -3,7 +3,6 @@ package dev.recallcheck.internal.check;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.scenario.History;
@@ -25,12 +24,12 @@ import java.util.Set;
 public record Breach(Judge judge, History prefix, Call witness) {
   /** The contract that the history breaks, with any choice between rules already made. */
   public Contract contract() {
-    return judge.contract();
+    return judge.contract;
   }
 
   /** The whole history, with the calls after the witness. */
   public History whole() {
-    return judge.whole();
+    return judge.whole;
   }
 
   /** Whether the witness is a read whose answer was right at some earlier time. */
@@ -45,17 +44,17 @@ public record Breach(Judge judge, History prefix, Call witness) {
 
   /** Why the witness is wrong whatever the state, if it is. */
   public Optional<String> objection() {
-    return unpruned().objection(witness);
+    return judge.unpruned(prefix).objection(witness);
   }
 
   /** For each place on which the witness cannot be explained, what the place may have held. */
   public Map<Place, Set<Content>> possibleStates() {
-    return unpruned().conflicts(witness);
+    return judge.unpruned(prefix).conflicts(witness);
   }
 
   /** The best items that an approximate read surely missed, if they are too many. */
   public List<Place> missed() {
-    return unpruned().belowRecall(witness);
+    return judge.unpruned(prefix).missed(witness, Budget.full());
   }
 
   /** What the witness, a rejected call, had no right to refuse. */
@@ -63,22 +62,12 @@ public record Breach(Judge judge, History prefix, Call witness) {
     return Rejections.whatWasRefused(contract(), witness, prefix.calls());
   }
 
-  /** The few calls that the breach rests on. A call that was weakened is a copy. */
-  public List<Call> neededCalls() {
-    return new Cutting(this).needed();
-  }
-
-  private Judgement unpruned() {
-    Model model = Model.of(contract(), prefix.calls(), prefix.recorded());
-    return judge.judgement(prefix, model, Leniency.NONE, Budget.full());
-  }
-
   /** The earliest breach of a history that is illegal. */
   static Breach first(Judge judge) {
     Budget budget = Budget.full();
     Breach first = null;
-    for (List<Call> scope : Scopes.of(judge.contract().memory(), judge.whole().calls())) {
-      History part = judge.whole().withCalls(scope);
+    for (List<Call> scope : Scopes.of(judge.contract.memory(), judge.whole.calls())) {
+      History part = judge.whole.withCalls(scope);
       if (first != null) {
         part = part.until(first.witness.end().order() - 1);
       }

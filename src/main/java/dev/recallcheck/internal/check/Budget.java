@@ -5,9 +5,9 @@ package dev.recallcheck.internal.check;
  * depend on the load of the machine. Each search has an allowance that grows with its size, and
  * beyond that all draw on one reserve.
  */
-final class Budget {
+public final class Budget {
   /** The memory that one search may hold. */
-  static final long BYTES = Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 4);
+  public static final long BYTES = Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 4);
 
   private static final long RESERVE = 30_000_000;
   private static final long PER_CALL = 1000;
@@ -20,7 +20,7 @@ final class Budget {
     this.reserve = reserve;
   }
 
-  static Budget full() {
+  public static Budget full() {
     return new Budget(RESERVE);
   }
 
@@ -30,12 +30,12 @@ final class Budget {
   }
 
   /** Begins a search over so many calls. */
-  void begin(int calls) {
+  public void begin(int calls) {
     allowance = calls * PER_CALL;
   }
 
   /** Whether the search may go on after these steps. */
-  boolean spend(long steps) {
+  public boolean spend(long steps) {
     spent += steps;
     allowance -= steps;
     if (allowance >= 0) {

@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Effect;
+import dev.recallcheck.internal.model.Place;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,5 +30,11 @@ record Entry(
     OBSERVES,
     /** Its places may fall back to earlier states. */
     LOSES
+  }
+
+  List<Place> places() {
+    return effects.size() == 1
+        ? effects.get(0).places()
+        : effects.stream().flatMap(effect -> effect.places().stream()).toList();
   }
 }

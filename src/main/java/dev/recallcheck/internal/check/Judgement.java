@@ -1,19 +1,12 @@
 package dev.recallcheck.internal.check;
 
-import dev.recallcheck.internal.memories.longterm.RecordKeys;
-import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Claim;
 import dev.recallcheck.internal.model.Content;
-import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Effect;
-import dev.recallcheck.internal.model.Model;
+import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,25 +14,21 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The legality of a history under any contract, and the evidence against a call of an illegal one.
+ * The search that serves every memory and every contract: the legality of a history, and the
+ * evidence against a call of an illegal one.
  */
 final class Judgement {
-  private final Contract contract;
   private final History history;
-  private final Model model;
   private final Timeline timeline;
-  private final Budget budget;
-  private final Map<Place, List<Entry>> partitions = new HashMap<>();
+  private final Partitions partitions;
 
-  Judgement(Contract contract, History history, Model model, Timeline timeline, Budget budget) {
-    this.contract = contract;
+  Judgement(History history, Timeline timeline) {
     this.history = history;
-    this.model = model;
     this.timeline = timeline;
-    this.budget = budget;
+    this.partitions = new Partitions(timeline.entries);
   }
 
-  Legality legality() {
+  Legality legality(Budget budget) {
     if (!timeline.fits()) {
       return Legality.UNDECIDED;
     }
@@ -47,20 +36,16 @@ final class Judgement {
       return Legality.ILLEGAL;
     }
     Legality result = Legality.LEGAL;
-    for (List<Entry> partition : timeline.partitions()) {
-      Legality legality = legality(partition);
+    for (List<Entry> partition : partitions.all()) {
+      Legality legality = linearizer(partition).legality(budget);
       if (legality == Legality.ILLEGAL) {
         return legality;
       }
       result = legality == Legality.UNDECIDED ? legality : result;
     }
-    return history.calls().stream().anyMatch(call -> !belowRecall(call).isEmpty())
+    return history.calls().stream().anyMatch(call -> !missed(call, budget).isEmpty())
         ? Legality.ILLEGAL
         : result;
-  }
-
-  private Legality legality(List<Entry> partition) {
-    return new Linearizer(partition, timeline.lifetime()).legality(budget);
   }
 
   /** Why the call is wrong whatever the state, if it is. */
@@ -68,64 +53,43 @@ final class Judgement {
     if (call.outcome() instanceof Outcome.Threw || call.outcome() instanceof Outcome.Hung) {
       return Optional.of("an answer");
     }
-    Claim claim = timeline.claim(call);
-    return claim != null
-        ? Optional.ofNullable(claim.objection())
-        : Rejections.objection(contract, model, call, history.calls());
+    return timeline.effects(call).map(CallEffects::objection);
   }
 
-  /** The best records that an approximate search surely missed, if they are too many. */
-  List<Place> belowRecall(Call call) {
-    Claim claim = timeline.claim(call);
-    if (claim == null || claim.omissions().isEmpty() || !call.type().takes(Argument.QUERY)) {
-      return List.of();
-    }
-    if (partitions.isEmpty()) {
-      for (List<Entry> partition : timeline.partitions()) {
-        partition.forEach(
-            e -> e.effects().forEach(effect -> partitions.put(effect.place(), partition)));
-      }
-    }
-    List<Place> missed = new ArrayList<>();
-    List<Claim.Omission> bestFirst = new ArrayList<>(claim.omissions());
-    bestFirst.sort(Comparator.comparingInt(Claim.Omission::outrankedBy));
-    for (Claim.Omission omission : bestFirst) {
-      if (omission.outrankedBy() + missed.size() >= call.operation().get(Argument.QUERY).k()) {
-        break;
-      }
-      Place place = omission.effect().place();
-      List<Entry> entries = new ArrayList<>(partitions.getOrDefault(place, List.of()));
-      entries.add(timeline.observation(call, omission.effect()));
-      if (legality(entries) == Legality.ILLEGAL) {
-        missed.add(place);
-      }
-    }
-    int due =
-        Math.min(
-            call.operation().get(Argument.QUERY).k(), call.answer().hits().size() + missed.size());
-    long required = (long) Math.floor(contract.get(RecordKeys.RECALL) * due + 1e-9);
-    return due - missed.size() < required ? missed : List.of();
+  /** The best items that an approximate read surely missed, if they are too many. */
+  List<Place> missed(Call call, Budget budget) {
+    return timeline
+        .effects(call)
+        .map(CallEffects::recall)
+        .map(recall -> recall.missed().apply(effect -> isImpossible(call, effect, budget)))
+        .orElse(List.of());
+  }
+
+  private boolean isImpossible(Call read, Effect effect, Budget budget) {
+    List<Entry> entries = new ArrayList<>(partitions.of(effect.places().get(0)));
+    entries.add(timeline.observation(read, List.of(effect)));
+    return linearizer(entries).legality(budget) == Legality.ILLEGAL;
   }
 
   /** For each place on which the call cannot be explained, what the place may have held. */
   Map<Place, Set<Content>> conflicts(Call call) {
     Map<Place, Set<Content>> conflicts = new LinkedHashMap<>();
-    for (List<Entry> partition : timeline.partitions()) {
-      Optional<Entry> asked = partition.stream().filter(e -> call.equals(e.call())).findFirst();
-      // A call on a conversation has one partition, and without pruning its search is costly.
-      if (asked.isEmpty()
-          || (contract.memory().identifiesItems() && legality(partition) == Legality.LEGAL)) {
+    Budget budget = Budget.full();
+    for (List<Entry> partition : partitions.all()) {
+      Entry asked = partition.stream().filter(e -> call.equals(e.call())).findFirst().orElse(null);
+      if (asked == null) {
         continue;
       }
-      Map<Place, Set<Content>> possible =
-          new Linearizer(partition, timeline.lifetime()).possibleAt(asked.get(), call.end());
+      // Where items have no ids the call has just one partition, whose search is costly unpruned.
+      if (call.type().memory().identifiesItems()
+          && linearizer(partition).legality(budget) == Legality.LEGAL) {
+        continue;
+      }
+      Map<Place, Set<Content>> possible = linearizer(partition).possibleAt(asked, call.end());
       List<Place> impossible =
-          asked.get().effects().stream()
-              .filter(
-                  effect ->
-                      possible.getOrDefault(effect.place(), Set.of()).stream()
-                          .allMatch(held -> effect.next().apply(held).isEmpty()))
-              .map(Effect::place)
+          asked.effects().stream()
+              .filter(effect -> effect.places().size() == 1 && fitsNone(effect, possible))
+              .map(effect -> effect.places().get(0))
               .toList();
       // If each place alone is possible, it is their combination that is not.
       if (!impossible.isEmpty()) {
@@ -134,5 +98,28 @@ final class Judgement {
       conflicts.putAll(possible);
     }
     return conflicts;
+  }
+
+  private static boolean fitsNone(Effect effect, Map<Place, Set<Content>> possible) {
+    return possible.getOrDefault(effect.places().get(0), Set.of()).stream()
+        .allMatch(held -> effect.next().apply(List.of(held)).isEmpty());
+  }
+
+  /** What each place may hold just after the last moment of the history. */
+  Map<Place, Set<Content>> statesAfter(Moment last) {
+    long next = last.order() + 1;
+    Map<Place, Set<Content>> possible = new LinkedHashMap<>();
+    for (List<Entry> partition : partitions.all()) {
+      List<Effect> looks = Timeline.untouched(partition);
+      Entry look = new Entry(null, looks, Entry.Role.OBSERVES, next, next, last.clock(), List.of());
+      List<Entry> entries = new ArrayList<>(partition);
+      entries.add(look);
+      possible.putAll(linearizer(entries).possibleAt(look, last));
+    }
+    return possible;
+  }
+
+  private Linearizer linearizer(List<Entry> entries) {
+    return new Linearizer(entries, timeline.lifetime);
   }
 }

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param staleRead a read that may show any earlier state
  */
-record Leniency(boolean outlivesDeadline, @Nullable Call staleRead) {
-  static final Leniency NONE = new Leniency(false, null);
+public record Leniency(boolean outlivesDeadline, @Nullable Call staleRead) {
+  public static final Leniency NONE = new Leniency(false, null);
   static final Leniency OUTLIVING = new Leniency(true, null);
 
   static Leniency stale(Call read) {

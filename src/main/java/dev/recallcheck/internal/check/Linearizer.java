@@ -2,12 +2,12 @@ package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.check.Entry.Role;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Cell;
 import dev.recallcheck.internal.model.Content;
-import dev.recallcheck.internal.model.Effect;
 import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Place;
+import dev.recallcheck.internal.model.TimedState;
+import dev.recallcheck.internal.model.Use;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -48,15 +49,15 @@ final class Linearizer {
   private boolean droppedOutcomes;
 
   /** A point in the search; {@code found} is what the entry in question saw, once it is done. */
-  private record Node(BitSet done, List<Cell> cells, List<Cell> found) {}
+  private record Node(BitSet done, List<TimedState> state, List<TimedState> found) {}
 
   Linearizer(List<Entry> partition, Lifetime lifetime) {
     this.entries = partition.stream().sorted(Comparator.comparingLong(Entry::start)).toList();
     this.lifetime = lifetime;
     for (Entry entry : entries) {
-      for (Effect effect : entry.effects()) {
-        slots.putIfAbsent(effect.place(), slots.size());
-        users.computeIfAbsent(effect.place(), key -> new BitSet()).set(indexes.size());
+      for (Place place : entry.places()) {
+        slots.putIfAbsent(place, slots.size());
+        users.computeIfAbsent(place, key -> new BitSet()).set(indexes.size());
       }
       indexes.put(entry, indexes.size());
     }
@@ -72,7 +73,7 @@ final class Linearizer {
    */
   Map<Place, Set<Content>> possibleAt(Entry asked, Moment when) {
     Map<Place, Set<Content>> possible = new LinkedHashMap<>();
-    asked.effects().forEach(effect -> possible.put(effect.place(), new LinkedHashSet<>()));
+    asked.places().forEach(place -> possible.put(place, new LinkedHashSet<>()));
     search(
         asked,
         // Listing states must visit every order, and only serves an explanation.
@@ -90,7 +91,8 @@ final class Linearizer {
   private Legality search(@Nullable Entry asked, Budget budget, Predicate<Node> enough) {
     Deque<Node> stack = new ArrayDeque<>();
     Set<Node> visited = new HashSet<>();
-    stack.push(new Node(new BitSet(), Collections.nCopies(slots.size(), Cell.EMPTY), List.of()));
+    stack.push(
+        new Node(new BitSet(), Collections.nCopies(slots.size(), TimedState.EMPTY), List.of()));
     budget.begin(entries.size() * (1 + slots.size() / PLACES_PER_NODE));
     long bytes = 0;
     while (!stack.isEmpty()) {
@@ -110,7 +112,7 @@ final class Linearizer {
         return Legality.LEGAL;
       }
       int added = visited.size() - known;
-      int size = entries.size() / Long.SIZE + node.cells().get(0).content().messages().size();
+      int size = entries.size() / Long.SIZE + node.state().get(0).content().size();
       bytes += added * (BYTES_PER_NODE + (long) Long.BYTES * (size + slots.size()));
       long steps = added * (STEPS_PER_NODE * (1L + slots.size() / PLACES_PER_NODE) + size);
       if (!budget.spend(steps) && !stack.isEmpty()) {
@@ -128,18 +130,18 @@ final class Linearizer {
       BitSet done = (BitSet) node.done().clone();
       done.set(index);
       if (asked != null && index == index(asked)) {
-        next.add(new Node(done, node.cells(), node.cells()));
+        next.add(new Node(done, node.state(), node.state()));
         continue;
       }
-      List<List<Cell>> states = apply(entry, node.cells());
+      List<List<TimedState>> states = apply(entry, node.state());
       if (entry.role() == Role.OBSERVES && !states.isEmpty()) {
         // It leaves no trace, so no order is lost by taking it at once.
-        return List.of(new Node(done, node.cells(), node.found()));
+        return List.of(new Node(done, node.state(), node.found()));
       }
       if (entry.role() == Role.OPTIONAL) {
-        next.add(new Node(done, node.cells(), node.found()));
+        next.add(new Node(done, node.state(), node.found()));
       }
-      states.forEach(cells -> next.add(new Node(done, cells, node.found())));
+      states.forEach(state -> next.add(new Node(done, state, node.found())));
     }
     return next;
   }
@@ -156,7 +158,7 @@ final class Linearizer {
   private boolean isAlone(int index, BitSet done) {
     Entry entry = entries.get(index);
     BitSet rivals = new BitSet();
-    entry.effects().forEach(effect -> rivals.or(Objects.requireNonNull(users.get(effect.place()))));
+    entry.places().forEach(place -> rivals.or(Objects.requireNonNull(users.get(place))));
     rivals.andNot(done);
     rivals.clear(index);
     return rivals.isEmpty() || entries.get(rivals.nextSetBit(0)).start() > entry.end();
@@ -179,37 +181,73 @@ final class Linearizer {
     return ready;
   }
 
-  private List<List<Cell>> apply(Entry entry, List<Cell> before) {
-    List<List<Cell>> states = List.of(before);
+  /** The states of all places that may follow an entry; none if it is impossible. */
+  private List<List<TimedState>> apply(Entry entry, List<TimedState> before) {
+    List<List<TimedState>> states = List.of(before);
     for (Effect effect : entry.effects()) {
-      int slot = slot(effect.place());
-      List<List<Cell>> next = new ArrayList<>();
-      for (List<Cell> cells : states) {
-        List<Cell> outcomes = outcomes(entry, effect, cells.get(slot));
+      List<List<TimedState>> next = new ArrayList<>();
+      for (List<TimedState> state : states) {
+        List<List<TimedState>> outcomes = outcomes(entry, effect, state);
         if (entry.role() == Role.OBSERVES && !outcomes.isEmpty()) {
-          next.add(cells);
+          next.add(state);
           continue;
         }
-        for (Cell cell : outcomes) {
-          List<Cell> changed = new ArrayList<>(cells);
-          changed.set(slot, cell);
+        for (List<TimedState> outcome : outcomes) {
+          List<TimedState> changed = new ArrayList<>(state);
+          for (int i = 0; i < outcome.size(); i++) {
+            changed.set(slot(effect.places().get(i)), outcome.get(i));
+          }
           next.add(changed);
         }
       }
-      droppedOutcomes |= next.size() > MOST_OUTCOMES && entry.effects().size() > 1;
-      states = entry.effects().size() > 1 ? next.stream().limit(MOST_OUTCOMES).toList() : next;
+      states = entry.effects().size() > 1 ? limited(next) : next;
     }
     return states;
   }
 
-  private List<Cell> outcomes(Entry entry, Effect effect, Cell cell) {
+  /** The states of an effect's own places that may follow it. */
+  private List<List<TimedState>> outcomes(Entry entry, Effect effect, List<TimedState> state) {
+    List<Place> places = effect.places();
+    IntFunction<TimedState> old = i -> state.get(slot(places.get(i)));
     Call call = entry.call();
     if (call == null) {
-      return lifetime.afterLoss(cell);
+      return combinations(places, i -> lifetime.afterLoss(old.apply(i)));
     }
-    List<Cell> outcomes = lifetime.step(cell, effect, entry.since(), call.start(), call.end());
-    // Hashing a conversation is most of the cost of a step.
+    List<List<TimedState>> outcomes = new ArrayList<>(2);
+    for (List<Content> found :
+        combinations(places, i -> lifetime.visible(old.apply(i), entry.since(), call.end()))) {
+      for (List<Content> left : effect.next().apply(found)) {
+        IntFunction<Use> use = i -> effect.uses().getOrDefault(places.get(i), Use.NONE);
+        outcomes.addAll(
+            combinations(
+                places,
+                i -> lifetime.after(old.apply(i), found.get(i), left.get(i), use.apply(i), call)));
+      }
+    }
+    // Hashing a long list of messages is most of the cost of a step.
     return outcomes.size() < 2 ? outcomes : outcomes.stream().distinct().toList();
+  }
+
+  /** Each way to take one choice for each place. */
+  private <T> List<List<T>> combinations(List<Place> places, IntFunction<List<T>> choices) {
+    List<List<T>> all = List.of(List.of());
+    for (int i = 0; i < places.size(); i++) {
+      List<List<T>> longer = new ArrayList<>();
+      for (List<T> begun : all) {
+        for (T choice : choices.apply(i)) {
+          List<T> combination = new ArrayList<>(begun);
+          combination.add(choice);
+          longer.add(combination);
+        }
+      }
+      all = i > 0 ? limited(longer) : longer;
+    }
+    return all;
+  }
+
+  private <T> List<T> limited(List<T> outcomes) {
+    droppedOutcomes |= outcomes.size() > MOST_OUTCOMES;
+    return outcomes.subList(0, Math.min(outcomes.size(), MOST_OUTCOMES));
   }
 
   private int slot(Place place) {

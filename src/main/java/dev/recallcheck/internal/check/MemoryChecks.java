@@ -1,9 +1,41 @@
 package dev.recallcheck.internal.check;
 
+import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Content;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.scenario.History;
+import java.util.List;
+import java.util.Optional;
 
-/** What the checker needs of a kind of memory. */
+/**
+ * What the checker needs of a kind of memory: its model, and any faster ways to the same verdict.
+ */
 public interface MemoryChecks {
+  /** The model for these calls, with states that are fit to show to people. */
+  ModelEffects effects(Contract contract, History history);
+
   /** A state as people read it. */
   String show(Content content);
+
+  /**
+   * Whether the faster ways were written for each operation of these calls, and for each key of the
+   * contract. If not, the checker takes none of them.
+   */
+  boolean knows(Contract contract, List<Call> calls);
+
+  /** The verdict on the calls of one scope, if it can be had without the general search. */
+  default Optional<Legality> decide(
+      Contract contract, History part, Leniency leniency, Budget budget) {
+    return Optional.empty();
+  }
+
+  /** A model with the same verdict and fewer states. */
+  default ModelEffects prunedEffects(Contract contract, History history) {
+    return effects(contract, history);
+  }
+
+  /** Where a contract lets a layer choose a rule once and for all, the contract for each choice. */
+  default List<Contract> choices(Contract contract, History history) {
+    return List.of(contract);
+  }
 }

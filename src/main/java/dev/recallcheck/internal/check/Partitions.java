@@ -1,6 +1,5 @@
 package dev.recallcheck.internal.check;
 
-import dev.recallcheck.internal.model.Effect;
 import dev.recallcheck.internal.model.Place;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,26 +11,29 @@ import java.util.Map;
 /** Splits entries into groups that share no place, and so are legal or not each on its own. */
 final class Partitions {
   private final Map<Place, Place> parents = new HashMap<>();
+  private final Map<Place, List<Entry>> byRoot = new LinkedHashMap<>();
 
-  private Partitions() {}
-
-  static Collection<List<Entry>> of(List<Entry> entries) {
-    Partitions sets = new Partitions();
+  Partitions(List<Entry> entries) {
     for (Entry entry : entries) {
-      Place first = sets.root(entry.effects().get(0).place());
-      for (Effect effect : entry.effects()) {
-        Place root = sets.root(effect.place());
+      Place first = root(entry.places().get(0));
+      for (Place place : entry.places()) {
+        Place root = root(place);
         if (!root.equals(first)) {
-          sets.parents.put(root, first);
+          parents.put(root, first);
         }
       }
     }
-    Map<Place, List<Entry>> groups = new LinkedHashMap<>();
     for (Entry entry : entries) {
-      Place root = sets.root(entry.effects().get(0).place());
-      groups.computeIfAbsent(root, key -> new ArrayList<>()).add(entry);
+      byRoot.computeIfAbsent(root(entry.places().get(0)), key -> new ArrayList<>()).add(entry);
     }
-    return groups.values();
+  }
+
+  Collection<List<Entry>> all() {
+    return byRoot.values();
+  }
+
+  List<Entry> of(Place place) {
+    return byRoot.getOrDefault(root(place), List.of());
   }
 
   private Place root(Place place) {

@@ -1,14 +1,13 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -19,36 +18,21 @@ import java.util.stream.IntStream;
  */
 public record Proof(Verdict.Violation violation, List<Integer> calls) {
 
-  /** The first read of a text that is not its reader's: that call, and the text's writer if any. */
-  static Optional<Proof> ofStray(Contract contract, History history) {
-    Strays strays = new Strays(contract, history.calls());
-    return strays
-        .calls()
-        .findFirst()
-        .map(
-            read -> {
-              WrongAnswer evidence = new WrongAnswer(contract, history, read, false);
-              List<Call> needed = new ArrayList<>(List.of(read));
-              evidence.leak().ifPresent(leak -> needed.add(leak.writer()));
-              String text = strays.textIn(read).orElseThrow();
-              return new Proof(
-                  evidence.leaked("").orElseGet(() -> evidence.invented(text)),
-                  indexes(needed, history.calls()));
-            });
-  }
-
   /** The calls that all these breaches of one history need, under the name of the first. */
   static Proof of(List<Breach> breaches) {
-    Breach breach = breaches.get(0);
-    List<Call> all = breach.judge().whole().calls();
+    History whole = breaches.get(0).whole();
     List<Call> needed = new ArrayList<>();
-    breaches.forEach(each -> needed.addAll(new Cutting(each).needed()));
-    Naming naming = new Naming(breach);
-    Verdict.Violation violation = naming.from(indexes(needed, all).stream().map(all::get).toList());
-    if (violation.anomaly() == Anomaly.LEAK) {
-      naming.evidence().leak().ifPresent(leak -> needed.add(leak.writer()));
-    }
-    return new Proof(violation, indexes(needed, all));
+    breaches.forEach(breach -> needed.addAll(new NeededCalls(breach).needed()));
+    List<Call> originals = indexes(needed, whole.calls()).stream().map(whole.calls()::get).toList();
+    return of(Naming.of(breaches.get(0), originals), needed, whole);
+  }
+
+  /** These calls with the witness, and for a leak with the write of the text. */
+  static Proof of(Verdict.Violation violation, List<Call> calls, History whole) {
+    List<Call> needed = new ArrayList<>(calls);
+    needed.add(Objects.requireNonNull(violation.witness()));
+    violation.fact(Fact.Leaked.class).ifPresent(leak -> needed.add(leak.writer()));
+    return new Proof(violation, indexes(needed, whole.calls()));
   }
 
   /** A call that was weakened is a copy, with the same operation and the same start. */

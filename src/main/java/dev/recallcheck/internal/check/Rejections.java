@@ -2,41 +2,28 @@ package dev.recallcheck.internal.check;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.memories.conversation.ConversationOperation;
-import dev.recallcheck.internal.memories.longterm.RecordKeys;
-import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Unusual;
-import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a layer had the right to refuse a call. */
-final class Rejections {
+public final class Rejections {
   private Rejections() {}
 
-  /** Why the call's outcome is an error whatever the state, if it is. */
-  static Optional<String> objection(Contract contract, Model model, Call call, List<Call> calls) {
-    if (!(call.outcome() instanceof Outcome.Rejected)) {
-      return Optional.empty();
-    }
-    if (mayRefuseInput(contract, call, calls)) {
-      return Optional.empty();
-    }
-    boolean repeat =
-        call.type() == RecordOperation.PUT_ALL
-            && contract.get(RecordKeys.REPEATED_ID) == RecordKeys.RepeatedId.REJECT
-            && calls.stream().anyMatch(put -> mayHaveTakenId(contract, put, call));
-    return repeat || model.refusal(call).isPresent()
-        ? Optional.empty()
-        : Optional.of(whatWasRefused(contract, call, calls));
+  /** Whether the items before the refused one may be written already. */
+  public static boolean mayBeWrittenInPart(Contract contract, Call call) {
+    OperationType type = call.type();
+    return type.has(Trait.MANY_ITEMS)
+        && !contract.atomic().contains(type)
+        && (call.operation().texts().size() > 1 || type.takes(Argument.REPLACEMENT));
   }
 
   /** What a call refused, given that it had no right to. */
@@ -59,21 +46,8 @@ final class Rejections {
     if (!unusual.equals(Set.of(Unusual.ID))) {
       return !unusual.isEmpty();
     }
-    boolean adds =
-        call.type() == ConversationOperation.APPEND || !call.operation().records().isEmpty();
-    return adds || calls.stream().noneMatch(write -> accepted(contract, write, call));
-  }
-
-  private static boolean mayHaveTakenId(Contract contract, Call put, Call batch) {
-    Operation operation = put.operation();
-    List<String> ids = batch.operation().ids();
-    if (put.equals(batch)) {
-      return Set.copyOf(ids).size() < ids.size();
-    }
-    return !batch.before(put)
-        && !operation.records().isEmpty()
-        && contract.scope(operation.caller()).equals(contract.scope(batch.operation().caller()))
-        && !Collections.disjoint(operation.ids(), ids);
+    return call.type().has(Trait.ADDS)
+        || calls.stream().noneMatch(write -> accepted(contract, write, call));
   }
 
   private static boolean accepted(Contract contract, Call write, Call later) {
@@ -86,7 +60,7 @@ final class Rejections {
     Caller caller = later.operation().caller();
     return write.ok()
         && write.before(later)
-        && write.type() != RecordOperation.UPDATE
+        && !write.type().has(Trait.EDITS)
         && !write.answer().equals(new Answer.Flag(false))
         && !operation.texts().isEmpty()
         && contract.scope(writer).equals(contract.scope(caller))

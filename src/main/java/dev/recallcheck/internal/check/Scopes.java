@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.adapter.Caller;
-import dev.recallcheck.internal.memories.longterm.RecordOperation;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Memory;
 import java.util.ArrayList;
@@ -10,17 +10,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Splits calls into groups that are legal or not each on its own: conversations, or users. */
+/**
+ * Splits calls into groups that are legal or not each on its own. Where items have ids, a group is
+ * a user, or everybody once an item is shared. Otherwise it is a user and a session.
+ */
 final class Scopes {
   private Scopes() {}
 
-  /** Not a record, whose first hash would cost more than most histories do. */
-  private static final class Key {
-    private final Caller caller;
-
-    Key(Caller caller) {
-      this.caller = caller;
-    }
+  /** The methods that a record gets cost more at their first use than most histories do. */
+  private record Key(Caller caller) {
 
     @Override
     public int hashCode() {
@@ -43,7 +41,7 @@ final class Scopes {
     List<Call> scope = List.of();
     for (Call call : calls) {
       Caller caller = call.operation().caller();
-      if (memory.identifiesItems() && call.type() == RecordOperation.SHARE) {
+      if (memory.identifiesItems() && call.type().takes(Argument.READERS)) {
         return List.of(calls);
       }
       @SuppressWarnings("ReferenceEquality") // It only saves a look-up.

@@ -2,14 +2,9 @@ package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Effect;
-import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.scenario.History;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -22,20 +17,6 @@ public final class Snapshot {
    * writes some may be missing, and after a wrong answer all are.
    */
   public static Map<Place, Set<Content>> after(Moment moment, Contract contract, History history) {
-    History prefix = history.until(moment.order());
-    Model model = Model.of(contract, prefix.calls(), prefix.recorded());
-    Timeline timeline =
-        new Timeline(contract, prefix, new Horizons(contract, history), model, Leniency.NONE);
-    long next = moment.order() + 1;
-    Map<Place, Set<Content>> possible = new LinkedHashMap<>();
-    for (List<Entry> partition : timeline.partitions()) {
-      List<Effect> looks = Timeline.untouched(partition);
-      Entry look =
-          new Entry(null, looks, Entry.Role.OBSERVES, next, next, moment.clock(), List.of());
-      List<Entry> entries = new ArrayList<>(partition);
-      entries.add(look);
-      possible.putAll(new Linearizer(entries, timeline.lifetime()).possibleAt(look, moment));
-    }
-    return possible;
+    return new Judge(contract, history).unpruned(history.until(moment.order())).statesAfter(moment);
   }
 }

@@ -1,29 +1,24 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.check.Entry.Role;
-import dev.recallcheck.internal.check.Horizons.Horizon;
-import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Claim;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Contract.Consistency;
-import dev.recallcheck.internal.model.Effect;
 import dev.recallcheck.internal.model.Lifetime;
-import dev.recallcheck.internal.model.Model;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Place;
+import dev.recallcheck.internal.model.Use;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /**
  * Turns a history into entries. A weaker contract is the same question with looser times: a call
@@ -33,16 +28,17 @@ import org.jspecify.annotations.Nullable;
 final class Timeline {
   private static final int BYTES_PER_EFFECT = 200;
 
+  final Lifetime lifetime;
+  final List<Entry> entries = new ArrayList<>();
   private final Contract contract;
   private final List<Call> calls;
-  private final Horizons horizons;
-  private final Model model;
+  private final Staleness staleness;
+  private final ModelEffects model;
   private final Leniency leniency;
-  private final Lifetime lifetime;
-  private final List<Entry> entries = new ArrayList<>();
-  private final IdentityHashMap<Call, Claim> claims = new IdentityHashMap<>();
+
+  private final IdentityHashMap<Call, CallEffects> stated = new IdentityHashMap<>();
   private final Map<OwnWrite, List<Entry>> ownWrites = new HashMap<>();
-  private final Collection<List<Entry>> partitions;
+
   private long effectCount;
 
   private record OwnWrite(int instance, int client, Place place) {
@@ -51,10 +47,15 @@ final class Timeline {
     }
   }
 
-  Timeline(Contract contract, History history, Horizons horizons, Model model, Leniency leniency) {
+  Timeline(
+      Contract contract,
+      History history,
+      Staleness staleness,
+      ModelEffects model,
+      Leniency leniency) {
     this.contract = contract;
     this.calls = history.calls();
-    this.horizons = horizons;
+    this.staleness = staleness;
     this.model = model;
     this.leniency = leniency;
     List<History.Outage> lossy = history.outages().stream().filter(this::mayLose).toList();
@@ -64,7 +65,6 @@ final class Timeline {
         .takeWhile(call -> fits())
         .forEach(this::add);
     lossy.forEach(this::add);
-    this.partitions = Partitions.of(entries);
   }
 
   /** False if memory ran out, and so the entries are not all there. */
@@ -72,17 +72,9 @@ final class Timeline {
     return effectCount < Budget.BYTES / BYTES_PER_EFFECT;
   }
 
-  Lifetime lifetime() {
-    return lifetime;
-  }
-
-  Collection<List<Entry>> partitions() {
-    return partitions;
-  }
-
-  /** Null unless the call returned. */
-  @Nullable Claim claim(Call call) {
-    return claims.get(call);
+  /** What a call says by having returned, or by having been rejected. */
+  Optional<CallEffects> effects(Call call) {
+    return Optional.ofNullable(stated.get(call));
   }
 
   private boolean mayLose(History.Outage outage) {
@@ -103,9 +95,9 @@ final class Timeline {
   /** For each place of these entries, an effect that leaves it as it is. */
   static List<Effect> untouched(List<Entry> entries) {
     return entries.stream()
-        .flatMap(entry -> entry.effects().stream().map(Effect::place))
+        .flatMap(entry -> entry.places().stream())
         .distinct()
-        .map(place -> unchanged(place, Effect.Touch.NONE))
+        .map(place -> Effect.requiring(place, Use.NONE, held -> true))
         .toList();
   }
 
@@ -117,28 +109,27 @@ final class Timeline {
     if (!call.ok() && !call.type().writes() && !lifetime.readsRefresh()) {
       return;
     }
-    Claim claim = model.claim(call);
-    effectCount += claim.effects().size() + claim.omissions().size();
+    CallEffects said = model.of(call);
+    said.effects().forEach(effect -> effectCount += effect.places().size());
+    effectCount += said.recall() == null ? 0 : said.recall().candidates();
     if (call.ok()) {
-      claims.put(call, claim);
+      stated.put(call, said);
     }
     if (!call.ok() || call.type().writes()) {
-      addChanges(call, claim.effects(), call.ok() ? Role.CERTAIN : Role.OPTIONAL);
+      addChanges(call, said.effects(), call.ok() ? Role.CERTAIN : Role.OPTIONAL);
     } else {
-      addRead(call, claim.effects());
+      addRead(call, said.effects());
     }
   }
 
   private void addRejected(Call call) {
-    boolean batch =
-        call.operation().texts().size() > 1 || call.type() == ConversationOperation.REPLACE;
-    if (batch
-        && call.type() != ConversationOperation.REPLACE_IF
-        && !contract.atomic().contains(call.type())) {
-      // The items before the refused one are already written.
-      addChanges(call, model.claim(call).effects(), Role.OPTIONAL);
-    } else if (!Rejections.mayRefuseInput(contract, call, calls)) {
-      model.refusal(call).ifPresent(effect -> addChanges(call, List.of(effect), Role.OBSERVES));
+    if (Rejections.mayBeWrittenInPart(contract, call)) {
+      addChanges(call, model.of(call).effects(), Role.OPTIONAL);
+    }
+    if (!Rejections.mayRefuseInput(contract, call, calls)) {
+      CallEffects said = model.ofRejected(call);
+      stated.put(call, said);
+      addChanges(call, said.effects(), Role.OBSERVES);
     }
   }
 
@@ -149,19 +140,19 @@ final class Timeline {
   }
 
   private void addChanges(Call call, List<Effect> effects, Role role) {
-    Map<Place, List<Entry>> previous = new HashMap<>();
+    Map<Place, Entry> previous = new HashMap<>();
     Moment start = call.start();
     for (List<Effect> instant : instants(call, effects)) {
-      List<Entry> after = previous.getOrDefault(instant.get(0).place(), List.of());
+      List<Place> concerned = concerned(instant);
+      List<Entry> after =
+          concerned.stream().filter(previous::containsKey).map(previous::get).toList();
       Entry entry =
           new Entry(call, instant, role, start.order(), call.end().order(), start.clock(), after);
       entries.add(entry);
-      for (Effect effect : instant) {
-        previous.put(effect.place(), List.of(entry));
+      for (Place place : concerned) {
+        previous.put(place, entry);
         if (wrote(call)) {
-          ownWrites
-              .computeIfAbsent(new OwnWrite(call, effect.place()), key -> new ArrayList<>())
-              .add(entry);
+          ownWrites.computeIfAbsent(new OwnWrite(call, place), key -> new ArrayList<>()).add(entry);
         }
       }
     }
@@ -183,28 +174,27 @@ final class Timeline {
       addChanges(call, effects, Role.CERTAIN);
       return;
     }
-    Horizon horizon = horizons.of(call);
-    instants(call, effects).forEach(instant -> entries.add(observation(call, instant, horizon)));
+    instants(call, effects).forEach(instant -> entries.add(observation(call, instant)));
     if (lifetime.readsRefresh()) {
       // Whichever state the read showed, it used the one that was there when it was made.
-      List<Effect> uses = effects.stream().map(e -> unchanged(e.place(), e.touch())).toList();
-      addChanges(call, uses, Role.OPTIONAL);
+      addChanges(call, effects.stream().map(Effect::onlyUse).toList(), Role.OPTIONAL);
     }
   }
 
   /** The entry for something that an ok read saw. */
-  Entry observation(Call call, Effect effect) {
-    return observation(call, List.of(effect), horizons.of(call));
-  }
-
-  private Entry observation(Call call, List<Effect> effects, Horizon horizon) {
+  Entry observation(Call call, List<Effect> effects) {
+    Staleness.Earliest earliest = staleness.of(call);
     boolean anyState = call.equals(leniency.staleRead());
     List<Entry> own = List.of();
     if (contract.visibility().of(call.type()) == Consistency.READ_YOUR_WRITES && !anyState) {
-      own = effects.stream().flatMap(e -> lastOwnWrites(call, e.place()).stream()).toList();
+      own =
+          concerned(effects).stream()
+              .flatMap(place -> lastOwnWrites(call, place).stream())
+              .toList();
     }
-    long start = anyState ? Long.MIN_VALUE : horizon.order();
-    return new Entry(call, effects, Role.OBSERVES, start, call.end().order(), horizon.clock(), own);
+    long start = anyState ? Long.MIN_VALUE : earliest.order();
+    return new Entry(
+        call, effects, Role.OBSERVES, start, call.end().order(), earliest.clock(), own);
   }
 
   /** Of the reader's writes that ended before the read, those that no later one of them follows. */
@@ -223,7 +213,7 @@ final class Timeline {
     return last;
   }
 
-  private static Effect unchanged(Place place, Effect.Touch touch) {
-    return new Effect(place, touch, List::of);
+  private static List<Place> concerned(List<Effect> effects) {
+    return effects.stream().flatMap(effect -> effect.uses().keySet().stream()).toList();
   }
 }

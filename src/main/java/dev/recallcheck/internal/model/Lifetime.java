@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.model;
 
 import dev.recallcheck.internal.model.Contract.Access;
-import dev.recallcheck.internal.model.Effect.Touch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -10,7 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of the model that both memories share: how a place expires, and what a restart may lose.
+ * The part of the model that all memories share: how a place expires, and what a restart may lose.
  */
 public final class Lifetime {
   /** A layer may round a deadline to whole seconds, and so miss it by this much on either side. */
@@ -81,81 +80,58 @@ public final class Lifetime {
   }
 
   /**
-   * What a call that ends at this moment may find in the cell.
+   * What a call that ends at this moment may find in the state.
    *
    * @param since the clock at the earliest point whose state the call may show
    */
-  public List<Content> visible(Cell cell, long since, Moment now) {
-    if (expiry == null || cell.content().isEmpty()) {
-      return List.of(cell.content());
+  public List<Content> visible(TimedState state, long since, Moment now) {
+    if (expiry == null || state.content().isEmpty()) {
+      return List.of(state.content());
     }
-    if (since - cell.touched() > longest(expiry) && mustExpire) {
+    if (since - state.touched() > longest(expiry) && mustExpire) {
       return List.of(Content.EMPTY);
     }
-    return now.elapsed() < cell.keptUntil()
-        ? List.of(cell.content())
-        : List.of(cell.content(), Content.EMPTY);
+    return now.elapsed() < state.keptUntil()
+        ? List.of(state.content())
+        : List.of(state.content(), Content.EMPTY);
   }
 
-  /** The cells that may follow an effect of a call; none if it is impossible. */
-  public List<Cell> step(Cell cell, Effect effect, long since, Moment start, Moment end) {
-    List<Cell> next = new ArrayList<>(2);
-    for (Content before : visible(cell, since, end)) {
-      for (Content after : effect.next().apply(before)) {
-        if (expiry == null || after.isEmpty()) {
-          next.add(following(cell, after, 0, 0));
-          continue;
-        }
-        boolean created = before.isEmpty();
-        if (created || mayRefresh(expiry.refreshOn(), effect.touch())) {
-          // A call that never ended may land at any time, but does not take time back with it.
-          long known = end.order() == Long.MAX_VALUE ? cell.keptUntil() : Long.MIN_VALUE;
-          next.add(following(cell, after, end.clock(), Math.max(known, keptUntil(expiry, start))));
-        }
-        if (!created && !mustRefresh(expiry.refreshOn(), effect.touch())) {
-          next.add(following(cell, after, cell.touched(), cell.keptUntil()));
-        }
-      }
+  /** The states that may follow when a call has found one content in a place, and left another. */
+  public List<TimedState> after(TimedState state, Content found, Content left, Use use, Call call) {
+    if (expiry == null || left.isEmpty()) {
+      return List.of(following(state, left, 0, 0));
+    }
+    List<TimedState> next = new ArrayList<>(2);
+    if (found.isEmpty() || use.mayRefresh(expiry.refreshOn())) {
+      // A call that never ended may land at any time, but does not take time back with it.
+      long known = call.end().order() == Long.MAX_VALUE ? state.keptUntil() : Long.MIN_VALUE;
+      long kept = Math.max(known, keptUntil(expiry, call.start()));
+      next.add(following(state, left, call.end().clock(), kept));
+    }
+    if (!found.isEmpty() && !use.mustRefresh(expiry.refreshOn())) {
+      next.add(following(state, left, state.touched(), state.keptUntil()));
     }
     return next;
   }
 
-  /** The cells that an outage which may lose writes can leave. */
-  public List<Cell> afterLoss(Cell cell) {
-    List<Cell> next = new ArrayList<>(List.of(cell));
-    cell.earlier().forEach(old -> next.add(old.withEarlier(cell.earlier())));
+  /** The states that an outage which may lose writes can leave. */
+  public List<TimedState> afterLoss(TimedState state) {
+    List<TimedState> next = new ArrayList<>(List.of(state));
+    state.earlier().forEach(old -> next.add(old.withEarlier(state.earlier())));
     return next;
   }
 
-  private Cell following(Cell cell, Content content, long touched, long keptUntil) {
-    if (touched == cell.touched()
-        && keptUntil == cell.keptUntil()
-        && content.equals(cell.content())) {
-      return cell;
+  private TimedState following(TimedState state, Content content, long touched, long keptUntil) {
+    if (touched == state.touched()
+        && keptUntil == state.keptUntil()
+        && content.equals(state.content())) {
+      return state;
     }
     if (!remembers) {
-      return new Cell(content, touched, keptUntil, cell.earlier());
+      return new TimedState(content, touched, keptUntil, state.earlier());
     }
-    Set<Cell> earlier = new LinkedHashSet<>(cell.earlier());
-    earlier.add(cell.withEarlier(Set.of()));
-    return new Cell(content, touched, keptUntil, earlier);
-  }
-
-  private static boolean mustRefresh(Set<Access> refreshOn, Touch touch) {
-    return switch (touch) {
-      case READ -> refreshOn.contains(Access.READ);
-      case WRITE, OVERWRITE -> refreshOn.contains(Access.WRITE);
-      case GLANCE, TRIM, NONE -> false;
-    };
-  }
-
-  private static boolean mayRefresh(Set<Access> refreshOn, Touch touch) {
-    return switch (touch) {
-      case READ, GLANCE -> refreshOn.contains(Access.READ);
-      case WRITE -> refreshOn.contains(Access.WRITE);
-      case TRIM -> !refreshOn.isEmpty();
-      case OVERWRITE -> true;
-      case NONE -> false;
-    };
+    Set<TimedState> earlier = new LinkedHashSet<>(state.earlier());
+    earlier.add(state.withEarlier(Set.of()));
+    return new TimedState(content, touched, keptUntil, earlier);
   }
 }

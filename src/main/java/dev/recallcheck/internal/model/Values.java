@@ -25,6 +25,10 @@ public final class Values {
         && message.toolCallId() == null;
   }
 
+  public static boolean isToolResult(Message message) {
+    return message.role().equals("tool");
+  }
+
   public Message message(Message message) {
     return message.metadata().isEmpty()
         ? message

@@ -8,12 +8,18 @@ import static dev.recallcheck.internal.memories.conversation.ConversationOperati
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE;
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE_IF;
 
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.files.Contracts;
-import dev.recallcheck.internal.memories.conversation.Conversations;
+import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Calls;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Model;
+import dev.recallcheck.internal.model.Moment;
+import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.Operations;
+import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -57,10 +63,7 @@ public final class Agreement {
   static Sample sample(Random random, boolean untraceable) {
     Contract contract = CONTRACTS.get(random.nextInt(CONTRACTS.size()));
     Simulation store = new Simulation(random);
-    store.window =
-        contract.find(Conversations.WINDOW).orElse(null) == null
-            ? Integer.MAX_VALUE
-            : contract.find(Conversations.WINDOW).orElse(null);
+    store.window = contract.limit().orElse(Integer.MAX_VALUE);
     store.clients = 1 + random.nextInt(5);
     store.longestCall = 2 + random.nextInt(20);
     store.longestBatch = 1 + random.nextInt(3);
@@ -81,32 +84,48 @@ public final class Agreement {
     return new Sample(contract, calls, flaws == 0);
   }
 
-  /** The verdict of the search that serves every contract, which knows nothing of tracks. */
+  /** The verdict of the general search on the pruned model, which knows nothing of arrays. */
   static Legality general(Contract contract, List<Call> calls) {
-    return general(contract, calls, Budget.full());
+    return Checker.legality(contract, History.of(withoutArrays(calls)));
   }
 
-  static Legality general(Contract contract, List<Call> calls, Budget budget) {
-    History history = History.of(calls);
-    Model model = Model.pruned(contract, calls, false);
-    return new Judge(contract, history).judgement(history, model, Leniency.NONE, budget).legality();
+  /**
+   * The same calls and a rightly rejected one, which changes nothing and which arrays cannot hold.
+   */
+  static List<Call> withoutArrays(List<Call> calls) {
+    Call first = calls.get(0);
+    Operation unusual = Operations.history(first.operation().caller(), 0);
+    List<Call> more = new ArrayList<>(calls);
+    more.add(new Call(0, 0, 0, unusual, new Outcome.Rejected("no"), first.start(), first.start()));
+    return more;
   }
 
-  static Legality searched(Contract contract, List<Call> calls, Budget budget) {
-    Track track = new Track(contract, calls);
-    return TrackSearch.of(track, new Neighbours(track), budget);
+  /** The same calls and at last a read of a repeated content, which inference cannot trace. */
+  private static List<Call> withoutInference(List<Call> calls) {
+    Caller caller = calls.get(0).operation().caller();
+    List<Message> twice = Calls.messages("again", "again");
+    Answer read = new Answer.Messages(twice.subList(0, 1));
+    Moment late = Calls.at(1_000_000);
+    List<Call> more = new ArrayList<>(calls);
+    more.add(
+        new Call(
+            0, 0, 0, Operations.append(caller, twice), new Outcome.Ok(Answer.DONE), late, late));
+    more.add(new Call(0, 0, 0, Operations.history(caller, 1), new Outcome.Ok(read), late, late));
+    return more;
   }
 
   private void compare(Sample sample) {
-    Track track = new Track(sample.contract(), sample.calls());
-    Neighbours neighbours = new Neighbours(track);
-    Legality inferred = Inference.of(track, neighbours);
-    Legality searched = TrackSearch.of(track, neighbours, Budget.full());
-    Legality general = general(sample.contract(), sample.calls());
-    Set<Legality> said = EnumSet.of(inferred, searched, general);
+    Contract contract = sample.contract();
+    Budget budget = Budget.full();
+    History history = History.of(sample.calls());
+    Legality usual = new Judge(contract, history).legality(history, Leniency.NONE, budget);
+    Legality inferred = budget.spent() == 0 ? usual : Legality.UNDECIDED;
+    Legality searched = Checker.legality(contract, History.of(withoutInference(sample.calls())));
+    Legality general = general(contract, sample.calls());
+    Set<Legality> said = EnumSet.of(usual, searched, general);
     if (said.contains(Legality.ILLEGAL)
         && (said.contains(Legality.LEGAL) || sample.undisturbed())) {
-      disagreements.add(List.of(inferred, searched, general) + " on " + sample);
+      disagreements.add(List.of(usual, searched, general) + " on " + sample);
     }
     legal += said.contains(Legality.LEGAL) ? 1 : 0;
     illegal += said.contains(Legality.ILLEGAL) ? 1 : 0;

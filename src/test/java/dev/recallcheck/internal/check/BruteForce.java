@@ -1,198 +1,398 @@
 package dev.recallcheck.internal.check;
 
-import dev.recallcheck.internal.model.WordEmbedder;
+import static dev.recallcheck.internal.check.PlainModel.with;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
+import dev.recallcheck.internal.memories.longterm.Records.Key;
+import dev.recallcheck.internal.memories.longterm.StoredRecord;
+import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.AnswerForm;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Contract.Consistency;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.model.Operations;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Unusual;
+import dev.recallcheck.internal.model.Use;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.History;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * A second opinion on small histories: a sequential specification over strings, tried on every
- * order of the calls. Of the product it uses only the embedder, which defines what a score is.
- *
- * @param window 0 for none
- * @param refreshOn null if nothing expires; otherwise data lives for an hour
- * @param ids every record id in use; none for conversation memory
+ * The verdict on a small history, by running the plain model in every order of the calls. It takes
+ * outcomes, atomicity, consistency, expiry and durability straight from docs/contracts.md, and
+ * shares no code for them with the checker. No call may be near a deadline.
  */
-record BruteForce(int window, List<String> refreshOn, boolean atomic, List<String> ids) {
-  static final String QUERY = "query";
-  private static final long HOUR = 3_600_000;
-  private static final Map<String, Double> SCORES = new ConcurrentHashMap<>();
+final class BruteForce {
+  private final Contract contract;
+  private final PlainModel model;
+  private final History history;
 
-  /** A call. A record is the string "id text tag", and every answer is a list of strings. */
-  static final class Act {
-    String op;
-    String who;
-    String id;
-    int limit;
-    List<String> items = List.of();
-    List<String> expected = List.of();
-    List<String> answer = List.of();
-    boolean unknown;
-    long start;
-    long end;
-    long clock;
+  /** Every record that there may be. */
+  private final List<Key> keys;
+
+  private enum Kind {
+    CERTAIN,
+    OPTIONAL,
+    /** The state must give the layer a reason to reject the call. */
+    REFUSAL,
+    /** An outage that may lose writes. */
+    LOSS
   }
 
-  /** What happens at one instant: a whole call, or its part on the record with this id. */
-  record Part(Act act, String id) {}
+  /**
+   * What happens at one instant. Parts compare by identity.
+   *
+   * <p>{@code piece} is the call cut down to this part, {@code key} the one record that it concerns
+   * if the call goes record by record, and {@code rank} its place among the parts that keep an
+   * order.
+   */
+  private static final class Part {
+    final Kind kind;
+    final Call call;
+    final Call piece;
+    final Key key;
+    final int rank;
 
-  /** Lists of strings by key, and the clock when each was last used. */
-  record State(Map<Object, List<String>> lists, Map<Object, Long> used) {
-    State() {
-      this(new HashMap<>(), new HashMap<>());
+    Part(Kind kind, Call call, Call piece, Key key, int rank) {
+      this.kind = kind;
+      this.call = call;
+      this.piece = piece;
+      this.key = key;
+      this.rank = rank;
     }
 
-    State copy() {
-      return new State(new HashMap<>(lists), new HashMap<>(used));
-    }
-
-    List<String> at(Object key) {
-      return lists.getOrDefault(key, List.of());
+    boolean mustPrecede(Part other) {
+      return call.before(other.call) || (call.equals(other.call) && rank < other.rank);
     }
   }
 
-  List<Part> parts(Act act) {
-    return !atomic && Set.of("list", "search", "deleteAll", "putAll").contains(act.op)
-        ? ids.stream().map(id -> new Part(act, id)).toList()
-        : List.of(new Part(act, null));
+  /**
+   * The memory after a part.
+   *
+   * @param used for each entry of the state, the clock when its time to live began
+   * @param gathered what each read that goes record by record has found so far
+   */
+  private record Point(
+      Point previous,
+      Part by,
+      Map<Object, Object> state,
+      Map<Object, Long> used,
+      Map<Call, Map<Object, Object>> gathered) {}
+
+  private BruteForce(Contract contract, History history, List<Key> keys) {
+    this.contract = contract;
+    this.model = new PlainModel(contract);
+    this.history = history;
+    this.keys = keys;
   }
 
-  boolean allows(List<Act> acts) {
-    return someSubset(acts.stream().flatMap(act -> parts(act).stream()).toList(), 0);
+  static boolean allows(Contract contract, History history, List<Key> keys) {
+    return contract.memory().part(MemoryChecks.class).choices(contract, history).stream()
+        .anyMatch(choice -> new BruteForce(choice, history, keys).someWay(0, List.of()));
   }
 
-  /** Each part of a call with an unknown outcome, from this index on, happened or did not. */
-  private boolean someSubset(List<Part> parts, int from) {
-    if (from == parts.size()) {
-      return someOrder(parts, new State());
+  /** Whether the calls from this one on can be cut into parts that have a legal order. */
+  private boolean someWay(int index, List<Part> parts) {
+    if (index == history.calls().size()) {
+      return someOrder(plus(parts, losses()), new Point(null, null, Map.of(), Map.of(), Map.of()));
     }
-    List<Part> without = new ArrayList<>(parts);
-    Act act = without.remove(from).act();
-    if (act.unknown
-        && Set.of("history", "last", "get", "list", "search").contains(act.op)
-        && refreshOn == null) {
-      // Nobody saw its answer and it changes nothing, so its place would only multiply the orders.
-      return someSubset(without, from);
-    }
-    return (act.unknown && someSubset(without, from)) || someSubset(parts, from + 1);
+    return ways(history.calls().get(index)).stream()
+        .anyMatch(way -> someWay(index + 1, plus(parts, way)));
   }
 
-  private boolean someOrder(List<Part> left, State state) {
+  private List<Part> losses() {
+    List<Part> losses = new ArrayList<>();
+    for (History.Outage outage : history.outages()) {
+      if (contract.durability() == Contract.Durability.NONE
+          || (contract.durability() == Contract.Durability.RESTART
+              && outage.fault() == Fault.KILL)) {
+        Call when = new Call(0, 0, 0, null, null, outage.at(), outage.at());
+        losses.add(new Part(Kind.LOSS, when, when, null, 0));
+      }
+    }
+    return losses;
+  }
+
+  private List<List<Part>> ways(Call call) {
+    if (call.ok()) {
+      boolean wrong = model.hasRecords() && model.records.objection(call) != null;
+      return wrong ? List.of() : List.of(parts(call, call, Kind.CERTAIN));
+    }
+    if (call.outcome() instanceof Outcome.Unknown) {
+      // A read that nobody saw can only refresh, and else would just multiply the orders.
+      return call.type().writes() || contract.expiry() != null
+          ? optionalParts(call)
+          : List.of(List.of());
+    }
+    Operation operation = call.operation();
+    boolean inPart =
+        inParts(call)
+            && (operation.texts().size() > 1 || operation.type() == ConversationOperation.REPLACE);
+    List<List<Part>> written = inPart ? optionalParts(call) : List.of(List.of());
+    if (!Unusual.in(operation).isEmpty()) {
+      return written;
+    }
+    List<List<Part>> ways = new ArrayList<>();
+    for (String id : operation.ids()) {
+      Key refused = new Key(operation.caller(), id);
+      for (List<Part> way : written) {
+        List<Part> others = way.stream().filter(part -> !refused.equals(part.key)).toList();
+        ways.add(plus(others, List.of(new Part(Kind.REFUSAL, call, call, refused, 0))));
+      }
+    }
+    return ways;
+  }
+
+  /** A store that chooses ids and did not answer may have chosen any. */
+  private List<List<Part>> optionalParts(Call call) {
+    if (!contract.storeChoosesIds() || call.operation().records().isEmpty()) {
+      return List.of(parts(call, call, Kind.OPTIONAL));
+    }
+    List<List<String>> answers = List.of(List.of());
+    for (int i = 0; i < call.operation().records().size(); i++) {
+      answers =
+          answers.stream()
+              .flatMap(ids -> ownKeys(call).map(key -> plus(ids, List.of(key.id()))))
+              .toList();
+    }
+    return answers.stream()
+        .map(ids -> call.ending(new Outcome.Ok(new Answer.Ids(ids)), call.end()))
+        .map(answered -> parts(call, answered, Kind.OPTIONAL))
+        .toList();
+  }
+
+  private List<Part> parts(Call call, Call answered, Kind kind) {
+    Operation operation = call.operation();
+    List<Part> parts = new ArrayList<>();
+    if (!model.hasRecords()) {
+      for (Operation piece : model.conversations.parts(operation)) {
+        parts.add(new Part(kind, call, with(call, piece, call.outcome()), null, parts.size()));
+      }
+    } else if (!inParts(call)) {
+      parts.add(new Part(kind, call, answered, null, 0));
+    } else if (call.type() == RecordOperation.PUT_ALL) {
+      for (MemoryRecord record : operation.records()) {
+        String id = ids(answered).get(parts.size());
+        Call put =
+            with(call, Operations.put(operation.caller(), record.withId(id)), call.outcome());
+        Key key = new Key(operation.caller(), id);
+        int rank = (int) parts.stream().filter(part -> part.key.equals(key)).count();
+        parts.add(
+            new Part(kind, call, put.ending(new Outcome.Ok(Answer.DONE), call.end()), key, rank));
+      }
+    } else {
+      scanned(call).forEach(key -> parts.add(new Part(kind, call, call, key, 0)));
+    }
+    return parts;
+  }
+
+  private boolean inParts(Call call) {
+    return call.type().has(Trait.MANY_ITEMS) && !contract.atomic().contains(call.type());
+  }
+
+  private boolean someOrder(List<Part> left, Point now) {
     for (Part part : left) {
-      Act act = part.act();
-      if (left.stream().anyMatch(other -> other.act().end < act.start)) {
+      if (left.stream().anyMatch(other -> other.mustPrecede(part))) {
         continue;
       }
-      List<Part> rest = new ArrayList<>(left);
-      rest.remove(part);
-      boolean answers = !act.unknown && rest.stream().noneMatch(other -> other.act() == act);
-      for (boolean generous : refreshOn == null ? List.of(false) : List.of(false, true)) {
-        State next = state.copy();
-        List<String> answer = run(part, next, generous);
-        if ((!answers || answer.equals(act.answer)) && someOrder(rest, next)) {
-          return true;
-        }
+      List<Part> rest = left.stream().filter(other -> other != part).toList();
+      boolean isLast = rest.stream().noneMatch(other -> other.call.equals(part.call));
+      if ((part.kind == Kind.OPTIONAL && someOrder(rest, now))
+          || after(part, expired(now, part), isLast).stream()
+              .anyMatch(next -> someOrder(rest, next))) {
+        return true;
       }
     }
     return left.isEmpty();
   }
 
-  /**
-   * Changes the state, and returns the call's answer if this is its last part.
-   *
-   * @param generous whether a call that may count as use does
-   */
-  List<String> run(Part part, State state, boolean generous) {
-    return ids.isEmpty() ? converse(part.act(), state, generous) : remember(part, state);
+  private Point expired(Point point, Part at) {
+    if (contract.expiry() == null) {
+      return point;
+    }
+    Map<Object, Object> state = new HashMap<>(point.state);
+    long oldest = at.call.start().clock() - contract.expiry().ttl().toMillis();
+    state.keySet().removeIf(key -> point.used.get(key) < oldest);
+    return new Point(point.previous, point.by, state, point.used, point.gathered);
   }
 
-  private List<String> converse(Act act, State state, boolean generous) {
-    if (refreshOn != null && act.clock - state.used().getOrDefault(act.who, act.clock) > HOUR) {
-      state.lists().remove(act.who);
+  private List<Point> after(Part part, Point now, boolean isLast) {
+    Point same = new Point(now, part, now.state, now.used, now.gathered);
+    if (part.kind == Kind.LOSS) {
+      return afterLoss(same);
     }
-    List<String> before = state.at(act.who);
-    List<String> after = new ArrayList<>(before);
-    List<String> answer = List.of();
-    boolean replaces =
-        act.op.equals("replace") || (act.op.equals("replaceIf") && before.equals(act.expected));
-    switch (act.op) {
-      case "append" -> after.addAll(act.items);
-      case "history" -> answer = before;
-      case "last" -> answer = tail(before, act.limit);
-      case "clear" -> after.clear();
-      case "pop" -> answer = before.isEmpty() ? before : List.of(after.remove(after.size() - 1));
-      case "replaceIf" -> answer = List.of(String.valueOf(replaces));
-      default -> {}
+    if (part.kind == Kind.REFUSAL) {
+      return model.records.mayReject(part.call.type(), now.state.containsKey(part.key))
+          ? List.of(same)
+          : List.of();
     }
-    after = replaces ? act.items : after;
-    state.lists().put(act.who, window == 0 ? after : tail(after, window));
-    if (refreshOn != null && (before.isEmpty() || refreshes(act, replaces, generous))) {
-      state.used().put(act.who, act.clock);
-    }
-    return answer;
-  }
-
-  private boolean refreshes(Act act, boolean replaces, boolean generous) {
-    if (replaces) {
-      return generous || refreshOn.contains("write");
-    }
-    return switch (act.op) {
-      case "append" -> refreshOn.contains("write");
-      case "history" -> refreshOn.contains("read");
-      case "last" -> generous && refreshOn.contains("read");
-      default -> generous && !refreshOn.isEmpty();
-    };
-  }
-
-  private List<String> remember(Part part, State state) {
-    Act act = part.act();
-    List<String> range = act.id != null ? List.of(act.id) : ids;
-    for (String id : part.id() != null ? List.of(part.id()) : range) {
-      String key = act.who + "/" + id;
-      List<String> held = state.at(key);
-      List<String> given = act.items.stream().filter(item -> item.startsWith(id + " ")).toList();
-      switch (act.op) {
-        case "put", "putAll" -> state.lists().put(key, given.isEmpty() ? held : given);
-        case "delete", "deleteAll" -> state.lists().remove(key);
-        case "retext" -> state.lists().put(key, changed(held, given, 1));
-        case "retag" -> state.lists().put(key, changed(held, given, 2));
-        default -> state.lists().put(List.of(act, id), held);
+    List<Point> points = new ArrayList<>();
+    if (part.call.type().writes()) {
+      for (Map<Object, Object> next : model.next(now.state, part.piece)) {
+        Map<Object, Object> state =
+            part.key == null ? next : with(now.state, part.key, next.get(part.key));
+        points.add(new Point(now, part, state, now.used, now.gathered));
+      }
+    } else {
+      for (Map<Object, Object> shown : showable(part, now)) {
+        Map<Object, Object> sofar = now.gathered.getOrDefault(part.call, Map.of());
+        Map<Object, Object> found =
+            part.key == null ? shown : with(sofar, part.key, shown.get(part.key));
+        if (!isLast || !model.next(found, part.call).isEmpty()) {
+          points.add(
+              new Point(now, part, now.state, now.used, with(now.gathered, part.call, found)));
+        }
       }
     }
-    List<String> seen = range.stream().flatMap(id -> state.at(List.of(act, id)).stream()).toList();
-    return act.op.equals("search")
-        ? seen.stream()
-            .sorted(Comparator.comparingDouble(item -> -score(item.split(" ")[1])))
-            .limit(act.limit)
-            .toList()
-        : seen;
+    return points.stream().distinct().flatMap(point -> refreshed(point).stream()).toList();
   }
 
-  private static List<String> changed(List<String> held, List<String> given, int field) {
-    if (held.isEmpty()) {
-      return held;
+  /** Each entry may fall back to any earlier state of its own. */
+  private List<Point> afterLoss(Point now) {
+    Set<Object> all = new HashSet<>(now.used.keySet());
+    List<Point> points = List.of(now);
+    for (Object key : all) {
+      Set<Point> more = new LinkedHashSet<>();
+      for (Point point : points) {
+        for (Point old = now; old != null; old = old.previous) {
+          Map<Object, Object> state = with(point.state, key, old.state.get(key));
+          Map<Object, Long> used = with(point.used, key, old.used.getOrDefault(key, 0L));
+          more.add(new Point(now.previous, now.by, state, used, now.gathered));
+        }
+      }
+      points = List.copyOf(more);
     }
-    String[] fields = held.get(0).split(" ");
-    fields[field] = given.get(0).split(" ")[field];
-    return List.of(String.join(" ", fields));
+    return points;
   }
 
-  private static double score(String text) {
-    return SCORES.computeIfAbsent(
-        text,
-        key -> {
-          float[] a = WordEmbedder.FIRST.embed(QUERY);
-          float[] b = WordEmbedder.FIRST.embed(key);
-          return IntStream.range(0, a.length).mapToDouble(i -> a[i] * b[i]).sum();
-        });
+  /** The state of now, and the earlier ones that the read's level of consistency allows. */
+  private List<Map<Object, Object>> showable(Part read, Point now) {
+    Consistency level = contract.visibility().of(read.call.type());
+    Duration deadline = contract.visibility().deadline();
+    List<Map<Object, Object>> states = new ArrayList<>(List.of(now.state));
+    long changed = Long.MAX_VALUE;
+    for (Point point = now;
+        level != Consistency.LINEARIZABLE && point.by != null;
+        point = point.previous) {
+      // A call without an end may have landed as late as the next one that has one.
+      changed =
+          point.by.call.end().order() == Long.MAX_VALUE ? changed : point.by.call.end().wall();
+      if ((deadline != null && changed < read.call.start().wall() - deadline.toMillis())
+          || (level == Consistency.READ_YOUR_WRITES && isOwnWrite(point.by, read))) {
+        break;
+      }
+      states.add(expired(point.previous, read).state);
+    }
+    return states;
   }
 
-  private static List<String> tail(List<String> items, int count) {
-    return items.subList(Math.max(0, items.size() - count), items.size());
+  private boolean isOwnWrite(Part write, Part read) {
+    Call call = write.call;
+    return write.kind == Kind.CERTAIN
+        && call.type().writes()
+        && call.client() == read.call.client()
+        && call.before(read.call)
+        && !call.answer().equals(new Answer.Flag(false))
+        && !call.answer().equals(new Answer.Messages(List.of()))
+        && !Collections.disjoint(concerned(write), concerned(read));
+  }
+
+  private List<Point> refreshed(Point point) {
+    Part part = point.by;
+    long clock = part.call.start().clock();
+    Map<Object, Long> created = new HashMap<>(point.used);
+    point.state.keySet().stream()
+        .filter(key -> !point.previous.state.containsKey(key))
+        .forEach(key -> created.put(key, clock));
+    List<Map<Object, Long>> choices = List.of(created);
+    for (Object key : contract.expiry() == null ? List.of() : concerned(part)) {
+      Use use =
+          key instanceof Key record && isLeftOut(part.call, record, point)
+              ? Use.NONE
+              : model.use(part.piece);
+      List<Map<Object, Long>> fresh = choices.stream().map(used -> with(used, key, clock)).toList();
+      if (use.mustRefresh(contract.expiry().refreshOn())) {
+        choices = fresh;
+      } else if (use.mayRefresh(contract.expiry().refreshOn())) {
+        choices = plus(choices, fresh);
+      }
+    }
+    return choices.stream()
+        .distinct()
+        .map(used -> new Point(point.previous, part, point.state, used, point.gathered))
+        .toList();
+  }
+
+  private static boolean isLeftOut(Call call, Key key, Point point) {
+    return call.ok()
+        && call.type().answer() == AnswerForm.RECORDS
+        && call.answer().hits().stream()
+            .noneMatch(
+                hit ->
+                    hit.record().id().equals(key.id())
+                        && point.state.get(key) instanceof StoredRecord stored
+                        && stored.text().equals(hit.record().text()));
+  }
+
+  private List<?> concerned(Part part) {
+    Caller caller = part.call.operation().caller();
+    if (!model.hasRecords()) {
+      return List.of(caller);
+    }
+    if (part.key != null) {
+      return List.of(part.key);
+    }
+    List<String> ids = ids(part.piece);
+    return ids.isEmpty()
+        ? scanned(part.call)
+        : ids.stream().map(id -> new Key(caller, id)).toList();
+  }
+
+  /**
+   * The records that a call without ids may concern: its caller's, and for a read those lent to
+   * them.
+   */
+  private List<Key> scanned(Call call) {
+    String user = call.operation().caller().user();
+    Stream<Key> lent =
+        keys.stream()
+            .filter(key -> !call.type().writes())
+            .filter(
+                key ->
+                    history.calls().stream()
+                        .anyMatch(
+                            share ->
+                                share.operation().readers().contains(user)
+                                    && share.operation().caller().equals(key.owner())
+                                    && (ids(share).contains(key.id())
+                                        || (!share.ok() && contract.storeChoosesIds()))));
+    return Stream.concat(ownKeys(call), lent).toList();
+  }
+
+  private Stream<Key> ownKeys(Call call) {
+    return keys.stream().filter(key -> key.owner().equals(call.operation().caller()));
+  }
+
+  private static List<String> ids(Call call) {
+    return call.answer() instanceof Answer.Ids answer ? answer.ids() : call.operation().ids();
+  }
+
+  private static <T> List<T> plus(List<T> some, List<T> more) {
+    return Stream.concat(some.stream(), more.stream()).toList();
   }
 }

@@ -6,10 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -56,33 +57,53 @@ class BudgetTest {
   }
 
   @Test
-  void eachSearchHasItsOwnAllowanceBeforeItDrawsOnTheSharedReserve() {
-    Budget budget = Budget.slight();
-    budget.begin(3);
-    assertThat(budget.spend(3000 + 1_500_000)).isTrue();
-    budget.begin(2);
-    assertThat(budget.spend(2000 + 500_000)).isTrue();
-    assertThat(budget.spend(1)).isFalse();
-    budget.begin(1);
-    assertThat(budget.spend(1000)).isTrue();
-    assertThat(budget.spent()).isEqualTo(2_006_001);
+  @Tag("large")
+  void aHardConversationLeavesEachOtherOneItsOwnAllowance() {
+    Object[] seen = IntStream.range(0, 12).mapToObj(n -> "m" + n).toArray();
+    Script script = overlapping(24, n -> "m" + n / 2).history(seen);
+    assertThat(Checker.decide(script.contract(), script.done()).undecided()).hasSize(25);
+
+    script.as("bob").append("m0").append("m0").together(2).history("m0");
+    assertIllegal(script.contract(), script.done().calls());
+    script.last(0).rejected();
+    assertIllegal(script.contract(), script.done().calls());
   }
 
   @Test
-  void onceTheReserveIsSpentAnEasyHistoryIsStillDecidedAndAHardOneIsNot() {
-    Script easy = overlapping(2, n -> "m0").history("m0");
-    Script hard =
-        overlapping(24, n -> "m" + n / 2)
-            .history(IntStream.range(0, 12).mapToObj(n -> "m" + n).toArray());
-    Budget budget = Budget.slight();
-    budget.spend(Integer.MAX_VALUE);
-    Map.of(easy, Legality.ILLEGAL, hard, Legality.UNDECIDED)
-        .forEach(
-            (script, legality) -> {
-              List<Call> calls = script.done().calls();
-              assertThat(Agreement.searched(script.contract(), calls, budget)).isEqualTo(legality);
-              assertThat(Agreement.general(script.contract(), calls, budget)).isEqualTo(legality);
-            });
+  void manyOpenCallsThatDoTheSameAreDecided() {
+    Script script = chat();
+    for (int i = 0; i < 100; i++) {
+      script.append("a").open().replaceIf("a", "b", true).open();
+    }
+    assertIllegal(script.contract(), script.history("a", "a").history("b", "b").done().calls());
+  }
+
+  @Test
+  void manyReadsThatOverlapAreDecided() {
+    Script script = chat().append("a").append("a");
+    for (int i = 0; i < 30; i++) {
+      script.history("a", "a").replaceIf("a", "b", false);
+    }
+    assertIllegal(script.contract(), script.together(60).history("a").done().calls());
+  }
+
+  @Test
+  void manyRecordsThatOnlyALaterReadJoinsAreDecided() {
+    Script script = records("atomic: [list]").putAll(many(70)).list();
+    assertIllegal(script.contract(), script.done().calls());
+  }
+
+  @Test
+  void manyOverlappingAppendsAreDecidedAlsoByTheGeneralSearch() {
+    Object[] allButOne = IntStream.range(1, 12).mapToObj(n -> "m" + n).toArray();
+    Script read = overlapping(12, n -> "m" + n).history(allButOne);
+    Script unread = overlapping(12, n -> "m" + n).history();
+    assertIllegal(read.contract(), Agreement.withoutArrays(read.done().calls()));
+    assertIllegal(unread.contract(), Agreement.withoutArrays(unread.done().calls()));
+  }
+
+  private static void assertIllegal(Contract contract, List<Call> calls) {
+    assertThat(Checker.legality(contract, History.of(calls))).isEqualTo(Legality.ILLEGAL);
   }
 
   private static Script overlapping(int count, IntFunction<String> content) {

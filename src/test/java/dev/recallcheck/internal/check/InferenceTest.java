@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Calls;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.scenario.History;
@@ -55,7 +56,7 @@ class InferenceTest {
       List<Call> calls = withClockMoves(random);
       Legality legality = Checker.legality(contract, History.of(calls));
       assertThat(legality).as("%s", calls).isEqualTo(Agreement.general(contract, calls));
-      boolean expired = new Lives(contract.expiry(), calls).all.size() > 1;
+      boolean expired = Checker.legality(Calls.chat(), History.of(calls)) == Legality.ILLEGAL;
       legalWithExpiry += expired && legality == Legality.LEGAL ? 1 : 0;
     }
     assertThat(legalWithExpiry).isGreaterThan(EACH / 20);

@@ -2,10 +2,11 @@ package dev.recallcheck.internal.check;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Message;
-import dev.recallcheck.internal.memories.conversation.ConversationArguments;
+import dev.recallcheck.internal.memories.conversation.ConversationModel;
 import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Calls;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
@@ -72,11 +73,13 @@ public final class Simulation {
       slots.add(new Slot(client, start, open ? Long.MAX_VALUE : end, instant, ok));
     }
     slots.sort(Comparator.comparingDouble(Slot::instant));
+    ConversationModel model =
+        new ConversationModel(Calls.chat(window == Integer.MAX_VALUE ? "" : "window: " + window));
     List<Call> calls = new ArrayList<>();
     for (Slot slot : slots) {
       Operation operation = operation(caller);
       List<Message> before = held;
-      Answer answer = apply(operation);
+      Answer answer = apply(model, operation);
       held = slot.ok() || random.nextBoolean() ? held : before;
       Outcome outcome = slot.ok() ? new Outcome.Ok(answer) : new Outcome.Unknown("timed out");
       calls.add(
@@ -113,25 +116,10 @@ public final class Simulation {
     return messages;
   }
 
-  private Answer apply(Operation operation) {
-    List<Message> before = held;
-    if (!operation.type().writes()) {
-      return new Answer.Messages(newest(held, operation.count().orElse(held.size())));
-    }
-    if (operation.type() == ConversationOperation.POP) {
-      held = List.copyOf(before.subList(0, Math.max(0, before.size() - 1)));
-      return new Answer.Messages(newest(before, 1));
-    }
-    if (operation.type() == ConversationOperation.REPLACE_IF) {
-      boolean matches = held.equals(operation.get(ConversationArguments.EXPECTED));
-      held = matches ? newest(operation.messages(), window) : held;
-      return new Answer.Flag(matches);
-    }
-    List<Message> all =
-        new ArrayList<>(operation.type() == ConversationOperation.APPEND ? held : List.of());
-    all.addAll(operation.messages());
-    held = newest(all, window);
-    return Answer.DONE;
+  private Answer apply(ConversationModel model, Operation operation) {
+    ConversationModel.Result result = model.results(operation, held).get(0);
+    held = List.copyOf(result.next());
+    return result.answer();
   }
 
   private static List<Message> newest(List<Message> messages, int count) {

@@ -1,205 +1,435 @@
 package dev.recallcheck.internal.check;
 
+import static dev.recallcheck.internal.check.PlainModel.with;
+
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.check.BruteForce.Act;
-import dev.recallcheck.internal.check.BruteForce.Part;
-import dev.recallcheck.internal.check.BruteForce.State;
+import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.memories.conversation.ConversationArguments;
+import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
+import dev.recallcheck.internal.memories.longterm.Records.Key;
+import dev.recallcheck.internal.memories.longterm.StoredRecord;
 import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.AnswerForm;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Memories;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.WordEmbedder;
+import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
-/** A random history of a few calls, answered by a store that is correct or that misbehaves. */
+/**
+ * A random contract, and a history of a few calls. The store behind it is careless: it lags,
+ * forgets and refuses more or less as the contract lets it, and now and then gives a wrong answer.
+ */
 final class SmallHistory {
-  private static final List<String> CONVERSATION =
-      List.of(
-          "append append append append history history last clear pop replace replaceIf"
-              .split(" "));
-  private static final List<String> LONG_TERM =
-      List.of("put put put putAll get list search retext retag delete deleteAll".split(" "));
-  private static final Set<String> ANSWERING =
-      Set.of("history", "last", "pop", "replaceIf", "get", "list", "search");
+  /** What a contract or a history can have beyond linearizable calls that return or are cut off. */
+  enum Aspect {
+    READ_YOUR_WRITES,
+    EVENTUAL,
+    DURABILITY,
+    EXPIRY,
+    NOT_ATOMIC,
+    REJECTIONS,
+    REPEATED_TEXTS,
+    NEW_OPERATION,
+    TOOL_RESULTS,
+    SHARING,
+    STORE_IDS,
+    APPROXIMATE
+  }
 
-  /** No sum of these is near the hour that data lives. */
+  private static final List<String> IDS = List.of("a", "b");
+  private static final String QUERY = "query";
+
+  /**
+   * From one phase to the next. No sum of these is near the ttl of 1 h, or the deadline of 15 s.
+   */
   private static final long CLOCK_MOVE = 40 * 60_000;
 
+  private static final long PAUSE = 10_000;
+
+  final Contract contract;
+  final History history;
+  final List<Key> keys = new ArrayList<>();
+
   private final Random random;
-  private final BruteForce rules;
-  private final boolean conversation;
-  private final List<Act> acts = new ArrayList<>();
+  private final Set<Aspect> aspects;
+  private final boolean records;
+  private final List<String> promised;
+  private final PlainModel model;
+  private final List<Map<Object, Object>> states = new ArrayList<>(List.of(Map.of()));
+  private final List<Call> calls = new ArrayList<>();
   private int tokens;
 
-  SmallHistory(Random random, BruteForce rules) {
+  SmallHistory(Random random, Memory memory, Set<Aspect> aspects) {
     this.random = random;
-    this.rules = rules;
-    this.conversation = rules.ids().isEmpty();
-    int phases = rules.refreshOn() == null ? 1 : 3;
-    for (int parts = 3 + random.nextInt(5); parts > 0; ) {
-      int phase = random.nextInt(phases);
-      Act act = act(pick(conversation ? CONVERSATION : LONG_TERM), phase, random.nextInt(9));
-      act.who = random.nextInt(6) == 0 ? "bob" : "alice";
-      act.unknown = random.nextInt(8) == 0;
-      parts -= rules.parts(act).size();
+    this.aspects = aspects;
+    this.records = memory == Operations.LONG_TERM;
+    this.promised = promises();
+    this.contract =
+        Contracts.parse("memory: " + memory.name() + "\n" + String.join("\n", promised), "test");
+    this.model = new PlainModel(contract);
+    for (String user : List.of("alice", "bob")) {
+      IDS.forEach(id -> keys.add(new Key(caller(user), id)));
     }
-    act(conversation ? "history" : pick(List.of("list", "search")), phases - 1, 50).who = "alice";
-    int flaw = random.nextInt(10);
-    answer(flaw < 3);
-    if (flaw > 5) {
-      corrupt(
-          pick(acts.stream().filter(act -> ANSWERING.contains(act.op) && !act.unknown).toList()));
-    }
-  }
-
-  List<Act> acts() {
-    return acts;
-  }
-
-  private Act act(String op, int phase, int start) {
-    Act act = new Act();
-    act.op = op;
-    act.clock = phase * CLOCK_MOVE;
-    act.start = phase * 100L + start;
-    act.end = act.start + random.nextInt(5);
-    act.limit = op.equals("last") ? random.nextInt(3) : 1 + random.nextInt(3);
-    act.id =
-        Set.of("put", "get", "retext", "retag", "delete").contains(op) ? pick(rules.ids()) : null;
-    act.items =
-        switch (op) {
-          case "append" -> messages(1 + random.nextInt(2));
-          case "replace", "replaceIf" -> messages(random.nextInt(3));
-          case "put", "retext", "retag" -> List.of(record(act.id));
-          case "putAll" -> rules.ids().stream().limit(2).map(this::record).toList();
-          default -> List.of();
-        };
-    acts.add(act);
-    return act;
-  }
-
-  private List<String> messages(int count) {
-    return Stream.generate(() -> random.nextInt(4) == 0 ? "same" : "m" + ++tokens)
-        .limit(count)
-        .toList();
-  }
-
-  private String record(String id) {
-    return id + " m" + ++tokens + " t" + tokens;
-  }
-
-  /** A sloppy store runs some calls outside their times, or never. */
-  private void answer(boolean sloppy) {
-    Map<Double, Part> instants = new TreeMap<>();
-    for (Act act : acts) {
-      for (Part part : rules.parts(act)) {
-        double instant = act.start + (act.end - act.start + 1) * random.nextDouble();
-        boolean strays = sloppy && random.nextBoolean();
-        if (!(act.unknown && random.nextBoolean())) {
-          instants.put(strays ? random.nextDouble() * (act.end + 60) : instant, part);
-        }
+    boolean timed = has(Aspect.EXPIRY) || has(Aspect.EVENTUAL) || has(Aspect.DURABILITY);
+    int phases = timed ? 3 : 1 + random.nextInt(2);
+    List<History.Outage> outages = new ArrayList<>();
+    for (int phase = 0; phase < phases; phase++) {
+      if (phase > 0 && has(Aspect.DURABILITY) && random.nextInt(3) > 0) {
+        outages.add(new History.Outage(pick(Fault.KILL, Fault.RESTART), at(phase, -1)));
+        forget(() -> pick(states));
       }
-      if (act.unknown && rules.refreshOn() == null && random.nextInt(3) == 0) {
-        act.end = Long.MAX_VALUE;
+      if (phase == 2 && has(Aspect.EXPIRY)) {
+        forget(Map::of);
       }
+      run(phase, 1 + random.nextInt(phases == 1 ? 5 : 3), phase == phases - 1);
     }
-    State state = new State();
-    for (Part part : instants.values()) {
-      Act act = part.act();
-      act.expected = random.nextInt(3) > 0 ? state.at(act.who) : List.of("same");
-      act.answer = rules.run(part, state, random.nextBoolean());
+    if (random.nextInt(3) == 0) {
+      corrupt();
+    }
+    this.history = new History(calls, outages, false);
+  }
+
+  private List<String> promises() {
+    List<String> lines = new ArrayList<>();
+    if (has(Aspect.READ_YOUR_WRITES)) {
+      lines.add("consistency: read-your-writes\ndeadline: " + pick("none", "15s"));
+    } else if (has(Aspect.EVENTUAL)) {
+      lines.add("consistency: eventual\ndeadline: " + pick("5s", "15s"));
+    }
+    if (has(Aspect.DURABILITY)) {
+      lines.add("durability: " + pick("kill", "restart", "none", "none"));
+    }
+    if (has(Aspect.EXPIRY)) {
+      lines.add("ttl: 1h\nrefreshOn: " + pick("[]", "[write]", "[read]", "[write, read]"));
+    }
+    List<String> atomic =
+        new ArrayList<>(
+            records
+                ? List.of("list", "search", "deleteAll", "putAll")
+                : List.of("append", "replace"));
+    atomic.removeIf(name -> has(Aspect.NOT_ATOMIC) && random.nextInt(4) > 0);
+    lines.add("atomic: " + atomic);
+    if (!records) {
+      lines.add("window: " + pick("none", "1", "2", "3"));
+      return lines;
+    }
+    lines.add(
+        has(Aspect.STORE_IDS)
+            ? "ids: store"
+            : "repeatedId: " + pick("replace", "replace", "merge", "ignore", "reject"));
+    lines.add("metadataUpdate: " + pick("replace", "merge", "either"));
+    lines.add("listCap: " + pick("none", "none", "1"));
+    lines.add(has(Aspect.APPROXIMATE) ? "exactUpTo: 0\nrecall: " + pick("0.5", "1") : "");
+    return lines;
+  }
+
+  private Moment at(int phase, int tick) {
+    long wall = phase * PAUSE;
+    return new Moment(phase * 100L + tick, has(Aspect.EXPIRY) ? phase * CLOCK_MOVE : 0, 0, wall);
+  }
+
+  /** Some entries fall back to what they are in another state. */
+  private void forget(Supplier<Map<Object, Object>> other) {
+    Map<Object, Object> state = now();
+    for (Object key : records ? keys : List.of(caller("alice"), caller("bob"))) {
+      state = random.nextBoolean() ? with(state, key, other.get().get(key)) : state;
+    }
+    states.add(state);
+  }
+
+  /** Makes calls that mostly overlap, in the order in which they take effect. */
+  private void run(int phase, int count, boolean closes) {
+    int instant = 3;
+    for (int i = 0; i < count + (closes ? 1 : 0); i++) {
+      instant += i == count && random.nextInt(3) > 0 ? 10 : random.nextInt(3);
+      Caller caller =
+          caller(i < count && random.nextInt(has(Aspect.SHARING) ? 2 : 6) == 0 ? "bob" : "alice");
+      OperationType type = i < count ? type(calls.isEmpty()) : closingType();
+      boolean unknown = i < count && random.nextInt(has(Aspect.STORE_IDS) ? 4 : 8) == 0;
+      Moment end = at(phase, instant + random.nextInt(3));
+      Call call =
+          new Call(
+              calls.size(),
+              random.nextInt(4) / 3,
+              0,
+              operation(type, caller),
+              new Outcome.Unknown("cut off"),
+              at(phase, instant - random.nextInt(3)),
+              unknown && !has(Aspect.EXPIRY) && random.nextInt(3) == 0 ? end.never() : end);
+      Call answered = answer(call);
+      calls.add(unknown ? call : answered);
+      if (unknown && random.nextBoolean()) {
+        states.add(states.get(Math.max(0, states.size() - 2)));
+      }
     }
   }
 
-  private void corrupt(Act act) {
-    List<String> answer = new ArrayList<>(act.answer);
-    List<String> written = acts.stream().flatMap(other -> other.items.stream()).toList();
-    int how = random.nextInt(3);
-    if (act.op.equals("replaceIf")) {
-      answer.set(0, String.valueOf(answer.get(0).equals("false")));
-    } else if (how == 0 && answer.size() > 1 && !act.op.equals("list")) {
-      Collections.reverse(answer);
-    } else if (how == 1 && !answer.isEmpty()) {
-      answer.remove(random.nextInt(answer.size()));
-    } else if (!written.isEmpty()) {
-      if (act.op.equals("pop") || act.op.equals("get")) {
-        answer.clear();
+  private OperationType type(boolean first) {
+    List<OperationType> types = new ArrayList<>();
+    OperationType adds = records ? RecordOperation.PUT : ConversationOperation.APPEND;
+    types.addAll(List.of(adds, adds, records ? RecordOperation.PUT_ALL : adds));
+    types.addAll(
+        records && has(Aspect.SHARING) ? Collections.nCopies(3, RecordOperation.SHARE) : List.of());
+    if (!first) {
+      types.addAll(
+          records ? List.of(RecordOperation.values()) : List.of(ConversationOperation.values()));
+      types.removeIf(type -> type == RecordOperation.SHARE && !has(Aspect.SHARING));
+    }
+    if (!first && has(Aspect.NEW_OPERATION)) {
+      types.addAll(
+          Collections.nCopies(
+              4,
+              records
+                  ? NewOperations.KEEP_ONLY
+                  : pick(NewOperations.DROP_OLDEST, NewOperations.SHOUT)));
+    }
+    return pick(types);
+  }
+
+  private OperationType closingType() {
+    return records
+        ? pick(RecordOperation.LIST, RecordOperation.SEARCH)
+        : ConversationOperation.HISTORY;
+  }
+
+  private Operation operation(OperationType type, Caller caller) {
+    Operation operation = type.by(caller);
+    for (Argument<?> argument : type.arguments()) {
+      operation = withArgument(operation, argument, value(argument, caller));
+    }
+    return type.flaw(operation).isPresent() ? operation(type, caller) : operation;
+  }
+
+  private Object value(Argument<?> argument, Caller caller) {
+    Map<Argument<?>, Supplier<?>> values =
+        Map.ofEntries(
+            Map.entry(Argument.MESSAGES, () -> messages(1 + random.nextInt(2))),
+            Map.entry(Argument.REPLACEMENT, () -> messages(random.nextInt(3))),
+            Map.entry(ConversationArguments.LAST, () -> random.nextInt(3)),
+            Map.entry(
+                ConversationArguments.EXPECTED,
+                () -> PlainModel.messagesIn(random.nextInt(3) > 0 ? now() : pick(states), caller)),
+            Map.entry(Argument.RECORD, () -> record(pick(IDS))),
+            Map.entry(Argument.RECORDS, () -> IDS.stream().map(this::record).toList()),
+            Map.entry(
+                Argument.READERS, () -> List.of(caller.user().equals("bob") ? "alice" : "bob")),
+            Map.entry(Argument.ID, () -> pick(IDS)),
+            Map.entry(Argument.TEXT, () -> random.nextBoolean() ? text() : null),
+            Map.entry(Argument.METADATA, () -> random.nextBoolean() ? metadata() : null),
+            Map.entry(Argument.QUERY, () -> new Query(QUERY, 1 + random.nextInt(3))));
+    return values.get(argument).get();
+  }
+
+  @SuppressWarnings("unchecked")
+  private static <T> Operation withArgument(
+      Operation operation, Argument<T> argument, Object value) {
+    return operation.with(argument, (T) value);
+  }
+
+  private List<Message> messages(int count) {
+    List<Message> messages = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      if (has(Aspect.TOOL_RESULTS) && random.nextInt(3) == 0) {
+        messages.add(new Message("tool", text(), Map.of(), List.of(), "t1"));
+      } else {
+        messages.add(
+            new Message(
+                has(Aspect.REJECTIONS) ? pick("user", "assistant") : "user", text(), Map.of()));
       }
-      answer.add(random.nextInt(answer.size() + 1), pick(written));
     }
-    if (act.op.equals("list")) {
-      Collections.sort(answer);
+    return messages;
+  }
+
+  private MemoryRecord record(String id) {
+    return new MemoryRecord(id, text(), random.nextBoolean() ? metadata() : Map.of());
+  }
+
+  private Map<String, Object> metadata() {
+    return Map.of(pick("x", "y"), (long) ++tokens);
+  }
+
+  private String text() {
+    return has(Aspect.REPEATED_TEXTS) && random.nextBoolean() ? "same" : "m" + ++tokens;
+  }
+
+  /** Lets the call take effect, and gives it its outcome. */
+  private Call answer(Call call) {
+    boolean lags =
+        !call.type().writes()
+            && random.nextInt(
+                    contract.visibility().reads().isEmpty() && !has(Aspect.NOT_ATOMIC) ? 8 : 2)
+                == 0;
+    Call answered =
+        call.ending(
+            new Outcome.Ok(answerIn(lags ? pick(states) : now(), call.operation())), call.end());
+    if (!call.type().writes()) {
+      return has(Aspect.REJECTIONS) && random.nextInt(12) == 0 ? rejected(call) : answered;
     }
-    act.answer = answer;
+    List<Map<Object, Object>> next = model.next(now(), answered);
+    boolean refuses = next.isEmpty() || (has(Aspect.REJECTIONS) && random.nextInt(4) == 0);
+    Map<Object, Object> half = halfDone(answered);
+    if (!refuses || random.nextBoolean()) {
+      states.add(half);
+    }
+    if (refuses) {
+      return rejected(call);
+    }
+    states.add(pick(next));
+    return answered;
+  }
+
+  /** The state after the first part of a write that is not atomic. */
+  private Map<Object, Object> halfDone(Call write) {
+    if (contract.atomic().contains(write.type()) || !write.type().has(Trait.MANY_ITEMS)) {
+      return now();
+    }
+    Call first =
+        records
+            ? write
+            : with(write, model.conversations.parts(write.operation()).get(0), write.outcome());
+    List<Map<Object, Object>> next = model.next(now(), first);
+    Object key =
+        records ? new Key(write.operation().caller(), pick(IDS)) : write.operation().caller();
+    return next.isEmpty() ? now() : with(now(), key, pick(next).get(key));
+  }
+
+  private static Call rejected(Call call) {
+    return call.ending(
+        new Outcome.Rejected("no"),
+        call.end().order() == Long.MAX_VALUE ? call.start() : call.end());
+  }
+
+  private Answer answerIn(Map<Object, Object> state, Operation operation) {
+    Caller caller = operation.caller();
+    if (!records) {
+      return pick(model.conversations.answers(operation, PlainModel.messagesIn(state, caller)));
+    }
+    List<String> named = operation.ids();
+    return switch (operation.type().answer()) {
+      case NOTHING -> Answer.DONE;
+      case FLAG -> new Answer.Flag(state.containsKey(new Key(caller, named.get(0))));
+      case ID, IDS ->
+          new Answer.Ids(contract.storeChoosesIds() ? freeIds(caller, named.size()) : named);
+      default -> new Answer.Hits(hitsIn(state, operation));
+    };
+  }
+
+  /** Free ones first. If too few are, the call is refused. */
+  private List<String> freeIds(Caller caller, int count) {
+    List<String> ids = new ArrayList<>(IDS);
+    Collections.shuffle(ids, random);
+    ids.sort(Comparator.comparing(id -> now().containsKey(new Key(caller, id))));
+    return ids.subList(0, count);
+  }
+
+  private List<Hit> hitsIn(Map<Object, Object> state, Operation read) {
+    List<Hit> hits = new ArrayList<>();
+    for (Key key : keys) {
+      boolean own = key.owner().equals(read.caller());
+      if (state.get(key) instanceof StoredRecord stored
+          && (read.ids().isEmpty()
+              ? own || stored.readers().contains(read.caller().user())
+              : own && read.ids().contains(key.id()))) {
+        hits.add(new Hit(new MemoryRecord(key.id(), stored.text(), stored.metadata())));
+      }
+    }
+    if (has(Aspect.APPROXIMATE) && read.type() == RecordOperation.SEARCH) {
+      hits.removeIf(hit -> random.nextInt(3) == 0);
+    }
+    hits.sort(Comparator.comparingDouble(hit -> -score(hit.record().text())));
+    return hits.stream().limit(read.count().or(contract::limit).orElse(hits.size())).toList();
+  }
+
+  private static double score(String text) {
+    float[] a = WordEmbedder.FIRST.embed(QUERY);
+    float[] b = WordEmbedder.FIRST.embed(text);
+    return IntStream.range(0, a.length).mapToDouble(i -> a[i] * b[i]).sum();
+  }
+
+  /** Changes one answer. The history may well stay legal. */
+  private void corrupt() {
+    Call call = pick(calls.stream().filter(each -> each.type().answer().tellsState()).toList());
+    List<Object> items = new ArrayList<>(records ? call.answer().hits() : call.answer().messages());
+    Operation other = pick(calls).operation();
+    switch (items.isEmpty() ? 2 : random.nextInt(3)) {
+      case 0 -> Collections.reverse(items);
+      case 1 -> items.remove(random.nextInt(items.size()));
+      default ->
+          items.addAll(
+              random.nextInt(items.size() + 1), records ? other.records() : other.messages());
+    }
+    AnswerForm form = call.type().answer();
+    int most = form == AnswerForm.MESSAGE || form == AnswerForm.RECORD ? 1 : items.size();
+    Answer answer =
+        call.answer() instanceof Answer.Flag flag
+            ? new Answer.Flag(!flag.value())
+            : form.of(items.stream().limit(most).toList());
+    if (call.ok()) {
+      calls.set(calls.indexOf(call), call.ending(new Outcome.Ok(answer), call.end()));
+    }
+  }
+
+  private Map<Object, Object> now() {
+    return states.get(states.size() - 1);
+  }
+
+  private Caller caller(String user) {
+    return new Caller(user, records ? null : "s1", null);
+  }
+
+  boolean has(Aspect aspect) {
+    return aspects.contains(aspect);
+  }
+
+  @SafeVarargs
+  private <T> T pick(T... choices) {
+    return choices[random.nextInt(choices.length)];
   }
 
   private <T> T pick(List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
   }
 
-  History history() {
-    List<Call> calls = new ArrayList<>();
-    for (Act act : acts) {
-      Outcome outcome =
-          act.unknown ? new Outcome.Unknown("cut off") : new Outcome.Ok(answerOf(act));
-      Moment start = new Moment(act.start, act.clock, 0, 0);
-      Moment end = new Moment(act.end, act.clock, 0, 0);
-      calls.add(new Call(calls.size(), calls.size(), 0, operationOf(act), outcome, start, end));
+  @Override
+  public String toString() {
+    StringBuilder text = new StringBuilder(String.join("; ", promised) + "\n" + history.outages());
+    for (Call call : calls) {
+      text.append(
+          "%n%d-%d, client %d: %s %s"
+              .formatted(
+                  call.start().order(),
+                  call.end().order(),
+                  call.client(),
+                  call.operation().show(),
+                  call.ok()
+                      ? call.answer() instanceof Answer.Ids ids
+                          ? ids
+                          : call.type().show(call.answer())
+                      : call.outcome()));
     }
-    return History.of(calls);
-  }
-
-  private Operation operationOf(Act act) {
-    Caller who = new Caller(act.who, conversation ? "s1" : null, null);
-    return switch (act.op) {
-      case "append" -> Operations.append(who, messagesOf(act.items));
-      case "history" -> Operations.history(who, null);
-      case "last" -> Operations.history(who, act.limit);
-      case "replace" -> Operations.replace(who, null, messagesOf(act.items));
-      case "replaceIf" -> Operations.replace(who, messagesOf(act.expected), messagesOf(act.items));
-      case "put" -> Operations.put(who, recordOf(act.items.get(0)));
-      case "putAll" ->
-          Operations.putAll(who, act.items.stream().map(SmallHistory::recordOf).toList());
-      case "search" -> Operations.search(who, new Query(BruteForce.QUERY, act.limit));
-      case "retext" -> Operations.update(who, act.id, recordOf(act.items.get(0)).text(), null);
-      case "retag" -> Operations.update(who, act.id, null, recordOf(act.items.get(0)).metadata());
-      case "get", "delete" ->
-          Operations.byId(Memories.operation(act.op).orElseThrow(), who, act.id);
-      default -> Operations.whole(Memories.operation(act.op).orElseThrow(), who);
-    };
-  }
-
-  private Answer answerOf(Act act) {
-    if (!ANSWERING.contains(act.op)) {
-      return Answer.DONE;
-    }
-    if (act.op.equals("replaceIf")) {
-      return new Answer.Flag(Boolean.parseBoolean(act.answer.get(0)));
-    }
-    return conversation
-        ? new Answer.Messages(messagesOf(act.answer))
-        : new Answer.Hits(act.answer.stream().map(item -> new Hit(recordOf(item))).toList());
-  }
-
-  private static List<Message> messagesOf(List<String> contents) {
-    return contents.stream().map(Message::of).toList();
-  }
-
-  private static MemoryRecord recordOf(String item) {
-    String[] fields = item.split(" ");
-    return new MemoryRecord(fields[0], fields[1], Map.of("tag", fields[2]));
+    return text.toString();
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.memories.conversation.HeldMessages;
 import dev.recallcheck.internal.memories.longterm.StoredRecord;
 import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Moment;
@@ -58,6 +59,6 @@ class SnapshotTest {
   }
 
   private static Content messages(String... contents) {
-    return Content.of(Stream.of(contents).map(Message::of).toList());
+    return HeldMessages.of(Stream.of(contents).map(Message::of).toList());
   }
 }

@@ -6,7 +6,7 @@ import static dev.recallcheck.internal.model.Calls.messages;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.model.Effect.Touch;
+import dev.recallcheck.internal.memories.conversation.HeldMessages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -15,11 +15,11 @@ import org.junit.jupiter.api.Test;
 
 /** When a place expires, what refreshes it, and what an outage may lose. */
 class LifetimeTest {
-  private static final Content OLD = Content.of(messages("m1"));
-  private static final Content NEW = Content.of(messages("m2"));
+  private static final Content OLD = HeldMessages.of(messages("m1"));
+  private static final Content NEW = HeldMessages.of(messages("m2"));
 
   /** Its deadline is at 70 s. */
-  private static final Cell CELL = new Cell(OLD, 10_000, 69_000, Set.of());
+  private static final TimedState STATE = new TimedState(OLD, 10_000, 69_000, Set.of());
 
   private static final Moment NOW = new Moment(0, 20_000, 0, 0);
 
@@ -28,23 +28,23 @@ class LifetimeTest {
   }
 
   private static List<Content> visible(long since, long clock, long drift) {
-    return expiring("write").visible(CELL, since, new Moment(0, clock, drift, 0));
+    return expiring("write").visible(STATE, since, new Moment(0, clock, drift, 0));
   }
 
-  private static List<Cell> step(Lifetime lifetime, Cell cell, Touch touch, Content next) {
-    return lifetime.step(
-        cell, new Effect(new Place(ALICE, null), touch, held -> List.of(next)), 0, NOW, NOW);
+  private static List<TimedState> step(Lifetime lifetime, TimedState state, Use use, Content next) {
+    Call call = new Call(0, 0, 0, Operations.history(ALICE, null), Calls.CUT_OFF, NOW, NOW);
+    return lifetime.after(state, state.content(), next, use, call);
   }
 
-  /** The touches that must start the time to live anew; with "?", that only may. */
+  /** The uses that must start the time to live anew; with "?", that only may. */
   private static String refreshing(String refreshOn) {
     List<String> found = new ArrayList<>();
-    for (Touch touch : Touch.values()) {
+    for (Use use : Use.values()) {
       List<Long> starts =
-          step(expiring(refreshOn), CELL, touch, NEW).stream().map(Cell::touched).toList();
-      assertThat(starts).isNotEmpty().isSubsetOf(CELL.touched(), NOW.clock());
+          step(expiring(refreshOn), STATE, use, NEW).stream().map(TimedState::touched).toList();
+      assertThat(starts).isNotEmpty().isSubsetOf(STATE.touched(), NOW.clock());
       if (starts.contains(NOW.clock())) {
-        found.add(Words.of(touch) + (starts.contains(CELL.touched()) ? "?" : ""));
+        found.add(Words.of(use) + (starts.contains(STATE.touched()) ? "?" : ""));
       }
     }
     return String.join(" ", found);
@@ -62,15 +62,15 @@ class LifetimeTest {
   void aPlaceOutlivesItsDeadlineWhereItNeedNotExpire() {
     Lifetime lenient = new Lifetime(chat("ttl: 1m", "refreshOn: [write]"), false, false);
 
-    assertThat(lenient.visible(CELL, 99_000, new Moment(0, 99_000, 0, 0)))
+    assertThat(lenient.visible(STATE, 99_000, new Moment(0, 99_000, 0, 0)))
         .containsExactly(OLD, Content.EMPTY);
   }
 
   @Test
   void theContractSaysWhichUseRefreshes() {
     assertThat(refreshing("")).isEqualTo("overwrite?");
-    assertThat(refreshing("write")).isEqualTo("write trim? overwrite");
-    assertThat(refreshing("read")).isEqualTo("read glance? trim? overwrite?");
+    assertThat(refreshing("write")).isEqualTo("write possible-access? overwrite");
+    assertThat(refreshing("read")).isEqualTo("read possible-read? possible-access? overwrite?");
     assertThat(
             Stream.of(expiring("read"), expiring("write"), new Lifetime(chat(), true, false))
                 .map(Lifetime::readsRefresh))
@@ -79,19 +79,22 @@ class LifetimeTest {
 
   @Test
   void theTimeToLiveBeginsWithTheFirstWriteAndEndsWithTheLastContent() {
-    assertThat(step(expiring(""), Cell.EMPTY, Touch.WRITE, NEW))
-        .containsExactly(new Cell(NEW, NOW.clock(), 79_000, Set.of()));
-    assertThat(step(expiring(""), CELL, Touch.WRITE, Content.EMPTY)).containsExactly(Cell.EMPTY);
+    assertThat(step(expiring(""), TimedState.EMPTY, Use.WRITE, NEW))
+        .containsExactly(new TimedState(NEW, NOW.clock(), 79_000, Set.of()));
+    assertThat(step(expiring(""), STATE, Use.WRITE, Content.EMPTY))
+        .containsExactly(TimedState.EMPTY);
   }
 
   @Test
   void anOutageMayLeaveAnyStateThatThePlaceHad() {
     Lifetime lossy = new Lifetime(chat(), true, true);
-    Cell cell = Cell.EMPTY;
+    TimedState state = TimedState.EMPTY;
     for (Content next : List.of(OLD, NEW, NEW)) {
-      cell = step(lossy, cell, Touch.WRITE, next).get(0);
+      state = step(lossy, state, Use.WRITE, next).get(0);
     }
 
-    assertThat(lossy.afterLoss(cell)).map(Cell::content).containsExactly(NEW, Content.EMPTY, OLD);
+    assertThat(lossy.afterLoss(state))
+        .map(TimedState::content)
+        .containsExactly(NEW, Content.EMPTY, OLD);
   }
 }

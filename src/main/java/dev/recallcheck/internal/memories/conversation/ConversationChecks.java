@@ -1,12 +1,135 @@
 package dev.recallcheck.internal.memories.conversation;
 
-import dev.recallcheck.internal.check.MemoryChecks;
-import dev.recallcheck.internal.model.Answer;
-import dev.recallcheck.internal.model.Content;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.APPEND;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.CLEAR;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.HISTORY;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.LAST;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.POP;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE_IF;
 
+import dev.recallcheck.internal.check.Budget;
+import dev.recallcheck.internal.check.Legality;
+import dev.recallcheck.internal.check.Leniency;
+import dev.recallcheck.internal.check.MemoryChecks;
+import dev.recallcheck.internal.check.ModelEffects;
+import dev.recallcheck.internal.memories.conversation.arrays.CallArrays;
+import dev.recallcheck.internal.memories.conversation.arrays.IndexSort;
+import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Content;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Values;
+import dev.recallcheck.internal.scenario.History;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ways to the verdict of the {@link ConversationModel}. Most conversations are decided on
+ * {@link CallArrays}, and the rest by the general search on the pruned model.
+ */
 final class ConversationChecks implements MemoryChecks {
+  /** The operations that the faster ways were written for, and what each is to the arrays. */
+  private static final Map<OperationType, Byte> KNOWN =
+      Map.of(
+          HISTORY, CallArrays.READ,
+          LAST, CallArrays.READ,
+          APPEND, CallArrays.APPEND,
+          CLEAR, CallArrays.REPLACE,
+          POP, CallArrays.POP,
+          REPLACE, CallArrays.REPLACE,
+          REPLACE_IF, CallArrays.SWAP);
+
+  @Override
+  public ModelEffects effects(Contract contract, History history) {
+    return new ConversationEffects(contract);
+  }
+
   @Override
   public String show(Content content) {
-    return ConversationOperation.HISTORY.show(new Answer.Messages(HeldMessages.in(content)));
+    return HISTORY.show(new Answer.Messages(HeldMessages.in(content)));
+  }
+
+  @Override
+  public boolean knows(Contract contract, List<Call> calls) {
+    for (Call call : calls) {
+      if (!KNOWN.containsKey(call.type())) {
+        return false;
+      }
+    }
+    return Set.of(Conversations.WINDOW).containsAll(contract.ownKeys().keySet());
+  }
+
+  @Override
+  public ModelEffects prunedEffects(Contract contract, History history) {
+    return new PrunedEffects(contract, history.calls());
+  }
+
+  @Override
+  public Optional<Legality> decide(
+      Contract contract, History part, Leniency leniency, Budget budget) {
+    for (Call call : part.calls()) {
+      if (!call.ok() && !(call.outcome() instanceof Outcome.Unknown)) {
+        return Optional.empty();
+      }
+    }
+    ExpirySplit split =
+        new ExpirySplit(contract.expiry(), withStaleRead(part.calls(), leniency.staleRead()));
+    // The arrays are held to the strictest rules, and what those allow, all others do.
+    boolean strict =
+        isStrict(contract, part)
+            && split.exact
+            && (split.lives.size() == 1 || !leniency.outlivesDeadline());
+    for (List<Call> life : split.lives) {
+      CallArrays arrays = arrays(contract, life);
+
+      if (arrays.mayPartToolResults()) {
+        return Optional.empty();
+      }
+      Legality legality = arrays.decide(budget);
+      if (legality != Legality.LEGAL) {
+        return strict && !arrays.hasToolResults() ? Optional.of(legality) : Optional.empty();
+      }
+    }
+    return split.lives.isEmpty() ? Optional.empty() : Optional.of(Legality.LEGAL);
+  }
+
+  static CallArrays arrays(Contract contract, List<Call> calls) {
+    int window = contract.find(Conversations.WINDOW).orElse(Integer.MAX_VALUE);
+    CallArrays arrays = new CallArrays(new Values(contract.fields()), window, calls.size());
+    for (int index : IndexSort.byStart(calls)) {
+      Call call = calls.get(index);
+      Operation operation = call.operation();
+      arrays.add(
+          call,
+          Objects.requireNonNull(KNOWN.get(call.type())),
+          call.type() == LAST ? operation.get(ConversationArguments.LAST) : window,
+          call.type() == REPLACE_IF ? operation.get(ConversationArguments.EXPECTED) : List.of());
+    }
+    return arrays;
+  }
+
+  private static boolean isStrict(Contract contract, History part) {
+    return contract.visibility().reads().isEmpty()
+        && contract.atomic().contains(APPEND)
+        && contract.atomic().contains(REPLACE)
+        && (part.outages().isEmpty() || contract.durability() == Contract.Durability.KILL);
+  }
+
+  private static List<Call> withStaleRead(List<Call> calls, @Nullable Call read) {
+    if (read == null) {
+      return calls;
+    }
+    List<Call> changed = new ArrayList<>(calls);
+    changed.set(calls.indexOf(read), read.starting(read.start().always()));
+    return changed;
   }
 }

@@ -16,6 +16,7 @@ import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.memories.conversation.ConversationModel.Result;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.AnswerForm;
 import dev.recallcheck.internal.model.Argument;
@@ -23,7 +24,8 @@ import dev.recallcheck.internal.model.Example;
 import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.model.Use;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -31,20 +33,36 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The operations on a conversation, the plainest first. Each constant is all there is of one. */
-public enum ConversationOperation implements OperationType {
-  HISTORY("history", List.of(), AnswerForm.MESSAGES, REQUIRED, SHOWS_ALL) {
+public enum ConversationOperation implements ConversationModel.OnConversation {
+  HISTORY("history", List.of(), AnswerForm.MESSAGES, Use.READ, REQUIRED, SHOWS_ALL) {
     @Override
     Object call(ConversationMemory layer, String user, String session, Operation read)
         throws Exception {
       return layer.history(user, session);
     }
+
+    @Override
+    public List<Result> effect(ConversationModel model, List<Message> held, Operation read) {
+      return model.history(held);
+    }
   },
 
-  LAST("history", List.of(ConversationArguments.LAST), AnswerForm.MESSAGES, VARIANT, QUERIES) {
+  LAST(
+      "history",
+      List.of(ConversationArguments.LAST),
+      AnswerForm.MESSAGES,
+      Use.POSSIBLE_READ,
+      VARIANT,
+      QUERIES) {
     @Override
     Object call(ConversationMemory layer, String user, String session, Operation read)
         throws Exception {
       return layer.history(user, session, read.get(ConversationArguments.LAST));
+    }
+
+    @Override
+    public List<Result> effect(ConversationModel model, List<Message> held, Operation read) {
+      return model.last(held, read.get(ConversationArguments.LAST));
     }
 
     @Override
@@ -65,12 +83,30 @@ public enum ConversationOperation implements OperationType {
   },
 
   APPEND(
-      "append", List.of(MESSAGES), AnswerForm.NOTHING, REQUIRED, WRITES, ADDS, EVICTS, MANY_ITEMS) {
+      "append",
+      List.of(MESSAGES),
+      AnswerForm.NOTHING,
+      Use.WRITE,
+      REQUIRED,
+      WRITES,
+      ADDS,
+      EVICTS,
+      MANY_ITEMS) {
     @Override
     Object call(ConversationMemory layer, String user, String session, Operation write)
         throws Exception {
       layer.append(user, session, new ArrayList<>(write.messages()));
       return Answer.DONE;
+    }
+
+    @Override
+    public List<Result> effect(ConversationModel model, List<Message> held, Operation write) {
+      return model.append(held, write.messages());
+    }
+
+    @Override
+    public List<Operation> parts(Operation write) {
+      return write.messages().stream().map(one -> write.withMessages(List.of(one))).toList();
     }
 
     @Override
@@ -84,29 +120,51 @@ public enum ConversationOperation implements OperationType {
     }
   },
 
-  CLEAR("clear", List.of(), AnswerForm.NOTHING, WRITES, CLEARS) {
+  CLEAR("clear", List.of(), AnswerForm.NOTHING, Use.WRITE, WRITES, CLEARS) {
     @Override
     Object call(ConversationMemory layer, String user, String session, Operation write)
         throws Exception {
       layer.clear(user, session);
       return Answer.DONE;
     }
+
+    @Override
+    public List<Result> effect(ConversationModel model, List<Message> held, Operation write) {
+      return model.clear();
+    }
   },
 
-  POP("pop", List.of(), AnswerForm.MESSAGE, WRITES) {
+  POP("pop", List.of(), AnswerForm.MESSAGE, Use.POSSIBLE_ACCESS, WRITES) {
     @Override
     Object call(ConversationMemory layer, String user, String session, Operation write)
         throws Exception {
       return layer.pop(user, session);
     }
+
+    @Override
+    public List<Result> effect(ConversationModel model, List<Message> held, Operation write) {
+      return model.pop(held);
+    }
   },
 
-  REPLACE("replace", List.of(REPLACEMENT), AnswerForm.NOTHING, WRITES, MANY_ITEMS) {
+  REPLACE("replace", List.of(REPLACEMENT), AnswerForm.NOTHING, Use.OVERWRITE, WRITES, MANY_ITEMS) {
     @Override
     Object call(ConversationMemory layer, String user, String session, Operation write)
         throws Exception {
       layer.replace(user, session, new ArrayList<>(write.messages()));
       return Answer.DONE;
+    }
+
+    @Override
+    public List<Result> effect(ConversationModel model, List<Message> held, Operation write) {
+      return model.replace(write.messages());
+    }
+
+    @Override
+    public List<Operation> parts(Operation write) {
+      List<Operation> parts = new ArrayList<>(List.of(CLEAR.by(write.caller())));
+      parts.addAll(APPEND.parts(APPEND.by(write.caller()).withMessages(write.messages())));
+      return parts;
     }
 
     @Override
@@ -121,12 +179,26 @@ public enum ConversationOperation implements OperationType {
   },
 
   REPLACE_IF(
-      "replaceIf", List.of(ConversationArguments.EXPECTED, REPLACEMENT), AnswerForm.FLAG, WRITES) {
+      "replaceIf",
+      List.of(ConversationArguments.EXPECTED, REPLACEMENT),
+      AnswerForm.FLAG,
+      Use.OVERWRITE,
+      WRITES) {
     @Override
     Object call(ConversationMemory layer, String user, String session, Operation write)
         throws Exception {
       List<Message> expected = new ArrayList<>(write.get(ConversationArguments.EXPECTED));
       return layer.replaceIf(user, session, expected, new ArrayList<>(write.messages()));
+    }
+
+    @Override
+    public List<Result> effect(ConversationModel model, List<Message> held, Operation write) {
+      return model.replaceIf(held, write.get(ConversationArguments.EXPECTED), write.messages());
+    }
+
+    @Override
+    public Use use(Answer answer) {
+      return answer.equals(new Answer.Flag(false)) ? Use.POSSIBLE_ACCESS : super.use(answer);
     }
 
     @Override
@@ -147,9 +219,12 @@ public enum ConversationOperation implements OperationType {
   @SuppressWarnings("ImmutableEnumChecker") // Its lists and sets are unmodifiable.
   private final Declaration declaration;
 
+  private final Use use;
+
   ConversationOperation(
-      String spelling, List<Argument<?>> arguments, AnswerForm answer, Trait... traits) {
+      String spelling, List<Argument<?>> arguments, AnswerForm answer, Use use, Trait... traits) {
     this.declaration = new Declaration(spelling, arguments, answer, Set.of(traits));
+    this.use = use;
   }
 
   /** The layer gets lists of its own, which it may keep or change. */
@@ -170,6 +245,11 @@ public enum ConversationOperation implements OperationType {
     Caller caller = operation.caller();
     String session = Objects.requireNonNull(caller.session());
     return call((ConversationMemory) adapter, caller.user(), session, operation);
+  }
+
+  @Override
+  public Use use(Answer answer) {
+    return use;
   }
 
   @Override

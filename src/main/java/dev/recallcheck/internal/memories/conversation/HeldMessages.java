@@ -13,4 +13,9 @@ public record HeldMessages(List<Message> messages) implements Content {
   public static List<Message> in(Content content) {
     return content instanceof HeldMessages held ? held.messages : List.of();
   }
+
+  @Override
+  public int size() {
+    return messages.size();
+  }
 }

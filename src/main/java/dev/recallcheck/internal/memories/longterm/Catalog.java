@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,10 +31,10 @@ public final class Catalog {
   private final IdentityHashMap<Call, List<Write>> writes = new IdentityHashMap<>();
   private final Map<Caller, Set<Place>> owned = new HashMap<>();
   private final Map<String, Set<Place>> shared = new HashMap<>();
-  private final Map<Place, Set<String>> texts = new HashMap<>();
+  private final Map<Place, Set<String>> texts = new LinkedHashMap<>();
   private final Map<Place, Long> firstPut = new HashMap<>();
   private final Map<String, Integer> timesWritten = new HashMap<>();
-  private final Map<String, Set<Place>> sightings = new HashMap<>();
+  private final Map<String, Set<Place>> shownAt = new HashMap<>();
 
   /**
    * A record that a put stores.
@@ -54,7 +55,7 @@ public final class Catalog {
     call.operation().texts().forEach(text -> timesWritten.merge(text, 1, Integer::sum));
     Caller reader = contract.scope(call.operation().caller());
     for (Hit hit : call.answer().hits()) {
-      sightings
+      shownAt
           .computeIfAbsent(hit.record().text(), key -> new LinkedHashSet<>())
           .add(new Place(reader, hit.record().id()));
     }
@@ -71,16 +72,20 @@ public final class Catalog {
     for (int i = 0; i < operation.records().size(); i++) {
       writes(call, i).stream().filter(w -> !w.guessed() || guesses.add(w)).forEach(ordered::add);
     }
-    for (Write write : ordered) {
-      Place place = write.place();
-      owned.computeIfAbsent(scope, key -> new LinkedHashSet<>()).add(place);
-      firstPut.merge(place, call.start().order(), Math::min);
-      addTexts(place, List.of(write.record().text()));
-      for (String reader : operation.readers()) {
-        shared.computeIfAbsent(reader, key -> new LinkedHashSet<>()).add(place);
-      }
+    ordered.forEach(write -> noteStored(call, write.place(), List.of(write.record().text())));
+    if (operation.type().writes() && !RecordEffects.KNOWN.contains(operation.type())) {
+      operation.ids().forEach(id -> noteStored(call, new Place(scope, id), operation.texts()));
     }
     writes.put(call, ordered);
+  }
+
+  private void noteStored(Call call, Place place, List<String> given) {
+    owned.computeIfAbsent(place.scope(), key -> new LinkedHashSet<>()).add(place);
+    firstPut.merge(place, call.start().order(), Math::min);
+    addTexts(place, given);
+    for (String reader : call.operation().readers()) {
+      shared.computeIfAbsent(reader, key -> new LinkedHashSet<>()).add(place);
+    }
   }
 
   private void addTexts(Place place, List<String> given) {
@@ -99,7 +104,7 @@ public final class Catalog {
     // The store never told us the id, so a read that shows the text has to.
     List<String> readers = call.operation().readers();
     List<String> ids =
-        sightings.getOrDefault(record.text(), Set.of()).stream()
+        shownAt.getOrDefault(record.text(), Set.of()).stream()
             .filter(seen -> seen.scope().equals(scope) || readers.contains(seen.scope().user()))
             .map(seen -> String.valueOf(seen.id()))
             .toList();
@@ -134,6 +139,15 @@ public final class Catalog {
     return owned.getOrDefault(contract.scope(caller), Set.of());
   }
 
+  /** Every place that the history may write to, and those that this call names. */
+  List<Place> places(Call call) {
+    Set<Place> places = new LinkedHashSet<>(texts.keySet());
+    Caller scope = contract.scope(call.operation().caller());
+    call.operation().ids().forEach(id -> places.add(new Place(scope, id)));
+    // An answer is checked only if its effect has some place.
+    return places.isEmpty() ? List.of(new Place(scope, "")) : List.copyOf(places);
+  }
+
   /** The caller's own places, and those that were ever shared with them. */
   Set<Place> readable(Caller caller) {
     Set<Place> places = new LinkedHashSet<>(owned(caller));
@@ -142,7 +156,7 @@ public final class Catalog {
   }
 
   /** How many records, live or not, the call's caller had been given by the time that it ended. */
-  long given(Call call) {
+  long recordsHad(Call call) {
     return readable(call.operation().caller()).stream()
         .filter(place -> firstPut.getOrDefault(place, Long.MAX_VALUE) <= call.end().order())
         .count();

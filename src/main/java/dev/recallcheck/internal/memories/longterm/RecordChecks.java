@@ -1,14 +1,73 @@
 package dev.recallcheck.internal.memories.longterm;
 
 import dev.recallcheck.internal.check.MemoryChecks;
+import dev.recallcheck.internal.check.ModelEffects;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.memories.longterm.RecordKeys.MetadataUpdate;
+import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Content;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.ContractKey;
+import dev.recallcheck.internal.scenario.History;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
+/** The ways to the verdict of the {@link RecordModel}. The faster one takes each record apart. */
 final class RecordChecks implements MemoryChecks {
+  /** The keys that are known to let no record bear on another. */
+  private static final Set<ContractKey<?>> KNOWN_KEYS =
+      Set.of(
+          Contract.IDS,
+          RecordKeys.REPEATED_ID,
+          RecordKeys.METADATA_UPDATE,
+          RecordKeys.SHARED_ACROSS,
+          RecordKeys.METRIC,
+          RecordKeys.THRESHOLD,
+          RecordKeys.LIST_CAP,
+          RecordKeys.EXACT_UP_TO,
+          RecordKeys.RECALL);
+
+  @Override
+  public ModelEffects effects(Contract contract, History history) {
+    return new RecordEffects(contract, history, knows(contract, history.calls()));
+  }
+
   @Override
   public String show(Content content) {
     return content instanceof StoredRecord stored
         ? Show.fields(stored.text(), stored.metadata())
         : "nothing";
+  }
+
+  @Override
+  public boolean knows(Contract contract, List<Call> calls) {
+    return KNOWN_KEYS.containsAll(contract.ownKeys().keySet())
+        && calls.stream().map(Call::type).allMatch(RecordEffects.KNOWN::contains);
+  }
+
+  /**
+   * Under {@code metadataUpdate: either} a layer may merge or replace, but it must keep to one. If
+   * it could choose anew each time, a layer that merges could lose the old keys unnoticed.
+   */
+  @Override
+  public List<Contract> choices(Contract contract, History history) {
+    if (contract.get(RecordKeys.METADATA_UPDATE) != MetadataUpdate.EITHER
+        || contract.upgrades().contains(Contract.Upgrade.LAYER)
+        || contract.upgrades().contains(Contract.Upgrade.ROLLING)) {
+      return List.of(contract);
+    }
+    List<Boolean> empty =
+        history.calls().stream()
+            .flatMap(call -> call.operation().find(Argument.METADATA).stream())
+            .map(Map::isEmpty)
+            .toList();
+    // A layer that replaces may well take an empty map for none, which looks like merging.
+    return empty.size() < 2 || empty.contains(true)
+        ? List.of(contract)
+        : List.of(
+            contract.with(RecordKeys.METADATA_UPDATE, MetadataUpdate.MERGE),
+            contract.with(RecordKeys.METADATA_UPDATE, MetadataUpdate.REPLACE));
   }
 }

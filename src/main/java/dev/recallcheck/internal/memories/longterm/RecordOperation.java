@@ -25,12 +25,14 @@ import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.AnswerForm;
 import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Example;
 import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Token;
+import dev.recallcheck.internal.model.Use;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -39,25 +41,47 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The operations on records, the plainest first. Each constant is all there is of one. */
-public enum RecordOperation implements OperationType {
-  GET("get", List.of(ID), AnswerForm.RECORD) {
+public enum RecordOperation implements RecordModel.OnRecords {
+  GET("get", List.of(ID), AnswerForm.RECORD, Use.READ) {
     @Override
     Object call(LongTermMemory layer, Caller caller, Operation read) throws Exception {
       return layer.get(caller, read.get(ID));
     }
+
+    @Override
+    public List<Records> effect(RecordModel model, Records held, Call call) {
+      return model.get(held, call);
+    }
   },
 
-  LIST("list", List.of(), AnswerForm.RECORDS, SHOWS_ALL, MANY_ITEMS) {
+  LIST("list", List.of(), AnswerForm.RECORDS, Use.POSSIBLE_READ, SHOWS_ALL, MANY_ITEMS) {
     @Override
     Object call(LongTermMemory layer, Caller caller, Operation read) throws Exception {
       return layer.list(caller);
     }
+
+    @Override
+    public List<Records> effect(RecordModel model, Records held, Call call) {
+      return model.list(held, call);
+    }
   },
 
-  SEARCH("search", List.of(QUERY), AnswerForm.RECORDS, REQUIRED, QUERIES, MANY_ITEMS) {
+  SEARCH(
+      "search",
+      List.of(QUERY),
+      AnswerForm.RECORDS,
+      Use.POSSIBLE_READ,
+      REQUIRED,
+      QUERIES,
+      MANY_ITEMS) {
     @Override
     Object call(LongTermMemory layer, Caller caller, Operation read) throws Exception {
       return layer.search(caller, read.get(QUERY));
+    }
+
+    @Override
+    public List<Records> effect(RecordModel model, Records held, Call call) {
+      return model.search(held, call);
     }
 
     @Override
@@ -88,10 +112,15 @@ public enum RecordOperation implements OperationType {
     }
   },
 
-  PUT("put", List.of(RECORD), AnswerForm.ID, REQUIRED, WRITES, ADDS) {
+  PUT("put", List.of(RECORD), AnswerForm.ID, Use.OVERWRITE, REQUIRED, WRITES, ADDS) {
     @Override
     Object call(LongTermMemory layer, Caller caller, Operation write) throws Exception {
       return layer.put(caller, write.get(RECORD));
+    }
+
+    @Override
+    public List<Records> effect(RecordModel model, Records held, Call call) {
+      return model.put(held, call);
     }
 
     @Override
@@ -105,28 +134,43 @@ public enum RecordOperation implements OperationType {
     }
   },
 
-  DELETE("delete", List.of(ID), AnswerForm.NOTHING, WRITES, EVICTS) {
+  DELETE("delete", List.of(ID), AnswerForm.NOTHING, Use.WRITE, WRITES, EVICTS) {
     @Override
     Object call(LongTermMemory layer, Caller caller, Operation write) throws Exception {
       layer.delete(caller, write.get(ID));
       return Answer.DONE;
     }
+
+    @Override
+    public List<Records> effect(RecordModel model, Records held, Call call) {
+      return model.delete(held, call);
+    }
   },
 
-  DELETE_ALL("deleteAll", List.of(), AnswerForm.NOTHING, WRITES, CLEARS, MANY_ITEMS) {
+  DELETE_ALL("deleteAll", List.of(), AnswerForm.NOTHING, Use.WRITE, WRITES, CLEARS, MANY_ITEMS) {
     @Override
     Object call(LongTermMemory layer, Caller caller, Operation write) throws Exception {
       layer.deleteAll(caller);
       return Answer.DONE;
     }
+
+    @Override
+    public List<Records> effect(RecordModel model, Records held, Call call) {
+      return model.deleteAll(held, call);
+    }
   },
 
-  UPDATE("update", List.of(ID, TEXT, METADATA), AnswerForm.NOTHING, WRITES, EDITS) {
+  UPDATE("update", List.of(ID, TEXT, METADATA), AnswerForm.NOTHING, Use.WRITE, WRITES, EDITS) {
     @Override
     Object call(LongTermMemory layer, Caller caller, Operation write) throws Exception {
       String text = write.find(TEXT).orElse(null);
       layer.update(caller, write.get(ID), text, write.find(METADATA).orElse(null));
       return Answer.DONE;
+    }
+
+    @Override
+    public List<Records> effect(RecordModel model, Records held, Call call) {
+      return model.update(held, call);
     }
 
     @Override
@@ -153,10 +197,15 @@ public enum RecordOperation implements OperationType {
     }
   },
 
-  PUT_ALL("putAll", List.of(RECORDS), AnswerForm.IDS, WRITES, ADDS, MANY_ITEMS) {
+  PUT_ALL("putAll", List.of(RECORDS), AnswerForm.IDS, Use.OVERWRITE, WRITES, ADDS, MANY_ITEMS) {
     @Override
     Object call(LongTermMemory layer, Caller caller, Operation write) throws Exception {
       return layer.putAll(caller, new ArrayList<>(write.records()));
+    }
+
+    @Override
+    public List<Records> effect(RecordModel model, Records held, Call call) {
+      return model.put(held, call);
     }
 
     @Override
@@ -170,10 +219,15 @@ public enum RecordOperation implements OperationType {
     }
   },
 
-  SHARE("share", List.of(RECORD, READERS), AnswerForm.ID, WRITES, ADDS) {
+  SHARE("share", List.of(RECORD, READERS), AnswerForm.ID, Use.OVERWRITE, WRITES, ADDS) {
     @Override
     Object call(LongTermMemory layer, Caller caller, Operation write) throws Exception {
       return layer.share(caller, write.get(RECORD), new LinkedHashSet<>(write.readers()));
+    }
+
+    @Override
+    public List<Records> effect(RecordModel model, Records held, Call call) {
+      return model.put(held, call);
     }
 
     @Override
@@ -192,9 +246,12 @@ public enum RecordOperation implements OperationType {
   @SuppressWarnings("ImmutableEnumChecker") // Its lists and sets are unmodifiable.
   private final Declaration declaration;
 
+  private final Use use;
+
   RecordOperation(
-      String spelling, List<Argument<?>> arguments, AnswerForm answer, Trait... traits) {
+      String spelling, List<Argument<?>> arguments, AnswerForm answer, Use use, Trait... traits) {
     this.declaration = new Declaration(spelling, arguments, answer, Set.of(traits));
+    this.use = use;
   }
 
   /** The layer gets lists of its own, which it may keep or change. */
@@ -212,6 +269,11 @@ public enum RecordOperation implements OperationType {
   @Override
   public Object call(Adapter adapter, Operation operation) throws Exception {
     return call((LongTermMemory) adapter, operation.caller(), operation);
+  }
+
+  @Override
+  public Use use() {
+    return use;
   }
 
   @Override

@@ -3,17 +3,20 @@ package dev.recallcheck.internal.memories.longterm;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Values;
 import dev.recallcheck.internal.model.WordEmbedder;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Judges one search result: its order, scores and filter, and which records it had to include.
- * Under an unknown embedder all records tie, and any may lie below a threshold.
+ * The rules for one search result: its order, scores and filter, and which records it had to
+ * include. Under an unknown embedder all records tie, and any may lie below a threshold.
  */
 final class SearchRules {
   /** Scores this close are a tie: stores compute them in single precision. */
@@ -62,7 +65,7 @@ final class SearchRules {
   }
 
   /** Whether a record with this content could not have been left out. */
-  boolean demands(Content.Stored stored) {
+  boolean demands(StoredRecord stored) {
     return beatsCutoff(stored.text()) && filter.mustMatch(stored.metadata());
   }
 
@@ -74,6 +77,25 @@ final class SearchRules {
   int rank(String text) {
     double score = score(text);
     return (int) hits.stream().filter(h -> score(h.record().text()) >= score - ROUNDING).count();
+  }
+
+  /**
+   * Of the records that an approximate search left out, those that were among the best {@code k},
+   * if they are more than the recall allows.
+   *
+   * @param rank as {@link #rank} gives it
+   * @param demanded whether an exact search would have returned the record
+   */
+  <T> List<T> missed(List<T> leftOut, ToIntFunction<T> rank, Predicate<T> demanded) {
+    List<T> missed = new ArrayList<>();
+    for (T record : leftOut.stream().sorted(Comparator.comparingInt(rank)).toList()) {
+      if (rank.applyAsInt(record) + missed.size() < query.k() && demanded.test(record)) {
+        missed.add(record);
+      }
+    }
+    int due = Math.min(query.k(), hits.size() + missed.size());
+    long required = (long) Math.floor(contract.get(RecordKeys.RECALL) * due + 1e-9);
+    return due - missed.size() < required ? missed : List.of();
   }
 
   /** What is wrong with the result whatever the store holds, if anything. */

@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param readers the other users who may read it
  */
 public record StoredRecord(
-    String text, Map<String, @Nullable Object> metadata, List<String> readers)
-    implements Content.Stored {
+    String text, Map<String, @Nullable Object> metadata, List<String> readers) implements Content {
   /** Whether a returned record has this text and this metadata. */
   public boolean matches(MemoryRecord returned, Values values) {
     return text.equals(returned.text()) && metadata.equals(values.stored(returned.metadata()));

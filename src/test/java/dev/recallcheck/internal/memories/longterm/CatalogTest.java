@@ -94,6 +94,7 @@ class CatalogTest {
     Call touching = done(PUT_TWO).starting(read.end());
     Call later = done(Operations.put(ALICE, numbered(3))).starting(at(3));
 
-    assertThat(new Catalog(longTerm(), List.of(read, touching, later)).given(read)).isEqualTo(2);
+    assertThat(new Catalog(longTerm(), List.of(read, touching, later)).recordsHad(read))
+        .isEqualTo(2);
   }
 }

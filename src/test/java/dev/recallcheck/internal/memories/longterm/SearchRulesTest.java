@@ -9,7 +9,6 @@ import dev.recallcheck.adapter.Condition.Comparison;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.model.Content;
 import java.util.HashMap;
 import java.util.List;
 import java.util.stream.Stream;
@@ -36,7 +35,7 @@ class SearchRulesTest {
     return new Query("m1", 2, List.of(), score);
   }
 
-  private static Content.Stored stored(MemoryRecord record) {
+  private static StoredRecord stored(MemoryRecord record) {
     return new StoredRecord(record.text(), record.metadata(), List.of());
   }
 

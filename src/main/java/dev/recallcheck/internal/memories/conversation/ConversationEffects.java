@@ -1,0 +1,56 @@
+package dev.recallcheck.internal.memories.conversation;
+
+import dev.recallcheck.internal.check.CallEffects;
+import dev.recallcheck.internal.check.Effect;
+import dev.recallcheck.internal.check.ModelEffects;
+import dev.recallcheck.internal.memories.conversation.ConversationModel.OnConversation;
+import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Content;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Place;
+import dev.recallcheck.internal.model.Use;
+import dev.recallcheck.internal.model.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the {@link ConversationModel} for the general search. Each conversation is one place. */
+class ConversationEffects implements ModelEffects {
+  final Values values;
+
+  private final ConversationModel model;
+
+  ConversationEffects(Contract contract) {
+
+    this.values = new Values(contract.fields());
+    this.model = new ConversationModel(contract);
+  }
+
+  @Override
+  public CallEffects of(Call call) {
+    Operation operation = call.operation();
+    Place place = new Place(operation.caller(), null);
+    Answer seen =
+        call.answer() instanceof Answer.Messages shown
+            ? new Answer.Messages(values.messages(shown.messages()))
+            : call.answer();
+    List<Effect> effects = new ArrayList<>();
+    for (Operation part : model.parts(operation)) {
+      Use use = ((OnConversation) part.type()).use(seen);
+      effects.add(Effect.on(place, use, next(part, call.ok() ? seen : null)));
+    }
+    return CallEffects.of(effects);
+  }
+
+  /** What may follow an operation that gave this answer, or any answer if it is null. */
+  Function<Content, List<Content>> next(Operation operation, @Nullable Answer answer) {
+    return held ->
+        model.results(operation, HeldMessages.in(held)).stream()
+            .filter(result -> answer == null || result.answer().equals(answer))
+            .map(result -> operation.type().writes() ? HeldMessages.of(result.next()) : held)
+            .toList();
+  }
+}

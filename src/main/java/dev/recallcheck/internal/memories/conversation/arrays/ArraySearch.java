@@ -1,0 +1,214 @@
+package dev.recallcheck.internal.memories.conversation.arrays;
+
+import dev.recallcheck.internal.check.Budget;
+import dev.recallcheck.internal.check.Legality;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Searches for a legal order of a track: depth first, and never twice from the same calls done and
+ * the same state.
+ *
+ * <p>A call is <i>open</i> if its outcome is unknown and it has no end. It can wait for ever, so it
+ * is taken only where it changes the state, never just before a replace, and only after its earlier
+ * twins. A point is also hopeless if it failed with fewer open calls used up.
+ */
+final class ArraySearch {
+  /** A choice is a call, the state after it, and how many calls come before it. */
+  private static final int WORDS = 3;
+
+  /** Looking a point up is mostly a cache miss. */
+  private static final int STEPS_PER_POINT = 10;
+
+  private static final int NO_TWIN = -1;
+
+  private final CallArrays track;
+  private final Transitions moves;
+  private final VisitedPoints memo = new VisitedPoints();
+
+  /** The calls to come, as a ring through {@code head}. */
+  private final int[] next;
+
+  private final int[] previous;
+  private final int head;
+
+  private final boolean[] done;
+  private final boolean[] open;
+  private final boolean[] spoils;
+
+  /** By open call: the last one before it that does the same. */
+  private final int[] twin;
+
+  /** By call: what being done adds to {@code high}, {@code low} and {@code used}. */
+  private final long[] highMark;
+
+  private final long[] lowMark;
+  private final long[] usedMark;
+
+  private final int[] path;
+  private int[] choices = new int[16 * WORDS];
+  private int top;
+  private int depth;
+  private int due;
+  private long high;
+  private long low;
+  private long used;
+
+  private ArraySearch(CallArrays track, Neighbours neighbours) {
+    this.track = track;
+    moves = new Transitions(track, neighbours);
+    head = track.size;
+    next = new int[head + 1];
+    previous = new int[head + 1];
+    done = new boolean[head];
+    open = new boolean[head];
+    spoils = new boolean[head];
+    twin = new int[head];
+    highMark = new long[head];
+    lowMark = new long[head];
+    usedMark = new long[head];
+    path = new int[head];
+    Map<String, Integer> lastOpen = new HashMap<>();
+    int last = head;
+    long bit = 1;
+    for (int call = 0; call < head; call++) {
+      spoils[call] = moves.onlySpoils(call);
+      if (spoils[call] && track.optional[call]) {
+        continue;
+      }
+      next[last] = call;
+      previous[call] = last;
+      last = call;
+      open[call] = track.optional[call] && track.end[call] == Long.MAX_VALUE;
+      due += open[call] ? 0 : 1;
+      Integer same = open[call] ? lastOpen.put(signature(call), call) : null;
+      twin[call] = same == null ? NO_TWIN : same;
+      if (open[call] && bit != 0) {
+        usedMark[call] = bit;
+        bit <<= 1;
+      } else {
+        highMark[call] = mix(2L * call + 1);
+        lowMark[call] = mix(2L * call + 2);
+      }
+    }
+    next[last] = head;
+    previous[head] = last;
+  }
+
+  static Legality of(CallArrays track, Neighbours neighbours, Budget budget) {
+    budget.begin(track.size);
+    return new ArraySearch(track, neighbours).search(budget);
+  }
+
+  private String signature(int call) {
+    StringBuilder text = new StringBuilder().append(track.kind[call]);
+    for (int i = track.writeFrom[call]; i < track.writeFrom[call + 1]; i++) {
+      text.append('w').append(track.written[i]);
+    }
+    for (int i = 0; i < track.seenLength[call]; i++) {
+      text.append('s').append(track.tape.cells[track.seenFrom[call] + i]);
+    }
+    return text.toString();
+  }
+
+  /** The finish of SplitMix64. */
+  private static long mix(long value) {
+    long bits = value * 0x9e3779b97f4a7c15L;
+    bits = (bits ^ (bits >>> 30)) * 0xbf58476d1ce4e5b9L;
+    bits = (bits ^ (bits >>> 27)) * 0x94d049bb133111ebL;
+    return bits ^ (bits >>> 31);
+  }
+
+  private Legality search(Budget budget) {
+    int state = moves.states.empty();
+    boolean afterOpen = false;
+    while (due > 0) {
+      if (moves.trie.isFull() || top > Budget.BYTES / 32) {
+        return Legality.UNDECIDED;
+      }
+      int steps = STEPS_PER_POINT;
+      if (memo.add(high ^ mix(~state), low, used)) {
+        steps += offerChoices(state, afterOpen);
+      }
+      if (top == 0) {
+        return Legality.ILLEGAL;
+      }
+      if (!budget.spend(steps + memo.work() + moves.states.work())) {
+        return Legality.UNDECIDED;
+      }
+      top -= WORDS;
+      while (depth > choices[top + 2]) {
+        flip(path[--depth]);
+      }
+      int call = choices[top];
+      path[depth++] = call;
+      flip(call);
+      state = choices[top + 1];
+      afterOpen = open[call];
+    }
+    return Legality.LEGAL;
+  }
+
+  /** Stacks the calls that may come next, the one that ends first on top. Returns the steps. */
+  private int offerChoices(int state, boolean afterOpen) {
+    int base = top;
+    int steps = 0;
+    int ending = head;
+    long firstEnd = Long.MAX_VALUE;
+    for (int call = next[head]; call != head && track.start[call] <= firstEnd; call = next[call]) {
+      steps++;
+      byte kind = track.kind[call];
+      if (track.end[call] < firstEnd) {
+        firstEnd = track.end[call];
+        ending = call;
+      }
+      if ((afterOpen && kind == CallArrays.REPLACE)
+          || (twin[call] != NO_TWIN && !done[twin[call]])) {
+        continue;
+      }
+      int after = moves.after(state, call);
+      if (after == NumberedStates.IMPOSSIBLE || (after == state && track.optional[call])) {
+        continue;
+      }
+      if (after == state && (kind == CallArrays.READ || kind == CallArrays.MISS || spoils[call])) {
+        // It leaves no trace, so no order is lost by taking it at once.
+        top = base;
+        return steps + offer(call, after, base);
+      }
+      steps += offer(call, after, base);
+    }
+    // A call that may not have happened is passed over only once it holds others up.
+    return ending != head && track.optional[ending] ? steps + offer(ending, state, base) : steps;
+  }
+
+  private int offer(int call, int state, int base) {
+    if (top == choices.length) {
+      choices = Arrays.copyOf(choices, top * 2);
+    }
+    int at = top;
+    for (; at > base && track.end[choices[at - WORDS]] < track.end[call]; at -= WORDS) {
+      choices[at] = choices[at - WORDS];
+      choices[at + 1] = choices[at + 1 - WORDS];
+    }
+    choices[at] = call;
+    choices[at + 1] = state;
+    choices[top + 2] = depth;
+    top += WORDS;
+    return (top - at) / WORDS;
+  }
+
+  /** Does a call, or undoes the one that was done last. */
+  private void flip(int call) {
+    boolean undo = done[call];
+    done[call] = !undo;
+    next[previous[call]] = undo ? call : next[call];
+    previous[next[call]] = undo ? call : previous[call];
+    high ^= highMark[call];
+    low ^= lowMark[call];
+    used ^= usedMark[call];
+    int change = undo ? 1 : -1;
+    due += open[call] ? 0 : change;
+    moves.count(call, change);
+  }
+}

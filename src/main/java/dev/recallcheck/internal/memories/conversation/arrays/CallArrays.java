@@ -1,0 +1,164 @@
+package dev.recallcheck.internal.memories.conversation.arrays;
+
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.check.Budget;
+import dev.recallcheck.internal.check.Legality;
+import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The ok and unknown calls on one conversation as arrays of numbers, in the order of their starts.
+ * The code of this package has no streams, lambdas or hashed records, because a JVM takes longer to
+ * link those than to check a history.
+ */
+public final class CallArrays {
+  public static final byte READ = 0;
+  public static final byte APPEND = 1;
+
+  /** A replace, or a clear. */
+  public static final byte REPLACE = 2;
+
+  /** A replaceIf that answered true, or whose outcome is unknown. */
+  public static final byte SWAP = 3;
+
+  /** A replaceIf that answered false. */
+  static final byte MISS = 4;
+
+  public static final byte POP = 5;
+
+  final int window;
+  final byte[] kind;
+  final long[] start;
+  final long[] end;
+  final boolean[] optional;
+
+  /** Call i writes the tokens from {@code writeFrom[i]} up to {@code writeFrom[i + 1]}. */
+  final int[] writeFrom;
+
+  /** Where on the tape the list stands that a call returned or expected. */
+  final int[] seenFrom;
+
+  final int[] seenLength;
+
+  /** The most messages that the call could have seen. */
+  final int[] limit;
+
+  final SeenMessages tape;
+
+  int[] written = new int[16];
+  int size;
+  private final List<List<Message>> expected = new ArrayList<>();
+  private boolean toolResults;
+  private int kinds;
+
+  /** Makes room for so many calls. */
+  public CallArrays(Values values, int window, int most) {
+    this.window = window;
+    kind = new byte[most];
+    start = new long[most];
+    end = new long[most];
+    optional = new boolean[most];
+    writeFrom = new int[most + 1];
+    seenFrom = new int[most];
+    seenLength = new int[most];
+    limit = new int[most];
+    tape = new SeenMessages(values);
+  }
+
+  /**
+   * Takes the next call, unless it cannot matter.
+   *
+   * @param asked how many of the newest messages a read asks for
+   * @param expects what a replaceIf expects
+   */
+  public void add(Call call, byte given, int asked, List<Message> expects) {
+    boolean ok = call.ok();
+    byte type = call.answer() instanceof Answer.Flag flag && !flag.value() ? MISS : given;
+    limit[size] = type == POP ? 1 : Math.min(window, asked);
+    List<Message> messages = call.operation().messages();
+    List<Message> answer = call.answer().messages();
+    if ((type == READ && (!ok || (limit[size] == 0 && answer.isEmpty())))
+        || (type == APPEND && messages.isEmpty())) {
+      return;
+    }
+    kind[size] = type;
+    kinds |= 1 << type;
+    start[size] = call.start().order();
+    end[size] = call.end().order();
+    optional[size] = !ok;
+    write(type == MISS ? List.of() : messages);
+    see(size, type == SWAP && ok ? expects : answer);
+    expected.add(expects);
+    size++;
+  }
+
+  /**
+   * The arrays know no tool results, so with these a history may be legal although they deny it.
+   */
+  public boolean hasToolResults() {
+    return toolResults;
+  }
+
+  /** A window that is never full parts no tool result from its call. */
+  public boolean mayPartToolResults() {
+    return toolResults && writeFrom[size] > window;
+  }
+
+  /** The verdict, once all calls are added: by inference where it applies, or else by a search. */
+  public Legality decide(Budget budget) {
+    Neighbours neighbours = neighbours();
+    Legality inferred = OrderInference.of(this, neighbours);
+    return inferred == Legality.UNDECIDED ? ArraySearch.of(this, neighbours, budget) : inferred;
+  }
+
+  /** Ends the adding. What calls only expected goes last, since it need never have been there. */
+  Neighbours neighbours() {
+    int found = tape.length;
+    for (int i = 0; i < size; i++) {
+      if (kind[i] == MISS || (kind[i] == SWAP && optional[i])) {
+        see(i, expected.get(i));
+      }
+    }
+    return new Neighbours(this, found);
+  }
+
+  boolean has(byte wanted) {
+    return (kinds & (1 << wanted)) != 0;
+  }
+
+  int writeLength(int call) {
+    return writeFrom[call + 1] - writeFrom[call];
+  }
+
+  /** Whether what the call saw is the whole conversation, and not only its end. */
+  boolean seesAll(int call) {
+    return seenLength[call] < limit[call];
+  }
+
+  int lastSeen(int call) {
+    return tape.cells[seenFrom[call] + seenLength[call] - 1];
+  }
+
+  private void write(List<Message> messages) {
+    int at = writeFrom[size];
+    int count = messages.size();
+    if (at + count > written.length) {
+      written = Arrays.copyOf(written, (at + count) * 2);
+    }
+    for (int i = 0; i < count; i++) {
+      Message message = messages.get(i);
+      toolResults |= Values.isToolResult(message);
+      written[at + i] = tape.token(message);
+    }
+    writeFrom[size + 1] = at + count;
+  }
+
+  private void see(int call, List<Message> messages) {
+    seenFrom[call] = tape.place(messages);
+    seenLength[call] = messages.size();
+  }
+}
