@@ -7,6 +7,7 @@ import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -27,9 +28,6 @@ import org.jspecify.annotations.Nullable;
  * a request is made to fail are left out, since they differ between the sightings of one bug.
  */
 public record CaseKey(Anomaly anomaly, String calls) {
-  private static final Set<String> PLAIN_KEYS = Set.of("a", "b");
-  private static final int SHORT_FRACTION = 12;
-
   public static CaseKey of(Failure failure) {
     return of(failure.anomaly(), failure.counted());
   }
@@ -37,10 +35,11 @@ public record CaseKey(Anomaly anomaly, String calls) {
   public static CaseKey of(Anomaly anomaly, Scenario scenario) {
     Set<String> names = Inventory.of(scenario.operations()).names();
     List<Object> whole = new ArrayList<>(List.of(scenario.clients().size()));
-    whole.add(names.stream().allMatch(Names::isStandard));
+    whole.add(names.stream().allMatch(Rename::isStandard));
     // The exception tells one error from another better than the characters of an id do.
     if (anomaly != Anomaly.ERROR) {
-      Names.SPECIAL.forEach(kind -> whole.add(names.stream().anyMatch(kind.asPredicate())));
+      Variants.SPECIAL_IN_IDS.forEach(
+          each -> whole.add(names.stream().anyMatch(each.asPredicate())));
     }
     // Racing calls that look alike may be listed in either order.
     whole.add(
@@ -51,7 +50,7 @@ public record CaseKey(Anomaly anomaly, String calls) {
 
   /** The same with the very ids and values that are not plain, for a case that comes again. */
   public static List<Object> exact(Failure failure) {
-    Scenario scenario = Names.renumber(Names.reorder(failure.counted()));
+    Scenario scenario = Rename.tokens(Rename.inOrder(failure.counted()));
     return List.of(of(failure), scenario.operations(), scenario.faults());
   }
 
@@ -76,7 +75,7 @@ public record CaseKey(Anomaly anomaly, String calls) {
         if (backwards) {
           Collections.reverse(invokes);
         }
-        invokes.sort(Comparator.comparing(invoke -> invoke.operation().type().ordinal()));
+        invokes.sort(Comparator.comparing(call -> call.operation().type(), OperationType.ORDER));
         steps.add(invokes.stream().map(this::invoke).toList());
         if (step instanceof Step.Disrupt disrupt) {
           steps.add(List.of(disrupt.fault(), disrupt.client() == null));
@@ -138,27 +137,15 @@ public record CaseKey(Anomaly anomaly, String calls) {
 
     /** A key that shrinking could not make plain is what matters, whatever it holds. */
     private String entry(String key, @Nullable Object value) {
-      return PLAIN_KEYS.contains(key) ? value(value) : "key " + key;
+      return Factor.isOddKey(key) ? "key " + key : value(value);
     }
 
     private String value(@Nullable Object value) {
       if (value instanceof String text) {
         return filtered ? "string" : "string " + text(text);
       }
-      if (value instanceof Long whole && (whole > 1L << 53 || whole < -(1L << 53))) {
-        return "huge";
-      }
-      if (value instanceof Double && value.toString().length() > SHORT_FRACTION) {
-        return "precise";
-      }
-      if (value instanceof List<?> list) {
-        return list.isEmpty() ? "empty list" : "list";
-      }
-      if (value instanceof Map) {
-        return "map";
-      }
-      if (value == null) {
-        return "null";
+      if (value == null || Factor.of(value) != null) {
+        return String.valueOf(Factor.of(value));
       }
       return filtered && value instanceof Number ? "number" : value.getClass().getSimpleName();
     }
@@ -167,7 +154,7 @@ public record CaseKey(Anomaly anomaly, String calls) {
       boolean plain = Token.isIn(text) ? Token.of(text).equals(text) : text.equals("a");
       return List.of(
           text.isEmpty() ? "empty" : plain ? "plain" : Token.isIn(text) ? "more" : "no token",
-          TextTrait.ALL.stream().filter(trait -> trait.isIn(text)).toList());
+          TextFactor.ALL.stream().filter(factor -> factor.isIn(text)).toList());
     }
   }
 }

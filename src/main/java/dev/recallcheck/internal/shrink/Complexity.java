@@ -71,7 +71,7 @@ public record Complexity(List<Long> key) implements Comparable<Complexity> {
     long length =
         (long) inventory.maps().toString().length() + inventory.texts().toString().length();
     length +=
-        inventory.names().stream().mapToLong(n -> Names.isStandard(n) ? 0 : 10 + n.length()).sum();
+        inventory.names().stream().mapToLong(n -> Rename.isStandard(n) ? 0 : 10 + n.length()).sum();
     length +=
         sum(
             operation.messages(),
@@ -79,7 +79,7 @@ public record Complexity(List<Long> key) implements Comparable<Complexity> {
     for (Map<String, @Nullable Object> map : inventory.maps()) {
       // Some keys and values are as short as the plainest, or shorter.
       length += 2 * map.values().stream().filter(value -> !"a".equals(value)).count();
-      length += 2 * map.keySet().stream().filter(key -> !key.matches("[ab]")).count();
+      length += 2 * map.keySet().stream().filter(Factor::isOddKey).count();
     }
     Query query = operation.find(Argument.QUERY).orElse(null);
     if (query != null) {

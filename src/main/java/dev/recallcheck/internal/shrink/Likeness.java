@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -80,22 +80,25 @@ public final class Likeness {
     return cutInto && (bothPartial || (halfDone && to == Anomaly.LOST_WRITE));
   }
 
-  /** The kinds of the writes that another call comes between the moves of. */
+  /** The types of the writes that another call comes between the moves of. */
   public static List<OperationType> interruptedWrites(Failure failure) {
-    List<OperationType> kinds = new ArrayList<>();
+    List<OperationType> types = new ArrayList<>();
     for (Step.Race race : failure.trimmed().races()) {
       List<Integer> moves = race.schedule();
       for (Invoke call : race.invokes()) {
         int span = moves.lastIndexOf(call.id()) - moves.indexOf(call.id());
         if (span > 0 && span >= Collections.frequency(moves, call.id())) {
-          kinds.add(call.operation().type());
+          types.add(call.operation().type());
         }
       }
     }
-    return kinds.stream().filter(OperationType::writes).toList();
+    return types.stream().filter(OperationType::writes).toList();
   }
 
-  /** Whether two errors say the same, apart from the ids, values and numbers in them. */
+  /**
+   * Whether two errors say the same, apart from the ids, values and numbers in them. A report keeps
+   * only these words, and one type of exception from one place often stands for several bugs.
+   */
   public static boolean sameException(String summary, Scenario scenario, Failure other) {
     String values = scenario.operations() + " " + other.scenario().operations();
     String own = values.replaceAll("\\w+[=\\[]", " ").toLowerCase(Locale.ROOT);
@@ -123,17 +126,14 @@ public final class Likeness {
       return false;
     }
     String reader = witness.operation().caller().user();
-    Map<Boolean, List<String>> tokens =
+    Set<String> readable =
         failure.scenario().invokes().stream()
             .flatMap(invoke -> invoke.calls().stream())
-            .collect(
-                Collectors.partitioningBy(
-                    call -> call.caller().user().equals(reader) || call.readers().contains(reader),
-                    Collectors.flatMapping(
-                        call -> call.texts().stream().map(Token::of), Collectors.toList())));
-    return witness.answer().texts().stream()
-        .map(Token::of)
-        .anyMatch(token -> !tokens.getOrDefault(true, List.of()).contains(token));
+            .filter(call -> call.caller().user().equals(reader) || call.readers().contains(reader))
+            .flatMap(call -> call.texts().stream())
+            .map(Token::of)
+            .collect(Collectors.toSet());
+    return !witness.answer().texts().stream().map(Token::of).allMatch(readable::contains);
   }
 
   private static boolean was(Failure first, Invoke call, BiPredicate<Operation, Operation> alike) {

@@ -5,16 +5,45 @@ import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Changes one sort of value wherever it stands in a scenario. */
-final class Rewrites {
+/** Changes one sort of step or value wherever it stands in a scenario. */
+public final class Rewrites {
   private Rewrites() {}
 
-  static Scenario names(Scenario scenario, UnaryOperator<String> change) {
+  /** The scenario with all steps of a type replaced. */
+  static <S extends Step> Scenario allSteps(
+      Scenario scenario, Class<S> type, Function<S, List<Step>> change) {
+    List<Step> steps = new ArrayList<>();
+    for (Step step : scenario.steps()) {
+      steps.addAll(type.isInstance(step) ? change.apply(type.cast(step)) : List.of(step));
+    }
+    return new Scenario(steps);
+  }
+
+  /** A scenario for each replacement of each single step of a type. */
+  static <S extends Step> Stream<Scenario> eachStep(
+      Scenario scenario, Class<S> type, Function<S, Stream<List<Step>>> change) {
+    List<Step> steps = scenario.steps();
+    return IntStream.range(0, steps.size())
+        .filter(at -> type.isInstance(steps.get(at)))
+        .boxed()
+        .flatMap(
+            at -> change.apply(type.cast(steps.get(at))).map(other -> scenario.with(at, other)));
+  }
+
+  public static Scenario names(Scenario scenario, UnaryOperator<String> change) {
     return scenario.rewrite(
         new Rewrite() {
           @Override
@@ -24,7 +53,7 @@ final class Rewrites {
         });
   }
 
-  static Scenario callers(Scenario scenario, UnaryOperator<Caller> change) {
+  public static Scenario callers(Scenario scenario, UnaryOperator<Caller> change) {
     return scenario.rewrite(
         new Rewrite() {
           @Override
@@ -45,7 +74,7 @@ final class Rewrites {
   }
 
   /** All texts but those of queries. */
-  static Scenario writtenTexts(Scenario scenario, UnaryOperator<String> change) {
+  public static Scenario writtenTexts(Scenario scenario, UnaryOperator<String> change) {
     return scenario.rewrite(
         new Rewrite() {
           @Override
@@ -70,12 +99,15 @@ final class Rewrites {
         });
   }
 
-  static Scenario metadata(Scenario scenario, UnaryOperator<Map<String, @Nullable Object>> change) {
+  /** The edit is made to a copy of each map. */
+  public static Scenario metadata(Scenario scenario, Consumer<Map<String, @Nullable Object>> edit) {
     return scenario.rewrite(
         new Rewrite() {
           @Override
           public Map<String, @Nullable Object> metadata(Map<String, @Nullable Object> metadata) {
-            return Collections.unmodifiableMap(change.apply(metadata));
+            Map<String, @Nullable Object> copy = new LinkedHashMap<>(metadata);
+            edit.accept(copy);
+            return Collections.unmodifiableMap(copy);
           }
         });
   }

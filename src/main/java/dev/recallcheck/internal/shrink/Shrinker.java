@@ -2,6 +2,7 @@ package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.shrink.Simplifications.Pass;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -14,11 +15,11 @@ import java.util.stream.Stream;
 public final class Shrinker {
   private static final int MOST_CANDIDATES = 2000;
 
-  private final Simplifications simplifications;
+  private final List<Pass> passes;
   private final Function<Scenario, Optional<Failure>> trial;
   private final Predicate<Failure> reported;
   private final BooleanSupplier outOfTime;
-  private final Attempts attempts = new Attempts();
+  private final CandidateFilter filter = new CandidateFilter();
 
   /**
    * Creates a shrinker for one failure.
@@ -31,55 +32,53 @@ public final class Shrinker {
       Function<Scenario, Optional<Failure>> trial,
       Predicate<Failure> reported,
       BooleanSupplier outOfTime) {
-    this.simplifications = simplifications;
+    this.passes = simplifications.passes();
     this.trial = trial;
     this.reported = reported;
     this.outOfTime = outOfTime;
   }
 
   public Failure shrink(Failure failure) {
-    Failure shrunk = polish(repeat(simplifications::passes, failure));
+    Failure shrunk = polish(repeat(passes, failure));
     // A step may have stayed only so that the closing reads knew its scope.
-    Failure leaner = repeat(clues -> List.of(Dropping::singlesButLast), shrunk);
-    return leaner.equals(shrunk) ? shrunk : polish(repeat(simplifications::passes, leaner));
+    Pass allButTheRead =
+        (scenario, clues) ->
+            DropSteps.singles(scenario).limit(Math.max(0, DropSteps.parts(scenario).size() - 1));
+    Failure leaner = repeat(List.of(allButTheRead), shrunk);
+    return leaner.equals(shrunk) ? shrunk : polish(repeat(passes, leaner));
   }
 
-  private Failure repeat(Function<Optional<Clues>, List<Pass>> passes, Failure failure) {
+  /** Goes through the passes, each for as long as it gains, until none does. */
+  private Failure repeat(List<Pass> chosen, Failure failure) {
     Failure best = failure;
-    Optional<Clues> clues = Clues.in(best);
-    for (Failure before = null; !best.equals(before); ) {
-      before = best;
-      for (int at = 0; at < passes.apply(clues).size(); ) {
-        Optional<Failure> better = improve(best, clues, passes.apply(clues).get(at));
-        if (better.isPresent()) {
-          best = better.get();
-          clues = Clues.in(best);
-        } else {
-          at++;
-        }
+    for (int at = 0; at < chosen.size(); ) {
+      Optional<Failure> better = improve(best, chosen.get(at));
+      if (better.isPresent()) {
+        best = better.get();
+      } else {
+        at++;
       }
     }
-    return best;
+    return best.equals(failure) ? best : repeat(chosen, best);
   }
 
-  private Optional<Failure> improve(Failure current, Optional<Clues> clues, Pass pass) {
+  private Optional<Failure> improve(Failure current, Pass pass) {
+    Optional<Clues> clues = Clues.in(current);
     Complexity bar = Complexity.of(current.counted());
     Scenario base = current.trimmed();
     Complexity own = Complexity.of(base);
-    for (Iterator<Scenario> candidates = pass.candidates(base).iterator(); candidates.hasNext(); ) {
+    Iterator<Scenario> candidates = pass.candidates(base, clues).iterator();
+    while (candidates.hasNext() && filter.size() < MOST_CANDIDATES && !outOfTime.getAsBoolean()) {
       Scenario candidate = candidates.next();
-      if (attempts.size() >= MOST_CANDIDATES || outOfTime.getAsBoolean()) {
-        break;
-      }
       if (Complexity.of(candidate).compareTo(own) < 0
           && clues.filter(known -> known.rulesOut(candidate)).isEmpty()
-          && attempts.admit(current, candidate)) {
+          && filter.admit(current, candidate)) {
         Optional<Failure> better =
             trial.apply(candidate).filter(found -> accepts(current, bar, found));
         if (better.isPresent()) {
           return better;
         }
-        attempts.wasInVain(base, candidate);
+        filter.wasInVain(base, candidate);
       }
     }
     return Optional.empty();
@@ -99,7 +98,7 @@ public final class Shrinker {
   /** Makes the read that shows the anomaly a step, and numbers everything in order. */
   private Failure polish(Failure failure) {
     int size = failure.counted().size();
-    return Stream.of(Names.renumber(Names.reorder(failure.counted())), failure.counted())
+    return Stream.of(Rename.tokens(Rename.inOrder(failure.counted())), failure.counted())
         .distinct()
         .map(each -> each.equals(failure.scenario()) ? Optional.of(failure) : trial.apply(each))
         .flatMap(Optional::stream)

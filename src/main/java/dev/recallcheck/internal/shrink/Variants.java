@@ -1,24 +1,20 @@
 package dev.recallcheck.internal.shrink;
 
-import static dev.recallcheck.internal.memories.longterm.RecordOperation.LIST;
-
 import dev.recallcheck.adapter.Caller;
-import dev.recallcheck.internal.memories.longterm.RecordOperation;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Changes that take out of a minimal case what it has only by chance, so that two cases of one bug
@@ -26,59 +22,60 @@ import org.jspecify.annotations.Nullable;
  * bug which needs nothing odd. Each counts only if the case still fails with it.
  */
 public final class Variants {
+  /** What a layer may take for a pattern, and what it may trim. Each makes a bug of its own. */
+  static final List<Pattern> SPECIAL_IN_IDS =
+      List.of(Pattern.compile("[*?\\[\\]\\\\]"), Pattern.compile("(?U)^\\s|\\s$"));
+
   private static final int MOST_PAIRS = 4;
 
   private Variants() {}
 
   public static List<UnaryOperator<Scenario>> changes(Profile profile) {
     List<UnaryOperator<Scenario>> changes = new ArrayList<>();
-    if (profile.offers(RecordOperation.LIST)) {
-      changes.add(Variants::listForLastGet);
-    }
+    profile
+        .offering(type -> type.has(Trait.SHOWS_ALL))
+        .ifPresent(type -> changes.add(scenario -> readAllAtLast(scenario, type)));
     changes.add(Variants::oneSession);
-    Names.SPECIAL.forEach(kind -> changes.add(scenario -> dashes(scenario, kind)));
+    SPECIAL_IN_IDS.forEach(special -> changes.add(scenario -> dashes(scenario, special)));
     changes.add(scenario -> strings(scenario, text -> text.isBlank() ? "" : text));
-    TextTrait.ALL.forEach(trait -> changes.add(scenario -> strings(scenario, trait::takenOutOf)));
+    TextFactor.ALL.forEach(
+        factor -> changes.add(scenario -> strings(scenario, factor::removedFrom)));
     return changes;
   }
 
   /**
-   * A larger free race cut to two calls on one scope that are of the kinds that race in another
+   * A larger free race cut to two calls on one scope that are of the types that race in another
    * case. Many threads seldom fail twice alike, so dropping a few at a time would get nowhere.
    */
   public static Stream<Scenario> pairsLike(Scenario other, Scenario scenario, Step.Mode mode) {
     List<List<OperationType>> wanted =
-        other.races().stream().map(race -> kinds(race.invokes())).toList();
+        other.races().stream().map(race -> types(race.invokes())).toList();
     List<Scenario> pairs = new ArrayList<>();
-    for (int at = 0; at < scenario.steps().size(); at++) {
-      if (scenario.steps().get(at) instanceof Step.Race race
-          && race.mode() == Step.Mode.FREE
-          && race.invokes().size() > 2) {
+    for (Step.Race race : scenario.races()) {
+      if (race.mode() == Step.Mode.FREE && race.invokes().size() > 2) {
+        int at = scenario.steps().indexOf(race);
         Scenario before = new Scenario(scenario.steps().subList(0, at + 1));
-        for (Step.Invoke a : race.invokes()) {
-          for (Step.Invoke b : race.invokes()) {
-            if (a.client() < b.client()
-                && Clues.meet(a.operation(), b.operation())
-                && wanted.contains(kinds(List.of(a, b)))) {
-              pairs.add(before.with(at, Scenario.race(mode, List.of(a, b), List.of())));
-            }
-          }
-        }
+        SerialiseRaces.pairs(race)
+            .filter(pair -> Clues.meet(pair.get(0).operation(), pair.get(1).operation()))
+            .filter(pair -> wanted.contains(types(pair)))
+            .forEach(pair -> pairs.add(before.with(at, Scenario.race(mode, pair, List.of()))));
       }
     }
     return pairs.stream().limit(MOST_PAIRS);
   }
 
-  private static List<OperationType> kinds(List<Step.Invoke> calls) {
-    return calls.stream().map(call -> call.operation().type()).sorted().toList();
+  static List<OperationType> types(List<Step.Invoke> calls) {
+    return calls.stream().map(call -> call.operation().type()).sorted(OperationType.ORDER).toList();
   }
 
-  private static Scenario listForLastGet(Scenario scenario) {
+  /** A read of all items in the place of a last step that reads one by its id. */
+  private static Scenario readAllAtLast(Scenario scenario, OperationType showsAll) {
     int last = scenario.steps().size() - 1;
     return last >= 0
             && scenario.steps().get(last) instanceof Step.Invoke read
-            && read.operation().type() == RecordOperation.GET
-        ? scenario.replacing(read.withOperation(LIST.by(read.operation().caller())))
+            && read.operation().type().takes(Argument.ID)
+            && !read.operation().type().writes()
+        ? scenario.replacing(read.withOperation(showsAll.by(read.operation().caller())))
         : scenario;
   }
 
@@ -87,7 +84,7 @@ public final class Variants {
     List<Caller> callers =
         scenario.operations().stream().map(Operation::caller).distinct().toList();
     if (callers.size() < 2 || scenario.operations().get(0).type().memory().identifiesItems()) {
-      return Names.oneSpan(scenario);
+      return Factor.SESSIONS.apply(scenario);
     }
     boolean apart = callers.stream().map(Caller::user).distinct().count() == callers.size();
     String session = callers.get(0).session();
@@ -96,8 +93,8 @@ public final class Variants {
         : scenario;
   }
 
-  private static Scenario dashes(Scenario scenario, Pattern kind) {
-    UnaryOperator<String> change = name -> kind.matcher(name).replaceAll("-");
+  private static Scenario dashes(Scenario scenario, Pattern special) {
+    UnaryOperator<String> change = name -> special.matcher(name).replaceAll("-");
     Set<String> names = Inventory.of(scenario.operations()).names();
     boolean apart = names.stream().map(change).distinct().count() == names.size();
     return apart ? Rewrites.names(scenario, change) : scenario;
@@ -106,10 +103,6 @@ public final class Variants {
   private static Scenario strings(Scenario scenario, UnaryOperator<String> change) {
     return Rewrites.metadata(
         Rewrites.writtenTexts(scenario, change),
-        map -> {
-          Map<String, @Nullable Object> changed = new LinkedHashMap<>(map);
-          changed.replaceAll((key, value) -> value instanceof String s ? change.apply(s) : value);
-          return changed;
-        });
+        map -> map.replaceAll((key, value) -> value instanceof String s ? change.apply(s) : value));
   }
 }

@@ -6,7 +6,7 @@ import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.adapter.ToolCall;
 import dev.recallcheck.internal.check.Anomaly;
-import dev.recallcheck.internal.check.Verdict;
+import dev.recallcheck.internal.check.Violations;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.model.Answer;
@@ -33,111 +33,111 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Scenarios and failures in few words. Every call is Alice's, by client 0, unless it says so. */
-final class Cases {
-  static final Caller ALICE = new Caller("alice", "s1", null);
-  static final Caller BOB = new Caller("bob", "s1", null);
-  static final Message TOOL_CALL =
+public final class Cases {
+  public static final Caller ALICE = new Caller("alice", "s1", null);
+  public static final Caller BOB = new Caller("bob", "s1", null);
+  public static final Message TOOL_CALL =
       new Message("assistant", "m8", Map.of(), List.of(new ToolCall("t1", "find", "{}")), null);
-  static final Message TOOL_RESULT = new Message("tool", "m9", Map.of(), List.of(), "t1");
-  static final Step REOPEN = new Step.Disrupt(Fault.REOPEN, null);
-  static final Profile OFFERS_ALL =
+  public static final Message TOOL_RESULT = new Message("tool", "m9", Map.of(), List.of(), "t1");
+  public static final Step REOPEN = new Step.Disrupt(Fault.REOPEN, null);
+  public static final Profile OFFERS_ALL =
       new Profile(new LinkedHashSet<>(Memories.operations()), Set.of());
 
   private Cases() {}
 
-  static Scenario scenario(Step... steps) {
+  public static Scenario scenario(Step... steps) {
     return new Scenario(List.of(steps));
   }
 
-  static Invoke invoke(int id, Operation operation) {
+  public static Invoke invoke(int id, Operation operation) {
     return new Invoke(id, 0, operation);
   }
 
   /** An append of the token with its id's number. */
-  static Invoke append(int id) {
+  public static Invoke append(int id) {
     return append(id, ALICE, "m" + id);
   }
 
-  static Invoke append(int id, Caller caller, String content) {
+  public static Invoke append(int id, Caller caller, String content) {
     return invoke(id, Operations.append(caller, List.of(Message.of(content))));
   }
 
-  static Invoke append(int id, Message... messages) {
+  public static Invoke append(int id, Message... messages) {
     return invoke(id, Operations.append(ALICE, List.of(messages)));
   }
 
-  static Message message(int token) {
+  public static Message message(int token) {
     return Message.of("m" + token);
   }
 
-  static Invoke tagged(int id, Map<String, Object> metadata) {
+  public static Invoke tagged(int id, Map<String, Object> metadata) {
     return append(id, message(id).withMetadata(metadata));
   }
 
-  static Invoke history(int id) {
+  public static Invoke history(int id) {
     return invoke(id, Operations.history(ALICE, null));
   }
 
-  static Invoke last(int id, int count) {
+  public static Invoke last(int id, int count) {
     return invoke(id, Operations.history(ALICE, count));
   }
 
-  static Invoke whole(int id, OperationType kind) {
-    return invoke(id, Operations.whole(kind, ALICE));
+  public static Invoke whole(int id, OperationType type) {
+    return invoke(id, Operations.whole(type, ALICE));
   }
 
-  static MemoryRecord numbered(int n) {
+  public static MemoryRecord numbered(int n) {
     return new MemoryRecord("r" + n, "m" + n);
   }
 
-  static Invoke put(int id) {
+  public static Invoke put(int id) {
     return put(id, numbered(id));
   }
 
-  static Invoke put(int id, MemoryRecord record) {
+  public static Invoke put(int id, MemoryRecord record) {
     return invoke(id, Operations.put(ALICE, record));
   }
 
-  static Invoke putAll(int id, MemoryRecord... records) {
+  public static Invoke putAll(int id, MemoryRecord... records) {
     return invoke(id, Operations.putAll(ALICE, List.of(records)));
   }
 
-  static Invoke byId(int id, OperationType kind, String record) {
-    return invoke(id, Operations.byId(kind, ALICE, record));
+  public static Invoke byId(int id, OperationType type, String record) {
+    return invoke(id, Operations.byId(type, ALICE, record));
   }
 
-  static Invoke update(int id, String text, Map<String, Object> metadata) {
+  public static Invoke update(int id, String text, Map<String, Object> metadata) {
     return invoke(id, Operations.update(ALICE, "r1", text, metadata));
   }
 
-  static Invoke search(int id, Query query) {
+  public static Invoke search(int id, Query query) {
     return invoke(id, Operations.search(ALICE, query));
   }
 
-  static Invoke as(Caller other, Invoke invoke) {
+  public static Invoke as(Caller other, Invoke invoke) {
     return Rewrites.callers(scenario(invoke), caller -> other).invokes().get(0);
   }
 
-  static Invoke struck(Invoke invoke, Fault fault, int request) {
+  public static Invoke struck(Invoke invoke, Fault fault, int request) {
     return invoke.withStrike(new Step.Strike(fault, request));
   }
 
-  static Step hours(int hours) {
+  public static Step hours(int hours) {
     return new Step.Advance(Duration.ofHours(hours));
   }
 
-  static Step.Race gated(List<Integer> schedule, Invoke... invokes) {
+  public static Step.Race gated(List<Integer> schedule, Invoke... invokes) {
     return new Step.Race(Mode.GATED, List.of(invokes), schedule);
   }
 
   /** A race without a schedule, in which each call has a client of its own. */
-  static Step.Race race(Mode mode, Invoke... invokes) {
+  public static Step.Race race(Mode mode, Invoke... invokes) {
     List<Invoke> apart =
         IntStream.range(0, invokes.length).mapToObj(at -> invokes[at].withClient(at)).toList();
     return new Step.Race(mode, apart, List.of());
   }
 
-  static List<String> written(Scenario scenario) {
+  public static List<String> written(Scenario scenario) {
     return scenario.invokes().stream()
         .flatMap(invoke -> invoke.calls().stream())
         .flatMap(call -> call.texts().stream())
@@ -145,22 +145,22 @@ final class Cases {
   }
 
   /** A read as it ran, having shown these messages. */
-  static Call showing(Invoke read, String... contents) {
+  public static Call showing(Invoke read, String... contents) {
     List<Message> messages = Stream.of(contents).map(Message::of).toList();
     return ended(read, new Outcome.Ok(new Answer.Messages(messages)));
   }
 
-  static Call ended(Invoke invoke, Outcome outcome) {
+  public static Call ended(Invoke invoke, Outcome outcome) {
     Moment now = new Moment(0, 0, 0, 0);
     return new Call(invoke.id(), invoke.client(), 0, invoke.operation(), outcome, now, now);
   }
 
-  static Failure failure(Scenario scenario, Anomaly anomaly, String summary, Call witness) {
-    return new Failure(scenario, new Verdict.Violation(anomaly, summary, witness, "", false));
+  public static Failure failure(Scenario scenario, Anomaly anomaly, String blamed, Call witness) {
+    return new Failure(scenario, Violations.of(anomaly, blamed, witness));
   }
 
   /** Such as "1 2h gated{3 4} reopen 5!": ids, clock moves, races, and a mark for a strike. */
-  static List<String> outlines(Stream<Scenario> scenarios) {
+  public static List<String> outlines(Stream<Scenario> scenarios) {
     return scenarios.map(scenario -> outline(scenario.steps())).toList();
   }
 

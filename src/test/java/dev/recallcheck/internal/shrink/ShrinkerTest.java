@@ -19,6 +19,7 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Verdict;
+import dev.recallcheck.internal.check.Violations;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.model.Call;
@@ -57,7 +58,7 @@ class ShrinkerTest {
         start,
         scenario ->
             Optional.ofNullable(rule.apply(scenario))
-                .map(anomaly -> new Verdict.Violation(anomaly, "", null, "", false)),
+                .map(anomaly -> Violations.of(anomaly, "", null)),
         reported);
   }
 
@@ -92,7 +93,7 @@ class ShrinkerTest {
   private record Wrong(List<String> answer, String blamed) {
     Verdict.Violation to(Invoke read, Anomaly anomaly) {
       Call witness = showing(read, answer.toArray(String[]::new));
-      return new Verdict.Violation(anomaly, blamed + " is wrong", witness, "", false);
+      return Violations.of(anomaly, blamed, witness);
     }
   }
 
@@ -339,7 +340,7 @@ class ShrinkerTest {
         scenario ->
             written(scenario).isEmpty()
                 ? null
-                : written(scenario).contains("m37") ? Anomaly.WRONG_SEARCH : Anomaly.LEAK;
+                : written(scenario).contains("m37") ? Anomaly.WRONG_SEARCH : Anomaly.REORDER;
 
     assertThat(shrink(scenario(append(37)), rule, failure -> false).scenario())
         .isEqualTo(scenario(append(37)));

@@ -4,8 +4,6 @@ import static java.util.Comparator.comparing;
 
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.memories.conversation.ConversationOperation;
-import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Inventory;
@@ -22,16 +20,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The candidates of one shrink, so that no run asks what an earlier one has answered. A change that
- * lost the failure is remembered apart from the scenario that it was made to: a step or a value
- * that is needed stays needed when some other value becomes plain.
+ * Keeps one shrink from running a candidate whose result it knows. A change that lost the failure
+ * is remembered apart from the scenario that it was made to: a step or a value that is needed stays
+ * needed when some other value becomes plain.
  */
-final class Attempts {
+final class CandidateFilter {
   private final Set<Scenario> tried = new HashSet<>();
   private final Set<Scenario> shortened = new HashSet<>();
   private final List<Change> inVain = new ArrayList<>();
@@ -85,7 +82,7 @@ final class Attempts {
     return dropsInVain.computeIfAbsent(counts, key -> new ArrayList<>());
   }
 
-  /** Without a last read that the closing reads would make anyway. */
+  /** Without a last read that is the broadest of the closing reads, which are made anyway. */
   private static Scenario asRun(Scenario scenario) {
     int last = scenario.steps().size() - 1;
     if (last < 0 || !(scenario.steps().get(last) instanceof Invoke read) || read.strike() != null) {
@@ -94,61 +91,55 @@ final class Attempts {
     Scenario rest = scenario.with(last, List.of());
     Operation operation = read.operation();
     boolean closing =
-        (operation.type() == ConversationOperation.HISTORY
-                || operation.type() == RecordOperation.LIST)
+        operation.type().memory().closingReads(operation.caller(), List.of()).indexOf(operation)
+                == 0
             && rest.clients().first() == read.client()
             && rest.operations().stream().anyMatch(op -> op.caller().equals(operation.caller()));
     return closing ? rest : scenario;
   }
 
-  /** One fact for the order and the kinds of all steps, and one for each value. */
+  /** One fact for the order and the types of all steps, and one for each value. */
   private static Set<Object> facts(Scenario scenario) {
-    Set<Object> facts = new HashSet<>();
     List<Object> outline = new ArrayList<>();
-    List<Step> moves = new ArrayList<>();
+    List<Object> values = new ArrayList<>();
     for (Step step : asRun(scenario).steps()) {
-      if (step instanceof Step.Advance move) {
-        moves.add(move);
-        facts.add(fact(move, Collections.frequency(moves, move)));
+      if (step instanceof Step.Advance) {
+        values.add(step);
         outline.add(Step.Advance.class);
       } else if (step instanceof Step.Race race) {
         outline.add(fact(race.mode(), race.invokes().size()));
         if (race.mode() == Step.Mode.GATED) {
-          facts.add(fact("schedule", race.schedule()));
+          values.add(race.schedule());
         }
       } else if (step instanceof Step.Disrupt) {
         outline.add(step);
       }
       for (Invoke invoke : step.invokes().stream().sorted(comparing(Invoke::id)).toList()) {
         outline.add(fact(invoke.id(), invoke.operation().type(), invoke.strike()));
-        values(invoke).forEach(value -> facts.add(fact(invoke.id(), value)));
+        values(invoke).forEach(value -> values.add(fact(invoke.id(), value)));
       }
     }
-    facts.add(outline);
+    Set<Object> facts = new HashSet<>(Set.of(outline));
+    // A value that stands twice is two facts, so that a change can lose one of them.
+    Map<Object, Integer> times = new HashMap<>();
+    values.forEach(value -> facts.add(fact(value, times.merge(value, 1, Integer::sum))));
     return facts;
   }
 
   private static List<Object> values(Invoke invoke) {
     Operation operation = invoke.operation();
     Inventory inventory = Inventory.of(List.of(operation));
-    List<Object> values = new ArrayList<>();
+    // A count holds every lower one, so that a cut that went too deep rules out the deeper ones.
+    List<Object> values = new ArrayList<>(Collections.nCopies(invoke.count(), fact("copy")));
     values.add(fact("client", invoke.client()));
     values.add(fact("split", invoke.split()));
-    // A count holds every lower one, so that a cut that went too deep rules out the deeper ones.
-    IntStream.rangeClosed(1, invoke.count()).forEach(count -> values.add(fact("count", count)));
     inventory.names().forEach(name -> values.add(fact("name", name)));
-    inventory.texts().forEach(text -> values.add(fact("text", text)));
-    List<String> earlier = new ArrayList<>();
-    for (String text : operation.texts()) {
-      if (earlier.contains(text)) {
-        values.add(fact("repeat", text, Collections.frequency(earlier, text)));
-      }
-      earlier.add(text);
-    }
-    inventory.maps().forEach(map -> map.forEach((k, v) -> values.add(fact("entry", k, v))));
-    values.add(fact("items", operation.texts().size()));
+    values.addAll(inventory.texts());
+    values.addAll(operation.texts());
+    inventory.maps().forEach(map -> values.addAll(map.entrySet()));
     values.add(fact("roles", operation.messages().stream().map(Message::role).toList()));
     values.add(fact("tools", operation.messages().stream().map(Message::toolCalls).toList()));
+    values.add(fact("items", operation.texts().size()));
     values.add(fact("count", operation.count()));
     values.add(fact("changes metadata", operation.find(Argument.METADATA).isPresent()));
     Query query = operation.find(Argument.QUERY).orElse(null);

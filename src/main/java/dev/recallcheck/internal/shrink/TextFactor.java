@@ -7,11 +7,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A kind of character, or a length, that a bug may need in a text. */
-final class TextTrait {
+record TextFactor(Pattern pattern) {
   private static final String UPPER_CASE = "\\p{Lu}";
   private static final String BEYOND_SHORT = "(?s)(?<=.{64}).+";
 
-  static final List<TextTrait> ALL =
+  static final List<TextFactor> ALL =
       Stream.concat(
               Stream.of(
                   BEYOND_SHORT,
@@ -21,21 +21,15 @@ final class TextTrait {
                   "^ | $|  |[\\s&&[^ ]]",
                   UPPER_CASE),
               "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~".chars().mapToObj(c -> "\\" + (char) c))
-          .map(TextTrait::new)
+          .map(regex -> new TextFactor(Pattern.compile(regex)))
           .toList();
-
-  private final Pattern pattern;
-
-  private TextTrait(String pattern) {
-    this.pattern = Pattern.compile(pattern);
-  }
 
   boolean isIn(String text) {
     return pattern.matcher(text).find();
   }
 
-  /** The text with a plain letter in each place that has this trait, and with its token. */
-  String takenOutOf(String text) {
+  /** The text with a plain letter in each place that has this factor, and with its token. */
+  String removedFrom(String text) {
     String plain = pattern.matcher(text).replaceAll(match -> plain(match.group()));
     return Token.isIn(text) && !Token.isIn(plain) ? Token.of(text) + " " + plain : plain;
   }
@@ -43,10 +37,5 @@ final class TextTrait {
   private String plain(String found) {
     boolean upper = !found.equals(found.toLowerCase(Locale.ROOT));
     return upper && !List.of(UPPER_CASE, BEYOND_SHORT).contains(pattern.pattern()) ? "Q" : "q";
-  }
-
-  @Override
-  public String toString() {
-    return pattern.pattern();
   }
 }

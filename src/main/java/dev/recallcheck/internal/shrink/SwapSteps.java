@@ -1,0 +1,149 @@
+package dev.recallcheck.internal.shrink;
+
+import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.Token;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.Profile;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.scenario.Step.Invoke;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a plainer operation or fault in the place of another. */
+final class SwapSteps {
+  private static final int MOST_EARLIER_REQUESTS = 5;
+
+  /** Above every token that a generated scenario has. */
+  private static final int FIRST_NEW_TOKEN = 1000;
+
+  private SwapSteps() {}
+
+  static Stream<Scenario> candidates(Scenario scenario, Optional<Clues> clues, Profile profile) {
+    boolean error = clues.filter(known -> known.anomaly() == Anomaly.ERROR).isPresent();
+    return Stream.concat(operations(scenario, error, profile), faults(scenario));
+  }
+
+  /** Each call as a read, as a plainer way to erase, and as its memory's plain write. */
+  static Stream<Scenario> operations(Scenario scenario, boolean error, Profile profile) {
+    List<Scenario> swapped = new ArrayList<>();
+    for (Invoke invoke : scenario.invokes()) {
+      Operation operation = invoke.operation();
+      OperationType type = operation.type();
+      Stream<Operation> reads =
+          type.memory().closingReads(operation.caller(), List.of(operation)).stream()
+              .filter(read -> profile.offers(read.type()));
+      if (type.writes()) {
+        // One read in a write's place tells enough. An error may need a call, and not its data.
+        reads = reads.limit(error || mayShowMoreAsRead(scenario, invoke) ? 1 : 0);
+      }
+      Stream<Operation> writes =
+          profile.operations().stream()
+              .filter(other -> erasesWithLess(other, type))
+              .map(other -> asType(other, operation));
+      Stream.concat(
+              Stream.concat(reads, writes).map(invoke::withOperation),
+              Stream.of(asPlainWrite(scenario, invoke)))
+          .filter(other -> OperationType.ORDER.compare(other.operation().type(), type) < 0)
+          .map(other -> other.operation().texts().isEmpty() ? other.withCount(1) : other)
+          .forEach(other -> swapped.add(scenario.replacing(other)));
+    }
+    return swapped.stream();
+  }
+
+  /**
+   * In the middle of a case, a read tells no more than a drop, unless it is another caller's: one
+   * who can harm the first caller's data can often see it too.
+   */
+  private static boolean mayShowMoreAsRead(Scenario scenario, Invoke write) {
+    int at = scenario.steps().indexOf(write);
+    boolean middle = at >= 0 && at < scenario.steps().size() - 1;
+    return !middle || !write.operation().caller().equals(scenario.operations().get(0).caller());
+  }
+
+  /** Whether both erase, and the first needs no other argument and gives no answer to check. */
+  private static boolean erasesWithLess(OperationType plainer, OperationType type) {
+    return plainer.erases()
+        && type.erases()
+        && type.arguments().containsAll(plainer.arguments())
+        && !plainer.answer().tellsState();
+  }
+
+  private static Operation asType(OperationType type, Operation operation) {
+    Operation other = type.by(operation.caller());
+    for (Argument<?> argument : type.arguments()) {
+      other = copy(argument, operation, other);
+    }
+    return other;
+  }
+
+  private static <T> Operation copy(Argument<T> argument, Operation from, Operation to) {
+    return to.with(argument, from.find(argument).orElse(null));
+  }
+
+  /** A write as its memory's plain one, with the items that it had or a new one. A read stays. */
+  static Invoke asPlainWrite(Scenario scenario, Invoke invoke) {
+    Operation operation = invoke.operation();
+    if (!operation.type().writes()) {
+      return invoke;
+    }
+    String id =
+        Stream.concat(Stream.of(operation), scenario.operations().stream())
+            .flatMap(each -> each.ids().stream())
+            .findFirst()
+            .orElse("r1");
+    String text =
+        operation.texts().stream().findFirst().orElse(Token.number(FIRST_NEW_TOKEN + invoke.id()));
+    List<MemoryRecord> records = operation.records();
+    Map<String, @Nullable Object> metadata =
+        operation
+            .find(Argument.METADATA)
+            .orElse(records.isEmpty() ? Map.of() : records.get(0).metadata());
+    Operation plain = operation.type().memory().write(operation.caller(), id, text, metadata);
+    return operation.messages().isEmpty()
+        ? invoke.withOperation(plain).withCount(invoke.count() + Math.max(0, records.size() - 1))
+        : invoke.withOperation(plain.withMessages(operation.messages()));
+  }
+
+  static Stream<Scenario> faults(Scenario scenario) {
+    return Stream.concat(
+        scenario.invokes().stream().flatMap(SwapSteps::plainerStrikes).map(scenario::replacing),
+        Rewrites.eachStep(scenario, Step.class, step -> milder(step).map(List::of)));
+  }
+
+  /** A fault on an earlier request, and a reset for an orderly close. */
+  private static Stream<Invoke> plainerStrikes(Invoke invoke) {
+    Step.Strike strike = invoke.strike();
+    if (strike == null) {
+      return Stream.empty();
+    }
+    return Stream.concat(
+            IntStream.range(1, strike.request()).limit(MOST_EARLIER_REQUESTS).mapToObj(strike::at),
+            Stream.of(new Step.Strike(strike.fault(), strike.request())))
+        .filter(other -> !other.equals(strike))
+        .map(invoke::withStrike);
+  }
+
+  /** A restart for a kill, and a reopen for any other disruption. */
+  private static Stream<Step> milder(Step step) {
+    if (step instanceof Step.Disrupt disrupt) {
+      Fault fault = disrupt.fault() == Fault.KILL ? Fault.RESTART : Fault.REOPEN;
+      return Stream.of(new Step.Disrupt(fault, null));
+    }
+    // A call may only be there for the new instance that its crash brings.
+    return step instanceof Invoke call
+            && call.strike() != null
+            && call.strike().fault() == Fault.CRASH
+        ? Stream.of(new Step.Disrupt(Fault.REOPEN, null))
+        : Stream.empty();
+  }
+}
