@@ -11,6 +11,7 @@ import dev.recallcheck.internal.evidence.Promise;
 import dev.recallcheck.internal.evidence.Promises;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.model.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -48,8 +49,7 @@ public final class ConversationPromises implements Promises.Source {
     }
     if (terms.profile().has(Feature.TOOL_CALLS)) {
       Promise tools =
-          carried(
-              Feature.TOOL_CALLS, ConversationModel::isToolResult, ConversationPromises::toolUse);
+          carried(Feature.TOOL_CALLS, Values::isToolResult, ConversationPromises::toolUse);
       // A call and its result do not fit a window of one, and so may both go.
       all.add(Objects.equals(window, 1) ? tools.optional() : tools);
     }
