@@ -12,7 +12,7 @@ import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.generate.Terms;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Operation;
@@ -225,7 +225,7 @@ public class ReportsTest {
   private static Report report(Contract contract, Scenario scenario, int reproduced) {
     return new Report(
         "mine",
-        ServerType.REDIS,
+        ServerTypes.named("redis"),
         true,
         Subject.Topology.REPLICAS,
         contract,
