@@ -25,11 +25,15 @@ import org.apache.hc.core5.http.protocol.HttpCoreContext;
 final class HttpConnection implements Closeable {
   private static final int TIMEOUT_MILLIS = 60_000;
 
+  /** A usual request leaves in one write, and not as a head and then a body. */
+  private static final Http1Config ONE_WRITE =
+      Http1Config.custom().setBufferSize(32 << 10).setChunkSizeHint(32 << 10).build();
+
   private final String host;
   private final int port;
   private final HttpRequestExecutor executor = new HttpRequestExecutor();
   private final DefaultBHttpClientConnection connection =
-      new DefaultBHttpClientConnection(Http1Config.DEFAULT);
+      new DefaultBHttpClientConnection(ONE_WRITE);
 
   record Reply(int status, String body) {}
 

@@ -12,10 +12,12 @@ import dev.recallcheck.internal.search.Replay;
 import dev.recallcheck.internal.search.Status;
 import dev.recallcheck.internal.search.Summary;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,6 +25,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class SpecimensTest {
   private static final Map<Path, Report> COMMITTED = Reports.loadAll(Path.of("shrink-reports"));
+
+  /** The running correct layers by name, which all specimens share. */
+  private static final Map<String, Engine> CORRECT = new HashMap<>();
 
   /** The mistakes of the others lie inside a script or the layer, where no request shows them. */
   private static final Map<String, String> CAUSES =
@@ -51,11 +56,25 @@ class SpecimensTest {
     return COMMITTED.values().stream().filter(report -> report.check().equals(check)).toList();
   }
 
+  private static Engine start(Target target) {
+    return BuiltIn.start(target, System.err::println);
+  }
+
   private static Replay replay(Target target, Report report) {
-    try (Engine engine = BuiltIn.start(target, System.err::println)) {
-      return engine.replay(
-          report.scenario(), report.reproduced() == report.replays() ? 2 : report.replaysNeeded());
+    try (Engine engine = start(target)) {
+      return replay(engine, report);
     }
+  }
+
+  private static Replay replay(Engine engine, Report report) {
+    return engine.replay(
+        report.scenario(), report.reproduced() == report.replays() ? 2 : report.replaysNeeded());
+  }
+
+  @AfterAll
+  static void stopCorrectLayers() {
+    CORRECT.values().forEach(Engine::close);
+    CORRECT.clear();
   }
 
   @Test
@@ -79,7 +98,11 @@ class SpecimensTest {
       } else {
         assertThat(broken.text()).containsPattern("Likely cause: .*" + Pattern.quote(cause));
       }
-      Replay correct = replay(BuiltIn.named(report.server().toString()), report);
+      Replay correct =
+          replay(
+              CORRECT.computeIfAbsent(
+                  report.server().toString(), name -> start(BuiltIn.named(name))),
+              report);
       assertThat(correct.status()).as(correct.text()).isEqualTo(Status.PASS);
     }
   }
@@ -87,7 +110,7 @@ class SpecimensTest {
   @ParameterizedTest
   @MethodSource("quick")
   void theDefaultSearchFindsNamesAndShrinksIt(Expected expected, @TempDir Path reports) {
-    try (Engine engine = BuiltIn.start(expected.target(), System.err::println)) {
+    try (Engine engine = start(expected.target())) {
       Summary summary = engine.check(BuiltIn.settings(expected.name(), 1, null, 300, reports));
 
       assertThat(summary.findings())
