@@ -41,9 +41,6 @@ public enum Anomaly {
   }
 
   static Anomaly of(List<Fact> facts) {
-    if (facts.size() > 0 && facts.get(facts.size() - 1) instanceof Fact.Named named) { // SHIM
-      return named.anomaly(); // SHIM
-    } // SHIM
     Class<?> decisive = decisive(facts).getClass();
     Anomaly first =
         Stream.of(values()).filter(row -> row.shownBy.contains(decisive)).findFirst().orElseThrow();

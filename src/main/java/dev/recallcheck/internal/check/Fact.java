@@ -112,7 +112,4 @@ public sealed interface Fact {
 
   /** An earlier scenario wrote the text. */
   record LeftOver(@Override String text) implements Fact {}
-
-  /** Until its callers have moved. */
-  record Named(Anomaly anomaly, @Override String text) implements Fact {}
 }

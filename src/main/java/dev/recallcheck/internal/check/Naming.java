@@ -11,23 +11,7 @@ import java.util.Optional;
 
 /** Gathers the facts of a breach, from its memory and from checks with a rule set aside. */
 final class Naming {
-  private final Breach breach; // SHIM
-
-  Naming(Breach breach) { // SHIM
-    this.breach = breach; // SHIM
-  } // SHIM
-
-  WrongAnswer evidence() { // SHIM
-    return new WrongAnswer(breach.contract(), breach.whole(), breach.witness(), false); // SHIM
-  } // SHIM
-
-  Violation fromStates() { // SHIM
-    return of(breach, List.of()); // SHIM
-  } // SHIM
-
-  Violation from(List<Call> proof) { // SHIM
-    return of(breach, proof); // SHIM
-  } // SHIM
+  private Naming() {}
 
   /** Data may be missing only because it went to somebody else, so a later leak of it wins. */
   static Violation of(Breach breach) {

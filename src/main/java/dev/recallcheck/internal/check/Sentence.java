@@ -11,11 +11,6 @@ final class Sentence {
   private Sentence() {}
 
   static String of(Verdict.Violation violation) {
-    if (violation.facts().size() > 0
-        && violation.facts().get(violation.facts().size() - 1)
-            instanceof Fact.Named named) { // SHIM
-      return named.text(); // SHIM
-    } // SHIM
     Call witness = violation.witness();
     String call = witness == null ? "a call" : witness.type().spelling();
     String sentence = of(Anomaly.decisive(violation.facts()), call);

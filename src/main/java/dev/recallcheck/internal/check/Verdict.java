@@ -23,23 +23,6 @@ public sealed interface Verdict {
    */
   record Violation(@Nullable Call witness, List<Fact> facts, String allowed) implements Verdict {
 
-    public Violation(
-        Anomaly anomaly,
-        String summary,
-        @Nullable Call witness,
-        String allowed,
-        boolean outdated) { // SHIM
-      this(witness, List.of(new Fact.Named(anomaly, summary)), allowed); // SHIM
-    } // SHIM
-
-    public Violation renamed(Anomaly newAnomaly, String newSummary) { // SHIM
-      return with(new Fact.Named(newAnomaly, newSummary)); // SHIM
-    } // SHIM
-
-    public boolean outdated() { // SHIM
-      return mayBeStale(); // SHIM
-    } // SHIM
-
     public Anomaly anomaly() {
       return Anomaly.of(facts);
     }

@@ -117,16 +117,4 @@ public record WrongAnswer(Contract contract, History history, Call witness, bool
         ? all
         : Stream.concat(all.stream().limit(MOST_SHOWN), Stream.of("others")).toList();
   }
-
-  Optional<Fact.Leaked> leak() { // SHIM
-    return leaked().map(Fact.Leaked.class::cast); // SHIM
-  } // SHIM
-
-  Optional<Verdict.Violation> leaked(String allowed) { // SHIM
-    return leaked().map(fact -> violation(fact, allowed)); // SHIM
-  } // SHIM
-
-  Verdict.Violation invented(String text) { // SHIM
-    return violation(new Fact.Invented(text), ""); // SHIM
-  } // SHIM
 }
