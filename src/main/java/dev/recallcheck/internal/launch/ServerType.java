@@ -11,12 +11,6 @@ import java.util.function.Consumer;
 public interface ServerType {
   Duration USUAL_SEARCH_TIME = Duration.ofSeconds(30);
 
-  /** Going: use {@link ServerTypes#named}. */
-  ServerType REDIS = ServerTypes.named("redis");
-
-  ServerType CHROMA = ServerTypes.named("chroma");
-  ServerType NONE = ServerTypes.named("none");
-
   /** Its name in flags, reports and messages. */
   @Override
   String toString();

@@ -4,35 +4,30 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Predicate;
 
 /** The types of server that there are, in the order in which help and messages list them. */
 public final class ServerTypes {
-  private static final class Loaded {
-    static final List<ServerType> ALL =
-        ServiceLoader.load(ServerType.class, ServerType.class.getClassLoader()).stream()
-            .map(ServiceLoader.Provider::get)
-            .toList();
-  }
+  private static final List<ServerType> ALL =
+      ServiceLoader.load(ServerType.class, ServerType.class.getClassLoader()).stream()
+          .map(ServiceLoader.Provider::get)
+          .toList();
 
   private ServerTypes() {}
 
   public static List<ServerType> all() {
-    // The constants must be set up before any type is.
-    Objects.requireNonNull(ServerType.USUAL_SEARCH_TIME);
-    return Loaded.ALL;
+    return ALL;
   }
 
   public static List<String> names() {
-    return all().stream().map(ServerType::toString).toList();
+    return ALL.stream().map(ServerType::toString).toList();
   }
 
   /** Finds a type by its name, whatever the letter case. */
   public static Optional<ServerType> find(String name) {
-    return all().stream()
+    return ALL.stream()
         .filter(type -> Words.fold(type.toString()).equals(Words.fold(name)))
         .findFirst();
   }
@@ -47,7 +42,7 @@ public final class ServerTypes {
 
   /** The titles of the types that have an ability, as a choice: "A, B or C". */
   public static String titles(Predicate<ServerType> ability) {
-    return choice(all().stream().filter(ability).map(ServerType::title).toList());
+    return choice(ALL.stream().filter(ability).map(ServerType::title).toList());
   }
 
   /** Joins words as "a, b or c". */
