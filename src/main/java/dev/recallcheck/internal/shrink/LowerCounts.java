@@ -21,10 +21,11 @@ final class LowerCounts {
     return Stream.concat(toOne(scenario), clues.stream().flatMap(known -> known.counts(scenario)));
   }
 
+  /** The items go before the copies, since each item that goes moves the least count that fails. */
   static Stream<Scenario> gradually(Scenario scenario) {
     return Stream.concat(
-            scenario.invokes().stream().flatMap(LowerCounts::fewerCopies),
-            scenario.invokes().stream().flatMap(LowerCounts::oneLess))
+            scenario.invokes().stream().flatMap(LowerCounts::oneLess),
+            scenario.invokes().stream().flatMap(LowerCounts::fewerCopies))
         .map(scenario::replacing);
   }
 
