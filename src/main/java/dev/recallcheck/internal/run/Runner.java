@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,7 +33,7 @@ final class Runner {
   private final Time time;
   private final Scheduler scheduler;
   private final RunRecorder recorder;
-  private final Map<Exchange, BlockingQueue<Decision.Release>> atGates = new IdentityHashMap<>();
+  private final Map<Exchange, BlockingQueue<Decision.Release>> atGates = new HashMap<>();
   private final List<ClientThread> threads = new ArrayList<>();
 
   /** The thread of each client that is in an invocation. */

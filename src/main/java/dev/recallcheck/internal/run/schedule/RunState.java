@@ -6,7 +6,6 @@ import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -23,7 +22,7 @@ final class RunState {
   /** Those of them that have not ended. */
   final List<Invocation> live = new ArrayList<>();
 
-  final Map<Exchange, CallExchange> open = new IdentityHashMap<>();
+  final Map<Exchange, CallExchange> open = new HashMap<>();
   final List<CallExchange> sent = new ArrayList<>();
   final List<Decision> decisions = new ArrayList<>();
 
