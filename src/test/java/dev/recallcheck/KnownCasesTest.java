@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.report.Reports;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,43 +95,45 @@ class KnownCasesTest {
         .stopAtFirstFinding();
   }
 
-  /** Marks the bug as known, sees that it then passes, and returns the finding of one more. */
-  private String behind(Bug known, Bug added) {
-    Result first = check(1, 500, known).run();
-    assertThat(first.findings()).as("%s", first).hasSize(1);
-    Commands.run("known", first.findings().get(0).report().orElseThrow().toString());
+  /** Marks the bug as known, and sees that it then passes. */
+  private void mark(Bug known) {
+    Commands.run("known", Expect.finding(check(1, 500, known)).report().orElseThrow().toString());
+    Expect.pass(check(2, 60, known));
+  }
 
-    Result again = check(2, 60, known).run();
-    assertThat(again.holds()).as("%s", again).isTrue();
+  /** The finding of one more bug. Its report is deleted, so that the next check searches anew. */
+  private String beside(Bug known, Bug added) throws IOException {
+    Finding finding = Expect.finding(check(3, 500, known, added));
+    Reports.delete(finding.report().orElseThrow());
+    return finding.toString();
+  }
 
-    Result more = check(3, 500, known, added).run();
-    assertThat(more.findings()).as("%s", more).hasSize(1);
-    return more.toString();
+  private String behind(Bug known, Bug added) throws IOException {
+    mark(known);
+    return beside(known, added);
   }
 
   @Test
-  void aKnownExceptionExcusesNoOther() {
+  void aKnownExceptionExcusesNoOther() throws IOException {
     assertThat(behind(Bug.LONG_USER_THROWS, Bug.STAR_THROWS))
         .startsWith("error: history threw IndexOutOfBoundsException");
   }
 
   @Test
-  void aHarmlessKnownRaceExcusesNoLossInTheSameRace() {
+  void aHarmlessKnownRaceExcusesNoLossInTheSameRace() throws IOException {
     assertThat(behind(Bug.ONE_BY_ONE, Bug.READ_TRIMS)).startsWith("lost-write");
   }
 
   @Test
-  void aKnownLeakBetweenSessionsExcusesNoneBetweenUsers() {
-    assertThat(behind(Bug.FOLDS_SESSIONS, Bug.FOLDS_USERS)).startsWith("leak");
+  void aKnownLeakBetweenOddSessionsExcusesNoneBetweenUsersOrPlainSessions() throws IOException {
+    mark(Bug.FOLDS_SESSIONS);
+
+    assertThat(beside(Bug.FOLDS_SESSIONS, Bug.FOLDS_USERS)).startsWith("leak");
+    assertThat(beside(Bug.FOLDS_SESSIONS, Bug.IGNORES_SESSIONS)).startsWith("leak");
   }
 
   @Test
-  void aKnownLeakBetweenOddSessionsExcusesNoneBetweenPlainOnes() {
-    assertThat(behind(Bug.FOLDS_SESSIONS, Bug.IGNORES_SESSIONS)).startsWith("leak");
-  }
-
-  @Test
-  void aKnownChangeToOneKindOfCharacterExcusesNoneToAnother() {
+  void aKnownChangeToOneKindOfCharacterExcusesNoneToAnother() throws IOException {
     assertThat(behind(Bug.LOWERS_TEXT, Bug.DROPS_QUOTES)).startsWith("corruption");
   }
 

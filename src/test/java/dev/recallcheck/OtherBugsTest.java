@@ -34,22 +34,7 @@ class OtherBugsTest {
   @TempDir Path reports;
 
   private Check<ConversationMemory> check(Adapter.Factory<ConversationMemory> layer) {
-    return RecallCheck.conversation(layer)
-        .seed(1)
-        .scenarios(400)
-        .stopAtFirstFinding()
-        .reportsIn(reports);
-  }
-
-  private static Finding found(Check<?> check, String anomaly, int mostSteps) {
-    Result result = check.run();
-    assertThat(result.findings())
-        .as("%s", result)
-        .extracting(Finding::anomaly)
-        .containsExactly(anomaly);
-    Finding finding = result.findings().get(0);
-    assertThat(finding.steps()).as("%s", finding).isLessThanOrEqualTo(mostSteps);
-    return finding;
+    return RecallCheck.conversation(layer).seed(1).scenarios(400).reportsIn(reports);
   }
 
   /** Caches each history, and forgets it when this instance writes. */
@@ -82,14 +67,15 @@ class OtherBugsTest {
 
   @Test
   void oneReplicasStaleCacheShowsAndTheReportNamesTheWeakerContract() {
-    Finding finding = found(check(Caching::new).faults(), "lost-write", 3);
+    Finding finding = Expect.finding(check(Caching::new).faults(), "lost-write", 3);
     assertThat(finding.toString())
         .contains("an instance for each client", "consistency: {history: read-your-writes}");
   }
 
   @Test
   void aStaleCacheFillOnOneInstanceNeedsAReplyHeldBack() {
-    Finding finding = found(check(Caching::new).faults().sharedInstance(), "lost-write", 3);
+    Finding finding =
+        Expect.finding(check(Caching::new).faults().sharedInstance(), "lost-write", 3);
     assertThat(finding.replayRate()).isEqualTo(1);
     assertThat(finding.report().orElseThrow()).content().contains("\"split\":true");
   }
@@ -97,7 +83,7 @@ class OtherBugsTest {
   @Test
   void aMonitorGuardsOneInstanceAndNotTwo() {
     Finding finding =
-        found(
+        Expect.finding(
             check(SynchronizedMemory::new).contract("models/redis.yaml").faults(), "lost-write", 3);
     assertThat(finding.toString()).contains("concurrentCalls: false");
   }
@@ -117,14 +103,10 @@ class OtherBugsTest {
                 super.append(user, session, pending);
               }
             };
-    Result result = check(sharesAField).faults().sharedInstance().run();
-    assertThat(result.findings())
-        .singleElement()
-        .satisfies(
-            finding -> {
-              assertThat(finding.toString()).contains("threads run freely");
-              assertThat(finding.replayRate()).isPositive();
-            });
+    Finding finding = Expect.finding(check(sharesAField).faults().sharedInstance());
+
+    assertThat(finding.toString()).contains("threads run freely");
+    assertThat(finding.replayRate()).isPositive();
   }
 
   @Test
@@ -142,7 +124,7 @@ class OtherBugsTest {
                 }
               }
             };
-    assertThat(found(check(swallows).faults("refuse"), "lost-write", 3).toString())
+    assertThat(Expect.finding(check(swallows).faults("refuse"), "lost-write", 3).toString())
         .contains("the server refuses that request");
   }
 
@@ -159,13 +141,10 @@ class OtherBugsTest {
                 }
               }
             };
-    assertThat(found(check(oneByOne), "torn-record", 3).toString()).contains("atomic: [replace]");
-    Result weaker =
-        check(oneByOne)
-            .contractText("{memory: conversation, atomic: [replace]}")
-            .scenarios(50)
-            .run();
-    assertThat(weaker.holds()).as("%s", weaker).isTrue();
+    assertThat(Expect.finding(check(oneByOne), "torn-record", 3).toString())
+        .contains("atomic: [replace]");
+    Expect.pass(
+        check(oneByOne).contractText("{memory: conversation, atomic: [replace]}").scenarios(50));
   }
 
   @Test
@@ -186,7 +165,7 @@ class OtherBugsTest {
                 return history;
               }
             };
-    assertThat(found(check(oneConnection).faults("refuse"), "error", 2).toString())
+    assertThat(Expect.finding(check(oneConnection).faults("refuse"), "error", 2).toString())
         .contains("the connection is broken", "It was thrown at:", "history(OtherBugsTest.java:");
   }
 
@@ -207,7 +186,7 @@ class OtherBugsTest {
                 }
               }
             };
-    found(check(locksForEver).faults("crash"), "hang", 3);
+    Expect.finding(check(locksForEver).faults("crash"), "hang", 3);
   }
 
   @Test
@@ -219,7 +198,7 @@ class OtherBugsTest {
           }
           return new ListMemory(context);
         };
-    assertThat(found(check(onlyOnEmpty).faults("reopen"), "error", 2).toString())
+    assertThat(Expect.finding(check(onlyOnEmpty).faults("reopen"), "error", 2).toString())
         .contains("opening the layer failed");
   }
 
@@ -279,19 +258,14 @@ class OtherBugsTest {
 
   @Test
   void anUpdateThatWritesTheWholeRecordBackUndoesAnother() {
-    Result result =
+    Check<?> check =
         RecallCheck.longTerm(context -> new RewritingRecords(context, new Jedis(context.url())))
             .on(Server.redis())
             .faults()
             .seed(1)
             .scenarios(72)
-            .stopAtFirstFinding()
-            .reportsIn(reports)
-            .run();
+            .reportsIn(reports);
 
-    assertThat(result.findings())
-        .singleElement()
-        .asString()
-        .contains("update(alice, r1", "4 steps");
+    assertThat(Expect.finding(check).toString()).contains("update(alice, r1", "4 steps");
   }
 }

@@ -36,10 +36,6 @@ class PromisesTest {
         .named(promises);
   }
 
-  private static void assertHolds(Result result) {
-    assertThat(result.holds()).as("%s", result).isTrue();
-  }
-
   @Test
   void aRedisWithoutPersistenceFailsOnlyAContractThatPromisesDurability() {
     Server forgetful = Server.redis().withoutPersistence();
@@ -48,8 +44,7 @@ class PromisesTest {
     assertThat(durable.findings()).extracting(Finding::anomaly).containsExactly("lost-write");
     assertThat(durable.toString()).contains("3 steps", "the server restarts", "durability: none");
 
-    Result modest = check(ListMemory::new, "durability: none").on(forgetful).run();
-    assertHolds(modest);
+    Result modest = Expect.pass(check(ListMemory::new, "durability: none").on(forgetful));
     assertThat(modest.toString()).containsPattern("restart \\d+, kill \\d+");
   }
 
@@ -59,12 +54,12 @@ class PromisesTest {
         check(
             SynchronizedMemory::new,
             "window: 20\nttl: 1h\nrefreshOn: [write]\nconcurrentCalls: false");
-    assertHolds(check.run());
+    Expect.pass(check);
   }
 
   @Test
   void aLateIndexPassesADeadlineThatItMeetsAndFailsAShorterOne() {
-    Function<String, Result> within =
+    Function<String, Check<?>> within =
         deadline ->
             RecallCheck.longTerm(context -> new LateIndex(context, Duration.ofMinutes(1)))
                 .contractText(
@@ -75,17 +70,10 @@ class PromisesTest {
                 .scenarios(12)
                 .stopAtFirstFinding()
                 .reportsIn(reports)
-                .named(deadline)
-                .run();
+                .named(deadline);
 
-    assertHolds(within.apply("2m"));
-    assertThat(within.apply("5s").findings())
-        .singleElement()
-        .satisfies(
-            finding -> {
-              assertThat(finding.anomaly()).isEqualTo("stale-read");
-              assertThat(finding.steps()).isEqualTo(2);
-            });
+    Expect.pass(within.apply("2m"));
+    assertThat(Expect.finding(within.apply("5s").faults(), "stale-read", 2).steps()).isEqualTo(2);
   }
 
   @Test
@@ -117,11 +105,8 @@ class PromisesTest {
               }
             };
 
-    assertHolds(
-        check(marking, "upgrades: [layer]")
-            .upgradingFrom(ListMemory::new)
-            .faults("upgrade-layer")
-            .run());
+    Expect.pass(
+        check(marking, "upgrades: [layer]").upgradingFrom(ListMemory::new).faults("upgrade-layer"));
     Result rolling =
         check(marking, "upgrades: [rolling]")
             .upgradingFrom(ListMemory::new)
@@ -159,12 +144,11 @@ class PromisesTest {
               }
             };
 
-    assertHolds(
+    Expect.pass(
         RecallCheck.longTerm(ownIds)
             .contractText("{memory: long-term, ids: store}")
             .seed(1)
             .scenarios(24)
-            .reportsIn(reports)
-            .run());
+            .reportsIn(reports));
   }
 }

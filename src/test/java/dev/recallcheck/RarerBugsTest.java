@@ -1,6 +1,5 @@
 package dev.recallcheck;
 
-import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Caller;
@@ -40,13 +39,7 @@ class RarerBugsTest {
   }
 
   private void assertFinds(Check<?> check, String anomaly, int mostSteps) {
-    Result result = check.seed(1).scenarios(1500).stopAtFirstFinding().reportsIn(reports).run();
-
-    assertThat(result.findings())
-        .as("%s", result)
-        .extracting(Finding::anomaly)
-        .containsExactly(anomaly);
-    assertThat(result.findings().get(0).steps()).as("%s", result).isLessThanOrEqualTo(mostSteps);
+    Expect.finding(check.seed(1).scenarios(1500).reportsIn(reports), anomaly, mostSteps);
   }
 
   @Test

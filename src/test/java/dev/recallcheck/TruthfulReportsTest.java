@@ -27,9 +27,7 @@ class TruthfulReportsTest {
   @TempDir Path reports;
 
   private String finding(Check<?> check) {
-    Result result = check.seed(1).scenarios(600).stopAtFirstFinding().reportsIn(reports).run();
-    assertThat(result.findings()).as("%s", result).hasSize(1);
-    return result.findings().get(0).toString();
+    return Expect.finding(check.seed(1).scenarios(600).reportsIn(reports)).toString();
   }
 
   private String inProcess(Check<?> check) {

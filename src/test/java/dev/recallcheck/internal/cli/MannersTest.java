@@ -90,6 +90,8 @@ class MannersTest {
             "redis",
             "--seed",
             "1",
+            "--faults",
+            "none",
             "--time",
             "5m",
             "--histories",

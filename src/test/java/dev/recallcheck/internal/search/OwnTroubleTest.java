@@ -8,16 +8,9 @@ import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.files.Contracts;
-import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.launch.ServerTypes;
-import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.run.Execution;
-import dev.recallcheck.internal.run.JavaLayer;
-import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.Run;
-import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.List;
@@ -28,14 +21,8 @@ import redis.clients.jedis.args.ClientPauseMode;
 
 /** What goes wrong around the layer's calls, and is not the layer's doing. */
 class OwnTroubleTest {
-  private static final Contract IN_TURN =
-      Contracts.with(Contracts.defaults(Operations.CONVERSATION), "concurrentCalls: false");
-
   private static Run run(Adapter.Factory<?> factory, Step step) {
-    Layer.Opener layer = JavaLayer.opener(factory);
-    Subject subject = new Subject(layer, layer, Subject.Topology.REPLICAS);
-    try (Engine engine =
-            Engine.start(subject, ServerSpec.of(ServerTypes.named("redis")), IN_TURN, text -> {});
+    try (Engine engine = ByHand.start(factory, "concurrentCalls: false");
         Execution execution = Execution.watched(engine.setup(), new Scenario(List.of(step)))) {
       execution.runSteps();
       return execution.result();
@@ -44,12 +31,31 @@ class OwnTroubleTest {
 
   @Test
   void anExceptionOnOneOfOurThreadsStopsTheCheckWithItsCause() {
-    Step.Invoke withoutOperation = new Step.Invoke(1, 0, null);
-    Step race = new Step.Race(Step.Mode.FREE, List.of(withoutOperation), List.of());
+    // A client's thread asks for the message once the layer's call has ended.
+    Exception indescribable =
+        new Exception() {
+          @Override
+          public String getMessage() {
+            throw new ArithmeticException();
+          }
+        };
+    Adapter.Factory<ListMemory> layer =
+        context ->
+            new ListMemory(context) {
+              @Override
+              public void append(String user, String session, List<Message> messages)
+                  throws Exception {
+                if (user.equals("odd")) {
+                  throw indescribable;
+                }
+                super.append(user, session, messages);
+              }
+            };
+    Step race = new Step.Race(Step.Mode.FREE, List.of(ByHand.append(1, 0, "odd")), List.of());
 
-    assertThatThrownBy(() -> run(ListMemory::new, race))
+    assertThatThrownBy(() -> run(layer, race))
         .isInstanceOf(SetupException.class)
-        .hasCauseInstanceOf(NullPointerException.class);
+        .hasCauseInstanceOf(ArithmeticException.class);
   }
 
   @Test

@@ -24,7 +24,7 @@ import redis.clients.jedis.Jedis;
 import redis.clients.jedis.exceptions.JedisException;
 
 /** The line of a finding that says which contract would allow it. */
-class HintsTest {
+class ContractAdviceTest {
   private static final String HINT = "If this is intended";
   private static final String EXPIRING =
       "{memory: conversation, ttl: 1h, refreshOn: [write], concurrentCalls: false}";
@@ -32,9 +32,7 @@ class HintsTest {
   @TempDir Path reports;
 
   private String finding(Check<?> check) {
-    Result result = check.seed(1).scenarios(2000).stopAtFirstFinding().reportsIn(reports).run();
-    assertThat(result.findings()).as("%s", result).hasSize(1);
-    return result.findings().get(0).toString();
+    return Expect.finding(check.seed(1).scenarios(2000).reportsIn(reports)).toString();
   }
 
   private static Check<?> reading(UnaryOperator<List<Message>> change) {

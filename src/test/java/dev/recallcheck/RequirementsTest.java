@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What is asked for by name is done, or refused. */
-class DemandsTest {
+class RequirementsTest {
   @TempDir Path folder;
 
   private Ran check(String child, String flags) {
