@@ -1,6 +1,5 @@
 package dev.recallcheck;
 
-
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Context;

@@ -72,12 +72,8 @@ public final class Merge {
   private void add(Node result, Node first) {
     if (!identity(result).equals(identity(first))) {
       throw result.error(
-          "this result is of "
-              + identity(result)
-              + ", and the one in "
-              + first.file()
-              + " of "
-              + identity(first));
+          "this result is of %s, and the one in %s of %s"
+              .formatted(identity(result), first.file(), identity(first)));
     }
     Node earlier = byShard.putIfAbsent(shard(result).number(), result);
     if (earlier != null) {
@@ -132,8 +128,7 @@ public final class Merge {
 
   private static ReportedFinding finding(Node json) {
     Writeup writeup = WriteupJson.read(json);
-    List<String> words =
-        json.required("replayAround").list().stream().map(Node::string).map(Show::visible).toList();
+    List<String> words = List.of(Json.bind(json.required("replayAround"), String[].class));
     ReplayHint hint =
         new ReplayHint(words, writeup.saved() == null ? null : writeup.saved().test());
     return new ReportedFinding(writeup, hint, "", null, null);

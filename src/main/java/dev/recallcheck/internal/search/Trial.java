@@ -7,11 +7,12 @@ import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.run.Run;
-import dev.recallcheck.internal.scenario.History;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.shrink.Failure;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A run, and the verdict on it under a contract. */
@@ -53,19 +54,10 @@ public record Trial(Contract contract, Run run, Verdict verdict) {
             call.outcome() instanceof Outcome.Rejected
                 && raced(call)
                 && run.requests().stream().anyMatch(request -> request.step() == call.step());
-    History history = run.history();
-    if (!run.slow()
-        || !(verdict instanceof Verdict.Violation)
-        || history.calls().stream().noneMatch(late)) {
-      return this;
-    }
     Outcome error = new Outcome.Threw("(it refused its input after a long wait)");
-    History doubted =
-        history.withCalls(
-            history.calls().stream()
-                .map(c -> late.test(c) ? c.ending(error, c.end()) : c)
-                .toList());
-    return of(contract, run.with(doubted));
+    return run.slow() && verdict instanceof Verdict.Violation
+        ? judgedAnew(late, call -> call.ending(error, call.end())).orElse(this)
+        : this;
   }
 
   /** Whether it was discarded although an answer was wrong. Then its check may not pass. */
@@ -82,12 +74,17 @@ public record Trial(Contract contract, Run run, Verdict verdict) {
    * only the first breach, so whoever sets an error aside must look behind it.
    */
   public Optional<Trial> behindErrors() {
-    History history = run.history();
-    if (history.calls().stream().noneMatch(Trial::failed)) {
+    return judgedAnew(Trial::failed, Trial::excused).filter(Trial::answeredWrongly);
+  }
+
+  /** The run with the chosen calls changed; empty if there are none. */
+  private Optional<Trial> judgedAnew(Predicate<Call> chosen, UnaryOperator<Call> change) {
+    List<Call> calls = run.history().calls();
+    if (calls.stream().noneMatch(chosen)) {
       return Optional.empty();
     }
-    History excused = history.withCalls(history.calls().stream().map(Trial::excused).toList());
-    return Optional.of(of(contract, run.with(excused))).filter(Trial::answeredWrongly);
+    List<Call> changed = calls.stream().map(c -> chosen.test(c) ? change.apply(c) : c).toList();
+    return Optional.of(of(contract, run.with(run.history().withCalls(changed))));
   }
 
   private static boolean failed(Call call) {
@@ -96,7 +93,7 @@ public record Trial(Contract contract, Run run, Verdict verdict) {
 
   private static Call excused(Call call) {
     String message = call.outcome() instanceof Outcome.Threw threw ? threw.message() : "no answer";
-    return failed(call) ? call.ending(new Outcome.Unknown(message), call.end().never()) : call;
+    return call.ending(new Outcome.Unknown(message), call.end().never());
   }
 
   public Optional<Failure> failure() {

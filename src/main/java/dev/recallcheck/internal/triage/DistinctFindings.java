@@ -54,7 +54,7 @@ final class DistinctFindings {
 
   /** Whether a finding could be the cause of this failure. */
   boolean explains(Failure failure) {
-    return explains(found(), failure);
+    return !bugs.isEmpty() && explains(found(), failure);
   }
 
   /** Whether a finding or a known bug could be. */
