@@ -1,5 +1,7 @@
 package dev.recallcheck;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -124,14 +126,16 @@ class ArchitectureTest {
         .check(MAIN);
   }
 
+  /** They share only the HTTP client, which knows nothing of what it carries. */
   @Test
   void theCorrectLayersShareNoLogicWithTheModel() {
     noClasses()
         .that()
         .resideInAnyPackage("..stores..", "..adapter..")
         .should()
-        .dependOnClassesThat()
-        .resideInAPackage("dev.recallcheck.internal..")
+        .dependOnClassesThat(
+            resideInAPackage("dev.recallcheck.internal..")
+                .and(resideOutsideOfPackage("dev.recallcheck.internal.http")))
         .check(MAIN);
   }
 
