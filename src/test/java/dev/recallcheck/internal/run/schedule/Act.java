@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.run.schedule;
 
 import dev.recallcheck.internal.gate.Exchange;
-import dev.recallcheck.internal.run.schedule.Act.Waiting;
 import java.util.function.BooleanSupplier;
 
 /** One thing that a scripted call does. */
