@@ -21,40 +21,40 @@ import java.util.Set;
  * @param prefix the calls of the witness's scope, as they were known when it ended
  * @param witness the call whose end makes the history illegal
  */
-public record Breach(Judge judge, History prefix, Call witness) {
+public record Breach(HistoryCheck check, History prefix, Call witness) {
   /** The contract that the history breaks, with any choice between rules already made. */
   public Contract contract() {
-    return judge.contract;
+    return check.contract;
   }
 
   /** The whole history, with the calls after the witness. */
   public History whole() {
-    return judge.whole;
+    return check.whole;
   }
 
   /** Whether the witness is a read whose answer was right at some earlier time. */
   public boolean isOutdated() {
-    return witness.ok() && !witness.type().writes() && excusedBy(Leniency.stale(witness));
+    return witness.ok() && !witness.type().writes() && isLegalWithout(WaivedRule.stale(witness));
   }
 
   /** Whether nothing is wrong but that data has outlived its time to live. */
   public boolean onlyOutlivesTtl() {
-    return excusedBy(Leniency.OUTLIVING);
+    return isLegalWithout(WaivedRule.OUTLIVING);
   }
 
   /** Why the witness is wrong whatever the state, if it is. */
   public Optional<String> objection() {
-    return judge.unpruned(prefix).objection(witness);
+    return check.unpruned(prefix).objection(witness);
   }
 
   /** For each place on which the witness cannot be explained, what the place may have held. */
   public Map<Place, Set<Content>> possibleStates() {
-    return judge.unpruned(prefix).conflicts(witness);
+    return check.unpruned(prefix).conflicts(witness);
   }
 
   /** The best items that an approximate read surely missed, if they are too many. */
   public List<Place> missed() {
-    return judge.unpruned(prefix).missed(witness, Budget.full());
+    return check.unpruned(prefix).missed(witness, Budget.full());
   }
 
   /** What the witness, a rejected call, had no right to refuse. */
@@ -63,23 +63,23 @@ public record Breach(Judge judge, History prefix, Call witness) {
   }
 
   /** The earliest breach of a history that is illegal. */
-  static Breach first(Judge judge) {
+  static Breach first(HistoryCheck check) {
     Budget budget = Budget.full();
     Breach first = null;
-    for (List<Call> scope : Scopes.of(judge.contract.memory(), judge.whole.calls())) {
-      History part = judge.whole.withCalls(scope);
+    for (List<Call> scope : Scopes.of(check.contract.memory(), check.whole.calls())) {
+      History part = check.whole.withCalls(scope);
       if (first != null) {
         part = part.until(first.witness.end().order() - 1);
       }
       if (!part.calls().isEmpty()
-          && judge.legality(part, Leniency.NONE, budget) == Legality.ILLEGAL) {
-        first = in(judge, part);
+          && check.legality(part, WaivedRule.NONE, budget) == Legality.ILLEGAL) {
+        first = in(check, part);
       }
     }
     return Objects.requireNonNull(first, "the history is not illegal");
   }
 
-  private static Breach in(Judge judge, History part) {
+  private static Breach in(HistoryCheck check, History part) {
     List<Call> byEnd =
         part.calls().stream()
             .filter(call -> !(call.outcome() instanceof Outcome.Unknown))
@@ -90,9 +90,9 @@ public record Breach(Judge judge, History prefix, Call witness) {
             0,
             byEnd.size() - 1,
             i ->
-                judge.legality(upTo(part, byEnd, i), Leniency.NONE, Budget.full())
+                check.legality(upTo(part, byEnd, i), WaivedRule.NONE, Budget.full())
                     == Legality.ILLEGAL);
-    return new Breach(judge, upTo(part, byEnd, last), byEnd.get(last));
+    return new Breach(check, upTo(part, byEnd, last), byEnd.get(last));
   }
 
   /** Of calls that end together, the later ones count as running, or they would share the blame. */
@@ -112,7 +112,7 @@ public record Breach(Judge judge, History prefix, Call witness) {
   }
 
   /** Whether the prefix is legal once a rule is set aside. */
-  boolean excusedBy(Leniency leniency) {
-    return judge.legality(prefix, leniency, Budget.full()) == Legality.LEGAL;
+  private boolean isLegalWithout(WaivedRule waived) {
+    return check.legality(prefix, waived, Budget.full()) == Legality.LEGAL;
   }
 }

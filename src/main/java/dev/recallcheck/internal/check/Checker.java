@@ -1,10 +1,15 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Moment;
+import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.scenario.History;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Checks a history, sequential, concurrent or recorded, against a contract. */
 public final class Checker {
@@ -33,7 +38,7 @@ public final class Checker {
 
   public static Decision decide(Contract contract, History history) {
     Decision decision = new Decision(Legality.ILLEGAL, List.of());
-    for (Judge choice : new Judge(contract, history).choices()) {
+    for (HistoryCheck choice : new HistoryCheck(contract, history).choices()) {
       Decision made = choice.decide();
       if (made.legality() == Legality.LEGAL) {
         return made;
@@ -45,15 +50,26 @@ public final class Checker {
 
   /** One breach; or, if only a change of rule is wrong, the breach of each rule, latest first. */
   private static List<Breach> breaches(Contract contract, History illegal) {
-    Judge judge = new Judge(contract, illegal);
-    List<Judge> choices = judge.choices();
-    if (choices.size() == 1 || judge.decide().legality() == Legality.ILLEGAL) {
-      return List.of(Breach.first(judge));
+    HistoryCheck check = new HistoryCheck(contract, illegal);
+    List<HistoryCheck> choices = check.choices();
+    if (choices.size() == 1 || check.decide().legality() == Legality.ILLEGAL) {
+      return List.of(Breach.first(check));
     }
     return choices.stream()
         .map(Breach::first)
         .sorted(Comparator.comparingLong((Breach b) -> b.witness().end().order()).reversed())
         .toList();
+  }
+
+  /**
+   * The contents that each place named so far may have just after a moment. After many overlapping
+   * writes some may be missing, and after a wrong answer all are.
+   */
+  public static Map<Place, Set<Content>> statesAfter(
+      Moment moment, Contract contract, History history) {
+    return new HistoryCheck(contract, history)
+        .unpruned(history.until(moment.order()))
+        .statesAfter(moment);
   }
 
   /** Cuts an illegal history down to the calls that prove it so. */

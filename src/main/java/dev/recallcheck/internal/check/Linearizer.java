@@ -32,11 +32,11 @@ import org.jspecify.annotations.Nullable;
  * accepts: depth first, never visiting the same entries-done and state twice.
  */
 final class Linearizer {
-  private static final int STEPS_PER_NODE = 100;
-  private static final int BYTES_PER_NODE = 250;
+  private static final int STEPS_PER_POINT = 100;
+  private static final int BYTES_PER_POINT = 250;
 
-  /** A node costs as much again for each so many places in it. */
-  private static final int PLACES_PER_NODE = 16;
+  /** A point costs as much again for each so many places in it. */
+  private static final int PLACES_PER_POINT = 16;
 
   /** An entry on many places, each with several outcomes, has exponentially many. */
   private static final int MOST_OUTCOMES = 256;
@@ -49,7 +49,7 @@ final class Linearizer {
   private boolean droppedOutcomes;
 
   /** A point in the search; {@code found} is what the entry in question saw, once it is done. */
-  private record Node(BitSet done, List<TimedState> state, List<TimedState> found) {}
+  private record Point(BitSet done, List<TimedState> state, List<TimedState> found) {}
 
   Linearizer(List<Entry> partition, Lifetime lifetime) {
     this.entries = partition.stream().sorted(Comparator.comparingLong(Entry::start)).toList();
@@ -64,7 +64,7 @@ final class Linearizer {
   }
 
   Legality legality(Budget budget) {
-    return search(null, budget, node -> true);
+    return search(null, budget, point -> true);
   }
 
   /**
@@ -78,25 +78,25 @@ final class Linearizer {
         asked,
         // Listing states must visit every order, and only serves an explanation.
         Budget.slight(),
-        node -> {
+        point -> {
           possible.forEach(
               (place, held) ->
                   held.addAll(
-                      lifetime.visible(node.found().get(slot(place)), asked.since(), when)));
+                      lifetime.visible(point.found().get(slot(place)), asked.since(), when)));
           return false;
         });
     return possible;
   }
 
-  private Legality search(@Nullable Entry asked, Budget budget, Predicate<Node> enough) {
-    Deque<Node> stack = new ArrayDeque<>();
-    Set<Node> visited = new HashSet<>();
+  private Legality search(@Nullable Entry asked, Budget budget, Predicate<Point> enough) {
+    Deque<Point> stack = new ArrayDeque<>();
+    Set<Point> visited = new HashSet<>();
     stack.push(
-        new Node(new BitSet(), Collections.nCopies(slots.size(), TimedState.EMPTY), List.of()));
-    budget.begin(entries.size() * (1 + slots.size() / PLACES_PER_NODE));
+        new Point(new BitSet(), Collections.nCopies(slots.size(), TimedState.EMPTY), List.of()));
+    budget.begin(entries.size() * (1 + slots.size() / PLACES_PER_POINT));
     long bytes = 0;
     while (!stack.isEmpty()) {
-      Node node = stack.pop();
+      Point point = stack.pop();
       if (bytes > Budget.BYTES) {
         if (!stack.isEmpty()) {
           return Legality.UNDECIDED;
@@ -106,15 +106,15 @@ final class Linearizer {
         bytes = 0;
       }
       int known = visited.size();
-      if (node.done().nextClearBit(0) < entries.size()) {
-        successors(node, asked).stream().filter(visited::add).forEach(stack::push);
-      } else if (enough.test(node)) {
+      if (point.done().nextClearBit(0) < entries.size()) {
+        successors(point, asked).stream().filter(visited::add).forEach(stack::push);
+      } else if (enough.test(point)) {
         return Legality.LEGAL;
       }
       int added = visited.size() - known;
-      int size = entries.size() / Long.SIZE + node.state().get(0).content().size();
-      bytes += added * (BYTES_PER_NODE + (long) Long.BYTES * (size + slots.size()));
-      long steps = added * (STEPS_PER_NODE * (1L + slots.size() / PLACES_PER_NODE) + size);
+      int size = entries.size() / Long.SIZE + point.state().get(0).content().size();
+      bytes += added * (BYTES_PER_POINT + (long) Long.BYTES * (size + slots.size()));
+      long steps = added * (STEPS_PER_POINT * (1L + slots.size() / PLACES_PER_POINT) + size);
       if (!budget.spend(steps) && !stack.isEmpty()) {
         return Legality.UNDECIDED;
       }
@@ -123,25 +123,25 @@ final class Linearizer {
   }
 
   /** The likeliest comes last, so that it is on top of the stack. */
-  private List<Node> successors(Node node, @Nullable Entry asked) {
-    List<Node> next = new ArrayList<>();
-    for (int index : worthTrying(node.done())) {
+  private List<Point> successors(Point point, @Nullable Entry asked) {
+    List<Point> next = new ArrayList<>();
+    for (int index : worthTrying(point.done())) {
       Entry entry = entries.get(index);
-      BitSet done = (BitSet) node.done().clone();
+      BitSet done = (BitSet) point.done().clone();
       done.set(index);
       if (asked != null && index == index(asked)) {
-        next.add(new Node(done, node.state(), node.state()));
+        next.add(new Point(done, point.state(), point.state()));
         continue;
       }
-      List<List<TimedState>> states = apply(entry, node.state());
+      List<List<TimedState>> states = apply(entry, point.state());
       if (entry.role() == Role.OBSERVES && !states.isEmpty()) {
         // It leaves no trace, so no order is lost by taking it at once.
-        return List.of(new Node(done, node.state(), node.found()));
+        return List.of(new Point(done, point.state(), point.found()));
       }
       if (entry.role() == Role.OPTIONAL) {
-        next.add(new Node(done, node.state(), node.found()));
+        next.add(new Point(done, point.state(), point.found()));
       }
-      states.forEach(state -> next.add(new Node(done, state, node.found())));
+      states.forEach(state -> next.add(new Point(done, state, point.found())));
     }
     return next;
   }

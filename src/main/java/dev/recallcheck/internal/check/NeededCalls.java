@@ -104,7 +104,7 @@ final class NeededCalls {
     }
     Budget budget = Budget.slight();
     Legality legality =
-        breach.judge().legality(breach.prefix().withCalls(trial), Leniency.NONE, budget);
+        breach.check().legality(breach.prefix().withCalls(trial), WaivedRule.NONE, budget);
     work += budget.spent() + (long) WORK_PER_CALL * trial.size();
     return legality == Legality.ILLEGAL;
   }

@@ -18,7 +18,7 @@ final class Scopes {
   private Scopes() {}
 
   /** The methods that a record gets cost more at their first use than most histories do. */
-  private record Key(Caller caller) {
+  private record CallerKey(Caller caller) {
 
     @Override
     public int hashCode() {
@@ -27,7 +27,7 @@ final class Scopes {
 
     @Override
     public boolean equals(Object other) {
-      return other instanceof Key key
+      return other instanceof CallerKey key
           && caller.user().equals(key.caller.user())
           && Objects.equals(caller.session(), key.caller.session())
           && Objects.equals(caller.agent(), key.caller.agent());
@@ -47,7 +47,7 @@ final class Scopes {
       @SuppressWarnings("ReferenceEquality") // It only saves a look-up.
       boolean same = caller == previous;
       if (!same) {
-        Object key = memory.identifiesItems() ? caller.user() : new Key(caller);
+        Object key = memory.identifiesItems() ? caller.user() : new CallerKey(caller);
         scope = byKey.get(key);
         if (scope == null) {
           scope = new ArrayList<>();

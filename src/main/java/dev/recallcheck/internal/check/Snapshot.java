@@ -17,6 +17,8 @@ public final class Snapshot {
    * writes some may be missing, and after a wrong answer all are.
    */
   public static Map<Place, Set<Content>> after(Moment moment, Contract contract, History history) {
-    return new Judge(contract, history).unpruned(history.until(moment.order())).statesAfter(moment);
+    return new HistoryCheck(contract, history)
+        .unpruned(history.until(moment.order()))
+        .statesAfter(moment);
   }
 }

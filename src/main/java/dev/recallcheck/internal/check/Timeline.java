@@ -34,7 +34,7 @@ final class Timeline {
   private final List<Call> calls;
   private final Staleness staleness;
   private final ModelEffects model;
-  private final Leniency leniency;
+  private final WaivedRule waived;
 
   private final IdentityHashMap<Call, CallEffects> stated = new IdentityHashMap<>();
   private final Map<OwnWrite, List<Entry>> ownWrites = new HashMap<>();
@@ -52,14 +52,14 @@ final class Timeline {
       History history,
       Staleness staleness,
       ModelEffects model,
-      Leniency leniency) {
+      WaivedRule waived) {
     this.contract = contract;
     this.calls = history.calls();
     this.staleness = staleness;
     this.model = model;
-    this.leniency = leniency;
+    this.waived = waived;
     List<History.Outage> lossy = history.outages().stream().filter(this::mayLose).toList();
-    this.lifetime = new Lifetime(contract, !leniency.outlivesDeadline(), !lossy.isEmpty());
+    this.lifetime = new Lifetime(contract, !waived.outlivesDeadline(), !lossy.isEmpty());
     history.calls().stream()
         .sorted(Comparator.comparingLong(call -> call.start().order()))
         .takeWhile(call -> fits())
@@ -169,7 +169,7 @@ final class Timeline {
   private void addRead(Call call, List<Effect> effects) {
     boolean fresh =
         contract.visibility().of(call.type()) == Consistency.LINEARIZABLE
-            && !call.equals(leniency.staleRead());
+            && !call.equals(waived.staleRead());
     if (fresh && lifetime.readsRefresh()) {
       addChanges(call, effects, Role.CERTAIN);
       return;
@@ -184,7 +184,7 @@ final class Timeline {
   /** The entry for something that an ok read saw. */
   Entry observation(Call call, List<Effect> effects) {
     Staleness.Earliest earliest = staleness.of(call);
-    boolean anyState = call.equals(leniency.staleRead());
+    boolean anyState = call.equals(waived.staleRead());
     List<Entry> own = List.of();
     if (contract.visibility().of(call.type()) == Consistency.READ_YOUR_WRITES && !anyState) {
       own =

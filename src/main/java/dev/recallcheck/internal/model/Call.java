@@ -40,6 +40,10 @@ public record Call(
     return !before(other) && !other.before(this);
   }
 
+  public Call doing(Operation other) {
+    return new Call(step, client, instance, other, outcome, start, end);
+  }
+
   public Call starting(Moment newStart) {
     return new Call(step, client, instance, operation, outcome, newStart, end);
   }

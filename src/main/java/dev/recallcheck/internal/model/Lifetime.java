@@ -117,7 +117,8 @@ public final class Lifetime {
   /** The states that an outage which may lose writes can leave. */
   public List<TimedState> afterLoss(TimedState state) {
     List<TimedState> next = new ArrayList<>(List.of(state));
-    state.earlier().forEach(old -> next.add(old.withEarlier(state.earlier())));
+    Set<TimedState> all = withPast(state);
+    state.earlier().forEach(old -> next.add(old.withEarlier(all)));
     return next;
   }
 
@@ -127,11 +128,13 @@ public final class Lifetime {
         && content.equals(state.content())) {
       return state;
     }
-    if (!remembers) {
-      return new TimedState(content, touched, keptUntil, state.earlier());
-    }
-    Set<TimedState> earlier = new LinkedHashSet<>(state.earlier());
-    earlier.add(state.withEarlier(Set.of()));
-    return new TimedState(content, touched, keptUntil, earlier);
+    return new TimedState(
+        content, touched, keptUntil, remembers ? withPast(state) : state.earlier());
+  }
+
+  private static Set<TimedState> withPast(TimedState state) {
+    Set<TimedState> all = new LinkedHashSet<>(state.earlier());
+    all.add(state.withEarlier(Set.of()));
+    return all;
   }
 }

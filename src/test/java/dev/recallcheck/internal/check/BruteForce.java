@@ -6,7 +6,7 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.memories.longterm.RecordOperation;
-import dev.recallcheck.internal.memories.longterm.Records.Key;
+import dev.recallcheck.internal.memories.longterm.Records.OwnedId;
 import dev.recallcheck.internal.memories.longterm.StoredRecord;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.AnswerForm;
@@ -25,7 +25,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,15 +35,23 @@ import java.util.stream.Stream;
 /**
  * The verdict on a small history, by running the plain model in every order of the calls. It takes
  * outcomes, atomicity, consistency, expiry and durability straight from docs/contracts.md, and
- * shares no code for them with the checker. No call may be near a deadline.
+ * shares no code for them with the checker. No call may be near a deadline, and a stale read is
+ * held to the ttl more strictly than the contract asks.
  */
 final class BruteForce {
+  private static final int MOST_TRIED = 3000;
+
   private final Contract contract;
   private final PlainModel model;
   private final History history;
 
   /** Every record that there may be. */
-  private final List<Key> keys;
+  private final List<OwnedId> keys;
+
+  /** The entries that some write may add to. No other has a state to speak of. */
+  private final Set<Object> written = new LinkedHashSet<>();
+
+  private int tried;
 
   private enum Kind {
     CERTAIN,
@@ -65,10 +73,10 @@ final class BruteForce {
     final Kind kind;
     final Call call;
     final Call piece;
-    final Key key;
+    final Object key;
     final int rank;
 
-    Part(Kind kind, Call call, Call piece, Key key, int rank) {
+    Part(Kind kind, Call call, Call piece, Object key, int rank) {
       this.kind = kind;
       this.call = call;
       this.piece = piece;
@@ -77,7 +85,7 @@ final class BruteForce {
     }
 
     boolean mustPrecede(Part other) {
-      return call.before(other.call) || (call.equals(other.call) && rank < other.rank);
+      return call.before(other.call) || (call == other.call && rank < other.rank);
     }
   }
 
@@ -85,34 +93,61 @@ final class BruteForce {
    * The memory after a part.
    *
    * @param used for each entry of the state, the clock when its time to live began
-   * @param gathered what each read that goes record by record has found so far
+   * @param gathered by step, what each read that goes record by record has found so far
    */
   private record Point(
       Point previous,
       Part by,
       Map<Object, Object> state,
       Map<Object, Long> used,
-      Map<Call, Map<Object, Object>> gathered) {}
+      Map<Integer, Map<Object, Object>> gathered) {}
 
-  private BruteForce(Contract contract, History history, List<Key> keys) {
+  private BruteForce(Contract contract, History history, List<OwnedId> keys) {
     this.contract = contract;
     this.model = new PlainModel(contract);
     this.history = history;
     this.keys = keys;
+    for (Call call : history.calls()) {
+      Caller caller = call.operation().caller();
+      if (!model.hasRecords()) {
+        written.add(caller);
+      } else if (call.type().has(Trait.ADDS) || call.type() == NewOperations.KEEP_ONLY) {
+        boolean anyId = contract.storeChoosesIds() && call.type().has(Trait.ADDS) && !call.ok();
+        ownKeys(call).filter(key -> anyId || ids(call).contains(key.id())).forEach(written::add);
+      }
+    }
   }
 
-  static boolean allows(Contract contract, History history, List<Key> keys) {
-    return contract.memory().part(MemoryChecks.class).choices(contract, history).stream()
-        .anyMatch(choice -> new BruteForce(choice, history, keys).someWay(0, List.of()));
+  /** Undecided if there are too many orders to try. */
+  static Legality legality(Contract contract, History history, List<OwnedId> keys) {
+    Legality legality = Legality.ILLEGAL;
+    for (Contract choice : contract.memory().part(MemoryChecks.class).choices(contract, history)) {
+      BruteForce search = new BruteForce(choice, history, keys);
+      if (search.someWay(0, List.of())) {
+        return Legality.LEGAL;
+      }
+      legality = search.tried > MOST_TRIED ? Legality.UNDECIDED : legality;
+    }
+    return legality;
   }
 
   /** Whether the calls from this one on can be cut into parts that have a legal order. */
   private boolean someWay(int index, List<Part> parts) {
     if (index == history.calls().size()) {
-      return someOrder(plus(parts, losses()), new Point(null, null, Map.of(), Map.of(), Map.of()));
+      return someSubset(plus(parts, losses()), 0);
     }
     return ways(history.calls().get(index)).stream()
         .anyMatch(way -> someWay(index + 1, plus(parts, way)));
+  }
+
+  /** Each optional part from this index on happened, or it did not. */
+  private boolean someSubset(List<Part> parts, int from) {
+    if (from == parts.size() || tried > MOST_TRIED) {
+      return someOrder(parts, new Point(null, null, Map.of(), Map.of(), Map.of()));
+    }
+    List<Part> without = new ArrayList<>(parts);
+    boolean optional = without.remove(from).kind == Kind.OPTIONAL;
+    return (optional && someSubset(without, from)) || someSubset(parts, from + 1);
   }
 
   private List<Part> losses() {
@@ -122,7 +157,11 @@ final class BruteForce {
           || (contract.durability() == Contract.Durability.RESTART
               && outage.fault() == Fault.KILL)) {
         Call when = new Call(0, 0, 0, null, null, outage.at(), outage.at());
-        losses.add(new Part(Kind.LOSS, when, when, null, 0));
+        for (Object key : written) {
+          // Only a stale read can see the order in which the entries fall back.
+          int rank = contract.visibility().reads().isEmpty() ? losses.size() : 0;
+          losses.add(new Part(Kind.LOSS, when, when, key, rank));
+        }
       }
     }
     return losses;
@@ -149,7 +188,7 @@ final class BruteForce {
     }
     List<List<Part>> ways = new ArrayList<>();
     for (String id : operation.ids()) {
-      Key refused = new Key(operation.caller(), id);
+      OwnedId refused = new OwnedId(operation.caller(), id);
       for (List<Part> way : written) {
         List<Part> others = way.stream().filter(part -> !refused.equals(part.key)).toList();
         ways.add(plus(others, List.of(new Part(Kind.REFUSAL, call, call, refused, 0))));
@@ -181,22 +220,24 @@ final class BruteForce {
     List<Part> parts = new ArrayList<>();
     if (!model.hasRecords()) {
       for (Operation piece : model.conversations.parts(operation)) {
-        parts.add(new Part(kind, call, with(call, piece, call.outcome()), null, parts.size()));
+        parts.add(new Part(kind, call, call.doing(piece), null, parts.size()));
       }
     } else if (!inParts(call)) {
       parts.add(new Part(kind, call, answered, null, 0));
     } else if (call.type() == RecordOperation.PUT_ALL) {
       for (MemoryRecord record : operation.records()) {
         String id = ids(answered).get(parts.size());
-        Call put =
-            with(call, Operations.put(operation.caller(), record.withId(id)), call.outcome());
-        Key key = new Key(operation.caller(), id);
+        Call put = call.doing(Operations.put(operation.caller(), record.withId(id)));
+        OwnedId key = new OwnedId(operation.caller(), id);
         int rank = (int) parts.stream().filter(part -> part.key.equals(key)).count();
         parts.add(
             new Part(kind, call, put.ending(new Outcome.Ok(Answer.DONE), call.end()), key, rank));
       }
     } else {
       scanned(call).forEach(key -> parts.add(new Part(kind, call, call, key, 0)));
+      if (parts.isEmpty()) {
+        parts.add(new Part(kind, call, call, null, 0));
+      }
     }
     return parts;
   }
@@ -206,15 +247,17 @@ final class BruteForce {
   }
 
   private boolean someOrder(List<Part> left, Point now) {
+    if (++tried > MOST_TRIED) {
+      return false;
+    }
     for (Part part : left) {
       if (left.stream().anyMatch(other -> other.mustPrecede(part))) {
         continue;
       }
       List<Part> rest = left.stream().filter(other -> other != part).toList();
-      boolean isLast = rest.stream().noneMatch(other -> other.call.equals(part.call));
-      if ((part.kind == Kind.OPTIONAL && someOrder(rest, now))
-          || after(part, expired(now, part), isLast).stream()
-              .anyMatch(next -> someOrder(rest, next))) {
+      boolean isLast = rest.stream().noneMatch(other -> other.call == part.call);
+      if (after(part, expired(now, part), isLast).stream()
+          .anyMatch(next -> someOrder(rest, next))) {
         return true;
       }
     }
@@ -232,13 +275,13 @@ final class BruteForce {
   }
 
   private List<Point> after(Part part, Point now, boolean isLast) {
-    Point same = new Point(now, part, now.state, now.used, now.gathered);
+
     if (part.kind == Kind.LOSS) {
-      return afterLoss(same);
+      return afterLoss(part, now);
     }
     if (part.kind == Kind.REFUSAL) {
       return model.records.mayReject(part.call.type(), now.state.containsKey(part.key))
-          ? List.of(same)
+          ? List.of(now)
           : List.of();
     }
     List<Point> points = new ArrayList<>();
@@ -250,34 +293,28 @@ final class BruteForce {
       }
     } else {
       for (Map<Object, Object> shown : showable(part, now)) {
-        Map<Object, Object> sofar = now.gathered.getOrDefault(part.call, Map.of());
+        Map<Object, Object> sofar = now.gathered.getOrDefault(part.call.step(), Map.of());
         Map<Object, Object> found =
             part.key == null ? shown : with(sofar, part.key, shown.get(part.key));
         if (!isLast || !model.next(found, part.call).isEmpty()) {
           points.add(
-              new Point(now, part, now.state, now.used, with(now.gathered, part.call, found)));
+              new Point(
+                  now, part, now.state, now.used, with(now.gathered, part.call.step(), found)));
         }
       }
     }
-    return points.stream().distinct().flatMap(point -> refreshed(point).stream()).toList();
+    return points.stream().flatMap(point -> refreshed(point).stream()).toList();
   }
 
-  /** Each entry may fall back to any earlier state of its own. */
-  private List<Point> afterLoss(Point now) {
-    Set<Object> all = new HashSet<>(now.used.keySet());
-    List<Point> points = List.of(now);
-    for (Object key : all) {
-      Set<Point> more = new LinkedHashSet<>();
-      for (Point point : points) {
-        for (Point old = now; old != null; old = old.previous) {
-          Map<Object, Object> state = with(point.state, key, old.state.get(key));
-          Map<Object, Long> used = with(point.used, key, old.used.getOrDefault(key, 0L));
-          more.add(new Point(now.previous, now.by, state, used, now.gathered));
-        }
-      }
-      points = List.copyOf(more);
+  /** The entry may fall back to any earlier state of its own. */
+  private List<Point> afterLoss(Part loss, Point now) {
+    Map<List<?>, Point> points = new LinkedHashMap<>();
+    for (Point old = now; old != null; old = old.previous) {
+      Map<Object, Object> state = with(now.state, loss.key, old.state.get(loss.key));
+      Map<Object, Long> used = with(now.used, loss.key, old.used.getOrDefault(loss.key, 0L));
+      points.put(List.of(state, used), new Point(now, loss, state, used, now.gathered));
     }
-    return points;
+    return List.copyOf(points.values());
   }
 
   /** The state of now, and the earlier ones that the read's level of consistency allows. */
@@ -298,7 +335,7 @@ final class BruteForce {
       }
       states.add(expired(point.previous, read).state);
     }
-    return states;
+    return states.stream().distinct().toList();
   }
 
   private boolean isOwnWrite(Part write, Part read) {
@@ -322,7 +359,7 @@ final class BruteForce {
     List<Map<Object, Long>> choices = List.of(created);
     for (Object key : contract.expiry() == null ? List.of() : concerned(part)) {
       Use use =
-          key instanceof Key record && isLeftOut(part.call, record, point)
+          key instanceof OwnedId record && isLeftOut(part.call, record, point)
               ? Use.NONE
               : model.use(part.piece);
       List<Map<Object, Long>> fresh = choices.stream().map(used -> with(used, key, clock)).toList();
@@ -338,7 +375,7 @@ final class BruteForce {
         .toList();
   }
 
-  private static boolean isLeftOut(Call call, Key key, Point point) {
+  private static boolean isLeftOut(Call call, OwnedId key, Point point) {
     return call.ok()
         && call.type().answer() == AnswerForm.RECORDS
         && call.answer().hits().stream()
@@ -360,16 +397,16 @@ final class BruteForce {
     List<String> ids = ids(part.piece);
     return ids.isEmpty()
         ? scanned(part.call)
-        : ids.stream().map(id -> new Key(caller, id)).toList();
+        : ids.stream().map(id -> new OwnedId(caller, id)).toList();
   }
 
   /**
    * The records that a call without ids may concern: its caller's, and for a read those lent to
    * them.
    */
-  private List<Key> scanned(Call call) {
+  private List<OwnedId> scanned(Call call) {
     String user = call.operation().caller().user();
-    Stream<Key> lent =
+    Stream<OwnedId> lent =
         keys.stream()
             .filter(key -> !call.type().writes())
             .filter(
@@ -381,10 +418,10 @@ final class BruteForce {
                                     && share.operation().caller().equals(key.owner())
                                     && (ids(share).contains(key.id())
                                         || (!share.ok() && contract.storeChoosesIds()))));
-    return Stream.concat(ownKeys(call), lent).toList();
+    return Stream.concat(ownKeys(call), lent).filter(written::contains).toList();
   }
 
-  private Stream<Key> ownKeys(Call call) {
+  private Stream<OwnedId> ownKeys(Call call) {
     return keys.stream().filter(key -> key.owner().equals(call.operation().caller()));
   }
 

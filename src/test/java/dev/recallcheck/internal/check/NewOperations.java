@@ -3,7 +3,7 @@ package dev.recallcheck.internal.check;
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.memories.conversation.ConversationModel;
-import dev.recallcheck.internal.memories.conversation.ConversationModel.Result;
+import dev.recallcheck.internal.memories.conversation.ConversationModel.Transition;
 import dev.recallcheck.internal.memories.longterm.RecordModel;
 import dev.recallcheck.internal.memories.longterm.Records;
 import dev.recallcheck.internal.memories.longterm.StoredRecord;
@@ -46,10 +46,12 @@ final class NewOperations {
     }
 
     @Override
-    public List<Result> effect(ConversationModel model, List<Message> held, Operation operation) {
+    public List<Transition> effect(
+        ConversationModel model, List<Message> held, Operation operation) {
       int cut = Math.min(1, held.size());
       return List.of(
-          new Result(held.subList(cut, held.size()), new Answer.Messages(held.subList(0, cut))));
+          new Transition(
+              held.subList(cut, held.size()), new Answer.Messages(held.subList(0, cut))));
     }
 
     @Override
@@ -65,12 +67,13 @@ final class NewOperations {
     }
 
     @Override
-    public List<Result> effect(ConversationModel model, List<Message> held, Operation operation) {
+    public List<Transition> effect(
+        ConversationModel model, List<Message> held, Operation operation) {
       List<Message> loud =
           held.stream()
               .map(each -> each.withContent(each.content().toUpperCase(Locale.ROOT)))
               .toList();
-      return List.of(new Result(loud, Answer.DONE));
+      return List.of(new Transition(loud, Answer.DONE));
     }
 
     @Override
@@ -87,10 +90,10 @@ final class NewOperations {
 
     @Override
     public List<Records> effect(RecordModel model, Records held, Call call) {
-      Records.Key kept =
-          new Records.Key(call.operation().caller(), call.operation().get(Argument.ID));
+      Records.OwnedId kept =
+          new Records.OwnedId(call.operation().caller(), call.operation().get(Argument.ID));
       boolean there = held.live().containsKey(kept);
-      Map<Records.Key, StoredRecord> rest = new HashMap<>(held.live());
+      Map<Records.OwnedId, StoredRecord> rest = new HashMap<>(held.live());
       rest.keySet().removeIf(key -> there && key.owner().equals(kept.owner()) && !key.equals(kept));
       return call.answer().equals(new Answer.Flag(!there)) ? List.of() : List.of(new Records(rest));
     }

@@ -8,9 +8,7 @@ import dev.recallcheck.internal.memories.longterm.Records;
 import dev.recallcheck.internal.memories.longterm.StoredRecord;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Operations;
-import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Use;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -47,8 +45,8 @@ final class PlainModel {
     }
     Caller caller = call.operation().caller();
     List<Map<Object, Object>> states = new ArrayList<>();
-    for (ConversationModel.Result result :
-        conversations.results(call.operation(), messagesIn(state, caller))) {
+    for (ConversationModel.Transition result :
+        conversations.transitions(call.operation(), messagesIn(state, caller))) {
       if (!call.ok() || result.answer().equals(call.answer())) {
         states.add(with(state, caller, result.next().isEmpty() ? null : result.next()));
       }
@@ -68,8 +66,8 @@ final class PlainModel {
   }
 
   static Records recordsIn(Map<Object, Object> state) {
-    Map<Records.Key, StoredRecord> live = new LinkedHashMap<>();
-    state.forEach((key, stored) -> live.put((Records.Key) key, (StoredRecord) stored));
+    Map<Records.OwnedId, StoredRecord> live = new LinkedHashMap<>();
+    state.forEach((key, stored) -> live.put((Records.OwnedId) key, (StoredRecord) stored));
     return new Records(live);
   }
 
@@ -78,10 +76,5 @@ final class PlainModel {
     Map<K, V> changed = new HashMap<>(map);
     changed.compute(key, (same, old) -> value);
     return changed;
-  }
-
-  static Call with(Call call, Operation operation, Outcome outcome) {
-    return new Call(
-        call.step(), call.client(), call.instance(), operation, outcome, call.start(), call.end());
   }
 }

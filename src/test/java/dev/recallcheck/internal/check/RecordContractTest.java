@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.internal.scenario.Fault;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -103,6 +104,39 @@ class RecordContractTest {
   void aPutThatNeverGotItsIdShowsOnceUnderAnyId() {
     records("ids: store").put(A).unknown().list(A.withId("x")).assertLegal();
     records("ids: store").put(A).unknown().list(A.withId("x"), A.withId("y")).assertIllegal();
+  }
+
+  @Test
+  void aPutThatNeverGotItsIdMayShowOnlyAfterAnUpdate() {
+    MemoryRecord updated = new MemoryRecord("x", "m2");
+    records("ids: store").put(A).unknown().update("x", "m2", null).list(updated).assertLegal();
+    records("ids: store").update("x", "m2", null).put(A).unknown().list(updated).assertIllegal();
+  }
+
+  @Test
+  void anAtomicBatchThatNeverGotItsIdsShowsInPartOnlyAfterADelete() {
+    String[] contract = {"ids: store", "atomic: [putAll]"};
+    records(contract).putAll(A, B).unknown().delete("y").list(A.withId("x")).assertLegal();
+    records(contract).delete("y").putAll(A, B).unknown().list(A.withId("x")).assertIllegal();
+  }
+
+  @Test
+  void aBatchThatIsWholeOrNothingMayBeRejectedOnlyWhileOneOfItsIdsIsLive() {
+    String[] contract = {"repeatedId: reject", "atomic: [putAll]"};
+    records(contract).put(A).putAll(A, B).rejected().assertLegal();
+    records(contract).put(A).delete("a").putAll(A, B).rejected().assertIllegal();
+  }
+
+  @Test
+  void whatOneOutageLostIsAnEarlierStateToTheNext() {
+    records("durability: none")
+        .put(A)
+        .outage(Fault.KILL)
+        .list()
+        .outage(Fault.KILL)
+        .list(A)
+        .assertLegal();
+    records("durability: none").put(A).outage(Fault.KILL).list().list(A).assertIllegal();
   }
 
   @Test

@@ -117,7 +117,7 @@ public final class Simulation {
   }
 
   private Answer apply(ConversationModel model, Operation operation) {
-    ConversationModel.Result result = model.results(operation, held).get(0);
+    ConversationModel.Transition result = model.transitions(operation, held).get(0);
     held = List.copyOf(result.next());
     return result.answer();
   }

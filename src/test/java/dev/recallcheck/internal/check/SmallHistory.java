@@ -11,7 +11,7 @@ import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.memories.conversation.ConversationArguments;
 import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.memories.longterm.RecordOperation;
-import dev.recallcheck.internal.memories.longterm.Records.Key;
+import dev.recallcheck.internal.memories.longterm.Records.OwnedId;
 import dev.recallcheck.internal.memories.longterm.StoredRecord;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.AnswerForm;
@@ -25,6 +25,7 @@ import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Values;
 import dev.recallcheck.internal.model.WordEmbedder;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
@@ -35,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -71,7 +73,7 @@ final class SmallHistory {
 
   final Contract contract;
   final History history;
-  final List<Key> keys = new ArrayList<>();
+  final List<OwnedId> keys = new ArrayList<>();
 
   private final Random random;
   private final Set<Aspect> aspects;
@@ -91,7 +93,11 @@ final class SmallHistory {
         Contracts.parse("memory: " + memory.name() + "\n" + String.join("\n", promised), "test");
     this.model = new PlainModel(contract);
     for (String user : List.of("alice", "bob")) {
-      IDS.forEach(id -> keys.add(new Key(caller(user), id)));
+      IDS.forEach(id -> keys.add(new OwnedId(caller(user), id)));
+      if (has(Aspect.STORE_IDS) && contract.atomic().contains(RecordOperation.PUT_ALL)) {
+        // The unseen half of an atomic batch needs an id, also where the usual ones are taken.
+        keys.add(new OwnedId(caller(user), "c"));
+      }
     }
     boolean timed = has(Aspect.EXPIRY) || has(Aspect.EVENTUAL) || has(Aspect.DURABILITY);
     int phases = timed ? 3 : 1 + random.nextInt(2);
@@ -104,7 +110,7 @@ final class SmallHistory {
       if (phase == 2 && has(Aspect.EXPIRY)) {
         forget(Map::of);
       }
-      run(phase, 1 + random.nextInt(phases == 1 ? 5 : 3), phase == phases - 1);
+      run(phase, 1 + random.nextInt(5 - phases), phase == phases - 1);
     }
     if (random.nextInt(3) == 0) {
       corrupt();
@@ -306,13 +312,10 @@ final class SmallHistory {
     if (contract.atomic().contains(write.type()) || !write.type().has(Trait.MANY_ITEMS)) {
       return now();
     }
-    Call first =
-        records
-            ? write
-            : with(write, model.conversations.parts(write.operation()).get(0), write.outcome());
+    Call first = records ? write : write.doing(model.conversations.parts(write.operation()).get(0));
     List<Map<Object, Object>> next = model.next(now(), first);
     Object key =
-        records ? new Key(write.operation().caller(), pick(IDS)) : write.operation().caller();
+        records ? new OwnedId(write.operation().caller(), pick(IDS)) : write.operation().caller();
     return next.isEmpty() ? now() : with(now(), key, pick(next).get(key));
   }
 
@@ -330,7 +333,7 @@ final class SmallHistory {
     List<String> named = operation.ids();
     return switch (operation.type().answer()) {
       case NOTHING -> Answer.DONE;
-      case FLAG -> new Answer.Flag(state.containsKey(new Key(caller, named.get(0))));
+      case FLAG -> new Answer.Flag(state.containsKey(new OwnedId(caller, named.get(0))));
       case ID, IDS ->
           new Answer.Ids(contract.storeChoosesIds() ? freeIds(caller, named.size()) : named);
       default -> new Answer.Hits(hitsIn(state, operation));
@@ -341,13 +344,13 @@ final class SmallHistory {
   private List<String> freeIds(Caller caller, int count) {
     List<String> ids = new ArrayList<>(IDS);
     Collections.shuffle(ids, random);
-    ids.sort(Comparator.comparing(id -> now().containsKey(new Key(caller, id))));
+    ids.sort(Comparator.comparing(id -> now().containsKey(new OwnedId(caller, id))));
     return ids.subList(0, count);
   }
 
   private List<Hit> hitsIn(Map<Object, Object> state, Operation read) {
     List<Hit> hits = new ArrayList<>();
-    for (Key key : keys) {
+    for (OwnedId key : keys) {
       boolean own = key.owner().equals(read.caller());
       if (state.get(key) instanceof StoredRecord stored
           && (read.ids().isEmpty()
@@ -398,6 +401,29 @@ final class SmallHistory {
 
   private Caller caller(String user) {
     return new Caller(user, records ? null : "s1", null);
+  }
+
+  /** Whether the calls make use of an aspect, beyond being allowed to. */
+  boolean exercises(Aspect aspect) {
+    return switch (aspect) {
+      case DURABILITY -> !history.outages().isEmpty();
+      case NOT_ATOMIC ->
+          some(
+              call ->
+                  call.type().has(Trait.MANY_ITEMS) && !contract.atomic().contains(call.type()));
+      case REJECTIONS -> some(call -> call.outcome() instanceof Outcome.Rejected);
+      case REPEATED_TEXTS -> some(call -> call.operation().texts().contains("same"));
+      case NEW_OPERATION -> some(call -> !contract.memory().operations().contains(call.type()));
+      case TOOL_RESULTS ->
+          some(call -> call.operation().messages().stream().anyMatch(Values::isToolResult));
+      case SHARING -> some(call -> call.type() == RecordOperation.SHARE);
+      case APPROXIMATE -> some(call -> call.type() == RecordOperation.SEARCH);
+      case READ_YOUR_WRITES, EVENTUAL, EXPIRY, STORE_IDS -> true;
+    };
+  }
+
+  boolean some(Predicate<Call> test) {
+    return calls.stream().anyMatch(test);
   }
 
   boolean has(Aspect aspect) {

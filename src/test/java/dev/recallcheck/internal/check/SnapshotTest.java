@@ -53,7 +53,7 @@ class SnapshotTest {
 
   private static List<Content> after(Script script, int call) {
     Moment end = script.done().calls().get(call).end();
-    return Snapshot.after(end, script.contract(), script.done()).values().stream()
+    return Checker.statesAfter(end, script.contract(), script.done()).values().stream()
         .flatMap(Set::stream)
         .toList();
   }

@@ -10,9 +10,9 @@ import static dev.recallcheck.internal.memories.conversation.ConversationOperati
 
 import dev.recallcheck.internal.check.Budget;
 import dev.recallcheck.internal.check.Legality;
-import dev.recallcheck.internal.check.Leniency;
 import dev.recallcheck.internal.check.MemoryChecks;
 import dev.recallcheck.internal.check.ModelEffects;
+import dev.recallcheck.internal.check.WaivedRule;
 import dev.recallcheck.internal.memories.conversation.arrays.CallArrays;
 import dev.recallcheck.internal.memories.conversation.arrays.IndexSort;
 import dev.recallcheck.internal.model.Answer;
@@ -75,19 +75,19 @@ final class ConversationChecks implements MemoryChecks {
 
   @Override
   public Optional<Legality> decide(
-      Contract contract, History part, Leniency leniency, Budget budget) {
+      Contract contract, History part, WaivedRule waived, Budget budget) {
     for (Call call : part.calls()) {
       if (!call.ok() && !(call.outcome() instanceof Outcome.Unknown)) {
         return Optional.empty();
       }
     }
     ExpirySplit split =
-        new ExpirySplit(contract.expiry(), withStaleRead(part.calls(), leniency.staleRead()));
+        new ExpirySplit(contract.expiry(), withStaleRead(part.calls(), waived.staleRead()));
     // The arrays are held to the strictest rules, and what those allow, all others do.
     boolean strict =
         isStrict(contract, part)
             && split.exact
-            && (split.lives.size() == 1 || !leniency.outlivesDeadline());
+            && (split.lives.size() == 1 || !waived.outlivesDeadline());
     for (List<Call> life : split.lives) {
       CallArrays arrays = arrays(contract, life);
 

@@ -48,9 +48,9 @@ class ConversationEffects implements ModelEffects {
   /** What may follow an operation that gave this answer, or any answer if it is null. */
   Function<Content, List<Content>> next(Operation operation, @Nullable Answer answer) {
     return held ->
-        model.results(operation, HeldMessages.in(held)).stream()
-            .filter(result -> answer == null || result.answer().equals(answer))
-            .map(result -> operation.type().writes() ? HeldMessages.of(result.next()) : held)
+        model.transitions(operation, HeldMessages.in(held)).stream()
+            .filter(way -> answer == null || way.answer().equals(answer))
+            .map(way -> operation.type().writes() ? HeldMessages.of(way.next()) : held)
             .toList();
   }
 }

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * docs/contracts.md line by line.
  *
  * <p>The state is the messages of one user and session, oldest first, and it starts empty. Each
- * operation gives every result that a correct layer may have. When a conversation expires and what
- * a restart may lose is the same for all memories, and is in {@link Lifetime}.
+ * operation gives every transition that a correct layer may make. When a conversation expires and
+ * what a restart may lose is the same for all memories, and is in {@link Lifetime}.
  */
 public final class ConversationModel {
   private final Set<OperationType> atomic;
@@ -26,11 +26,11 @@ public final class ConversationModel {
   private final Values values;
 
   /** One way in which an operation may go. */
-  public record Result(List<Message> next, Answer answer) {}
+  public record Transition(List<Message> next, Answer answer) {}
 
   /** What an operation tells the model about itself. */
   public interface OnConversation extends OperationType {
-    List<Result> effect(ConversationModel model, List<Message> held, Operation operation);
+    List<Transition> effect(ConversationModel model, List<Message> held, Operation operation);
 
     /** How a call with this answer bears on the time to live. */
     Use use(Answer answer);
@@ -48,12 +48,12 @@ public final class ConversationModel {
   }
 
   /** The ways in which an operation may go when the conversation holds these messages. */
-  public List<Result> results(Operation operation, List<Message> held) {
+  public List<Transition> transitions(Operation operation, List<Message> held) {
     return ((OnConversation) operation.type()).effect(this, held, operation);
   }
 
   public List<Answer> answers(Operation operation, List<Message> held) {
-    return results(operation, held).stream().map(Result::answer).distinct().toList();
+    return transitions(operation, held).stream().map(Transition::answer).distinct().toList();
   }
 
   /**
@@ -65,46 +65,46 @@ public final class ConversationModel {
         : ((OnConversation) operation.type()).parts(operation);
   }
 
-  List<Result> history(List<Message> held) {
-    return List.of(new Result(held, new Answer.Messages(held)));
+  List<Transition> history(List<Message> held) {
+    return List.of(new Transition(held, new Answer.Messages(held)));
   }
 
-  List<Result> last(List<Message> held, int count) {
+  List<Transition> last(List<Message> held, int count) {
     List<Message> last = newest(held, count);
     return List.of(
-        new Result(held, new Answer.Messages(last)),
-        new Result(held, new Answer.Messages(withoutLeadingToolResults(last))));
+        new Transition(held, new Answer.Messages(last)),
+        new Transition(held, new Answer.Messages(withoutLeadingToolResults(last))));
   }
 
-  List<Result> append(List<Message> held, List<Message> messages) {
+  List<Transition> append(List<Message> held, List<Message> messages) {
     List<Message> all = new ArrayList<>(held);
     all.addAll(values.messages(messages));
     return windowed(all, Answer.DONE);
   }
 
-  List<Result> clear() {
-    return List.of(new Result(List.of(), Answer.DONE));
+  List<Transition> clear() {
+    return List.of(new Transition(List.of(), Answer.DONE));
   }
 
-  List<Result> pop(List<Message> held) {
+  List<Transition> pop(List<Message> held) {
     List<Message> rest = held.subList(0, Math.max(0, held.size() - 1));
-    return List.of(new Result(rest, new Answer.Messages(newest(held, 1))));
+    return List.of(new Transition(rest, new Answer.Messages(newest(held, 1))));
   }
 
-  List<Result> replace(List<Message> messages) {
+  List<Transition> replace(List<Message> messages) {
     return windowed(values.messages(messages), Answer.DONE);
   }
 
-  List<Result> replaceIf(List<Message> held, List<Message> expected, List<Message> messages) {
+  List<Transition> replaceIf(List<Message> held, List<Message> expected, List<Message> messages) {
     return held.equals(values.messages(expected))
         ? windowed(values.messages(messages), new Answer.Flag(true))
-        : List.of(new Result(held, new Answer.Flag(false)));
+        : List.of(new Transition(held, new Answer.Flag(false)));
   }
 
   /** A window never parts a tool result from its call: both go, or both stay. */
-  private List<Result> windowed(List<Message> messages, Answer answer) {
+  private List<Transition> windowed(List<Message> messages, Answer answer) {
     if (window == null) {
-      return List.of(new Result(messages, answer));
+      return List.of(new Transition(messages, answer));
     }
     List<Message> bothGo = withoutLeadingToolResults(newest(messages, window));
     int from = Math.max(0, messages.size() - window);
@@ -113,12 +113,8 @@ public final class ConversationModel {
     }
     List<Message> bothStay = messages.subList(from, messages.size());
     return bothGo.size() == bothStay.size()
-        ? List.of(new Result(bothGo, answer))
-        : List.of(new Result(bothGo, answer), new Result(bothStay, answer));
-  }
-
-  public static boolean isToolResult(Message message) {
-    return Values.isToolResult(message);
+        ? List.of(new Transition(bothGo, answer))
+        : List.of(new Transition(bothGo, answer), new Transition(bothStay, answer));
   }
 
   private static List<Message> newest(List<Message> messages, int count) {

@@ -16,7 +16,7 @@ import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.Message;
-import dev.recallcheck.internal.memories.conversation.ConversationModel.Result;
+import dev.recallcheck.internal.memories.conversation.ConversationModel.Transition;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.AnswerForm;
 import dev.recallcheck.internal.model.Argument;
@@ -42,7 +42,7 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
     }
 
     @Override
-    public List<Result> effect(ConversationModel model, List<Message> held, Operation read) {
+    public List<Transition> effect(ConversationModel model, List<Message> held, Operation read) {
       return model.history(held);
     }
   },
@@ -61,7 +61,7 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
     }
 
     @Override
-    public List<Result> effect(ConversationModel model, List<Message> held, Operation read) {
+    public List<Transition> effect(ConversationModel model, List<Message> held, Operation read) {
       return model.last(held, read.get(ConversationArguments.LAST));
     }
 
@@ -100,7 +100,7 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
     }
 
     @Override
-    public List<Result> effect(ConversationModel model, List<Message> held, Operation write) {
+    public List<Transition> effect(ConversationModel model, List<Message> held, Operation write) {
       return model.append(held, write.messages());
     }
 
@@ -129,7 +129,7 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
     }
 
     @Override
-    public List<Result> effect(ConversationModel model, List<Message> held, Operation write) {
+    public List<Transition> effect(ConversationModel model, List<Message> held, Operation write) {
       return model.clear();
     }
   },
@@ -142,7 +142,7 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
     }
 
     @Override
-    public List<Result> effect(ConversationModel model, List<Message> held, Operation write) {
+    public List<Transition> effect(ConversationModel model, List<Message> held, Operation write) {
       return model.pop(held);
     }
   },
@@ -156,7 +156,7 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
     }
 
     @Override
-    public List<Result> effect(ConversationModel model, List<Message> held, Operation write) {
+    public List<Transition> effect(ConversationModel model, List<Message> held, Operation write) {
       return model.replace(write.messages());
     }
 
@@ -192,7 +192,7 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
     }
 
     @Override
-    public List<Result> effect(ConversationModel model, List<Message> held, Operation write) {
+    public List<Transition> effect(ConversationModel model, List<Message> held, Operation write) {
       return model.replaceIf(held, write.get(ConversationArguments.EXPECTED), write.messages());
     }
 

@@ -3,15 +3,12 @@ package dev.recallcheck.internal.memories.longterm;
 import static dev.recallcheck.internal.memories.longterm.RecordOperation.UPDATE;
 
 import dev.recallcheck.adapter.Caller;
-import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
-import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Place;
-import dev.recallcheck.internal.model.Token;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,52 +24,40 @@ import java.util.stream.Stream;
  * The places that a long-term history writes to, who might read each, and the texts it was given.
  */
 public final class Catalog {
+
   private final Contract contract;
   private final IdentityHashMap<Call, List<Write>> writes = new IdentityHashMap<>();
   private final Map<Caller, Set<Place>> owned = new HashMap<>();
   private final Map<String, Set<Place>> shared = new HashMap<>();
   private final Map<Place, Set<String>> texts = new LinkedHashMap<>();
   private final Map<Place, Long> firstPut = new HashMap<>();
-  private final Map<String, Integer> timesWritten = new HashMap<>();
-  private final Map<String, Set<Place>> shownAt = new HashMap<>();
 
   /**
    * A record that a put stores.
    *
-   * @param guessed whether this is only one of several ids that the store may have given it
+   * @param places several if the store chose the id, and nothing tells which it was
    */
-  record Write(Place place, MemoryRecord record, boolean guessed) {}
+  record Write(MemoryRecord record, List<Place> places) {}
 
   public Catalog(Contract contract, List<Call> calls) {
     this.contract = contract;
-    if (contract.storeChoosesIds()) {
-      calls.forEach(this::noteClues);
-    }
-    calls.forEach(this::note);
+    RecordIds ids = new RecordIds(contract, calls);
+    calls.forEach(call -> note(call, ids));
   }
 
-  private void noteClues(Call call) {
-    call.operation().texts().forEach(text -> timesWritten.merge(text, 1, Integer::sum));
-    Caller reader = contract.scope(call.operation().caller());
-    for (Hit hit : call.answer().hits()) {
-      shownAt
-          .computeIfAbsent(hit.record().text(), key -> new LinkedHashSet<>())
-          .add(new Place(reader, hit.record().id()));
-    }
-  }
-
-  private void note(Call call) {
+  private void note(Call call, RecordIds ids) {
     Operation operation = call.operation();
     Caller scope = contract.scope(operation.caller());
     if (operation.type() == UPDATE) {
       addTexts(new Place(scope, operation.get(Argument.ID)), operation.texts());
     }
-    Set<Write> guesses = new LinkedHashSet<>();
     List<Write> ordered = new ArrayList<>();
-    for (int i = 0; i < operation.records().size(); i++) {
-      writes(call, i).stream().filter(w -> !w.guessed() || guesses.add(w)).forEach(ordered::add);
+    for (MemoryRecord record : operation.records()) {
+      List<Place> places =
+          ids.of(call, ordered.size()).stream().map(id -> new Place(scope, id)).toList();
+      places.forEach(place -> noteStored(call, place, List.of(record.text())));
+      ordered.add(new Write(record, places));
     }
-    ordered.forEach(write -> noteStored(call, write.place(), List.of(write.record().text())));
     if (operation.type().writes() && !RecordEffects.KNOWN.contains(operation.type())) {
       operation.ids().forEach(id -> noteStored(call, new Place(scope, id), operation.texts()));
     }
@@ -92,43 +77,17 @@ public final class Catalog {
     texts.computeIfAbsent(place, key -> new HashSet<>()).addAll(given);
   }
 
-  private List<Write> writes(Call call, int index) {
-    Caller scope = contract.scope(call.operation().caller());
-    MemoryRecord record = call.operation().records().get(index);
-    if (!contract.storeChoosesIds()) {
-      return List.of(write(scope, record.id(), record, false));
-    }
-    if (call.answer() instanceof Answer.Ids answer && index < answer.ids().size()) {
-      return List.of(write(scope, answer.ids().get(index), record, false));
-    }
-    // The store never told us the id, so a read that shows the text has to.
-    List<String> readers = call.operation().readers();
-    List<String> ids =
-        shownAt.getOrDefault(record.text(), Set.of()).stream()
-            .filter(seen -> seen.scope().equals(scope) || readers.contains(seen.scope().user()))
-            .map(seen -> String.valueOf(seen.id()))
-            .toList();
-    if (ids.isEmpty()) {
-      String id = "(id of " + Token.of(record.text()) + ", call " + call.start().order() + ")";
-      return List.of(write(scope, id + (index == 0 ? "" : "[" + index + "]"), record, false));
-    }
-    // A text that is written more than once does not say which write a read shows.
-    return timesWritten.getOrDefault(record.text(), 0) == 1
-        ? List.of(write(scope, ids.get(0), record, false))
-        : ids.stream().map(id -> write(scope, id, record, true)).toList();
-  }
-
-  private static Write write(Caller scope, String id, MemoryRecord record, boolean guessed) {
-    return new Write(new Place(scope, id), record.withId(id), guessed);
-  }
-
   List<Write> writes(Call call) {
     return writes.getOrDefault(call, List.of());
   }
 
-  /** The places where the call puts a record. */
+  /** The places where the call puts a record, as far as they are known. */
   public List<Place> written(Call call) {
-    return writes(call).stream().map(Write::place).toList();
+    return writes(call).stream()
+        .map(Write::places)
+        .filter(places -> places.size() == 1)
+        .flatMap(List::stream)
+        .toList();
   }
 
   public Set<String> texts(Place place) {

@@ -12,17 +12,17 @@ import static dev.recallcheck.internal.memories.longterm.RecordOperation.UPDATE;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Hit;
+import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.check.CallEffects;
 import dev.recallcheck.internal.check.Effect;
 import dev.recallcheck.internal.check.ModelEffects;
 import dev.recallcheck.internal.check.Rejections;
-import dev.recallcheck.internal.memories.longterm.Records.Key;
+import dev.recallcheck.internal.memories.longterm.Records.OwnedId;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Outcome;
@@ -41,7 +41,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,7 +85,7 @@ final class RecordEffects implements ModelEffects {
       return CallEffects.impossible(objection);
     }
     if (type == PUT || type == PUT_ALL || type == SHARE) {
-      return CallEffects.of(catalog.writes(call).stream().map(write -> put(call, write)).toList());
+      return CallEffects.of(puts(call));
     }
     if (apart || (inParts && type == DELETE_ALL)) {
       return CallEffects.of(
@@ -119,8 +118,7 @@ final class RecordEffects implements ModelEffects {
       boolean leftOut = scans && !shown.contains(place.id());
       uses.put(place, leftOut ? Use.NONE : model.use(call.type()));
     }
-    List<Key> keys =
-        places.stream().map(place -> new Key(place.scope(), String.valueOf(place.id()))).toList();
+    List<OwnedId> keys = places.stream().map(RecordEffects::key).toList();
     return new Effect(
         places,
         Map.copyOf(uses),
@@ -130,8 +128,8 @@ final class RecordEffects implements ModelEffects {
                 .toList());
   }
 
-  private static Records records(List<Key> keys, List<Content> held) {
-    Map<Key, StoredRecord> live = new HashMap<>();
+  private static Records records(List<OwnedId> keys, List<Content> held) {
+    Map<OwnedId, StoredRecord> live = new HashMap<>();
     for (int i = 0; i < keys.size(); i++) {
       if (held.get(i) instanceof StoredRecord stored) {
         live.put(keys.get(i), stored);
@@ -140,36 +138,60 @@ final class RecordEffects implements ModelEffects {
     return new Records(live);
   }
 
-  private static List<Content> contents(List<Key> keys, Records records) {
+  private static List<Content> contents(List<OwnedId> keys, Records records) {
     return keys.stream()
         .map(key -> Objects.<Content>requireNonNullElse(records.live().get(key), Content.EMPTY))
         .toList();
   }
 
-  /** The part of a put that stores one record. */
-  private Effect put(Call call, Catalog.Write write) {
-    Operation whole = call.operation();
-    Operation one =
-        whole.type() == PUT_ALL
-            ? whole.with(Argument.RECORDS, List.of(write.record()))
-            : whole.with(Argument.RECORD, write.record());
+  private List<Effect> puts(Call call) {
+    List<Effect> effects = new ArrayList<>();
+    Set<MemoryRecord> guessed = new HashSet<>();
+    for (Catalog.Write write : catalog.writes(call)) {
+      if (write.places().size() == 1 || contract.atomic().contains(call.type()) || !apart) {
+        effects.add(put(call, write.record(), write.places()));
+        continue;
+      }
+      // To keep the places apart, the record may or may not be in each, whatever is in the others.
+      for (Place place : write.places()) {
+        if (guessed.add(write.record().withId(key(place).id()))) {
+          Effect elsewhere = Effect.requiring(place, Use.NONE, held -> true);
+          effects.add(anyOf(List.of(elsewhere, put(call, write.record(), List.of(place)))));
+        }
+      }
+    }
+    return effects;
+  }
+
+  /** The part of a put that stores one record, in one of these places. */
+  private Effect put(Call call, MemoryRecord record, List<Place> choices) {
     Call part =
-        new Call(
-            call.step(),
-            call.client(),
-            call.instance(),
-            one,
-            new Outcome.Ok(Answer.DONE),
-            call.start(),
-            call.end());
-    List<Place> own = List.of(write.place());
-    Effect put = effect(part, own, apart ? own : catalog.places(call));
-    return !write.guessed()
-        ? put
+        call.type() == PUT_ALL
+            ? call.doing(call.operation().with(Argument.RECORDS, List.of(record)))
+            : call;
+    List<Place> sure = choices.size() == 1 ? choices : List.of();
+    List<Effect> ways = new ArrayList<>();
+    for (Place place : choices) {
+      Outcome storedThere = new Outcome.Ok(new Answer.Ids(List.of(key(place).id())));
+      ways.add(
+          effect(
+              part.ending(storedThere, call.end()), sure, apart ? choices : catalog.places(call)));
+    }
+    return anyOf(ways);
+  }
+
+  /** One of several effects on the same places, with the uses of the first. */
+  private static Effect anyOf(List<Effect> ways) {
+    return ways.size() == 1
+        ? ways.get(0)
         : new Effect(
-            put.places(),
-            Map.of(write.place(), Use.NONE),
-            held -> Stream.concat(Stream.of(held), put.next().apply(held).stream()).toList());
+            ways.get(0).places(),
+            ways.get(0).uses(),
+            held -> ways.stream().flatMap(way -> way.next().apply(held).stream()).toList());
+  }
+
+  private static OwnedId key(Place place) {
+    return new OwnedId(place.scope(), Objects.requireNonNull(place.id()));
   }
 
   /** A list or a search: each record that it returned is there, and the others may be left out. */
@@ -217,7 +239,7 @@ final class RecordEffects implements ModelEffects {
       rest.forEach(place -> effects.add(leftOut(call, place, rules::demands)));
       return new CallEffects(effects, objection, null);
     }
-    // A record has had several texts, and is given the benefit of the worst.
+    // A record may have had several texts, and the worst of them counts.
     Map<Place, Integer> ranks = new LinkedHashMap<>();
     for (Place place : rest) {
       if (catalog.texts(place).stream().anyMatch(rules::beatsCutoff)) {

@@ -11,7 +11,7 @@ import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.memories.longterm.RecordKeys.RepeatedId;
-import dev.recallcheck.internal.memories.longterm.Records.Key;
+import dev.recallcheck.internal.memories.longterm.Records.OwnedId;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
@@ -126,10 +126,10 @@ public final class RecordModel {
 
   /** The records that the caller can read and the answer lacks; absent if it shows any other. */
   private Optional<List<StoredRecord>> leftOut(Records held, Call call) {
-    Map<Key, StoredRecord> rest = new HashMap<>(held.live());
+    Map<OwnedId, StoredRecord> rest = new HashMap<>(held.live());
     rest.entrySet().removeIf(each -> !canRead(call, each.getKey().owner(), each.getValue()));
     for (Hit hit : call.answer().hits()) {
-      Optional<Key> shown =
+      Optional<OwnedId> shown =
           rest.entrySet().stream()
               .filter(each -> each.getKey().id().equals(hit.record().id()))
               .filter(each -> shows(hit, each.getValue()))
@@ -157,7 +157,7 @@ public final class RecordModel {
     List<String> ids = call.answer() instanceof Answer.Ids answer ? answer.ids() : put.ids();
     List<Records> states = List.of(held);
     for (int i = 0; i < ids.size(); i++) {
-      Key key = new Key(scope(call), ids.get(i));
+      OwnedId key = new OwnedId(scope(call), ids.get(i));
       List<Records> next = new ArrayList<>();
       for (Records state : states) {
         stored(state.live().get(key), put.records().get(i), put.readers())
@@ -195,7 +195,7 @@ public final class RecordModel {
   }
 
   List<Records> deleteAll(Records held, Call call) {
-    Map<Key, StoredRecord> rest = new HashMap<>(held.live());
+    Map<OwnedId, StoredRecord> rest = new HashMap<>(held.live());
     rest.keySet().removeIf(key -> key.owner().equals(scope(call)));
     return List.of(new Records(rest));
   }
@@ -262,8 +262,8 @@ public final class RecordModel {
     return contract.scope(call.operation().caller());
   }
 
-  private Key named(Call call) {
-    return new Key(scope(call), call.operation().get(Argument.ID));
+  private OwnedId named(Call call) {
+    return new OwnedId(scope(call), call.operation().get(Argument.ID));
   }
 
   private static List<Records> onlyIf(boolean right, Records held) {

@@ -8,7 +8,7 @@ import static dev.recallcheck.internal.model.Calls.messages;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.Message;
-import dev.recallcheck.internal.memories.conversation.ConversationModel.Result;
+import dev.recallcheck.internal.memories.conversation.ConversationModel.Transition;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Operations;
@@ -25,7 +25,7 @@ class ConversationModelTest {
   private static Stream<List<Message>> afterAppend(List<Message> held, Message message) {
     Operation append = Operations.append(ALICE, List.of(message));
     return new ConversationModel(chat("window: 2"))
-        .results(append, held).stream().map(Result::next);
+        .transitions(append, held).stream().map(Transition::next);
   }
 
   @Test
@@ -50,19 +50,19 @@ class ConversationModelTest {
   @Test
   void aPopTakesTheNewestMessageIfThereIsOne() {
     Operation pop = ConversationOperation.POP.by(ALICE);
-    assertThat(MODEL.results(pop, messages("m1", "m2")))
-        .containsExactly(new Result(messages("m1"), new Answer.Messages(messages("m2"))));
-    assertThat(MODEL.results(pop, List.of()))
-        .containsExactly(new Result(List.of(), new Answer.Messages(List.of())));
+    assertThat(MODEL.transitions(pop, messages("m1", "m2")))
+        .containsExactly(new Transition(messages("m1"), new Answer.Messages(messages("m2"))));
+    assertThat(MODEL.transitions(pop, List.of()))
+        .containsExactly(new Transition(List.of(), new Answer.Messages(List.of())));
   }
 
   @Test
   void aReplaceIfSaysTrulyWhetherItFoundWhatItExpected() {
     Operation swap = Operations.replace(ALICE, messages("m1"), messages("m2"));
-    assertThat(MODEL.results(swap, messages("m1")))
-        .containsExactly(new Result(messages("m2"), new Answer.Flag(true)));
-    assertThat(MODEL.results(swap, messages("m3")))
-        .containsExactly(new Result(messages("m3"), new Answer.Flag(false)));
+    assertThat(MODEL.transitions(swap, messages("m1")))
+        .containsExactly(new Transition(messages("m2"), new Answer.Flag(true)));
+    assertThat(MODEL.transitions(swap, messages("m3")))
+        .containsExactly(new Transition(messages("m3"), new Answer.Flag(false)));
   }
 
   @Test

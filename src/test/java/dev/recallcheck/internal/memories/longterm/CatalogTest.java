@@ -34,7 +34,7 @@ class CatalogTest {
   /** The ids that the store gave the first call's records. */
   private static Stream<String> storeIds(Call... calls) {
     return new Catalog(longTerm("ids: store"), List.of(calls))
-        .written(calls[0]).stream().map(Place::id);
+        .writes(calls[0]).stream().flatMap(write -> write.places().stream()).map(Place::id);
   }
 
   @Test
@@ -63,7 +63,8 @@ class CatalogTest {
     Call seen = listed(ALICE, numbered(1).withId("x"), numbered(1).withId("y"));
     Operation twice = Operations.putAll(ALICE, List.of(numbered(1), numbered(1)));
 
-    assertThat(storeIds(call(twice, CUT_OFF), seen)).containsExactly("x", "y");
+    assertThat(storeIds(call(twice, CUT_OFF), seen))
+        .containsOnly("x", "y", "(id of m1, call 1)", "(id of m1, call 1)[1]");
     assertThat(storeIds(call(Operations.put(ALICE, numbered(1)), CUT_OFF), seen))
         .containsExactly("x");
   }

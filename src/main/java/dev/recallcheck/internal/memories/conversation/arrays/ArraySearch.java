@@ -7,8 +7,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Searches for a legal order of a track: depth first, and never twice from the same calls done and
- * the same state.
+ * Searches for a legal order of the calls: depth first, and never twice from the same calls done
+ * and the same state.
  *
  * <p>A call is <i>open</i> if its outcome is unknown and it has no end. It can wait for ever, so it
  * is taken only where it changes the state, never just before a replace, and only after its earlier
@@ -23,9 +23,9 @@ final class ArraySearch {
 
   private static final int NO_TWIN = -1;
 
-  private final CallArrays track;
-  private final Transitions moves;
-  private final VisitedPoints memo = new VisitedPoints();
+  private final CallArrays calls;
+  private final ArrayModel model;
+  private final VisitedPoints visited = new VisitedPoints();
 
   /** The calls to come, as a ring through {@code head}. */
   private final int[] next;
@@ -55,10 +55,10 @@ final class ArraySearch {
   private long low;
   private long used;
 
-  private ArraySearch(CallArrays track, Neighbours neighbours) {
-    this.track = track;
-    moves = new Transitions(track, neighbours);
-    head = track.size;
+  private ArraySearch(CallArrays calls, Neighbours neighbours) {
+    this.calls = calls;
+    model = new ArrayModel(calls, neighbours);
+    head = calls.size;
     next = new int[head + 1];
     previous = new int[head + 1];
     done = new boolean[head];
@@ -73,14 +73,14 @@ final class ArraySearch {
     int last = head;
     long bit = 1;
     for (int call = 0; call < head; call++) {
-      spoils[call] = moves.onlySpoils(call);
-      if (spoils[call] && track.optional[call]) {
+      spoils[call] = model.onlySpoils(call);
+      if (spoils[call] && calls.optional[call]) {
         continue;
       }
       next[last] = call;
       previous[call] = last;
       last = call;
-      open[call] = track.optional[call] && track.end[call] == Long.MAX_VALUE;
+      open[call] = calls.optional[call] && calls.end[call] == Long.MAX_VALUE;
       due += open[call] ? 0 : 1;
       Integer same = open[call] ? lastOpen.put(signature(call), call) : null;
       twin[call] = same == null ? NO_TWIN : same;
@@ -96,18 +96,18 @@ final class ArraySearch {
     previous[head] = last;
   }
 
-  static Legality of(CallArrays track, Neighbours neighbours, Budget budget) {
-    budget.begin(track.size);
-    return new ArraySearch(track, neighbours).search(budget);
+  static Legality of(CallArrays calls, Neighbours neighbours, Budget budget) {
+    budget.begin(calls.size);
+    return new ArraySearch(calls, neighbours).search(budget);
   }
 
   private String signature(int call) {
-    StringBuilder text = new StringBuilder().append(track.kind[call]);
-    for (int i = track.writeFrom[call]; i < track.writeFrom[call + 1]; i++) {
-      text.append('w').append(track.written[i]);
+    StringBuilder text = new StringBuilder().append(calls.type[call]);
+    for (int i = calls.writeFrom[call]; i < calls.writeFrom[call + 1]; i++) {
+      text.append('w').append(calls.written[i]);
     }
-    for (int i = 0; i < track.seenLength[call]; i++) {
-      text.append('s').append(track.tape.cells[track.seenFrom[call] + i]);
+    for (int i = 0; i < calls.seenLength[call]; i++) {
+      text.append('s').append(calls.seen.cells[calls.seenFrom[call] + i]);
     }
     return text.toString();
   }
@@ -121,22 +121,25 @@ final class ArraySearch {
   }
 
   private Legality search(Budget budget) {
-    int state = moves.states.empty();
+    int state = model.states.empty();
     boolean afterOpen = false;
+    long charged = 0;
     while (due > 0) {
-      if (moves.trie.isFull() || top > Budget.BYTES / 32) {
+      if (model.states.trie.isFull() || top > Budget.BYTES / 32) {
         return Legality.UNDECIDED;
       }
       int steps = STEPS_PER_POINT;
-      if (memo.add(high ^ mix(~state), low, used)) {
+      if (visited.add(high ^ mix(~state), low, used)) {
         steps += offerChoices(state, afterOpen);
       }
       if (top == 0) {
         return Legality.ILLEGAL;
       }
-      if (!budget.spend(steps + memo.work() + moves.states.work())) {
+      long work = visited.work + model.states.work;
+      if (!budget.spend(steps + work - charged)) {
         return Legality.UNDECIDED;
       }
+      charged = work;
       top -= WORDS;
       while (depth > choices[top + 2]) {
         flip(path[--depth]);
@@ -156,22 +159,22 @@ final class ArraySearch {
     int steps = 0;
     int ending = head;
     long firstEnd = Long.MAX_VALUE;
-    for (int call = next[head]; call != head && track.start[call] <= firstEnd; call = next[call]) {
+    for (int call = next[head]; call != head && calls.start[call] <= firstEnd; call = next[call]) {
       steps++;
-      byte kind = track.kind[call];
-      if (track.end[call] < firstEnd) {
-        firstEnd = track.end[call];
+      byte type = calls.type[call];
+      if (calls.end[call] < firstEnd) {
+        firstEnd = calls.end[call];
         ending = call;
       }
-      if ((afterOpen && kind == CallArrays.REPLACE)
+      if ((afterOpen && type == CallArrays.REPLACE)
           || (twin[call] != NO_TWIN && !done[twin[call]])) {
         continue;
       }
-      int after = moves.after(state, call);
-      if (after == NumberedStates.IMPOSSIBLE || (after == state && track.optional[call])) {
+      int after = model.after(state, call);
+      if (after == NumberedStates.IMPOSSIBLE || (after == state && calls.optional[call])) {
         continue;
       }
-      if (after == state && (kind == CallArrays.READ || kind == CallArrays.MISS || spoils[call])) {
+      if (after == state && (type == CallArrays.READ || type == CallArrays.MISS || spoils[call])) {
         // It leaves no trace, so no order is lost by taking it at once.
         top = base;
         return steps + offer(call, after, base);
@@ -179,7 +182,7 @@ final class ArraySearch {
       steps += offer(call, after, base);
     }
     // A call that may not have happened is passed over only once it holds others up.
-    return ending != head && track.optional[ending] ? steps + offer(ending, state, base) : steps;
+    return ending != head && calls.optional[ending] ? steps + offer(ending, state, base) : steps;
   }
 
   private int offer(int call, int state, int base) {
@@ -187,7 +190,7 @@ final class ArraySearch {
       choices = Arrays.copyOf(choices, top * 2);
     }
     int at = top;
-    for (; at > base && track.end[choices[at - WORDS]] < track.end[call]; at -= WORDS) {
+    for (; at > base && calls.end[choices[at - WORDS]] < calls.end[call]; at -= WORDS) {
       choices[at] = choices[at - WORDS];
       choices[at + 1] = choices[at + 1 - WORDS];
     }
@@ -209,6 +212,6 @@ final class ArraySearch {
     used ^= usedMark[call];
     int change = undo ? 1 : -1;
     due += open[call] ? 0 : change;
-    moves.count(call, change);
+    model.count(call, change);
   }
 }

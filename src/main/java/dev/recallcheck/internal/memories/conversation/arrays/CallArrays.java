@@ -31,7 +31,7 @@ public final class CallArrays {
   public static final byte POP = 5;
 
   final int window;
-  final byte[] kind;
+  final byte[] type;
   final long[] start;
   final long[] end;
   final boolean[] optional;
@@ -39,7 +39,7 @@ public final class CallArrays {
   /** Call i writes the tokens from {@code writeFrom[i]} up to {@code writeFrom[i + 1]}. */
   final int[] writeFrom;
 
-  /** Where on the tape the list stands that a call returned or expected. */
+  /** Where among the seen messages the list stands that a call returned or expected. */
   final int[] seenFrom;
 
   final int[] seenLength;
@@ -47,18 +47,18 @@ public final class CallArrays {
   /** The most messages that the call could have seen. */
   final int[] limit;
 
-  final SeenMessages tape;
+  final SeenMessages seen;
 
   int[] written = new int[16];
   int size;
   private final List<List<Message>> expected = new ArrayList<>();
   private boolean toolResults;
-  private int kinds;
+  private int types;
 
   /** Makes room for so many calls. */
   public CallArrays(Values values, int window, int most) {
     this.window = window;
-    kind = new byte[most];
+    type = new byte[most];
     start = new long[most];
     end = new long[most];
     optional = new boolean[most];
@@ -66,7 +66,7 @@ public final class CallArrays {
     seenFrom = new int[most];
     seenLength = new int[most];
     limit = new int[most];
-    tape = new SeenMessages(values);
+    seen = new SeenMessages(values);
   }
 
   /**
@@ -85,8 +85,8 @@ public final class CallArrays {
         || (type == APPEND && messages.isEmpty())) {
       return;
     }
-    kind[size] = type;
-    kinds |= 1 << type;
+    this.type[size] = type;
+    types |= 1 << type;
     start[size] = call.start().order();
     end[size] = call.end().order();
     optional[size] = !ok;
@@ -117,9 +117,9 @@ public final class CallArrays {
 
   /** Ends the adding. What calls only expected goes last, since it need never have been there. */
   Neighbours neighbours() {
-    int found = tape.length;
+    int found = seen.length;
     for (int i = 0; i < size; i++) {
-      if (kind[i] == MISS || (kind[i] == SWAP && optional[i])) {
+      if (type[i] == MISS || (type[i] == SWAP && optional[i])) {
         see(i, expected.get(i));
       }
     }
@@ -127,7 +127,7 @@ public final class CallArrays {
   }
 
   boolean has(byte wanted) {
-    return (kinds & (1 << wanted)) != 0;
+    return (types & (1 << wanted)) != 0;
   }
 
   int writeLength(int call) {
@@ -140,7 +140,7 @@ public final class CallArrays {
   }
 
   int lastSeen(int call) {
-    return tape.cells[seenFrom[call] + seenLength[call] - 1];
+    return seen.cells[seenFrom[call] + seenLength[call] - 1];
   }
 
   private void write(List<Message> messages) {
@@ -152,13 +152,13 @@ public final class CallArrays {
     for (int i = 0; i < count; i++) {
       Message message = messages.get(i);
       toolResults |= Values.isToolResult(message);
-      written[at + i] = tape.token(message);
+      written[at + i] = seen.token(message);
     }
     writeFrom[size + 1] = at + count;
   }
 
   private void see(int call, List<Message> messages) {
-    seenFrom[call] = tape.place(messages);
+    seenFrom[call] = seen.place(messages);
     seenLength[call] = messages.size();
   }
 }

@@ -2,7 +2,7 @@ package dev.recallcheck.internal.memories.conversation.arrays;
 
 import java.util.Arrays;
 
-/** What the reads of a track give away about each token that is written only once. */
+/** What the reads give away about each token that is written only once. */
 final class Neighbours {
   static final int NONE = -1;
 
@@ -27,12 +27,12 @@ final class Neighbours {
   /** Whether each token that was seen has one write. */
   boolean traceable = true;
 
-  private final CallArrays track;
+  private final CallArrays calls;
 
   /** The seen messages before the cell {@code found} were there; the rest were only expected. */
-  Neighbours(CallArrays track, int found) {
-    this.track = track;
-    int tokens = track.tape.tokens;
+  Neighbours(CallArrays calls, int found) {
+    this.calls = calls;
+    int tokens = calls.seen.tokens;
     writes = new int[tokens];
     seen = new boolean[tokens];
     mentioned = new boolean[tokens];
@@ -40,11 +40,11 @@ final class Neighbours {
     after = new int[tokens];
     Arrays.fill(before, NONE);
     Arrays.fill(after, NONE);
-    for (int i = 0; i < track.writeFrom[track.size]; i++) {
-      writes[track.written[i]]++;
+    for (int i = 0; i < calls.writeFrom[calls.size]; i++) {
+      writes[calls.written[i]]++;
     }
-    int[] cells = track.tape.cells;
-    for (int i = 1; i < track.tape.length; i++) {
+    int[] cells = calls.seen.cells;
+    for (int i = 1; i < calls.seen.length; i++) {
       if (cells[i] != SeenMessages.GAP) {
         mentioned[cells[i]] = true;
         if (i < found) {
@@ -52,11 +52,11 @@ final class Neighbours {
         }
       }
     }
-    for (int i = 0; i < track.size; i++) {
+    for (int i = 0; i < calls.size; i++) {
       contradictory |=
-          track.seenLength[i] > track.limit[i]
-              && !track.optional[i]
-              && track.kind[i] != CallArrays.MISS;
+          calls.seenLength[i] > calls.limit[i]
+              && !calls.optional[i]
+              && calls.type[i] != CallArrays.MISS;
     }
   }
 
@@ -71,7 +71,7 @@ final class Neighbours {
       contradictory |= before[token] != NONE && before[token] != previous;
       before[token] = previous;
     }
-    if (writes[previous] == 1 && !track.has(CallArrays.POP)) {
+    if (writes[previous] == 1 && !calls.has(CallArrays.POP)) {
       contradictory |= after[previous] != NONE && after[previous] != token;
       after[previous] = token;
     }
@@ -84,11 +84,11 @@ final class Neighbours {
 
   /** Whether the call writes something, and no call mentions any of it. */
   boolean unnoticed(int call) {
-    for (int i = track.writeFrom[call]; i < track.writeFrom[call + 1]; i++) {
-      if (mentioned[track.written[i]]) {
+    for (int i = calls.writeFrom[call]; i < calls.writeFrom[call + 1]; i++) {
+      if (mentioned[calls.written[i]]) {
         return false;
       }
     }
-    return track.writeLength(call) > 0;
+    return calls.writeLength(call) > 0;
   }
 }

@@ -7,7 +7,7 @@ import dev.recallcheck.internal.check.Legality;
 import java.util.Arrays;
 
 /**
- * Decides a track without a search, where each message that was read has one write.
+ * Decides a conversation without a search, where each message that was read has one write.
  *
  * <p>Writes whose messages a read shows side by side had no write between them, so the reads link
  * the writes into chains. A read belongs right after the write of its last message. Nothing else
@@ -15,7 +15,7 @@ import java.util.Arrays;
  * remains to put the chains in order, as {@link BlockOrder}.
  */
 final class OrderInference {
-  private final CallArrays track;
+  private final CallArrays calls;
   private final Neighbours neighbours;
 
   /** By token. */
@@ -32,46 +32,46 @@ final class OrderInference {
   private final BlockOrder blocks;
   private int unchained;
 
-  private OrderInference(CallArrays track, Neighbours neighbours) {
-    this.track = track;
+  private OrderInference(CallArrays calls, Neighbours neighbours) {
+    this.calls = calls;
     this.neighbours = neighbours;
-    writer = new int[track.tape.tokens];
-    readStart = new long[track.size];
-    readEnd = new long[track.size];
-    opens = new boolean[track.size];
-    blocks = new BlockOrder(track.size);
+    writer = new int[calls.seen.tokens];
+    readStart = new long[calls.size];
+    readEnd = new long[calls.size];
+    opens = new boolean[calls.size];
+    blocks = new BlockOrder(calls.size);
     Arrays.fill(readStart, Long.MIN_VALUE);
     Arrays.fill(readEnd, Long.MAX_VALUE);
   }
 
   /**
-   * Undecided if the track has a pop or a replaceIf, or reads a message that has several writes.
+   * Undecided if the calls include a pop or a replaceIf, or read a message that has several writes.
    */
-  static Legality of(CallArrays track, Neighbours neighbours) {
+  static Legality of(CallArrays calls, Neighbours neighbours) {
     if (neighbours.contradictory) {
       return Legality.ILLEGAL;
     }
     if (!neighbours.traceable
-        || track.has(CallArrays.POP)
-        || track.has(CallArrays.SWAP)
-        || track.has(CallArrays.MISS)) {
+        || calls.has(CallArrays.POP)
+        || calls.has(CallArrays.SWAP)
+        || calls.has(CallArrays.MISS)) {
       return Legality.UNDECIDED;
     }
-    return new OrderInference(track, neighbours).holds() ? Legality.LEGAL : Legality.ILLEGAL;
+    return new OrderInference(calls, neighbours).holds() ? Legality.LEGAL : Legality.ILLEGAL;
   }
 
   private boolean holds() {
-    for (int call = 0; call < track.size; call++) {
-      if (track.writeLength(call) > 0 && !noteWrite(call)) {
+    for (int call = 0; call < calls.size; call++) {
+      if (calls.writeLength(call) > 0 && !noteWrite(call)) {
         return false;
       }
     }
-    for (int call = 0; call < track.size; call++) {
-      if (track.seenLength[call] > 0 && !noteRead(call)) {
+    for (int call = 0; call < calls.size; call++) {
+      if (calls.seenLength[call] > 0 && !noteRead(call)) {
         return false;
       }
     }
-    for (int call = 0; call < track.size; call++) {
+    for (int call = 0; call < calls.size; call++) {
       if (!addBlock(call)) {
         return false;
       }
@@ -84,10 +84,10 @@ final class OrderInference {
   private boolean noteWrite(int call) {
     unchained++;
     int previous = NONE;
-    for (int i = track.writeFrom[call]; i < track.writeFrom[call + 1]; i++) {
-      int token = track.written[i];
+    for (int i = calls.writeFrom[call]; i < calls.writeFrom[call + 1]; i++) {
+      int token = calls.written[i];
       writer[token] = call;
-      boolean free = previous == NONE && track.kind[call] == CallArrays.APPEND;
+      boolean free = previous == NONE && calls.type[call] == CallArrays.APPEND;
       if ((!free && differs(neighbours.before[token], previous))
           || (previous != NONE && differs(neighbours.after[previous], token))) {
         return false;
@@ -99,12 +99,12 @@ final class OrderInference {
 
   /** Whether the read ends where a write ends, and, if it sees all, begins where a chain begins. */
   private boolean noteRead(int call) {
-    int last = track.lastSeen(call);
+    int last = calls.lastSeen(call);
     int write = writer[last];
-    readStart[write] = Math.max(readStart[write], track.start[call]);
-    readEnd[write] = Math.min(readEnd[write], track.end[call]);
-    if (track.seesAll(call)) {
-      int first = track.tape.cells[track.seenFrom[call]];
+    readStart[write] = Math.max(readStart[write], calls.start[call]);
+    readEnd[write] = Math.min(readEnd[write], calls.end[call]);
+    if (calls.seesAll(call)) {
+      int first = calls.seen.cells[calls.seenFrom[call]];
       opens[writer[first]] = true;
       if (first != firstOf(writer[first]) || neighbours.before[first] != NONE) {
         return false;
@@ -115,17 +115,17 @@ final class OrderInference {
 
   /** Adds the block that begins with this call, if one does. False if its times forbid it. */
   private boolean addBlock(int call) {
-    if (track.writeLength(call) > 0) {
-      if (track.optional[call] && neighbours.unnoticed(call)) {
+    if (calls.writeLength(call) > 0) {
+      if (calls.optional[call] && neighbours.unnoticed(call)) {
         unchained--;
         return true;
       }
       return neighbours.before[firstOf(call)] != NONE || addChain(call);
     }
-    if (track.kind[call] == CallArrays.REPLACE) {
-      blocks.add(BlockOrder.EMPTIES, track.start[call], track.end[call], track.optional[call]);
-    } else if (track.seenLength[call] == 0) {
-      blocks.add(BlockOrder.FINDS_EMPTY, track.start[call], track.end[call], false);
+    if (calls.type[call] == CallArrays.REPLACE) {
+      blocks.add(BlockOrder.EMPTIES, calls.start[call], calls.end[call], calls.optional[call]);
+    } else if (calls.seenLength[call] == 0) {
+      blocks.add(BlockOrder.FINDS_EMPTY, calls.start[call], calls.end[call], false);
     }
     return true;
   }
@@ -135,8 +135,8 @@ final class OrderInference {
     long firstEnd = Long.MAX_VALUE;
     for (int write = head; write != NONE; ) {
       unchained--;
-      lastStart = Math.max(lastStart, track.start[write]);
-      long end = Math.min(track.end[write], readEnd[write]);
+      lastStart = Math.max(lastStart, calls.start[write]);
+      long end = Math.min(calls.end[write], readEnd[write]);
       if (end < lastStart) {
         return false;
       }
@@ -145,16 +145,16 @@ final class OrderInference {
       int next = neighbours.after[lastOf(write)];
       write = next == NONE ? NONE : writer[next];
     }
-    boolean needsEmpty = opens[head] && track.kind[head] == CallArrays.APPEND;
+    boolean needsEmpty = opens[head] && calls.type[head] == CallArrays.APPEND;
     blocks.add(needsEmpty ? BlockOrder.FILLS_EMPTY : BlockOrder.FILLS, lastStart, firstEnd, false);
     return true;
   }
 
   private int firstOf(int write) {
-    return track.written[track.writeFrom[write]];
+    return calls.written[calls.writeFrom[write]];
   }
 
   private int lastOf(int write) {
-    return track.written[track.writeFrom[write + 1] - 1];
+    return calls.written[calls.writeFrom[write + 1] - 1];
   }
 }

@@ -6,11 +6,9 @@ package dev.recallcheck.internal.memories.conversation.arrays;
  * orders of appends that nobody saw are the one state {@link #UNREAD}, and a window needs no
  * trimming. A pop would bring back what the state has forgotten.
  */
-final class PrefixStates implements NumberedStates {
+final class PrefixStates extends NumberedStates {
   static final int UNREAD = Trie.ROOT;
 
-  private final CallArrays track;
-  private final Trie trie;
   private final int empty;
 
   /** By call: the state that it saw. */
@@ -19,24 +17,23 @@ final class PrefixStates implements NumberedStates {
   /** By state: the longest of its own ends that is a state too. */
   private final int[] shorter;
 
-  private int work;
+  PrefixStates(CallArrays calls) {
+    super(calls);
 
-  PrefixStates(CallArrays track, Trie trie) {
-    this.track = track;
-    this.trie = trie;
     // A mark for the beginning of the conversation, which only a read of all of it sees.
     empty = trie.extend(Trie.ROOT, Neighbours.NONE);
-    seen = new int[track.size];
-    // By place on the tape: how far a list that begins there has been walked, and the states met.
-    int[] walkedFrom = new int[track.tape.length];
-    int[] walked = new int[track.tape.length];
+    seen = new int[calls.size];
+    // By cell of the seen messages: how far a list that begins there has been walked, and the
+    // states met.
+    int[] walkedFrom = new int[calls.seen.length];
+    int[] walked = new int[calls.seen.length];
     boolean ends = false;
-    for (int call = 0; call < track.size && !trie.isFull(); call++) {
-      boolean all = track.seesAll(call);
+    for (int call = 0; call < calls.size && !trie.isFull(); call++) {
+      boolean all = calls.seesAll(call);
       ends |= !all;
       seen[call] = all ? empty : Trie.ROOT;
-      int from = track.seenFrom[call];
-      int to = from + track.seenLength[call];
+      int from = calls.seenFrom[call];
+      int to = from + calls.seenLength[call];
       int origin = all ? from : -from;
       int known = to;
       while (known > from && walkedFrom[known - 1] != origin) {
@@ -44,7 +41,7 @@ final class PrefixStates implements NumberedStates {
       }
       seen[call] = known > from ? walked[known - 1] : seen[call];
       for (int i = known; i < to; i++) {
-        seen[call] = trie.extend(seen[call], track.tape.cells[i]);
+        seen[call] = trie.extend(seen[call], calls.seen.cells[i]);
         walked[i] = seen[call];
         walkedFrom[i] = origin;
       }
@@ -80,15 +77,15 @@ final class PrefixStates implements NumberedStates {
   }
 
   @Override
-  public int empty() {
+  int empty() {
     return empty;
   }
 
   @Override
-  public boolean shows(int state, int call) {
+  boolean shows(int state, int call) {
     int wanted = seen[call];
-    if (track.seenLength[call] != track.limit[call]) {
-      return state == wanted && track.seesAll(call);
+    if (calls.seenLength[call] != calls.limit[call]) {
+      return state == wanted && calls.seesAll(call);
     }
     int end = state;
     for (; trie.depth[end] > trie.depth[wanted]; work++) {
@@ -98,18 +95,11 @@ final class PrefixStates implements NumberedStates {
   }
 
   @Override
-  public int write(int state, int call) {
+  int write(int state, int call) {
     int next = state;
-    for (int i = track.writeFrom[call]; i < track.writeFrom[call + 1]; i++, work++) {
-      next = follow(next, track.written[i]);
+    for (int i = calls.writeFrom[call]; i < calls.writeFrom[call + 1]; i++, work++) {
+      next = follow(next, calls.written[i]);
     }
     return next;
-  }
-
-  @Override
-  public int work() {
-    int taken = work;
-    work = 0;
-    return taken;
   }
 }

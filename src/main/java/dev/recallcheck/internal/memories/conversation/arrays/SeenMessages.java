@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Numbers the messages of one conversation, and holds the lists that its calls saw. Reads mostly
  * repeat each other, so a list shares its place with an earlier one that it overlaps. Tokens that
- * are neighbours on the tape were neighbours in some list.
+ * are neighbours in the cells were neighbours in some list.
  */
 final class SeenMessages {
   /** Stands between lists that do not overlap. */
@@ -69,7 +69,7 @@ final class SeenMessages {
     return tokens++;
   }
 
-  /** Where these messages stand on the tape, after putting them there if need be. */
+  /** Where these messages stand in the cells, after putting them there if need be. */
   int place(List<Message> list) {
     if (list.isEmpty()) {
       return 0;

@@ -12,7 +12,9 @@ final class VisitedPoints {
   private long[] table = new long[64 * WORDS];
   private int slots = 64;
   private int size;
-  private int work;
+
+  /** The steps taken so far, which the search charges to its budget. */
+  long work;
 
   /** False if the search was at this point before, with no open call used that is unused now. */
   boolean add(long high, long low, long used) {
@@ -33,13 +35,6 @@ final class VisitedPoints {
       }
     }
     return true;
-  }
-
-  /** The steps taken since this was last asked. */
-  int work() {
-    int taken = work;
-    work = 0;
-    return taken;
   }
 
   private void grow() {

@@ -1,32 +1,29 @@
 package dev.recallcheck.internal.memories.conversation.arrays;
 
 /** States that are whole conversations, except that messages which nobody mentions are alike. */
-final class WholeStates implements NumberedStates {
-  private final CallArrays track;
-  private final Neighbours neighbours;
-  private final Trie trie;
-  private int work;
+final class WholeStates extends NumberedStates {
 
-  WholeStates(CallArrays track, Neighbours neighbours, Trie trie) {
-    this.track = track;
+  private final Neighbours neighbours;
+
+  WholeStates(CallArrays calls, Neighbours neighbours) {
+    super(calls);
     this.neighbours = neighbours;
-    this.trie = trie;
   }
 
   @Override
-  public int empty() {
+  int empty() {
     return Trie.ROOT;
   }
 
   @Override
-  public boolean shows(int state, int call) {
-    int length = track.seenLength[call];
-    if (length != Math.min(trie.depth[state], track.limit[call])) {
+  boolean shows(int state, int call) {
+    int length = calls.seenLength[call];
+    if (length != Math.min(trie.depth[state], calls.limit[call])) {
       return false;
     }
     int node = state;
     for (int i = length - 1; i >= 0; i--, work++) {
-      if (trie.token[node] != track.tape.cells[track.seenFrom[call] + i]) {
+      if (trie.token[node] != calls.seen.cells[calls.seenFrom[call] + i]) {
         return false;
       }
       node = trie.parent[node];
@@ -35,11 +32,11 @@ final class WholeStates implements NumberedStates {
   }
 
   @Override
-  public int write(int state, int call) {
-    int length = Math.min(track.writeLength(call), track.window);
-    int next = newest(state, track.window - length);
-    for (int i = track.writeFrom[call + 1] - length; i < track.writeFrom[call + 1]; i++, work++) {
-      int token = track.written[i];
+  int write(int state, int call) {
+    int length = Math.min(calls.writeLength(call), calls.window);
+    int next = newest(state, calls.window - length);
+    for (int i = calls.writeFrom[call + 1] - length; i < calls.writeFrom[call + 1]; i++, work++) {
+      int token = calls.written[i];
       next = trie.extend(next, neighbours.mentioned[token] ? token : Neighbours.NONE);
     }
     return next;
@@ -59,12 +56,5 @@ final class WholeStates implements NumberedStates {
     }
     work += count;
     return next;
-  }
-
-  @Override
-  public int work() {
-    int taken = work;
-    work = 0;
-    return taken;
   }
 }

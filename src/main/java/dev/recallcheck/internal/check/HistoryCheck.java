@@ -9,23 +9,23 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Decides one history, or a part of it, in the cheapest way that is exact. */
-final class Judge {
+final class HistoryCheck {
   final Contract contract;
   final History whole;
   final MemoryChecks checks;
   private @Nullable Staleness staleness;
 
-  Judge(Contract contract, History whole) {
+  HistoryCheck(Contract contract, History whole) {
     this.contract = contract;
     this.whole = whole;
     this.checks = contract.memory().part(MemoryChecks.class);
   }
 
   /** The checks of which the history must pass one. */
-  List<Judge> choices() {
-    List<Judge> choices = new ArrayList<>();
+  List<HistoryCheck> choices() {
+    List<HistoryCheck> choices = new ArrayList<>();
     for (Contract choice : checks.choices(contract, whole)) {
-      choices.add(new Judge(choice, whole));
+      choices.add(new HistoryCheck(choice, whole));
     }
     return choices;
   }
@@ -34,7 +34,7 @@ final class Judge {
     Budget budget = Budget.full();
     List<Call> undecided = List.of();
     for (List<Call> scope : Scopes.of(contract.memory(), whole.calls())) {
-      Legality legality = legality(whole.withCalls(scope), Leniency.NONE, budget);
+      Legality legality = legality(whole.withCalls(scope), WaivedRule.NONE, budget);
       if (legality == Legality.ILLEGAL) {
         return new Checker.Decision(legality, List.of());
       }
@@ -47,29 +47,29 @@ final class Judge {
   }
 
   /** The legality of a part of the history that lies within one of its {@link Scopes}. */
-  Legality legality(History part, Leniency leniency, Budget budget) {
+  Legality legality(History part, WaivedRule waived, Budget budget) {
     if (!checks.knows(contract, part.calls())) {
-      return search(part, checks.effects(contract, part), leniency).legality(budget);
+      return search(part, checks.effects(contract, part), waived).legality(budget);
     }
-    Optional<Legality> decided = checks.decide(contract, part, leniency, budget);
+    Optional<Legality> decided = checks.decide(contract, part, waived, budget);
     if (decided.isPresent()) {
       return decided.get();
     }
     if (new Strays(contract, part.calls()).calls().findAny().isPresent()) {
       return Legality.ILLEGAL;
     }
-    return search(part, checks.prunedEffects(contract, part), leniency).legality(budget);
+    return search(part, checks.prunedEffects(contract, part), waived).legality(budget);
   }
 
   /** The general search on the model itself, whose states can be shown. */
-  Judgement unpruned(History part) {
-    return search(part, checks.effects(contract, part), Leniency.NONE);
+  GeneralSearch unpruned(History part) {
+    return search(part, checks.effects(contract, part), WaivedRule.NONE);
   }
 
-  private Judgement search(History part, ModelEffects model, Leniency leniency) {
+  private GeneralSearch search(History part, ModelEffects model, WaivedRule waived) {
     if (staleness == null) {
       staleness = new Staleness(contract, whole);
     }
-    return new Judgement(part, new Timeline(contract, part, staleness, model, leniency));
+    return new GeneralSearch(part, new Timeline(contract, part, staleness, model, waived));
   }
 }

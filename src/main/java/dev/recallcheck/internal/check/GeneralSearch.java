@@ -17,12 +17,12 @@ import java.util.Set;
  * The search that serves every memory and every contract: the legality of a history, and the
  * evidence against a call of an illegal one.
  */
-final class Judgement {
+final class GeneralSearch {
   private final History history;
   private final Timeline timeline;
   private final Partitions partitions;
 
-  Judgement(History history, Timeline timeline) {
+  GeneralSearch(History history, Timeline timeline) {
     this.history = history;
     this.timeline = timeline;
     this.partitions = new Partitions(timeline.entries);

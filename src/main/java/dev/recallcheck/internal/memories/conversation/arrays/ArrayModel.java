@@ -4,33 +4,33 @@ import static dev.recallcheck.internal.memories.conversation.arrays.Neighbours.N
 import static dev.recallcheck.internal.memories.conversation.arrays.Neighbours.differs;
 import static dev.recallcheck.internal.memories.conversation.arrays.NumberedStates.IMPOSSIBLE;
 
-/** What each call of a track does to a state, short of moves that would strand some read. */
-final class Transitions {
-  final Trie trie = new Trie();
+/** What each call does to a state, short of steps that would strand some read. */
+final class ArrayModel {
+
   final NumberedStates states;
 
-  private final CallArrays track;
+  private final CallArrays calls;
   private final Neighbours neighbours;
   private final boolean pops;
 
   /** By token that is written once: how many reads that end with it are still to come. */
   private final int[] waiting;
 
-  Transitions(CallArrays track, Neighbours neighbours) {
-    this.track = track;
+  ArrayModel(CallArrays calls, Neighbours neighbours) {
+    this.calls = calls;
     this.neighbours = neighbours;
-    pops = track.has(CallArrays.POP);
-    states = pops ? new WholeStates(track, neighbours, trie) : new PrefixStates(track, trie);
-    waiting = new int[track.tape.tokens];
-    for (int call = 0; call < track.size; call++) {
+    pops = calls.has(CallArrays.POP);
+    states = pops ? new WholeStates(calls, neighbours) : new PrefixStates(calls);
+    waiting = new int[calls.seen.tokens];
+    for (int call = 0; call < calls.size; call++) {
       count(call, 1);
     }
   }
 
   /** Notes that a call is done (-1), or is to come again (1). */
   void count(int call, int change) {
-    if (track.kind[call] == CallArrays.READ && track.seenLength[call] > 0 && !pops) {
-      int last = track.lastSeen(call);
+    if (calls.type[call] == CallArrays.READ && calls.seenLength[call] > 0 && !pops) {
+      int last = calls.lastSeen(call);
       waiting[last] += neighbours.writes[last] == 1 ? change : 0;
     }
   }
@@ -38,37 +38,39 @@ final class Transitions {
   /** Whether the call only spoils the conversation for reads, and no call needs it spoilt. */
   boolean onlySpoils(int call) {
     return !pops
-        && !track.has(CallArrays.MISS)
-        && track.kind[call] != CallArrays.SWAP
+        && !calls.has(CallArrays.MISS)
+        && calls.type[call] != CallArrays.SWAP
         && neighbours.unnoticed(call);
   }
 
   /** The state after the call has taken effect. */
   int after(int state, int call) {
-    byte kind = track.kind[call];
-    if (kind == CallArrays.READ || kind == CallArrays.MISS) {
-      return states.shows(state, call) == (kind == CallArrays.READ) ? state : IMPOSSIBLE;
+    byte type = calls.type[call];
+    if (type == CallArrays.READ || type == CallArrays.MISS) {
+      return states.shows(state, call) == (type == CallArrays.READ) ? state : IMPOSSIBLE;
     }
-    if (kind == CallArrays.POP) {
-      return track.optional[call] || states.shows(state, call) ? trie.parent[state] : IMPOSSIBLE;
+    if (type == CallArrays.POP) {
+      return calls.optional[call] || states.shows(state, call)
+          ? states.trie.parent[state]
+          : IMPOSSIBLE;
     }
-    if (kind == CallArrays.SWAP && !states.shows(state, call)) {
+    if (type == CallArrays.SWAP && !states.shows(state, call)) {
       return IMPOSSIBLE;
     }
-    int last = trie.token[state];
-    int appended = kind == CallArrays.APPEND ? track.written[track.writeFrom[call]] : NONE;
+    int last = states.trie.token[state];
+    int appended = type == CallArrays.APPEND ? calls.written[calls.writeFrom[call]] : NONE;
     if (last != NONE && (waiting[last] > 0 || differs(neighbours.after[last], appended))) {
       return IMPOSSIBLE;
     }
     if (appended != NONE && differs(neighbours.before[appended], last)) {
       return IMPOSSIBLE;
     }
-    int next = states.write(kind == CallArrays.APPEND ? state : states.empty(), call);
+    int next = states.write(type == CallArrays.APPEND ? state : states.empty(), call);
     return !pops && next == PrefixStates.UNREAD && mustBeRead(call) ? IMPOSSIBLE : next;
   }
 
   private boolean mustBeRead(int write) {
-    int last = track.written[track.writeFrom[write + 1] - 1];
+    int last = calls.written[calls.writeFrom[write + 1] - 1];
     return neighbours.seen[last] && neighbours.writes[last] == 1;
   }
 }
