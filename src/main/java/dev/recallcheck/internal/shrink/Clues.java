@@ -163,7 +163,7 @@ public final class Clues {
         .filter(guess -> !aged || missing || guess.movesClock());
   }
 
-  /** Whether the second acts on the conversation or the record of the first. */
+  /** Whether the second acts on the first's item, or on all that the first's caller holds. */
   public static boolean meet(Operation suspect, Operation other) {
     if (suspect.ids().isEmpty() || other.ids().isEmpty()) {
       return other.ids().isEmpty() && suspect.caller().equals(other.caller());
