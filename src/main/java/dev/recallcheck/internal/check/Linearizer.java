@@ -230,8 +230,8 @@ final class Linearizer {
 
   /** Each way to take one choice for each place. */
   private <T> List<List<T>> combinations(List<Place> places, IntFunction<List<T>> choices) {
-    List<List<T>> all = List.of(List.of());
-    for (int i = 0; i < places.size(); i++) {
+    List<List<T>> all = Effect.eachAlone(choices.apply(0));
+    for (int i = 1; i < places.size(); i++) {
       List<List<T>> longer = new ArrayList<>();
       for (List<T> begun : all) {
         for (T choice : choices.apply(i)) {
@@ -240,7 +240,7 @@ final class Linearizer {
           longer.add(combination);
         }
       }
-      all = i > 0 ? limited(longer) : longer;
+      all = limited(longer);
     }
     return all;
   }

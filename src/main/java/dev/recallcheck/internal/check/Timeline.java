@@ -145,7 +145,9 @@ final class Timeline {
     for (List<Effect> instant : instants(call, effects)) {
       List<Place> concerned = concerned(instant);
       List<Entry> after =
-          concerned.stream().filter(previous::containsKey).map(previous::get).toList();
+          previous.isEmpty()
+              ? List.of()
+              : concerned.stream().filter(previous::containsKey).map(previous::get).toList();
       Entry entry =
           new Entry(call, instant, role, start.order(), call.end().order(), start.clock(), after);
       entries.add(entry);
@@ -214,6 +216,8 @@ final class Timeline {
   }
 
   private static List<Place> concerned(List<Effect> effects) {
-    return effects.stream().flatMap(effect -> effect.uses().keySet().stream()).toList();
+    List<Place> places = new ArrayList<>();
+    effects.forEach(effect -> places.addAll(effect.uses().keySet()));
+    return places;
   }
 }

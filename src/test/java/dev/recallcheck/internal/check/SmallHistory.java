@@ -5,17 +5,12 @@ import static dev.recallcheck.internal.check.PlainModel.with;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
-import dev.recallcheck.adapter.Message;
-import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.files.Contracts;
-import dev.recallcheck.internal.memories.conversation.ConversationArguments;
-import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.memories.longterm.Records.OwnedId;
 import dev.recallcheck.internal.memories.longterm.StoredRecord;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.AnswerForm;
-import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Memory;
@@ -61,8 +56,8 @@ final class SmallHistory {
     APPROXIMATE
   }
 
-  private static final List<String> IDS = List.of("a", "b");
-  private static final String QUERY = "query";
+  static final List<String> IDS = List.of("a", "b");
+  static final String QUERY = "query";
 
   /**
    * From one phase to the next. No sum of these is near the ttl of 1 h, or the deadline of 15 s.
@@ -82,7 +77,7 @@ final class SmallHistory {
   private final PlainModel model;
   private final List<Map<Object, Object>> states = new ArrayList<>(List.of(Map.of()));
   private final List<Call> calls = new ArrayList<>();
-  private int tokens;
+  private final RandomOperations operations;
 
   SmallHistory(Random random, Memory memory, Set<Aspect> aspects) {
     this.random = random;
@@ -92,6 +87,7 @@ final class SmallHistory {
     this.contract =
         Contracts.parse("memory: " + memory.name() + "\n" + String.join("\n", promised), "test");
     this.model = new PlainModel(contract);
+    this.operations = new RandomOperations(random, records, aspects, states);
     for (String user : List.of("alice", "bob")) {
       IDS.forEach(id -> keys.add(new OwnedId(caller(user), id)));
       if (has(Aspect.STORE_IDS) && contract.atomic().contains(RecordOperation.PUT_ALL)) {
@@ -173,7 +169,7 @@ final class SmallHistory {
       instant += i == count && random.nextInt(3) > 0 ? 10 : random.nextInt(3);
       Caller caller =
           caller(i < count && random.nextInt(has(Aspect.SHARING) ? 2 : 6) == 0 ? "bob" : "alice");
-      OperationType type = i < count ? type(calls.isEmpty()) : closingType();
+      OperationType type = i < count ? operations.type(calls.isEmpty()) : operations.closingType();
       boolean unknown = i < count && random.nextInt(has(Aspect.STORE_IDS) ? 4 : 8) == 0;
       Moment end = at(phase, instant + random.nextInt(3));
       Call call =
@@ -181,7 +177,7 @@ final class SmallHistory {
               calls.size(),
               random.nextInt(4) / 3,
               0,
-              operation(type, caller),
+              operations.operation(type, caller),
               new Outcome.Unknown("cut off"),
               at(phase, instant - random.nextInt(3)),
               unknown && !has(Aspect.EXPIRY) && random.nextInt(3) == 0 ? end.never() : end);
@@ -191,94 +187,6 @@ final class SmallHistory {
         states.add(states.get(Math.max(0, states.size() - 2)));
       }
     }
-  }
-
-  private OperationType type(boolean first) {
-    List<OperationType> types = new ArrayList<>();
-    OperationType adds = records ? RecordOperation.PUT : ConversationOperation.APPEND;
-    types.addAll(List.of(adds, adds, records ? RecordOperation.PUT_ALL : adds));
-    types.addAll(
-        records && has(Aspect.SHARING) ? Collections.nCopies(3, RecordOperation.SHARE) : List.of());
-    if (!first) {
-      types.addAll(
-          records ? List.of(RecordOperation.values()) : List.of(ConversationOperation.values()));
-      types.removeIf(type -> type == RecordOperation.SHARE && !has(Aspect.SHARING));
-    }
-    if (!first && has(Aspect.NEW_OPERATION)) {
-      types.addAll(
-          Collections.nCopies(
-              4,
-              records
-                  ? NewOperations.KEEP_ONLY
-                  : pick(NewOperations.DROP_OLDEST, NewOperations.SHOUT)));
-    }
-    return pick(types);
-  }
-
-  private OperationType closingType() {
-    return records
-        ? pick(RecordOperation.LIST, RecordOperation.SEARCH)
-        : ConversationOperation.HISTORY;
-  }
-
-  private Operation operation(OperationType type, Caller caller) {
-    Operation operation = type.by(caller);
-    for (Argument<?> argument : type.arguments()) {
-      operation = withArgument(operation, argument, value(argument, caller));
-    }
-    return type.flaw(operation).isPresent() ? operation(type, caller) : operation;
-  }
-
-  private Object value(Argument<?> argument, Caller caller) {
-    Map<Argument<?>, Supplier<?>> values =
-        Map.ofEntries(
-            Map.entry(Argument.MESSAGES, () -> messages(1 + random.nextInt(2))),
-            Map.entry(Argument.REPLACEMENT, () -> messages(random.nextInt(3))),
-            Map.entry(ConversationArguments.LAST, () -> random.nextInt(3)),
-            Map.entry(
-                ConversationArguments.EXPECTED,
-                () -> PlainModel.messagesIn(random.nextInt(3) > 0 ? now() : pick(states), caller)),
-            Map.entry(Argument.RECORD, () -> record(pick(IDS))),
-            Map.entry(Argument.RECORDS, () -> IDS.stream().map(this::record).toList()),
-            Map.entry(
-                Argument.READERS, () -> List.of(caller.user().equals("bob") ? "alice" : "bob")),
-            Map.entry(Argument.ID, () -> pick(IDS)),
-            Map.entry(Argument.TEXT, () -> random.nextBoolean() ? text() : null),
-            Map.entry(Argument.METADATA, () -> random.nextBoolean() ? metadata() : null),
-            Map.entry(Argument.QUERY, () -> new Query(QUERY, 1 + random.nextInt(3))));
-    return values.get(argument).get();
-  }
-
-  @SuppressWarnings("unchecked")
-  private static <T> Operation withArgument(
-      Operation operation, Argument<T> argument, Object value) {
-    return operation.with(argument, (T) value);
-  }
-
-  private List<Message> messages(int count) {
-    List<Message> messages = new ArrayList<>();
-    for (int i = 0; i < count; i++) {
-      if (has(Aspect.TOOL_RESULTS) && random.nextInt(3) == 0) {
-        messages.add(new Message("tool", text(), Map.of(), List.of(), "t1"));
-      } else {
-        messages.add(
-            new Message(
-                has(Aspect.REJECTIONS) ? pick("user", "assistant") : "user", text(), Map.of()));
-      }
-    }
-    return messages;
-  }
-
-  private MemoryRecord record(String id) {
-    return new MemoryRecord(id, text(), random.nextBoolean() ? metadata() : Map.of());
-  }
-
-  private Map<String, Object> metadata() {
-    return Map.of(pick("x", "y"), (long) ++tokens);
-  }
-
-  private String text() {
-    return has(Aspect.REPEATED_TEXTS) && random.nextBoolean() ? "same" : "m" + ++tokens;
   }
 
   /** Lets the call take effect, and gives it its outcome. */

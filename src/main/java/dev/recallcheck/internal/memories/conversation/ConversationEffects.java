@@ -47,10 +47,14 @@ class ConversationEffects implements ModelEffects {
 
   /** What may follow an operation that gave this answer, or any answer if it is null. */
   Function<Content, List<Content>> next(Operation operation, @Nullable Answer answer) {
-    return held ->
-        model.transitions(operation, HeldMessages.in(held)).stream()
-            .filter(way -> answer == null || way.answer().equals(answer))
-            .map(way -> operation.type().writes() ? HeldMessages.of(way.next()) : held)
-            .toList();
+    return held -> {
+      List<Content> next = new ArrayList<>(2);
+      for (ConversationModel.Transition way : model.transitions(operation, HeldMessages.in(held))) {
+        if (answer == null || way.answer().equals(answer)) {
+          next.add(operation.type().writes() ? HeldMessages.of(way.next()) : held);
+        }
+      }
+      return next;
+    };
   }
 }

@@ -40,7 +40,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,38 +109,34 @@ final class RecordEffects implements ModelEffects {
 
   /** Runs the model on the records in these places, as if there were no others. */
   private Effect effect(Call call, List<Place> concerned, List<Place> places) {
-    Set<String> shown =
-        call.answer().hits().stream().map(hit -> hit.record().id()).collect(Collectors.toSet());
     boolean scans = call.ok() && !call.type().writes() && call.operation().ids().isEmpty();
     Map<Place, Use> uses = new HashMap<>();
     for (Place place : concerned) {
-      boolean leftOut = scans && !shown.contains(place.id());
+      boolean leftOut =
+          scans
+              && call.answer().hits().stream()
+                  .noneMatch(hit -> hit.record().id().equals(place.id()));
       uses.put(place, leftOut ? Use.NONE : model.use(call.type()));
     }
-    List<OwnedId> keys = places.stream().map(RecordEffects::key).toList();
-    return new Effect(
-        places,
-        Map.copyOf(uses),
-        held ->
-            model.next(records(keys, held), call).stream()
-                .map(next -> contents(keys, next))
-                .toList());
+    return new Effect(places, Map.copyOf(uses), held -> next(call, places, held));
   }
 
-  private static Records records(List<OwnedId> keys, List<Content> held) {
+  private List<List<Content>> next(Call call, List<Place> places, List<Content> held) {
     Map<OwnedId, StoredRecord> live = new HashMap<>();
-    for (int i = 0; i < keys.size(); i++) {
+    for (int i = 0; i < places.size(); i++) {
       if (held.get(i) instanceof StoredRecord stored) {
-        live.put(keys.get(i), stored);
+        live.put(key(places.get(i)), stored);
       }
     }
-    return new Records(live);
-  }
-
-  private static List<Content> contents(List<OwnedId> keys, Records records) {
-    return keys.stream()
-        .map(key -> Objects.<Content>requireNonNullElse(records.live().get(key), Content.EMPTY))
-        .toList();
+    List<List<Content>> states = new ArrayList<>();
+    for (Records next : model.next(new Records(live), call)) {
+      List<Content> contents = new ArrayList<>();
+      for (Place place : places) {
+        contents.add(Objects.requireNonNullElse(next.live().get(key(place)), Content.EMPTY));
+      }
+      states.add(contents);
+    }
+    return states;
   }
 
   private List<Effect> puts(Call call) {
