@@ -1,11 +1,10 @@
 package dev.recallcheck.internal.check;
 
+import static dev.recallcheck.internal.check.CallParts.plus;
 import static dev.recallcheck.internal.check.PlainModel.with;
 
-import dev.recallcheck.adapter.Caller;
-import dev.recallcheck.adapter.MemoryRecord;
-import dev.recallcheck.internal.memories.conversation.ConversationOperation;
-import dev.recallcheck.internal.memories.longterm.RecordOperation;
+import dev.recallcheck.internal.check.CallParts.Kind;
+import dev.recallcheck.internal.check.CallParts.Part;
 import dev.recallcheck.internal.memories.longterm.Records.OwnedId;
 import dev.recallcheck.internal.memories.longterm.StoredRecord;
 import dev.recallcheck.internal.model.Answer;
@@ -13,24 +12,15 @@ import dev.recallcheck.internal.model.AnswerForm;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Contract.Consistency;
-import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType.Trait;
-import dev.recallcheck.internal.model.Operations;
-import dev.recallcheck.internal.model.Outcome;
-import dev.recallcheck.internal.model.Unusual;
 import dev.recallcheck.internal.model.Use;
-import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * The verdict on a small history, by running the plain model in every order of the calls. It takes
@@ -45,49 +35,8 @@ final class BruteForce {
   private final PlainModel model;
   private final History history;
 
-  /** Every record that there may be. */
-  private final List<OwnedId> keys;
-
-  /** The entries that some write may add to. No other has a state to speak of. */
-  private final Set<Object> written = new LinkedHashSet<>();
-
+  private final CallParts cuts;
   private int tried;
-
-  private enum Kind {
-    CERTAIN,
-    OPTIONAL,
-    /** The state must give the layer a reason to reject the call. */
-    REFUSAL,
-    /** An outage that may lose writes. */
-    LOSS
-  }
-
-  /**
-   * What happens at one instant. Parts compare by identity.
-   *
-   * <p>{@code piece} is the call cut down to this part, {@code key} the one record that it concerns
-   * if the call goes record by record, and {@code rank} its place among the parts that keep an
-   * order.
-   */
-  private static final class Part {
-    final Kind kind;
-    final Call call;
-    final Call piece;
-    final Object key;
-    final int rank;
-
-    Part(Kind kind, Call call, Call piece, Object key, int rank) {
-      this.kind = kind;
-      this.call = call;
-      this.piece = piece;
-      this.key = key;
-      this.rank = rank;
-    }
-
-    boolean mustPrecede(Part other) {
-      return call.before(other.call) || (call == other.call && rank < other.rank);
-    }
-  }
 
   /**
    * The memory after a part.
@@ -106,16 +55,7 @@ final class BruteForce {
     this.contract = contract;
     this.model = new PlainModel(contract);
     this.history = history;
-    this.keys = keys;
-    for (Call call : history.calls()) {
-      Caller caller = call.operation().caller();
-      if (!model.hasRecords()) {
-        written.add(caller);
-      } else if (call.type().has(Trait.ADDS) || call.type() == NewOperations.KEEP_ONLY) {
-        boolean anyId = contract.storeChoosesIds() && call.type().has(Trait.ADDS) && !call.ok();
-        ownKeys(call).filter(key -> anyId || ids(call).contains(key.id())).forEach(written::add);
-      }
-    }
+    this.cuts = new CallParts(contract, history, keys);
   }
 
   /** Undecided if there are too many orders to try. */
@@ -134,9 +74,9 @@ final class BruteForce {
   /** Whether the calls from this one on can be cut into parts that have a legal order. */
   private boolean someWay(int index, List<Part> parts) {
     if (index == history.calls().size()) {
-      return someSubset(plus(parts, losses()), 0);
+      return someSubset(plus(parts, cuts.losses()), 0);
     }
-    return ways(history.calls().get(index)).stream()
+    return cuts.ways(history.calls().get(index)).stream()
         .anyMatch(way -> someWay(index + 1, plus(parts, way)));
   }
 
@@ -148,102 +88,6 @@ final class BruteForce {
     List<Part> without = new ArrayList<>(parts);
     boolean optional = without.remove(from).kind == Kind.OPTIONAL;
     return (optional && someSubset(without, from)) || someSubset(parts, from + 1);
-  }
-
-  private List<Part> losses() {
-    List<Part> losses = new ArrayList<>();
-    for (History.Outage outage : history.outages()) {
-      if (contract.durability() == Contract.Durability.NONE
-          || (contract.durability() == Contract.Durability.RESTART
-              && outage.fault() == Fault.KILL)) {
-        Call when = new Call(0, 0, 0, null, null, outage.at(), outage.at());
-        for (Object key : written) {
-          // Only a stale read can see the order in which the entries fall back.
-          int rank = contract.visibility().reads().isEmpty() ? losses.size() : 0;
-          losses.add(new Part(Kind.LOSS, when, when, key, rank));
-        }
-      }
-    }
-    return losses;
-  }
-
-  private List<List<Part>> ways(Call call) {
-    if (call.ok()) {
-      boolean wrong = model.hasRecords() && model.records.objection(call) != null;
-      return wrong ? List.of() : List.of(parts(call, call, Kind.CERTAIN));
-    }
-    if (call.outcome() instanceof Outcome.Unknown) {
-      // A read that nobody saw can only refresh, and else would just multiply the orders.
-      return call.type().writes() || contract.expiry() != null
-          ? optionalParts(call)
-          : List.of(List.of());
-    }
-    Operation operation = call.operation();
-    boolean inPart =
-        inParts(call)
-            && (operation.texts().size() > 1 || operation.type() == ConversationOperation.REPLACE);
-    List<List<Part>> written = inPart ? optionalParts(call) : List.of(List.of());
-    if (!Unusual.in(operation).isEmpty()) {
-      return written;
-    }
-    List<List<Part>> ways = new ArrayList<>();
-    for (String id : operation.ids()) {
-      OwnedId refused = new OwnedId(operation.caller(), id);
-      for (List<Part> way : written) {
-        List<Part> others = way.stream().filter(part -> !refused.equals(part.key)).toList();
-        ways.add(plus(others, List.of(new Part(Kind.REFUSAL, call, call, refused, 0))));
-      }
-    }
-    return ways;
-  }
-
-  /** A store that chooses ids and did not answer may have chosen any. */
-  private List<List<Part>> optionalParts(Call call) {
-    if (!contract.storeChoosesIds() || call.operation().records().isEmpty()) {
-      return List.of(parts(call, call, Kind.OPTIONAL));
-    }
-    List<List<String>> answers = List.of(List.of());
-    for (int i = 0; i < call.operation().records().size(); i++) {
-      answers =
-          answers.stream()
-              .flatMap(ids -> ownKeys(call).map(key -> plus(ids, List.of(key.id()))))
-              .toList();
-    }
-    return answers.stream()
-        .map(ids -> call.ending(new Outcome.Ok(new Answer.Ids(ids)), call.end()))
-        .map(answered -> parts(call, answered, Kind.OPTIONAL))
-        .toList();
-  }
-
-  private List<Part> parts(Call call, Call answered, Kind kind) {
-    Operation operation = call.operation();
-    List<Part> parts = new ArrayList<>();
-    if (!model.hasRecords()) {
-      for (Operation piece : model.conversations.parts(operation)) {
-        parts.add(new Part(kind, call, call.doing(piece), null, parts.size()));
-      }
-    } else if (!inParts(call)) {
-      parts.add(new Part(kind, call, answered, null, 0));
-    } else if (call.type() == RecordOperation.PUT_ALL) {
-      for (MemoryRecord record : operation.records()) {
-        String id = ids(answered).get(parts.size());
-        Call put = call.doing(Operations.put(operation.caller(), record.withId(id)));
-        OwnedId key = new OwnedId(operation.caller(), id);
-        int rank = (int) parts.stream().filter(part -> part.key.equals(key)).count();
-        parts.add(
-            new Part(kind, call, put.ending(new Outcome.Ok(Answer.DONE), call.end()), key, rank));
-      }
-    } else {
-      scanned(call).forEach(key -> parts.add(new Part(kind, call, call, key, 0)));
-      if (parts.isEmpty()) {
-        parts.add(new Part(kind, call, call, null, 0));
-      }
-    }
-    return parts;
-  }
-
-  private boolean inParts(Call call) {
-    return call.type().has(Trait.MANY_ITEMS) && !contract.atomic().contains(call.type());
   }
 
   private boolean someOrder(List<Part> left, Point now) {
@@ -346,7 +190,7 @@ final class BruteForce {
         && call.before(read.call)
         && !call.answer().equals(new Answer.Flag(false))
         && !call.answer().equals(new Answer.Messages(List.of()))
-        && !Collections.disjoint(concerned(write), concerned(read));
+        && !Collections.disjoint(cuts.concerned(write), cuts.concerned(read));
   }
 
   private List<Point> refreshed(Point point) {
@@ -357,7 +201,7 @@ final class BruteForce {
         .filter(key -> !point.previous.state.containsKey(key))
         .forEach(key -> created.put(key, clock));
     List<Map<Object, Long>> choices = List.of(created);
-    for (Object key : contract.expiry() == null ? List.of() : concerned(part)) {
+    for (Object key : contract.expiry() == null ? List.of() : cuts.concerned(part)) {
       Use use =
           key instanceof OwnedId record && isLeftOut(part.call, record, point)
               ? Use.NONE
@@ -384,52 +228,5 @@ final class BruteForce {
                     hit.record().id().equals(key.id())
                         && point.state.get(key) instanceof StoredRecord stored
                         && stored.text().equals(hit.record().text()));
-  }
-
-  private List<?> concerned(Part part) {
-    Caller caller = part.call.operation().caller();
-    if (!model.hasRecords()) {
-      return List.of(caller);
-    }
-    if (part.key != null) {
-      return List.of(part.key);
-    }
-    List<String> ids = ids(part.piece);
-    return ids.isEmpty()
-        ? scanned(part.call)
-        : ids.stream().map(id -> new OwnedId(caller, id)).toList();
-  }
-
-  /**
-   * The records that a call without ids may concern: its caller's, and for a read those lent to
-   * them.
-   */
-  private List<OwnedId> scanned(Call call) {
-    String user = call.operation().caller().user();
-    Stream<OwnedId> lent =
-        keys.stream()
-            .filter(key -> !call.type().writes())
-            .filter(
-                key ->
-                    history.calls().stream()
-                        .anyMatch(
-                            share ->
-                                share.operation().readers().contains(user)
-                                    && share.operation().caller().equals(key.owner())
-                                    && (ids(share).contains(key.id())
-                                        || (!share.ok() && contract.storeChoosesIds()))));
-    return Stream.concat(ownKeys(call), lent).filter(written::contains).toList();
-  }
-
-  private Stream<OwnedId> ownKeys(Call call) {
-    return keys.stream().filter(key -> key.owner().equals(call.operation().caller()));
-  }
-
-  private static List<String> ids(Call call) {
-    return call.answer() instanceof Answer.Ids answer ? answer.ids() : call.operation().ids();
-  }
-
-  private static <T> List<T> plus(List<T> some, List<T> more) {
-    return Stream.concat(some.stream(), more.stream()).toList();
   }
 }

@@ -102,7 +102,7 @@ final class ConversationChecks implements MemoryChecks {
     return split.lives.isEmpty() ? Optional.empty() : Optional.of(Legality.LEGAL);
   }
 
-  static CallArrays arrays(Contract contract, List<Call> calls) {
+  private static CallArrays arrays(Contract contract, List<Call> calls) {
     int window = contract.find(Conversations.WINDOW).orElse(Integer.MAX_VALUE);
     CallArrays arrays = new CallArrays(new Values(contract.fields()), window, calls.size());
     for (int index : IndexSort.byStart(calls)) {

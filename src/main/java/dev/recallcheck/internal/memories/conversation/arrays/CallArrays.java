@@ -110,20 +110,16 @@ public final class CallArrays {
 
   /** The verdict, once all calls are added: by inference where it applies, or else by a search. */
   public Legality decide(Budget budget) {
-    Neighbours neighbours = neighbours();
-    Legality inferred = OrderInference.of(this, neighbours);
-    return inferred == Legality.UNDECIDED ? ArraySearch.of(this, neighbours, budget) : inferred;
-  }
-
-  /** Ends the adding. What calls only expected goes last, since it need never have been there. */
-  Neighbours neighbours() {
+    // What calls only expected goes last, since it need never have been there.
     int found = seen.length;
     for (int i = 0; i < size; i++) {
       if (type[i] == MISS || (type[i] == SWAP && optional[i])) {
         see(i, expected.get(i));
       }
     }
-    return new Neighbours(this, found);
+    Neighbours neighbours = new Neighbours(this, found);
+    Legality inferred = OrderInference.of(this, neighbours);
+    return inferred == Legality.UNDECIDED ? ArraySearch.of(this, neighbours, budget) : inferred;
   }
 
   boolean has(byte wanted) {
