@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.explain;
 
+import dev.recallcheck.internal.check.Checker;
 import dev.recallcheck.internal.check.MemoryChecks;
-import dev.recallcheck.internal.check.Snapshot;
 import dev.recallcheck.internal.check.WrongAnswer;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
@@ -40,7 +40,7 @@ final class PossibleStates {
     if (witness == null || moment.order() >= witness.end().order() || ++taken > MOST_SNAPSHOTS) {
       return List.of();
     }
-    Map<Place, Set<Content>> possible = Snapshot.after(moment, contract, history);
+    Map<Place, Set<Content>> possible = Checker.statesAfter(moment, contract, history);
     if (!contract.memory().identifiesItems()) {
       possible.putIfAbsent(new Place(witness.operation().caller(), null), Set.of(Content.EMPTY));
     }
