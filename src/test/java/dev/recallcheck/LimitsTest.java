@@ -8,6 +8,8 @@ import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.cli.Main;
+import dev.recallcheck.internal.format.Documents;
+import dev.recallcheck.internal.format.FileType;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.Socket;
@@ -82,7 +84,7 @@ class LimitsTest {
   }
 
   private static String aliases(int count) {
-    return CONTRACT + "$schema: [&a [key]" + ", *a".repeat(count) + "]";
+    return CONTRACT + "addedKeys: [&a key" + ", *a".repeat(count) + "]";
   }
 
   private void assertOutputs(String heap, String exits) throws Exception {
@@ -99,9 +101,9 @@ class LimitsTest {
   @Test
   void pastEachLimitAFileIsRefusedUnderASmallHeap() throws Exception {
     contract(CONTRACT + "#".repeat(MB), "larger than the limit of 1 MB");
-    contract("memory: " + "[".repeat(200_000), "Nesting Depth exceeded max 100");
+    contract("memory: " + "[".repeat(200_000), "nested more than 100 deep");
     contract(CONTRACT + "addedKeys: [" + "a,".repeat(500_000) + "]", "more than 10,000 values");
-    contract(aliases(51), "aliases for non-scalar nodes exceeds the specified max=50");
+    contract(aliases(51), "more than 50 aliases");
     contract(
         IntStream.range(0, 24)
             .mapToObj(i -> "k%d: &a%d [*a%d, *a%d]\n".formatted(i, i + 1, i, i))
@@ -117,6 +119,11 @@ class LimitsTest {
     report("{'advance':'" + "1s".repeat(MB) + "!'}", "is not a duration");
     report(call(1, 1, "'a'").replace(":1,", ":'" + "1".repeat(MB) + "',"), "at most 100 digits");
     expect("verify FILE", ENTRY.formatted(text(17 * MB)), "longer than 16 million characters");
+    expect("verify FILE", ENTRY.formatted(text(40 * MB)), "million characters");
+    expect(
+        "verify FILE",
+        ENTRY.formatted((text(MB) + ",").repeat(40) + "'a'"),
+        "an entry is longer than 16 million characters");
     expect("verify FILE", "[".repeat(MB), "nested more than 100 deep");
     expect("verify FILE", "{'a':[" + "0,".repeat(MB) + "0]}", "more than 1,000,000 values");
     expect("merge FILE", " ".repeat(16 * MB + 1), "larger than the limit of 16 MB");
@@ -139,6 +146,14 @@ class LimitsTest {
     expect(
         "verify FILE", ENTRY.formatted(METADATA.formatted("{},".repeat(999_000))), "inconclusive");
     assertOutputs("-Xmx512m", "[03]");
+  }
+
+  @Test
+  void aTextFromAChildOrToTheEmbedderMayBeLongerThanAnEntryOfAHistory() {
+    String json = text(19_000_000).replace('\'', '"');
+    for (FileType type : List.of(FileType.ANSWER, FileType.REQUEST)) {
+      assertThat(Documents.json(json, "", type).string().length()).isEqualTo(19_000_000);
+    }
   }
 
   @Test

@@ -28,7 +28,7 @@ final class Embeddings {
   private Embeddings() {}
 
   /** Throws {@link SetupException} with the cause, if the request is bad. */
-  static JsonNode answer(byte[] body) {
+  static JsonNode answer(String body) {
     Node request = Documents.json(body, "", FileType.REQUEST);
     String model = request.optional("model").map(Node::text).orElse("");
     Embedder embedder = model.isEmpty() ? WordEmbedder.FIRST : new WordEmbedder(model);

@@ -8,11 +8,13 @@ import com.sun.net.httpserver.HttpServer;
 import dev.recallcheck.internal.Daemons;
 import dev.recallcheck.internal.Exhaustion;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.format.Documents;
 import dev.recallcheck.internal.format.FileType;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.charset.CharacterCodingException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -91,9 +93,11 @@ public final class EmbeddingsEndpoint implements AutoCloseable {
       send(exchange, 413, Embeddings.error("the request is larger than 64 MB"));
     } else {
       try {
-        JsonNode vectors = Embeddings.answer(body);
+        JsonNode vectors = Embeddings.answer(Documents.text(body));
         uses.incrementAndGet();
         send(exchange, 200, vectors);
+      } catch (CharacterCodingException e) {
+        send(exchange, 400, Embeddings.error("the request is not UTF-8"));
       } catch (SetupException e) {
         send(exchange, 400, Embeddings.error(String.valueOf(e.getMessage())));
       }

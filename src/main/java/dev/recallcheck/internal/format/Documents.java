@@ -1,13 +1,21 @@
 package dev.recallcheck.internal.format;
 
-import com.fasterxml.jackson.core.JsonFactory;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonParser;
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PushbackInputStream;
 import java.io.Reader;
+import java.io.StringReader;
 import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -19,69 +27,59 @@ import java.util.function.Consumer;
 public final class Documents {
   private Documents() {}
 
-  /** The text of a file in UTF-8 or UTF-16. Bytes that are neither become U+FFFD. */
+  /** The text of a file in UTF-8 or UTF-16. */
   public static String read(Path path, FileType type) {
-    // With this setting, Jackson's source is a reader that decodes as it does for a JSON file.
-    JsonFactory decoder =
-        JsonFactory.builder().disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES).build();
-    try (JsonParser parser = decoder.createParser(bytes(path, type))) {
-      StringWriter text = new StringWriter();
-      ((Reader) parser.getInputSource()).transferTo(text);
-      return text.toString();
+    try (InputStream in = open(path)) {
+      byte[] bytes = in.readNBytes(type.bytes() + 1);
+      if (bytes.length > type.bytes()) {
+        throw new IOException("it is larger than the limit of " + type.megabytes + " MB");
+      }
+      return text(bytes);
     } catch (IOException e) {
       throw unreadable(path.toString(), type, e);
     }
   }
 
+  /** Throws {@link CharacterCodingException} if the bytes are neither UTF-8 nor UTF-16. */
+  public static String text(byte[] bytes) throws IOException {
+    StringWriter text = new StringWriter();
+    decode(new ByteArrayInputStream(bytes)).transferTo(text);
+    return text.toString();
+  }
+
   /** Parses a contract. */
   public static Node yaml(String text, String file) {
-    if (text.indexOf('\ufffd') >= 0) {
-      throw Node.error(file, 0, "the contract is not UTF-8 or UTF-16 text; save it as UTF-8");
-    }
     return single(new YamlReader(text, file).documents(), file, FileType.CONTRACT);
-  }
-
-  public static Node json(Path path, FileType type) {
-    return json(bytes(path, type), path.toString(), type);
-  }
-
-  public static Node json(byte[] bytes, String file, FileType type) {
-    return single(values(jackson -> jackson.createParser(bytes), file, 1, type), file, type);
-  }
-
-  /** Parses a text that begins at a line. With an empty file name, errors give no place. */
-  public static Node jsonLine(String text, String file, int line, FileType type) {
-    return single(values(jackson -> jackson.createParser(text), file, line, type), file, type);
   }
 
   public static Node json(String text, String file, FileType type) {
     return jsonLine(text, file, 1, type);
   }
 
+  /** Parses a text that begins at a line. With an empty file name, errors give no place. */
+  public static Node jsonLine(String text, String file, int line, FileType type) {
+    return single(values(text, file, line, type), file, type);
+  }
+
   /** The values of JSON Lines, or the items of a JSON array, in a text that has been read. */
   public static List<Node> items(String text, String file, FileType type) {
-    return values(jackson -> jackson.createParser(text), file, 1, type);
+    return values(text, file, 1, type);
   }
 
   /** Hands over each value of a JSON Lines file or a JSON array, without holding the whole file. */
   public static void eachItem(Path path, FileType type, Consumer<Node> consumer) {
-    parse(jackson -> jackson.createParser(open(path)), path.toString(), 1, type, consumer);
+    try (InputStream in = open(path)) {
+      new JsonReader(decode(in), path.toString(), 1, type).each(consumer);
+    } catch (IOException e) {
+      throw unreadable(path.toString(), type, e);
+    }
   }
 
-  private interface ParserSource {
-    JsonParser open(JsonFactory jackson) throws IOException;
-  }
-
-  private static List<Node> values(ParserSource source, String file, int firstLine, FileType type) {
-    List<Node> values = new ArrayList<>();
-    parse(source, file, firstLine, type, values::add);
-    return values;
-  }
-
-  private static void parse(
-      ParserSource source, String file, int firstLine, FileType type, Consumer<Node> consumer) {
-    try (JsonParser parser = source.open(JsonReader.JACKSON)) {
-      new JsonReader(parser, file, firstLine, type).each(consumer);
+  private static List<Node> values(String text, String file, int firstLine, FileType type) {
+    try {
+      List<Node> values = new ArrayList<>();
+      new JsonReader(new StringReader(text), file, firstLine, type).each(values::add);
+      return values;
     } catch (IOException e) {
       throw unreadable(file, type, e);
     }
@@ -104,21 +102,32 @@ public final class Documents {
     return Files.newInputStream(path);
   }
 
-  private static byte[] bytes(Path path, FileType type) {
-    try (InputStream in = open(path)) {
-      byte[] bytes = in.readNBytes(type.bytes() + 1);
-      if (bytes.length > type.bytes()) {
-        throw new IOException("it is larger than the limit of " + type.megabytes + " MB");
+  /** Jackson finds the encoding. The JDK decodes, since Jackson would let some bad bytes pass. */
+  private static Reader decode(InputStream bytes) throws IOException {
+    byte[] head = {' ', ' ', ' ', ' '};
+    PushbackInputStream in = new PushbackInputStream(bytes, head.length);
+    in.unread(head, 0, in.readNBytes(head, 0, head.length));
+    try (JsonParser parser = JsonReader.JACKSON.createParser(new ByteArrayInputStream(head))) {
+      Charset charset =
+          parser.getInputSource() instanceof InputStreamReader utf16
+              ? Charset.forName(utf16.getEncoding())
+              : UTF_8;
+      Reader text = new BufferedReader(new InputStreamReader(in, charset.newDecoder()));
+      text.mark(1);
+      if (text.read() != '\ufeff') {
+        text.reset();
       }
-      return bytes;
-    } catch (IOException e) {
-      throw unreadable(path.toString(), type, e);
+      return text;
     }
   }
 
   private static SetupException unreadable(String file, FileType type, IOException e) {
-    String problem =
-        e instanceof NoSuchFileException ? "does not exist" : "cannot be read: " + Reasons.of(e);
+    String problem = "cannot be read: " + Reasons.of(e);
+    if (e instanceof NoSuchFileException) {
+      problem = "does not exist";
+    } else if (e instanceof CharacterCodingException) {
+      problem = "is not UTF-8 or UTF-16 text, or is cut off in a character; save it as UTF-8";
+    }
     return new SetupException(Show.visible("the " + type + " " + file + " " + problem), e);
   }
 

@@ -15,7 +15,7 @@ public enum FileType {
   /** What a layer sends to the embedder. */
   REQUEST(64, 4_000_000);
 
-  static final int DEEPEST = 100;
+  private static final int DEEPEST = 100;
 
   final int megabytes;
   private final int mostValues;
@@ -40,7 +40,10 @@ public enum FileType {
   }
 
   /** A parsed value takes up to 100 times the room of its text, so size alone bounds nothing. */
-  void requireRoom(int values, Node place) {
+  void requireRoom(int values, int depth, Node place) {
+    if (depth > DEEPEST) {
+      throw place.error("values are nested more than " + DEEPEST + " deep");
+    }
     if (values > mostValues) {
       throw place.error(
           String.format(Locale.ROOT, "%s has more than %,d values", rootName(), mostValues));

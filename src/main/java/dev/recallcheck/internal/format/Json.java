@@ -9,13 +9,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.UncheckedIOException;
-import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 
@@ -65,9 +64,8 @@ public final class Json {
     }
     if (json.isObject()) {
       ObjectNode map = object();
-      for (Map.Entry<String, JsonNode> entry : json.properties()) {
-        map.set(change.apply(entry.getKey()), withTexts(entry.getValue(), change));
-      }
+      json.fieldNames()
+          .forEachRemaining(key -> map.set(change.apply(key), withTexts(json.get(key), change)));
       return map;
     }
     return json.isTextual() ? TextNode.valueOf(change.apply(json.textValue())) : json;
@@ -79,10 +77,12 @@ public final class Json {
 
   /** The same line for equal values, whatever the order of their keys. */
   public static String canonical(JsonNode json) {
-    return write(MAPPER.writer().with(JsonNodeFeature.WRITE_PROPERTIES_SORTED), json);
+    return write(
+        MAPPER.writer(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS),
+        MAPPER.convertValue(json, Object.class));
   }
 
-  private static String write(ObjectWriter writer, JsonNode json) {
+  private static String write(ObjectWriter writer, Object json) {
     try {
       return writer.writeValueAsString(json);
     } catch (JsonProcessingException e) {
@@ -95,17 +95,17 @@ public final class Json {
    */
   public static String document(ObjectNode json) {
     StringJoiner lines = new StringJoiner(",\n", "{\n", "\n}\n");
-    for (Map.Entry<String, JsonNode> entry : json.properties()) {
-      JsonNode value = entry.getValue();
-      String text = value.isArray() && !value.isEmpty() ? itemToALine(value) : line(value);
-      lines.add("  \"" + entry.getKey() + "\": " + text);
-    }
+    json.fieldNames()
+        .forEachRemaining(key -> lines.add("  \"" + key + "\": " + itemToALine(json.get(key))));
     return lines.toString();
   }
 
-  private static String itemToALine(JsonNode list) {
+  private static String itemToALine(JsonNode value) {
+    if (!value.isArray() || value.isEmpty()) {
+      return line(value);
+    }
     StringJoiner items = new StringJoiner(",\n    ", "[\n    ", "\n  ]");
-    list.forEach(item -> items.add(line(item)));
+    value.forEach(item -> items.add(line(item)));
     return items.toString();
   }
 }

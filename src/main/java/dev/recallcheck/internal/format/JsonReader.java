@@ -1,32 +1,28 @@
 package dev.recallcheck.internal.format;
 
-import com.fasterxml.jackson.core.ErrorReportConfiguration;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import java.io.IOException;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Makes nodes of the values that Jackson parses. */
+/**
+ * Makes nodes of the values that Jackson parses. It keeps the limits itself, since a user's build
+ * may pin a Jackson as old as 2.13, which has no settings for them.
+ */
 final class JsonReader {
   static final JsonFactory JACKSON =
       JsonFactory.builder()
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxNestingDepth(FileType.DEEPEST)
-                  .maxStringLength(FileType.HISTORY.bytes())
-                  .build())
-          // A word that lacks its quotes may be a secret, so an error shows only how it begins.
-          .errorReportConfiguration(
-              ErrorReportConfiguration.builder().maxErrorTokenLength(5).build())
+          .disable(StreamReadFeature.INCLUDE_SOURCE_IN_LOCATION)
           // A history may have any number of metadata keys, whose hashes may then collide.
           .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
           .build();
@@ -36,9 +32,10 @@ final class JsonReader {
   private final int linesBefore;
   private final FileType type;
   private int values;
+  private int characters;
 
-  JsonReader(JsonParser parser, String file, int firstLine, FileType type) {
-    this.parser = parser;
+  JsonReader(Reader text, String file, int firstLine, FileType type) throws IOException {
+    this.parser = JACKSON.createParser(text);
     this.file = file;
     this.linesBefore = firstLine - 1;
     this.type = type;
@@ -47,36 +44,47 @@ final class JsonReader {
   /** Hands over each value at the top of the text, and holds on to none. */
   void each(Consumer<Node> consumer) throws IOException {
     try {
-      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+      for (JsonToken token = next(); token != null; token = next()) {
         if (!type.hasItems() || !isOuterBracket(token)) {
-          consumer.accept(node(here(type.rootName())));
+          consumer.accept(node(here(type.rootName()), 0));
         }
         if (type == FileType.HISTORY) {
           values = 0;
+          characters = 0;
         }
       }
     } catch (JsonParseException e) {
       throw Node.error(file, linesBefore + e.getLocation().getLineNr(), problem(e));
-    } catch (StreamConstraintsException e) {
+    } catch (JsonProcessingException pastJacksonsLimits) {
       throw here("")
-          .error(
-              parser.getParsingContext().getNestingDepth() > FileType.DEEPEST
-                  ? "values are nested more than " + FileType.DEEPEST + " deep"
-                  : "a text is longer than 16 million characters, or a key or a number too long");
+          .error("a text is longer than 20 million characters, or a key or a number too long");
+    } finally {
+      parser.close();
     }
+  }
+
+  private JsonToken next() throws IOException {
+    JsonToken token = parser.nextToken();
+    characters += parser.getTextLength();
+    if (characters > type.bytes()) {
+      throw here("")
+          .error(type.rootName() + " is longer than " + type.megabytes + " million characters");
+    }
+    return token;
   }
 
   private boolean isOuterBracket(JsonToken token) {
     return token == JsonToken.END_ARRAY
-        || (token == JsonToken.START_ARRAY && parser.getParsingContext().getNestingDepth() == 1);
+        || (token == JsonToken.START_ARRAY && parser.getParsingContext().getParent().inRoot());
   }
 
   private String problem(JsonParseException e) {
     if (e instanceof JsonEOFException) {
       return "not valid JSON: the " + (file.isEmpty() ? "line" : "file") + " is cut off";
     }
+    // A word that lacks its quotes may be a secret, so an error shows only how it begins.
+    String message = e.getOriginalMessage().replaceFirst("(?<=token '[^']{5})[^']+", "...");
     // After their first clause, some messages tell programmers which feature to enable.
-    String message = e.getOriginalMessage();
     String reason = message.contains("Feature") ? message.split(": ", 2)[0] : message;
     return "not valid JSON at column " + e.getLocation().getColumnNr() + ": " + reason;
   }
@@ -85,11 +93,11 @@ final class JsonReader {
     return new Node(file, linesBefore + parser.currentTokenLocation().getLineNr(), name, null);
   }
 
-  private Node node(Node place) throws IOException {
-    type.requireRoom(++values, place);
+  private Node node(Node place, int depth) throws IOException {
+    type.requireRoom(++values, depth, place);
     return switch (parser.currentToken()) {
-      case START_OBJECT -> place.holding(map());
-      case START_ARRAY -> place.holding(list(place.itemName()));
+      case START_OBJECT -> place.holding(map(depth + 1));
+      case START_ARRAY -> place.holding(list(place.itemName(), depth + 1));
       case VALUE_NULL -> place;
       case VALUE_TRUE, VALUE_FALSE -> place.holding(parser.getBooleanValue());
       case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> number(place);
@@ -109,20 +117,20 @@ final class JsonReader {
     return new Node(file, place.line(), place.name(), parser.getDoubleValue(), parser.getText());
   }
 
-  private Map<String, Node> map() throws IOException {
+  private Map<String, Node> map(int depth) throws IOException {
     Map<String, Node> map = new LinkedHashMap<>();
-    while (parser.nextToken() == JsonToken.FIELD_NAME) {
+    while (next() == JsonToken.FIELD_NAME) {
       Node place = here(parser.getText());
-      parser.nextToken();
-      node(place).addTo(map);
+      next();
+      node(place, depth).addTo(map);
     }
     return map;
   }
 
-  private List<Node> list(String itemName) throws IOException {
+  private List<Node> list(String itemName, int depth) throws IOException {
     List<Node> list = new ArrayList<>();
-    while (parser.nextToken() != JsonToken.END_ARRAY) {
-      list.add(node(here(itemName)));
+    while (next() != JsonToken.END_ARRAY) {
+      list.add(node(here(itemName), depth));
     }
     return list;
   }

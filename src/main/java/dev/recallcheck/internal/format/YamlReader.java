@@ -2,69 +2,56 @@ package dev.recallcheck.internal.format;
 
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
+import java.io.StringReader;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.events.AliasEvent;
+import org.yaml.snakeyaml.events.CollectionEndEvent;
 import org.yaml.snakeyaml.events.Event;
-import org.yaml.snakeyaml.nodes.MappingNode;
-import org.yaml.snakeyaml.nodes.NodeTuple;
-import org.yaml.snakeyaml.nodes.ScalarNode;
-import org.yaml.snakeyaml.nodes.SequenceNode;
-import org.yaml.snakeyaml.nodes.Tag;
-import org.yaml.snakeyaml.parser.ParserImpl;
-import org.yaml.snakeyaml.reader.StreamReader;
-import org.yaml.snakeyaml.resolver.Resolver;
+import org.yaml.snakeyaml.events.MappingStartEvent;
+import org.yaml.snakeyaml.events.NodeEvent;
+import org.yaml.snakeyaml.events.ScalarEvent;
 
 /**
- * Makes nodes of the contract that SnakeYAML composes. No tag makes an object, and scalars stay
- * text: YAML guesses types in surprising ways, such as 010 for eight.
+ * Makes nodes of the events that SnakeYAML parses from a contract. No tag makes an object, and
+ * scalars stay text: YAML guesses types in surprising ways, such as 010 for eight.
  */
 final class YamlReader {
   private static final int LONGEST_REASON = 200;
+  private static final int MOST_ALIASES = 50;
 
   private final String file;
-  private final Composer composer;
+  private final Iterator<Event> events;
+  private final Map<String, Anchored> anchors = new HashMap<>();
   private int values;
+  private int aliases;
+
+  /** An alias is counted as all the values that it stands for. */
+  private record Anchored(Node node, int values) {}
 
   YamlReader(String text, String file) {
-    LoaderOptions options = new LoaderOptions();
-    options.setNestingDepthLimit(FileType.DEEPEST);
-    options.setTagInspector(tag -> true);
     // Web pages leave no-break spaces, which YAML takes for letters, and editors leave tabs.
-    StreamReader spaced = new StreamReader(text.replace('\u00a0', ' ').replace('\t', ' '));
+    String spaced = text.replace('\u00a0', ' ').replace('\t', ' ');
     this.file = file;
-    this.composer = new Composer(new CountingParser(spaced, options), new Resolver(), options);
-  }
-
-  /** Stops the composer before it fills the heap. A value with its key is at most three events. */
-  private final class CountingParser extends ParserImpl {
-    private int events;
-
-    CountingParser(StreamReader text, LoaderOptions options) {
-      super(text, options);
-    }
-
-    @Override
-    public Event getEvent() {
-      Event event = super.getEvent();
-      FileType.CONTRACT.requireRoom(++events / 3, at(event.getStartMark(), ""));
-      return event;
-    }
+    this.events = new Yaml().parse(new StringReader(spaced)).iterator();
   }
 
   /** The documents that are not empty. */
   List<Node> documents() {
     try {
       List<Node> roots = new ArrayList<>();
-      while (composer.checkNode()) {
-        org.yaml.snakeyaml.nodes.Node document = composer.getNode();
-        roots.add(node(document, at(document.getStartMark(), FileType.CONTRACT.rootName())));
+      while (events.hasNext()) {
+        if (events.next() instanceof NodeEvent root) {
+          roots.add(node(root, at(root, FileType.CONTRACT.rootName()), 0));
+        }
       }
       return roots.stream().filter(root -> root.value() != null).toList();
     } catch (MarkedYAMLException e) {
@@ -83,33 +70,57 @@ final class YamlReader {
         file, line, "not valid YAML: " + Show.cut(Secrets.hide(reason), LONGEST_REASON));
   }
 
-  private Node at(Mark mark, String name) {
-    return new Node(file, mark.getLine() + 1, name, null);
+  private Node at(Event event, String name) {
+    return new Node(file, event.getStartMark().getLine() + 1, name, null);
   }
 
-  /** An alias is counted as all the values that it stands for. */
-  private Node node(org.yaml.snakeyaml.nodes.Node yaml, Node place) {
-    FileType.CONTRACT.requireRoom(++values, place);
-    if (yaml.isTwoStepsConstruction()) {
-      throw place.error(place.name() + " holds an alias of itself");
+  private Node node(Event event, Node place, int depth) {
+    String anchor = ((NodeEvent) event).getAnchor();
+    if (event instanceof AliasEvent) {
+      return alias(anchor, place, depth);
     }
-    if (yaml instanceof ScalarNode scalar) {
-      boolean nothing = scalar.getValue().isEmpty() || scalar.getTag().equals(Tag.NULL);
-      return nothing ? place : place.holding(scalar.getValue());
+    int before = values;
+    FileType.CONTRACT.requireRoom(++values, depth, place);
+    Node node =
+        event instanceof ScalarEvent scalar
+            ? scalar(scalar, place)
+            : collection(event, place, depth + 1);
+    anchors.put(anchor, new Anchored(node, values - before));
+    return node;
+  }
+
+  private Node alias(String anchor, Node place, int depth) {
+    Anchored anchored = anchors.get(anchor);
+    if (anchored == null) {
+      throw invalid(place.line(), "found undefined alias " + anchor);
     }
-    if (yaml instanceof SequenceNode list) {
-      return place.holding(
-          list.getValue().stream()
-              .map(item -> node(item, at(item.getStartMark(), place.itemName())))
-              .toList());
+    if (++aliases > MOST_ALIASES) {
+      throw place.error("the contract has more than " + MOST_ALIASES + " aliases");
     }
+    values += anchored.values();
+    FileType.CONTRACT.requireRoom(values, depth, place);
+    return place.holding(anchored.node().value());
+  }
+
+  private static Node scalar(ScalarEvent scalar, Node place) {
+    String text = scalar.getValue();
+    boolean nothing = text.isEmpty() || (scalar.isPlain() && text.matches("~|null|Null|NULL"));
+    return nothing ? place : place.holding(text);
+  }
+
+  private Node collection(Event start, Node place, int depth) {
+    List<Node> list = new ArrayList<>();
     Map<String, Node> map = new LinkedHashMap<>();
-    for (NodeTuple entry : ((MappingNode) yaml).getValue()) {
-      if (!(entry.getKeyNode() instanceof ScalarNode key)) {
-        throw at(entry.getKeyNode().getStartMark(), "").error("a key must be a word");
+    boolean isMap = start instanceof MappingStartEvent;
+    for (Event next = events.next(); !(next instanceof CollectionEndEvent); next = events.next()) {
+      if (!isMap) {
+        list.add(node(next, at(next, place.itemName()), depth));
+      } else if (next instanceof ScalarEvent key) {
+        node(events.next(), at(key, key.getValue()), depth).addTo(map);
+      } else {
+        throw at(next, "").error("a key must be a word");
       }
-      node(entry.getValueNode(), at(key.getStartMark(), key.getValue())).addTo(map);
     }
-    return place.holding(map);
+    return place.holding(isMap ? map : list);
   }
 }

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.page;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.explain.Explanation;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.format.Json;
@@ -7,9 +8,9 @@ import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Writeup;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One finding: on a page of its own, or as a part of its check's. */
@@ -78,11 +79,10 @@ public final class FindingPage {
 
   private static void contract(Element details, Report report) {
     details.add("summary").text("The contract that was checked");
-    code(
-        details,
-        Contracts.toJson(report.contract()).properties().stream()
-            .map(entry -> entry.getKey() + ": " + Json.line(entry.getValue()))
-            .collect(Collectors.joining("\n")));
+    ObjectNode keys = Contracts.toJson(report.contract());
+    StringJoiner lines = new StringJoiner("\n");
+    keys.fieldNames().forEachRemaining(key -> lines.add(key + ": " + Json.line(keys.get(key))));
+    code(details, lines.toString());
   }
 
   /** Returns the parent, for what follows the heading. */

@@ -30,7 +30,11 @@ public final class Reports {
   private Reports() {}
 
   public static Report load(Path file) {
-    return ReportJson.read(Documents.json(file, FileType.REPORT));
+    return ReportJson.read(json(file));
+  }
+
+  private static Node json(Path file) {
+    return Documents.json(Documents.read(file, FileType.REPORT), file.toString(), FileType.REPORT);
   }
 
   /** The reports in a folder, by file name; none if it does not exist. */
@@ -134,7 +138,7 @@ public final class Reports {
   private static Optional<String> schemaOf(Path file) {
     try {
       return Files.isRegularFile(file)
-          ? Documents.json(file, FileType.REPORT).optional(Node.SCHEMA).map(Node::string)
+          ? json(file).optional(Node.SCHEMA).map(Node::string)
           : Optional.empty();
     } catch (SetupException noReport) {
       return Optional.empty();

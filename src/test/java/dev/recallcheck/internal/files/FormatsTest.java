@@ -25,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The saved samples open whole, and read the same however people save them. */
 class FormatsTest {
@@ -221,7 +222,7 @@ class FormatsTest {
           a.json | // a comment       | line 1: not valid JSON at column 1: Unexpected character ('/'
           a.json | {"a":walrus7tusk}  | Unrecognized token 'walru...'
           a.json | {"a":\u001b}       | line 1: not valid JSON at column
-          a.yaml | a: &a [*a]         | line 1: a holds an alias of itself
+          a.yaml | a: &a [*a]         | line 1: not valid YAML: found undefined alias a
           a.yaml | a: {{ A }}         | line 1: a key must be a word
           a.yaml | a: [walrus7tusk    | while parsing a flow sequence in line 1
           a.yaml | a: \u001b[0m       | not valid YAML: special characters are not allowed
@@ -230,6 +231,14 @@ class FormatsTest {
     assertThatThrownBy(() -> load(Path.of(name), text))
         .hasMessageContaining(cause)
         .hasMessageNotContainingAny("walrus7", "\u001b", "Feature", "snakeyaml");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16LE"})
+  void aReplacementCharacterInAContractIsTextLikeAnyOther(String encoding) throws IOException {
+    byte[] yaml = "memory: conversation\naddedKeys: [a\ufffd]".getBytes(encoding);
+    Path file = Files.write(folder.resolve("c.yaml"), yaml);
+    assertThat(Contracts.load(file).fields().addedKeys()).containsExactly("a\ufffd");
   }
 
   @Test
