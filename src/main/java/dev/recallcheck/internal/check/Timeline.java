@@ -35,10 +35,8 @@ final class Timeline {
   private final Staleness staleness;
   private final ModelEffects model;
   private final WaivedRule waived;
-
   private final IdentityHashMap<Call, CallEffects> stated = new IdentityHashMap<>();
   private final Map<OwnWrite, List<Entry>> ownWrites = new HashMap<>();
-
   private long effectCount;
 
   private record OwnWrite(int instance, int client, Place place) {

@@ -24,7 +24,6 @@ import java.util.stream.Stream;
  * The places that a long-term history writes to, who might read each, and the texts it was given.
  */
 public final class Catalog {
-
   private final Contract contract;
   private final IdentityHashMap<Call, List<Write>> writes = new IdentityHashMap<>();
   private final Map<Caller, Set<Place>> owned = new HashMap<>();

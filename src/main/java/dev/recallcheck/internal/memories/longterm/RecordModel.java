@@ -26,7 +26,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -96,8 +95,8 @@ public final class RecordModel {
   }
 
   List<Records> list(Records held, Call call) {
-    return onlyIf(
-        leftOut(held, call).filter(rest -> rest.isEmpty() || isFull(call)).isPresent(), held);
+    List<StoredRecord> rest = leftOut(held, call);
+    return onlyIf(rest != null && (rest.isEmpty() || isFull(call)), held);
   }
 
   boolean isFull(Call list) {
@@ -106,13 +105,16 @@ public final class RecordModel {
   }
 
   List<Records> search(Records held, Call call) {
+    List<StoredRecord> rest = leftOut(held, call);
+    if (rest == null) {
+      return List.of();
+    }
     SearchRules rules = rules(call);
-    Predicate<List<StoredRecord>> findsEnough =
-        isExact(call)
-            ? rest -> rest.stream().noneMatch(rules::demands)
-            : rest ->
-                rules.missed(rest, stored -> rules.rank(stored.text()), rules::demands).isEmpty();
-    return onlyIf(leftOut(held, call).filter(findsEnough).isPresent(), held);
+    if (isExact(call)) {
+      return onlyIf(rest.stream().noneMatch(rules::demands), held);
+    }
+    return onlyIf(
+        rules.missed(rest, each -> rules.rank(each.text()), rules::demands).isEmpty(), held);
   }
 
   SearchRules rules(Call search) {
@@ -124,8 +126,8 @@ public final class RecordModel {
     return recordsHad.applyAsLong(search) <= contract.get(RecordKeys.EXACT_UP_TO);
   }
 
-  /** The records that the caller can read and the answer lacks; absent if it shows any other. */
-  private Optional<List<StoredRecord>> leftOut(Records held, Call call) {
+  /** The records that the caller can read and the answer lacks; null if it shows any other. */
+  private @Nullable List<StoredRecord> leftOut(Records held, Call call) {
     Map<OwnedId, StoredRecord> rest = new HashMap<>(held.live());
     rest.entrySet().removeIf(each -> !canRead(call, each.getKey().owner(), each.getValue()));
     for (Hit hit : call.answer().hits()) {
@@ -136,11 +138,11 @@ public final class RecordModel {
               .map(Map.Entry::getKey)
               .findFirst();
       if (shown.isEmpty()) {
-        return Optional.empty();
+        return null;
       }
       rest.remove(shown.get());
     }
-    return Optional.of(List.copyOf(rest.values()));
+    return List.copyOf(rest.values());
   }
 
   boolean canRead(Call call, Caller owner, StoredRecord stored) {
