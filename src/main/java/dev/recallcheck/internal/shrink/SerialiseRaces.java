@@ -111,22 +111,25 @@ public final class SerialiseRaces {
     if (race.mode() != Mode.GATED || all.size() < 3 || all.size() > MOST_TO_PAIR) {
       return Stream.empty();
     }
-    return pairs(race)
-        .map(
-            pair ->
-                joined(plain(allBut(pair, all)), Scenario.race(Mode.EXPLORED, pair, List.of())));
-  }
-
-  /** Each two calls of different clients. Those that start last are the likeliest to do harm. */
-  public static Stream<List<Invoke>> pairs(Race race) {
-    List<Invoke> all = byStart(race);
-    List<List<Invoke>> pairs = new ArrayList<>();
+    List<List<Step>> smaller = new ArrayList<>();
+    // The calls that start last are the likeliest to hold the one that does the harm.
     for (int second = all.size() - 1; second > 0; second--) {
       for (int first = second - 1; first >= 0; first--) {
-        pairs.add(List.of(all.get(first), all.get(second)));
+        List<Invoke> pair = List.of(all.get(first), all.get(second));
+        if (pair.get(0).client() != pair.get(1).client()) {
+          smaller.add(
+              joined(plain(allBut(pair, all)), Scenario.race(Mode.EXPLORED, pair, List.of())));
+        }
       }
     }
-    return pairs.stream().filter(pair -> pair.get(0).client() != pair.get(1).client());
+    return smaller.stream();
+  }
+
+  /** Each two calls of different clients. */
+  public static Stream<List<Invoke>> pairs(Race race) {
+    List<Invoke> all = race.invokes();
+    return all.stream()
+        .flatMap(a -> all.stream().filter(b -> a.client() < b.client()).map(b -> List.of(a, b)));
   }
 
   private static List<Invoke> allBut(List<Invoke> some, List<Invoke> all) {
