@@ -67,6 +67,10 @@ class ShardsTest {
     assertThat(report).hasParent(folder.resolve("merged"));
     assertThat(merged.json().path("text").asText()).contains("replay " + report);
     assertThat(run("replay " + report).exit()).isEqualTo(1);
+
+    Files.writeString(folder.resolve("other"), log.toString().replace("\"limit\":", "\"bound\":"));
+    assertThat(run("merge DIR/other").err())
+        .contains("has no \"limit\"", "another version of RecallCheck");
   }
 
   @Test

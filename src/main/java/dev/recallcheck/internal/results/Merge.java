@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.results;
 
+import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
@@ -82,6 +83,17 @@ public final class Merge {
       }
       throw result.error("shard " + shard(result) + " has another result in " + earlier.file());
     }
+    try {
+      addContents(result);
+    } catch (SetupException e) {
+      throw new SetupException(
+          e.getMessage()
+              + "; it is damaged, or from another version of RecallCheck. Run the shards and the merge with the same version",
+          e);
+    }
+  }
+
+  private void addContents(Node result) {
     tally.addWritten(result);
     result.required("gaps").list().forEach(gap -> gaps.add(Show.visible(gap.text())));
     result.required("known").list().stream()

@@ -12,9 +12,9 @@ public interface Alternatives {
    * @param changesRun whether a scenario runs differently under them, so that an old history says
    *     nothing
    */
-  record Key(String name, List<String> values, String cost, boolean changesRun) {
-    public static Key of(String name, String cost, String... values) {
-      return new Key(name, List.of(values), cost, false);
+  record OtherValues(String name, List<String> values, String cost, boolean changesRun) {
+    public static OtherValues of(String name, String cost, String... values) {
+      return new OtherValues(name, List.of(values), cost, false);
     }
   }
 
@@ -22,12 +22,12 @@ public interface Alternatives {
   String costOfLimit();
 
   /** The keys that bear on a wrong answer to a read, in a scenario without a race or a fault. */
-  default List<Key> forRead(Anomaly anomaly) {
+  default List<OtherValues> forRead(Anomaly anomaly) {
     return List.of();
   }
 
   /** The keys that bear on how a search ranks and cuts off its hits. */
-  default List<Key> forRanking() {
+  default List<OtherValues> forRanking() {
     return List.of();
   }
 }

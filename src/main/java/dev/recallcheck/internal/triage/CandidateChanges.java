@@ -15,7 +15,7 @@ import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.run.Timing;
 import dev.recallcheck.internal.scenario.Fault;
-import dev.recallcheck.internal.triage.Alternatives.Key;
+import dev.recallcheck.internal.triage.Alternatives.OtherValues;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +37,7 @@ final class CandidateChanges {
   private final Run run;
   private final Alternatives own;
 
-  private final List<Key> keys = new ArrayList<>();
+  private final List<OtherValues> keys = new ArrayList<>();
 
   CandidateChanges(Setup setup, MinimalCase found, Call witness) {
     this.setup = setup;
@@ -48,7 +48,7 @@ final class CandidateChanges {
     this.run = found.run();
   }
 
-  List<Key> keys() {
+  List<OtherValues> keys() {
     boolean outage = !run.history().outages().isEmpty();
     boolean faulted = outage || run.scenario().faults().stream().anyMatch(Fault::hitsRequest);
     boolean raced = !run.scenario().races().isEmpty();
@@ -69,13 +69,13 @@ final class CandidateChanges {
     }
     if (raced) {
       String cost = "turns off every test of overlapping calls, and permits data loss between them";
-      keys.add(new Key("concurrentCalls", List.of("false"), cost, true));
+      keys.add(new OtherValues("concurrentCalls", List.of("false"), cost, true));
     }
     return keys;
   }
 
   private void add(String name, String cost, String... values) {
-    keys.add(Key.of(name, cost, values));
+    keys.add(OtherValues.of(name, cost, values));
   }
 
   private void addAtomic(OperationType type) {
@@ -97,7 +97,9 @@ final class CandidateChanges {
             .limit(setup.timing() == Timing.CLOCK ? 4 : 2)
             .filter(value -> Durations.parse(value).compareTo(contract.recovery()) > 0)
             .toList();
-    keys.add(new Key("recovery", values, "lets every call fail for that long after a fault", true));
+    keys.add(
+        new OtherValues(
+            "recovery", values, "lets every call fail for that long after a fault", true));
   }
 
   private void addExpiry() {
@@ -117,7 +119,8 @@ final class CandidateChanges {
     if (anomaly == Anomaly.CORRUPTION
         && witness.type().writes()
         && contract.memory().identifiesItems()) {
-      keys.add(new Key("ids", List.of("store"), "turns off the tests of repeated ids", true));
+      keys.add(
+          new OtherValues("ids", List.of("store"), "turns off the tests of repeated ids", true));
     }
     if (!witness.ok() || witness.type().writes()) {
       return;

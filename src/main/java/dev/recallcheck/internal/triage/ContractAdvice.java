@@ -14,6 +14,7 @@ import dev.recallcheck.internal.scenario.History;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.search.Trials;
+import dev.recallcheck.internal.triage.Alternatives.OtherValues;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -59,7 +60,7 @@ final class ContractAdvice {
         .findFirst();
   }
 
-  private Optional<Fit> fitting(Alternatives.Key key) {
+  private Optional<Fit> fitting(OtherValues key) {
     for (String value : key.values()) {
       Setup other = with(key, value).orElse(null);
       if (other != null && fits(key, other)) {
@@ -74,7 +75,7 @@ final class ContractAdvice {
    * The line is read as the user's own would be. Empty if that gives no contract that can be tested
    * here.
    */
-  private Optional<Setup> with(Alternatives.Key key, String value) {
+  private Optional<Setup> with(OtherValues key, String value) {
     try {
       return Optional.of(
           setup.withContract(Contracts.with(setup.contract(), key.name() + ": " + value)));
@@ -83,7 +84,7 @@ final class ContractAdvice {
     }
   }
 
-  private boolean fits(Alternatives.Key key, Setup other) {
+  private boolean fits(OtherValues key, Setup other) {
     Contract contract = other.contract();
     if (contract.equals(setup.contract())) {
       return false;
@@ -115,7 +116,7 @@ final class ContractAdvice {
    * Whether the layer does something that this contract forbids, and that another value of the same
    * key allows. Its other bugs say nothing either way, because no value allows them.
    */
-  private boolean isOutdone(Alternatives.Key key, Contract contract) {
+  private boolean isOutdone(OtherValues key, Contract contract) {
     List<Contract> rivals =
         Stream.concat(Stream.of(setup), key.values().stream().flatMap(v -> with(key, v).stream()))
             .map(Setup::contract)

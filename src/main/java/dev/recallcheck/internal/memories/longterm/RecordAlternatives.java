@@ -13,24 +13,27 @@ final class RecordAlternatives implements Alternatives {
   }
 
   @Override
-  public List<Key> forRead(Anomaly anomaly) {
+  public List<OtherValues> forRead(Anomaly anomaly) {
     String sharing =
         anomaly == Anomaly.LEAK
             ? "permits leaks between one user's sessions or agents"
             : "lets a user's records be missing in another session or agent";
     return List.of(
-        Key.of("repeatedId", "lets the old metadata outlive a put on a live id", "merge"),
-        Key.of("repeatedId", "permits data loss: a put on a live id stores nothing", "ignore"),
-        Key.of("repeatedId", "permits data loss: a put on a live id drops what it held", "replace"),
-        Key.of("metadataUpdate", "permits data loss: an update may drop keys", "either"),
-        Key.of("sharedAcross", sharing, "[sessions, agents]", "[sessions]", "[agents]", "[]"));
+        OtherValues.of("repeatedId", "lets the old metadata outlive a put on a live id", "merge"),
+        OtherValues.of(
+            "repeatedId", "permits data loss: a put on a live id stores nothing", "ignore"),
+        OtherValues.of(
+            "repeatedId", "permits data loss: a put on a live id drops what it held", "replace"),
+        OtherValues.of("metadataUpdate", "permits data loss: an update may drop keys", "either"),
+        OtherValues.of(
+            "sharedAcross", sharing, "[sessions, agents]", "[sessions]", "[agents]", "[]"));
   }
 
   @Override
-  public List<Key> forRanking() {
+  public List<OtherValues> forRanking() {
     String[] tenths = IntStream.range(0, 10).mapToObj(n -> "0." + n).toArray(String[]::new);
     return List.of(
-        Key.of("metric", "changes what a score means", "cosine", "l2"),
-        Key.of("threshold", "lets a search leave out what scores lower", tenths));
+        OtherValues.of("metric", "changes what a score means", "cosine", "l2"),
+        OtherValues.of("threshold", "lets a search leave out what scores lower", tenths));
   }
 }
