@@ -4,7 +4,6 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.MemoryRecord;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -13,7 +12,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers each new record by counting the user's records, so two racing writers take one number. A
@@ -25,16 +23,17 @@ final class ConcurrentAddLost extends AnnotatingLayer {
   }
 
   @Override
-  protected void store(Caller caller, List<MemoryRecord> records, Set<String> readers)
-      throws IOException {
+  MemoryRecord annotate(Caller caller, MemoryRecord record) {
+    return noted(record, List.of(caller.user(), record.id()));
+  }
+
+  @Override
+  List<MemoryRecord> toStore(Caller caller, List<MemoryRecord> records) throws IOException {
     Map<String, String> numbers = numbers(caller);
     Set<String> taken = new HashSet<>(numbers.values());
-    List<MemoryRecord> numbered = new ArrayList<>();
-    for (MemoryRecord record : records) {
-      String number = numbers.computeIfAbsent(record.id(), unused -> takeNext(taken));
-      numbered.add(noted(record, List.of(caller.user(), record.id())).withId(number));
-    }
-    super.store(caller, numbered, readers);
+    return super.toStore(caller, records).stream()
+        .map(record -> record.withId(numbers.computeIfAbsent(record.id(), id -> takeNext(taken))))
+        .toList();
   }
 
   @Override
@@ -43,20 +42,8 @@ final class ConcurrentAddLost extends AnnotatingLayer {
   }
 
   @Override
-  public void update(
-      Caller caller,
-      String id,
-      @Nullable String text,
-      @Nullable Map<String, @Nullable Object> metadata)
-      throws IOException {
-    String number = numbers(caller).get(id);
-    if (number != null) {
-      super.update(
-          caller,
-          number,
-          text,
-          metadata == null ? null : noted(metadata, List.of(caller.user(), id)));
-    }
+  Optional<String> idToUpdate(Caller caller, String id) throws IOException {
+    return Optional.ofNullable(numbers(caller).get(id));
   }
 
   @Override

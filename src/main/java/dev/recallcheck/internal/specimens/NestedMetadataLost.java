@@ -6,11 +6,7 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.stores.internal.Json;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -29,20 +25,16 @@ final class NestedMetadataLost extends AnnotatingLayer {
   }
 
   @Override
-  protected void store(Caller caller, List<MemoryRecord> records, Set<String> readers)
-      throws IOException {
-    super.store(
-        caller, records.stream().map(r -> r.withMetadata(flatten(r.metadata()))).toList(), readers);
-  }
-
-  @Override
-  public void update(
-      Caller caller,
-      String id,
-      @Nullable String text,
-      @Nullable Map<String, @Nullable Object> metadata)
-      throws IOException {
-    super.update(caller, id, text, metadata == null ? null : flatten(metadata));
+  MemoryRecord annotate(Caller caller, MemoryRecord record) {
+    Map<String, @Nullable Object> metadata = record.metadata();
+    MemoryRecord flat = without(record, key -> metadata.get(key) instanceof Map);
+    if (flat.equals(record)) {
+      return record;
+    }
+    // Entries are named by their content, so racing writers cannot mix them up.
+    String ticket = UUID.nameUUIDFromBytes(Json.write(metadata).getBytes(UTF_8)).toString();
+    CACHES.computeIfAbsent(namespace, unused -> new ConcurrentHashMap<>()).put(ticket, metadata);
+    return noted(flat, ticket);
   }
 
   @Override
@@ -58,17 +50,5 @@ final class NestedMetadataLost extends AnnotatingLayer {
             ? CACHES.getOrDefault(namespace, Map.of()).get(ticket)
             : null;
     return cached == null ? super.reveal(stored) : stored.withMetadata(cached);
-  }
-
-  private Map<String, @Nullable Object> flatten(Map<String, @Nullable Object> metadata) {
-    requireFree(metadata.keySet().stream());
-    Map<String, @Nullable Object> flat = new LinkedHashMap<>(metadata);
-    if (!flat.values().removeIf(value -> value instanceof Map)) {
-      return metadata;
-    }
-    // Entries are named by their content, so racing writers cannot mix them up.
-    String ticket = UUID.nameUUIDFromBytes(Json.write(metadata).getBytes(UTF_8)).toString();
-    CACHES.computeIfAbsent(namespace, unused -> new ConcurrentHashMap<>()).put(ticket, metadata);
-    return noted(flat, ticket);
   }
 }

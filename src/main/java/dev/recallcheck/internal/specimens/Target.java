@@ -1,15 +1,16 @@
 package dev.recallcheck.internal.specimens;
 
 import dev.recallcheck.adapter.Adapter;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.launch.ServerType;
-import org.jspecify.annotations.Nullable;
+import dev.recallcheck.internal.launch.ServerTypes;
 
 /**
  * A built-in layer that can be checked by name.
  *
  * @param contract the name of a file in {@code models/}
  * @param about one line for a listing
- * @param oldVersion the layer that runs before an upgrade; null if that is the same layer
+ * @param oldVersion the layer that runs before an upgrade
  */
 public record Target(
     String name,
@@ -17,4 +18,25 @@ public record Target(
     String contract,
     String about,
     Adapter.Factory<?> layer,
-    Adapter.@Nullable Factory<?> oldVersion) {}
+    Adapter.Factory<?> oldVersion) {
+  static final Target REDIS =
+      of("redis", "redis", "Correct conversation memory on Redis", RedisLayer::new);
+  static final Target CHROMA =
+      of("chroma", "chroma", "Correct long-term memory on Chroma", ChromaLayer::new);
+  static final Target CHROMA_RAW =
+      of(
+          "chroma-raw",
+          "chroma",
+          "Chroma as it comes, with none of its defects worked around",
+          RawChroma::new);
+
+  private static Target of(String name, String server, String about, Adapter.Factory<?> layer) {
+    return new Target(name, ServerTypes.named(server), name + ".yaml", about, layer, layer);
+  }
+
+  /** A layer with a mistake, on this one's server and under its contract. */
+  Target specimen(
+      Enum<?> mistake, String about, Adapter.Factory<?> layer, Adapter.Factory<?> oldVersion) {
+    return new Target("specimen:" + Words.of(mistake), server, contract, about, layer, oldVersion);
+  }
+}
