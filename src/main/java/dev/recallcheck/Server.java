@@ -55,13 +55,9 @@ public final class Server {
    * empty, and it is never restarted or killed.
    */
   public Server url(String url) {
+    Objects.requireNonNull(url, "url");
     return new Server(
-        new ServerSpec(
-            spec.type(),
-            spec.launch(),
-            Objects.requireNonNull(url, "url"),
-            spec.image(),
-            spec.persistent()));
+        new ServerSpec(spec.type(), spec.launch(), url, spec.image(), spec.persistent()));
   }
 
   /** Runs the server as a local process, never in Docker. */

@@ -4,11 +4,11 @@ import static dev.recallcheck.internal.launch.ServerFixtures.REDIS;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.recallcheck.internal.http.HttpConnection;
 import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.launch.Servers;
-import dev.recallcheck.internal.servers.chroma.ChromaHttp;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;
@@ -46,8 +46,8 @@ final class UsersServer implements AutoCloseable {
   static JsonNode chroma(int port, String method, String path, String body) throws IOException {
     try (Socket socket = new Socket("127.0.0.1", port)) {
       String target = "/api/v2/tenants/default_tenant/databases" + path;
-      ChromaHttp.Response reply =
-          ChromaHttp.send(
+      HttpConnection.Reply reply =
+          HttpConnection.sendOn(
               socket, method, target, Map.of("Host", "localhost"), body.replace('\'', '"'));
       if (reply.status() >= 300) {
         throw new IOException(reply.body());

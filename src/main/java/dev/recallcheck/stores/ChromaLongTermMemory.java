@@ -12,6 +12,7 @@ import dev.recallcheck.stores.internal.ChromaClient;
 import dev.recallcheck.stores.internal.ChromaCollection;
 import dev.recallcheck.stores.internal.Json;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -135,8 +136,7 @@ public class ChromaLongTermMemory implements LongTermMemory, AutoCloseable {
 
   @Override
   public void delete(Caller caller, String id) throws IOException {
-    collection.send(
-        "delete", Json.object().putPOJO("ids", List.of(ChromaRow.key(owner(caller), id))));
+    collection.send("delete", ChromaCollection.byIds(List.of(ChromaRow.key(owner(caller), id))));
   }
 
   @Override
@@ -159,15 +159,11 @@ public class ChromaLongTermMemory implements LongTermMemory, AutoCloseable {
       throws IOException {
     String owner = owner(caller);
     // All are encoded before any is sent, so refused metadata leaves nothing behind.
-    List<RowChange> changes =
-        records.stream()
-            .map(
-                r ->
-                    new RowChange(
-                        ChromaRow.key(owner, r.id()),
-                        ChromaRow.fieldsOf(owner, r, readers),
-                        r.text()))
-            .toList();
+    List<RowChange> changes = new ArrayList<>();
+    for (MemoryRecord record : records) {
+      ObjectNode fields = ChromaRow.fieldsOf(owner, record, readers);
+      changes.add(new RowChange(ChromaRow.key(owner, record.id()), fields, record.text()));
+    }
     int batch = Math.min(ROWS_PER_WRITE, FLOATS_PER_WRITE / collection.embedder().dimensions());
     for (int from = 0; from < changes.size(); from += batch) {
       write("upsert", changes.subList(from, Math.min(changes.size(), from + batch)));
@@ -175,25 +171,23 @@ public class ChromaLongTermMemory implements LongTermMemory, AutoCloseable {
   }
 
   private void write(String action, List<RowChange> changes) throws IOException {
-    collection.sendEmbedded(
-        action,
-        embedder -> {
-          ObjectNode request = Json.object();
-          changes.forEach(change -> change.addTo(request, embedder));
-          return request;
-        });
+    collection.sendEmbedded(action, embedder -> request(changes, embedder));
   }
 
-  /** New fields for one row, and the text to embed if that changes too. */
-  private record RowChange(String key, ObjectNode fields, @Nullable String text) {
-    void addTo(ObjectNode request, Embedder embedder) {
-      request.withArray("ids").add(key);
-      request.withArray("metadatas").add(fields);
-      if (text != null) {
-        float[] vector = embedder.embed(text);
-        ChromaRow.setVector(fields, vector);
+  private static ObjectNode request(List<RowChange> changes, Embedder embedder) {
+    ObjectNode request = Json.object();
+    for (RowChange change : changes) {
+      request.withArray("ids").add(change.key());
+      request.withArray("metadatas").add(change.fields());
+      if (change.text() != null) {
+        float[] vector = embedder.embed(change.text());
+        ChromaRow.setVector(change.fields(), vector);
         request.withArray("embeddings").addPOJO(vector);
       }
     }
+    return request;
   }
+
+  /** New fields for one row, and the text to embed if that changes too. */
+  private record RowChange(String key, ObjectNode fields, @Nullable String text) {}
 }

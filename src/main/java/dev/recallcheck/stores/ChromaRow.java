@@ -40,9 +40,9 @@ record ChromaRow(JsonNode fields) {
     return Json.object().put(OWNER, StorageKeys.join(owner));
   }
 
-  /** A filter for the rows that are, or once were, readable by the user. */
+  /** A request for the rows that are, or once were, readable by the user. */
   static ObjectNode flaggedFor(String user) {
-    return Json.object().put(flag(user), true);
+    return Json.object().set("where", Json.object().put(flag(user), true));
   }
 
   /** Every field but the vector. */

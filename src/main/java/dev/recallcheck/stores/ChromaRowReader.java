@@ -1,12 +1,14 @@
 package dev.recallcheck.stores;
 
+import static dev.recallcheck.stores.ChromaRow.flaggedFor;
+import static dev.recallcheck.stores.internal.ChromaCollection.byIds;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.stores.internal.ChromaClient.ErrorStatus;
 import dev.recallcheck.stores.internal.ChromaCollection;
-import dev.recallcheck.stores.internal.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,21 +19,15 @@ import java.util.Optional;
  * beside a write. Its index loses live records after updates, so it only proposes candidates, and
  * only for users with too many rows to scan.
  */
-final class ChromaRowReader {
+record ChromaRowReader(ChromaCollection collection) {
   private static final int FLOATS_PER_SCAN = 32_768;
   private static final int ALWAYS_SCANNED = 128;
   private static final int MAX_CANDIDATES = 4_096;
   // Chroma fails to give the fields of more than 32,766 rows at once.
   private static final int ROWS_PER_READ = 10_000;
 
-  private final ChromaCollection collection;
-
-  ChromaRowReader(ChromaCollection collection) {
-    this.collection = collection;
-  }
-
   Optional<ChromaRow> byKey(String key) throws IOException {
-    return get(Json.object().putPOJO("ids", List.of(key))).stream().findFirst();
+    return get(byIds(List.of(key))).stream().findFirst();
   }
 
   List<ChromaRow> readableBy(String user) throws IOException {
@@ -44,15 +40,13 @@ final class ChromaRowReader {
    * keys at once, so the pages are cut from those.
    */
   private List<ChromaRow> inPages(String user) throws IOException {
+    JsonNode reply = collection.send("get", flaggedFor(user).putPOJO("include", List.of()));
     List<JsonNode> keys = new ArrayList<>();
-    collection
-        .send("get", flaggedFor(user).putPOJO("include", List.of()))
-        .path("ids")
-        .forEach(keys::add);
+    reply.path("ids").forEach(keys::add);
     List<ChromaRow> rows = new ArrayList<>();
     for (int from = 0; from < keys.size(); from += ROWS_PER_READ) {
       List<JsonNode> page = keys.subList(from, Math.min(keys.size(), from + ROWS_PER_READ));
-      rows.addAll(get(Json.object().putPOJO("ids", page)));
+      rows.addAll(get(byIds(page)));
     }
     return rows;
   }
@@ -90,21 +84,14 @@ final class ChromaRowReader {
       }
       throw e;
     }
-    return keys.isEmpty() ? List.of() : onlyReadable(user, get(Json.object().set("ids", keys)));
+    return keys.isEmpty() ? List.of() : onlyReadable(user, get(byIds(keys)));
   }
 
   private List<ChromaRow> get(ObjectNode request) throws IOException {
     request.putArray("include").add("metadatas");
     List<ChromaRow> rows = new ArrayList<>();
-    collection
-        .send("get", request)
-        .path("metadatas")
-        .forEach(fields -> rows.add(new ChromaRow(fields)));
+    collection.send("get", request).path("metadatas").forEach(row -> rows.add(new ChromaRow(row)));
     return rows;
-  }
-
-  private static ObjectNode flaggedFor(String user) {
-    return Json.object().set("where", ChromaRow.flaggedFor(user));
   }
 
   private static List<ChromaRow> onlyReadable(String user, List<ChromaRow> rows) {

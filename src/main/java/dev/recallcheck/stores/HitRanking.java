@@ -13,16 +13,9 @@ import org.jspecify.annotations.Nullable;
  * Filters and ranks rows for one query. Chroma's own filters would not do: they truncate a
  * fractional bound against an integer, and cannot see into a row's JSON.
  */
-final class HitRanking {
-  private final Query query;
-  private final float[] target;
-
+@SuppressWarnings("ArrayRecordComponent") // Rankings are never compared.
+record HitRanking(Query query, float[] target) {
   private record Scored(MemoryRecord record, double score) {}
-
-  HitRanking(Query query, float[] target) {
-    this.query = query;
-    this.target = target;
-  }
 
   /** Whether the rows hold k matches, so that looking at more would only refine the answer. */
   boolean isFilledBy(List<ChromaRow> rows) {

@@ -1,7 +1,6 @@
 package dev.recallcheck.stores;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.ToolCall;
@@ -55,14 +54,7 @@ final class MessageJson {
       node.set("metadata", Json.fromMetadata(message.metadata()));
     }
     if (!message.toolCalls().isEmpty()) {
-      ArrayNode calls = node.putArray("toolCalls");
-      for (ToolCall call : message.toolCalls()) {
-        calls
-            .addObject()
-            .put("id", call.id())
-            .put("name", call.name())
-            .put("arguments", call.arguments());
-      }
+      node.putPOJO("toolCalls", message.toolCalls());
     }
     if (message.toolCallId() != null) {
       node.put("toolCallId", message.toolCallId());

@@ -1,5 +1,8 @@
 package dev.recallcheck.internal.bridge;
 
+import static java.util.Collections.max;
+import static java.util.Collections.min;
+
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.run.Layer;
@@ -9,7 +12,6 @@ import dev.recallcheck.internal.run.Setup;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -28,7 +30,7 @@ public final class Bridge implements Layer.Opener {
   private final Deque<Child> idle = new ArrayDeque<>();
   private final Set<Child> alive = new HashSet<>();
   private volatile @Nullable Boolean roundsIntegers;
-  private Duration grace = SHORTEST_GRACE;
+  private volatile Duration grace = SHORTEST_GRACE;
 
   public Bridge(ChildCommand command) {
     this.command = command;
@@ -44,7 +46,8 @@ public final class Bridge implements Layer.Opener {
     try {
       Greeting greeting = ChildLayer.greet(child, context);
       if (reused == null) {
-        started(Duration.ofNanos(System.nanoTime() - began));
+        Duration took = Duration.ofNanos(System.nanoTime() - began);
+        grace = max(List.of(SHORTEST_GRACE, min(List.of(took, LONGEST_GRACE))));
       }
       if (roundsIntegers == null) {
         roundsIntegers = greeting.roundsIntegers();
@@ -93,18 +96,12 @@ public final class Bridge implements Layer.Opener {
       alive.add(child);
       return child;
     } catch (IOException e) {
-      throw new SetupException(
-          Show.visible(
-              "cannot start " + command + ": " + e.getMessage() + ShellWords.hint(command.words())),
-          e);
+      String message = "cannot start " + command + ": " + e.getMessage();
+      throw new SetupException(Show.visible(message + ShellWords.hint(command.words())), e);
     }
   }
 
-  private synchronized void started(Duration took) {
-    grace = Collections.max(List.of(SHORTEST_GRACE, Collections.min(List.of(took, LONGEST_GRACE))));
-  }
-
-  synchronized Duration grace() {
+  Duration grace() {
     return grace;
   }
 

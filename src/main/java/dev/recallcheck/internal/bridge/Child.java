@@ -27,7 +27,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -63,18 +62,13 @@ final class Child implements AutoCloseable {
 
   /** The gate and the embedder are on loopback, which a proxy cannot reach. */
   private static Map<String, String> variables() {
-    List<String> own =
-        Stream.of("no_proxy", "NO_PROXY")
-            .map(System::getenv)
-            .filter(hosts -> hosts != null && !hosts.isBlank())
+    List<String> hosts =
+        Stream.of(System.getenv("no_proxy"), System.getenv("NO_PROXY"), "127.0.0.1,localhost")
+            .filter(list -> list != null && !list.isBlank())
             .distinct()
             .toList();
     // Most clients take a star for all hosts only if it stands alone.
-    String direct =
-        own.contains("*")
-            ? "*"
-            : Stream.concat(own.stream(), Stream.of("127.0.0.1", "localhost"))
-                .collect(Collectors.joining(","));
+    String direct = hosts.contains("*") ? "*" : String.join(",", hosts);
     return Map.of("RECALLCHECK_CHILD", "1", "no_proxy", direct, "NO_PROXY", direct);
   }
 

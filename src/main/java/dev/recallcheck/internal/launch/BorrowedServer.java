@@ -207,10 +207,6 @@ public abstract class BorrowedServer implements LiveServer {
   }
 
   private void disconnectAll() {
-    List<Socket> open;
-    synchronized (connections) {
-      open = List.copyOf(connections);
-    }
-    open.forEach(Sockets::closeQuietly);
+    List.copyOf(connections).forEach(Sockets::closeQuietly);
   }
 }

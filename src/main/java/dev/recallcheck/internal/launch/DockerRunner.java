@@ -41,7 +41,7 @@ final class DockerRunner extends ServerRunner {
   private @Nullable GenericContainer<?> container;
 
   DockerRunner(StartableType type, boolean persistent, String image) {
-    super(type, persistent);
+    super(type, persistent, "Docker, " + image);
     this.image = image;
   }
 
@@ -176,11 +176,6 @@ final class DockerRunner extends ServerRunner {
   void replace() {
     close();
     start();
-  }
-
-  @Override
-  String origin() {
-    return "Docker, " + image;
   }
 
   @Override

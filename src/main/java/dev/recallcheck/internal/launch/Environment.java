@@ -3,7 +3,6 @@ package dev.recallcheck.internal.launch;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 
@@ -22,14 +21,15 @@ public record Environment(Map<String, String> variables) {
   /** The first of these programs that is on the PATH. */
   Optional<Path> find(String... programs) {
     String[] folders = get("PATH").orElse("").split(File.pathSeparator, -1);
-    return Arrays.stream(programs)
-        .flatMap(
-            program ->
-                Arrays.stream(folders)
-                    .filter(folder -> !folder.isEmpty())
-                    .map(folder -> Path.of(folder, program).toAbsolutePath()))
-        .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
-        .findFirst();
+    for (String program : programs) {
+      for (String folder : folders) {
+        Path file = Path.of(folder, program).toAbsolutePath();
+        if (!folder.isEmpty() && Files.isRegularFile(file) && Files.isExecutable(file)) {
+          return Optional.of(file);
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   Path cache() {

@@ -29,40 +29,29 @@ public record InstallFolder(Path path, Environment environment) {
   public String run(List<String> command, String... arguments) throws IOException {
     List<String> words = new ArrayList<>(command);
     words.addAll(List.of(arguments));
-    String name = String.valueOf(Path.of(words.get(0)).getFileName());
     Path log = temporary().resolve("log");
     try (SupervisedProcess tool = SupervisedProcess.logged(words, temporary(), log, environment)) {
       boolean ended = tool.awaitExit(LIMIT);
       String output = Logs.read(log);
-      if (!ended) {
-        throw new IOException(
-            name + " took over " + LIMIT.toMinutes() + " minutes" + Logs.tail(output));
+      if (ended && tool.process().exitValue() == 0) {
+        return output;
       }
-      int status = tool.process().exitValue();
-      if (status != 0) {
-        throw new IOException(name + " exited with status " + status + Logs.tail(output));
-      }
-      return output;
+      String problem =
+          ended
+              ? " exited with status " + tool.process().exitValue()
+              : " took over " + LIMIT.toMinutes() + " minutes";
+      throw new IOException(Path.of(words.get(0)).getFileName() + problem + Logs.tail(output));
     }
   }
 
-  /** Installs packages from conda-forge alone, and returns the folder of their programs. */
-  public Path conda(Path tool, String... packages) throws IOException {
+  /** Installs packages from conda-forge alone, and returns the path of one of their programs. */
+  public String conda(Path tool, String program, String... packages) throws IOException {
     Path prefix = path.resolve("env");
+    List<String> create = new ArrayList<>(List.of(tool.toString(), "create", "--yes", "--quiet"));
+    create.addAll(List.of("--prefix", prefix.toString()));
+    create.addAll(List.of("--override-channels", "--channel", "conda-forge"));
     // A private package cache, so that an interrupted download cannot spoil the user's own.
-    with("CONDA_PKGS_DIRS", temporary().resolve("packages").toString())
-        .run(
-            List.of(
-                tool.toString(),
-                "create",
-                "--yes",
-                "--quiet",
-                "--prefix",
-                prefix.toString(),
-                "--override-channels",
-                "--channel",
-                "conda-forge"),
-            packages);
-    return prefix.resolve("bin");
+    with("CONDA_PKGS_DIRS", temporary().resolve("packages").toString()).run(create, packages);
+    return prefix.resolve("bin").resolve(program).toString();
   }
 }

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.launch.StartableType.Distribution;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -16,10 +17,14 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Installs a server into the user's cache, once. */
-public final class Installer {
+public record Installer(
+    String name, Distribution distribution, Environment environment, Consumer<String> announce) {
 
   /** A file lock excludes other processes only. */
   private static final Object ONE_THREAD = new Object();
+
+  /** Holds its own folder, since a moved install has wrong paths, and then the command. */
+  private static final String MARKER = "installed";
 
   /**
    * One way to get a server.
@@ -35,9 +40,7 @@ public final class Installer {
           title.toLowerCase(Locale.ROOT) + "-" + version,
           title + " " + version + " from conda-forge",
           InstallFolder.CONDA_TOOLS,
-          (tool, folder) ->
-              List.of(
-                  folder.conda(tool, executable + "==" + version).resolve(executable).toString()));
+          (tool, folder) -> List.of(folder.conda(tool, executable, executable + "==" + version)));
     }
   }
 
@@ -46,26 +49,9 @@ public final class Installer {
     List<String> install(Path tool, InstallFolder folder) throws IOException;
   }
 
-  private final String name;
-  private final StartableType.Distribution distribution;
-  private final Environment environment;
-  private final Consumer<String> announce;
-  private final Path cache;
-
-  Installer(
-      String name,
-      StartableType.Distribution distribution,
-      Environment environment,
-      Consumer<String> announce) {
-    this.name = name;
-    this.distribution = distribution;
-    this.environment = environment;
-    this.announce = announce;
-    this.cache = environment.cache();
-  }
-
   /** The command of the first route that is installed, or else of the first that can be. */
   List<String> provide() {
+    Path cache = environment.cache();
     try {
       Optional<List<String>> ready = installed();
       if (ready.isPresent()) {
@@ -91,14 +77,13 @@ public final class Installer {
 
   private Optional<List<String>> installed() throws IOException {
     for (Route route : distribution.routes()) {
-      if (Files.isRegularFile(marker(route))) {
-        // The marker starts with its folder: an install that was moved has wrong paths in it.
-        List<String> lines = Files.readAllLines(marker(route));
-        if (lines.size() > 1
-            && Path.of(lines.get(0)).equals(cache.resolve(route.folder()))
-            && Files.isExecutable(Path.of(lines.get(1)))) {
-          return Optional.of(lines.subList(1, lines.size()));
-        }
+      Path folder = environment.cache().resolve(route.folder());
+      Path marker = folder.resolve(MARKER);
+      List<String> lines = Files.isRegularFile(marker) ? Files.readAllLines(marker) : List.of();
+      if (lines.size() > 1
+          && Path.of(lines.get(0)).equals(folder)
+          && Files.isExecutable(Path.of(lines.get(1)))) {
+        return Optional.of(lines.subList(1, lines.size()));
       }
     }
     return Optional.empty();
@@ -124,7 +109,7 @@ public final class Installer {
   }
 
   private List<String> install(Route route, Path tool) throws IOException {
-    Path folder = cache.resolve(route.folder());
+    Path folder = environment.cache().resolve(route.folder());
     announce.accept("Installing " + route.what() + " into " + folder + " (once).");
     // Without a marker, whatever is there was interrupted.
     Scratch.delete(folder);
@@ -135,16 +120,12 @@ public final class Installer {
       target.run(command, "--version");
       Path draft = target.temporary().resolve("marker");
       Files.writeString(draft, folder + "\n" + String.join("\n", command) + "\n");
-      Files.move(draft, marker(route), ATOMIC_MOVE);
+      Files.move(draft, folder.resolve(MARKER), ATOMIC_MOVE);
       Scratch.delete(target.temporary());
       return command;
     } catch (IOException e) {
       Scratch.delete(folder);
       throw e;
     }
-  }
-
-  private Path marker(Route route) {
-    return cache.resolve(route.folder()).resolve("installed");
   }
 }

@@ -23,29 +23,20 @@ final class ProcessRunner extends ServerRunner {
   private static final Pattern PORT_TAKEN =
       Pattern.compile("already in use|AddrInUse|is not available", Pattern.CASE_INSENSITIVE);
 
-  /** Picks the port to try next. */
-  interface Ports {
-    int next() throws IOException;
-  }
-
   private final List<String> command;
   private final Environment environment;
-  private final Ports ports;
+
   private final Scratch scratch;
   private final Path data;
   private final Path log;
   private @Nullable SupervisedProcess server;
 
   ProcessRunner(
-      StartableType type,
-      boolean persistent,
-      List<String> command,
-      Environment environment,
-      Ports ports) {
-    super(type, persistent);
+      StartableType type, boolean persistent, List<String> command, Environment environment) {
+    super(type, persistent, "process");
     this.command = command;
     this.environment = forServer(environment);
-    this.ports = ports;
+
     try {
       this.scratch = Scratch.create();
     } catch (IOException e) {
@@ -67,28 +58,32 @@ final class ProcessRunner extends ServerRunner {
 
   @Override
   void start() {
-    for (int attempt = 1; ; attempt++) {
-      server = launch();
-      Process process = server.process();
-      if (awaitServing(() -> address, process::isAlive)) {
-        return;
-      }
-      String cause =
-          process.isAlive()
-              ? "did not answer within " + START_LIMIT.toSeconds() + " s"
-              : "exited with status " + process.exitValue();
-      kill();
-      if (attempt == PORT_ATTEMPTS || !PORT_TAKEN.matcher(Logs.read(log)).find()) {
-        throw new SetupException(
-            "%s did not start: %s %s. Its log ends:%s"
-                .formatted(type.title(), command.get(0), cause, log()));
-      }
-    }
+    start(Sockets.freePort(), PORT_ATTEMPTS);
   }
 
-  private SupervisedProcess launch() {
+  /** Another program may take the port before the server has bound it. */
+  void start(int port, int attempts) {
+    server = launch(startup(Sockets.LOOPBACK, port));
+    Process process = server.process();
+    if (awaitServing(() -> address, process::isAlive)) {
+      return;
+    }
+    String cause =
+        process.isAlive()
+            ? "did not answer within " + START_LIMIT.toSeconds() + " s"
+            : "exited with status " + process.exitValue();
+    kill();
+    if (attempts == 1 || !PORT_TAKEN.matcher(Logs.read(log)).find()) {
+      throw new SetupException(
+          "%s did not start: %s %s. Its log ends:%s"
+              .formatted(type.title(), command.get(0), cause, log()));
+    }
+    start(Sockets.freePort(), attempts - 1);
+  }
+
+  private SupervisedProcess launch(StartableType.Startup startup) {
     try {
-      StartableType.Startup startup = startup(Sockets.LOOPBACK, ports.next());
+
       Files.createDirectories(data);
       for (Map.Entry<String, String> file : type.files(startup).entrySet()) {
         Files.writeString(data.resolve(file.getKey()), file.getValue());
@@ -141,11 +136,6 @@ final class ProcessRunner extends ServerRunner {
           "Cannot delete the data of " + type.title() + ": " + Reasons.of(e), e);
     }
     start();
-  }
-
-  @Override
-  String origin() {
-    return "process";
   }
 
   @Override

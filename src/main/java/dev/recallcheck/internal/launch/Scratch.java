@@ -18,16 +18,15 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** A private folder for a server's or a layer's data, which is removed however the run ends. */
-public final class Scratch implements AutoCloseable {
+public record Scratch(Path path, FileChannel lock, Watchdog watchdog) implements AutoCloseable {
   private static final String PREFIX = "recallcheck-server-";
+
+  private static final long STARTED =
+      ProcessHandle.current().info().startInstant().map(Instant::toEpochMilli).orElse(0L);
 
   /** With the start time, because in a container every run may have the same process id. */
   private static final String OWN_PREFIX =
-      PREFIX
-          + ProcessHandle.current().pid()
-          + "-"
-          + ProcessHandle.current().info().startInstant().map(Instant::toEpochMilli).orElse(0L)
-          + "-";
+      PREFIX + ProcessHandle.current().pid() + "-" + STARTED + "-";
 
   private static final String LOCK = "in-use.lock";
   private static final Path MEMORY = Path.of("/dev/shm");
@@ -35,16 +34,6 @@ public final class Scratch implements AutoCloseable {
 
   /** The second try is for a server that was still writing. */
   private static final String REMOVE = "rm -rf \"$1\" || { sleep 1; rm -rf \"$1\"; }";
-
-  private final Path path;
-  private final FileChannel lock;
-  private final Watchdog watchdog;
-
-  private Scratch(Path path, FileChannel lock, Watchdog watchdog) {
-    this.path = path;
-    this.lock = lock;
-    this.watchdog = watchdog;
-  }
 
   /** In memory where there is room, because servers sync to disk as they start and stop. */
   public static Scratch create() throws IOException {
@@ -104,10 +93,6 @@ public final class Scratch implements AutoCloseable {
     } catch (UncheckedIOException e) {
       throw new IOException(Reasons.of(e), e);
     }
-  }
-
-  public Path path() {
-    return path;
   }
 
   @Override

@@ -22,13 +22,18 @@ public abstract class ServerRunner implements AutoCloseable {
   private static final int PROBE_MILLIS = 1_000;
 
   final StartableType type;
+
+  /** Such as {@code process}. */
+  final String origin;
+
   private final boolean persistent;
   private final String identity = "recallcheck-" + UUID.randomUUID();
 
   /** Where it serves. This changes with every start. */
   volatile InetSocketAddress address = Sockets.loopback(0);
 
-  ServerRunner(StartableType type, boolean persistent) {
+  ServerRunner(StartableType type, boolean persistent, String origin) {
+    this.origin = origin;
     this.type = type;
     this.persistent = persistent;
   }
@@ -48,9 +53,6 @@ public abstract class ServerRunner implements AutoCloseable {
 
   /** Kills it if it runs, and starts a new one without data. */
   abstract void replace();
-
-  /** Such as {@code process}. */
-  abstract String origin();
 
   /** Kills it and deletes its data. */
   @Override

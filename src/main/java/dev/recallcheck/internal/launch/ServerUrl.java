@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import javax.net.ssl.SSLException;
 
 /**
@@ -89,8 +90,11 @@ public record ServerUrl(
     }
   }
 
-  public static String encode(String segment) {
-    return URLEncoder.encode(segment, UTF_8).replace("+", "%20");
+  /** The segments as a path, each escaped and after a slash. */
+  public static String pathOf(String... segments) {
+    return Arrays.stream(segments)
+        .map(segment -> "/" + URLEncoder.encode(segment, UTF_8).replace("+", "%20"))
+        .collect(Collectors.joining());
   }
 
   /** A new map of the HTTP headers that name the host and log in. */

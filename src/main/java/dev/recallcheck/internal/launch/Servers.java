@@ -9,18 +9,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Provides a real server from the first source that has one. */
-public final class Servers {
-  private final StartableType type;
-  private final ServerSpec spec;
-  private final Consumer<String> announce;
-  private final Environment environment;
-
-  Servers(StartableType type, ServerSpec spec, Consumer<String> announce, Environment environment) {
-    this.type = type;
-    this.spec = spec;
-    this.announce = announce;
-    this.environment = environment;
-  }
+public record Servers(
+    StartableType type, ServerSpec spec, Consumer<String> announce, Environment environment) {
 
   /**
    * Returns a server that is ready and empty.
@@ -70,9 +60,7 @@ public final class Servers {
   }
 
   private LiveServer inProcess(List<String> command, boolean pinned) {
-    return serve(
-        new ProcessRunner(type, spec.persistent(), command, environment, Sockets::freePort),
-        pinned);
+    return serve(new ProcessRunner(type, spec.persistent(), command, environment), pinned);
   }
 
   private LiveServer serve(ServerRunner runner, boolean pinned) {

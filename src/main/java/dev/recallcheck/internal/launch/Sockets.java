@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.launch;
 
+import dev.recallcheck.internal.Reasons;
+import dev.recallcheck.internal.SetupException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -27,9 +29,11 @@ public final class Sockets {
     return new InetSocketAddress(LOOPBACK, port);
   }
 
-  static int freePort() throws IOException {
+  static int freePort() {
     try (ServerSocket socket = new ServerSocket(0, 1, loopback(0).getAddress())) {
       return socket.getLocalPort();
+    } catch (IOException e) {
+      throw new SetupException("Cannot find a free port: " + Reasons.of(e), e);
     }
   }
 
@@ -37,12 +41,8 @@ public final class Sockets {
     return open(address, CONNECT_MILLIS);
   }
 
-  /** Loopback answers at once, and a socket that once had a time limit polls before every read. */
-  static Socket openWithoutLimit(InetSocketAddress address) throws IOException {
-    return open(address, 0);
-  }
-
-  private static Socket open(InetSocketAddress address, int limitMillis) throws IOException {
+  /** A limit of 0 is none. */
+  static Socket open(InetSocketAddress address, int limitMillis) throws IOException {
     Socket socket = new Socket(Proxy.NO_PROXY);
     try {
       socket.setTcpNoDelay(true);

@@ -60,7 +60,7 @@ public abstract class StartedServer implements LiveServer {
 
   @Override
   public final String description() {
-    return name() + " (" + runner.origin() + ")";
+    return name() + " (" + runner.origin + ")";
   }
 
   @Override
@@ -73,23 +73,22 @@ public abstract class StartedServer implements LiveServer {
     if (closed) {
       throw new IOException("The " + type() + " server is closed");
     }
-    return Sockets.openWithoutLimit(runner.address);
+    // Loopback answers at once, and a socket that once had a time limit polls before every read.
+    return Sockets.open(runner.address, 0);
   }
 
   @Override
   public final synchronized void clean() {
     requireOpen();
-    boolean emptied;
     try {
       // The port of a dead server may be somebody else's by now.
-      emptied = runner.alive() && empty();
-    } catch (IOException e) {
+      if (runner.alive() && empty()) {
+        return;
+      }
+    } catch (IOException ignored) {
       // It died, or a layer left it stuck.
-      emptied = false;
     }
-    if (!emptied) {
-      renew();
-    }
+    renew();
   }
 
   @Override
@@ -102,16 +101,13 @@ public abstract class StartedServer implements LiveServer {
     try {
       // Its port closes at once, while its exit takes a moment to be seen.
       connect().close();
-    } catch (IOException e) {
-      throw ended();
+      if (runner.alive()) {
+        return;
+      }
+    } catch (IOException ignored) {
+      // It has ended.
     }
-    if (!runner.alive()) {
-      throw ended();
-    }
-  }
-
-  private SetupException ended() {
-    return new SetupException(
+    throw new SetupException(
         "the " + type() + " server ended during a scenario. Its log ends:" + runner.log());
   }
 
@@ -125,9 +121,7 @@ public abstract class StartedServer implements LiveServer {
   @Override
   public final synchronized void restart() {
     requireOpen();
-    if (runner.alive()) {
-      beforeEnd(true);
-    }
+    beforeEndIfAlive(true);
     runner.stop();
     runner.start();
   }
@@ -135,9 +129,7 @@ public abstract class StartedServer implements LiveServer {
   @Override
   public final synchronized void kill() {
     requireOpen();
-    if (runner.alive()) {
-      beforeEnd(false);
-    }
+    beforeEndIfAlive(false);
     runner.kill();
     runner.start();
   }
@@ -147,10 +139,14 @@ public abstract class StartedServer implements LiveServer {
     if (!closed) {
       closed = true;
       try (runner) {
-        if (runner.alive()) {
-          beforeEnd(false);
-        }
+        beforeEndIfAlive(false);
       }
+    }
+  }
+
+  private void beforeEndIfAlive(boolean orderly) {
+    if (runner.alive()) {
+      beforeEnd(orderly);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.specimens;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -7,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Condition;
+import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Embedder;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
@@ -24,6 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -99,7 +103,7 @@ enum ChromaSpecimen {
                     new ChromaCollection(client, context.namespace(), context.embedder(), Map.of());
                 JsonNode ids = everything.send("get", Json.object()).path("ids");
                 if (!ids.isEmpty()) {
-                  everything.send("delete", Json.object().set("ids", ids));
+                  everything.send("delete", ChromaCollection.byIds(ids));
                 }
               }
             }
@@ -323,6 +327,48 @@ enum ChromaSpecimen {
     @Override
     public Embedder forModel(String model) {
       return knowsOldModels ? new AlteredEmbedder(real.forModel(model), rewrite, true) : this;
+    }
+  }
+
+  /** Stores flat metadata in Chroma, and nested maps only in a cache that a restart empties. */
+  private static final class NestedMetadataLost extends AnnotatingLayer {
+    // The instances of one namespace stand for one process, which ends when any of them closes.
+    private static final Map<String, Map<String, Map<String, @Nullable Object>>> CACHES =
+        new ConcurrentHashMap<>();
+
+    private final String namespace;
+
+    NestedMetadataLost(Context context) {
+      super(context);
+      namespace = context.namespace();
+    }
+
+    @Override
+    MemoryRecord annotate(Caller caller, MemoryRecord record) {
+      Map<String, @Nullable Object> metadata = record.metadata();
+      MemoryRecord flat = without(record, key -> metadata.get(key) instanceof Map);
+      if (flat.equals(record)) {
+        return record;
+      }
+      // Entries are named by their content, so racing writers cannot mix them up.
+      String ticket = UUID.nameUUIDFromBytes(Json.write(metadata).getBytes(UTF_8)).toString();
+      CACHES.computeIfAbsent(namespace, unused -> new ConcurrentHashMap<>()).put(ticket, metadata);
+      return noted(flat, ticket);
+    }
+
+    @Override
+    public void close() {
+      CACHES.remove(namespace);
+      super.close();
+    }
+
+    @Override
+    MemoryRecord reveal(MemoryRecord stored) {
+      Map<String, @Nullable Object> cached =
+          note(stored) instanceof String ticket
+              ? CACHES.getOrDefault(namespace, Map.of()).get(ticket)
+              : null;
+      return cached == null ? super.reveal(stored) : stored.withMetadata(cached);
     }
   }
 }

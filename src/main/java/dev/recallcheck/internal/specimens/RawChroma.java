@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.specimens;
 
+import static dev.recallcheck.stores.internal.ChromaCollection.byIds;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,6 +20,7 @@ import dev.recallcheck.stores.internal.ChromaCollection;
 import dev.recallcheck.stores.internal.Json;
 import dev.recallcheck.stores.internal.StorageKeys;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -62,16 +64,7 @@ final class RawChroma implements LongTermMemory {
 
   @Override
   public List<String> putAll(Caller caller, List<MemoryRecord> records) throws IOException {
-    send(
-        caller,
-        "upsert",
-        embedder -> {
-          ObjectNode request = Json.object();
-          request.putArray("ids");
-          request.putArray("embeddings");
-          records.forEach(r -> add(request, embedder, r.id(), r.text(), r.metadata()));
-          return request;
-        });
+    send(caller, "upsert", embedder -> upsert(records, embedder));
     return records.stream().map(MemoryRecord::id).toList();
   }
 
@@ -98,7 +91,7 @@ final class RawChroma implements LongTermMemory {
 
   @Override
   public Optional<MemoryRecord> get(Caller caller, String id) throws IOException {
-    return records(send(caller, "get", unused -> byId(id))::path).stream().findFirst();
+    return records(send(caller, "get", unused -> byIds(List.of(id)))::path).stream().findFirst();
   }
 
   @Override
@@ -108,7 +101,7 @@ final class RawChroma implements LongTermMemory {
 
   @Override
   public void delete(Caller caller, String id) throws IOException {
-    send(caller, "delete", unused -> byId(id));
+    send(caller, "delete", unused -> byIds(List.of(id)));
   }
 
   @Override
@@ -142,8 +135,12 @@ final class RawChroma implements LongTermMemory {
     return context.namespace() + "-" + UUID.nameUUIDFromBytes(user);
   }
 
-  private static ObjectNode byId(String id) {
-    return Json.object().putPOJO("ids", List.of(id));
+  private static ObjectNode upsert(List<MemoryRecord> records, Embedder embedder) {
+    ObjectNode request = Json.object();
+    request.putArray("ids");
+    request.putArray("embeddings");
+    records.forEach(r -> add(request, embedder, r.id(), r.text(), r.metadata()));
+    return request;
   }
 
   private static ObjectNode add(
@@ -185,13 +182,12 @@ final class RawChroma implements LongTermMemory {
 
   /** A record that comes without its document gets an empty text, for the check to judge. */
   private static List<MemoryRecord> records(Function<String, JsonNode> column) {
-    return IntStream.range(0, column.apply("ids").size())
-        .mapToObj(
-            i ->
-                new MemoryRecord(
-                    column.apply("ids").path(i).asText(),
-                    column.apply("documents").path(i).asText(""),
-                    Json.toMetadata(column.apply("metadatas").path(i))))
-        .toList();
+    List<MemoryRecord> records = new ArrayList<>();
+    for (int i = 0; i < column.apply("ids").size(); i++) {
+      String id = column.apply("ids").path(i).asText();
+      String text = column.apply("documents").path(i).asText("");
+      records.add(new MemoryRecord(id, text, Json.toMetadata(column.apply("metadatas").path(i))));
+    }
+    return records;
   }
 }

@@ -1,14 +1,23 @@
 package dev.recallcheck.stores.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.recallcheck.internal.http.HttpConnection;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.Socket;
+import java.util.Map;
 
 /** Requests to the collections of Chroma's default database, over its v2 HTTP API. */
 public final class ChromaClient implements AutoCloseable {
   private static final String COLLECTIONS =
       "/api/v2/tenants/default_tenant/databases/default_database/collections";
 
-  private final Pool<HttpConnection> pool;
+  private static final int TIMEOUT_MILLIS = 60_000;
+
+  private final Pool<HttpConnection> pool = new Pool<>(() -> new HttpConnection(Integer.MAX_VALUE));
+  private final String host;
+  private final int port;
 
   /** The server answered, with an error. */
   public static final class ErrorStatus extends IOException {
@@ -27,7 +36,8 @@ public final class ChromaClient implements AutoCloseable {
   }
 
   public ChromaClient(String host, int port) {
-    pool = new Pool<>(() -> new HttpConnection(host, port));
+    this.host = host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host;
+    this.port = port;
   }
 
   /** Deletes a collection, if there is one of that name. */
@@ -51,10 +61,25 @@ public final class ChromaClient implements AutoCloseable {
   }
 
   private JsonNode send(String method, String path, String body) throws IOException {
-    HttpConnection.Reply reply = pool.use(http -> http.send(method, COLLECTIONS + path, body));
+    Map<String, String> headers = Map.of("Host", host + ":" + port);
+    HttpConnection.Reply reply =
+        pool.use(http -> connected(http).send(method, COLLECTIONS + path, headers, body));
     if (reply.status() / 100 != 2) {
       throw new ErrorStatus(method + " collections" + path, reply.status(), reply.body());
     }
     return Json.read(reply.body());
+  }
+
+  private HttpConnection connected(HttpConnection http) throws IOException {
+    if (!http.isOpen()) {
+      Socket socket = new Socket(Proxy.NO_PROXY);
+      // It is bound first, so that closing the connection also closes a socket that never
+      // connected.
+      http.bind(socket);
+      socket.setTcpNoDelay(true);
+      socket.setSoTimeout(TIMEOUT_MILLIS);
+      socket.connect(new InetSocketAddress(host, port), TIMEOUT_MILLIS);
+    }
+    return http;
   }
 }

@@ -39,6 +39,11 @@ public final class ChromaCollection {
     this.index = index;
   }
 
+  /** A request for the records that have these ids. */
+  public static ObjectNode byIds(Object ids) {
+    return Json.object().putPOJO("ids", ids);
+  }
+
   /** The embedder that made this collection's vectors. */
   public Embedder embedder() throws IOException {
     return find().embedder();
@@ -71,10 +76,8 @@ public final class ChromaCollection {
     if (known == null) {
       JsonNode collection = getOrCreate();
       String model = collection.path("metadata").path(MODEL).asText(newest.model());
-      known =
-          new Found(
-              collection.path("id").asText(),
-              model.equals(newest.model()) ? newest : newest.forModel(model));
+      Embedder embedder = model.equals(newest.model()) ? newest : newest.forModel(model);
+      known = new Found(collection.path("id").asText(), embedder);
       found = known;
     }
     return known;

@@ -16,7 +16,6 @@ public final class Pool<C extends Closeable> implements AutoCloseable {
   private volatile boolean closed;
 
   /** Work done on a borrowed connection. */
-  @FunctionalInterface
   public interface Work<C, T, E extends Exception> {
     T on(C connection) throws E;
   }

@@ -1,7 +1,8 @@
 package dev.recallcheck.stores.internal;
 
 import java.util.HexFormat;
-import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Builds keys that are equal only if all of their parts are. */
 public final class StorageKeys {
@@ -13,11 +14,7 @@ public final class StorageKeys {
    * alter.
    */
   public static String join(String... parts) {
-    StringJoiner key = new StringJoiner(":");
-    for (String part : parts) {
-      key.add(escape(part));
-    }
-    return key.toString();
+    return Stream.of(parts).map(StorageKeys::escape).collect(Collectors.joining(":"));
   }
 
   private static String escape(String part) {

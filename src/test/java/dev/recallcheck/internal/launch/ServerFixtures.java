@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.recallcheck.internal.http.HttpConnection;
 import dev.recallcheck.internal.launch.ServerSpec.Launch;
-import dev.recallcheck.internal.servers.chroma.ChromaHttp;
 import dev.recallcheck.internal.servers.redis.RedisSocket;
 import java.io.IOException;
 import java.net.Socket;
@@ -116,8 +116,8 @@ public final class ServerFixtures {
       throws IOException {
     try (Socket socket = server.connect()) {
       Map<String, String> headers = Map.of("Host", "localhost");
-      ChromaHttp.Response reply =
-          ChromaHttp.send(socket, method, "/api/v2" + path, headers, body.replace('\'', '"'));
+      HttpConnection.Reply reply =
+          HttpConnection.sendOn(socket, method, "/api/v2" + path, headers, body.replace('\'', '"'));
       assertThat(reply.status()).as(reply.body()).isEqualTo(200);
       return JSON.readTree(reply.body());
     }
@@ -132,7 +132,9 @@ public final class ServerFixtures {
     try (Socket socket = server.connect()) {
       String path = "/api/v2" + collection + "/add";
       Map<String, String> headers = Map.of("Host", "localhost");
-      assertThat(ChromaHttp.send(socket, "POST", path, headers, record.replace('\'', '"')).status())
+      assertThat(
+              HttpConnection.sendOn(socket, "POST", path, headers, record.replace('\'', '"'))
+                  .status())
           .isEqualTo(201);
     }
     return collection;

@@ -70,10 +70,9 @@ class ServersTest {
     try (LiveServer other = start(process(type))) {
       List<String> command = ServerFixtures.command(type);
       int taken = port(other);
-      AtomicInteger tries = new AtomicInteger();
-      ProcessRunner.Ports ports = () -> tries.getAndIncrement() == 0 ? taken : Sockets.freePort();
-      try (ServerRunner runner = new ProcessRunner(type, true, command, environment, ports)) {
-        runner.start();
+      try (ProcessRunner runner = new ProcessRunner(type, true, command, environment)) {
+        runner.start(taken, 5);
+
         assertThat(runner.address.getPort()).isNotEqualTo(taken);
       }
     }
@@ -82,8 +81,7 @@ class ServersTest {
   @Test
   void aPortThatIsPublishedLateIsWaitedFor() {
     List<String> command = ServerFixtures.command(REDIS);
-    try (ServerRunner runner =
-        new ProcessRunner(REDIS, false, command, Environment.current(), Sockets::freePort)) {
+    try (ServerRunner runner = new ProcessRunner(REDIS, false, command, Environment.current())) {
       runner.start();
       AtomicInteger looks = new AtomicInteger();
       assertThat(

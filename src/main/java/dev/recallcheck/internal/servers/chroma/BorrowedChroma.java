@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Wire;
+import dev.recallcheck.internal.http.HttpConnection;
 import dev.recallcheck.internal.launch.BorrowedServer;
 import dev.recallcheck.internal.launch.ServerUrl;
 import dev.recallcheck.internal.launch.Sockets;
@@ -45,24 +46,15 @@ final class BorrowedChroma extends BorrowedServer implements ChromaFence.Borrowe
     if (path.size() != 2) {
       throw url.form().error("has a path that is not /tenant/database");
     }
-    this.headers = headers(url);
-    this.fence = new ChromaFence(path.get(0), path.get(1), headers, this);
-    this.database =
-        "/api/v2/tenants/"
-            + ServerUrl.encode(path.get(0))
-            + "/databases/"
-            + ServerUrl.encode(path.get(1));
-  }
-
-  private static Map<String, String> headers(ServerUrl url) {
     if (!url.user().isEmpty()) {
       throw url.form().error("has a user name, where only a token can be");
     }
-    Map<String, String> headers = url.headers();
+    this.headers = url.headers();
     if (!url.secret().isEmpty()) {
       headers.put("X-Chroma-Token", url.secret());
     }
-    return headers;
+    this.fence = new ChromaFence(path.get(0), path.get(1), headers, this);
+    this.database = "/api/v2" + ServerUrl.pathOf("tenants", path.get(0), "databases", path.get(1));
   }
 
   @Override
@@ -102,10 +94,8 @@ final class BorrowedChroma extends BorrowedServer implements ChromaFence.Borrowe
     Map<String, String> found = collections();
     if (found.isEmpty()) {
       try {
-        markId =
-            call("POST", database + "/collections", "{\"name\":\"" + MARK + "\"}")
-                .path("id")
-                .asText();
+        String request = "{\"name\":\"" + MARK + "\"}";
+        markId = call("POST", database + "/collections", request).path("id").asText();
         return;
       } catch (IOException e) {
         // Of two checks that start together, Chroma lets only one make the mark.
@@ -184,7 +174,7 @@ final class BorrowedChroma extends BorrowedServer implements ChromaFence.Borrowe
   }
 
   private String collectionPath(String nameOrId) {
-    return database + "/collections/" + ServerUrl.encode(nameOrId);
+    return database + ServerUrl.pathOf("collections", nameOrId);
   }
 
   /** The id of each collection, by its name. */
@@ -202,7 +192,7 @@ final class BorrowedChroma extends BorrowedServer implements ChromaFence.Borrowe
   }
 
   private JsonNode call(String method, String path, String body) throws IOException {
-    ChromaHttp.Response reply = send(method, path, body);
+    HttpConnection.Reply reply = send(method, path, body);
     if (reply.status() != 200) {
       throw new IOException("it answered " + reply.status() + " to " + method + " " + path);
     }
@@ -213,10 +203,10 @@ final class BorrowedChroma extends BorrowedServer implements ChromaFence.Borrowe
     }
   }
 
-  private ChromaHttp.Response send(String method, String path, String body) throws IOException {
+  private HttpConnection.Reply send(String method, String path, String body) throws IOException {
     try (Socket socket = open()) {
       socket.setSoTimeout(Sockets.REPLY_MILLIS);
-      ChromaHttp.Response reply = ChromaHttp.send(socket, method, path, headers, body);
+      HttpConnection.Reply reply = HttpConnection.sendOn(socket, method, path, headers, body);
       if (reply.status() == 401 || reply.status() == 403) {
         throw new Refused(
             url().secret().isEmpty()

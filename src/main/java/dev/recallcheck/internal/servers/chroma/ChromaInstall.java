@@ -25,16 +25,15 @@ final class ChromaInstall {
               WHAT + " with a Python from conda-forge",
               InstallFolder.CONDA_TOOLS,
               (tool, folder) ->
-                  pip(folder.conda(tool, "python=3.12", "pip").resolve("python"), folder)));
+                  pip(Path.of(folder.conda(tool, "python", "python=3.12", "pip")), folder)));
 
   static final StartableType.Distribution DISTRIBUTION =
       new StartableType.Distribution(
           "chroma",
           "chromadb/chroma:" + VERSION,
           ROUTES,
-          "Run `pip install "
-              + PACKAGE
-              + "` with Python 3.9 or later, start Docker, or give the URL of an empty Chroma database.");
+          "Run `pip install %s` with Python 3.9 or later, start Docker,".formatted(PACKAGE)
+              + " or give the URL of an empty Chroma database.");
 
   /** Skips Chroma's Python client, whose import takes ten times as long as the server's start. */
   private static final String MAIN =

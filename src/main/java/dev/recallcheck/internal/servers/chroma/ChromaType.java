@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.servers.chroma;
 
+import dev.recallcheck.internal.http.HttpConnection;
 import dev.recallcheck.internal.launch.BorrowedServer;
 import dev.recallcheck.internal.launch.ServerRunner;
 import dev.recallcheck.internal.launch.ServerUrl;
@@ -69,7 +70,8 @@ public final class ChromaType implements StartableType {
   @Override
   public boolean serves(Socket socket, String identity) throws IOException {
     Map<String, String> headers = Map.of("Host", Sockets.LOOPBACK, "Origin", origin(identity));
-    ChromaHttp.Response reply = ChromaHttp.send(socket, "GET", "/api/v2/heartbeat", headers, "");
+    HttpConnection.Reply reply =
+        HttpConnection.sendOn(socket, "GET", "/api/v2/heartbeat", headers, "");
     return reply.status() == 200 && reply.origin().equals(origin(identity));
   }
 

@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.servers.chroma;
 
 import dev.recallcheck.internal.gate.Exchange;
+import dev.recallcheck.internal.http.HttpConnection;
 import dev.recallcheck.internal.launch.ServerRunner;
 import dev.recallcheck.internal.launch.Sockets;
 import dev.recallcheck.internal.launch.StartedServer;
@@ -63,7 +64,7 @@ final class StartedChroma extends StartedServer {
     try (Socket socket = connect()) {
       socket.setSoTimeout(Sockets.REPLY_MILLIS);
       Map<String, String> headers = Map.of("Host", Sockets.LOOPBACK);
-      return ChromaHttp.send(socket, "POST", "/api/v2/reset", headers, "").status() == 200;
+      return HttpConnection.sendOn(socket, "POST", "/api/v2/reset", headers, "").status() == 200;
     }
   }
 

@@ -11,7 +11,6 @@ import dev.recallcheck.internal.wires.http.HttpWire;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /** The user's own memory service. We do not know its insides, and so never empty or stop it. */
 public final class HttpServiceType implements ServerType {
@@ -50,9 +49,7 @@ public final class HttpServiceType implements ServerType {
 
     @Override
     public String path() {
-      return url.path().stream()
-          .map(segment -> "/" + ServerUrl.encode(segment))
-          .collect(Collectors.joining());
+      return ServerUrl.pathOf(url.path().toArray(String[]::new));
     }
 
     @Override

@@ -152,20 +152,17 @@ final class BorrowedRedis extends BorrowedServer implements RedisServer, RespWir
 
   @Override
   protected void take() throws IOException {
+    Object objection;
     try {
       if (!(control.call("DBSIZE") instanceof Long)) {
         throw new IOException("it does not answer as Redis does");
       }
       name = titleAndVersion();
-      mark();
+      requireNoOtherIndex();
+      objection = control.once("EVAL", rules + TAKE, 0, owner);
     } catch (RedisSocket.ErrorReply e) {
       throw refusal("it denied a command that a check needs", e);
     }
-  }
-
-  private void mark() throws IOException {
-    requireNoOtherIndex();
-    Object objection = control.once("EVAL", rules + TAKE, 0, owner);
     if (objection instanceof Long keys) {
       throw notEmpty(database, "keys: " + keys, "at the end of the URL");
     }

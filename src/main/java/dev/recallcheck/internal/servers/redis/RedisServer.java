@@ -76,13 +76,11 @@ interface RedisServer extends LiveServer {
 
   /** Such as {@code Redis 8.8.0}; without the version where INFO is forbidden. */
   default String titleAndVersion() {
+    String title = type().title();
     try {
-      return control()
-          .info("server", type() + "_version")
-          .map(version -> type().title() + " " + version)
-          .orElse(type().title());
+      return title + control().info("server", type() + "_version").map(" "::concat).orElse("");
     } catch (IOException e) {
-      return type().title();
+      return title;
     }
   }
 

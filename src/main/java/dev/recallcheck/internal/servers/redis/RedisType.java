@@ -2,8 +2,12 @@ package dev.recallcheck.internal.servers.redis;
 
 import com.github.dockerjava.api.command.CreateContainerCmd;
 import com.github.dockerjava.api.model.ContainerConfig;
+import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.launch.BorrowedServer;
+import dev.recallcheck.internal.launch.Environment;
+import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.launch.ServerRunner;
+import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerUrl;
 import dev.recallcheck.internal.launch.Sockets;
 import dev.recallcheck.internal.launch.StartableType;
@@ -13,6 +17,7 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +56,20 @@ public class RedisType implements StartableType {
   @Override
   public Distribution distribution() {
     return RedisInstall.DISTRIBUTION;
+  }
+
+  @Override
+  public LiveServer open(ServerSpec spec, Consumer<String> announce, Environment environment) {
+    try {
+      // The user's Jedis takes the place of ours. This class came with version 4.
+      Class.forName("redis.clients.jedis.CommandArguments");
+    } catch (ClassNotFoundException e) {
+      throw new SetupException(
+          "Jedis is missing from the class path, or older than version 4. A check on "
+              + title()
+              + " needs it: add redis.clients:jedis 4 or later to your test dependencies.");
+    }
+    return StartableType.super.open(spec, announce, environment);
   }
 
   @Override

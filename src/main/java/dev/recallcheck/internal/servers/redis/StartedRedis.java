@@ -6,7 +6,7 @@ import dev.recallcheck.internal.launch.StartedServer;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 
 /** A Redis that we started. */
 final class StartedRedis extends StartedServer implements RedisServer {
@@ -22,20 +22,10 @@ final class StartedRedis extends StartedServer implements RedisServer {
   private static final int CLEANS_PER_CHECKUP = 16;
 
   /** Commands whose effect a flush does not undo. */
-  private static final List<String> LASTING =
-      Stream.of(
-              "config|set",
-              "acl|setuser",
-              "acl|deluser",
-              "function|load",
-              "function|restore",
-              "save",
-              "bgsave",
-              "bgrewriteaof",
-              "replicaof",
-              "slaveof")
-          .map(command -> "cmdstat_" + command + ":")
-          .toList();
+  private static final Pattern LASTING =
+      Pattern.compile(
+          "cmdstat_(config\\|set|acl\\|(set|del)user|function\\|(load|restore)|save|bgsave"
+              + "|bgrewriteaof|replicaof|slaveof):");
 
   /** FLUSHALL rebuilds all 16 databases, and does so again at each replay of the log. */
   private static final String FLUSH =
@@ -105,7 +95,7 @@ final class StartedRedis extends StartedServer implements RedisServer {
   }
 
   private void noteAlterations(String statistics) {
-    altered |= LASTING.stream().anyMatch(statistics::contains);
+    altered |= LASTING.matcher(statistics).find();
   }
 
   @Override

@@ -137,6 +137,27 @@ class BorrowedChromaServerTest {
     }
   }
 
+  @Test
+  void anAnswerThatNeverEndsIsGivenUpOn() throws IOException {
+    HttpServer stranger = HttpServer.create(new InetSocketAddress(Sockets.LOOPBACK, 0), 0);
+    stranger.createContext(
+        "/",
+        exchange -> {
+          exchange.sendResponseHeaders(200, 0);
+          // It stops by itself, far beyond the limit, so that a broken test cannot hang.
+          for (int megabytes = 0; megabytes < 256; megabytes++) {
+            exchange.getResponseBody().write(new byte[1 << 20]);
+          }
+          exchange.close();
+        });
+    stranger.start();
+    try {
+      assertRefused(CHROMA, "http://127.0.0.1:" + stranger.getAddress().getPort(), "longer than");
+    } finally {
+      stranger.stop(0);
+    }
+  }
+
   private static void assertRefused(ServerType type, String url, String why) {
     assertThatThrownBy(() -> borrow(type, url))
         .isInstanceOf(SetupException.class)
