@@ -2,20 +2,24 @@ package dev.recallcheck.internal.explain;
 
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Exchange.Action;
-import dev.recallcheck.internal.gate.Exchange.Location;
+import dev.recallcheck.internal.gate.Meaning;
+import dev.recallcheck.internal.gate.Meaning.Location;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.run.Request;
 import dev.recallcheck.internal.scenario.Fault;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What a request of a call did to the store, as far as that can be told from outside. */
-record Access(Request request, Call call, Optional<Location> location) {
+record Access(Request request, Call call, Meaning meaning) {
 
-  Access(Request request, Call call) {
-    this(request, call, request.exchange().location());
+  static Stream<Access> of(Call call, List<Request> requests) {
+    return requests.stream()
+        .filter(request -> isOf(call, request))
+        .map(request -> new Access(request, call, request.exchange().meaning()));
   }
 
   /** The closing reads share one step, and the calls of a bulk write another. */
@@ -29,21 +33,25 @@ record Access(Request request, Call call, Optional<Location> location) {
     return request.exchange();
   }
 
+  /** Only for an access that is known to have one, as each read and each write is. */
+  Location location() {
+    return Objects.requireNonNull(meaning.location());
+  }
+
   boolean is(Action action) {
     return exchange().action() == action;
   }
 
   boolean reads() {
-    return is(Action.READ) && location.isPresent();
+    return is(Action.READ) && meaning.location() != null;
   }
 
   /** Whether it surely asks for a change of data. Taking a lock is none. */
   boolean writes() {
-    if (!call.type().writes() || location.isEmpty() || exchange().reads()) {
+    if (!call.type().writes() || meaning.location() == null || exchange().reads()) {
       return false;
     }
-    boolean storesText = carries(call.operation().texts()) && !is(Action.SEARCH);
-    return storesText || (exchange().writes() && !is(Action.LOCK));
+    return (carriesOwnText() && !is(Action.SEARCH)) || (exchange().writes() && !is(Action.LOCK));
   }
 
   /** Whether it is a write that reached the server, and that the server did not turn down. */
@@ -66,6 +74,38 @@ record Access(Request request, Call call, Optional<Location> location) {
         .anyMatch(token -> exchange().values().stream().anyMatch(token.asPredicate()));
   }
 
+  boolean carriesOwnText() {
+    return carries(call.operation().texts());
+  }
+
+  boolean wipes(Access write) {
+    return is(Action.DELETE)
+        ? exchange().reach().contains(write.location().name())
+        : is(Action.OVERWRITE) && sameLocation(write) && wrote();
+  }
+
+  /** Whether it holds a pattern that reaches the location of the write. */
+  boolean matches(Access write) {
+    return exchange().patternFor(write.location().name()).isPresent();
+  }
+
+  /** A script may be given the name of the location as a mere value. */
+  boolean maySetExpiryOf(Access read) {
+    String name = read.location().name();
+    return meaning.maySetExpiry()
+        && (sameLocation(read) || exchange().values().stream().anyMatch(v -> v.contains(name)));
+  }
+
+  boolean isRepeatedBy(Access again) {
+    boolean sameName = again.exchange().name().equals(exchange().name());
+    return leadsTo(again) && again.arrived() && sameLocation(again) && sameName;
+  }
+
+  /** Whether another call sent it in between the two, to the location of the first. */
+  boolean comesBetween(Access first, Access last) {
+    return !sameCall(first) && sameLocation(first) && first.before(this) && before(last);
+  }
+
   boolean before(Access other) {
     return request.order() < other.request.order();
   }
@@ -80,6 +120,6 @@ record Access(Request request, Call call, Optional<Location> location) {
   }
 
   boolean sameLocation(Access other) {
-    return location.isPresent() && location.equals(other.location);
+    return meaning.location() != null && location().equals(other.meaning.location());
   }
 }

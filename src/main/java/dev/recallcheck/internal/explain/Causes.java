@@ -2,18 +2,23 @@ package dev.recallcheck.internal.explain;
 
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.gate.Exchange.Action;
+import dev.recallcheck.internal.gate.Meaning.Location;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Run;
+import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Step;
+import java.util.List;
 import java.util.Optional;
 
 /**
  * Names the likely cause of a failure. A mistake counts only if the requests show it and it can
  * lead to that anomaly: no cause is better than a wrong one.
  */
-final class Causes {
-  private Causes() {}
+record Causes(Trace trace) {
+  private static final String UNCHECKED_READ =
+      "Let the error reach the caller. A read that failed is not an empty answer.";
 
   static Optional<Cause> of(Contract contract, Run run, Violation violation, Wording wording) {
     Call witness = violation.witness();
@@ -21,28 +26,226 @@ final class Causes {
     if (witness == null || run.scenario().races(Step.Mode.FREE)) {
       return Optional.empty();
     }
-    Trace trace = Trace.of(contract, witness, run.requests(), wording);
+    Causes causes = new Causes(Trace.of(contract, witness, run.requests(), wording));
     Anomaly anomaly = violation.anomaly();
-    Optional<Cause> swallowed =
-        anomaly.compareTo(Anomaly.LEAK) > 0 ? FaultCauses.swallowedRead(trace) : Optional.empty();
-    return swallowed.or(() -> byAnomaly(anomaly, trace));
+    return anomaly.compareTo(Anomaly.LEAK) > 0
+        ? causes.swallowedRead().or(causes::deadConnection).or(() -> causes.of(anomaly))
+        : causes.of(anomaly);
   }
 
-  private static Optional<Cause> byAnomaly(Anomaly anomaly, Trace trace) {
+  private Optional<Cause> of(Anomaly anomaly) {
     return switch (anomaly) {
-      case LEAK -> ScopeCauses.leak(trace);
-      case LOST_WRITE -> ScopeCauses.loss(trace).or(() -> interference(trace));
-      case DUPLICATE -> FaultCauses.resent(trace).or(() -> interference(trace));
-      case MISSED_EXPIRY -> FaultCauses.cutShort(trace).or(() -> ExpiryCauses.noExpiry(trace));
+      case LEAK -> sharedLocation();
+      case LOST_WRITE -> wipedByAnotherScope().or(this::interference);
+      case DUPLICATE -> resent().or(this::interference);
+      case MISSED_EXPIRY -> cutShort().or(this::noExpiry);
       case RESURRECTION, REORDER, WRONG_PART, TORN_RECORD, CORRUPTION, INCONSISTENT ->
-          interference(trace);
+          interference();
       case ERROR, HANG, EARLY_EXPIRY, STALE_READ, WRONG_SEARCH -> Optional.empty();
     };
   }
 
-  private static Optional<Cause> interference(Trace trace) {
-    return FaultCauses.cutShort(trace)
-        .or(() -> RaceCauses.staleWrite(trace))
-        .or(() -> RaceCauses.splitWrite(trace));
+  private Optional<Cause> interference() {
+    return cutShort().or(this::staleWrite).or(this::splitWrite);
+  }
+
+  /** The wrong answer's own request went to where another scope had put what it returned. */
+  private Optional<Cause> sharedLocation() {
+    List<String> returned = trace.witness().answer().texts();
+    for (Access write : trace.where(a -> a.wrote() && !trace.inScope(a) && a.carries(returned))) {
+      for (Access read : trace.wrongReads()) {
+        if (read.sameLocation(write) && !read.meaning().mayFilter()) {
+          return met(write, read);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Another scope deleted or overwrote the key that held the reader's data. */
+  private Optional<Cause> wipedByAnotherScope() {
+    for (Access write : trace.where(a -> trace.isOwnWrite(a) && a.carriesOwnText())) {
+      for (Access other : trace.where(a -> !trace.inScope(a) && write.before(a) && a.arrived())) {
+        if (other.wipes(write)) {
+          return met(write, other);
+        }
+        if (other.is(Action.SCRIPT) && other.call().type().writes() && other.matches(write)) {
+          return byPattern(write, other);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Why a stranger came to where the write went. */
+  private Optional<Cause> met(Access write, Access stranger) {
+    List<Access> lists =
+        trace.where(a -> a.is(Action.LIST) && a.leadsTo(stranger) && a.matches(write));
+    if (!lists.isEmpty()) {
+      return byPattern(write, lists.get(0));
+    }
+    String both = trace.scope(write) + " and " + trace.scope(stranger);
+    if (write.location().type() == Location.Type.COLLECTION) {
+      String seen = both + " share one collection, and " + trace.verb(stranger) + " has no filter";
+      String remedy = "Filter each read by its user, or give each user a collection.";
+      return Cause.of(seen, remedy, write, stranger);
+    }
+    String remedy =
+        "Put every id into the key, so that no two scopes give the same one: escape each id, or put its length before it.";
+    return Cause.of(both + " both reach " + trace.location(write), remedy, write, stranger);
+  }
+
+  private Optional<Cause> byPattern(Access write, Access stranger) {
+    String pattern =
+        trace.shown(stranger.exchange().patternFor(write.location().name()).orElseThrow());
+    String seen =
+        "%s, sent for %s, is a pattern that also matches %s of %s"
+            .formatted(pattern, trace.scope(stranger), trace.location(write), trace.scope(write));
+    return Cause.of(seen, stranger.meaning().remedies().widePattern(), write, stranger);
+  }
+
+  /** A call read, another wrote there, and the first wrote as if it had not. */
+  private Optional<Cause> staleWrite() {
+    for (Access write : trace.where(trace::isOwnWrite)) {
+      Access read = trace.last(a -> a.leadsTo(write) && a.sameLocation(write));
+      boolean guarded = trace.any(watch -> watch.sameCall(write) && watch.is(Action.WATCH));
+      if (read == null || !read.reads() || guarded) {
+        continue;
+      }
+      Access other = trace.first(a -> a.comesBetween(read, write) && a.wrote());
+      if (other != null) {
+        String seen =
+            "%s reads %s (%s) and then writes it (%s), and %s writes it in between"
+                .formatted(
+                    trace.caller(write),
+                    trace.location(write),
+                    trace.verb(read),
+                    trace.verb(write),
+                    trace.caller(other));
+        return Cause.of(seen, write.meaning().remedies().staleWrite(), read, other, write);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** A call made two writes, and another saw or changed the state between them. */
+  private Optional<Cause> splitWrite() {
+    for (Access second : trace.where(trace::isOwnWrite)) {
+      for (Access first : trace.where(write -> write.wrote() && write.leadsTo(second))) {
+        Access other =
+            trace.first(a -> a.comesBetween(first, second) && (a.wrote() || trace.isWitness(a)));
+        if (other != null) {
+          String seen =
+              "%s writes in two requests (%s, %s), and %s reaches %s in between"
+                  .formatted(
+                      trace.caller(first),
+                      trace.verb(first),
+                      trace.verb(second),
+                      trace.caller(other),
+                      trace.location(first));
+          return Cause.of(seen, first.meaning().remedies().splitWrite(), first, other, second);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** A write was carried out, its reply was lost, and it was carried out again. */
+  private Optional<Cause> resent() {
+    for (Access lost : trace.where(a -> a.writes() && a.request().fault() == Fault.DROP_REPLY)) {
+      Access again = trace.first(lost::isRepeatedBy);
+      if (again != null) {
+        String seen =
+            trace.verb(lost) + " is sent again after its reply was lost, and the server runs both";
+        String remedy =
+            "Turn off the client's retries for this write, or give the write an id so that a repeat changes nothing.";
+        return Cause.of(seen, remedy, lost, again);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** A write never arrived and was not sent again, in a call that returned or after another. */
+  private Optional<Cause> cutShort() {
+    for (Access lost : trace.where(a -> a.writes() && !a.arrived() && trace.inScope(a))) {
+      if (trace.any(lost::isRepeatedBy)) {
+        continue;
+      }
+      String name = lost.call().type().spelling();
+      // A later write may be the same one by other means.
+      if (lost.call().ok() && !trace.any(a -> lost.leadsTo(a) && a.carriesOwnText())) {
+        String remedy =
+            "Let the error reach the caller. A call that returns has promised its effect.";
+        return Cause.of(name + " " + ignores(lost), remedy, lost);
+      }
+      Access done = trace.last(write -> write.wrote() && write.leadsTo(lost));
+      if (!lost.call().ok() && done != null) {
+        String seen =
+            "%s writes in several requests, and the fault falls between its %s and its %s"
+                .formatted(name, trace.verb(done), trace.verb(lost));
+        return Cause.of(seen, done.meaning().remedies().splitWrite(), done, lost);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** A call went on as if the store held nothing, because it could not read it. */
+  private Optional<Cause> swallowedRead() {
+    for (Access lost : trace.where(a -> a.request().fault() != null && a.call().ok())) {
+      boolean read = lost.reads() || (!lost.call().type().writes() && !lost.exchange().writes());
+      List<String> values = lost.exchange().values();
+      boolean again = trace.any(a -> lost.isRepeatedBy(a) && a.exchange().values().equals(values));
+      if (read && trace.inScope(lost) && !again) {
+        String seen = lost.call().type().spelling() + " swallows an error: it " + ignores(lost);
+        return Cause.of(seen, UNCHECKED_READ, lost);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private String ignores(Access lost) {
+    return "returns as if all were well, although its %s failed and was not sent again"
+        .formatted(trace.verb(lost));
+  }
+
+  /** A request on a connection that a restart has cut never comes as far as the gate. */
+  private Optional<Cause> deadConnection() {
+    Call read = trace.witness();
+    boolean unheard =
+        !read.type().writes()
+            && read.answer().texts().isEmpty()
+            && !trace.accesses().isEmpty()
+            && !trace.any(trace::isWitness)
+            && trace.wording().history().outages().stream()
+                .anyMatch(outage -> outage.at().order() < read.start().order());
+    String seen =
+        "%s swallows an error or answers from a cache: it returns nothing, and none of its requests reached the server after that had restarted"
+            .formatted(read.type().spelling());
+    return unheard ? Cause.of(seen, UNCHECKED_READ) : Optional.empty();
+  }
+
+  /** The place that the wrong answer was read from never got an expiry, or lost it. */
+  private Optional<Cause> noExpiry() {
+    List<String> returned = trace.witness().answer().texts();
+    return trace.wrongReads().stream()
+        .filter(read -> trace.any(write -> write.sameLocation(read) && write.carries(returned)))
+        .flatMap(read -> noExpiry(read).stream())
+        .findFirst();
+  }
+
+  private Optional<Cause> noExpiry(Access read) {
+    String remedy = read.meaning().remedies().noExpiry();
+    Access set = trace.last(a -> a.arrived() && a.before(read) && a.maySetExpiryOf(read));
+    for (Access write : trace.where(a -> a.arrived() && a.before(read) && a.sameLocation(read))) {
+      if (set == null && write.wrote()) {
+        return Cause.of("no request gives " + trace.location(read) + " an expiry", remedy, write);
+      }
+      String remover = write.meaning().expiryRemovedBy();
+      if (set != null && set.before(write) && remover != null) {
+        String seen = "%s takes the expiry off %s, and no later request sets one";
+        return Cause.of(seen.formatted(remover, trace.location(read)), remedy, write);
+      }
+    }
+    return Optional.empty();
   }
 }

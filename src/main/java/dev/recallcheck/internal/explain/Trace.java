@@ -1,14 +1,13 @@
 package dev.recallcheck.internal.explain;
 
 import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.gate.Exchange.Location;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Request;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The requests of a run up to its wrong answer, and the words in which a cause speaks of them. */
 record Trace(Contract contract, Call witness, List<Access> accesses, Wording wording) {
@@ -18,14 +17,12 @@ record Trace(Contract contract, Call witness, List<Access> accesses, Wording wor
   private static final int LONGEST_NAME = 60;
 
   static Trace of(Contract contract, Call witness, List<Request> requests, Wording wording) {
+    List<Request> early = requests.stream().filter(r -> r.order() < witness.end().order()).toList();
     List<Access> accesses =
         wording.history().calls().stream()
             .filter(call -> !witness.before(call))
-            .flatMap(
-                call ->
-                    requests.stream()
-                        .filter(r -> Access.isOf(call, r) && r.order() < witness.end().order())
-                        .map(request -> new Access(request, call)))
+            .flatMap(call -> Access.of(call, early))
+            .limit(MOST_REQUESTS + 1)
             .sorted(Comparator.comparingLong(access -> access.request().order()))
             .toList();
     return new Trace(
@@ -36,22 +33,30 @@ record Trace(Contract contract, Call witness, List<Access> accesses, Wording wor
     return accesses.stream().filter(test).toList();
   }
 
-  Optional<Access> last(Predicate<Access> test) {
-    return accesses.stream().filter(test).reduce((earlier, later) -> later);
+  @Nullable Access first(Predicate<Access> test) {
+    return accesses.stream().filter(test).findFirst().orElse(null);
+  }
+
+  @Nullable Access last(Predicate<Access> test) {
+    return accesses.stream().filter(test).reduce((earlier, later) -> later).orElse(null);
   }
 
   boolean any(Predicate<Access> test) {
     return accesses.stream().anyMatch(test);
   }
 
-  /** The writes that took effect in the wrong answer's own scope. */
-  List<Access> ownWrites() {
-    return where(write -> write.wrote() && inScope(write));
+  /** Whether it is a write that took effect in the wrong answer's own scope. */
+  boolean isOwnWrite(Access access) {
+    return access.wrote() && inScope(access);
+  }
+
+  boolean isWitness(Access access) {
+    return access.call().equals(witness);
   }
 
   /** The reads by the call with the wrong answer. */
   List<Access> wrongReads() {
-    return where(read -> read.call().equals(witness) && read.reads());
+    return where(read -> isWitness(read) && read.reads());
   }
 
   /** Whether the access is in the wrong answer's own scope. */
@@ -70,15 +75,14 @@ record Trace(Contract contract, Call witness, List<Access> accesses, Wording wor
   }
 
   String verb(Access access) {
-    return shown(access.exchange().verb());
+    return shown(access.meaning().verb());
   }
 
   String location(Access access) {
-    Location location = access.location().orElseThrow();
-    return switch (location.type()) {
-      case KEY -> "the key " + shown(location.name());
+    return switch (access.location().type()) {
+      case KEY -> "the key " + shown(access.location().name());
       case COLLECTION -> "the collection";
-      case PATH -> shown(location.name());
+      case PATH -> shown(access.location().name());
     };
   }
 

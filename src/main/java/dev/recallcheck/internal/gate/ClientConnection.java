@@ -29,17 +29,12 @@ final class ClientConnection {
   private final Port port;
   private final SocketPair sockets;
   private final Codec codec;
-  private final InFlight inFlight = new InFlight();
+  final InFlight inFlight = new InFlight();
 
-  ClientConnection(Port port, Socket client, Codec codec) {
+  ClientConnection(Port port, Socket client, ClockShift shift) {
     this.port = port;
     this.sockets = new SocketPair(client);
-    this.codec = codec;
-  }
-
-  /** Lets nothing more through in either direction. True for the first call. */
-  boolean cut() {
-    return inFlight.cut();
+    this.codec = port.upstream.wire().codec(port.number(), shift, port.problems);
   }
 
   /** Closes both sides once the server has answered what it was sent, or at the deadline. */
@@ -47,7 +42,7 @@ final class ClientConnection {
     inFlight.cut();
     inFlight.awaitAnswers(deadline - System.nanoTime());
     sockets.close();
-    port.forget(this);
+    port.connections.remove(this);
   }
 
   private void close() {
@@ -74,7 +69,7 @@ final class ClientConnection {
   /** Notes trouble of the gate's own, which must be done before the client can meet it. */
   private void failed(Throwable thrown) {
     if (thrown instanceof FramingException e) {
-      String which = e.isPastLimit() ? PAST_LIMIT : ", which the gate cannot read";
+      String which = e.pastLimit ? PAST_LIMIT : ", which the gate cannot read";
       port.problems.stop("the server sent " + e.getMessage() + which);
     } else if (thrown instanceof OutOfMemoryError e) {
       port.traffic.overflowed(Exhaustion.of(e));
@@ -109,12 +104,12 @@ final class ClientConnection {
       }
     } catch (FramingException e) {
       String problem = "the layer sent " + e.getMessage();
-      if (e.isPastLimit()) {
+      if (e.pastLimit) {
         port.problems.stop(problem + PAST_LIMIT);
       } else {
         port.problems.report(problem);
       }
-      Handling complaint = Handling.answer(codec.complaint(problem)).with(Flag.CLOSES);
+      Handling complaint = Handling.answer(() -> codec.complaint(problem)).with(Flag.CLOSES);
       pass(new Received(complaint, null), client);
     }
   }
@@ -135,17 +130,14 @@ final class ClientConnection {
     await(inFlight::awaitTurn, client);
     GatedExchange move = request.move();
     if (move == null) {
-      Pending pending = new Pending(request.handling(), null, false);
-      if (enter(pending, client)) {
-        send(pending);
-      }
+      send(new Pending(request.handling(), null, false), client);
     } else if (inFlight.park()) {
       admit(move, request.handling(), client);
     }
   }
 
   private void admit(GatedExchange move, Handling handling, Input client) {
-    boolean entered = false;
+    boolean sent = false;
     try {
       Fate fate = fate(move);
       if (fate == Fate.CLOSE_REQUEST || fate == Fate.CLOSE_REPLY) {
@@ -156,18 +148,14 @@ final class ClientConnection {
         inFlight.awaitIdle(DRAIN_NANOS);
         return;
       }
-      Handling refusal = fate == Fate.REFUSE ? move.refusal() : null;
+      Handling refusal = fate == Fate.REFUSE ? move.refusal : null;
       boolean drop = fate == Fate.DROP_REPLY || fate == Fate.CLOSE_REPLY;
-      Pending pending = new Pending(refusal == null ? handling : refusal, move, drop);
-      entered = enter(pending, client);
-      if (entered) {
-        send(pending);
-      }
+      sent = send(new Pending(refusal == null ? handling : refusal, move, drop), client);
     } catch (Throwable e) {
       failed(e);
     } finally {
       // Once it is in flight, a move is ended by the thread that handles its reply.
-      if (!entered) {
+      if (!sent) {
         close();
         port.traffic.ended(move);
       }
@@ -182,23 +170,29 @@ final class ClientConnection {
     }
   }
 
-  private boolean enter(Pending pending, Input client) throws IOException {
-    if (pending.handling().isLocal()) {
+  /** Puts a request in flight; false if the connection is cut. */
+  private boolean send(Pending pending, Input client) throws IOException {
+    Handling handling = pending.handling();
+    if (handling.isLocal()) {
       await(inFlight::awaitIdle, client);
     }
-    return inFlight.add(pending);
-  }
-
-  private void send(Pending pending) throws IOException {
-    if (pending.handling().isLocal()) {
-      // On another thread, as this one must never block on a client that is not reading yet.
-      byte[] reply = pending.handling().localReply();
-      Port.THREADS.execute(() -> deliver(pending, reply, () -> reply));
-    } else if (codec.connectsPerRequest()) {
-      Port.THREADS.execute(() -> fetch(pending));
-    } else {
-      sockets.toServer(pending.handling().request());
+    if (!inFlight.add(pending)) {
+      return false;
     }
+    try {
+      if (handling.isLocal()) {
+        // On another thread, as this one must never block on a client that is not reading yet.
+        byte[] reply = handling.localReply();
+        Port.THREADS.execute(() -> deliver(pending, reply, () -> reply));
+      } else if (codec.connectsPerRequest()) {
+        Port.THREADS.execute(() -> fetch(pending));
+      } else {
+        sockets.toServer(handling.request());
+      }
+    } catch (Throwable e) {
+      failed(e);
+    }
+    return true;
   }
 
   /** Keeps reading while it waits: a client may write a whole pipeline before it reads a reply. */
@@ -262,14 +256,13 @@ final class ClientConnection {
   }
 
   private void answered(Pending pending, ServerReply answer) {
-    byte[] reply = pending.handling().reply(answer.message());
+    byte[] reply = pending.handling().edit().apply(answer.message());
     inFlight.answered();
     deliver(pending, reply, answer);
   }
 
   /** The server's side is gone. */
   private void abandon() {
-    inFlight.cut();
     List<Pending> lost = inFlight.abandon();
     close();
     lost.forEach(pending -> finish(pending.move()));
@@ -277,10 +270,10 @@ final class ClientConnection {
 
   /** Gives the client {@code reply}, or else streams an {@code answer} that is unfinished. */
   private void deliver(Pending pending, byte[] reply, ServerReply answer) {
-    GatedExchange unended = pending.move();
+    GatedExchange move = pending.move();
+    GatedExchange unended = move;
     boolean keep = false;
     try {
-      GatedExchange move = pending.move();
       if (move != null) {
         move.answer(reply);
         replied(move);

@@ -14,8 +14,6 @@ public interface ClockShift {
     return null;
   }
 
-  /**
-   * The layer has loaded code into the server that uses the server's clock, which is not shifted.
-   */
+  /** The layer has loaded code into the server that reads the server's own, unshifted clock. */
   default void unreachable() {}
 }

@@ -62,29 +62,11 @@ public interface Exchange {
     FOR_EVER
   }
 
-  /** The part of the store that a request is addressed to. */
-  record Location(Type type, String name) {
-    public enum Type {
-      KEY,
-      COLLECTION,
-      PATH
-    }
-  }
-
   /** The request on one short line, for people only. Not escaped; holds no credentials. */
   String request();
 
   /** The reply on one short line, for people only; null until it came. */
   @Nullable String reply();
-
-  /** What a sentence for people calls the request. */
-  default String verb() {
-    return name();
-  }
-
-  default Remedies remedies() {
-    return Remedies.GENERAL;
-  }
 
   /** What sort of request it is. Only compare it, since each wire has names of its own. */
   String name();
@@ -101,8 +83,7 @@ public interface Exchange {
 
   /** Whether it surely changes nothing. */
   default boolean reads() {
-    Action action = action();
-    return action == Action.READ || action == Action.WATCH;
+    return action() == Action.READ || action() == Action.WATCH;
   }
 
   /** Whether it surely asks for a change. A request may be neither this nor a read. */
@@ -110,13 +91,8 @@ public interface Exchange {
     return action().writes();
   }
 
-  default Optional<Location> location() {
-    return Optional.empty();
-  }
-
-  /** Whether it may pick only a part of its location, which several users may then share. */
-  default boolean mayFilter() {
-    return true;
+  default Meaning meaning() {
+    return new Meaning(name(), null, true);
   }
 
   /** The keys that it is known to name, each byte as one character. A key may hold a lease. */
@@ -130,7 +106,7 @@ public interface Exchange {
   }
 
   /** The pattern, for people, by which it reaches a location that it does not name. */
-  default Optional<String> patternFor(Location other) {
+  default Optional<String> patternFor(String location) {
     return Optional.empty();
   }
 
@@ -140,15 +116,6 @@ public interface Exchange {
     Set<String> theirs = other.reach();
     return (reads() && other.reads())
         || (!mine.isEmpty() && !theirs.isEmpty() && Collections.disjoint(mine, theirs));
-  }
-
-  default boolean maySetExpiry() {
-    return true;
-  }
-
-  /** What people call the part of the request that takes an expiry off, if one does. */
-  default Optional<String> expiryRemovedBy() {
-    return Optional.empty();
   }
 
   default Block blocks() {

@@ -6,7 +6,7 @@ import java.io.IOException;
 public final class FramingException extends IOException {
   private static final long serialVersionUID = 1L;
 
-  private final boolean pastLimit;
+  final boolean pastLimit;
 
   public FramingException(String what) {
     this(what, false);
@@ -20,9 +20,5 @@ public final class FramingException extends IOException {
   /** For bytes that the protocol allows, and the gate cannot take. */
   public static FramingException pastLimit(String what) {
     return new FramingException(what, true);
-  }
-
-  public boolean isPastLimit() {
-    return pastLimit;
   }
 }

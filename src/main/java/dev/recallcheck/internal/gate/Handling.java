@@ -2,11 +2,20 @@ package dev.recallcheck.internal.gate;
 
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** How one request is served: what the server is sent, if anything, and what the client gets. */
-public final class Handling {
+/**
+ * How one request is served.
+ *
+ * @param request what the server is sent; empty if the gate answers by itself
+ * @param edit makes what the client gets out of the server's reply
+ * @param note what the codec must know of the request to read its reply
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record Handling(
+    byte[] request, UnaryOperator<byte[]> edit, Set<Flag> flags, @Nullable Object note) {
 
   public enum Flag {
     /** The client asked for no reply. */
@@ -19,27 +28,13 @@ public final class Handling {
     CLOSES
   }
 
-  private final byte[] request;
-  private final UnaryOperator<byte[]> edit;
-  private final Set<Flag> flags;
-  private final @Nullable Object note;
-
-  private Handling(
-      byte[] request, UnaryOperator<byte[]> edit, Set<Flag> flags, @Nullable Object note) {
-    this.request = request;
-    this.edit = edit;
-    this.flags = flags;
-    this.note = note;
-  }
-
-  /** Forwards the request, and gives the client what {@code edit} makes of the server's reply. */
   public static Handling forward(byte[] request, UnaryOperator<byte[]> edit) {
     return new Handling(request, edit, Set.of(), null);
   }
 
-  /** The gate answers by itself. */
-  public static Handling answer(byte[] reply) {
-    return forward(new byte[0], unused -> reply);
+  /** The reply is made only if it is needed, which that of a refusal seldom is. */
+  public static Handling answer(Supplier<byte[]> reply) {
+    return forward(new byte[0], unused -> reply.get());
   }
 
   public Handling with(Flag flag) {
@@ -48,32 +43,15 @@ public final class Handling {
     return new Handling(request, edit, more, note);
   }
 
-  public Handling withNote(Object note) {
-    return new Handling(request, edit, flags, note);
-  }
-
   boolean is(Flag flag) {
     return flags.contains(flag);
-  }
-
-  /** What the codec must know of the request to read its reply. */
-  @Nullable Object note() {
-    return note;
   }
 
   public boolean isLocal() {
     return request.length == 0;
   }
 
-  public byte[] request() {
-    return request;
-  }
-
-  public byte[] reply(byte[] fromServer) {
-    return edit.apply(fromServer);
-  }
-
   public byte[] localReply() {
-    return reply(new byte[0]);
+    return edit.apply(new byte[0]);
   }
 }

@@ -66,11 +66,11 @@ final class InFlight {
     }
   }
 
-  /** The server's side is gone: returns the requests that it will never answer. */
+  /** The server's side is gone: cuts the connection, and returns what will never be answered. */
   synchronized List<Pending> abandon() {
+    cut();
     List<Pending> lost = List.copyOf(unanswered);
     unanswered.clear();
-    notifyAll();
     return lost;
   }
 
@@ -104,17 +104,17 @@ final class InFlight {
   }
 
   /** Waits until the next request may go. */
-  synchronized boolean awaitTurn(long nanos) {
+  boolean awaitTurn(long nanos) {
     return await(() -> cut || !exclusive, nanos);
   }
 
   /** Waits until every reply has been delivered, but for one that may never end. */
-  synchronized boolean awaitIdle(long nanos) {
+  boolean awaitIdle(long nanos) {
     return await(() -> cut || unfinished == 0 || streaming, nanos);
   }
 
   /** Waits until the server has answered all that it was sent. */
-  synchronized boolean awaitAnswers(long nanos) {
+  boolean awaitAnswers(long nanos) {
     return await(unanswered::isEmpty, nanos);
   }
 

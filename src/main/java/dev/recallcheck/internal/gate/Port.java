@@ -4,9 +4,11 @@ import dev.recallcheck.internal.Daemons;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketAddress;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -25,6 +27,11 @@ import org.jspecify.annotations.Nullable;
 public final class Port implements AutoCloseable {
   private static final int BACKLOG = 512;
 
+  /** Each reserved number takes a descriptor, so the oldest is given up. */
+  private static final int MOST_RESERVED = 128;
+
+  private static final Deque<Socket> RESERVED = new ArrayDeque<>();
+
   /** All ports share their threads, since hundreds of ports open every second. */
   static final Executor THREADS =
       new ThreadPoolExecutor(
@@ -34,30 +41,24 @@ public final class Port implements AutoCloseable {
   final Traffic traffic;
   final Problems problems;
   final AtomicLong served = new AtomicLong();
+  final Set<ClientConnection> connections = ConcurrentHashMap.newKeySet();
   private final ServerSocket listener;
   private final ClockShift shift;
-  private final Set<ClientConnection> connections = ConcurrentHashMap.newKeySet();
   private final CompletableFuture<Boolean> acceptEnded = new CompletableFuture<>();
 
-  private Port(ServerSocket listener, Upstream upstream, Traffic traffic, ClockShift shift) {
-    this.listener = listener;
+  private Port(Upstream upstream, Traffic traffic, ClockShift shift) throws IOException {
+    this.listener =
+        new ServerSocket(0, BACKLOG, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
     this.upstream = upstream;
     this.traffic = traffic;
     this.problems = new Problems(traffic::overflowed);
     this.shift = shift;
   }
 
-  /**
-   * Listens on a fresh port of 127.0.0.1.
-   *
-   * @param shift how the time that the layer sees differs from the server's
-   * @throws UncheckedIOException if no port can be had
-   */
+  /** Listens on a fresh port of 127.0.0.1. */
   public static Port open(Upstream upstream, Traffic traffic, ClockShift shift) {
     try {
-      InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
-      ServerSocket listener = new ServerSocket(0, BACKLOG, loopback);
-      Port port = new Port(listener, upstream, traffic, shift);
+      Port port = new Port(upstream, traffic, shift);
       THREADS.execute(port::accept);
       return port;
     } catch (IOException e) {
@@ -76,7 +77,7 @@ public final class Port implements AutoCloseable {
 
   /** The first framing problem or fence refusal, as a clause for an error message. */
   public @Nullable String trouble() {
-    return problems.first();
+    return problems.first.get();
   }
 
   /**
@@ -91,7 +92,7 @@ public final class Port implements AutoCloseable {
     List<ClientConnection> open = List.copyOf(connections);
     int count = 0;
     for (ClientConnection connection : open) {
-      count += connection.cut() ? 1 : 0;
+      count += connection.inFlight.cut() ? 1 : 0;
     }
     long deadline = System.nanoTime() + ClientConnection.DRAIN_NANOS;
     open.forEach(connection -> connection.close(deadline));
@@ -105,11 +106,29 @@ public final class Port implements AutoCloseable {
     sever();
   }
 
-  /** Closes it under a layer that may go on reconnecting, and lets nobody else have its number. */
+  /**
+   * Closes it under a layer that may go on reconnecting, and would then write into whichever run or
+   * program got its number next.
+   */
   public void cutOff() {
     stopAccepting();
-    ReservedPorts.add(new InetSocketAddress(listener.getInetAddress(), number()));
+    reserve(listener.getLocalSocketAddress());
     sever();
+  }
+
+  /** A socket that is bound and does not listen refuses connections, as a closed port does. */
+  private static synchronized void reserve(SocketAddress address) {
+    try {
+      if (RESERVED.size() == MOST_RESERVED) {
+        RESERVED.remove().close();
+      }
+      Socket holder = new Socket();
+      RESERVED.add(holder);
+      holder.setReuseAddress(true);
+      holder.bind(address);
+    } catch (IOException ignored) {
+      // Somebody has taken the number in this instant, which nothing can undo.
+    }
   }
 
   /** The thread that gets a connection serves it, so that its client waits for no other. */
@@ -118,8 +137,7 @@ public final class Port implements AutoCloseable {
     boolean succeeded = false;
     try {
       Socket client = listener.accept();
-      connection =
-          new ClientConnection(this, client, upstream.wire().codec(number(), shift, problems));
+      connection = new ClientConnection(this, client, shift);
       connections.add(connection);
       THREADS.execute(this::accept);
       succeeded = true;
@@ -135,10 +153,6 @@ public final class Port implements AutoCloseable {
       }
     }
     connection.serve();
-  }
-
-  void forget(ClientConnection connection) {
-    connections.remove(connection);
   }
 
   private void stopAccepting() {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What has gone wrong on a port's connections, each as a clause for an error message. */
 public final class Problems {
-  private final AtomicReference<@Nullable String> first = new AtomicReference<>();
+  final AtomicReference<@Nullable String> first = new AtomicReference<>();
   private final Consumer<SetupException> onStop;
 
   public Problems(Consumer<SetupException> onStop) {
@@ -23,9 +23,5 @@ public final class Problems {
   public void stop(String problem) {
     report(problem);
     onStop.accept(new SetupException(problem));
-  }
-
-  @Nullable String first() {
-    return first.get();
   }
 }

@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.gate;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.net.Socket;
 import org.jspecify.annotations.Nullable;
@@ -41,23 +43,16 @@ final class SocketPair {
 
   /** The server sees a clean end of stream, and the reset that follows it saves the TIME_WAIT. */
   void leaveServer() {
-    Socket socket = server;
-    if (socket != null) {
-      try {
-        socket.shutdownOutput();
-      } catch (IOException ignored) {
-        // The server has left first.
-      }
-      close(socket, false);
+    try {
+      requireNonNull(server).shutdownOutput();
+    } catch (IOException ignored) {
+      // The server has left first.
     }
+    close(server, false);
   }
 
   void toServer(byte[] message) throws IOException {
-    Socket socket = server;
-    if (socket == null) {
-      throw new IOException("not connected to the server");
-    }
-    socket.getOutputStream().write(message);
+    requireNonNull(server).getOutputStream().write(message);
   }
 
   void toClient(byte[] message) throws IOException {
@@ -84,16 +79,13 @@ final class SocketPair {
   /** Returns once both are closed, whichever thread came first. */
   synchronized void close() {
     closed = true;
-    Socket socket = server;
-    if (socket != null) {
-      close(socket, false);
-    }
+    close(server, false);
     close(client, orderly);
   }
 
-  private static void close(Socket socket, boolean orderly) {
+  private static void close(@Nullable Socket socket, boolean orderly) {
     try (socket) {
-      if (!orderly && !socket.isClosed()) {
+      if (socket != null && !orderly && !socket.isClosed()) {
         socket.setSoLinger(true, 0);
       }
     } catch (IOException ignored) {

@@ -89,8 +89,7 @@ public final class WireParsers {
             move.values(),
             move.keys(),
             move.action(),
-            move.location(),
-            move.maySetExpiry(),
+            move.meaning(),
             move.commutesWith(move));
   }
 

@@ -1,5 +1,8 @@
 package dev.recallcheck.internal.servers.chroma;
 
+import dev.recallcheck.internal.gate.Meaning;
+import dev.recallcheck.internal.gate.Meaning.Location;
+import dev.recallcheck.internal.wires.http.HttpApi;
 import dev.recallcheck.internal.wires.http.HttpExchange;
 import dev.recallcheck.internal.wires.http.HttpRequest;
 import java.util.Objects;
@@ -29,7 +32,16 @@ public final class ChromaExchange extends HttpExchange {
   /** The path of the collection whose records it concerns. */
   private final @Nullable String collection;
 
-  ChromaExchange(HttpRequest request, byte[] body) {
+  /** Knows Chroma's requests by their paths. */
+  public static final class Api implements HttpApi {
+    @Override
+    public Optional<HttpExchange> exchange(HttpRequest request, byte[] body) {
+      boolean known = request.target().startsWith("/api/v2/tenants/");
+      return known ? Optional.of(new ChromaExchange(request, body)) : Optional.empty();
+    }
+  }
+
+  private ChromaExchange(HttpRequest request, byte[] body) {
     super(request, body);
     String path = request.path();
     Matcher start = DATABASE.matcher(path);
@@ -46,11 +58,6 @@ public final class ChromaExchange extends HttpExchange {
   }
 
   @Override
-  public String verb() {
-    return collection == null ? super.verb() : name;
-  }
-
-  @Override
   public Action action() {
     return switch (collection == null ? "" : name) {
       case "POST get", "POST query" -> Action.READ;
@@ -60,15 +67,12 @@ public final class ChromaExchange extends HttpExchange {
   }
 
   @Override
-  public Optional<Location> location() {
-    return collection == null
-        ? super.location()
-        : Optional.of(new Location(Location.Type.COLLECTION, collection));
-  }
-
-  @Override
-  public boolean mayFilter() {
-    return collection == null || values().stream().anyMatch(FILTER.asPredicate());
+  public Meaning meaning() {
+    if (collection == null) {
+      return super.meaning();
+    }
+    boolean filters = values().stream().anyMatch(FILTER.asPredicate());
+    return new Meaning(name, new Location(Location.Type.COLLECTION, collection), filters);
   }
 
   @Override

@@ -10,12 +10,13 @@ import dev.recallcheck.internal.gate.Handling;
 import dev.recallcheck.internal.gate.Keywords;
 import dev.recallcheck.internal.gate.LruMap;
 import dev.recallcheck.internal.gate.Problems;
+import dev.recallcheck.internal.launch.ServerUrl;
 import dev.recallcheck.internal.wires.http.HttpHead;
 import dev.recallcheck.internal.wires.http.HttpReply;
 import dev.recallcheck.internal.wires.http.HttpRequest;
+import dev.recallcheck.internal.wires.http.HttpWire;
 import java.io.IOException;
 import java.net.URLDecoder;
-import java.net.URLEncoder;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,12 +25,14 @@ import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /**
  * Keeps requests to the check's own collections in one Chroma database. Whatever it does not
  * recognise is refused.
  */
-public final class ChromaFence extends ChromaWire {
+public final class ChromaFence extends HttpWire {
 
   /** Whoever has borrowed a user's database, and so knows what in it is the check's own. */
   public interface Borrower {
@@ -61,7 +64,7 @@ public final class ChromaFence extends ChromaWire {
    * Chroma finds a collection by its id whatever database the path names. So an id is let through
    * only once the fenced database has given it out, on any port: a layer may keep it over a reopen.
    */
-  private static final LruMap COLLECTIONS = new LruMap();
+  private static final Map<String, String> COLLECTIONS = LruMap.create();
 
   private static final String BEYOND = ", which reaches beyond the database under test";
   private static final String LISTS =
@@ -83,8 +86,8 @@ public final class ChromaFence extends ChromaWire {
     this.tenant = tenant;
     this.database = database;
     this.borrower = borrower;
-    this.tenantPath = "/api/v2/tenants/" + encode(tenant);
-    this.databasePath = tenantPath + "/databases/" + encode(database);
+    this.tenantPath = "/api/v2/tenants" + ServerUrl.pathOf(tenant);
+    this.databasePath = tenantPath + ServerUrl.pathOf("databases", database);
   }
 
   /** Says that the check's collections are gone, and their list metadata with them. */
@@ -98,11 +101,16 @@ public final class ChromaFence extends ChromaWire {
   }
 
   @Override
+  protected boolean hasPlainReplies() {
+    return true;
+  }
+
+  @Override
   protected Handling handle(HttpRequest request, byte[] body, Problems problems) {
     String path = request.path();
     boolean reads = request.method().equals("GET") || request.isBodiless();
     if (reads && (request.isHandshake() || path.matches("/api/v2/?"))) {
-      return forward(request, path, body, UnaryOperator.identity());
+      return forward(request, path, body, reply -> reply);
     }
     Matcher route = ROUTE.matcher(path);
     if (EVASIVE.matcher(path).find() || !route.matches()) {
@@ -113,19 +121,20 @@ public final class ChromaFence extends ChromaWire {
       try {
         return handleInside(request, inside, body, problems);
       } catch (IOException e) {
-        return refuse(
-            request, problems, ", since it cannot tell what that touches (" + e.getMessage() + ")");
+        String why = ", since it cannot tell what that touches (" + e.getMessage() + ")";
+        return refuse(request, problems, why);
       }
     }
-    boolean named = route.group("database") != null;
-    if (named || (route.group("tenant") != null && route.group("databases") == null)) {
-      return reads
-          ? forward(request, named ? databasePath : tenantPath, body, UnaryOperator.identity())
-          : refuse(request, problems, BEYOND);
+    boolean inDatabase = route.group("database") != null;
+    boolean named =
+        inDatabase || (route.group("tenant") != null && route.group("databases") == null);
+    if (named && reads) {
+      return forward(request, inDatabase ? databasePath : tenantPath, body, reply -> reply);
     }
     // Every name leads to the fenced database, so what the layer would create is there already.
-    return request.method().equals("POST")
-        ? request.answer("200 OK", "{}")
+    boolean creates = !named && request.method().equals("POST");
+    return creates
+        ? request.answer("200 OK", JSON.createObjectNode())
         : refuse(request, problems, BEYOND);
   }
 
@@ -133,7 +142,8 @@ public final class ChromaFence extends ChromaWire {
       throws IOException {
     List<String> parts = List.of(inside.substring(1).split("/"));
     if (parts.size() == 1 && request.method().equals("GET")) {
-      return list(request, inside.endsWith("_count"));
+      UnaryOperator<byte[]> edit = all -> listOwn(request, inside.endsWith("_count"), all);
+      return request.forward(databasePath + "/collections", head(request), new byte[0], edit);
     }
     boolean byName = parts.size() == 2 && request.method().matches("GET|DELETE");
     if (parts.size() > 1 && !byName) {
@@ -141,7 +151,7 @@ public final class ChromaFence extends ChromaWire {
       if (!databasePath.equals(COLLECTIONS.get(id.toLowerCase(Locale.ROOT)))) {
         problems.report("the gate refused collection " + id + ", which is not in " + this);
         String message = "Collection [" + id + "] does not exist.";
-        return request.answer("404 Not Found", HttpReply.error("NotFoundError", message));
+        return request.error("404 Not Found", "NotFoundError", message);
       }
     }
     if (!request.head().values("content-encoding").isEmpty()) {
@@ -162,10 +172,7 @@ public final class ChromaFence extends ChromaWire {
       return refuse(request, problems, LISTS);
     }
     boolean givesIds = !request.isBodiless() && (parts.size() <= 2 || inside.endsWith("/fork"));
-    return forward(
-        request,
-        databasePath + inside,
-        body,
+    UnaryOperator<byte[]> notice =
         reply -> {
           if (deletes) {
             lists.endDeletion();
@@ -174,7 +181,8 @@ public final class ChromaFence extends ChromaWire {
             learn(parse(HttpReply.of(reply, false).body()));
           }
           return reply;
-        });
+        };
+    return forward(request, databasePath + inside, body, notice);
   }
 
   private static String unquoted(MatchResult quoted) {
@@ -182,35 +190,25 @@ public final class ChromaFence extends ChromaWire {
   }
 
   private static boolean hasList(JsonNode request) {
-    return request
-        .path("metadatas")
-        .valueStream()
-        .flatMap(JsonNode::valueStream)
-        .anyMatch(JsonNode::isArray);
+    return items(request.path("metadatas")).flatMap(ChromaFence::items).anyMatch(JsonNode::isArray);
+  }
+
+  private static Stream<JsonNode> items(JsonNode node) {
+    return StreamSupport.stream(node.spliterator(), false);
   }
 
   /** Shows only the check's own collections, so the pages are cut here and not by the server. */
-  private Handling list(HttpRequest request, boolean counts) {
-    return request.forward(
-        databasePath + "/collections",
-        head(request),
-        new byte[0],
-        reply -> {
-          JsonNode all = parse(HttpReply.of(reply, false).body());
-          if (!all.isArray()) {
-            return reply;
-          }
-          List<JsonNode> own =
-              all.valueStream().filter(c -> borrower.owns(c.path("name").asText())).toList();
-          own.forEach(this::learn);
-          List<JsonNode> page =
-              own.stream()
-                  .skip(number(request, "offset", 0))
-                  .limit(number(request, "limit", Long.MAX_VALUE))
-                  .toList();
-          String json = JSON.valueToTree(counts ? own.size() : page).toString();
-          return request.answer("200 OK", json).localReply();
-        });
+  private byte[] listOwn(HttpRequest request, boolean counts, byte[] reply) {
+    JsonNode all = parse(HttpReply.of(reply, false).body());
+    if (!all.isArray()) {
+      return reply;
+    }
+    List<JsonNode> own = items(all).filter(this::isOwn).toList();
+    own.forEach(this::learn);
+    long offset = number(request, "offset", 0);
+    List<JsonNode> page =
+        own.stream().skip(offset).limit(number(request, "limit", own.size())).toList();
+    return request.answer("200 OK", JSON.valueToTree(counts ? own.size() : page)).localReply();
   }
 
   private static long number(HttpRequest request, String parameter, long otherwise) {
@@ -230,13 +228,17 @@ public final class ChromaFence extends ChromaWire {
   private void learn(JsonNode collection) {
     if (collection.path("tenant").asText().equals(tenant)
         && collection.path("database").asText().equals(database)
-        && borrower.owns(collection.path("name").asText())) {
+        && isOwn(collection)) {
       COLLECTIONS.put(collection.path("id").asText(), databasePath);
     }
   }
 
+  private boolean isOwn(JsonNode collection) {
+    return borrower.owns(collection.path("name").asText());
+  }
+
   private HttpHead head(HttpRequest request) {
-    return request.head().keep(FORWARDED::contains).set(headers());
+    return request.head().keep(FORWARDED::contains).set(headers);
   }
 
   private Handling forward(
@@ -248,11 +250,6 @@ public final class ChromaFence extends ChromaWire {
     String what = Excerpts.line(request.method() + " " + request.path()) + why;
     problems.report("the gate refused " + what);
     borrower.denied("RecallCheck refused " + what);
-    return request.answer(
-        "403 Forbidden", HttpReply.error("AuthorizationError", "RecallCheck refused " + what));
-  }
-
-  private static String encode(String segment) {
-    return URLEncoder.encode(segment, UTF_8).replace("+", "%20");
+    return request.error("403 Forbidden", "AuthorizationError", "RecallCheck refused " + what);
   }
 }

@@ -1,17 +1,23 @@
 package dev.recallcheck.internal.wires.http;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.recallcheck.internal.wires.http.HttpHead.Header;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Puts the gate's address wherever a server names its own, so that a layer stays behind it. */
 final class Addresses {
   private static final List<String> LOOPBACK =
       List.of("localhost", "127.0.0.1", "[::1]", "0.0.0.0");
-  private static final Pattern AUTHORITY = Pattern.compile("(.*?)(?::(\\d{1,5}))?");
+
+  /** With either, a client would keep the cookie from the gate. */
+  private static final Pattern COOKIE_LIMITS =
+      Pattern.compile("(?i);\\s*(domain=[^;]*|secure\\s*(?=;|$))");
 
   private final String gate;
   private final boolean tls;
@@ -23,19 +29,28 @@ final class Addresses {
 
   /** Both are as in a Host header. */
   Addresses(String server, boolean tls, String gate) {
-    Matcher parts = AUTHORITY.matcher(server.toLowerCase(Locale.ROOT));
-    if (!parts.matches()) {
-      throw new IllegalArgumentException("not a host: " + server);
-    }
+    String[] parts = server.toLowerCase(Locale.ROOT).split(":(?=\\d+$)", -1);
     this.gate = gate;
     this.tls = tls;
-    this.hosts = LOOPBACK.contains(parts.group(1)) ? LOOPBACK : List.of(parts.group(1));
-    this.port = parts.group(2) == null ? usualPort(tls) : parts.group(2);
+    this.hosts = LOOPBACK.contains(parts[0]) ? LOOPBACK : List.of(parts[0]);
+    this.port = parts.length > 1 ? parts[1] : usualPort(tls);
     this.mention =
         Pattern.compile(
             "(?i)(?:(https?:)?(\\\\?/\\\\?/)|(?<![\\w./@-]))(?:"
-                + hosts.stream().map(Pattern::quote).collect(Collectors.joining("|"))
+                + hosts.stream().map(Pattern::quote).collect(joining("|"))
                 + ")(?::(\\d+))?(?![\\w@-]|[.:]\\w)");
+  }
+
+  HttpHead translate(HttpHead reply) {
+    return reply.keep(name -> !name.equals("alt-svc")).map(this::translate);
+  }
+
+  private Header translate(Header header) {
+    return new Header(
+        header.spelling(),
+        header.name().equals("set-cookie")
+            ? COOKIE_LIMITS.matcher(header.value()).replaceAll("")
+            : translate(header.value()));
   }
 
   String translate(String text) {
@@ -46,17 +61,13 @@ final class Addresses {
   }
 
   private String translate(MatchResult found) {
-    String slashes = found.group(2) == null ? "" : found.group(2);
-    return isOwn(found) ? (found.group(1) == null ? "" : "http:") + slashes + gate : found.group();
-  }
-
-  private boolean isOwn(MatchResult found) {
-    if (found.group(3) != null) {
-      return found.group(3).equals(port);
-    }
+    String scheme = found.group(1) == null ? "" : "http:";
     // A service behind a proxy that ends TLS often takes itself for a plain one.
-    return found.group(2) != null
-        && port.equals(usualPort(tls || "https:".equalsIgnoreCase(found.group(1))));
+    String implied = usualPort(tls || "https:".equalsIgnoreCase(found.group(1)));
+    String named = requireNonNullElse(found.group(3), found.group(2) == null ? "" : implied);
+    return named.equals(port)
+        ? scheme + requireNonNullElse(found.group(2), "") + gate
+        : found.group();
   }
 
   private static String usualPort(boolean tls) {

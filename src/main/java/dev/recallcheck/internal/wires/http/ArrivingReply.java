@@ -16,7 +16,6 @@ import java.util.regex.Pattern;
 
 /** An HTTP response on its way from the server to the client. Its body may still be coming. */
 final class ArrivingReply implements ServerReply {
-  private static final byte[] NOTHING = {};
 
   /** A change in the length of a string would break a binary format. */
   private static final Pattern TEXT = Pattern.compile("^text/|json|xml");
@@ -33,7 +32,7 @@ final class ArrivingReply implements ServerReply {
   /** Reads the body at once if its length is known. Text in it goes through {@code translation}. */
   ArrivingReply(Input server, HttpRequest request, HttpHead head, UnaryOperator<String> translation)
       throws IOException {
-    boolean bodiless = request.isBodiless() || HttpReply.isBodiless(HttpReply.status(head.line()));
+    boolean bodiless = request.isBodiless() || head.isBodiless();
     this.server = server;
     this.head = head;
     this.translation = translation;
@@ -74,10 +73,8 @@ final class ArrivingReply implements ServerReply {
       return encode(head, pieces, true);
     }
     HttpHead changed = head.keep(name -> !name.equals("content-encoding"));
-    return encode(
-        chunked ? changed : changed.set("Content-Length", Integer.toString(translated.length)),
-        List.of(translated),
-        true);
+    HttpHead sized = chunked ? changed : changed.set("Content-Length", translated.length);
+    return encode(sized, List.of(translated), true);
   }
 
   @Override
@@ -119,7 +116,7 @@ final class ArrivingReply implements ServerReply {
   private byte[] encode(HttpHead with, List<byte[]> body, boolean ends) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     body.forEach(piece -> out.writeBytes(frame(piece)));
-    out.writeBytes(ends ? frame(NOTHING) : NOTHING);
+    out.writeBytes(ends ? frame(new byte[0]) : new byte[0]);
     return with.encode(out.toByteArray());
   }
 

@@ -10,7 +10,6 @@ import dev.recallcheck.internal.gate.Handling.Flag;
 import dev.recallcheck.internal.gate.Input;
 import dev.recallcheck.internal.gate.Problems;
 import dev.recallcheck.internal.gate.ServerReply;
-import dev.recallcheck.internal.wires.http.HttpHead.Header;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Set;
@@ -22,15 +21,11 @@ import org.jspecify.annotations.Nullable;
 /** One HTTP/1.1 connection of a client, with at most one request on its way. */
 final class HttpCodec implements Codec {
   private static final Handling GO_AHEAD =
-      Handling.answer("HTTP/1.1 100 Continue\r\n\r\n".getBytes(UTF_8)).with(Flag.INTERIM);
+      Handling.answer(() -> "HTTP/1.1 100 Continue\r\n\r\n".getBytes(UTF_8)).with(Flag.INTERIM);
 
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
   private static final Pattern ORIGIN =
       Pattern.compile("([A-Za-z][\\w+.-]*:)?//(?:[^/?#]*@)?([^/?#]*)");
-
-  /** With either, a client would keep the cookie from the gate. */
-  private static final Pattern COOKIE_LIMITS =
-      Pattern.compile("(?i);\\s*(domain=[^;]*|secure\\s*(?=;|$))");
 
   /**
    * A reply of unknown length is held for a while, since a race is exact only if each reply is
@@ -58,7 +53,7 @@ final class HttpCodec implements Codec {
   /** Only a user's server needs it, and only a wire to one sets headers. */
   @Override
   public boolean connectsPerRequest() {
-    return !wire.headers().isEmpty();
+    return !wire.headers.isEmpty();
   }
 
   @Override
@@ -79,7 +74,7 @@ final class HttpCodec implements Codec {
     byte[] body = request.head().readBody(client);
     Handling handling = wire.handle(request, body, problems);
     boolean isMove = !handling.isLocal() && !request.isHandshake();
-    return new Received(handling, isMove ? wire.exchange(request, body) : null);
+    return new Received(handling, isMove ? HttpExchange.of(request, body) : null);
   }
 
   private static boolean wantsGoAhead(HttpHead head) {
@@ -96,40 +91,27 @@ final class HttpCodec implements Codec {
       HttpReply reply = HttpReply.read(server, request != null && request.isBodiless());
       return reply.status() < 200 ? null : server::frame;
     }
-    String line = server.line();
-    int status = HttpReply.status(line);
-    HttpHead head = HttpHead.read(line, server);
-    if (status < 200) {
+    HttpHead head = HttpHead.readReply(server);
+    if (head.status() < 200) {
       return null;
     }
-    String serverHost = wire.headers().get("Host");
-    if (addresses == null && serverHost != null) {
-      addresses = new Addresses(serverHost, server.isEncrypted(), gateHost);
+    if (addresses == null) {
+      String host = wire.headers.getOrDefault("Host", gateHost);
+      addresses = new Addresses(host, server.isEncrypted(), gateHost);
     }
-    head = head.keep(name -> !name.equals("alt-svc")).map(this::translate);
-    if (REDIRECTS.contains(status)) {
+    head = addresses.translate(head);
+    if (REDIRECTS.contains(head.status())) {
       head.headers().stream()
           .filter(header -> header.name().equals("location"))
           .forEach(header -> requireBehindGate(request, header.value()));
     }
     boolean plain = wire.hasPlainReplies();
     ServerReply reply =
-        new ArrivingReply(server, request, head, plain ? text -> text : this::translate);
+        new ArrivingReply(server, request, head, plain ? text -> text : addresses::translate);
     boolean stream = head.values("content-type").stream().anyMatch(STREAM.asPredicate());
-    reply.gather(plain ? Long.MAX_VALUE : stream ? HOLD_STREAM_NANOS : HOLD_NANOS);
+    long hold = stream ? HOLD_STREAM_NANOS : HOLD_NANOS;
+    reply.gather(plain ? Long.MAX_VALUE : hold);
     return reply;
-  }
-
-  private Header translate(Header header) {
-    return new Header(
-        header.spelling(),
-        header.name().equals("set-cookie")
-            ? COOKIE_LIMITS.matcher(header.value()).replaceAll("")
-            : translate(header.value()));
-  }
-
-  private String translate(String text) {
-    return addresses == null ? text : addresses.translate(text);
   }
 
   private void requireBehindGate(HttpRequest request, String location) {
@@ -147,7 +129,8 @@ final class HttpCodec implements Codec {
 
   @Override
   public byte[] complaint(String problem) {
-    byte[] body = HttpReply.error("InvalidArgumentError", problem).getBytes(UTF_8);
-    return HttpReply.jsonHead("400 Bad Request", body.length, true).encode(body);
+    return HttpRequest.UNREADABLE
+        .error("400 Bad Request", "InvalidArgumentError", problem)
+        .localReply();
   }
 }

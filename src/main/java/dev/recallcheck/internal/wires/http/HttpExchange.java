@@ -4,10 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.recallcheck.internal.gate.Excerpts;
 import dev.recallcheck.internal.gate.GatedExchange;
-import dev.recallcheck.internal.gate.Handling;
+import dev.recallcheck.internal.gate.Meaning;
+import dev.recallcheck.internal.gate.Meaning.Location;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -18,18 +19,25 @@ public class HttpExchange extends GatedExchange {
   private static final Pattern LINE_BREAK = Pattern.compile("[\\r\\n]\\s*");
   private static final Pattern SEARCH = Pattern.compile("(?i)search|query|embed");
 
+  private static final List<HttpApi> APIS =
+      ServiceLoader.load(HttpApi.class, HttpApi.class.getClassLoader()).stream()
+          .map(ServiceLoader.Provider::get)
+          .toList();
+
   private final HttpRequest request;
   private final byte[] body;
 
   protected HttpExchange(HttpRequest request, byte[] body) {
+    super(request.error("503 Service Unavailable", "Unavailable", "The service is unavailable"));
     this.request = request;
     this.body = request.head().decode(body);
   }
 
-  @Override
-  protected final Handling refusal() {
-    return request.answer(
-        "503 Service Unavailable", HttpReply.error("Unavailable", "The service is unavailable"));
+  static HttpExchange of(HttpRequest request, byte[] body) {
+    return APIS.stream()
+        .flatMap(api -> api.exchange(request, body).stream())
+        .findFirst()
+        .orElseGet(() -> new HttpExchange(request, body));
   }
 
   @Override
@@ -39,13 +47,14 @@ public class HttpExchange extends GatedExchange {
 
   @Override
   public final @Nullable String reply() {
-    HttpReply reply = decoded();
-    return reply == null ? null : line(Integer.toString(reply.status()), reply.body());
+    return decoded()
+        .map(reply -> line(Integer.toString(reply.status()), reply.body()))
+        .orElse(null);
   }
 
   @Override
-  public String verb() {
-    return request.method();
+  protected final String content(byte[] frame) {
+    return withoutVectors(HttpReply.of(frame, request.isBodiless()).body());
   }
 
   @Override
@@ -74,32 +83,29 @@ public class HttpExchange extends GatedExchange {
   }
 
   @Override
-  public Optional<Location> location() {
-    return Optional.of(new Location(Location.Type.PATH, request.target()));
+  public Meaning meaning() {
+    return new Meaning(request.method(), new Location(Location.Type.PATH, request.target()), true);
   }
 
   @Override
   public final Ending ending() {
-    byte[] frame = frame();
-    if (frame == null) {
-      return Ending.PENDING;
-    }
-    int status = HttpReply.status(frame);
-    if (status == 409 || status == 423 || status == 429) {
-      return Ending.LOCKED;
-    }
-    return status < 400 ? Ending.DONE : Ending.REJECTED;
+    // The status is at a fixed place, so the reply need not be decoded for it.
+    int status = frame().map(frame -> Integer.valueOf(new String(frame, 9, 3, UTF_8))).orElse(0);
+    return switch (status) {
+      case 0 -> Ending.PENDING;
+      case 409, 423, 429 -> Ending.LOCKED;
+      default -> status < 400 ? Ending.DONE : Ending.REJECTED;
+    };
   }
 
   /** The headers are left out, as they may hold the time. */
   @Override
   public final int replyHash() {
-    return Objects.hashCode(decoded());
+    return decoded().map(HttpReply::hashCode).orElse(0);
   }
 
-  private @Nullable HttpReply decoded() {
-    byte[] frame = frame();
-    return frame == null ? null : HttpReply.of(frame, request.isBodiless());
+  private Optional<HttpReply> decoded() {
+    return frame().map(frame -> HttpReply.of(frame, request.isBodiless()));
   }
 
   private static String line(String start, String body) {

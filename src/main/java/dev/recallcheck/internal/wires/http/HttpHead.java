@@ -9,9 +9,8 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,6 +28,7 @@ public record HttpHead(String line, List<Header> headers) {
 
   private static final int MAX_HEADERS = 1000;
   private static final String NAME_MARKS = "_!#$%&'*+.^`|~-";
+  private static final Pattern STATUS = Pattern.compile("(?s)HTTP/1\\.[01] \\d{3}( .*)?");
   private static final Pattern DECIMAL = Pattern.compile("[0-9]{1,18}");
   private static final Pattern HEX = Pattern.compile("[0-9a-fA-F]{1,15}");
 
@@ -37,6 +37,14 @@ public record HttpHead(String line, List<Header> headers) {
     Header(String spelling, String value) {
       this(spelling.toLowerCase(Locale.ROOT), spelling, value);
     }
+  }
+
+  static HttpHead readReply(Input in) throws IOException {
+    String line = in.line();
+    if (!STATUS.matcher(line).matches()) {
+      throw new FramingException("a malformed HTTP response");
+    }
+    return read(line, in);
   }
 
   /** Reads the headers that follow {@code line}. */
@@ -50,11 +58,9 @@ public record HttpHead(String line, List<Header> headers) {
         throw new FramingException("a malformed HTTP header");
       }
       if (headers.size() == MAX_HEADERS || size > Input.MAX_LINE) {
-        throw FramingException.pastLimit(
-            "more than " + MAX_HEADERS + " HTTP headers, or 1 MB of them");
+        throw FramingException.pastLimit("more than 1000 HTTP headers, or 1 MB of them");
       }
-      String value = field.substring(name.length() + 1).trim();
-      headers.add(new Header(name, value));
+      headers.add(new Header(name, field.substring(name.length() + 1).trim()));
     }
     return new HttpHead(line, headers);
   }
@@ -68,6 +74,16 @@ public record HttpHead(String line, List<Header> headers) {
       }
     }
     return !text.isEmpty();
+  }
+
+  /** The status of a reply. */
+  int status() {
+    return Integer.parseInt(line, 9, 12, 10);
+  }
+
+  /** Whether a reply's status rules a body out. */
+  boolean isBodiless() {
+    return status() < 200 || status() == 204 || status() == 304;
   }
 
   /** The comma-separated values of every header of this name, in lower case. */
@@ -84,24 +100,22 @@ public record HttpHead(String line, List<Header> headers) {
   }
 
   public HttpHead keep(Predicate<String> name) {
-    List<Header> kept = new ArrayList<>(headers);
-    kept.removeIf(header -> !name.test(header.name));
-    return new HttpHead(line, kept);
+    return new HttpHead(line, headers.stream().filter(header -> name.test(header.name)).toList());
   }
 
-  HttpHead set(String name, String value) {
-    String lower = name.toLowerCase(Locale.ROOT);
-    List<Header> changed = new ArrayList<>(keep(other -> !other.equals(lower)).headers);
-    changed.add(new Header(name, value));
+  /** Replaces every header of one of these names. */
+  public HttpHead set(Map<String, String> values) {
+    List<Header> changed = new ArrayList<>(headers);
+    values.forEach(
+        (name, value) -> {
+          changed.removeIf(header -> header.name.equalsIgnoreCase(name));
+          changed.add(new Header(name, value));
+        });
     return new HttpHead(line, changed);
   }
 
-  public HttpHead set(Map<String, String> values) {
-    HttpHead head = this;
-    for (Map.Entry<String, String> header : values.entrySet()) {
-      head = head.set(header.getKey(), header.getValue());
-    }
-    return head;
+  HttpHead set(String name, Object value) {
+    return set(Map.of(name, value.toString()));
   }
 
   HttpHead map(UnaryOperator<Header> change) {
@@ -161,8 +175,7 @@ public record HttpHead(String line, List<Header> headers) {
       return new byte[0];
     }
     String length = lengths.get(0);
-    if (!DECIMAL.matcher(length).matches()
-        || Collections.frequency(lengths, length) < lengths.size()) {
+    if (!DECIMAL.matcher(length).matches() || !lengths.stream().allMatch(length::equals)) {
       throw new FramingException("a malformed Content-Length");
     }
     return in.bytes(Long.parseLong(length));
@@ -170,7 +183,11 @@ public record HttpHead(String line, List<Header> headers) {
 
   /** Reads one chunk. The last is empty. */
   static byte[] chunk(Input in) throws IOException {
-    byte[] chunk = in.bytes(chunkSize(in));
+    String size = in.line().split(";", 2)[0].trim();
+    if (!HEX.matcher(size).matches()) {
+      throw new FramingException("a malformed chunk size");
+    }
+    byte[] chunk = in.bytes(Long.parseLong(size, 16));
     if (chunk.length == 0) {
       read("trailers", in);
     } else if (!in.line().isEmpty()) {
@@ -179,22 +196,12 @@ public record HttpHead(String line, List<Header> headers) {
     return chunk;
   }
 
-  private static long chunkSize(Input in) throws IOException {
-    String size = in.line().split(";", 2)[0].trim();
-    if (!HEX.matcher(size).matches()) {
-      throw new FramingException("a malformed chunk size");
-    }
-    return Long.parseLong(size, 16);
-  }
-
   byte[] encode(byte[] body) {
     StringBuilder text = new StringBuilder(line).append("\r\n");
     for (Header header : headers) {
       text.append(header.spelling).append(": ").append(header.value).append("\r\n");
     }
     byte[] head = text.append("\r\n").toString().getBytes(ISO_8859_1);
-    byte[] message = Arrays.copyOf(head, head.length + body.length);
-    System.arraycopy(body, 0, message, head.length, body.length);
-    return message;
+    return ByteBuffer.allocate(head.length + body.length).put(head).put(body).array();
   }
 }

@@ -2,6 +2,9 @@ package dev.recallcheck.internal.wires.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.gate.FramingException;
 import dev.recallcheck.internal.gate.Handling;
 import dev.recallcheck.internal.gate.Handling.Flag;
@@ -17,6 +20,10 @@ import java.util.regex.Pattern;
 
 /** An HTTP request up to its body. The target is the path with its query. */
 public record HttpRequest(String method, String target, String version, HttpHead head) {
+  /** Stands in for a request that could not be read. Its connection closes with its answer. */
+  static final HttpRequest UNREADABLE =
+      new HttpRequest("GET", "/", "HTTP/1.0", new HttpHead("", List.of()));
+
   private static final int TLS_HANDSHAKE = 0x16;
   private static final Pattern LINE =
       Pattern.compile("([A-Z-]+) ([^\\x00-\\x20]+) (HTTP/1\\.[01])");
@@ -89,16 +96,27 @@ public record HttpRequest(String method, String target, String version, HttpHead
       out = out.set("connection", closes() ? "close" : "keep-alive");
     }
     if (head.delimitsBody()) {
-      out = out.set("content-length", Integer.toString(body.length));
+      out = out.set("content-length", body.length);
     }
-    return Handling.forward(out.encode(body), edit).with(Flag.ALONE).withNote(this);
+    return new Handling(out.encode(body), edit, Set.of(Flag.ALONE), this);
   }
 
   /** The gate's own answer, with a status such as {@code 200 OK}. */
-  public Handling answer(String status, String json) {
-    byte[] body = json.getBytes(UTF_8);
-    HttpHead out = HttpReply.jsonHead(status, body.length, closes());
-    Handling handling = Handling.answer(out.encode(isBodiless() ? new byte[0] : body));
+  public Handling answer(String status, JsonNode json) {
+    Handling handling = Handling.answer(() -> encode(status, json.toString().getBytes(UTF_8)));
     return closes() ? handling.with(Flag.CLOSES) : handling;
+  }
+
+  public Handling error(String status, String name, String message) {
+    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    return answer(status, json.put("error", name).put("message", message));
+  }
+
+  private byte[] encode(String status, byte[] json) {
+    return new HttpHead("HTTP/1.1 " + status, List.of())
+        .set("content-type", "application/json")
+        .set("content-length", json.length)
+        .set("connection", closes() ? "close" : "keep-alive")
+        .encode(isBodiless() ? new byte[0] : json);
   }
 }

@@ -6,18 +6,18 @@ import dev.recallcheck.internal.gate.Handling;
 import dev.recallcheck.internal.gate.Problems;
 import dev.recallcheck.internal.gate.Wire;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 
-/** HTTP/1.1 to any service. A subclass knows the paths of one server. */
+/** HTTP/1.1 to any service. A subclass fences a layer in. */
 public class HttpWire implements Wire {
-  private final Map<String, String> headers;
+  /** Set on every request. */
+  protected final Map<String, String> headers;
 
   /** To a server of our own, whose replies need no care and are passed on as they are. */
   public HttpWire() {
     this(Map.of());
   }
 
-  /** To a user's server. The headers, its Host and any credentials, are set on every request. */
+  /** To a user's server. The headers are its Host and any credentials. */
   public HttpWire(Map<String, String> headers) {
     this.headers = headers;
   }
@@ -32,18 +32,9 @@ public class HttpWire implements Wire {
     return new HttpCodec(this, port, problems);
   }
 
-  protected final Map<String, String> headers() {
-    return headers;
-  }
-
   /** Decides how a request is served. */
   protected Handling handle(HttpRequest request, byte[] body, Problems problems) {
-    HttpHead head = request.head().set(headers);
-    return request.forward(request.target(), head, body, UnaryOperator.identity());
-  }
-
-  protected HttpExchange exchange(HttpRequest request, byte[] body) {
-    return new HttpExchange(request, body);
+    return request.forward(request.target(), request.head().set(headers), body, reply -> reply);
   }
 
   /**

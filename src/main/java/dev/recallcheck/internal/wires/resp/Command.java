@@ -6,21 +6,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** A Redis command: its name, then its arguments. Immutable. */
-final class Command {
+/** A Redis command: its name, which is also kept in upper case, then its arguments. */
+record Command(String name, List<byte[]> parts) {
   private static final String AS_SCRIPT = "return redis.pcall(unpack(ARGV))";
   private static final int MAX_WORD = 64;
   private static final byte[] LINE_END = {'\r', '\n'};
 
-  private final List<byte[]> parts;
-  private final String name;
-
   Command(List<byte[]> parts) {
-    this.parts = parts;
-    this.name = word(0);
+    this(parts.isEmpty() ? "" : word(parts.get(0)), parts);
   }
 
   /** Each part is a string, a byte array or a number. */
@@ -32,17 +29,8 @@ final class Command {
     return new Command(bytes);
   }
 
-  /** In upper case. */
-  String name() {
-    return name;
-  }
-
   int size() {
     return parts.size();
-  }
-
-  List<byte[]> parts() {
-    return Collections.unmodifiableList(parts);
   }
 
   byte[] bytes(int index) {
@@ -56,10 +44,10 @@ final class Command {
 
   /** A part as Redis compares keywords: in upper case, and only up to a NUL. Empty past the end. */
   String word(int index) {
-    if (index >= size()) {
-      return "";
-    }
-    byte[] part = parts.get(index);
+    return index < size() ? word(parts.get(index)) : "";
+  }
+
+  private static String word(byte[] part) {
     byte[] word = new byte[Math.min(part.length, MAX_WORD)];
     int length = 0;
     for (; length < word.length && part[length] != 0; length++) {
@@ -69,51 +57,34 @@ final class Command {
     return new String(word, 0, length, ISO_8859_1);
   }
 
+  Stream<String> words(int from) {
+    return parts.stream().skip(from).map(Command::word);
+  }
+
   /** The index of the first keyword from {@code from} on that equals {@code word}, or -1. */
   int find(String word, int from) {
-    for (int i = from; i < size(); i++) {
-      if (word(i).equals(word)) {
-        return i;
-      }
-    }
-    return -1;
+    return IntStream.range(from, size()).filter(i -> word(i).equals(word)).findFirst().orElse(-1);
   }
 
-  Command with(int index, String part) {
-    return with(index, part.getBytes(UTF_8));
+  Command with(int index, Object part) {
+    return replace(index, 1, part);
   }
 
-  Command with(int index, byte[] part) {
-    List<byte[]> changed = new ArrayList<>(parts);
-    changed.set(index, part);
-    return new Command(changed);
-  }
-
-  Command plus(String part) {
-    List<byte[]> changed = new ArrayList<>(parts);
-    changed.add(part.getBytes(UTF_8));
-    return new Command(changed);
-  }
-
-  Command without(int index, int count) {
+  /** Puts {@code others}, each as in {@link #of}, in the place of up to {@code count} parts. */
+  Command replace(int index, int count, Object... others) {
     List<byte[]> changed = new ArrayList<>(parts);
     changed.subList(index, Math.min(index + count, size())).clear();
+    changed.addAll(index, of(others).parts);
     return new Command(changed);
   }
 
   /** An EVAL that runs this command, and names these keys. */
-  Command inScript(byte[]... keys) {
-    List<byte[]> all = new ArrayList<>(of("EVAL", AS_SCRIPT, keys.length).parts);
-    all.addAll(List.of(keys));
-    all.addAll(parts);
-    return new Command(all);
+  Command inScript(Object... keys) {
+    return replace(0, 0, keys).replace(0, 0, "EVAL", AS_SCRIPT, keys.length);
   }
 
   byte[] encode() {
-    int size = 16;
-    for (byte[] part : parts) {
-      size += part.length + 16;
-    }
+    int size = 16 + parts.stream().mapToInt(part -> part.length + 16).sum();
     ByteBuffer out = header(ByteBuffer.allocate(size), '*', size());
     for (byte[] part : parts) {
       header(out, '$', part.length).put(part).put(LINE_END);

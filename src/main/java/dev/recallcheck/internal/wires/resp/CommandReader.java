@@ -1,18 +1,30 @@
 package dev.recallcheck.internal.wires.resp;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.recallcheck.internal.gate.FramingException;
 import dev.recallcheck.internal.gate.Input;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads a Redis command in either form: an array of strings, or words on one line. */
 final class CommandReader {
   private static final int TLS_HANDSHAKE = 0x16;
   private static final Pattern HTTP = Pattern.compile("[A-Z]+ [/*h]\\S* HTTP/\\d\\.\\d");
+
+  /**
+   * A bare start, and perhaps an end in double or single quotes. Possessive, to spare the stack.
+   */
+  private static final Pattern WORD =
+      Pattern.compile(
+          "(?s)([^\\s\"']*+)(?:\"((?:\\\\.|[^\"])*+)\"|'((?:\\\\'|[^'])*+)')?(?:\\s++|\\z)");
+
+  private static final Pattern ESCAPE = Pattern.compile("(?s)\\\\(x\\p{XDigit}{2}|.)");
 
   private CommandReader() {}
 
@@ -25,8 +37,7 @@ final class CommandReader {
   }
 
   private static List<byte[]> array(Input in) throws IOException {
-    in.next();
-    String header = in.line();
+    String header = in.line().substring(1);
     long count = header.equals("-1") ? 0 : RespValue.length(header);
     in.expect(count);
     List<byte[]> parts = new ArrayList<>();
@@ -44,63 +55,27 @@ final class CommandReader {
       throw new FramingException("HTTP to a Redis port");
     }
     List<byte[]> parts = new ArrayList<>();
-    int at = 0;
-    while (at < line.length()) {
-      if (isSpace(line.charAt(at))) {
-        at++;
-      } else {
-        ByteArrayOutputStream word = new ByteArrayOutputStream();
-        at = word(line, at, word);
-        parts.add(word.toByteArray());
+    Matcher word = WORD.matcher(line.replaceFirst("^\\s+", ""));
+    for (; word.regionStart() < word.regionEnd(); word.region(word.end(), word.regionEnd())) {
+      if (!word.lookingAt()) {
+        throw new FramingException("an inline command with unbalanced quotes");
       }
+      String end = word.group(3) == null ? "" : word.group(3).replace("\\'", "'");
+      if (word.group(2) != null) {
+        end = ESCAPE.matcher(word.group(2)).replaceAll(CommandReader::unescaped);
+      }
+      parts.add((word.group(1) + end).getBytes(ISO_8859_1));
     }
     return parts;
   }
 
-  /** Reads one word into {@code out}, and returns where it ends. */
-  private static int word(String line, int from, ByteArrayOutputStream out)
-      throws FramingException {
-    int at = from;
-    while (at < line.length() && !isSpace(line.charAt(at))) {
-      char letter = line.charAt(at++);
-      if (letter == '"' || letter == '\'') {
-        return quoted(line, at, letter, out);
-      }
-      out.write(letter);
+  private static String unescaped(MatchResult escape) {
+    String code = escape.group(1);
+    if (code.length() > 1) {
+      code = Character.toString(HexFormat.fromHexDigits(code, 1, 3));
+    } else if ("nrtba".contains(code)) {
+      code = Character.toString("\n\r\t\b\007".charAt("nrtba".indexOf(code)));
     }
-    return at;
-  }
-
-  private static int quoted(String line, int from, char quote, ByteArrayOutputStream out)
-      throws FramingException {
-    int at = from;
-    while (at < line.length() && line.charAt(at) != quote) {
-      char letter = line.charAt(at++);
-      if (letter != '\\' || at == line.length() || (quote == '\'' && line.charAt(at) != '\'')) {
-        out.write(letter);
-      } else if (isHexEscape(line, at)) {
-        out.write(HexFormat.fromHexDigits(line, at + 1, at + 3));
-        at += 3;
-      } else {
-        char escaped = line.charAt(at++);
-        int known = "nrtba".indexOf(escaped);
-        out.write(known < 0 ? escaped : "\n\r\t\b\007".charAt(known));
-      }
-    }
-    if (at == line.length() || (at + 1 < line.length() && !isSpace(line.charAt(at + 1)))) {
-      throw new FramingException("an inline command with unbalanced quotes");
-    }
-    return at + 1;
-  }
-
-  private static boolean isHexEscape(String line, int at) {
-    return at + 2 < line.length()
-        && line.charAt(at) == 'x'
-        && HexFormat.isHexDigit(line.charAt(at + 1))
-        && HexFormat.isHexDigit(line.charAt(at + 2));
-  }
-
-  private static boolean isSpace(char letter) {
-    return letter == ' ' || (letter >= '\t' && letter <= '\r');
+    return Matcher.quoteReplacement(code);
   }
 }

@@ -1,47 +1,50 @@
 package dev.recallcheck.internal.wires.resp;
 
-/** Moves the absolute expiries in a command from the layer's advanced clock to the server's. */
+import java.util.regex.Pattern;
+
+/**
+ * Moves the absolute expiries in a command from the layer's advanced clock to the server's. {@link
+ * ServerClock} has the same rules in Lua, for what a script sends. They cannot serve here too,
+ * since Lua takes no command of more than some 7,000 words, and hides a mistake in one from a
+ * transaction.
+ */
 final class Expiries {
+  /** Anything else is the server's to judge. */
+  private static final Pattern POSITIVE = Pattern.compile("[1-9]\\d{0,17}");
+
   private Expiries() {}
 
-  static Command shift(Command command, long offsetMillis) {
-    if (offsetMillis == 0) {
+  static Command shift(Command command, long ahead) {
+    if (ahead == 0) {
       return command;
     }
-    // Seconds become milliseconds, since the offset need not be whole seconds.
+    // Seconds become milliseconds, since the shift need not be whole seconds.
     return switch (command.name()) {
-      case "EXPIREAT" -> at(command, 2, 1000, offsetMillis, 0, "PEXPIREAT");
-      case "HEXPIREAT" -> at(command, 2, 1000, offsetMillis, 0, "HPEXPIREAT");
-      case "PEXPIREAT", "HPEXPIREAT" -> at(command, 2, 1, offsetMillis, 0, command.name());
+      case "EXPIREAT" -> at(command, 2, 1000, ahead, 0, "PEXPIREAT");
+      case "HEXPIREAT" -> at(command, 2, 1000, ahead, 0, "HPEXPIREAT");
+      case "PEXPIREAT", "HPEXPIREAT" -> at(command, 2, 1, ahead, 0, command.name());
       case "RESTORE" ->
-          command.find("ABSTTL", 4) < 0 ? command : at(command, 2, 1, offsetMillis, 0, "RESTORE");
-      case "SET" -> option(command, 3, offsetMillis);
-      case "GETEX", "HGETEX", "HSETEX", "INCREX" -> option(command, 2, offsetMillis);
-      case "MSETEX" -> {
-        long pairs = positive(command, 1);
-        yield pairs == 0 || pairs > command.size()
-            ? command
-            : option(command, 2 + 2 * (int) pairs, offsetMillis);
-      }
+          command.find("ABSTTL", 4) < 0 ? command : at(command, 2, 1, ahead, 0, "RESTORE");
+      case "SET" -> option(command, 3, ahead);
+      case "GETEX", "HGETEX", "HSETEX", "INCREX" -> option(command, 2, ahead);
+      case "MSETEX" -> option(command, 2 + 2 * count(command, 1), ahead);
       default -> command;
     };
   }
 
   /** Walks the options, so that a value or a field spelled "EXAT" is left alone. */
-  private static Command option(Command command, int from, long offsetMillis) {
+  private static Command option(Command command, int from, long ahead) {
+    int fieldSize = command.name().equals("HSETEX") ? 2 : 1;
     int index = from;
     while (index < command.size()) {
       String word = command.word(index);
       if (word.equals("EXAT") || word.equals("PXAT")) {
-        return at(command, index + 1, word.equals("EXAT") ? 1000 : 1, offsetMillis, index, "PXAT");
+        return at(command, index + 1, word.equals("EXAT") ? 1000 : 1, ahead, index, "PXAT");
       }
       index +=
           switch (word) {
             case "IFEQ", "IFNE", "IFDEQ", "IFDNE" -> 2;
-            case "FIELDS" -> {
-              int fields = (int) Math.min(positive(command, index + 1), command.size());
-              yield 2 + fields * (command.name().equals("HSETEX") ? 2 : 1);
-            }
+            case "FIELDS" -> 2 + count(command, index + 1) * fieldSize;
             default -> 1;
           };
     }
@@ -49,27 +52,21 @@ final class Expiries {
   }
 
   private static Command at(
-      Command command, int index, int unitMillis, long offsetMillis, int unitIndex, String unit) {
+      Command command, int index, int unitMillis, long ahead, int unitIndex, String unit) {
     long time = positive(command, index);
-    if (time == 0) {
+    if (time == 0 || time > Long.MAX_VALUE / unitMillis) {
       return command;
     }
-    try {
-      long millis = Math.subtractExact(Math.multiplyExact(time, unitMillis), offsetMillis);
-      // Zero would be an error to SET and "never" to RESTORE, where "long ago" is meant.
-      return command.with(index, Long.toString(Math.max(millis, 1))).with(unitIndex, unit);
-    } catch (ArithmeticException e) {
-      return command;
-    }
+    // Zero would be an error to SET and "never" to RESTORE, where "long ago" is meant.
+    return command.with(index, Math.max(time * unitMillis - ahead, 1)).with(unitIndex, unit);
   }
 
-  /** 0 for anything but a positive integer, which is then the server's to judge. */
+  private static int count(Command command, int index) {
+    return (int) Math.min(positive(command, index), command.size());
+  }
+
   private static long positive(Command command, int index) {
-    try {
-      long number = Long.parseLong(command.text(index));
-      return number > 0 && Long.toString(number).equals(command.text(index)) ? number : 0;
-    } catch (NumberFormatException e) {
-      return 0;
-    }
+    String text = command.text(index);
+    return POSITIVE.matcher(text).matches() ? Long.parseLong(text) : 0;
   }
 }

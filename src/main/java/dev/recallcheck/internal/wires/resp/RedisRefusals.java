@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.wires.resp;
 
+import static dev.recallcheck.internal.wires.resp.RespCodec.error;
+
 import dev.recallcheck.internal.gate.Handling;
 import dev.recallcheck.internal.gate.Keywords;
 import java.util.List;
@@ -12,11 +14,9 @@ import org.jspecify.annotations.Nullable;
  * busy, and so is a script, since whether that takes memory shows only as it runs.
  */
 final class RedisRefusals {
-  private static final Refusal FULL =
-      Refusal.of("OOM command not allowed when used memory > 'maxmemory'.");
-  private static final Refusal BUSY =
-      Refusal.of(
-          "BUSY Redis is busy running a script. You can only call SCRIPT KILL or SHUTDOWN NOSAVE.");
+  private static final String FULL = "OOM command not allowed when used memory > 'maxmemory'.";
+  private static final String BUSY =
+      "BUSY Redis is busy running a script. You can only call SCRIPT KILL or SHUTDOWN NOSAVE.";
 
   /** The commands with the flag {@code denyoom}. */
   private static final Set<String> GROWING =
@@ -40,31 +40,18 @@ final class RedisRefusals {
           SHUTDOWN UNWATCH WATCH\
           """);
 
-  /** One error, as the answer to a command and to the EXEC of a transaction. */
-  private record Refusal(Handling alone, Handling ofTransaction) {
-    static Refusal of(String error) {
-      return new Refusal(
-          Handling.answer(RespCodec.error(error)),
-          Handling.forward(
-              Command.of("DISCARD").encode(),
-              unused -> RespCodec.error("EXECABORT Transaction discarded because of: " + error)));
-    }
-  }
-
   private RedisRefusals() {}
 
-  /**
-   * Null if Redis never refuses the command.
-   *
-   * @param queued for an EXEC, the commands of its transaction
-   */
+  /** Null if Redis never refuses it. For an EXEC, {@code queued} is the commands that it runs. */
   static @Nullable Handling of(Command command, @Nullable List<Command> queued) {
-    if (queued != null) {
-      return (queued.stream().map(RedisRefusals::name).anyMatch(GROWING::contains) ? FULL : BUSY)
-          .ofTransaction;
+    if (queued == null) {
+      String error = GROWING.contains(name(command)) ? FULL : BUSY;
+      return ALWAYS_RUN.contains(name(command)) ? null : Handling.answer(() -> error(error));
     }
-    String name = name(command);
-    return ALWAYS_RUN.contains(name) ? null : (GROWING.contains(name) ? FULL : BUSY).alone;
+    String error = queued.stream().anyMatch(each -> GROWING.contains(name(each))) ? FULL : BUSY;
+    return Handling.forward(
+        Command.of("DISCARD").encode(),
+        unused -> error("EXECABORT Transaction discarded because of: " + error));
   }
 
   private static String name(Command command) {

@@ -17,11 +17,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One Redis connection: which commands are moves, and the modes that change what is answered. */
-public final class RespCodec implements Codec {
+final class RespCodec implements Codec {
   private static final Set<String> NOT_MOVES =
       Keywords.of("HELLO CLIENT AUTH SELECT PING QUIT RESET COMMAND INFO MULTI DISCARD UNWATCH");
   private static final Set<String> NEVER_QUEUED =
@@ -61,16 +60,15 @@ public final class RespCodec implements Codec {
       return new Received(muted(reject("ERR RecallCheck refused " + objection), silent), null);
     }
     GatedExchange move = isMove(command) ? move(command, silent) : null;
-    Handling handling = handle(command);
+    Handling handling = muted(handle(command), silent);
     track(command);
-    return new Received(muted(handling, silent), move);
+    return new Received(handling, move);
   }
 
   @Override
   public @Nullable ServerReply readReply(Input server, @Nullable Object awaited)
       throws IOException {
-    char type = RespValue.skip(server);
-    return subscriptions.answers(type, server, awaited) ? server::frame : null;
+    return subscriptions.answers(RespValue.skip(server), server, awaited) ? server::frame : null;
   }
 
   @Override
@@ -91,7 +89,7 @@ public final class RespCodec implements Codec {
   private Handling reject(String text) {
     // An unknown command makes the server fail the transaction, as it does for its own refusals.
     return queued == null
-        ? Handling.answer(error(text))
+        ? Handling.answer(() -> error(text))
         : Handling.forward(Command.of("RECALLCHECK-REFUSED").encode(), unused -> error(text));
   }
 
@@ -119,15 +117,13 @@ public final class RespCodec implements Codec {
     }
     Command shifted = ServerClock.shift(command, shift);
     Handling handling =
-        fence == null
-            ? Handling.forward(shifted.encode(), UnaryOperator.identity())
-            : fence.handle(shifted, queued != null);
+        fence == null ? Handling.forward(shifted.encode(), reply -> reply) : fence.handle(shifted);
     Timestamps times = shift.timestamps();
     return times == null
         ? handling
         : Handling.forward(
             times.moved(handling.request()),
-            reply -> times.reversed().moved(handling.reply(reply)));
+            reply -> times.reversed().moved(handling.edit().apply(reply)));
   }
 
   private void track(Command command) {
@@ -160,7 +156,7 @@ public final class RespCodec implements Codec {
     boolean on = mode.equals("ON");
     repliesOff = !on && (repliesOff || mode.equals("OFF"));
     skipNext = mode.equals("SKIP");
-    return muted(Handling.answer("+OK\r\n".getBytes(ISO_8859_1)), !on);
+    return muted(Handling.answer(() -> "+OK\r\n".getBytes(ISO_8859_1)), !on);
   }
 
   private static Handling muted(Handling handling, boolean silent) {

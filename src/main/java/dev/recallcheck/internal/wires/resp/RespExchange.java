@@ -2,20 +2,25 @@ package dev.recallcheck.internal.wires.resp;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.recallcheck.internal.gate.Excerpts;
 import dev.recallcheck.internal.gate.GatedExchange;
 import dev.recallcheck.internal.gate.Handling;
 import dev.recallcheck.internal.gate.Keywords;
-import dev.recallcheck.internal.gate.Remedies;
+import dev.recallcheck.internal.gate.Meaning;
+import dev.recallcheck.internal.gate.Meaning.Location;
+import dev.recallcheck.internal.gate.Meaning.Remedies;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A Redis command, or a whole transaction, with its reply. */
@@ -67,8 +72,9 @@ final class RespExchange extends GatedExchange {
           "Set the expiry together with each write: SET with EX, or EXPIRE in the same MULTI or script.",
           "Name the keys exactly, or escape * ? [ ] and \\ in each id and end it with a separator that no id holds.");
 
-  private static final Pattern OPTION = Pattern.compile("[A-Z]{2,8}");
+  private static final Predicate<String> OPTION = Pattern.compile("[A-Z]{2,8}").asMatchPredicate();
   private static final Pattern NUMBER = Pattern.compile("-?\\d{1,18}");
+  private static final Pattern KEY_COUNT = Pattern.compile("-?\\d{1,8}");
   private static final int LONGEST_SCRIPT = 24;
   private static final int SHORT_REPLY = 128;
 
@@ -77,18 +83,12 @@ final class RespExchange extends GatedExchange {
 
   private final Command command;
   private final List<Command> queued;
-  private final @Nullable Handling refusal;
 
   /** For an EXEC, {@code queued} is the commands that it runs. */
   RespExchange(Command command, List<Command> queued, @Nullable Handling refusal) {
+    super(refusal);
     this.command = command;
     this.queued = queued;
-    this.refusal = refusal;
-  }
-
-  @Override
-  protected @Nullable Handling refusal() {
-    return refusal;
   }
 
   @Override
@@ -97,19 +97,18 @@ final class RespExchange extends GatedExchange {
         runs().stream()
             .limit(Excerpts.LINE)
             .map(each -> String.join(" ", words(each, Excerpts.LINE)))
-            .collect(Collectors.joining("; "));
+            .collect(joining("; "));
     return Excerpts.line(queued.isEmpty() ? runs : name() + " [" + runs + "]");
   }
 
   @Override
   public @Nullable String reply() {
-    byte[] frame = frame();
-    return frame == null ? null : Excerpts.line(RespValue.of(frame).describe());
+    return frame().map(frame -> Excerpts.line(RespValue.of(frame).describe())).orElse(null);
   }
 
   @Override
-  public Remedies remedies() {
-    return REMEDIES;
+  protected String content(byte[] frame) {
+    return RespValue.of(frame).texts().limit(Excerpts.LINE).collect(joining(" "));
   }
 
   @Override
@@ -119,7 +118,7 @@ final class RespExchange extends GatedExchange {
 
   @Override
   public String shape() {
-    return runs().stream().map(RespExchange::shape).collect(Collectors.joining("; "));
+    return runs().stream().map(RespExchange::shape).collect(joining("; "));
   }
 
   private static String shape(Command command) {
@@ -127,11 +126,7 @@ final class RespExchange extends GatedExchange {
       // A client sends a script's text only when the server does not know its hash.
       case "EVAL" -> command.size() > 1 ? Scripts.digest(command.bytes(1)) : "EVAL";
       case "EVALSHA", "FCALL" -> command.text(1);
-      default ->
-          IntStream.range(3, command.size())
-              .mapToObj(command::word)
-              .filter(OPTION.asMatchPredicate())
-              .collect(Collectors.joining(" ", command.name() + " ", ""));
+      default -> command.name() + " " + command.words(3).filter(OPTION).collect(joining(" "));
     };
   }
 
@@ -174,8 +169,7 @@ final class RespExchange extends GatedExchange {
     if (queued.isEmpty()) {
       return action(command);
     }
-    boolean writes = queued.stream().anyMatch(each -> action(each).writes());
-    return writes ? Action.WRITE : Action.UNKNOWN;
+    return queued.stream().anyMatch(each -> action(each).writes()) ? Action.WRITE : Action.UNKNOWN;
   }
 
   private static Action action(Command command) {
@@ -197,15 +191,18 @@ final class RespExchange extends GatedExchange {
   }
 
   @Override
-  public Optional<Location> location() {
-    return keys().stream()
-        .findFirst()
-        .map(key -> new Location(Location.Type.KEY, new String(key.getBytes(ISO_8859_1), UTF_8)));
+  public Meaning meaning() {
+    return new Meaning(
+        name(),
+        firstKey().map(key -> new Location(Location.Type.KEY, key)).orElse(null),
+        BY_FIELD.contains(name()),
+        runs().stream().flatMap(each -> each.words(0)).anyMatch(MAY_EXPIRE.asMatchPredicate()),
+        runs().stream().map(Command::name).filter(REMOVE_EXPIRY::contains).findFirst().orElse(null),
+        REMEDIES);
   }
 
-  @Override
-  public boolean mayFilter() {
-    return BY_FIELD.contains(name());
+  private Optional<String> firstKey() {
+    return keys().stream().findFirst().map(key -> new String(key.getBytes(ISO_8859_1), UTF_8));
   }
 
   @Override
@@ -213,10 +210,10 @@ final class RespExchange extends GatedExchange {
     List<String> keys = new ArrayList<>();
     for (Command each : runs()) {
       int from = keyIndex(each);
-      int count =
-          from == 3 && NUMBER.matcher(each.text(2)).matches() && each.text(2).length() < 9
-              ? Integer.parseInt(each.text(2))
-              : ALL_KEYS.contains(each.name()) ? each.size() : 1;
+      int count = ALL_KEYS.contains(each.name()) ? each.size() : 1;
+      if (from == 3 && KEY_COUNT.matcher(each.text(2)).matches()) {
+        count = Integer.parseInt(each.text(2));
+      }
       for (int i = from; from > 0 && i < Math.min(from + count, each.size()); i++) {
         keys.add(new String(each.bytes(i), ISO_8859_1));
       }
@@ -241,38 +238,25 @@ final class RespExchange extends GatedExchange {
   public Set<String> reach() {
     boolean one = ONE_KEY_READS.contains(name()) || ONE_KEY_WRITES.contains(name());
     int end = one ? 2 : ALL_KEYS.contains(name()) ? command.size() : 1;
-    return IntStream.range(1, end).mapToObj(command::text).collect(Collectors.toSet());
+    return IntStream.range(1, end).mapToObj(command::text).collect(toSet());
   }
 
   @Override
-  public Optional<String> patternFor(Location other) {
-    byte[] frame = frame();
-    if (action() == Action.LIST && frame != null) {
-      boolean listed = new String(frame, UTF_8).contains("\r\n" + other.name() + "\r\n");
+  public Optional<String> patternFor(String key) {
+    if (action() == Action.LIST) {
+      boolean listed =
+          frame().map(RespValue::of).stream().flatMap(RespValue::texts).anyMatch(key::equals);
       return listed ? Optional.of(request()) : Optional.empty();
     }
     // What a script does is hidden, but its key is not.
-    return location()
-        .filter(own -> action() == Action.SCRIPT && !own.equals(other))
-        .map(Location::name)
-        .filter(glob -> matches(glob.replaceAll("\\*+", "*"), other.name()));
+    return firstKey()
+        .filter(own -> action() == Action.SCRIPT && !own.equals(key))
+        .filter(own -> matches(own.replaceAll("\\*+", "*"), key));
   }
 
   private static boolean matches(String glob, String key) {
     return glob.chars().filter(letter -> letter == '*').count() <= MOST_STARS
         && key.matches(Pattern.quote(glob).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q"));
-  }
-
-  @Override
-  public boolean maySetExpiry() {
-    return runs().stream()
-        .flatMap(each -> IntStream.range(0, each.size()).mapToObj(each::word))
-        .anyMatch(MAY_EXPIRE.asMatchPredicate());
-  }
-
-  @Override
-  public Optional<String> expiryRemovedBy() {
-    return runs().stream().map(Command::name).filter(REMOVE_EXPIRY::contains).findFirst();
   }
 
   @Override
@@ -291,7 +275,7 @@ final class RespExchange extends GatedExchange {
 
   @Override
   public Ending ending() {
-    byte[] frame = frame();
+    byte[] frame = frame().orElse(null);
     if (frame == null) {
       return Ending.PENDING;
     }
@@ -307,22 +291,16 @@ final class RespExchange extends GatedExchange {
 
   @Override
   public List<Long> numbers() {
-    byte[] frame = frame();
-    if (frame == null || frame.length > SHORT_REPLY) {
-      return List.of();
-    }
-    RespValue value = RespValue.of(frame);
-    return (value.isAggregate() ? value.items() : List.of(value))
-        .stream()
-            .map(RespValue::text)
-            .filter(NUMBER.asMatchPredicate())
-            .map(Long::valueOf)
-            .toList();
+    return frame().filter(frame -> frame.length <= SHORT_REPLY).map(RespValue::of).stream()
+        .flatMap(value -> value.isAggregate() ? value.items().stream() : Stream.of(value))
+        .filter(value -> NUMBER.matcher(value.text()).matches())
+        .map(value -> Long.valueOf(value.text()))
+        .toList();
   }
 
   @Override
   public int replyHash() {
-    return Arrays.hashCode(frame());
+    return frame().map(Arrays::hashCode).orElse(0);
   }
 
   private List<Command> runs() {

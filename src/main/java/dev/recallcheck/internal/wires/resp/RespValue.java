@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A RESP2 or RESP3 value, without its attributes.
@@ -20,13 +21,8 @@ import java.util.List;
  * @param items the content of an aggregate; a map alternates keys and values
  */
 record RespValue(char type, String text, List<RespValue> items) {
-  static final int MAX_DEPTH = 128;
-
+  private static final int MAX_DEPTH = 128;
   private static final RespValue NULL = new RespValue('_', "", List.of());
-
-  static RespValue read(Input in) throws IOException {
-    return read(in, 0, true);
-  }
 
   /** Passes over one value without building it, and returns its type. */
   static char skip(Input in) throws IOException {
@@ -36,7 +32,7 @@ record RespValue(char type, String text, List<RespValue> items) {
   /** Decodes a frame that is known to be whole. */
   static RespValue of(byte[] frame) {
     try {
-      return read(new Input(frame));
+      return read(new Input(frame), 0, true);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -48,17 +44,19 @@ record RespValue(char type, String text, List<RespValue> items) {
       return false;
     }
     RespValue value = of(frame);
-    return value.type == '_'
-        || (value.type == ':' && value.text.equals("0"))
-        || (value.type == '#' && value.text.equals("f"));
+    return List.of("_", ":0", "#f").contains(value.type + value.text);
+  }
+
+  /** Its scalars, in order. */
+  Stream<String> texts() {
+    return isAggregate() ? items.stream().flatMap(RespValue::texts) : Stream.of(text);
   }
 
   /** The value for people, of which only the first line's worth is right. */
   String describe() {
     if (!isAggregate()) {
-      return type == '_'
-          ? "nil"
-          : (isError() ? "(error) " : "") + Excerpts.cut(text, Excerpts.LINE + 2);
+      String mark = type == '-' || type == '!' ? "(error) " : "";
+      return type == '_' ? "nil" : mark + Excerpts.cut(text, Excerpts.LINE + 2);
     }
     boolean map = type == '%';
     StringBuilder out = new StringBuilder(map ? "{" : "[");
@@ -71,10 +69,6 @@ record RespValue(char type, String text, List<RespValue> items) {
     return out.append(map ? '}' : ']').toString();
   }
 
-  boolean isError() {
-    return type == '-' || type == '!';
-  }
-
   boolean isAggregate() {
     return "*~>%".indexOf(type) >= 0;
   }
@@ -84,24 +78,23 @@ record RespValue(char type, String text, List<RespValue> items) {
       throw FramingException.pastLimit("a value nested more than " + MAX_DEPTH + " deep");
     }
     char type = (char) in.next();
+    if ("+-:,(#_$!=*~>%|".indexOf(type) < 0) {
+      throw new FramingException("the unknown RESP type 0x" + Integer.toHexString(type));
+    }
+    String line = in.line();
     return switch (type) {
-      case '+', '-', ':', ',', '(', '#', '_' ->
-          new RespValue(type, new String(in.line().getBytes(ISO_8859_1), UTF_8), List.of());
-      case '$', '!', '=' -> string(type, in, keep);
-      case '*', '~', '>', '%' -> aggregate(type, in, depth, keep);
+      case '$', '!', '=' -> line.equals("-1") ? NULL : string(type, line, in, keep);
+      case '*', '~', '>', '%' -> line.equals("-1") ? NULL : aggregate(type, line, in, depth, keep);
       case '|' -> {
-        aggregate(type, in, depth, false);
+        aggregate(type, line, in, depth, false);
         yield read(in, depth + 1, keep);
       }
-      default -> throw new FramingException("the unknown RESP type 0x" + Integer.toHexString(type));
+      default -> new RespValue(type, new String(line.getBytes(ISO_8859_1), UTF_8), List.of());
     };
   }
 
-  private static RespValue string(char type, Input in, boolean keep) throws IOException {
-    String header = in.line();
-    if (header.equals("-1")) {
-      return NULL;
-    }
+  private static RespValue string(char type, String header, Input in, boolean keep)
+      throws IOException {
     byte[] bytes = header.equals("?") ? streamed(in) : blob(in, length(header), keep);
     // A verbatim string opens with its format, as in "txt:".
     int from = type == '=' ? Math.min(4, bytes.length) : 0;
@@ -120,12 +113,8 @@ record RespValue(char type, String text, List<RespValue> items) {
     throw new FramingException("a streamed string with a broken part");
   }
 
-  private static RespValue aggregate(char type, Input in, int depth, boolean keep)
+  private static RespValue aggregate(char type, String header, Input in, int depth, boolean keep)
       throws IOException {
-    String header = in.line();
-    if (header.equals("-1")) {
-      return NULL;
-    }
     boolean streamed = header.equals("?");
     long count = streamed ? 0 : length(header) * (type == '%' || type == '|' ? 2 : 1);
     in.expect(count);
@@ -156,13 +145,13 @@ record RespValue(char type, String text, List<RespValue> items) {
   static long length(String digits) throws FramingException {
     try {
       long length = Long.parseLong(digits);
-      if (length >= 0) {
-        // Past every limit either way, and safe to add to.
-        return Math.min(length, Integer.MAX_VALUE);
+      if (length < 0) {
+        throw new FramingException("a negative length");
       }
+      // Past every limit either way, and safe to add to.
+      return Math.min(length, Integer.MAX_VALUE);
     } catch (NumberFormatException e) {
       throw new FramingException("a length that is not a number");
     }
-    throw new FramingException("a negative length");
   }
 }

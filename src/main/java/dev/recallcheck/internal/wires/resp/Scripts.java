@@ -9,14 +9,18 @@ import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Keeps Lua inside one database by putting a guard in front of every script. That changes its
  * digest, so the digests are mapped, for all ports: a layer may keep one across a reopen.
  */
 final class Scripts {
+
   private static final Map<Integer, Scripts> BY_DATABASE = new ConcurrentHashMap<>();
   static final String NO_SUCH_SCRIPT = "0".repeat(40);
+  private static final Pattern DIGEST = Pattern.compile("[0-9a-f]{40}");
 
   /**
    * Globals are read-only, so locals hide the real API and every route back to it. A flush removes
@@ -62,7 +66,8 @@ final class Scripts {
       """;
 
   private final String guard;
-  private final LruMap digests = new LruMap();
+  private final Map<String, String> toServer = LruMap.create();
+  private final Map<String, String> toLayer = LruMap.create();
 
   private Scripts(int database) {
     this.guard = GUARD.replace("$RULES", RedisRules.lua(database)).replaceAll("\\s+", " ");
@@ -75,14 +80,22 @@ final class Scripts {
   /** The script as the server gets it. Its digest is known from now on. */
   byte[] guard(byte[] script) {
     byte[] guarded = prefixed(guard, new String(script, ISO_8859_1));
-    digests.put(digest(script), digest(guarded));
+    String theirs = digest(script);
+    String ours = digest(guarded);
+    toServer.put(theirs, ours);
+    toLayer.put(ours, theirs);
     return guarded;
   }
 
   /** For a script that the gate has not seen, a digest to which the server says NOSCRIPT. */
   String guardedDigest(String digest) {
-    String guarded = digests.get(digest.toLowerCase(Locale.ROOT));
-    return guarded == null ? NO_SUCH_SCRIPT : guarded;
+    return toServer.getOrDefault(digest.toLowerCase(Locale.ROOT), NO_SUCH_SCRIPT);
+  }
+
+  /** Gives the layer the digests of its own scripts, in place of those of the guarded ones. */
+  byte[] restore(byte[] reply) {
+    Matcher digests = DIGEST.matcher(new String(reply, ISO_8859_1));
+    return digests.replaceAll(m -> toLayer.getOrDefault(m.group(), m.group())).getBytes(ISO_8859_1);
   }
 
   /** Puts a line of Lua in front of a script, but after its shebang line, which must stay first. */

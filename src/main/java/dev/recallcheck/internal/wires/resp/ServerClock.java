@@ -6,6 +6,7 @@ import dev.recallcheck.internal.gate.ClockShift;
 import dev.recallcheck.internal.gate.Keywords;
 import dev.recallcheck.internal.gate.LruMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -31,7 +32,7 @@ final class ServerClock {
       Pattern.compile(TIME_WORDS + "|call\\s*\\(\\s*[^'\"\\s]");
 
   /** By its digest, each script that may use the time, and "" for each that does not. */
-  private static final LruMap SCRIPTS = new LruMap();
+  private static final Map<String, String> SCRIPTS = LruMap.create();
 
   /**
    * The shift comes as a last argument, so that the server caches one script for all shifts. This
@@ -135,14 +136,9 @@ final class ServerClock {
   }
 
   private static String remember(byte[] script) {
-    String digest = Scripts.digest(script);
-    String kept = SCRIPTS.get(digest);
-    if (kept == null) {
-      String text = new String(script, ISO_8859_1);
-      kept = MAY_USE_TIME.matcher(text).find() ? text : "";
-      SCRIPTS.put(digest, kept);
-    }
-    return kept;
+    String text = new String(script, ISO_8859_1);
+    return SCRIPTS.computeIfAbsent(
+        Scripts.digest(script), digest -> MAY_USE_TIME.matcher(text).find() ? text : "");
   }
 
   private static Command script(Command command, long ahead) {
@@ -160,6 +156,6 @@ final class ServerClock {
   }
 
   private static Command shifted(Command eval, String script, long ahead) {
-    return eval.with(1, Scripts.prefixed(SHIFTED, script)).plus(Long.toString(ahead));
+    return eval.with(1, Scripts.prefixed(SHIFTED, script)).replace(eval.size(), 0, ahead);
   }
 }

@@ -29,7 +29,7 @@ final class Subscriptions {
     ByteArrayOutputStream both = new ByteArrayOutputStream();
     both.writeBytes(command.encode());
     both.writeBytes(Command.of("PING", MARKER).encode());
-    return Handling.forward(both.toByteArray(), echo -> new byte[0]).withNote(MARKER);
+    return new Handling(both.toByteArray(), echo -> new byte[0], Set.of(), MARKER);
   }
 
   /** Whether the frame just read is the answer to the oldest request. */

@@ -10,6 +10,7 @@ import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Exchange.Action;
 import dev.recallcheck.internal.gate.GatedServer;
 import dev.recallcheck.internal.gate.Input;
+import dev.recallcheck.internal.gate.Meaning.Location;
 import dev.recallcheck.internal.gate.Port;
 import dev.recallcheck.internal.gate.Problems;
 import dev.recallcheck.internal.gate.RawClient;
@@ -17,6 +18,7 @@ import dev.recallcheck.internal.gate.Recorder;
 import dev.recallcheck.internal.gate.Traffic.Fate;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.wires.http.HttpReply;
+import dev.recallcheck.internal.wires.http.HttpWire;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.URI;
@@ -126,13 +128,26 @@ public class ChromaPortTest {
     assertThat(moves.subList(0, 3))
         .map(Exchange::action)
         .containsExactly(Action.UNKNOWN, Action.WRITE, Action.READ);
-    assertThat(moves.subList(2, 4)).map(Exchange::mayFilter).containsExactly(false, true);
+    assertThat(moves.subList(2, 4))
+        .map(move -> move.meaning().mayFilter())
+        .containsExactly(false, true);
     assertThat(moves)
         .map(add::commutesWith)
         .containsExactly(false, false, false, false, false, true);
     assertThat(moves)
         .map(move -> ((ChromaExchange) move).keepsTo("ns"))
         .containsExactly(true, true, true, true, false, true);
+  }
+
+  @Test
+  void aChromaThatIsGivenAsAnyServiceIsUnderstoodToo() throws Exception {
+    Port port = setup.port(new HttpWire(Map.of("Host", "localhost")));
+    post(port, create(port, "notes") + "/get", "{}");
+
+    Exchange get = traffic.moves().get(1);
+    assertThat(get.request()).isEqualTo("POST get {}");
+    assertThat(get.action()).isEqualTo(Action.READ);
+    assertThat(get.meaning().location().type()).isEqualTo(Location.Type.COLLECTION);
   }
 
   @Test

@@ -13,7 +13,6 @@ import dev.recallcheck.internal.gate.Input;
 import dev.recallcheck.internal.gate.Problems;
 import dev.recallcheck.internal.gate.WireParsers.Reader;
 import dev.recallcheck.internal.servers.chroma.ChromaPortTest;
-import dev.recallcheck.internal.servers.chroma.ChromaWire;
 import java.io.IOException;
 import java.util.List;
 
@@ -49,7 +48,7 @@ public final class HttpParsers {
   }
 
   private static Reader requests(boolean fenced) {
-    HttpWire wire = fenced ? ChromaPortTest.fence("t", "d") : new ChromaWire();
+    HttpWire wire = fenced ? ChromaPortTest.fence("t", "d") : new HttpWire();
     HttpWire checking =
         new HttpWire() {
           @Override
@@ -57,11 +56,6 @@ public final class HttpParsers {
             assertForwardedWhole(
                 request, body, new Input(super.handle(request, body, problems).request()));
             return wire.handle(request, body, problems);
-          }
-
-          @Override
-          protected HttpExchange exchange(HttpRequest request, byte[] body) {
-            return wire.exchange(request, body);
           }
         };
     Codec codec = checking.codec(1, () -> 0, new Problems(stop -> {}));
@@ -83,8 +77,7 @@ public final class HttpParsers {
     assertThat(HttpReply.read(in, false)).isEqualTo(HttpReply.of(in.frame(), false));
     HttpRequest call = new HttpRequest("GET", "/", "HTTP/1.1", new HttpHead("", List.of()));
     Input again = new Input(in.frame());
-    ArrivingReply passed =
-        new ArrivingReply(again, call, HttpHead.read(again.line(), again), text -> text);
+    ArrivingReply passed = new ArrivingReply(again, call, HttpHead.readReply(again), text -> text);
     passed.gather(Long.MAX_VALUE);
     assertThat(HttpReply.of(passed.message(), false)).isEqualTo(HttpReply.of(in.frame(), false));
     return answer(new HttpExchange(call, new byte[0]), in);

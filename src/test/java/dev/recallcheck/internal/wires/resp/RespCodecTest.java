@@ -56,7 +56,7 @@ class RespCodecTest {
     in.begin();
     RespValue.skip(in);
     assertThat(new String(in.frame(), ISO_8859_1)).isEqualTo(frame);
-    assertThat(RespValue.read(in).text()).isEqualTo("next");
+    assertThat(in.line()).isEqualTo("+next");
   }
 
   @Test
@@ -82,8 +82,16 @@ class RespCodecTest {
     assertThat(command.encode()).isEqualTo(Command.of("set", "aA\n b", "c'\\n", "").encode());
   }
 
+  @Test
+  void aLongQuotedWordIsReadWhole() throws IOException {
+    Input in = new Input(("echo \"" + "a\\$".repeat(200_000) + "\"\n").getBytes(ISO_8859_1));
+
+    assertThat(CommandReader.read(in).text(1)).isEqualTo("a$".repeat(200_000));
+  }
+
   @ParameterizedTest
-  @ValueSource(strings = {"get \"a/", "get 'a'b/", "*x/", "*1/:1/", "*1/$1/ab/", "*1/$-2/"})
+  @ValueSource(
+      strings = {"get \"a/", "get \"a\\\"/", "get 'a'b/", "*x/", "*1/:1/", "*1/$1/ab/", "*1/$-2/"})
   void aMalformedCommandIsAFramingError(String spelled) {
     assertThatThrownBy(() -> CommandReader.read(trickle(spelled.replace("/", "\r\n"))))
         .isInstanceOf(FramingException.class);
@@ -91,11 +99,11 @@ class RespCodecTest {
 
   @Test
   void sizeAndDepthAreLimited() {
-    assertThatThrownBy(() -> RespValue.read(trickle("$999999999999\r\n")))
+    assertThatThrownBy(() -> RespValue.skip(trickle("$999999999999\r\n")))
         .hasMessageContaining("64 MB");
-    assertThatThrownBy(() -> RespValue.read(trickle("*1\r\n".repeat(5000))))
+    assertThatThrownBy(() -> RespValue.skip(trickle("*1\r\n".repeat(5000))))
         .hasMessageContaining("nested");
-    assertThatThrownBy(() -> RespValue.read(trickle("*2000000\r\n$60000000\r\n")))
+    assertThatThrownBy(() -> RespValue.skip(trickle("*2000000\r\n$60000000\r\n")))
         .isInstanceOf(EOFException.class);
   }
 

@@ -7,9 +7,9 @@ import dev.recallcheck.internal.gate.Codec;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Exchange.Action;
 import dev.recallcheck.internal.gate.Exchange.Ending;
-import dev.recallcheck.internal.gate.Exchange.Location;
 import dev.recallcheck.internal.gate.GatedExchange;
 import dev.recallcheck.internal.gate.Input;
+import dev.recallcheck.internal.gate.Meaning.Location;
 import dev.recallcheck.internal.gate.Problems;
 import dev.recallcheck.internal.gate.Wire;
 import java.io.IOException;
@@ -37,10 +37,6 @@ class RespExchangeTest {
     return exchange;
   }
 
-  private static Location key(String name) {
-    return new Location(Location.Type.KEY, name);
-  }
-
   @ParameterizedTest
   @CsvSource({
     "LRANGE k 0 -1, READ",
@@ -56,7 +52,7 @@ class RespExchangeTest {
   })
   void aCommandSaysWhatItAsksForAndWhere(String commands, Action action) throws IOException {
     assertThat(sent(commands).action()).isEqualTo(action);
-    assertThat(sent(commands).location()).contains(key("k"));
+    assertThat(sent(commands).meaning().location()).isEqualTo(new Location(Location.Type.KEY, "k"));
   }
 
   @ParameterizedTest
@@ -99,23 +95,25 @@ class RespExchangeTest {
   })
   void aCommandSaysWhatItDoesToAnExpiry(String commands, boolean maySet, String remover)
       throws IOException {
-    assertThat(sent(commands).maySetExpiry()).isEqualTo(maySet);
-    assertThat(sent(commands).expiryRemovedBy().orElse(null)).isEqualTo(remover);
+    assertThat(sent(commands).meaning().maySetExpiry()).isEqualTo(maySet);
+    assertThat(sent(commands).meaning().expiryRemovedBy()).isEqualTo(remover);
   }
 
   @Test
   void aPatternReachesOnlyTheKeysThatItListedOrThatAScriptsKeyMatches() throws IOException {
     Exchange listing = answered("KEYS a*0", "*1~$3~a10~");
-    assertThat(listing.patternFor(key("a10"))).contains("KEYS a*0");
-    assertThat(listing.patternFor(key("a1"))).isEmpty();
-    assertThat(sent("EVAL s 1 a?*").patternFor(key("a10"))).contains("a?*");
-    assertThat(sent("EVAL s 1 a?*").patternFor(key("b10"))).isEmpty();
-    assertThat(sent("DEL a*").patternFor(key("a10"))).isEmpty();
+    assertThat(listing.patternFor("a10")).contains("KEYS a*0");
+    assertThat(listing.patternFor("a1")).isEmpty();
+    assertThat(sent("EVAL s 1 a?*").patternFor("a10")).contains("a?*");
+    assertThat(sent("EVAL s 1 a?*").patternFor("b10")).isEmpty();
+    assertThat(sent("DEL a*").patternFor("a10")).isEmpty();
   }
 
   @Test
   void timesAreFoundInTheRequestAndTheReplyInAnyUnit() throws IOException {
     assertThat(answered("GETSET k 1900000000123", "$10~1800000000~").times())
         .containsExactly(1_900_000_000L, 1_800_000_000L);
+    assertThat(answered("EVAL s 0", "*2~_~*1~:1800000000123~").times())
+        .containsExactly(1_800_000_000L);
   }
 }
