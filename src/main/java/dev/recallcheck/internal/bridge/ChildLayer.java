@@ -9,6 +9,7 @@ import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.Relayed;
 import dev.recallcheck.internal.run.RunContext;
@@ -90,11 +91,8 @@ final class ChildLayer implements Layer {
       Node answer = Child.await(child.send(openCall(context)), Opener.LIMIT);
       return read(child, answer, "open", Greeting::read);
     } catch (TimeoutException e) {
-      throw lapse(
-          child,
-          "the child hung: it gave no answer to open in "
-              + Show.duration(Opener.LIMIT)
-              + ". Does it flush its output after each line?");
+      String reason = "the child hung: it gave no answer to open in " + Show.duration(Opener.LIMIT);
+      throw lapse(child, reason + ". Does it flush its output after each line?");
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw lapse(child, "the check was interrupted");
@@ -113,6 +111,7 @@ final class ChildLayer implements Layer {
 
   @Override
   public Answer call(Operation operation, int client) throws Exception {
+    OperationType type = operation.type();
     ObjectNode call = Json.object();
     OperationJson.writeInFull(operation, call);
     call.put("now", context.clock().millis());
@@ -121,10 +120,7 @@ final class ChildLayer implements Layer {
     }
     try {
       return read(
-          child,
-          ask(call),
-          operation.type().spelling(),
-          result -> operation.type().answer().read(result, operation));
+          child, ask(call), type.spelling(), result -> type.answer().read(result, operation));
     } catch (Broken broken) {
       reported = true;
       throw broken;
@@ -151,11 +147,12 @@ final class ChildLayer implements Layer {
       if (error.isPresent()) {
         String message =
             error.get().optional("message").map(Node::text).map(Secrets::hide).orElse("an error");
-        boolean rejected = error.get().optional("rejected").map(Node::bool).orElse(false);
-        throw rejected ? new RelayedRejection(message) : new RelayedError(message);
+        throw error.get().flag("rejected")
+            ? new RelayedRejection(message)
+            : new RelayedError(message);
       }
       // JavaScript leaves out a field that is undefined.
-      return reader.apply(answer.entry("result").orElseGet(() -> new Node("", 0, "result", null)));
+      return reader.apply(answer.entryOrEmpty("result"));
     } catch (SetupException e) {
       String problem = Secrets.hide(String.valueOf(e.getMessage()));
       throw lapse(child, "the child's answer to " + op + " has the wrong shape: " + problem);

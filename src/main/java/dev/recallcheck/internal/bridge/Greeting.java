@@ -54,7 +54,7 @@ record Greeting(Profile profile, boolean closes, boolean shared, @Nullable Boole
     return new Greeting(
         new Profile(types, features),
         ops.list().stream().anyMatch(op -> is(op, CLOSE)),
-        result.optional("shared").map(Node::bool).orElse(false),
+        result.flag("shared"),
         result
             .optional("numbers")
             .map(node -> node.choice(Contract.Numbers.class) != Contract.Numbers.EXACT)

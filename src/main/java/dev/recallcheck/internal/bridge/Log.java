@@ -34,13 +34,9 @@ final class Log {
   }
 
   /** The last lines from a position on, under a heading that starts a line of its own. */
-  String since(long position) {
-    String text = text(position);
-    return text.isBlank() ? "\n  Its log is empty." : "\n  The end of its log:" + Logs.tail(text);
-  }
-
-  private synchronized String text(long position) {
+  synchronized String since(long position) {
     int length = (int) Math.min(written - position, tail.length);
-    return new String(tail, tail.length - length, length, UTF_8);
+    String text = new String(tail, tail.length - length, length, UTF_8);
+    return text.isBlank() ? "\n  Its log is empty." : "\n  The end of its log:" + Logs.tail(text);
   }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 
 /** Command lines, as a POSIX shell splits them. Nothing is expanded. */
 public final class ShellWords {
-  private static final String OPERATORS = "|&;<>";
 
   private ShellWords() {}
 
@@ -74,9 +73,7 @@ public final class ShellWords {
 
   /** A hint for a command that failed and seems to expect a shell; else nothing. */
   static String hint(List<String> words) {
-    boolean operator =
-        words.stream()
-            .anyMatch(w -> !w.isEmpty() && w.chars().allMatch(c -> OPERATORS.indexOf(c) >= 0));
+    boolean operator = words.stream().anyMatch(word -> word.matches("[|&;<>]+"));
     return operator || words.get(0).matches("(?s)[~$].*")
         ? ". No shell runs the command; for one, write sh -c '...'"
         : "";

@@ -15,6 +15,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 
 /** The requests and answers of OpenAI's embeddings API. */
 final class Embeddings {
@@ -33,16 +34,10 @@ final class Embeddings {
     String model = request.optional("model").map(Node::text).orElse("");
     Embedder embedder = model.isEmpty() ? WordEmbedder.FIRST : new WordEmbedder(model);
     int least = embedder.dimensions();
-    int dimensions =
-        request
-            .optional("dimensions")
-            .map(n -> (int) n.whole(least, MOST_DIMENSIONS))
-            .orElse(least);
-    Encoding encoding =
-        request
-            .optional("encoding_format")
-            .map(n -> n.choice(Encoding.class))
-            .orElse(Encoding.FLOAT);
+    Optional<Node> asked = request.optional("dimensions");
+    int dimensions = asked.map(count -> (int) count.whole(least, MOST_DIMENSIONS)).orElse(least);
+    Optional<Node> format = request.optional("encoding_format");
+    Encoding encoding = format.map(word -> word.choice(Encoding.class)).orElse(Encoding.FLOAT);
     ObjectNode answer = Json.object().put("object", "list");
     ArrayNode data = answer.put("model", embedder.model()).putArray("data");
     long tokens = 0;

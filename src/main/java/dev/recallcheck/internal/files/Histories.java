@@ -41,14 +41,7 @@ public final class Histories {
     StringJoiner lines = new StringJoiner("\n", "", "\n");
     ObjectNode header = Json.object().put("format", FORMAT).put("version", VERSION);
     lines.add(Json.line(header.put("ownRun", true).put("followsClock", history.followsClock())));
-    for (Call call : history.calls()) {
-      ObjectNode json = line(call);
-      if (json.has("result")) {
-        json.set(
-            "result", Json.withTexts(json.get("result"), text -> withoutSecrets(text, history)));
-      }
-      lines.add(Json.line(json));
-    }
+    history.calls().forEach(call -> lines.add(Json.line(line(call, history))));
     for (History.Outage outage : history.outages()) {
       ObjectNode json = Json.object().put("outage", Words.of(outage.fault()));
       json.put("start", outage.at().order());
@@ -79,8 +72,11 @@ public final class Histories {
     return json;
   }
 
-  private static ObjectNode line(Call call) {
+  private static ObjectNode line(Call call, History history) {
     ObjectNode json = brief(call);
+    if (json.has("result")) {
+      json.set("result", Json.withTexts(json.get("result"), text -> withoutSecrets(text, history)));
+    }
     if (call.outcome() instanceof Outcome.Unknown unknown) {
       json.put("error", unknown.message());
     } else if (call.outcome() instanceof Outcome.Rejected rejected) {

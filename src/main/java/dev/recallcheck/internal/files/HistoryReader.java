@@ -49,7 +49,12 @@ final class HistoryReader {
    *
    * @param end null if it is open for ever
    */
-  private record CallLine(int number, Call call, Duration start, @Nullable Duration end) {}
+  private record CallLine(int number, Call call, Duration start, @Nullable Duration end) {
+    Call timed(HistoryTimes times) {
+      Moment last = end == null ? times.never(call.end()) : times.moment(end, call.end());
+      return call.starting(times.moment(start, call.start())).ending(call.outcome(), last);
+    }
+  }
 
   private record OutageLine(Fault fault, Duration at, Moment clocks) {}
 
@@ -79,7 +84,7 @@ final class HistoryReader {
     }
     Documents.requireVersion(node, "history", Histories.VERSION);
     node.only("format", "version", "ownRun", "followsClock");
-    ownRun = node.optional("ownRun").map(Node::bool).orElse(false);
+    ownRun = node.flag("ownRun");
     followsClock = ownRun && node.required("followsClock").bool();
   }
 
@@ -149,8 +154,7 @@ final class HistoryReader {
 
   private Outcome outcome(Node node, OutcomeName ended, Operation operation) {
     if (ended == OutcomeName.OK) {
-      Answer answer = answer(node, operation);
-      return answer instanceof Answer.Done ? DONE : new Outcome.Ok(sharedValues.answer(answer));
+      return ok(node, operation);
     }
     String error = node.optional("error").map(Node::text).orElse("an error");
     return switch (ended) {
@@ -161,14 +165,13 @@ final class HistoryReader {
     };
   }
 
-  private static Answer answer(Node node, Operation operation) {
+  private Outcome ok(Node node, Operation operation) {
     OperationType type = operation.type();
-    Optional<Node> result = node.entry("result");
-    if (result.isEmpty() && type.answer().tellsState()) {
+    if (type.answer().tellsState() && node.entry("result").isEmpty()) {
       throw node.error("an ok " + type.spelling() + " has no \"result\"");
     }
-    Node given = result.orElseGet(() -> new Node(node.file(), node.line(), "result", null));
-    return type.answer().readStrictly(given, operation);
+    Answer answer = type.answer().readStrictly(node.entryOrEmpty("result"), operation);
+    return answer instanceof Answer.Done ? DONE : new Outcome.Ok(sharedValues.answer(answer));
   }
 
   HistoryFile finish(String file, @Nullable TimeUnit unit) {
@@ -180,7 +183,7 @@ final class HistoryReader {
     Call[] calls = new Call[lines.size()];
     // From the back, so that a long history is not in memory twice.
     for (int i = calls.length - 1; i >= 0; i--) {
-      calls[i] = timed(lines.remove(i));
+      calls[i] = lines.remove(i).timed(times);
     }
     List<History.Outage> timedOutages =
         outages.stream()
@@ -188,12 +191,5 @@ final class HistoryReader {
             .toList();
     History history = new History(List.of(calls), timedOutages, followsClock, !ownRun);
     return new HistoryFile(rules, history, i -> numbers[i], List.copyOf(clients.keySet()), times);
-  }
-
-  private Call timed(CallLine line) {
-    Call call = line.call();
-    Moment end =
-        line.end() == null ? times.never(call.end()) : times.moment(line.end(), call.end());
-    return call.starting(times.moment(line.start(), call.start())).ending(call.outcome(), end);
   }
 }

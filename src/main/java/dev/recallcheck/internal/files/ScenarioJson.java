@@ -13,12 +13,12 @@ import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A scenario as a JSON list of steps. */
 public final class ScenarioJson {
@@ -117,9 +117,7 @@ public final class ScenarioJson {
           fault(node.only("fault", "client").required("fault"), false),
           node.optional("client").map(ScenarioJson::client).orElse(null));
     }
-    if (node.entry("op").isEmpty()
-        && node.entry("step").isEmpty()
-        && node.entry("user").isEmpty()) {
+    if (Stream.of("op", "step", "user").allMatch(key -> node.entry(key).isEmpty())) {
       // No call, so the key that names the type of step may be misspelt.
       node.only("race", "schedule", "calls", "advance", "fault", "client");
     }
@@ -127,14 +125,10 @@ public final class ScenarioJson {
   }
 
   private static Step race(Node node, Memory memory) {
-    List<Invoke> invokes =
-        ValueJson.filled(node.required("calls")).list().stream()
-            .map(call -> invoke(call, memory))
-            .toList();
-    List<Integer> schedule = new ArrayList<>();
-    for (Node entry : node.optional("schedule").map(Node::list).orElse(List.of())) {
-      schedule.add(entry.atLeast(0));
-    }
+    List<Node> calls = ValueJson.filled(node.required("calls")).list();
+    List<Invoke> invokes = calls.stream().map(call -> invoke(call, memory)).toList();
+    List<Node> moves = node.optional("schedule").map(Node::list).orElse(List.of());
+    List<Integer> schedule = moves.stream().map(move -> move.atLeast(0)).toList();
     return new Step.Race(node.required("race").choice(Step.Mode.class), invokes, schedule);
   }
 
@@ -148,15 +142,13 @@ public final class ScenarioJson {
         node.optional("client").map(ScenarioJson::client).orElse(0),
         operation,
         node.optional("count").map(count -> (int) count.whole(1, MOST_ITEMS)).orElse(1),
-        node.optional("split").map(Node::bool).orElse(false),
-        node.optional("fault")
-            .map(
-                f ->
-                    new Step.Strike(
-                        fault(f, true),
-                        node.required("request").atLeast(1),
-                        node.optional("orderly").map(Node::bool).orElse(false)))
-            .orElse(null));
+        node.flag("split"),
+        node.optional("fault").map(fault -> strike(fault, node)).orElse(null));
+  }
+
+  private static Step.Strike strike(Node fault, Node call) {
+    return new Step.Strike(
+        fault(fault, true), call.required("request").atLeast(1), call.flag("orderly"));
   }
 
   public static int client(Node node) {

@@ -1,8 +1,8 @@
 package dev.recallcheck.internal.format;
 
 import java.math.BigDecimal;
+import java.time.DateTimeException;
 import java.time.Duration;
-import java.time.format.DateTimeParseException;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 public final class Durations {
   private static final String NUMBER = "\\d{1,15}(?:\\.\\d{1,9})?|\\.\\d{1,9}";
   private static final Pattern PART = Pattern.compile("\\G ?(" + NUMBER + ") ?([a-z]+)");
-  private static final Duration LONGEST = Duration.ofDays(36_500);
+  private static final BigDecimal LONGEST = BigDecimal.valueOf(Duration.ofDays(36_500).toMillis());
 
   private Durations() {}
 
@@ -26,23 +26,21 @@ public final class Durations {
           "%s has no unit; write for example %2$ss, %2$sm or %2$sh"
               .formatted(Show.quoted(text), tidy));
     }
-    BigDecimal millis = tidy.startsWith("p") ? iso(text, tidy) : parts(text, tidy);
-    if (millis.compareTo(BigDecimal.ONE) < 0
-        || millis.compareTo(BigDecimal.valueOf(LONGEST.toMillis())) > 0) {
+    BigDecimal millis;
+    try {
+      millis =
+          tidy.startsWith("p") ? BigDecimal.valueOf(Duration.parse(tidy).toMillis()) : parts(tidy);
+    } catch (DateTimeException | ArithmeticException e) {
+      throw new IllegalArgumentException(
+          Show.quoted(text) + " is not a duration such as 500ms, 30s, 15m, 1h or 7d");
+    }
+    if (millis.compareTo(BigDecimal.ONE) < 0 || millis.compareTo(LONGEST) > 0) {
       throw new IllegalArgumentException(Show.quoted(text) + " must be from 1ms to 100 years");
     }
     return Duration.ofMillis(millis.longValue());
   }
 
-  private static BigDecimal iso(String text, String tidy) {
-    try {
-      return BigDecimal.valueOf(Duration.parse(tidy).toMillis());
-    } catch (DateTimeParseException | ArithmeticException e) {
-      throw notDuration(text);
-    }
-  }
-
-  private static BigDecimal parts(String text, String tidy) {
+  private static BigDecimal parts(String tidy) {
     BigDecimal millis = BigDecimal.ZERO;
     int end = 0;
     for (Matcher part = PART.matcher(tidy); part.find(); end = part.end()) {
@@ -54,18 +52,13 @@ public final class Durations {
             case "h", "hr", "hrs", "hour", "hours" -> 3_600_000;
             case "d", "day", "days" -> 86_400_000;
             case "w", "week", "weeks" -> 604_800_000;
-            default -> throw notDuration(text);
+            default -> throw new DateTimeException(tidy);
           };
       millis = millis.add(new BigDecimal(part.group(1)).multiply(BigDecimal.valueOf(unit)));
     }
     if (end == 0 || end < tidy.length()) {
-      throw notDuration(text);
+      throw new DateTimeException(tidy);
     }
     return millis;
-  }
-
-  private static IllegalArgumentException notDuration(String text) {
-    return new IllegalArgumentException(
-        Show.quoted(text) + " is not a duration such as 500ms, 30s, 15m, 1h or 7d");
   }
 }

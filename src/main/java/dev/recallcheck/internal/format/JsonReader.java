@@ -43,7 +43,7 @@ final class JsonReader {
 
   /** Hands over each value at the top of the text, and holds on to none. */
   void each(Consumer<Node> consumer) throws IOException {
-    try {
+    try (parser) {
       for (JsonToken token = next(); token != null; token = next()) {
         if (!type.hasItems() || !isOuterBracket(token)) {
           consumer.accept(node(here(type.rootName()), 0));
@@ -58,8 +58,6 @@ final class JsonReader {
     } catch (JsonProcessingException pastJacksonsLimits) {
       throw here("")
           .error("a text is longer than 20 million characters, or a key or a number too long");
-    } finally {
-      parser.close();
     }
   }
 

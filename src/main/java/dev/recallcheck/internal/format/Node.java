@@ -5,7 +5,6 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,17 +65,17 @@ public record Node(
   }
 
   public SetupException expected(String what) {
-    String found =
-        value instanceof Map
-            ? "a map"
-            : value instanceof List
-                ? "a list"
-                : value == null ? "nothing" : Show.quoted(value.toString());
-    return error(name + " must be " + what + ", not " + found);
+    String collection = isMap() ? "a map" : "a list";
+    String found = isScalar() ? Show.quoted(String.valueOf(value)) : collection;
+    return error(name + " must be " + what + ", not " + (value == null ? "nothing" : found));
   }
 
   public boolean isMap() {
     return value instanceof Map;
+  }
+
+  private boolean isScalar() {
+    return value != null && !isMap() && !(value instanceof List);
   }
 
   /** Whether it says "there is none". */
@@ -83,18 +83,17 @@ public record Node(
     return value == null || (value instanceof String text && Words.fold(text).equals("none"));
   }
 
+  @SuppressWarnings("unchecked") // A map in a node holds only nodes, each under its name.
   public Map<String, Node> entries() {
-    if (!(value instanceof Map<?, ?> map)) {
+    if (!(value instanceof Map)) {
       throw expected("a map of keys and values");
     }
-    Map<String, Node> entries = new LinkedHashMap<>();
-    map.forEach((key, node) -> entries.put((String) key, (Node) node));
-    return entries;
+    return (Map<String, Node>) value;
   }
 
   /** Refuses keys other than these, and one key given twice. */
   public Node only(String... keys) {
-    if (value instanceof Map<?, ?> map && Arrays.asList(keys).containsAll(map.keySet())) {
+    if (Arrays.asList(keys).containsAll(entries().keySet())) {
       return this;
     }
     List<String> known = Stream.of(keys).map(Words::fold).toList();
@@ -115,17 +114,22 @@ public record Node(
 
   /** The value under a key, even if it is null. */
   public Optional<Node> entry(String key) {
-    Map<?, ?> map = value instanceof Map<?, ?> given ? given : entries();
-    if (map.get(key) instanceof Node exact) {
+    Node exact = entries().get(key);
+    if (exact != null) {
       return Optional.of(exact);
     }
     String folded = Words.fold(key);
-    for (Map.Entry<?, ?> entry : map.entrySet()) {
-      if (Words.fold((String) entry.getKey()).equals(folded)) {
-        return Optional.of((Node) entry.getValue());
+    for (Node node : entries().values()) {
+      if (Words.fold(node.name).equals(folded)) {
+        return Optional.of(node);
       }
     }
     return Optional.empty();
+  }
+
+  /** The value under a key, or a node that holds null if the key is missing. */
+  public Node entryOrEmpty(String key) {
+    return entry(key).orElseGet(() -> new Node(file, line, key, null));
   }
 
   public Optional<Node> optional(String key) {
@@ -140,13 +144,17 @@ public record Node(
     return node;
   }
 
+  /** Whether a key is there, and says true. */
+  public boolean flag(String key) {
+    return optional(key).map(Node::bool).orElse(false);
+  }
+
+  @SuppressWarnings("unchecked") // A list in a node holds only nodes.
   public List<Node> list() {
-    if (!(value instanceof List<?> list)) {
+    if (!(value instanceof List)) {
       throw expected("a list");
     }
-    @SuppressWarnings("unchecked") // A list in a node holds only nodes.
-    List<Node> nodes = (List<Node>) list;
-    return Collections.unmodifiableList(nodes);
+    return (List<Node>) value;
   }
 
   /** A list of words, which may also be written as one word, as words with commas, or as "none". */
@@ -160,18 +168,16 @@ public record Node(
   }
 
   public String text() {
-    if (value == null || value instanceof Map || value instanceof List) {
+    if (!isScalar()) {
       throw expected("text");
     }
-    return digits != null ? digits : value.toString();
+    return digits != null ? digits : String.valueOf(value);
   }
 
   /** Text that was written as text, not as a number or a boolean. */
   public String string() {
     if (!(value instanceof String text)) {
-      throw value instanceof Number || value instanceof Boolean
-          ? error(name + " must be text, not " + value)
-          : expected("text");
+      throw isScalar() ? error(name + " must be text, not " + value) : expected("text");
     }
     return text;
   }
@@ -181,28 +187,28 @@ public record Node(
     if (value instanceof String text && text.strip().matches("\\d{1,3}([.,]\\d{3}){1,9}")) {
       throw expected("a whole number without separators");
     }
-    try {
-      long number = decimal().longValueExact();
-      if (number >= least && number <= most) {
-        return number;
-      }
-    } catch (NumberFormatException | ArithmeticException notWhole) {
-      throw expected("a whole number");
+    long number = decimal("a whole number", BigDecimal::longValueExact);
+    if (number < least || number > most) {
+      throw expected("from " + least + " to " + most);
     }
-    throw expected("from " + least + " to " + most);
+    return number;
   }
 
-  private BigDecimal decimal() {
+  private <T> T decimal(String what, Function<BigDecimal, T> convert) {
     String text = text().strip();
     if (text.length() > LONGEST_NUMBER) {
       throw expected("a number of at most " + LONGEST_NUMBER + " digits");
     }
-    return new BigDecimal(text);
+    try {
+      return convert.apply(new BigDecimal(text));
+    } catch (NumberFormatException | ArithmeticException e) {
+      throw expected(what);
+    }
   }
 
   /** A string, a long, a double or a boolean. */
   public Object scalar() {
-    if (value == null || value instanceof Map || value instanceof List) {
+    if (value == null || !isScalar()) {
       throw expected("text, a number, true or false");
     }
     return value;
@@ -213,15 +219,12 @@ public record Node(
   }
 
   public double number(double least, double most) {
-    try {
-      double number = value instanceof Double given ? given : decimal().doubleValue();
-      if (number >= least && number <= most) {
-        return number;
-      }
-    } catch (NumberFormatException notNumber) {
-      throw expected("a number");
+    double number =
+        value instanceof Double given ? given : decimal("a number", BigDecimal::doubleValue);
+    if (number < least || number > most) {
+      throw expected("from " + least + " to " + most);
     }
-    throw expected("from " + least + " to " + most);
+    return number;
   }
 
   public boolean bool() {

@@ -140,10 +140,8 @@ public final class Show {
     if (size <= LONGEST_LIST) {
       return items.stream().map(show).collect(Collectors.joining(", "));
     }
-    return items(items.subList(0, 3), show)
-        + ", ... "
-        + (size - 5)
-        + " more ..., "
-        + items(items.subList(size - 2, size), show);
+    String first = items(items.subList(0, 3), show);
+    String last = items(items.subList(size - 2, size), show);
+    return "%s, ... %s more ..., %s".formatted(first, size - 5, last);
   }
 }

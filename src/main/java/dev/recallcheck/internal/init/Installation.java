@@ -4,9 +4,6 @@ import dev.recallcheck.internal.SetupException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Where RecallCheck is. It is on no registry, so a new project has to be pointed there. */
 public record Installation(Path jar) {
@@ -22,11 +19,12 @@ public record Installation(Path jar) {
   }
 
   String checkout() {
-    Optional<Path> found =
-        Stream.iterate(jar, Objects::nonNull, Path::getParent)
-            .filter(folder -> Files.isDirectory(folder.resolve("bridge/python/src/recallcheck")))
-            .findFirst();
-    return found.map(Path::toString).orElse(UNKNOWN_CHECKOUT);
+    for (Path folder = jar; folder != null; folder = folder.getParent()) {
+      if (Files.isDirectory(folder.resolve("bridge/python/src/recallcheck"))) {
+        return folder.toString();
+      }
+    }
+    return UNKNOWN_CHECKOUT;
   }
 
   boolean isPythonPackage() {

@@ -14,55 +14,40 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 
 /** A check that passes as written, for a user to turn into their own. */
-public final class Starter {
+public record Starter(Language language, Memory memory, Path folder, Installation installation) {
   private static final String IGNORED =
       "# Commit the reports: each is a regression test. These are of one run.\n*.html\nshard-*.jsonl\n";
 
-  private final Language language;
-  private final Memory memory;
-  private final Path folder;
-  private final Installation installation;
-  private final String buildFile;
-  private final boolean hasBuildFile;
-
-  public Starter(Language language, Memory memory, Path folder, Installation installation) {
-    this.language = language;
-    this.memory = memory;
-    this.folder = folder;
-    this.installation = installation;
-    this.hasBuildFile = language.buildFileIn(folder).isPresent();
-    this.buildFile = language.buildFileIn(folder).orElse(language.newBuildFile());
-  }
-
   /** Writes the files, and returns what to tell the user. */
   public String write() {
-    Map<Path, String> files = files();
+    Optional<String> buildFile = language.buildFileIn(folder);
+    Map<Path, String> files = files(buildFile.isPresent());
     NewFiles.write(files);
-    String commands = indented(commands());
-    return "Wrote\n"
-        + indented(files.keySet().stream().map(file -> Show.visible(file.toString())).toList())
-        + (hasBuildFile ? additions() : "")
-        + (commands.contains(Installation.UNKNOWN_CHECKOUT)
-            ? "Next, with your checkout of RecallCheck for " + Installation.UNKNOWN_CHECKOUT + ":\n"
-            : "Next:\n")
-        + commands
-        + "The test passes as written. Then make "
-        + language.adapter
-        + " call your own layer.";
+    List<String> names =
+        files.keySet().stream().map(file -> Show.visible(file.toString())).toList();
+    String commands = indented(commands(buildFile.orElse(language.newBuildFile())));
+    String checkout = Installation.UNKNOWN_CHECKOUT;
+    String hint =
+        commands.contains(checkout) ? ", with your checkout of RecallCheck for " + checkout : "";
+    String additions = buildFile.map(this::additions).orElse("");
+    return "Wrote\n%s%sNext%s:\n%sThe test passes as written. Then make %s call your own layer."
+        .formatted(indented(names), additions, hint, commands, language.adapter);
   }
 
-  private Map<Path, String> files() {
+  private Map<Path, String> files(boolean hasBuildFile) {
     Map<Path, String> files = new LinkedHashMap<>();
-    files.put(
-        folder.resolve(language.adapter),
-        template(Words.of(language) + "/" + memory.name(), language.adapter));
-    files.put(folder.resolve("models/memory.yaml"), template(memory.name(), "memory.yaml"));
-    files.put(folder.resolve(language.test), template(Words.of(language), language.test));
+    BiConsumer<String, String> copy =
+        (group, file) -> files.put(folder.resolve(file), template(group, file));
+    copy.accept(Words.of(language) + "/" + memory.name(), language.adapter);
+    copy.accept(memory.name(), "models/memory.yaml");
+    copy.accept(Words.of(language), language.test);
     if (!hasBuildFile) {
-      files.put(folder.resolve(buildFile), template(Words.of(language), buildFile));
+      copy.accept(Words.of(language), language.newBuildFile());
     }
     Path ignored = folder.resolve("shrink-reports/.gitignore");
     if (!Files.exists(ignored, LinkOption.NOFOLLOW_LINKS)) {
@@ -72,55 +57,48 @@ public final class Starter {
   }
 
   /** Under npm, the command that installs also adds. */
-  private String additions() {
+  private String additions(String buildFile) {
     return switch (language) {
-      case JAVA ->
-          "Add what "
-              + buildFile
-              + " lacks of this:\n"
-              + (buildFile.equals("pom.xml")
-                      ? pomAdditions()
-                      : template("java", "build.gradle.kts"))
-                  .indent(2);
+      case JAVA -> "Add what " + buildFile + " lacks of this:\n" + javaBuild(buildFile).indent(2);
       case PYTHON ->
-          "Add to the test dependencies in "
-              + buildFile
-              + ":\n"
-              + template("python", "requirements.txt").indent(2);
+          "Add to the test dependencies in %s:\n%s"
+              .formatted(buildFile, template("python", "requirements.txt").indent(2));
       case NODE -> "The npm command below adds what package.json needs.\n";
     };
   }
 
-  private String pomAdditions() {
+  private String javaBuild(String buildFile) {
+    if (!buildFile.equals("pom.xml")) {
+      return template("java", "build.gradle.kts");
+    }
     String pom = template("java", "pom.xml");
     return pom.substring(pom.indexOf("  <dependencies>"), pom.indexOf("\n</project>"))
         .stripIndent();
   }
 
-  private List<String> commands() {
+  private List<String> commands(String buildFile) {
     String checkout = installation.checkout();
     List<String> commands = new ArrayList<>();
     if (!folder.toString().isEmpty()) {
       commands.add("cd " + ShellWords.quote(folder.toAbsolutePath().toString()));
     }
-    commands.addAll(
-        switch (language) {
-          case JAVA ->
-              List.of(
-                  "mvn -q -f " + ShellWords.quote(checkout + "/pom.xml") + " install -DskipTests",
-                  buildFile.equals("pom.xml")
-                      ? "mvn test -Dtest=MemoryTest"
-                      : "gradle test --tests MemoryTest");
-          case PYTHON ->
-              List.of(
-                  "pip install pytest redis"
-                      + (installation.isPythonPackage() ? "" : " " + ShellWords.quote(checkout)),
-                  "pytest " + language.test);
-          case NODE ->
-              List.of(
-                  "npm install --save-dev redis " + ShellWords.quote(checkout + "/bridge/node"),
-                  "node --test " + language.test);
-        });
+    switch (language) {
+      case JAVA -> {
+        commands.add(
+            "mvn -q -f " + ShellWords.quote(checkout + "/pom.xml") + " install -DskipTests");
+        boolean maven = buildFile.equals("pom.xml");
+        commands.add(maven ? "mvn test -Dtest=MemoryTest" : "gradle test --tests MemoryTest");
+      }
+      case PYTHON -> {
+        String own = installation.isPythonPackage() ? "" : " " + ShellWords.quote(checkout);
+        commands.add("pip install pytest redis" + own);
+        commands.add("pytest " + language.test);
+      }
+      case NODE -> {
+        commands.add("npm install --save-dev redis " + ShellWords.quote(checkout + "/bridge/node"));
+        commands.add("node --test " + language.test);
+      }
+    }
     return commands;
   }
 

@@ -13,18 +13,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One finding: on a page of its own, or as a part of its check's. */
-public final class FindingPage {
+/**
+ * One finding: on a page of its own, or as a part of its check's.
+ *
+ * @param level that of its first heading
+ */
+public record FindingPage(Element html, int level) {
   private static final Pattern NOTE_PLACE = Pattern.compile("</h1>(<p class=\"known\">[^<]*</p>)?");
-
-  private final Element html;
-  private final int level;
-
-  /** {@code level} is that of its first heading. */
-  public FindingPage(Element html, int level) {
-    this.html = html;
-    this.level = level;
-  }
 
   public static String of(Writeup writeup) {
     Report report = writeup.report();

@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.report;
 
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -15,6 +14,20 @@ import java.util.stream.IntStream;
 public record RegressionTest(Framework framework, String setUp, String arguments) {
   public static final RegressionTest JUNIT = new RegressionTest(Framework.JUNIT, "", "");
 
+  private static final String JUNIT_SOURCE =
+      """
+      @Test
+      void fixed_%s() {
+        // check() stands for your check, without its assertHolds().
+        check().assertFixed(java.nio.file.Path.of(%s));
+      }""";
+  private static final String PYTEST_SOURCE =
+      """
+      def test_fixed_%s():
+          import recallcheck%s
+
+          recallcheck.replay(%s, %s)""";
+
   public enum Framework {
     JUNIT,
     PYTEST
@@ -27,25 +40,11 @@ public record RegressionTest(Framework framework, String setUp, String arguments
             .toLowerCase(Locale.ROOT)
             .replaceFirst("\\.json$", "")
             .replaceAll("[^a-z0-9]+", "_");
-    return String.join(
-        "\n", framework == Framework.JUNIT ? junit(name, report) : pytest(name, report));
-  }
-
-  private static List<String> junit(String name, Path report) {
-    return List.of(
-        "@Test",
-        "void fixed_" + name + "() {",
-        "  // check() stands for your check, without its assertHolds().",
-        "  check().assertFixed(java.nio.file.Path.of(" + literal(report.toString().chars()) + "));",
-        "}");
-  }
-
-  private List<String> pytest(String name, Path report) {
-    return List.of(
-        "def test_fixed_" + name + "():",
-        "    import recallcheck" + (setUp.isEmpty() ? "" : "\n    " + setUp),
-        "",
-        "    recallcheck.replay(" + python(report.toString()) + ", " + arguments + ")");
+    if (framework == Framework.JUNIT) {
+      return JUNIT_SOURCE.formatted(name, literal(report.toString().chars()));
+    }
+    String before = setUp.isEmpty() ? "" : "\n    " + setUp;
+    return PYTEST_SOURCE.formatted(name, before, python(report.toString()), arguments);
   }
 
   /** A text as a string in Python. */
@@ -53,21 +52,16 @@ public record RegressionTest(Framework framework, String setUp, String arguments
     return literal(text.codePoints());
   }
 
-  /**
-   * All ASCII. Java reads a unicode escape before the string, so a line break takes an octal one.
-   */
   private static String literal(IntStream characters) {
-    return characters
-        .mapToObj(
-            c -> {
-              if (c == '"' || c == '\\') {
-                return "\\" + (char) c;
-              }
-              if (c >= ' ' && c <= '~') {
-                return Character.toString(c);
-              }
-              return String.format(c < 0x80 ? "\\%03o" : c <= 0xffff ? "\\u%04x" : "\\U%08x", c);
-            })
-        .collect(Collectors.joining("", "\"", "\""));
+    return characters.mapToObj(RegressionTest::ascii).collect(Collectors.joining("", "\"", "\""));
+  }
+
+  /** Java reads a unicode escape before the string, so a line break takes an octal one. */
+  private static String ascii(int c) {
+    if (c >= ' ' && c <= '~') {
+      return (c == '"' || c == '\\' ? "\\" : "") + (char) c;
+    }
+    String unicode = c <= 0xffff ? "\\u%04x" : "\\U%08x";
+    return String.format(c < 0x80 ? "\\%03o" : unicode, c);
   }
 }

@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
@@ -13,14 +15,12 @@ import dev.recallcheck.internal.format.WholeFile;
 import dev.recallcheck.internal.format.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -47,7 +47,7 @@ public final class Reports {
             // Editors and macOS leave hidden companions, such as ._a.json, beside a file.
             .filter(file -> !String.valueOf(file.getFileName()).startsWith("."))
             .filter(Reports::mayBeReport)
-            .forEach(file -> loadUnlessGone(file).ifPresent(report -> reports.put(file, report)));
+            .forEach(file -> loadUnlessGone(file, reports));
       } catch (IOException | UncheckedIOException e) {
         throw new SetupException(
             Show.visible("cannot list the reports in " + folder + ": " + Reasons.of(e)), e);
@@ -57,14 +57,13 @@ public final class Reports {
   }
 
   /** A check that runs beside this one deletes a report once it has found a simpler case. */
-  private static Optional<Report> loadUnlessGone(Path file) {
+  private static void loadUnlessGone(Path file, Map<Path, Report> reports) {
     try {
-      return Optional.of(load(file));
+      reports.put(file, load(file));
     } catch (SetupException e) {
-      if (e.getCause() instanceof NoSuchFileException && !Files.isSymbolicLink(file)) {
-        return Optional.empty();
+      if (!(e.getCause() instanceof NoSuchFileException) || Files.isSymbolicLink(file)) {
+        throw e;
       }
-      throw e;
     }
   }
 
@@ -84,10 +83,7 @@ public final class Reports {
   /** The file for a report. One case always gets one name, and never the name of another case. */
   public static Path place(Report report, Path folder) {
     String identity = identity(report);
-    String hash =
-        UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8))
-            .toString()
-            .replace("-", "");
+    String hash = UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString().replace("-", "");
     for (int length = 4; ; length += 4) {
       Path file =
           folder.resolve(Words.of(report.anomaly()) + "-" + hash.substring(0, length) + ".json");
@@ -131,18 +127,14 @@ public final class Reports {
   /** Writes the report alone. A {@code $schema} that the user has put into the file stays. */
   public static void write(Report report, Path file) throws IOException {
     ObjectNode json = Json.object();
-    schemaOf(file).ifPresent(schema -> json.put(Node.SCHEMA, schema));
-    WholeFile.write(file, Json.document(json.setAll(ReportJson.write(report))));
-  }
-
-  private static Optional<String> schemaOf(Path file) {
     try {
-      return Files.isRegularFile(file)
-          ? json(file).optional(Node.SCHEMA).map(Node::string)
-          : Optional.empty();
-    } catch (SetupException noReport) {
-      return Optional.empty();
+      if (Files.isRegularFile(file)) {
+        json(file).optional(Node.SCHEMA).ifPresent(url -> json.put(Node.SCHEMA, url.string()));
+      }
+    } catch (SetupException ignored) {
+      // What is there is no report, so nothing of it is kept.
     }
+    WholeFile.write(file, Json.document(json.setAll(ReportJson.write(report))));
   }
 
   /** Deletes what {@link #save} wrote. */

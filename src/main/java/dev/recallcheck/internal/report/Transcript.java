@@ -10,8 +10,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
 
 /** A failure as numbered steps, with a column for each client of a race and its requests. */
 public final class Transcript {
@@ -42,7 +42,7 @@ public final class Transcript {
       }
     }
     if (!explanation.allowed().isEmpty()) {
-      transcript.line(false, "allowed: " + explanation.allowed());
+      lines.add(MARGIN + "allowed: " + explanation.allowed());
     }
     if (!explanation.cause().isEmpty()) {
       lines.add("  Likely cause: " + explanation.cause());
@@ -54,63 +54,55 @@ public final class Transcript {
     Event first = events.get(0);
     Event last = events.get(events.size() - 1);
     boolean named = first.type().calls() && explanation.clients().size() > 1;
-    line(
-        first.type().numbered(),
-        first.text()
-            + (named ? " by " + Explanation.letter(first.client()) : "")
-            + (last.minor() && !last.reply().isEmpty() ? " -> " + last.reply() : ""));
+    String by = named ? " by " + Explanation.letter(first.client()) : "";
+    String reply = last.minor() && !last.reply().isEmpty() ? " -> " + last.reply() : "";
+    line(first, first.text() + by + reply);
     events.stream()
         .skip(1)
         .filter(event -> !event.minor())
-        .forEach(event -> line(event.type().numbered(), text(event)));
+        .forEach(event -> line(event, text(event)));
   }
 
   private void race(Phase phase) {
     List<Integer> clients = phase.clients();
     List<Event> events = phase.events().stream().filter(event -> !event.minor()).toList();
     if (phase.mode() == Phase.Mode.FREE) {
-      line(false, clients.size() + " threads run freely:");
+      lines.add(MARGIN + clients.size() + " threads run freely:");
     }
     if (clients.size() > MOST_COLUMNS) {
-      events.forEach(
-          e -> line(e.type().numbered(), "  " + Explanation.letter(e.client()) + ": " + text(e)));
+      events.forEach(e -> line(e, "  " + Explanation.letter(e.client()) + ": " + text(e)));
       return;
     }
     Map<Integer, Integer> widths = new HashMap<>();
     events.forEach(event -> widths.merge(event.client(), text(event).length(), Math::max));
-    line(false, columns(clients, widths, client -> "client " + Explanation.letter(client)));
+    lines.add(MARGIN + columns(clients, widths, client -> "client " + Explanation.letter(client)));
     for (Event event : events) {
-      line(
-          event.type().numbered(),
-          columns(clients, widths, client -> client == event.client() ? text(event) : ""));
+      line(event, columns(clients, widths, client -> client == event.client() ? text(event) : ""));
     }
   }
 
   private static String columns(
       List<Integer> clients, Map<Integer, Integer> widths, IntFunction<String> cell) {
-    return clients.stream()
-        .map(
-            client ->
-                String.format(
-                    "%-" + Math.max(8, widths.getOrDefault(client, 0)) + "s", cell.apply(client)))
-        .collect(Collectors.joining(" | "))
-        .stripTrailing();
+    StringJoiner row = new StringJoiner(" | ");
+    for (int client : clients) {
+      int width = Math.max(8, widths.getOrDefault(client, 0));
+      row.add(String.format("%-" + width + "s", cell.apply(client)));
+    }
+    return row.toString().stripTrailing();
   }
 
   private static String text(Event event) {
     String reply = event.reply();
+    String cutReply = reply.isEmpty() ? "" : " -> " + Show.cut(reply, WIDEST_REPLY);
     return switch (event.type()) {
       case CALL, EXTRA_CALL, INTERLUDE -> event.text();
       case FAULT -> "  " + event.text();
       case RETURN -> "  -> " + (reply.isEmpty() ? "done" : reply);
-      case REQUEST ->
-          "  "
-              + Show.cut(event.text(), WIDEST_REQUEST)
-              + (reply.isEmpty() ? "" : " -> " + Show.cut(reply, WIDEST_REPLY));
+      case REQUEST -> "  " + Show.cut(event.text(), WIDEST_REQUEST) + cutReply;
     };
   }
 
-  private void line(boolean numbered, String text) {
-    lines.add((numbered ? String.format("%4d  ", ++number) : MARGIN) + text);
+  private void line(Event event, String text) {
+    lines.add((event.type().numbered() ? String.format("%4d  ", ++number) : MARGIN) + text);
   }
 }

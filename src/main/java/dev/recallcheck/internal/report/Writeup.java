@@ -36,10 +36,8 @@ public record Writeup(
     facts.add("shrunk from " + report.origin().steps());
     facts.add("replays " + report.reproduced() + "/" + report.replays());
     if (explanation.clients().size() > 1) {
-      facts.add(
-          report.topology() == Subject.Topology.SHARED
-              ? "one instance for all clients"
-              : "an instance for each client");
+      boolean shared = report.topology() == Subject.Topology.SHARED;
+      facts.add(shared ? "one instance for all clients" : "an instance for each client");
     }
     return facts;
   }
