@@ -11,7 +11,8 @@ import java.util.stream.Stream;
 import org.testcontainers.dockerclient.DockerClientProviderStrategy;
 
 /**
- * Tells whether Docker is worth trying. Testcontainers takes seconds, and logs errors, to say no.
+ * Tells whether an engine listens at an address that Testcontainers names. Its own way of asking
+ * takes seconds and logs errors where there is none, and goes on past a dead {@code DOCKER_HOST}.
  */
 final class DockerEngine {
 

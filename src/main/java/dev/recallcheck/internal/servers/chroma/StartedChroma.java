@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.servers.chroma;
 
 import dev.recallcheck.internal.gate.Exchange;
+import dev.recallcheck.internal.gate.Wire;
 import dev.recallcheck.internal.http.HttpConnection;
 import dev.recallcheck.internal.launch.ServerRunner;
 import dev.recallcheck.internal.launch.Sockets;
@@ -24,7 +25,7 @@ final class StartedChroma extends StartedServer {
 
   /** The name comes from the caller, because every 1.x server calls itself 1.0.0. */
   StartedChroma(ServerRunner runner, String name) {
-    super(runner, new ChromaWire());
+    super(runner, Wire.of("http"));
     this.name = name;
   }
 
