@@ -19,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A scenario of plain input, step by step, for any kind of memory. */
 public final class Draft {
-  /** Far more than any real window, and within what a report may hold. */
-  static final int MOST_ITEMS = 50_000;
-
   private final Terms terms;
   private final Memory memory;
   private final int attempt;
@@ -52,7 +49,7 @@ public final class Draft {
     return caller("alice");
   }
 
-  public Caller caller(String user) {
+  Caller caller(String user) {
     return memory.caller(terms.profile().features(), user, "s1", "a1");
   }
 
@@ -60,16 +57,19 @@ public final class Draft {
     return Token.number(++tokens);
   }
 
-  /** Stores one item. */
-  public Operation write(
-      Caller caller, String id, String text, Map<String, @Nullable Object> metadata) {
-    return memory.write(caller, id, text, metadata);
+  /** A write of a new item by alice. */
+  Operation write() {
+    return write("");
   }
 
-  /** Stores a new item. */
-  public Operation write(Caller caller) {
-    String text = token();
-    return write(caller, Token.id(text), text, Map.of());
+  private Operation write(String prefix) {
+    String token = token();
+    return memory.write(alice(), Token.id(token), prefix + token, Map.of());
+  }
+
+  /** Adds a write of the caller's item {@code r1}. */
+  public Draft store(Caller caller, String text, Map<String, @Nullable Object> metadata) {
+    return call(memory.write(caller, "r1", text, metadata));
   }
 
   /** A read that shows the newest item, whatever the layer offers. */
@@ -77,17 +77,17 @@ public final class Draft {
     return memory.read(caller, Token.number(tokens), 2);
   }
 
-  /** An operation of this kind that has an effect, or an answer, after one {@link #write}. */
-  Operation operation(OperationType type, Caller caller) {
+  /** An operation by alice that has an effect, or an answer, after one {@link #write()}. */
+  Operation operation(OperationType type) {
     String last = Token.number(tokens);
-    return type.example(new Example(caller, Token.id(last), last, this::token));
+    return type.example(new Example(alice(), Token.id(last), last, this::token));
   }
 
   Step.Invoke invoke(int client, Operation operation) {
     return new Step.Invoke(++ids, client, operation);
   }
 
-  public Draft add(Step step) {
+  Draft add(Step step) {
     steps.add(step);
     return this;
   }
@@ -96,19 +96,24 @@ public final class Draft {
     return add(invoke(0, operation));
   }
 
-  public Draft advance(Duration by) {
+  /** Alice writes, and the other caller looks for it. */
+  public Draft writeAndReadAs(Caller other) {
+    return call(write()).call(read(other));
+  }
+
+  /** Alice reads through this client. */
+  Draft readOn(int client) {
+    return add(invoke(client, read(alice())));
+  }
+
+  Draft advance(Duration by) {
     return by.toMillis() <= 0 ? this : add(new Step.Advance(by));
   }
 
   /** Two clients' calls at once, under each schedule with few preemptions if there is a gate. */
-  public Draft race(Operation first, Operation second) {
+  Draft race(Operation first, Operation second) {
     Step.Mode mode = terms.gated() ? Step.Mode.EXPLORED : Step.Mode.FREE;
     return add(new Step.Race(mode, List.of(invoke(0, first), invoke(1, second)), List.of()));
-  }
-
-  /** Fills a window or a cap, unless that takes too many items, and then writes one more. */
-  void pass(int limit) {
-    fill(limit < MOST_ITEMS ? limit : 0, "").fill(1, "");
   }
 
   /**
@@ -117,11 +122,10 @@ public final class Draft {
    */
   public Draft fill(int count, String prefix) {
     int batch = attempt == 0 ? 1000 : 100;
+    Optional<OperationType> batched =
+        terms.profile().offering(type -> type.takes(Argument.RECORDS));
     for (int left = count; left > 0; left -= batch) {
-      String text = prefix + token();
-      Operation write = write(alice(), "r" + tokens, text, Map.of());
-      Optional<OperationType> batched =
-          terms.profile().offering(type -> type.takes(Argument.RECORDS));
+      Operation write = write(prefix);
       if (batched.isPresent()) {
         write = batched.get().by(alice()).with(Argument.RECORDS, write.records());
       }

@@ -12,20 +12,25 @@ import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
-import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
 
-/** That data lives until its deadline and no longer, and what starts its life anew. */
-final class ExpiryPromises {
+/**
+ * That data lives until its deadline and no longer, and what starts its life anew.
+ *
+ * @param alive the longest clock move that data surely outlives
+ * @param gone the shortest one after which it is surely gone
+ */
+record ExpiryPromises(Terms terms, Contract.Expiry expiry, Duration alive, Duration gone) {
   /** How close to a deadline a read must be to count as just before or just after it. */
   private static final Duration NEAR = Duration.ofSeconds(5);
 
@@ -34,20 +39,6 @@ final class ExpiryPromises {
   /** With more steps than this to pass one deadline, refreshing is too fine to test. */
   private static final int MOST_STEPS = 40;
 
-  private final Terms terms;
-  private final Contract contract;
-  private final Contract.Expiry expiry;
-  private final Duration alive;
-  private final Duration gone;
-
-  private ExpiryPromises(Terms terms, Contract.Expiry expiry) {
-    this.terms = terms;
-    this.contract = terms.contract();
-    this.expiry = expiry;
-    this.alive = Lifetime.surelyAlive(expiry);
-    this.gone = Lifetime.surelyGone(expiry);
-  }
-
   static List<Promise> of(Terms terms) {
     if (terms.clock() == Terms.ClockMoves.IMPOSSIBLE) {
       return List.of();
@@ -55,13 +46,12 @@ final class ExpiryPromises {
     Contract.Expiry expiry = terms.contract().expiry();
     List<Promise> all = new ArrayList<>();
     if (expiry == null) {
-      all.add(
-          new Promise(
-              "no-expiry",
-              run -> run.kept(seen -> age(seen.write(), seen.read()) >= LONG.toMillis()),
-              draft -> draft.call(draft.write(draft.alice())).advance(LONG)));
+      Predicate<Observed> old =
+          run -> run.kept(seen -> age(seen.write(), seen.read()) >= LONG.toMillis());
+      all.add(new Promise("no-expiry", old, draft -> draft.call(draft.write()).advance(LONG)));
     } else {
-      all.addAll(new ExpiryPromises(terms, expiry).list());
+      Duration alive = Lifetime.surelyAlive(expiry);
+      all.addAll(new ExpiryPromises(terms, expiry, alive, Lifetime.surelyGone(expiry)).list());
     }
     if (terms.profile().has(Feature.CLOCK)) {
       Promise first = all.get(0);
@@ -75,14 +65,12 @@ final class ExpiryPromises {
   }
 
   private List<Promise> list() {
+    Contract contract = terms.contract();
     // The closing reads may move the clock on by the deadline for stale reads.
-    Duration near =
-        NEAR.plus(Objects.requireNonNullElse(contract.visibility().deadline(), Duration.ZERO));
-    Duration longerTtl = expiry.ttl().plus(gone.minus(alive)).plus(near);
-    Contract longer =
-        contract.with(new Contract.Expiry(longerTtl, expiry.slack(), expiry.refreshOn()));
+    Duration lag = Objects.requireNonNullElse(contract.visibility().deadline(), Duration.ZERO);
+    Duration longer = expiry.ttl().plus(gone.minus(alive)).plus(NEAR).plus(lag);
     List<Promise> all = new ArrayList<>();
-    all.add(new Promise("ttl", run -> movedClock(run) && run.rulesOut(longer), this::aim));
+    all.add(unlike("ttl", longer, expiry.refreshOn()));
     all.add(new Promise("before-ttl", this::keptToTheEnd, this::aim));
     boolean whole = !contract.memory().identifiesItems();
     // Whether any other call refreshes an item is accepted either way, so none can be a witness.
@@ -95,8 +83,10 @@ final class ExpiryPromises {
     return all;
   }
 
-  private static boolean movedClock(Observed run) {
-    return run.steps().stream().anyMatch(Step.Advance.class::isInstance);
+  /** The witness tells the contract from one with this life in the place of its own. */
+  private Promise unlike(String name, Duration ttl, Set<Contract.Access> refreshOn) {
+    Contract other = terms.contract().with(new Contract.Expiry(ttl, expiry.slack(), refreshOn));
+    return new Promise(name, run -> run.scenario().movesClock() && run.rulesOut(other), this::aim);
   }
 
   private boolean keptToTheEnd(Observed run) {
@@ -105,7 +95,7 @@ final class ExpiryPromises {
         seen ->
             age(seen.write(), seen.read()) >= least
                 && run.calls().stream()
-                    .filter(call -> call.before(seen.read()) && run.sameScope(call, seen.read()))
+                    .filter(run.before(seen.read()))
                     .filter(call -> expiry.refreshOn().contains(access(call)))
                     .allMatch(refresh -> age(refresh, seen.read()) >= least));
   }
@@ -116,18 +106,10 @@ final class ExpiryPromises {
 
   /** The witness tells the contract from the one that says the opposite of this access. */
   private Promise refresh(Contract.Access access) {
-    Set<Contract.Access> others = new HashSet<>(expiry.refreshOn());
-    if (!others.remove(access)) {
-      others.add(access);
-    }
-    Contract opposite = contract.with(new Contract.Expiry(expiry.ttl(), expiry.slack(), others));
-    Promise promise =
-        new Promise(
-            "refresh-on-" + Words.of(access),
-            run -> movedClock(run) && run.rulesOut(opposite),
-            this::aim);
+    Set<Contract.Access> others = Promises.toggled(expiry.refreshOn(), access);
     // Where the margins are as wide as the life itself, both may be legal at every moment.
-    return alive.multipliedBy(2).compareTo(gone.plus(NEAR)) > 0 ? promise : promise.optional();
+    return unlike("refresh-on-" + Words.of(access), expiry.ttl(), others)
+        .optionalIf(alive.multipliedBy(2).compareTo(gone.plus(NEAR)) <= 0);
   }
 
   /**
@@ -139,22 +121,22 @@ final class ExpiryPromises {
     Duration room = Collections.min(List.of(Duration.ofSeconds(1), alive.dividedBy(8)));
     long end = alive.minus(room.multipliedBy(draft.attempt())).toMillis();
     long step = Math.max(end * 3 / 5, gone.toMillis() / MOST_STEPS + 1);
-    Map<Long, Boolean> stops = new TreeMap<>(Map.of(end, false));
-    for (long at = step; at < gone.toMillis(); at += step) {
-      stops.put(at, true);
-    }
+    List<Long> touches =
+        LongStream.iterate(step, at -> at < gone.toMillis(), at -> at + step).boxed().toList();
+    Set<Long> stops = new TreeSet<>(touches);
+    stops.add(end);
     for (String user : List.of("alice", "carol", "dave", "bob")) {
-      draft.call(draft.write(draft.caller(user), "r1", draft.token(), Map.of()));
+      draft.store(draft.caller(user), draft.token(), Map.of());
     }
     Operation lastLook = draft.read(draft.caller("bob"));
     long now = 0;
-    for (Map.Entry<Long, Boolean> stop : stops.entrySet()) {
-      draft.advance(Duration.ofMillis(stop.getKey() - now));
-      now = stop.getKey();
+    for (long stop : stops) {
+      draft.advance(Duration.ofMillis(stop - now));
+      now = stop;
       if (now == end) {
         draft.call(lastLook);
       }
-      if (stop.getValue()) {
+      if (touches.contains(now)) {
         touch(draft);
       }
     }
@@ -165,10 +147,9 @@ final class ExpiryPromises {
     Caller carol = draft.caller("carol");
     Caller dave = draft.caller("dave");
     String text = draft.token();
-    draft.call(
-        edit()
-            .map(type -> type.example(new Example(carol, "r1", text, () -> text)))
-            .orElse(draft.write(carol, "r1", text, Map.of())));
+    Operation write = terms.contract().memory().write(carol, "r1", text, Map.of());
+    Example example = new Example(carol, "r1", text, () -> text);
+    draft.call(edit().map(type -> type.example(example)).orElse(write));
     draft.call(
         readById().map(type -> type.by(dave).with(Argument.ID, "r1")).orElse(draft.read(dave)));
   }

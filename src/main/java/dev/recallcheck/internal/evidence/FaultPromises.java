@@ -1,6 +1,5 @@
 package dev.recallcheck.internal.evidence;
 
-import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.model.Argument;
@@ -15,38 +14,23 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** That the memory holds through each chosen fault. */
-final class FaultPromises {
-  private final Terms terms;
-  private final Contract contract;
+record FaultPromises(Terms terms) {
 
-  private FaultPromises(Terms terms) {
-    this.terms = terms;
-    this.contract = terms.contract();
-  }
-
-  static List<Promise> of(Terms terms) {
-    return new FaultPromises(terms).list();
-  }
-
-  private List<Promise> list() {
+  List<Promise> list() {
     List<Promise> all = new ArrayList<>();
     Stream.of(Fault.KILL, Fault.RESTART)
         .filter(fault -> terms.faults().contains(fault) && !mayLose(fault))
         .findFirst()
-        .ifPresent(worst -> all.add(between("durability", new Step.Disrupt(worst, null))));
-    for (Fault fault : Fault.values()) {
-      if (terms.faults().contains(fault)) {
-        all.add(
-            fault.hitsRequest()
-                ? onRequest(fault)
-                : between(Words.of(fault), new Step.Disrupt(fault, null)));
-      }
+        .ifPresent(worst -> all.add(between("durability", worst, null)));
+    for (Fault fault : terms.faults().stream().sorted().toList()) {
+      all.add(fault.hitsRequest() ? onRequest(fault) : between(Words.of(fault), fault, null));
     }
     if (terms.faults().contains(Fault.UPGRADE_LAYER)
-        && contract.upgrades().contains(Contract.Upgrade.ROLLING)) {
-      all.add(between("rolling", new Step.Disrupt(Fault.UPGRADE_LAYER, 1)));
+        && terms.contract().upgrades().contains(Contract.Upgrade.ROLLING)) {
+      all.add(between("rolling", Fault.UPGRADE_LAYER, 1));
     }
     return all;
   }
@@ -54,39 +38,23 @@ final class FaultPromises {
   /** Without a gate the store lives in the layer, and a reopen restarts it. */
   private boolean mayLose(Fault fault) {
     boolean stops = fault.stopsServer() || (fault == Fault.REOPEN && !terms.gated());
-    return switch (contract.durability()) {
-      case KILL -> false;
-      case RESTART -> fault == Fault.KILL;
-      case NONE -> stops;
-    };
+    return stops && fault.mayLose(terms.contract().durability());
   }
 
   /** The witness is data from before the fault, or from after it if that may be lost. */
-  private Promise between(String name, Step.Disrupt disrupt) {
-    Fault fault = disrupt.fault();
+  private Promise between(String name, Fault fault, @Nullable Integer client) {
+    Step.Disrupt disrupt = new Step.Disrupt(fault, client);
     Predicate<Step> alike =
         step ->
             step instanceof Step.Disrupt other
                 && other.fault() == fault
-                && (other.client() == null) == (disrupt.client() == null);
-    return new Promise(
-            name,
-            run ->
-                positions(run, alike)
-                    .anyMatch(at -> run.kept(seen -> spans(run, at, disrupt, seen))),
-            draft -> {
-              Caller alice = draft.alice();
-              draft.call(draft.write(alice)).add(disrupt);
-              if (mayLose(fault)) {
-                draft.call(draft.write(alice));
-              }
-              if (disrupt.client() != null) {
-                draft.add(draft.invoke(disrupt.client(), draft.read(alice)));
-              }
-              letCatchUp(draft);
-            })
+                && (other.client() == null) == (client == null);
+    Predicate<Observed> witnessed =
+        run ->
+            positions(run, alike).anyMatch(at -> run.kept(seen -> spans(run, at, disrupt, seen)));
+    return new Promise(name, witnessed, draft -> aim(draft, disrupt))
         .declinedIf(
-            run -> run.hadStaleRead() && positions(run, alike).findAny().isPresent(),
+            run -> run.hadStaleRead() && run.scenario().steps().stream().anyMatch(alike),
             "after it, no read showed what had been written before");
   }
 
@@ -97,50 +65,46 @@ final class FaultPromises {
     }
     // A write of its own would oblige even a reader that is blind to all else.
     Predicate<Call> ownWrite =
-        call ->
-            call.type().writes()
-                && call.client() == read.client()
-                && run.position(call) > at
-                && call.before(read)
-                && run.sameScope(call, read);
+        call -> call.type().writes() && call.client() == read.client() && run.position(call) > at;
     return run.position(seen.write()) < at
         && (disrupt.fault() != Fault.UPGRADE_EMBEDDER || read.type().takes(Argument.QUERY))
         && (disrupt.client() == null || seen.write().client() != read.client())
-        && run.calls().stream().noneMatch(ownWrite);
+        && run.calls().stream().noneMatch(ownWrite.and(run.before(read)));
   }
 
-  /** Without a deadline, nothing else gives a new instance time to see what an old one wrote. */
-  private void letCatchUp(Draft draft) {
-    if (draft.attempt() > 0
-        && !contract.visibility().reads().isEmpty()
-        && terms.clock() == Terms.ClockMoves.FREE) {
-      Contract.Expiry expiry = contract.expiry();
+  private void aim(Draft draft, Step.Disrupt disrupt) {
+    draft.call(draft.write()).add(disrupt);
+    if (mayLose(disrupt.fault())) {
+      draft.call(draft.write());
+    }
+    if (disrupt.client() != null) {
+      draft.readOn(disrupt.client());
+    }
+    // Without a deadline, nothing else gives a new instance time to see what an old one wrote.
+    boolean weak = !terms.contract().visibility().reads().isEmpty();
+    if (draft.attempt() > 0 && weak && terms.clock() == Terms.ClockMoves.FREE) {
+      Contract.Expiry expiry = terms.contract().expiry();
       draft.advance(expiry == null ? Duration.ofHours(1) : expiry.ttl().dividedBy(2));
     }
   }
 
-  private Promise onRequest(Fault fault) {
+  private static Promise onRequest(Fault fault) {
     return new Promise(
         Words.of(fault),
         run ->
-            positions(run, step -> step.invokes().stream().anyMatch(each -> hit(run, each, fault)))
+            positions(run, step -> run.wasStruck(step, fault))
                 .anyMatch(at -> run.kept(seen -> run.position(seen.read()) > at)),
         draft -> {
-          Caller alice = draft.alice();
-          draft.call(draft.write(alice));
+          draft.call(draft.write());
           // A layer may put its writes off, or serve its reads from a cache.
-          Operation target = draft.attempt() % 2 == 0 ? draft.write(alice) : draft.read(alice);
+          Operation target = draft.attempt() % 2 == 0 ? draft.write() : draft.read(draft.alice());
           draft.add(draft.invoke(0, target).withStrike(new Step.Strike(fault, 1)));
-          draft.call(draft.write(alice));
+          draft.call(draft.write());
         });
   }
 
-  private static boolean hit(Observed run, Step.Invoke invoke, Fault fault) {
-    Step.Strike strike = invoke.strike();
-    return strike != null && strike.fault() == fault && run.wasStruck(invoke);
-  }
-
   private static IntStream positions(Observed run, Predicate<Step> wanted) {
-    return IntStream.range(0, run.steps().size()).filter(at -> wanted.test(run.steps().get(at)));
+    List<Step> steps = run.scenario().steps();
+    return IntStream.range(0, steps.size()).filter(at -> wanted.test(steps.get(at)));
   }
 }

@@ -10,9 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** That each declared type of metadata comes back, and numbers at the precision promised. */
@@ -20,27 +20,21 @@ public final class MetadataPromises {
   private MetadataPromises() {}
 
   static List<Promise> of(Terms terms) {
+    Contract contract = terms.contract();
     List<Promise> all = new ArrayList<>();
     List<Object> delicate = new ArrayList<>();
     Predicate<@Nullable Object> needsPrecision =
-        value -> value instanceof Number number && needsPrecision(terms.contract(), number);
-    for (Feature type : types(terms)) {
+        value -> value instanceof Number number && needsPrecision(contract, number);
+    for (Feature type : AwkwardValues.types(terms.profile())) {
       List<Object> values = AwkwardValues.of(type);
-      all.add(carried(terms, Words.of(type), value -> typeOf(value) == type, values));
+      all.add(carried(contract, Words.of(type), value -> typeOf(value) == type, values));
       values.stream().filter(needsPrecision).forEach(delicate::add);
     }
     if (!delicate.isEmpty()) {
       // A layer may refuse the numbers that it could not keep.
-      all.add(carried(terms, "numbers", needsPrecision, delicate).optional());
+      all.add(carried(contract, "numbers", needsPrecision, delicate).optional());
     }
     return all;
-  }
-
-  /** The types of metadata that the layer declares. */
-  public static List<Feature> types(Terms terms) {
-    return Stream.of(Feature.values())
-        .filter(type -> terms.profile().has(type) && !AwkwardValues.of(type).isEmpty())
-        .toList();
   }
 
   /** A plain key, other than those that the layer sets itself. */
@@ -54,21 +48,17 @@ public final class MetadataPromises {
   }
 
   private static Promise carried(
-      Terms terms, String name, Predicate<@Nullable Object> wanted, List<Object> examples) {
-    Set<String> added = terms.contract().fields().addedKeys();
+      Contract contract, String name, Predicate<@Nullable Object> wanted, List<Object> examples) {
+    Set<String> added = contract.fields().addedKeys();
     Predicate<Map<String, @Nullable Object>> has =
-        metadata ->
-            metadata.entrySet().stream()
-                .anyMatch(
-                    entry -> !added.contains(entry.getKey()) && wanted.test(entry.getValue()));
-    return new Promise(
-            name,
-            run -> run.kept(seen -> has.test(seen.item().metadata())),
-            draft -> {
-              Map<String, @Nullable Object> metadata =
-                  Map.of(key(terms.contract(), 0), draft.inTurn(examples));
-              draft.call(draft.write(draft.alice(), "r1", draft.token(), metadata));
-            })
+        map ->
+            map.keySet().stream()
+                .anyMatch(key -> !added.contains(key) && wanted.test(map.get(key)));
+    Consumer<Draft> aim =
+        draft ->
+            draft.store(
+                draft.alice(), draft.token(), Map.of(key(contract, 0), draft.inTurn(examples)));
+    return new Promise(name, run -> run.kept(seen -> has.test(seen.item().metadata())), aim)
         .refusable(operation -> Inventory.of(List.of(operation)).maps().stream().anyMatch(has));
   }
 
@@ -82,13 +72,11 @@ public final class MetadataPromises {
     if (value instanceof Number number) {
       return number.doubleValue() % 1 == 0 ? Feature.INTEGER_METADATA : Feature.FRACTION_METADATA;
     }
-    if (value instanceof Map) {
-      return Feature.NESTED_METADATA;
+    if (value instanceof String || value instanceof Boolean) {
+      return value instanceof String ? Feature.STRING_METADATA : Feature.BOOLEAN_METADATA;
     }
     // A null in a record may come back as no key, and so shows nothing.
-    return value instanceof String
-        ? Feature.STRING_METADATA
-        : value instanceof Boolean ? Feature.BOOLEAN_METADATA : null;
+    return value instanceof Map ? Feature.NESTED_METADATA : null;
   }
 
   /** Whether the next lower precision would change it. */

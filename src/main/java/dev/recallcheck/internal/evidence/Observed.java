@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.evidence;
 
+import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Checker;
@@ -11,6 +12,7 @@ import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Token;
+import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -23,7 +25,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A legal run, as evidence. Its questions are put to the checker in two ways: whether a read that
@@ -31,13 +32,11 @@ import org.jspecify.annotations.Nullable;
  * not have given these answers.
  */
 public final class Observed {
-  /**
-   * Beyond this the checker may need long to rule out every order, and smaller races say as much.
-   */
+  /** With more, the checker may need long to rule out every order. Smaller races say as much. */
   private static final int MOST_RACING_CLIENTS = 3;
 
   /** How many reads are put to the checker for one question. */
-  private static final int MOST_READS = 3;
+  public static final int MOST_READS = 3;
 
   private final Contract contract;
   private final Scenario scenario;
@@ -46,7 +45,7 @@ public final class Observed {
   private final boolean stale;
   private final History history;
   private final Map<Integer, Integer> positions = new HashMap<>();
-  private final List<Sighting> sightings = new ArrayList<>();
+  private final List<List<Sighting>> sightingsByRead = new ArrayList<>();
   private final IdentityHashMap<Call, Boolean> pinned = new IdentityHashMap<>();
 
   /**
@@ -54,7 +53,11 @@ public final class Observed {
    *
    * @param item the message as it was shown, or a record's text and metadata in that form
    */
-  public record Sighting(Call write, Message item, Call read) {}
+  public record Sighting(Call write, Message item, Call read) {
+    Caller writer() {
+      return write.operation().caller();
+    }
+  }
 
   /** {@code struck} holds the ids of the invocations whose fault did fall on a request. */
   public Observed(Contract promised, Scenario scenario, History legal, Set<Integer> struck) {
@@ -83,15 +86,7 @@ public final class Observed {
     legal.calls().stream()
         .filter(call -> call.step() == Call.CLOSING)
         .forEach(call -> last.put(call.operation(), call));
-    History settled =
-        legal.withCalls(
-            legal.calls().stream()
-                .map(
-                    call ->
-                        call.type().writes() || call.equals(last.get(call.operation()))
-                            ? call
-                            : call.ending(new Outcome.Unknown("set aside"), call.end()))
-                .toList());
+    History settled = legal.keepingReads(read -> read.equals(last.get(read.operation())));
     return Checker.allows(contract, settled) ? settled : legal.withCalls(List.of());
   }
 
@@ -106,12 +101,14 @@ public final class Observed {
       for (Hit hit : call.answer().hits()) {
         items.add(new Message("user", hit.record().text(), hit.record().metadata()));
       }
+      List<Sighting> seen = new ArrayList<>();
       for (Message item : items) {
         Call write = writes.get(item.content());
         if (write != null && write.before(call)) {
-          sightings.add(new Sighting(write, item, call));
+          seen.add(new Sighting(write, item, call));
         }
       }
+      sightingsByRead.add(seen);
     }
   }
 
@@ -119,8 +116,17 @@ public final class Observed {
     return history.calls();
   }
 
-  List<Step> steps() {
-    return scenario.steps();
+  /** The calls of this type that returned. */
+  public Stream<Call> successes(OperationType type) {
+    return calls().stream().filter(call -> call.ok() && call.type() == type);
+  }
+
+  Scenario scenario() {
+    return scenario;
+  }
+
+  boolean inRace(Call call) {
+    return call.step() != Call.CLOSING && scenario.steps().get(position(call)) instanceof Step.Race;
   }
 
   /** The index of the step that made the call; the closing reads come after all. */
@@ -128,8 +134,11 @@ public final class Observed {
     return positions.getOrDefault(call.step(), Integer.MAX_VALUE);
   }
 
-  boolean wasStruck(Step.Invoke invoke) {
-    return struck.contains(invoke.id());
+  /** Whether this fault did fall on a request in the step. */
+  boolean wasStruck(Step step, Fault fault) {
+    return step.invokes().stream()
+        .filter(invoke -> struck.contains(invoke.id()))
+        .anyMatch(invoke -> invoke.strike() != null && invoke.strike().fault() == fault);
   }
 
   /** Whether a read showed an earlier state, as a weak contract lets it. */
@@ -139,54 +148,41 @@ public final class Observed {
 
   boolean rejected(Predicate<Operation> wanted) {
     return whole.calls().stream()
-        .anyMatch(
-            call -> call.outcome() instanceof Outcome.Rejected && wanted.test(call.operation()));
+        .filter(call -> call.outcome() instanceof Outcome.Rejected)
+        .anyMatch(call -> wanted.test(call.operation()));
   }
 
-  public boolean sameScope(Call one, Call other) {
-    return contract
-        .scope(one.operation().caller())
-        .equals(contract.scope(other.operation().caller()));
+  Caller scope(Call call) {
+    return contract.scope(call.operation().caller());
+  }
+
+  /** Tells the calls on the same scope that had ended before this one. */
+  public Predicate<Call> before(Call call) {
+    return other -> other.before(call) && scope(other).equals(scope(call));
   }
 
   Stream<Sighting> sightings() {
-    return sightings.stream();
+    return sightingsByRead.stream().flatMap(List::stream);
   }
 
   /** Whether such an item was shown by a read that would have been illegal with an empty answer. */
   public boolean kept(Predicate<Sighting> wanted) {
-    Call previous = null;
-    int reads = 0;
-    for (Sighting sighting : sightings) {
-      if (!same(sighting.read, previous) && wanted.test(sighting)) {
-        previous = sighting.read;
-        if (pinned.computeIfAbsent(previous, this::couldNotBeEmpty)) {
-          return true;
-        }
-        if (++reads == MOST_READS) {
-          return false;
-        }
-      }
-    }
-    return false;
+    return sightingsByRead.stream()
+        .filter(seen -> seen.stream().anyMatch(wanted))
+        .limit(MOST_READS)
+        .anyMatch(seen -> pinned.computeIfAbsent(seen.get(0).read(), this::couldNotBeEmpty));
   }
 
-  private static boolean same(Call call, @Nullable Call other) {
-    return other != null && call.start().order() == other.start().order();
-  }
-
-  private boolean couldNotBeEmpty(Call read) {
+  public boolean couldNotBeEmpty(Call read) {
     return couldNotAnswer(read, read.type().answer().of(List.of()));
   }
 
   /** Whether the history would have become illegal with this answer to the read. */
   public boolean couldNotAnswer(Call read, Answer answer) {
-    History prefix = history.until(read.end().order());
     Call changed = read.ending(new Outcome.Ok(answer), read.end());
+    History prefix = history.until(read.end().order());
     return isIllegal(
-        contract,
-        prefix.withCalls(
-            prefix.calls().stream().map(call -> same(call, read) ? changed : call).toList()));
+        contract, prefix.map(call -> call.start().equals(read.start()) ? changed : call));
   }
 
   /** Whether a layer that keeps the other contract could not have given these answers. */
@@ -194,29 +190,17 @@ public final class Observed {
     return isIllegal(other.linearizable(), history);
   }
 
-  /** The same for a layer that does nothing on a call of this kind. */
+  /** The same for a layer that does nothing on a call of this type. */
   boolean rulesOutIgnoring(OperationType type) {
     List<Call> others = calls().stream().filter(call -> call.type() != type).toList();
-    return calls().stream().anyMatch(call -> call.ok() && call.type() == type)
-        && isIllegal(contract, history.withCalls(others));
+    return successes(type).findAny().isPresent() && isIllegal(contract, history.withCalls(others));
   }
 
   /** The same for a layer that takes each operation for the one that it is changed to. */
   public boolean rulesOutReading(UnaryOperator<Operation> change) {
-    List<Call> changed = new ArrayList<>();
-    for (Call call : calls()) {
-      Operation other = call.ok() ? change.apply(call.operation()) : call.operation();
-      changed.add(
-          new Call(
-              call.step(),
-              call.client(),
-              call.instance(),
-              other,
-              call.outcome(),
-              call.start(),
-              call.end()));
-    }
-    return !changed.equals(calls()) && isIllegal(contract, history.withCalls(changed));
+    History changed =
+        history.map(call -> call.ok() ? call.doing(change.apply(call.operation())) : call);
+    return !changed.equals(history) && isIllegal(contract, changed);
   }
 
   /** How many texts have been written, in all scopes together. */

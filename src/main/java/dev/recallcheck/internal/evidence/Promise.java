@@ -27,8 +27,24 @@ public record Promise(
     Function<Observed, Optional<String>> declined,
     boolean required) {
 
+  /** Far more than any real window, and within what a report may hold. */
+  private static final int MOST_ITEMS = 50_000;
+
   public Promise(String name, Predicate<Observed> witnessed, Consumer<Draft> aim) {
     this(name, witnessed, aim, run -> Optional.empty(), true);
+  }
+
+  /** That the limit on the number of items holds, which shows once one more has been written. */
+  public static Promise ofLimit(Contract contract) {
+    ContractKey<Integer> key = contract.memory().limit();
+    int limit = contract.get(key);
+    Contract withoutIt = contract.with(key, null);
+    String tooMany = String.format(Locale.ROOT, "no scenario writes over %,d items", MOST_ITEMS);
+    return new Promise(
+            key.name(),
+            run -> run.written() > limit && run.rulesOut(withoutIt),
+            draft -> draft.fill(limit < MOST_ITEMS ? limit : 0, "").fill(1, ""))
+        .declinedIf(run -> limit >= MOST_ITEMS, tooMany);
   }
 
   Promise declinedIf(Predicate<Observed> test, String reason) {
@@ -42,22 +58,12 @@ public record Promise(
     return declinedIf(run -> run.rejected(carries), "the layer refused every call that had it");
   }
 
-  /** A limit on the number of items, which shows once one more has been written. */
-  public static Promise ofLimit(Contract contract, int limit) {
-    ContractKey<Integer> key = contract.memory().limit();
-    Contract withoutIt = contract.with(key, null);
-    boolean reachable = limit < Draft.MOST_ITEMS;
-    return new Promise(
-            key.name(),
-            run -> run.written() > limit && run.rulesOut(withoutIt),
-            draft -> draft.pass(limit))
-        .declinedIf(
-            run -> !reachable,
-            String.format(Locale.ROOT, "no scenario writes over %,d items", Draft.MOST_ITEMS));
+  public Promise optional() {
+    return optionalIf(true);
   }
 
-  public Promise optional() {
-    return new Promise(name, witnessed, aim, declined, false);
+  public Promise optionalIf(boolean optional) {
+    return new Promise(name, witnessed, aim, declined, !optional);
   }
 
   /** The scenario for the n-th attempt at a witness, from 0. Attempts differ where they can. */

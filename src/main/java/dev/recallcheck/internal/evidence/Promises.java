@@ -10,38 +10,48 @@ import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
-import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /** Lists what a layer promises, as far as its set-up can put it to the test. */
 public final class Promises {
   private static final int LARGE = 200;
-
-  private final Terms terms;
-  private final Contract contract;
-  private final List<Promise> all = new ArrayList<>();
 
   /** The promises that only one kind of memory makes. */
   public interface Source {
     List<Promise> of(Terms terms);
   }
 
-  private Promises(Terms terms) {
-    this.terms = terms;
-    this.contract = terms.contract();
-  }
+  private Promises() {}
 
   /** In the order in which a summary gives them. */
   public static List<Promise> of(Terms terms) {
-    return List.copyOf(new Promises(terms).list());
+    Contract contract = terms.contract();
+    Profile profile = terms.profile();
+    List<Promise> all = new ArrayList<>(List.of(isolation(contract), consistency(contract)));
+    if (contract.concurrentCalls()) {
+      all.add(concurrentCalls());
+      contract.atomic().stream()
+          .filter(profile::offers)
+          .forEach(type -> all.add(atomic(profile, type)));
+    }
+    all.addAll(ExpiryPromises.of(terms));
+    all.addAll(contract.memory().part(Source.class).of(terms));
+    all.addAll(MetadataPromises.of(terms));
+    profile.operations().forEach(type -> all.add(offered(contract, type)));
+    all.addAll(new FaultPromises(terms).list());
+    return List.copyOf(all);
   }
 
   /**
@@ -49,34 +59,29 @@ public final class Promises {
    * passed once on purpose, since a generated scenario keeps to sizes that cost little.
    */
   public static Scenario scenario(Terms terms, long seed, int index) {
-    Contract contract = terms.contract();
-    Integer limit = contract.limit().orElse(null);
-    if (index != Generator.FIRST_EDGES || limit == null || limit <= LARGE) {
-      return Generator.scenario(terms, seed, index);
+    return index == Generator.FIRST_EDGES && terms.contract().limit().orElse(0) > LARGE
+        ? Promise.ofLimit(terms.contract()).scenario(terms, 0)
+        : Generator.scenario(terms, seed, index);
+  }
+
+  /** The set without this element if it has it, and else with it. */
+  public static <T> Set<T> toggled(Set<T> set, T element) {
+    Set<T> changed = new HashSet<>(set);
+    if (!changed.remove(element)) {
+      changed.add(element);
     }
-    Draft draft = new Draft(terms, 0);
-    draft.pass(limit);
-    return draft.scenario();
+    return changed;
   }
 
-  private List<Promise> list() {
-    all.add(
-        new Promise(
-            "isolation",
-            run -> keptApart(run, (a, b) -> !a.user().equals(b.user()) && sameSession(a, b)),
-            draft -> aimApart(draft, draft.caller("bob"))));
-    addConsistency();
-    addRaces();
-    all.addAll(ExpiryPromises.of(terms));
-    all.addAll(contract.memory().part(Source.class).of(terms));
-    all.addAll(MetadataPromises.of(terms));
-    terms.profile().operations().stream().map(this::offered).forEach(all::add);
-    all.addAll(FaultPromises.of(terms));
-    return all;
-  }
-
-  private boolean sameSession(Caller one, Caller other) {
-    return contract.memory().identifiesItems() || Objects.equals(one.session(), other.session());
+  private static Promise isolation(Contract contract) {
+    boolean anySession = contract.memory().identifiesItems();
+    BiPredicate<Caller, Caller> strangers =
+        (a, b) ->
+            !a.user().equals(b.user()) && (anySession || Objects.equals(a.session(), b.session()));
+    return new Promise(
+        "isolation",
+        run -> keptApart(run, strangers),
+        draft -> draft.writeAndReadAs(draft.caller("bob")));
   }
 
   /**
@@ -88,15 +93,11 @@ public final class Promises {
     run.sightings()
         .filter(seen -> seen.write().operation().readers().isEmpty())
         .forEach(
-            seen ->
-                latest.merge(
-                    seen.write().operation().caller(),
-                    seen,
-                    (a, b) -> a.read().before(b.read()) ? b : a));
+            seen -> latest.merge(seen.writer(), seen, (a, b) -> a.read().before(b.read()) ? b : a));
     for (Observed.Sighting seen : latest.values()) {
       for (Call read : run.calls()) {
         if (read.ok()
-            && related.test(seen.write().operation().caller(), read.operation().caller())
+            && related.test(seen.writer(), read.operation().caller())
             && seen.write().before(read)
             && read.before(seen.read())
             && wouldShow(read.operation(), seen.item().content())) {
@@ -107,11 +108,6 @@ public final class Promises {
     return false;
   }
 
-  /** Alice writes, and the other caller looks for it. */
-  public static void aimApart(Draft draft, Caller other) {
-    draft.call(draft.write(draft.alice())).call(draft.read(other));
-  }
-
   private static boolean wouldShow(Operation read, String text) {
     return read.type().has(Trait.SHOWS_ALL)
         || read.find(Argument.QUERY)
@@ -120,108 +116,72 @@ public final class Promises {
   }
 
   /** Without a deadline, read-your-writes promises a client nothing but its own writes. */
-  private void addConsistency() {
+  private static Promise consistency(Contract contract) {
     boolean ownOnly =
         !contract.visibility().reads().isEmpty() && contract.visibility().deadline() == null;
-    all.add(
-        new Promise(
-            "consistency",
-            run -> run.kept(seen -> ownOnly || seen.write().client() != seen.read().client()),
-            draft ->
-                draft
-                    .call(draft.write(draft.alice()))
-                    .add(draft.invoke(ownOnly ? 0 : 1, draft.read(draft.alice())))));
+    return new Promise(
+        "consistency",
+        run -> run.kept(seen -> ownOnly || seen.write().client() != seen.read().client()),
+        draft -> draft.call(draft.write()).readOn(ownOnly ? 0 : 1));
   }
 
-  private void addRaces() {
-    if (!contract.concurrentCalls()) {
-      return;
-    }
-    all.add(
-        new Promise(
-            "concurrentCalls",
-            run -> raced(run, call -> call.type().writes(), other -> other.type().writes()),
-            draft -> draft.race(draft.write(draft.alice()), draft.write(draft.alice()))));
-    for (OperationType type : contract.atomic()) {
-      if (terms.profile().offers(type)) {
-        all.add(atomic(type));
-      }
-    }
+  private static Promise concurrentCalls() {
+    return new Promise(
+        "concurrentCalls",
+        run -> raced(run, call -> call.type().writes(), OperationType::writes),
+        draft -> draft.race(draft.write(), draft.write()));
   }
 
-  private Promise atomic(OperationType type) {
+  private static Promise atomic(Profile profile, OperationType type) {
     Predicate<Call> inParts =
         call ->
             call.type() == type && (!type.has(Trait.ADDS) || call.operation().texts().size() > 1);
+    Optional<OperationType> overview = profile.offering(read -> read.has(Trait.SHOWS_ALL));
     return new Promise(
         "atomic-" + type.spelling(),
-        run -> raced(run, inParts, other -> type.writes() || other.type().writes()),
+        run -> raced(run, inParts, rival -> type.writes() || rival.writes()),
         draft -> {
-          Caller alice = draft.alice();
-          draft.call(draft.write(alice)).call(draft.write(alice));
-          Operation overview =
-              terms
-                  .profile()
-                  .offering(read -> read.has(Trait.SHOWS_ALL))
-                  .map(read -> read.by(alice))
-                  .orElse(draft.read(alice));
-          Operation other = type.writes() ? overview : draft.write(alice);
-          draft.race(draft.operation(type, alice), other).call(draft.write(alice));
+          draft.call(draft.write()).call(draft.write());
+          Operation read = overview.map(draft::operation).orElse(draft.read(draft.alice()));
+          Operation rival = type.writes() ? read : draft.write();
+          draft.race(draft.operation(type), rival).call(draft.write());
         });
   }
 
   /** Whether two clients made such calls on one scope in one race, and it was read afterwards. */
-  private static boolean raced(Observed run, Predicate<Call> one, Predicate<Call> other) {
-    List<Call> racing =
-        run.calls().stream()
-            .filter(call -> call.ok() && call.step() != Call.CLOSING)
-            .filter(call -> run.steps().get(run.position(call)) instanceof Step.Race)
-            .toList();
+  private static boolean raced(Observed run, Predicate<Call> one, Predicate<OperationType> rival) {
+    List<Call> calls = run.calls().stream().filter(call -> call.ok() && run.inRace(call)).toList();
+    BiPredicate<Call, Call> meet =
+        (a, b) ->
+            a.client() != b.client()
+                && run.position(a) == run.position(b)
+                && run.scope(a).equals(run.scope(b));
     List<Call> met =
-        racing.stream()
+        calls.stream()
             .filter(one)
-            .filter(
-                a ->
-                    racing.stream()
-                        .anyMatch(
-                            b ->
-                                a.client() != b.client()
-                                    && run.position(a) == run.position(b)
-                                    && run.sameScope(a, b)
-                                    && other.test(b)))
+            .filter(a -> calls.stream().anyMatch(b -> meet.test(a, b) && rival.test(b.type())))
             .toList();
-    return !met.isEmpty()
-        && run.kept(
-            seen ->
-                met.stream()
-                    .anyMatch(
-                        call -> call.before(seen.read()) && run.sameScope(call, seen.read())));
+    return !met.isEmpty() && run.kept(seen -> met.stream().anyMatch(run.before(seen.read())));
   }
 
-  private Promise offered(OperationType type) {
+  private static Promise offered(Contract contract, OperationType type) {
     Predicate<Observed> witnessed;
     if (type.takes(Argument.READERS)) {
-      witnessed = run -> run.kept(seen -> !user(seen.write()).equals(user(seen.read())));
-    } else if (type.has(Trait.VARIANT) && !contract.limit().equals(Optional.of(1))) {
       witnessed =
-          run ->
-              run.rulesOutReading(
-                  read -> read.type() == type ? type.family().by(read.caller()) : read);
+          run -> run.kept(seen -> !seen.writer().user().equals(run.scope(seen.read()).user()));
+    } else if (type.has(Trait.VARIANT) && !contract.limit().equals(Optional.of(1))) {
+      UnaryOperator<Operation> plain =
+          read -> read.type() == type ? type.family().by(read.caller()) : read;
+      witnessed = run -> run.rulesOutReading(plain);
     } else if (type.writes()) {
       witnessed = run -> run.rulesOutIgnoring(type);
     } else {
       witnessed = run -> run.kept(seen -> seen.read().type() == type);
     }
+    int earlier = type.has(Trait.VARIANT) ? 1 : 0;
     return new Promise(
         type.offeredAs(),
         witnessed,
-        draft -> {
-          draft.fill(type.has(Trait.VARIANT) ? 1 : 0, "").call(draft.write(draft.alice()));
-          draft.call(draft.operation(type, draft.alice()));
-        });
-  }
-
-  private static String user(Call call) {
-    return call.operation().caller().user();
+        draft -> draft.fill(earlier, "").call(draft.write()).call(draft.operation(type)));
   }
 }

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.generate;
 
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.internal.launch.ServerTypes;
+import dev.recallcheck.internal.scenario.Profile;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,54 @@ public final class AwkwardValues {
   /** A common start, longer than what a layer may take of a text to tell it from another. */
   static final String PREAMBLE = "p".repeat(1100);
 
+  /** Texts without a token, which several writes may share. */
+  static final Arbitrary<String> REPEATED_TEXTS =
+      Arbitraries.of("", "ok", "ok", "ok", " ", "null", "0", "[]");
+
+  /** Doubles that need all 17 digits. */
+  static final Arbitrary<Double> PRECISE_FRACTIONS =
+      Arbitraries.randomValue(random -> random.nextDouble() * 1000);
+
+  /** Keys that applications use, and that layers therefore treat specially. */
+  static final Arbitrary<String> COMMON_KEYS =
+      Arbitraries.of(
+          "timestamp",
+          "timestamp",
+          "session",
+          "session_id",
+          "sessionId",
+          "created_at",
+          "createdAt",
+          "updated_at",
+          "ts",
+          "source",
+          "type",
+          "tags",
+          "name",
+          "score",
+          "version",
+          "ttl",
+          "hash");
+
+  /** Keys that layers reserve for their own bookkeeping. */
+  static final Arbitrary<String> RESERVED_KEYS =
+      Arbitraries.of(
+          "user_id",
+          "user_id",
+          "userId",
+          "user",
+          "owner",
+          "tenant",
+          "agent_id",
+          "run_id",
+          "namespace",
+          "id",
+          "text",
+          "data",
+          "content",
+          "role",
+          "metadata");
+
   /** Odd in their spelling, or reserved by a server that a layer may also have embedded. */
   static final Arbitrary<String> ODD_KEYS =
       Arbitraries.of(
@@ -51,11 +100,6 @@ public final class AwkwardValues {
               .toList());
 
   private AwkwardValues() {}
-
-  /** Texts without a token, which several writes may share. */
-  static Arbitrary<String> repeatedTexts() {
-    return Arbitraries.of("", "ok", "ok", "ok", " ", "null", "0", "[]");
-  }
 
   /** The values that a metadata feature stands for; empty for any other feature. */
   public static List<Object> of(Feature feature) {
@@ -120,60 +164,17 @@ public final class AwkwardValues {
     };
   }
 
+  /** The types of metadata that a layer declares. */
+  public static List<Feature> types(Profile profile) {
+    return profile.features().stream().filter(type -> !of(type).isEmpty()).sorted().toList();
+  }
+
   /** Whole maps, for a user's own property. */
   public static Arbitrary<Map<String, Object>> metadata(List<Feature> types) {
     List<Object> values = types.stream().flatMap(type -> of(type).stream()).toList();
+    Arbitrary<String> keys = Arbitraries.oneOf(COMMON_KEYS, RESERVED_KEYS, ODD_KEYS);
     return values.isEmpty()
         ? Arbitraries.just(Map.of())
-        : Arbitraries.maps(
-                Arbitraries.oneOf(commonKeys(), reservedKeys(), ODD_KEYS), Arbitraries.of(values))
-            .ofMaxSize(4);
-  }
-
-  /** Doubles that need all 17 digits. */
-  static Arbitrary<Double> preciseFractions() {
-    return Arbitraries.randomValue(random -> random.nextDouble() * 1000);
-  }
-
-  /** Keys that applications use, and that layers therefore treat specially. */
-  static Arbitrary<String> commonKeys() {
-    return Arbitraries.of(
-        "timestamp",
-        "timestamp",
-        "session",
-        "session_id",
-        "sessionId",
-        "created_at",
-        "createdAt",
-        "updated_at",
-        "ts",
-        "source",
-        "type",
-        "tags",
-        "name",
-        "score",
-        "version",
-        "ttl",
-        "hash");
-  }
-
-  /** Keys that layers reserve for their own bookkeeping. */
-  static Arbitrary<String> reservedKeys() {
-    return Arbitraries.of(
-        "user_id",
-        "user_id",
-        "userId",
-        "user",
-        "owner",
-        "tenant",
-        "agent_id",
-        "run_id",
-        "namespace",
-        "id",
-        "text",
-        "data",
-        "content",
-        "role",
-        "metadata");
+        : Arbitraries.maps(keys, Arbitraries.of(values)).ofMaxSize(4);
   }
 }

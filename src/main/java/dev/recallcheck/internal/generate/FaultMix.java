@@ -7,10 +7,8 @@ import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
-/** The faults and clock moves of one scenario. */
+/** Adds the faults and clock moves to the steps of one scenario. */
 final class FaultMix {
   private static final List<Duration> SPANS =
       List.of(
@@ -26,23 +24,23 @@ final class FaultMix {
   private final Chance chance;
   private final Terms terms;
   private final Theme theme;
+  private final List<Step> steps;
   private final List<Fault> strikes;
   private final List<Fault> disruptions;
-  private final boolean time;
+  private final boolean movesClock;
   private int waits;
 
-  FaultMix(Chance chance, Terms terms, Theme theme) {
+  FaultMix(Chance chance, Terms terms, Theme theme, List<Step> steps) {
     this.chance = chance;
     this.terms = terms;
     this.theme = theme;
-    List<Fault> possible = Stream.of(Fault.values()).filter(terms.faults()::contains).toList();
+    this.steps = steps;
+    List<Fault> possible = terms.faults().stream().sorted().toList();
     List<Fault> on = new ArrayList<>();
-    if (theme == Theme.STRIKES || theme == Theme.REWRITES) {
-      possible.stream()
-          .filter(fault -> fault.hitsRequest() == (theme == Theme.STRIKES))
-          .forEach(on::add);
-    } else if (theme == Theme.DUELS && chance.percent(30)) {
+    if (theme == Theme.STRIKES || (theme == Theme.DUELS && chance.percent(30))) {
       possible.stream().filter(Fault::hitsRequest).forEach(on::add);
+    } else if (theme == Theme.REWRITES) {
+      possible.stream().filter(fault -> !fault.hitsRequest()).forEach(on::add);
     } else if (!possible.isEmpty()
         && chance.percent(theme == Theme.SWARM || theme == Theme.MIXED ? 60 : 20)) {
       on.add(chance.pick(possible));
@@ -50,7 +48,7 @@ final class FaultMix {
     }
     this.strikes = on.stream().filter(Fault::hitsRequest).toList();
     this.disruptions = on.stream().filter(fault -> !fault.hitsRequest()).toList();
-    this.time = terms.clock() == Terms.ClockMoves.FREE && chance.percent(30);
+    this.movesClock = terms.clock() == Terms.ClockMoves.FREE && chance.percent(30);
   }
 
   boolean hasStrikes() {
@@ -75,68 +73,63 @@ final class FaultMix {
   }
 
   /** With the given percent, a fault between calls, if the scenario has any turned on. */
-  List<Step> disruption(int percent, int clients) {
+  void disrupt(int percent, int clients) {
     if (disruptions.isEmpty() || !chance.percent(percent)) {
-      return List.of();
+      return;
     }
     Fault fault = chance.pick(disruptions);
     boolean rolling =
         fault == Fault.UPGRADE_LAYER
             && terms.contract().upgrades().contains(Contract.Upgrade.ROLLING)
             && chance.percent(60);
-    return List.of(new Step.Disrupt(fault, rolling ? chance.between(0, clients - 1) : null));
+    steps.add(new Step.Disrupt(fault, rolling ? chance.between(0, clients - 1) : null));
   }
 
   /** A fault that leaves every client a new instance, if the scenario has one turned on. */
-  List<Step> reopening() {
+  void reopen() {
     List<Fault> faults = disruptions.stream().filter(fault -> !fault.stopsServer()).toList();
-    return faults.isEmpty() ? List.of() : List.of(new Step.Disrupt(chance.pick(faults), null));
+    if (!faults.isEmpty()) {
+      steps.add(new Step.Disrupt(chance.pick(faults), null));
+    }
   }
 
   /** Perhaps a clock move, if the scenario has them turned on. */
-  List<Step> occasionalAdvance() {
-    return time && chance.percent(30) ? advance() : List.of();
+  void perhapsAdvance() {
+    if (movesClock && chance.percent(30)) {
+      advance();
+    }
+  }
+
+  void advance() {
+    if (terms.clock() != Terms.ClockMoves.WAITED || waits++ < MOST_WAITS) {
+      Contract.Expiry expiry = terms.contract().expiry();
+      steps.add(new Step.Advance(expiry == null ? anySpan() : spanOfLife(expiry)));
+    }
+  }
+
+  /** A move after which nothing with a time to live may be left, unless it would be waited out. */
+  void expireAll() {
+    Contract.Expiry expiry = terms.contract().expiry();
+    if (expiry != null && (terms.clock() == Terms.ClockMoves.FREE || theme == Theme.AGEING)) {
+      steps.add(new Step.Advance(Lifetime.surelyGone(expiry)));
+    }
+  }
+
+  private Duration anySpan() {
+    Duration deadline = terms.contract().visibility().deadline();
+    return deadline != null && chance.percent(40) ? deadline.multipliedBy(2) : chance.pick(SPANS);
   }
 
   /**
    * A move to just before the deadline of what was written last, or just past it, or a part of the
    * way: two of those pass the deadline together, which shows whether it was refreshed.
    */
-  List<Step> advance() {
-    return advance(
-        expiry -> {
-          int roll = chance.between(1, 10);
-          return roll > 9
-              ? Lifetime.surelyGone(expiry)
-              : roll > 7
-                  ? Lifetime.surelyAlive(expiry)
-                  : expiry.ttl().multipliedBy(roll > 1 ? 60 : 25).dividedBy(100);
-        });
-  }
-
-  /** A move after which nothing with a time to live may be left, unless it would be waited out. */
-  List<Step> expireAll() {
-    boolean affordable = terms.clock() == Terms.ClockMoves.FREE || theme == Theme.AGEING;
-    waits = 0;
-    return affordable && terms.contract().expiry() != null
-        ? advance(Lifetime::surelyGone)
-        : List.of();
-  }
-
-  private List<Step> advance(Function<Contract.Expiry, Duration> length) {
-    if (terms.clock() == Terms.ClockMoves.WAITED && waits++ >= MOST_WAITS) {
-      return List.of();
+  private Duration spanOfLife(Contract.Expiry expiry) {
+    int roll = chance.between(1, 10);
+    if (roll > 7) {
+      return roll > 9 ? Lifetime.surelyGone(expiry) : Lifetime.surelyAlive(expiry);
     }
-    Contract.Expiry expiry = terms.contract().expiry();
-    if (expiry == null) {
-      Duration deadline = terms.contract().visibility().deadline();
-      return List.of(
-          new Step.Advance(
-              deadline != null && chance.percent(40)
-                  ? deadline.multipliedBy(2)
-                  : chance.pick(SPANS)));
-    }
-    return List.of(
-        new Step.Advance(Duration.ofMillis(Math.max(1, length.apply(expiry).toMillis()))));
+    Duration part = expiry.ttl().multipliedBy(roll > 1 ? 60 : 25).dividedBy(100);
+    return Duration.ofMillis(Math.max(1, part.toMillis()));
   }
 }

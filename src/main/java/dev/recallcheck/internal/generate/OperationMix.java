@@ -22,7 +22,7 @@ final class OperationMix {
     List<OperationType> offered = List.copyOf(profile.operations());
     this.reads = offered.stream().filter(type -> !type.writes()).toList();
     this.writes = offered.stream().filter(OperationType::writes).toList();
-    this.staple = first(writes, Trait.REQUIRED);
+    this.staple = write(Trait.REQUIRED);
     this.swarm = new ArrayList<>(Collections.nCopies(chance.between(2, 4), staple));
     swarm.addAll(chance.some(offered, chance.pick(List.of(25, 50, 80))));
   }
@@ -37,8 +37,9 @@ final class OperationMix {
     return chance.pick(swarm);
   }
 
-  OperationType write() {
-    return chance.pick(writes);
+  /** A write with the first of these traits that one has, or failing that any write. */
+  OperationType write(Trait... preferred) {
+    return first(writes, preferred);
   }
 
   OperationType read() {
@@ -55,27 +56,13 @@ final class OperationMix {
     return first(reads, Trait.SHOWS_ALL, Trait.REQUIRED);
   }
 
-  /** A write that takes away many items, or failing that any write. */
-  OperationType clearing() {
-    return first(writes, Trait.CLEARS);
-  }
-
-  /** A write that takes away the oldest item, or may. */
-  OperationType removal() {
-    return first(writes, Trait.EVICTS);
-  }
-
-  /** A write that changes what is there, and leaves something to read. */
-  OperationType rewrite() {
-    return edit().orElse(staple);
-  }
-
   /** A write for a race. One that changes a part of an item is often a read and a write. */
   OperationType contested() {
     return edit().orElseGet(this::write);
   }
 
-  private Optional<OperationType> edit() {
+  /** Half of the time, the write that changes a part of an item, if one is offered. */
+  Optional<OperationType> edit() {
     return writes.stream()
         .filter(type -> type.has(Trait.EDITS))
         .findFirst()

@@ -13,12 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The texts and metadata of one scenario, from a random subset of the value classes. */
 public final class Payloads {
-  private static final List<String> PLAIN_KEYS = List.of("a", "b");
 
   private final Chance chance;
   private final List<String> liveIds;
-  private final List<Feature> types;
-  private final List<String> keys = new ArrayList<>(PLAIN_KEYS);
+  private final List<Feature> types = new ArrayList<>();
+  private final List<String> keys = new ArrayList<>(List.of("a", "b"));
   private final List<String> reserved = new ArrayList<>();
   private final boolean awkwardTexts;
 
@@ -32,17 +31,18 @@ public final class Payloads {
 
   Payloads(Chance chance, Profile profile, IdPairs idPairs, Theme theme, boolean mayRepeat) {
     this.chance = chance;
-    this.liveIds = idPairs.pairs().stream().flatMap(List::stream).distinct().toList();
-    List<Feature> declared =
-        Stream.of(Feature.values())
-            .filter(f -> profile.has(f) && !AwkwardValues.of(f).isEmpty())
+    this.liveIds =
+        idPairs.pairs().stream()
+            .flatMap(pair -> Stream.of(pair.user(), pair.id()))
+            .distinct()
             .toList();
+    List<Feature> declared = AwkwardValues.types(profile);
     boolean rich = theme == Theme.REWRITES;
     // Half a write shows only if it has several fields, and a filter needs something to test.
     boolean needed = rich || theme == Theme.QUERIES || theme == Theme.STRIKES || theme.races();
-    this.types =
-        new ArrayList<>(
-            chance.percent(needed ? 95 : 65) ? chance.some(declared, rich ? 80 : 60) : List.of());
+    if (chance.percent(needed ? 95 : 65)) {
+      types.addAll(chance.some(declared, rich ? 80 : 60));
+    }
     if (theme == Theme.QUERIES && declared.contains(Feature.INTEGER_METADATA)) {
       types.addAll(Collections.nCopies(2, Feature.INTEGER_METADATA));
     }
@@ -51,14 +51,13 @@ public final class Payloads {
     this.hugeTexts = rich && chance.percent(20);
     this.preambles = chance.percent(theme == Theme.QUERIES ? 20 : 4);
     this.repeated =
-        mayRepeat && chance.percent(15) ? chance.draw(AwkwardValues.repeatedTexts()) : null;
+        mayRepeat && chance.percent(15) ? chance.draw(AwkwardValues.REPEATED_TEXTS) : null;
     for (int i = chance.percent(rich ? 90 : 40) ? 4 : 0; i > 0; i--) {
-      keys.add(chance.draw(AwkwardValues.commonKeys()));
+      keys.add(chance.draw(AwkwardValues.COMMON_KEYS));
     }
     for (int i = chance.percent(rich || theme == Theme.NEIGHBOURS ? 60 : 20) ? 2 : 0; i > 0; i--) {
       boolean own = !profile.ownKeys().isEmpty() && chance.percent(50);
-      reserved.add(
-          own ? chance.pick(profile.ownKeys()) : chance.draw(AwkwardValues.reservedKeys()));
+      reserved.add(own ? chance.pick(profile.ownKeys()) : chance.draw(AwkwardValues.RESERVED_KEYS));
     }
     keys.addAll(reserved);
     if (chance.percent(rich ? 40 : 10)) {
@@ -91,9 +90,8 @@ public final class Payloads {
 
   public Map<String, @Nullable Object> metadata() {
     Map<String, @Nullable Object> metadata = new LinkedHashMap<>();
-    for (int i = hasMetadata() && chance.percent(80) ? chance.between(1, mostKeys) : 0;
-        i > 0;
-        i--) {
+    int count = hasMetadata() && chance.percent(80) ? chance.between(1, mostKeys) : 0;
+    for (int i = 0; i < count; i++) {
       String key = chance.pick(keys);
       metadata.put(key, value(key));
     }
@@ -109,7 +107,7 @@ public final class Payloads {
       return null;
     }
     return type == Feature.FRACTION_METADATA && chance.percent(30)
-        ? chance.draw(AwkwardValues.preciseFractions())
+        ? chance.draw(AwkwardValues.PRECISE_FRACTIONS)
         : chance.pick(AwkwardValues.of(type));
   }
 }

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.generate;
 
+import dev.recallcheck.internal.generate.IdPairs.Pair;
 import dev.recallcheck.internal.scenario.Profile;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,28 +36,11 @@ public final class RelatedIds {
     List<List<String>> patterns =
         List.of(List.of(one, stem + "*"), List.of(one, "*"), List.of(one, stem + "?"));
     List<List<String>> others = new ArrayList<>();
-    for (String pattern : List.of("[1]", "\\1", "%", "_", ".", ".*", "{1}", "%31", "(1)")) {
-      others.add(List.of(one, stem + pattern));
-    }
-    for (String suffix :
-        List.of(
-            " ",
-            "\n",
-            "\0",
-            "\u200b",
-            "/",
-            ":",
-            "'",
-            "\"",
-            "/../" + one,
-            "' OR '1'='1",
-            "?x=1",
-            "#x")) {
-      others.add(List.of(one, one + suffix));
-    }
-    for (String suffix : List.of(":lock", ":meta", ":messages", ":version", ":index", ":1", "_1")) {
-      others.add(List.of(one, one + suffix));
-    }
+    others.addAll(beside(one, stem, "[1]", "\\1", "%", "_", ".", ".*", "{1}", "%31", "(1)"));
+    others.addAll(beside(one, one, " ", "\n", "\0", "\u200b"));
+    others.addAll(beside(one, one, "/", ":", "'", "\"", "/../" + one, "' OR '1'='1", "?x=1", "#x"));
+    others.addAll(
+        beside(one, one, ":lock", ":meta", ":messages", ":version", ":index", ":1", "_1"));
     for (int limit : List.of(16, 32, 64, 128, 256, 512)) {
       others.add(List.of(stem.repeat(limit) + "1", stem.repeat(limit) + "2"));
     }
@@ -90,6 +74,11 @@ public final class RelatedIds {
     return Arbitraries.frequency(weighted);
   }
 
+  /** For each ending, the family of the id and of the start with that ending. */
+  private static List<List<String>> beside(String id, String start, String... endings) {
+    return Stream.of(endings).map(ending -> List.of(id, start + ending)).toList();
+  }
+
   private static String separator(Chance chance, Profile profile) {
     return !profile.separators().isEmpty() && chance.percent(60)
         ? chance.pick(profile.separators())
@@ -97,25 +86,23 @@ public final class RelatedIds {
   }
 
   /** Pairs of ids that meet if a separator is escaped, but not that which escapes it. */
-  static List<List<String>> escapedSeparator(Chance chance, Profile profile) {
+  static List<Pair> escapedSeparator(Chance chance, Profile profile) {
     String drawn = separator(chance, profile);
     String mark = drawn.isEmpty() ? ":" : drawn.substring(0, 1);
     String plain = "a" + mark + "b";
+    String encoded = "a%%%02Xb".formatted((int) mark.charAt(0));
     return switch (chance.between(0, 3)) {
-      case 0 -> List.of(List.of("a\\", "b" + mark + "c"), List.of(plain + "\\", "c"));
-      case 1 -> List.of(List.of("a" + mark, "b"), List.of("a", mark + "b"));
-      default -> {
-        String encoded = "a%%%02Xb".formatted((int) mark.charAt(0));
-        yield List.of(List.of(plain, plain), List.of(encoded, encoded));
-      }
+      case 0 -> List.of(new Pair("a\\", "b" + mark + "c"), new Pair(plain + "\\", "c"));
+      case 1 -> List.of(new Pair("a" + mark, "b"), new Pair("a", mark + "b"));
+      default -> List.of(new Pair(plain, plain), new Pair(encoded, encoded));
     };
   }
 
   /** Two pairs of ids that are the same once each pair is joined by a separator. */
-  static List<List<String>> movedSeparator(Chance chance, Profile profile) {
+  static List<Pair> movedSeparator(Chance chance, Profile profile) {
     String separator = separator(chance, profile);
     return chance.percent(70)
-        ? List.of(List.of("a" + separator + "b", "c"), List.of("a", "b" + separator + "c"))
-        : List.of(List.of("c", "a" + separator + "b"), List.of("b" + separator + "c", "a"));
+        ? List.of(new Pair("a" + separator + "b", "c"), new Pair("a", "b" + separator + "c"))
+        : List.of(new Pair("c", "a" + separator + "b"), new Pair("b" + separator + "c", "a"));
   }
 }

@@ -1,10 +1,10 @@
 package dev.recallcheck.internal.generate;
 
-import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.generate.IdPairs.Pair;
+import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
-import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
@@ -15,7 +15,6 @@ import java.util.List;
 /** Puts one scenario together, along the lines of its theme. */
 final class ScenarioBuilder {
   private static final int MOST_THREADS = 16;
-
   private static final int MOST_PROCESSES = 4;
 
   private final Chance chance;
@@ -28,29 +27,27 @@ final class ScenarioBuilder {
   private final Workload workload;
   private final int clients;
   private final List<Step> steps = new ArrayList<>();
-  private final int sameIdChance;
+  private final Workload.Source source;
   private int ids;
   private int newIds;
 
   /** The index sets the theme and the size: the first scenarios are the smallest. */
   ScenarioBuilder(Chance chance, Terms terms, int index) {
-    Contract contract = terms.contract();
-    Profile profile = terms.profile();
     this.chance = chance;
     this.terms = terms;
     this.index = index;
-    Workload.Source source = contract.memory().part(Workload.Source.class);
-    this.sameIdChance = source.sameIdChance();
+    Memory memory = terms.contract().memory();
+    this.source = memory.part(Workload.Source.class);
     this.theme = Theme.of(index, terms);
-    this.idPairs = IdPairs.draw(chance, contract.memory(), profile, theme);
-    this.mix = new OperationMix(chance, profile);
-    this.faults = new FaultMix(chance, terms, theme);
+    this.idPairs = IdPairs.draw(chance, memory, terms.profile(), theme);
+    this.mix = new OperationMix(chance, terms.profile());
+    this.faults = new FaultMix(chance, terms, theme, steps);
     this.clients = !theme.races() && chance.percent(60) ? 1 : chance.percent(80) ? 2 : 3;
     // A put that a fault hit is only found again by its text, where the store chooses the ids.
-    boolean mayRepeat = !contract.storeChoosesIds() || !faults.hasStrikes();
-    Payloads payloads = new Payloads(chance, profile, idPairs, theme, mayRepeat);
+    boolean mayRepeat = !terms.contract().storeChoosesIds() || !faults.hasStrikes();
+    Payloads payloads = new Payloads(chance, terms.profile(), idPairs, theme, mayRepeat);
     this.workload =
-        source.start(new Workload.Draws(chance, terms, theme, idPairs, payloads, index));
+        source.start().apply(new Workload.Draws(chance, terms, theme, idPairs, payloads, index));
   }
 
   Scenario compose() {
@@ -80,25 +77,24 @@ final class ScenarioBuilder {
       } else {
         call(i == 0 && chance.percent(60) ? mix.staple() : mix.swarm(), anyPair());
       }
-      steps.addAll(faults.disruption(Math.max(8, 100 / phases), clients));
-      steps.addAll(faults.occasionalAdvance());
+      faults.disrupt(Math.max(8, 100 / phases), clients);
+      faults.perhapsAdvance();
     }
   }
 
-  private void neighbours(List<List<String>> group) {
+  private void neighbours(List<Pair> group) {
     chance.shuffled(group).forEach(pair -> call(mix.staple(), pair));
     // The last of a family is the one that may act as a pattern for the others.
     for (int at = group.size() - 1; at >= 0; at--) {
-      List<String> changed = group.get(at);
-      call(chance.percent(55) ? mix.clearing() : mix.write(), changed);
-      List<String> other = group.get(at == 0 ? 1 : 0);
-      call(mix.overview(), other);
+      Pair changed = group.get(at);
+      call(chance.percent(55) ? mix.write(Trait.CLEARS) : mix.write(), changed);
+      call(mix.overview(), group.get(at == 0 ? 1 : 0));
       if (at > 0 && chance.percent(50)) {
         call(mix.staple(), changed);
       }
     }
     // What was stored under an odd id must be open to every other write too.
-    List<String> oddest = group.get(group.size() - 1);
+    Pair oddest = group.get(group.size() - 1);
     if (chance.percent(25)) {
       for (OperationType type : mix.changes()) {
         call(mix.staple(), oddest);
@@ -110,22 +106,22 @@ final class ScenarioBuilder {
   private void rewrites(int rounds) {
     idPairs.pairs().forEach(pair -> call(mix.staple(), pair));
     for (int i = 0; i < rounds; i++) {
-      List<String> pair = anyPair();
-      call(chance.percent(65) ? mix.rewrite() : mix.write(), pair);
-      steps.addAll(faults.disruption(i == rounds - 1 ? 100 : 20, clients));
+      Pair pair = anyPair();
+      call(chance.percent(65) ? mix.edit().orElse(mix.staple()) : mix.write(), pair);
+      faults.disrupt(i == rounds - 1 ? 100 : 20, clients);
       call(chance.percent(60) ? mix.overview() : mix.read(), pair);
     }
     // The closing reads then meet new instances, at no cost of time.
-    steps.addAll(faults.reopening());
+    faults.reopen();
   }
 
   private void edges(int rounds) {
-    List<String> pair = anyPair();
+    Pair pair = anyPair();
     for (int i = chance.between(0, 2); i > 0; i--) {
       call(mix.staple(), pair);
     }
     // The many may crowd out another user's few.
-    List<String> neighbour = List.of("bob", pair.get(1));
+    Pair neighbour = new Pair("bob", pair.id());
     boolean crowded = chance.percent(50);
     if (crowded) {
       call(mix.staple(), neighbour);
@@ -143,13 +139,13 @@ final class ScenarioBuilder {
       call(chance.percent(75) ? mix.overview() : mix.query(), pair);
     }
     if (chance.percent(50)) {
-      call(mix.clearing(), pair);
+      call(mix.write(Trait.CLEARS), pair);
     }
   }
 
-  private void removalBetweenPages(List<String> pair) {
+  private void removalBetweenPages(Pair pair) {
     Invoke read = invoke(0, mix.overview(), pair);
-    List<Invoke> invokes = List.of(read, invoke(1, mix.removal(), pair));
+    List<Invoke> invokes = List.of(read, invoke(1, mix.write(Trait.EVICTS), pair));
     race(Mode.GATED, invokes, Schedules.holding(read, chance.between(1, 2), invokes));
   }
 
@@ -160,33 +156,31 @@ final class ScenarioBuilder {
     for (int i = 0; i < 2 * rounds + 2; i++) {
       call(mix.query(), anyPair());
     }
-    steps.addAll(faults.disruption(100, clients));
+    faults.disrupt(100, clients);
   }
 
   private void ageing(int rounds) {
     call(mix.staple(), anyPair());
     for (int i = 0; i <= rounds; i++) {
-      steps.addAll(faults.advance());
-      List<String> pair = anyPair();
+      faults.advance();
+      Pair pair = anyPair();
       if (chance.percent(85)) {
         call(mix.overview(), pair);
       }
       if (chance.percent(80)) {
-        call(
-            chance.percent(70) ? mix.staple() : chance.percent(70) ? mix.write() : mix.read(),
-            pair);
+        call(chance.percent(70) ? mix.staple() : writeOrRead(70), pair);
       }
-      steps.addAll(faults.disruption(25, clients));
+      faults.disrupt(25, clients);
     }
-    steps.addAll(faults.advance());
+    faults.advance();
     call(mix.overview(), anyPair());
-    steps.addAll(faults.expireAll());
+    faults.expireAll();
   }
 
   /** Each scope's last write stays its last, so that what a fault left half done is not mended. */
   private void strikes(int rounds) {
     for (int i = 0; i < rounds; i++) {
-      List<String> pair = idPairs.pairs().get(i % idPairs.pairs().size());
+      Pair pair = idPairs.pairs().get(i % idPairs.pairs().size());
       if (chance.percent(35)) {
         steps.add(invoke(anyClient(), mix.staple(), pair));
         call(mix.write(), pair);
@@ -195,7 +189,9 @@ final class ScenarioBuilder {
       }
       call(mix.overview(), pair);
     }
-    steps.addAll(chance.percent(70) ? faults.expireAll() : List.of());
+    if (chance.percent(70)) {
+      faults.expireAll();
+    }
   }
 
   private void duels(int count) {
@@ -212,11 +208,13 @@ final class ScenarioBuilder {
    * first may fail and undo a guard that was not its own.
    */
   private void overtake() {
-    List<String> pair = unused();
+    Pair pair = unused();
     steps.add(invoke(0, mix.staple(), pair));
     OperationType held = chance.percent(65) ? mix.staple() : mix.contested();
     OperationType first =
-        chance.percent(45) ? mix.clearing() : chance.percent(70) ? mix.write() : mix.overview();
+        chance.percent(45)
+            ? mix.write(Trait.CLEARS)
+            : chance.percent(70) ? mix.write() : mix.overview();
     List<Invoke> invokes =
         List.of(
             faults.strike(invoke(0, held, pair)),
@@ -232,14 +230,13 @@ final class ScenarioBuilder {
     boolean adds = first == mix.staple();
     // A first write often takes a path of its own. The other writes need something to act on.
     boolean fresh = chance.percent(adds ? 45 : 10);
-    List<String> pair = fresh ? unused() : anyPair();
+    Pair pair = fresh ? unused() : anyPair();
     if (!fresh && chance.percent(adds ? 70 : 90)) {
       call(mix.staple(), pair);
     }
-    List<String> second =
-        chance.percent(adds ? sameIdChance : 85) ? pair : fresh ? unused() : anyPair();
-    OperationType other =
-        chance.percent(40) ? mix.staple() : chance.percent(75) ? mix.write() : mix.read();
+    Pair second =
+        chance.percent(adds ? source.sameIdChance() : 85) ? pair : fresh ? unused() : anyPair();
+    OperationType other = chance.percent(40) ? mix.staple() : writeOrRead(75);
     // An unguarded write shows best beside itself, which two draws would seldom give.
     OperationType rival = !adds && chance.percent(40) ? first : other;
     boolean splits = chance.percent(rival.writes() ? 20 : 60);
@@ -273,11 +270,12 @@ final class ScenarioBuilder {
   }
 
   private void race(Mode mode, List<Invoke> invokes, List<Integer> schedule) {
-    steps.addAll(
-        terms.gated()
-            ? Scenario.race(mode, invokes, schedule)
-            : Scenario.race(
-                Mode.FREE, invokes.stream().map(i -> i.withSplit(false)).toList(), List.of()));
+    if (terms.gated()) {
+      steps.addAll(Scenario.race(mode, invokes, schedule));
+    } else {
+      List<Invoke> whole = invokes.stream().map(invoke -> invoke.withSplit(false)).toList();
+      steps.addAll(Scenario.race(Mode.FREE, whole, List.of()));
+    }
   }
 
   private void freeRace() {
@@ -292,35 +290,35 @@ final class ScenarioBuilder {
     race(Mode.FREE, invokes, List.of());
   }
 
-  private void call(OperationType type, List<String> pair) {
+  private void call(OperationType type, Pair pair) {
     Invoke invoke = faults.strike(invoke(anyClient(), type, pair));
-    List<Operation> turns =
-        invoke.strike() == null
-            ? workload.inTurns(invoke.operation())
-            : List.of(invoke.operation());
+    Operation whole = invoke.operation();
+    List<Operation> turns = invoke.strike() == null ? workload.inTurns(whole) : List.of(whole);
     steps.add(invoke.withOperation(turns.get(0)));
     turns.stream().skip(1).forEach(later -> steps.add(new Invoke(++ids, anyClient(), later)));
   }
 
-  private void bulk(List<String> pair) {
-    Workload.Repeated draw = workload.bulk(pair);
-    steps.add(
-        faults.strike(new Invoke(++ids, anyClient(), draw.operation()).withCount(draw.count())));
+  private void bulk(Pair pair) {
+    steps.add(faults.strike(workload.bulk(++ids, pair).withClient(anyClient())));
   }
 
-  private Invoke invoke(int client, OperationType type, List<String> pair) {
+  private Invoke invoke(int client, OperationType type, Pair pair) {
     return new Invoke(++ids, client, workload.single(type, pair));
+  }
+
+  private OperationType writeOrRead(int writeChance) {
+    return chance.percent(writeChance) ? mix.write() : mix.read();
   }
 
   private int anyClient() {
     return chance.between(0, clients - 1);
   }
 
-  private List<String> unused() {
-    return List.of(idPairs.users().get(0), "new" + ++newIds);
+  private Pair unused() {
+    return new Pair(idPairs.users().get(0), "new" + ++newIds);
   }
 
-  private List<String> anyPair() {
+  private Pair anyPair() {
     return chance.pick(idPairs.pairs());
   }
 }

@@ -63,14 +63,11 @@ public enum Theme {
   static Theme of(int index, Terms terms) {
     Theme theme = ROUND.get(index % ROUND.size());
     if (theme == AGEING && terms.clock() != Terms.ClockMoves.FREE) {
-      boolean worthTheWait =
-          terms.clock() == Terms.ClockMoves.WAITED
-              && index % ROUND.size() == ROUND.lastIndexOf(AGEING);
-      return worthTheWait ? AGEING : QUERIES;
+      boolean lastTurn = index % ROUND.size() == ROUND.lastIndexOf(AGEING);
+      return terms.clock() == Terms.ClockMoves.WAITED && lastTurn ? AGEING : QUERIES;
     }
-    return theme == STRIKES && terms.faults().stream().noneMatch(Fault::hitsRequest)
-        ? SWARM
-        : theme;
+    boolean canStrike = terms.faults().stream().anyMatch(Fault::hitsRequest);
+    return theme == STRIKES && !canStrike ? SWARM : theme;
   }
 
   boolean races() {

@@ -22,59 +22,50 @@ public final class ClosingReads {
 
   /** Each client reads for itself, so that one replica's stale cache shows. */
   public static List<Step.Invoke> of(Scenario scenario, Contract contract, Profile profile) {
-    Map<Caller, List<Operation>> scopes = new LinkedHashMap<>();
-    Map<Caller, Caller> callers = new HashMap<>();
+    Map<Caller, List<Operation>> scopes = new HashMap<>();
+    Map<Caller, Caller> owners = new LinkedHashMap<>();
     for (Step.Invoke invoke : scenario.invokes()) {
       Caller caller = invoke.operation().caller();
-      List<String> users = new ArrayList<>(List.of(caller.user()));
-      users.addAll(invoke.operation().readers());
-      for (String user : users) {
-        Caller named = new Caller(user, caller.session(), caller.agent());
-        callers.put(contract.scope(named), named);
-        scopes
-            .computeIfAbsent(contract.scope(named), key -> new ArrayList<>())
-            .addAll(invoke.calls());
+      List<Caller> named = new ArrayList<>(List.of(caller));
+      invoke.operation().readers().forEach(reader -> named.add(asUser(caller, reader)));
+      for (Caller owner : named) {
+        Caller scope = contract.scope(owner);
+        owners.put(scope, owner);
+        scopes.computeIfAbsent(scope, key -> new ArrayList<>()).addAll(invoke.calls());
       }
     }
     List<Operation> reads = new ArrayList<>();
-    scopes.forEach(
-        (scope, operations) ->
-            offered(contract, profile, callers.getOrDefault(scope, scope), operations)
-                .forEach(reads::add));
-    Stream<Step.Invoke> byOwners =
-        scenario.clients().stream()
-            .limit(MOST_CLIENTS)
-            .flatMap(
-                client -> reads.stream().map(read -> new Step.Invoke(Call.CLOSING, client, read)));
-    Stream<Step.Invoke> byStrangers =
-        namedInMetadata(scenario)
-            .filter(caller -> !scopes.containsKey(contract.scope(caller)))
-            .limit(MOST_STRANGERS)
-            .flatMap(caller -> offered(contract, profile, caller, List.of()).limit(1))
-            .map(read -> new Step.Invoke(Call.CLOSING, scenario.clients().first(), read));
-    return Stream.concat(byOwners, byStrangers).toList();
-  }
-
-  private static Stream<Operation> offered(
-      Contract contract, Profile profile, Caller caller, List<Operation> operations) {
-    return contract.memory().closingReads(caller, operations).stream()
-        .filter(read -> profile.offers(read.type()));
+    owners.forEach(
+        (scope, owner) ->
+            reads.addAll(
+                contract.memory().closingReads(owner, scopes.getOrDefault(scope, List.of()))));
+    reads.removeIf(read -> !profile.offers(read.type()));
+    List<Step.Invoke> closing = new ArrayList<>();
+    for (int client : scenario.clients().stream().limit(MOST_CLIENTS).toList()) {
+      reads.forEach(read -> closing.add(new Step.Invoke(Call.CLOSING, client, read)));
+    }
+    scenario.operations().stream()
+        .filter(operation -> contract.memory().identifiesItems())
+        .flatMap(ClosingReads::namedInMetadata)
+        .distinct()
+        .filter(stranger -> !scopes.containsKey(contract.scope(stranger)))
+        .limit(MOST_STRANGERS)
+        .map(stranger -> contract.memory().closingReads(stranger, List.of()))
+        .flatMap(all -> all.stream().filter(read -> profile.offers(read.type())).limit(1))
+        .forEach(
+            read -> closing.add(new Step.Invoke(Call.CLOSING, scenario.clients().first(), read)));
+    return closing;
   }
 
   /** The users whom an item's metadata names, since a layer may take one for its owner. */
-  private static Stream<Caller> namedInMetadata(Scenario scenario) {
-    List<Caller> named = new ArrayList<>();
-    for (Operation operation : scenario.operations()) {
-      Caller writer = operation.caller();
-      if (operation.type().memory().identifiesItems()) {
-        Inventory.of(List.of(operation)).maps().stream()
-            .flatMap(metadata -> metadata.values().stream())
-            .filter(value -> value instanceof String name && Show.isPlainName(name))
-            .forEach(
-                user ->
-                    named.add(new Caller(String.valueOf(user), writer.session(), writer.agent())));
-      }
-    }
-    return named.stream().distinct();
+  private static Stream<Caller> namedInMetadata(Operation operation) {
+    return Inventory.of(List.of(operation)).maps().stream()
+        .flatMap(metadata -> metadata.values().stream())
+        .filter(value -> value instanceof String name && Show.isPlainName(name))
+        .map(user -> asUser(operation.caller(), String.valueOf(user)));
+  }
+
+  private static Caller asUser(Caller caller, String user) {
+    return new Caller(user, caller.session(), caller.agent());
   }
 }

@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.scenario;
 
+import dev.recallcheck.internal.model.Contract.Durability;
+
 /** Something that goes wrong, or changes, under a layer. */
 public enum Fault {
   /** Every client gets a new layer instance over the same data. */
@@ -21,5 +23,10 @@ public enum Fault {
 
   public boolean stopsServer() {
     return this == RESTART || this == KILL;
+  }
+
+  /** Whether this way of stopping a store may lose writes that were acknowledged. */
+  public boolean mayLose(Durability durability) {
+    return durability == Durability.NONE || (durability == Durability.RESTART && this == KILL);
   }
 }

@@ -5,6 +5,8 @@ import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Outcome;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * What happened in one run.
@@ -37,6 +39,19 @@ public record History(
     return new History(newCalls, outages, followsClock, recorded);
   }
 
+  /**
+   * The other reads lose their answers. They stay, since each may have refreshed a time to live.
+   */
+  public History keepingReads(Predicate<Call> kept) {
+    Outcome setAside = new Outcome.Unknown("set aside");
+    return map(
+        call -> call.type().writes() || kept.test(call) ? call : call.ending(setAside, call.end()));
+  }
+
+  public History map(UnaryOperator<Call> change) {
+    return withCalls(calls.stream().map(change).toList());
+  }
+
   /** What was known at this point: calls that were still running have an unknown outcome. */
   public History until(long order) {
     List<Call> known = new ArrayList<>();
@@ -47,10 +62,7 @@ public record History(
         known.add(call.ending(new Outcome.Unknown("still running"), call.end().never()));
       }
     }
-    return new History(
-        known,
-        outages.stream().filter(o -> o.at().order() <= order).toList(),
-        followsClock,
-        recorded);
+    List<Outage> earlier = outages.stream().filter(each -> each.at().order() <= order).toList();
+    return new History(known, earlier, followsClock, recorded);
   }
 }

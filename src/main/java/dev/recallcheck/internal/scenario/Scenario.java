@@ -30,12 +30,8 @@ public record Scenario(List<Step> steps) {
 
   /** The clients that it uses; client 0 if it names none. */
   public SortedSet<Integer> clients() {
-    SortedSet<Integer> clients = new TreeSet<>();
-    invokes().forEach(invoke -> clients.add(invoke.client()));
-    if (clients.isEmpty()) {
-      clients.add(0);
-    }
-    return clients;
+    List<Integer> named = invokes().stream().map(Invoke::client).toList();
+    return new TreeSet<>(named.isEmpty() ? List.of(0) : named);
   }
 
   public List<Step.Race> races() {

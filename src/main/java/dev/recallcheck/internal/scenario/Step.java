@@ -1,8 +1,15 @@
 package dev.recallcheck.internal.scenario;
 
+import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Token;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One part of a scenario. It ends before the next begins. */
@@ -34,9 +41,32 @@ public sealed interface Step {
       return List.of(this);
     }
 
-    /** The calls that it makes. */
+    /** The calls that it makes: one for each record, if a bulk write takes only one at a time. */
     public List<Operation> calls() {
-      return Bulk.expand(operation, count);
+      if (count > 1 && !operation.messages().isEmpty()) {
+        return List.of(operation.withMessages(grown(operation.messages(), Invoke::copy)));
+      }
+      if (count == 1 || operation.records().isEmpty()) {
+        return List.of(operation);
+      }
+      List<MemoryRecord> records = grown(operation.records(), Invoke::copy);
+      return operation.type().takes(Argument.RECORDS)
+          ? List.of(operation.with(Argument.RECORDS, records))
+          : records.stream().map(record -> operation.with(Argument.RECORD, record)).toList();
+    }
+
+    private <T> List<T> grown(List<T> items, BiFunction<T, Integer, T> copy) {
+      T last = items.get(items.size() - 1);
+      Stream<T> copies = IntStream.rangeClosed(2, count).mapToObj(n -> copy.apply(last, n));
+      return Stream.concat(items.stream(), copies).toList();
+    }
+
+    private static Message copy(Message message, int n) {
+      return message.withContent(Token.copy(message.content(), n));
+    }
+
+    private static MemoryRecord copy(MemoryRecord record, int n) {
+      return record.withId(record.id() + "x" + n).withText(Token.copy(record.text(), n));
     }
 
     public Invoke withClient(int newClient) {

@@ -15,13 +15,13 @@ import dev.recallcheck.internal.model.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** The promises that only conversation memory makes. */
 public final class ConversationPromises implements Promises.Source {
+  private static final List<String> ROLES = List.of("assistant", "system");
 
   @Override
   public List<Promise> of(Terms terms) {
@@ -30,28 +30,25 @@ public final class ConversationPromises implements Promises.Source {
         new Promise(
             "sessions",
             run -> Promises.keptApart(run, (a, b) -> a.user().equals(b.user()) && !a.equals(b)),
-            draft -> Promises.aimApart(draft, new Caller("alice", "s2", null))));
-    Integer window = terms.contract().find(Conversations.WINDOW).orElse(null);
-    if (window != null) {
-      all.add(Promise.ofLimit(terms.contract(), window));
+            draft -> draft.writeAndReadAs(new Caller("alice", "s2", null))));
+    Optional<Integer> window = terms.contract().limit();
+    if (window.isPresent()) {
+      all.add(Promise.ofLimit(terms.contract()));
     }
     if (terms.profile().has(Feature.ROLES)) {
       all.add(
           carried(
               Feature.ROLES,
-              message ->
-                  Set.of("assistant", "system").contains(message.role())
-                      && message.toolCalls().isEmpty(),
+              message -> ROLES.contains(message.role()) && message.toolCalls().isEmpty(),
               draft ->
                   List.of(
-                      Message.of(draft.token()),
-                      new Message(draft.inTurn(List.of("assistant", "system")), draft.token()))));
+                      Message.of(draft.token()), new Message(draft.inTurn(ROLES), draft.token()))));
     }
     if (terms.profile().has(Feature.TOOL_CALLS)) {
-      Promise tools =
-          carried(Feature.TOOL_CALLS, Values::isToolResult, ConversationPromises::toolUse);
       // A call and its result do not fit a window of one, and so may both go.
-      all.add(Objects.equals(window, 1) ? tools.optional() : tools);
+      all.add(
+          carried(Feature.TOOL_CALLS, Values::isToolResult, ConversationPromises::toolUse)
+              .optionalIf(window.equals(Optional.of(1))));
     }
     return all;
   }

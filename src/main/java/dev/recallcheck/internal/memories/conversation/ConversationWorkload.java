@@ -9,13 +9,10 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.ToolCall;
-import dev.recallcheck.internal.generate.Chance;
-import dev.recallcheck.internal.generate.Payloads;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.IdPairs.Pair;
 import dev.recallcheck.internal.generate.Theme;
 import dev.recallcheck.internal.generate.Workload;
 import dev.recallcheck.internal.model.Argument;
-import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Step;
@@ -25,86 +22,61 @@ import java.util.List;
 import java.util.Map;
 
 /** Operations on conversations. */
-public final class ConversationWorkload implements Workload {
-  final Chance chance;
-  private final Contract contract;
-  private final Payloads payloads;
-  private final Draws draws;
+public final class ConversationWorkload extends Workload {
+  /** Two sessions seldom share any state, so most races are on one. */
+  static final Source SOURCE = new Source(ConversationWorkload::new, 90, 85);
+
+  private static final List<String> ROLES = List.of("user", "assistant", "assistant", "system");
+
   private final boolean roles;
   private final boolean tools;
   private final boolean batches;
-  private final boolean offersReplace;
 
   /** A guess at each conversation, so that a replaceIf often expects the right thing. */
   private final Map<Caller, List<Message>> guesses = new HashMap<>();
 
-  static final class Source implements Workload.Source {
-    @Override
-    public Workload start(Draws draws) {
-      return new ConversationWorkload(draws);
-    }
-
-    @Override
-    public int oneIdChance() {
-      return 90;
-    }
-
-    /** Two conversations seldom share any state. */
-    @Override
-    public int sameIdChance() {
-      return 85;
-    }
-  }
-
   private ConversationWorkload(Draws draws) {
-    Terms terms = draws.terms();
-    this.draws = draws;
-    this.chance = draws.chance();
-    this.contract = terms.contract();
-    this.payloads = draws.payloads();
+    super(draws);
     boolean rich = draws.theme() == Theme.REWRITES || draws.theme() == Theme.EDGES;
-    this.roles = terms.profile().has(Feature.ROLES) && chance.percent(rich ? 80 : 50);
-    this.tools = terms.profile().has(Feature.TOOL_CALLS) && chance.percent(rich ? 75 : 20);
+    this.roles = profile.has(Feature.ROLES) && chance.percent(rich ? 80 : 50);
+    this.tools = profile.has(Feature.TOOL_CALLS) && chance.percent(rich ? 75 : 20);
     this.batches = chance.percent(50);
-    this.offersReplace = terms.profile().offers(REPLACE);
   }
 
   @Override
-  public Operation single(OperationType type, List<String> pair) {
-    Caller caller = new Caller(pair.get(0), pair.get(1), null);
+  protected Operation single(OperationType type, Pair pair) {
+    Caller caller = new Caller(pair.user(), pair.id(), null);
     Operation operation = ((ConversationOperation) type).draw(this, caller);
-    follow(guess(caller), operation);
+    follow(operation);
     return operation;
   }
 
   /** Mostly up to the window's edge, so that the first messages are about to cross it. */
   @Override
-  public Repeated bulk(List<String> pair) {
-    Caller caller = new Caller(pair.get(0), pair.get(1), null);
+  protected Step.Invoke bulk(int id, Pair pair) {
+    Caller caller = new Caller(pair.user(), pair.id(), null);
     List<Message> messages = new ArrayList<>(messages());
     messages.add(message("user"));
-    Integer window = contract.find(Conversations.WINDOW).orElse(null);
     int count =
-        window != null && window <= 2000 && chance.percent(85)
-            ? Math.max(1, window - messages.size() + chance.between(0, 3))
-            : draws.pastPageSize(true);
-    Operation operation =
-        (offersReplace && chance.percent(20) ? REPLACE : APPEND)
-            .by(caller)
-            .withMessages(List.copyOf(messages));
-    follow(guess(caller), new Step.Invoke(0, 0, operation).withCount(count).calls().get(0));
-    return new Repeated(operation, count);
+        limit <= 2000 && chance.percent(85)
+            ? Math.max(1, limit - messages.size() + chance.between(0, 3))
+            : pastPageSize(true);
+    boolean replaces = profile.offers(REPLACE) && chance.percent(20);
+    Operation write = (replaces ? REPLACE : APPEND).by(caller).withMessages(List.copyOf(messages));
+    Step.Invoke invoke = new Step.Invoke(id, 0, write).withCount(count);
+    follow(invoke.calls().get(0));
+    return invoke;
   }
 
   /** An agent stores a tool call, runs the tool, and only then stores the result. */
   @Override
-  public List<Operation> inTurns(Operation write) {
+  protected List<Operation> inTurns(Operation write) {
     List<Message> messages = write.messages();
-    return write.type() == APPEND && !messages.get(0).toolCalls().isEmpty() && chance.percent(50)
-        ? List.of(
-            write.withMessages(messages.subList(0, 1)),
-            write.withMessages(messages.subList(1, messages.size())))
-        : List.of(write);
+    if (write.type() != APPEND || messages.get(0).toolCalls().isEmpty() || !chance.percent(50)) {
+      return List.of(write);
+    }
+    Operation results = write.withMessages(messages.subList(1, messages.size()));
+    return List.of(write.withMessages(messages.subList(0, 1)), results);
   }
 
   List<Message> guess(Caller caller) {
@@ -134,7 +106,8 @@ public final class ConversationWorkload implements Workload {
     return List.copyOf(near);
   }
 
-  private void follow(List<Message> guess, Operation operation) {
+  private void follow(Operation operation) {
+    List<Message> guess = guess(operation.caller());
     boolean replaces =
         operation.type().takes(Argument.REPLACEMENT)
             && operation.find(ConversationArguments.EXPECTED).orElse(guess).equals(guess);
@@ -146,10 +119,7 @@ public final class ConversationWorkload implements Workload {
     if (replaces || operation.type() == APPEND) {
       guess.addAll(operation.messages());
     }
-    Integer window = contract.find(Conversations.WINDOW).orElse(null);
-    if (window != null && guess.size() > window) {
-      guess.subList(0, guess.size() - window).clear();
-    }
+    guess.subList(0, Math.max(0, guess.size() - limit)).clear();
   }
 
   List<Message> messages() {
@@ -161,9 +131,7 @@ public final class ConversationWorkload implements Workload {
       }
     }
     for (int i = batches && chance.percent(50) ? chance.between(2, 3) : 1; i > 0; i--) {
-      String role =
-          roles ? chance.pick(List.of("user", "assistant", "assistant", "system")) : "user";
-      messages.add(message(role));
+      messages.add(message(roles ? chance.pick(ROLES) : "user"));
     }
     return List.copyOf(messages);
   }

@@ -104,7 +104,7 @@ public final class Conversations implements Memory {
     return List.of(
         new ConversationChecks(),
         new ConversationAnomalies(),
-        new ConversationWorkload.Source(),
+        ConversationWorkload.SOURCE,
         new ConversationPromises(),
         new ConversationAlternatives());
   }

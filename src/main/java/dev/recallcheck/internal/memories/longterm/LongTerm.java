@@ -121,8 +121,8 @@ public final class LongTerm implements Memory {
     return List.of(
         new RecordChecks(),
         new RecordAnomalies(),
-        new LongTermWorkload.Source(),
-        new RecordPromises.Source(),
+        LongTermWorkload.SOURCE,
+        RecordPromises.SOURCE,
         new RecordAlternatives());
   }
 }

@@ -10,33 +10,28 @@ import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.generate.Chance;
-import dev.recallcheck.internal.generate.IdPairs;
-import dev.recallcheck.internal.generate.Payloads;
+import dev.recallcheck.internal.generate.IdPairs.Pair;
 import dev.recallcheck.internal.generate.Theme;
 import dev.recallcheck.internal.generate.Workload;
 import dev.recallcheck.internal.model.Argument;
-import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Token;
-import dev.recallcheck.internal.scenario.Profile;
+import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Operations on long-term records. */
-public final class LongTermWorkload implements Workload {
-  private final Chance chance;
-  private final Contract contract;
-  private final Profile profile;
-  private final IdPairs idPairs;
-  private final Payloads payloads;
-  private final Draws draws;
+public final class LongTermWorkload extends Workload {
+  /** A user's records often share state, such as a counter, so many races are on two. */
+  static final Source SOURCE = new Source(LongTermWorkload::new, 50, 55);
+
   private final boolean filters;
   private final boolean floors;
   private final boolean spans;
@@ -46,24 +41,6 @@ public final class LongTermWorkload implements Workload {
   /** The ids that each user has shared, which later calls name now and then. */
   private final Map<String, String> shared = new HashMap<>();
 
-  static final class Source implements Workload.Source {
-    @Override
-    public Workload start(Draws draws) {
-      return new LongTermWorkload(draws);
-    }
-
-    @Override
-    public int oneIdChance() {
-      return 50;
-    }
-
-    /** A user's records often share state, such as a counter. */
-    @Override
-    public int sameIdChance() {
-      return 55;
-    }
-  }
-
   /**
    * Whom and what an operation is about.
    *
@@ -72,43 +49,35 @@ public final class LongTermWorkload implements Workload {
   record Aim(Caller caller, String ownId, String anyId) {}
 
   private LongTermWorkload(Draws draws) {
-    Theme theme = draws.theme();
-    this.draws = draws;
-    this.chance = draws.chance();
-    this.contract = draws.terms().contract();
-    this.profile = draws.terms().profile();
-    this.idPairs = draws.ids();
-    this.payloads = draws.payloads();
-    this.filters = profile.has(Feature.FILTERS) && chance.percent(theme == Theme.QUERIES ? 85 : 35);
-    this.floors =
-        profile.has(Feature.MIN_SCORE) && chance.percent(theme == Theme.QUERIES ? 60 : 20);
+    super(draws);
+    boolean queries = draws.theme() == Theme.QUERIES;
+    this.filters = profile.has(Feature.FILTERS) && chance.percent(queries ? 85 : 35);
+    this.floors = profile.has(Feature.MIN_SCORE) && chance.percent(queries ? 60 : 20);
     this.spans = chance.percent(40);
   }
 
   @Override
-  public Operation single(OperationType type, List<String> pair) {
+  protected Operation single(OperationType type, Pair pair) {
     Caller caller = caller(pair);
-    String id = pair.get(1);
-    String aimedAt = chance.percent(50) ? shared.getOrDefault(caller.user(), id) : id;
-    return ((RecordOperation) type).draw(this, new Aim(caller, id, aimedAt));
+    String anyId = chance.percent(50) ? shared.getOrDefault(pair.user(), pair.id()) : pair.id();
+    return ((RecordOperation) type).draw(this, new Aim(caller, pair.id(), anyId));
   }
 
   @Override
-  public Repeated bulk(List<String> pair) {
+  protected Step.Invoke bulk(int id, Pair pair) {
     boolean batched = profile.offers(PUT_ALL) && chance.percent(85);
-    MemoryRecord record = record(pair.get(1));
-    Integer cap = contract.find(RecordKeys.LIST_CAP).orElse(null);
-    return new Repeated(
+    MemoryRecord record = record(pair.id());
+    Operation write =
         batched
             ? PUT_ALL.by(caller(pair)).with(Argument.RECORDS, List.of(record))
-            : PUT.by(caller(pair)).with(Argument.RECORD, record),
-        cap != null && cap <= 200 && chance.percent(50)
-            ? cap + chance.between(0, 1)
-            : draws.pastPageSize(batched));
+            : PUT.by(caller(pair)).with(Argument.RECORD, record);
+    int count =
+        limit <= 200 && chance.percent(50) ? limit + chance.between(0, 1) : pastPageSize(batched);
+    return new Step.Invoke(id, 0, write).withCount(count);
   }
 
-  private Caller caller(List<String> pair) {
-    return new Caller(pair.get(0), span(Feature.SESSIONS, "s"), span(Feature.AGENTS, "a"));
+  private Caller caller(Pair pair) {
+    return new Caller(pair.user(), span(Feature.SESSIONS, "s"), span(Feature.AGENTS, "a"));
   }
 
   private @Nullable String span(Feature feature, String stem) {
@@ -118,7 +87,6 @@ public final class LongTermWorkload implements Workload {
   MemoryRecord record(String id) {
     MemoryRecord record = new MemoryRecord(id, payloads.text(), payloads.metadata());
     written.add(record);
-
     return record;
   }
 
@@ -126,14 +94,14 @@ public final class LongTermWorkload implements Workload {
     Set<String> ids = new LinkedHashSet<>(List.of(id));
     for (int i = 2; i > 0; i--) {
       ids.add(
-          chance.percent(70) ? chance.pick(idPairs.pairs()).get(1) : "r" + chance.between(5, 7));
+          chance.percent(70) ? chance.pick(draws.ids().pairs()).id() : "r" + chance.between(5, 7));
     }
     return ids.stream().map(this::record).toList();
   }
 
   String otherUser(Caller caller) {
     List<String> others =
-        idPairs.users().stream().filter(user -> !user.equals(caller.user())).toList();
+        draws.ids().users().stream().filter(user -> !user.equals(caller.user())).toList();
     return others.isEmpty() || chance.percent(20) ? "carol" : chance.pick(others);
   }
 
@@ -177,51 +145,48 @@ public final class LongTermWorkload implements Workload {
 
   /** Conditions on values that were written, or on their close neighbours. */
   private List<Condition> filter() {
-    List<Condition> candidates = new ArrayList<>();
-    for (MemoryRecord record : written) {
-      record
-          .metadata()
-          .forEach(
-              (key, value) -> {
-                boolean scalar =
-                    value instanceof String || value instanceof Number || value instanceof Boolean;
-                if (value != null && scalar && !contract.fields().addedKeys().contains(key)) {
-                  candidates.add(new Condition(key, Comparison.EQ, value));
-                }
-              });
-    }
+    Set<String> added = draws.terms().contract().fields().addedKeys();
+    List<Condition> candidates =
+        written.stream()
+            .flatMap(record -> record.metadata().entrySet().stream())
+            .filter(entry -> !added.contains(entry.getKey()))
+            .flatMap(entry -> equalTo(entry.getKey(), entry.getValue()))
+            .toList();
     if (candidates.isEmpty()) {
       return List.of();
     }
     List<Condition> numeric = candidates.stream().filter(c -> c.value() instanceof Number).toList();
     if (!numeric.isEmpty() && chance.percent(50)) {
       Condition seen = chance.pick(numeric);
-      return chance.shuffled(
-          List.of(
-              near(seen, List.of(Comparison.GT, Comparison.GTE)),
-              near(seen, List.of(Comparison.LT, Comparison.LTE))));
+      Condition lower = near(seen, Comparison.GT, Comparison.GTE);
+      return chance.shuffled(List.of(lower, near(seen, Comparison.LT, Comparison.LTE)));
     }
     List<Condition> filter = new ArrayList<>();
     for (int i = chance.percent(30) ? 2 : 1; i > 0; i--) {
       Condition seen = chance.pick(candidates);
-      List<Comparison> unordered = List.of(Comparison.EQ, Comparison.EQ, Comparison.NE);
-      filter.add(
-          near(seen, seen.value() instanceof Number ? List.of(Comparison.values()) : unordered));
+      Comparison[] unordered = {Comparison.EQ, Comparison.EQ, Comparison.NE};
+      filter.add(near(seen, seen.value() instanceof Number ? Comparison.values() : unordered));
     }
     return filter;
   }
 
-  private Condition near(Condition seen, List<Comparison> comparisons) {
+  private static Stream<Condition> equalTo(String key, @Nullable Object value) {
+    return value instanceof String || value instanceof Number || value instanceof Boolean
+        ? Stream.of(new Condition(key, Comparison.EQ, value))
+        : Stream.empty();
+  }
+
+  private Condition near(Condition seen, Comparison... comparisons) {
     Object value = seen.value();
     if (value instanceof Number number && Math.abs(number.doubleValue()) < 1e15) {
       int step = chance.between(-1, 1);
-      if (profile.has(Feature.FRACTION_METADATA)
-          && (value instanceof Double || chance.percent(30))) {
+      boolean fractions = profile.has(Feature.FRACTION_METADATA);
+      if (fractions && (value instanceof Double || chance.percent(30))) {
         value = number.doubleValue() + step * 0.5;
       } else {
         value = number.longValue() + step;
       }
     }
-    return new Condition(seen.key(), chance.pick(comparisons), value);
+    return new Condition(seen.key(), chance.pick(List.of(comparisons)), value);
   }
 }

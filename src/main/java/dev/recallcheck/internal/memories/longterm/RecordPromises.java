@@ -1,5 +1,8 @@
 package dev.recallcheck.internal.memories.longterm;
 
+import static dev.recallcheck.internal.memories.longterm.RecordKeys.METADATA_UPDATE;
+import static dev.recallcheck.internal.memories.longterm.RecordKeys.REPEATED_ID;
+import static dev.recallcheck.internal.memories.longterm.RecordKeys.SHARED_ACROSS;
 import static dev.recallcheck.internal.memories.longterm.RecordOperation.LIST;
 import static dev.recallcheck.internal.memories.longterm.RecordOperation.UPDATE;
 
@@ -12,143 +15,108 @@ import dev.recallcheck.internal.evidence.Promises;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.AwkwardValues;
 import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.memories.longterm.RecordKeys.MetadataUpdate;
+import dev.recallcheck.internal.memories.longterm.RecordKeys.RepeatedId;
+import dev.recallcheck.internal.memories.longterm.RecordKeys.Span;
 import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.scenario.Profile;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The promises that only long-term memory makes. */
-public final class RecordPromises {
-  private final Terms terms;
-  private final Contract contract;
-  private final List<Feature> types;
-  private final List<Promise> all = new ArrayList<>();
+/**
+ * The promises that only long-term memory makes.
+ *
+ * @param types the types of metadata that the layer declares
+ */
+record RecordPromises(Contract contract, List<Feature> types) {
+  static final Promises.Source SOURCE = RecordPromises::of;
 
-  private RecordPromises(Terms terms) {
-    this.terms = terms;
-    this.contract = terms.contract();
-    this.types = MetadataPromises.types(terms);
-  }
-
-  static final class Source implements Promises.Source {
-    @Override
-    public List<Promise> of(Terms terms) {
-      RecordPromises promises = new RecordPromises(terms);
-      promises.addSpan(Feature.SESSIONS, RecordKeys.Span.SESSIONS);
-      promises.addSpan(Feature.AGENTS, RecordKeys.Span.AGENTS);
-      promises.addRepeatedId();
-      promises.addMetadataUpdate();
-      promises.addListCap();
-      promises.all.addAll(SearchPromises.of(terms));
-      return promises.all;
+  private static List<Promise> of(Terms terms) {
+    Contract contract = terms.contract();
+    Profile profile = terms.profile();
+    RecordPromises promises = new RecordPromises(contract, AwkwardValues.types(profile));
+    List<Promise> all = new ArrayList<>();
+    if (profile.has(Feature.SESSIONS)) {
+      all.add(promises.across(Span.SESSIONS, Caller::session));
     }
+    if (profile.has(Feature.AGENTS)) {
+      all.add(promises.across(Span.AGENTS, Caller::agent));
+    }
+    if (!contract.storeChoosesIds()) {
+      all.add(promises.repeatedId());
+    }
+    boolean settled = contract.get(METADATA_UPDATE) != MetadataUpdate.EITHER;
+    if (settled && !promises.types.isEmpty() && profile.offers(UPDATE)) {
+      all.add(promises.metadataUpdate());
+    }
+    if (contract.limit().isPresent() && profile.offers(LIST)) {
+      all.add(Promise.ofLimit(contract));
+    }
+    all.addAll(new SearchPromises(contract, profile).list());
+    return all;
   }
 
   /** Whether records are shared across it or not, the witness rules out the opposite. */
-  private void addSpan(Feature feature, RecordKeys.Span span) {
-    if (!terms.profile().has(feature)) {
-      return;
-    }
-    Set<RecordKeys.Span> others = new HashSet<>(contract.get(RecordKeys.SHARED_ACROSS));
-    if (!others.remove(span)) {
-      others.add(span);
-    }
-    Contract opposite = contract.with(RecordKeys.SHARED_ACROSS, others);
-    Function<Caller, @Nullable String> name =
-        span == RecordKeys.Span.SESSIONS ? Caller::session : Caller::agent;
-    all.add(
-        new Promise(
-            Words.of(feature),
-            run ->
-                run.calls().stream().map(c -> c.operation().caller()).map(name).distinct().count()
-                        > 1
-                    && run.rulesOut(opposite),
-            draft -> {
-              Caller alice = draft.alice();
-              Promises.aimApart(
-                  draft,
-                  span == RecordKeys.Span.SESSIONS
-                      ? new Caller(alice.user(), "s2", alice.agent())
-                      : new Caller(alice.user(), alice.session(), "a2"));
-            }));
+  private Promise across(Span span, Function<Caller, @Nullable String> id) {
+    Contract opposite =
+        contract.with(SHARED_ACROSS, Promises.toggled(contract.get(SHARED_ACROSS), span));
+    Function<Call, @Nullable String> named = call -> id.apply(call.operation().caller());
+    return new Promise(
+        Words.of(span),
+        run -> run.calls().stream().map(named).distinct().count() > 1 && run.rulesOut(opposite),
+        draft -> draft.writeAndReadAs(elsewhere(draft.alice(), span)));
   }
 
-  private void addRepeatedId() {
-    if (contract.storeChoosesIds()) {
-      return;
-    }
-    List<Contract> others =
-        switch (contract.get(RecordKeys.REPEATED_ID)) {
-          case REPLACE -> repeatedId(RecordKeys.RepeatedId.IGNORE, RecordKeys.RepeatedId.MERGE);
-          case MERGE -> repeatedId(RecordKeys.RepeatedId.IGNORE, RecordKeys.RepeatedId.REPLACE);
-          case IGNORE, REJECT -> repeatedId(RecordKeys.RepeatedId.REPLACE);
+  private static Caller elsewhere(Caller caller, Span span) {
+    return span == Span.SESSIONS
+        ? new Caller(caller.user(), "s2", caller.agent())
+        : new Caller(caller.user(), caller.session(), "a2");
+  }
+
+  private Promise repeatedId() {
+    List<RepeatedId> rules =
+        switch (contract.get(REPEATED_ID)) {
+          case REPLACE -> List.of(RepeatedId.IGNORE, RepeatedId.MERGE);
+          case MERGE -> List.of(RepeatedId.IGNORE, RepeatedId.REPLACE);
+          case IGNORE, REJECT -> List.of(RepeatedId.REPLACE);
         };
-    all.add(
-        new Promise(
-            "repeatedId",
-            run -> others.stream().allMatch(run::rulesOut),
-            draft -> {
-              draft.call(draft.write(draft.alice(), "r1", draft.token(), metadata(draft, 0)));
-              Operation before = draft.read(draft.alice());
-              // Only the refusal of plain input says that the id is taken.
-              draft.call(draft.write(draft.alice(), "r1", draft.token(), Map.of())).call(before);
-            }));
+    // Without metadata, replacing and merging are the same, so only the first can be told apart.
+    List<RepeatedId> others = types.isEmpty() ? rules.subList(0, 1) : rules;
+    return new Promise(
+        REPEATED_ID.name(),
+        run -> others.stream().allMatch(rule -> run.rulesOut(contract.with(REPEATED_ID, rule))),
+        draft -> {
+          draft.store(draft.alice(), draft.token(), metadata(draft, 0));
+          Operation before = draft.read(draft.alice());
+          // Only the refusal of plain input says that the id is taken.
+          draft.store(draft.alice(), draft.token(), Map.of()).call(before);
+        });
   }
 
-  /** Without metadata, replacing and merging are the same, so only the first can be told apart. */
-  private List<Contract> repeatedId(RecordKeys.RepeatedId... rules) {
-    return Stream.of(rules)
-        .limit(types.isEmpty() ? 1 : rules.length)
-        .map(rule -> contract.with(RecordKeys.REPEATED_ID, rule))
-        .toList();
+  private Promise metadataUpdate() {
+    boolean merges = contract.get(METADATA_UPDATE) == MetadataUpdate.MERGE;
+    Contract opposite =
+        contract.with(METADATA_UPDATE, merges ? MetadataUpdate.REPLACE : MetadataUpdate.MERGE);
+    return new Promise(
+        METADATA_UPDATE.name(),
+        run ->
+            run.calls().stream().anyMatch(call -> call.type() == UPDATE) && run.rulesOut(opposite),
+        draft -> {
+          draft.store(draft.alice(), draft.token(), metadata(draft, 0));
+          Operation update = UPDATE.by(draft.alice()).with(Argument.ID, "r1");
+          draft.call(update.with(Argument.METADATA, metadata(draft, 1)));
+        });
   }
 
   private Map<String, @Nullable Object> metadata(Draft draft, int key) {
     return types.isEmpty()
         ? Map.of()
         : Map.of(MetadataPromises.key(contract, key), AwkwardValues.of(draft.inTurn(types)).get(0));
-  }
-
-  private void addMetadataUpdate() {
-    RecordKeys.MetadataUpdate rule = contract.get(RecordKeys.METADATA_UPDATE);
-    if (rule == RecordKeys.MetadataUpdate.EITHER
-        || types.isEmpty()
-        || !terms.profile().offers(UPDATE)) {
-      return;
-    }
-    Contract opposite =
-        contract.with(
-            RecordKeys.METADATA_UPDATE,
-            rule == RecordKeys.MetadataUpdate.MERGE
-                ? RecordKeys.MetadataUpdate.REPLACE
-                : RecordKeys.MetadataUpdate.MERGE);
-    all.add(
-        new Promise(
-            "metadataUpdate",
-            run ->
-                run.calls().stream().anyMatch(call -> call.type() == UPDATE)
-                    && run.rulesOut(opposite),
-            draft ->
-                draft
-                    .call(draft.write(draft.alice(), "r1", draft.token(), metadata(draft, 0)))
-                    .call(
-                        UPDATE
-                            .by(draft.alice())
-                            .with(Argument.ID, "r1")
-                            .with(Argument.METADATA, metadata(draft, 1)))));
-  }
-
-  private void addListCap() {
-    Integer cap = contract.find(RecordKeys.LIST_CAP).orElse(null);
-    if (cap != null && terms.profile().offers(LIST)) {
-      all.add(Promise.ofLimit(contract, cap));
-    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.memories.longterm;
 
 import static dev.recallcheck.internal.memories.longterm.RecordOperation.SEARCH;
+import static dev.recallcheck.internal.model.Argument.QUERY;
 
 import dev.recallcheck.adapter.Condition;
 import dev.recallcheck.adapter.Feature;
@@ -12,25 +13,24 @@ import dev.recallcheck.internal.evidence.Observed;
 import dev.recallcheck.internal.evidence.Promise;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.AwkwardValues;
-import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.model.Answer;
-import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.WordEmbedder;
+import dev.recallcheck.internal.scenario.Profile;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** What a search promises: its order, its limits, and what it may leave out. */
-final class SearchPromises {
+record SearchPromises(Contract contract, Profile profile) {
   /** Filling a store with more records than this takes too long to ask of every pass. */
   private static final int MOST_RECORDS = 10_000;
 
@@ -39,46 +39,42 @@ final class SearchPromises {
 
   private static final int RECALL_SAMPLE = 100;
 
-  private final Terms terms;
-  private final Contract contract;
-  private final @Nullable Double threshold;
-  private final List<Promise> all = new ArrayList<>();
-
-  private SearchPromises(Terms terms) {
-    this.terms = terms;
-    this.contract = terms.contract();
-    this.threshold = contract.find(RecordKeys.THRESHOLD).orElse(null);
-  }
-
-  static List<Promise> of(Terms terms) {
-    SearchPromises promises = new SearchPromises(terms);
-    promises.addRanking();
-    promises.addSizes();
-    promises.addArguments();
-    return promises.all;
-  }
-
-  /** A threshold can lie so high that no two records pass it, or so low that all do. */
-  private void addRanking() {
-    Promise metric =
-        new Promise(
-            "metric",
-            run ->
-                run.calls().stream()
-                    .filter(call -> call.type() == SEARCH && call.answer().hits().size() > 1)
-                    .limit(3)
-                    .anyMatch(search -> run.couldNotAnswer(search, reversed(search))),
-            draft -> draft.fill(3, alike()).call(search(draft, alike() + "m1", 3)));
-    all.add(threshold == null ? metric : metric.optional());
-    if (threshold != null) {
-      Contract unlimited = contract.with(RecordKeys.THRESHOLD, null);
-      all.add(
-          new Promise(
-                  "threshold",
-                  run -> run.rulesOut(unlimited),
-                  draft -> draft.fill(1, "").call(search(draft, farthestFrom("m1"), 1)))
-              .optional());
+  List<Promise> list() {
+    // A threshold can lie so high that no two records pass it, or so low that all do.
+    boolean hasThreshold = contract.find(RecordKeys.THRESHOLD).isPresent();
+    List<Promise> all = new ArrayList<>(List.of(metric().optionalIf(hasThreshold)));
+    if (hasThreshold) {
+      all.add(threshold().optional());
     }
+    int exact = contract.get(RecordKeys.EXACT_UP_TO);
+    if (exact > 0) {
+      all.add(among("exactUpTo", exact / 2 + 1, exact, exact));
+    }
+    if (contract.get(RecordKeys.RECALL) * RECALL_SAMPLE >= 1 && exact < MOST_RECORDS) {
+      all.add(among("recall", exact + 1, Integer.MAX_VALUE, Math.max(exact + 1, RECALL_SAMPLE)));
+    }
+    if (profile.has(Feature.FILTERS)) {
+      UnaryOperator<Query> without =
+          query -> new Query(query.text(), query.k(), List.of(), query.minScore());
+      all.add(obeyed(Feature.FILTERS, without, this::aimFilter));
+    }
+    if (profile.has(Feature.MIN_SCORE)) {
+      UnaryOperator<Query> without =
+          query -> new Query(query.text(), query.k(), query.filter(), null);
+      all.add(obeyed(Feature.MIN_SCORE, without, SearchPromises::aimMinScore));
+    }
+    return all;
+  }
+
+  private Promise metric() {
+    return new Promise(
+        "metric",
+        run ->
+            run.successes(SEARCH)
+                .filter(search -> search.answer().hits().size() > 1)
+                .limit(Observed.MOST_READS)
+                .anyMatch(search -> run.couldNotAnswer(search, reversed(search))),
+        draft -> search(draft.fill(3, alike()), new Query(alike() + "m1", 3)));
   }
 
   private static Answer reversed(Call search) {
@@ -89,11 +85,19 @@ final class SearchPromises {
 
   /** A start that brings texts close enough to each other to pass a high threshold together. */
   private String alike() {
-    return "tea ".repeat(threshold == null || threshold <= 0.1 ? 0 : threshold <= 0.7 ? 3 : 40);
+    double threshold = contract.find(RecordKeys.THRESHOLD).orElse(0.0);
+    return threshold <= 0.1 ? "" : "tea ".repeat(threshold <= 0.7 ? 3 : 40);
   }
 
-  private static Operation search(Draft draft, String text, int k) {
-    return RecordOperation.search(draft.alice(), new Query(text, k));
+  private static void search(Draft draft, Query query) {
+    draft.call(RecordOperation.search(draft.alice(), query));
+  }
+
+  private Promise threshold() {
+    return new Promise(
+        "threshold",
+        run -> run.rulesOut(contract.with(RecordKeys.THRESHOLD, null)),
+        draft -> search(draft.fill(1, ""), new Query(farthestFrom("m1"), 1)));
   }
 
   private static String farthestFrom(String text) {
@@ -106,94 +110,58 @@ final class SearchPromises {
     return byScore.values().iterator().next();
   }
 
-  private void addSizes() {
-    int exact = contract.get(RecordKeys.EXACT_UP_TO);
-    if (exact > 0) {
-      all.add(among("exactUpTo", exact / 2 + 1, exact, exact));
-    }
-    if (contract.get(RecordKeys.RECALL) * RECALL_SAMPLE >= 1 && exact < MOST_RECORDS) {
-      all.add(among("recall", exact + 1, Integer.MAX_VALUE, Math.max(exact + 1, RECALL_SAMPLE)));
-    }
-  }
-
   /** The witness is a search by a caller who has had from {@code least} to {@code most} records. */
   private Promise among(String name, int least, int most, int filled) {
-    Promise promise =
-        new Promise(
-            name,
-            run ->
-                run.written() >= least
-                    && run.calls().stream()
-                        .filter(call -> call.ok() && call.type() == SEARCH)
-                        .filter(search -> given(run, search) >= least && given(run, search) <= most)
-                        .limit(3)
-                        .anyMatch(search -> run.couldNotAnswer(search, new Answer.Hits(List.of()))),
-            draft -> {
-              draft.fill(filled <= MOST_RECORDS ? filled : 1, alike());
-              for (String word : List.of("m1", "far1", "far2")) {
-                draft.call(search(draft, alike() + word, RECALL_SAMPLE));
-              }
-            });
-    return filled <= MOST_RECORDS && alike().isEmpty() ? promise : promise.optional();
+    Predicate<Observed> witnessed =
+        run ->
+            run.written() >= least
+                && run.successes(SEARCH)
+                    .filter(search -> given(run, search) >= least && given(run, search) <= most)
+                    .limit(Observed.MOST_READS)
+                    .anyMatch(run::couldNotBeEmpty);
+    Consumer<Draft> aim =
+        draft -> {
+          draft.fill(filled <= MOST_RECORDS ? filled : 1, alike());
+          for (String word : List.of("m1", "far1", "far2")) {
+            search(draft, new Query(alike() + word, RECALL_SAMPLE));
+          }
+        };
+    return new Promise(name, witnessed, aim)
+        .optionalIf(filled > MOST_RECORDS || !alike().isEmpty());
   }
 
   private static long given(Observed run, Call search) {
     return run.calls().stream()
-        .filter(call -> call.ok() && call.before(search) && run.sameScope(call, search))
+        .filter(run.before(search).and(Call::ok))
         .mapToLong(call -> call.operation().records().size())
         .sum();
   }
 
-  private void addArguments() {
-    if (terms.profile().has(Feature.FILTERS)) {
-      all.add(
-          obeyed(
-              Feature.FILTERS,
-              query -> new Query(query.text(), query.k(), List.of(), query.minScore()),
-              this::aimFilter));
-    }
-    if (terms.profile().has(Feature.MIN_SCORE)) {
-      all.add(
-          obeyed(
-              Feature.MIN_SCORE,
-              query -> new Query(query.text(), query.k(), query.filter(), null),
-              draft -> {
-                // One of the two differs from what the threshold would do, wherever that lies.
-                draft.call(draft.write(draft.alice(), "r1", "m1 tea", Map.of()));
-                for (double lowest : List.of(0.99, 0.0)) {
-                  draft.call(
-                      RecordOperation.search(draft.alice(), new Query("m1", 2, List.of(), lowest)));
-                }
-              }));
-    }
-  }
-
   private void aimFilter(Draft draft) {
-    List<Feature> types =
-        MetadataPromises.types(terms).stream()
-            .filter(type -> type != Feature.LIST_METADATA && type != Feature.NESTED_METADATA)
-            .toList();
+    List<Feature> types = new ArrayList<>(AwkwardValues.types(profile));
+    types.removeAll(List.of(Feature.LIST_METADATA, Feature.NESTED_METADATA));
     List<Object> values =
         AwkwardValues.of(types.isEmpty() ? Feature.STRING_METADATA : draft.inTurn(types));
     String key = MetadataPromises.key(contract, 0);
-    Map<String, @Nullable Object> metadata =
-        types.isEmpty() ? Map.of() : Map.of(key, values.get(0));
-    draft.call(draft.write(draft.alice(), "r1", "m1", metadata));
+    draft.store(draft.alice(), "m1", types.isEmpty() ? Map.of() : Map.of(key, values.get(0)));
     for (Object value : values.subList(0, 2)) {
       List<Condition> filter = List.of(new Condition(key, Condition.Comparison.EQ, value));
-      draft.call(RecordOperation.search(draft.alice(), new Query("m1", 2, filter, null)));
+      search(draft, new Query("m1", 2, filter, null));
     }
+  }
+
+  /** One of the two differs from what the threshold would do, wherever that lies. */
+  private static void aimMinScore(Draft draft) {
+    draft.store(draft.alice(), "m1 tea", Map.of());
+    search(draft, new Query("m1", 2, List.of(), 0.99));
+    search(draft, new Query("m1", 2, List.of(), 0.0));
   }
 
   /** The witness is an answer that would be illegal for the query without that argument. */
   private static Promise obeyed(
       Feature feature, UnaryOperator<Query> without, Consumer<Draft> aim) {
     UnaryOperator<Operation> ignoring =
-        operation ->
-            operation
-                .find(Argument.QUERY)
-                .map(query -> operation.with(Argument.QUERY, without.apply(query)))
-                .orElse(operation);
+        read -> read.type() == SEARCH ? read.with(QUERY, without.apply(read.get(QUERY))) : read;
     return new Promise(Words.of(feature), run -> run.rulesOutReading(ignoring), aim)
         .refusable(operation -> !ignoring.apply(operation).equals(operation));
   }
