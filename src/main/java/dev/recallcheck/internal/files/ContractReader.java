@@ -3,6 +3,7 @@ package dev.recallcheck.internal.files;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Contract.Access;
 import dev.recallcheck.internal.model.Contract.Consistency;
 import dev.recallcheck.internal.model.ContractKey;
 import dev.recallcheck.internal.model.Memories;
@@ -18,12 +19,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a contract, and fills in what it omits. */
-public final class ContractReader {
+public record ContractReader(Node root, Memory memory) {
   private static final List<String> COMMON =
       List.of(
           "memory",
@@ -40,48 +40,30 @@ public final class ContractReader {
           "addedKeys",
           "upgrades");
 
-  private final Node root;
-  private final Memory memory;
-
-  private ContractReader(Node root) {
-    this.root =
-        root.only(
-            Stream.concat(COMMON.stream(), ownKeys().map(ContractKey::name))
-                .toArray(String[]::new));
-    this.memory = memory(root.required("memory"));
-  }
-
-  private static Stream<ContractKey<?>> ownKeys() {
-    return Memories.all().stream().flatMap(memory -> memory.keys().stream());
-  }
-
-  private static Memory memory(Node name) {
-    String choices = String.join(", ", Memories.names());
-    return Memories.named(name.text())
-        .orElseThrow(
-            () ->
-                name.error(
-                    "memory must be one of " + choices + ", not " + Show.quoted(name.text())));
-  }
-
   public static Contract read(Node root) {
-    return new ContractReader(root).contract();
-  }
-
-  private Contract contract() {
-    for (Node node : root.entries().values()) {
-      if (node.value() == null) {
-        throw node.error(node.name() + " has no value");
-      }
-    }
-    for (ContractKey<?> key : ownKeys().toList()) {
+    List<ContractKey<?>> ofMemories =
+        Memories.all().stream().flatMap(memory -> memory.keys().stream()).toList();
+    Stream<String> keys =
+        Stream.concat(COMMON.stream(), ofMemories.stream().map(ContractKey::name));
+    Node name = root.only(keys.toArray(String[]::new)).required("memory");
+    String choices = "one of " + String.join(", ", Memories.names());
+    Memory memory = Memories.named(name.text()).orElseThrow(() -> name.expected(choices));
+    // A key that is given must have a value.
+    root.entries().keySet().forEach(root::required);
+    for (ContractKey<?> key : ofMemories) {
       if (!memory.keys().contains(key) && root.entry(key.name()).isPresent()) {
         throw root.required(key.name())
             .error(key + " does not apply to " + memory.name() + " memory");
       }
     }
+    return new ContractReader(root, memory).contract();
+  }
+
+  private Contract contract() {
     Map<ContractKey<?>, Object> own = new HashMap<>();
     memory.keys().forEach(key -> key.read(root).ifPresent(value -> own.put(key, value)));
+    Set<String> addedKeys = new TreeSet<>();
+    words("addedKeys").forEach(word -> addedKeys.add(word.text()));
     return new Contract(
         memory,
         expiry(),
@@ -90,29 +72,26 @@ public final class ContractReader {
         atomic(),
         choice("durability", Contract.Durability.KILL),
         limit("recovery").map(Node::duration).orElse(Duration.ZERO),
-        new Contract.Fields(
-            choice("numbers", Contract.Numbers.EXACT),
-            root.optional("addedKeys").stream()
-                .flatMap(node -> node.words().stream())
-                .map(Node::text)
-                .collect(Collectors.toCollection(TreeSet::new))),
+        new Contract.Fields(choice("numbers", Contract.Numbers.EXACT), addedKeys),
         upgrades(),
         Map.copyOf(own));
   }
 
+  private List<Node> words(String key) {
+    return root.optional(key).map(Node::words).orElse(List.of());
+  }
+
+  /** Empty if the key is left out, or is "none". */
   private Optional<Node> limit(String key) {
     return root.optional(key).filter(node -> !node.isNone());
   }
 
   private <E extends Enum<E>> E choice(String key, E otherwise) {
-    return root.optional(key)
-        .map(node -> node.choice(otherwise.getDeclaringClass()))
-        .orElse(otherwise);
+    return ContractKey.choice(key, otherwise).read(root).orElseThrow();
   }
 
   private Contract.@Nullable Expiry expiry() {
     Optional<Node> ttl = limit("ttl");
-    Optional<Node> refreshOn = root.optional("refreshOn");
     if (ttl.isEmpty()) {
       for (String key : List.of("refreshOn", "ttlSlack")) {
         if (root.optional(key).isPresent() && root.optional("ttl").isEmpty()) {
@@ -122,36 +101,32 @@ public final class ContractReader {
       return null;
     }
     Duration duration = ttl.get().duration();
-    Node refresh =
-        refreshOn.orElseThrow(
-            () -> ttl.get().error("a ttl needs refreshOn: [write], [read], [write, read] or []"));
+    if (root.optional("refreshOn").isEmpty()) {
+      throw ttl.get().error("a ttl needs refreshOn: [write], [read], [write, read] or []");
+    }
     Duration slack = limit("ttlSlack").map(Node::duration).orElse(Duration.ZERO);
     if (slack.compareTo(duration) >= 0) {
       throw root.required("ttlSlack")
           .error("ttlSlack must be less than the ttl, or any write could be lost at once");
     }
-    return new Contract.Expiry(duration, slack, refresh.choices(Contract.Access.class));
+    return new Contract.Expiry(duration, slack, root.required("refreshOn").choices(Access.class));
   }
 
   private Contract.Visibility visibility() {
     List<OperationType> reads = operations(type -> !type.writes() && !type.has(Trait.VARIANT));
     Map<OperationType, Consistency> levels = new LinkedHashMap<>();
     Optional<Node> given = root.optional("consistency");
+    given.filter(Node::isMap).ifPresent(byRead -> byRead.only(spellings(reads)));
     for (OperationType read : reads) {
       given
-          .flatMap(
-              node ->
-                  node.isMap()
-                      ? node.only(spellings(reads)).entry(read.spelling())
-                      : Optional.of(node))
+          .flatMap(node -> node.isMap() ? node.entry(read.spelling()) : given)
           .map(node -> node.choice(Consistency.class))
           .filter(level -> level != Consistency.LINEARIZABLE)
           .ifPresent(level -> levels.put(read, level));
     }
     Optional<Node> deadline = limit("deadline");
     if (deadline.isEmpty() && levels.containsValue(Consistency.EVENTUAL)) {
-      throw given
-          .orElseThrow()
+      throw root.required("consistency")
           .error("eventual consistency needs a deadline, such as \"deadline: 2s\"");
     }
     if (deadline.isPresent() && levels.isEmpty()) {
@@ -163,22 +138,13 @@ public final class ContractReader {
   private Set<OperationType> atomic() {
     List<OperationType> types = operations(type -> type.has(Trait.MANY_ITEMS));
     Set<OperationType> atomic = new TreeSet<>(OperationType.ORDER);
-    Optional<Node> given = root.optional("atomic");
-    if (given.isEmpty() && memory.atomicByDefault()) {
+    if (memory.atomicByDefault() && root.optional("atomic").isEmpty()) {
       atomic.addAll(types);
     }
-    for (Node word : given.map(Node::words).orElse(List.of())) {
-      atomic.add(
-          memory
-              .operation(word.text())
-              .filter(types::contains)
-              .orElseThrow(
-                  () ->
-                      word.error(
-                          "atomic may list "
-                              + String.join(", ", spellings(types))
-                              + ", not "
-                              + Show.quoted(word.text()))));
+    String choices = "atomic may list " + String.join(", ", spellings(types)) + ", not ";
+    for (Node word : words("atomic")) {
+      Optional<OperationType> type = memory.operation(word.text()).filter(types::contains);
+      atomic.add(type.orElseThrow(() -> word.error(choices + Show.quoted(word.text()))));
     }
     return atomic;
   }
@@ -188,9 +154,7 @@ public final class ContractReader {
     Set<Contract.Upgrade> upgrades =
         given.map(node -> node.choices(Contract.Upgrade.class)).orElse(Set.of());
     if (!memory.embeds() && upgrades.contains(Contract.Upgrade.EMBEDDER)) {
-      throw given
-          .orElseThrow()
-          .error("an embedder upgrade does not apply to " + memory.name() + " memory");
+      throw given.get().error("an embedder upgrade does not apply to " + memory.name() + " memory");
     }
     return upgrades;
   }

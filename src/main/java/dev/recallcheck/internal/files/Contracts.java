@@ -13,7 +13,6 @@ import dev.recallcheck.internal.model.ContractKey;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.OperationType;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -49,8 +48,13 @@ public final class Contracts {
 
   /** Every key is written, so that a report does not depend on what the defaults are. */
   public static ObjectNode toJson(Contract contract) {
+    ObjectNode own = Json.object();
+    for (ContractKey<?> key : contract.memory().keys()) {
+      contract.find(key).ifPresent(value -> own.set(key.name(), word(value)));
+    }
     ObjectNode json = Json.object().put("memory", contract.memory().name());
-
+    // Committed reports have a memory's only key beside its name, and several keys at the end.
+    json.setAll(own.size() == 1 ? own : Json.object());
     Contract.Expiry expiry = contract.expiry();
     if (expiry != null) {
       json.put("ttl", Show.duration(expiry.ttl())).set("refreshOn", word(expiry.refreshOn()));
@@ -59,13 +63,10 @@ public final class Contracts {
       }
     }
     ObjectNode consistency = json.putObject("consistency");
-    contract
-        .visibility()
-        .reads()
-        .forEach((read, level) -> consistency.put(read.spelling(), Words.of(level)));
-    Duration deadline = contract.visibility().deadline();
-    if (deadline != null) {
-      json.put("deadline", Show.duration(deadline));
+    Contract.Visibility visibility = contract.visibility();
+    visibility.reads().forEach((read, level) -> consistency.put(read.spelling(), Words.of(level)));
+    if (visibility.deadline() != null) {
+      json.put("deadline", Show.duration(visibility.deadline()));
     }
     json.put("concurrentCalls", contract.concurrentCalls());
     json.set("atomic", Json.tree(contract.atomic().stream().map(OperationType::spelling).toList()));
@@ -76,10 +77,7 @@ public final class Contracts {
     json.put("numbers", Words.of(contract.fields().numbers()));
     json.set("addedKeys", Json.tree(new TreeSet<>(contract.fields().addedKeys())));
     json.set("upgrades", word(contract.upgrades()));
-    for (ContractKey<?> key : contract.memory().keys()) {
-      contract.find(key).ifPresent(value -> json.set(key.name(), word(value)));
-    }
-    return json;
+    return json.setAll(own);
   }
 
   /** A constant as its word, a set of them as a list of words, and a number as it is. */

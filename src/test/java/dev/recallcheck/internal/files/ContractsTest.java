@@ -152,6 +152,21 @@ class ContractsTest {
   }
 
   @Test
+  void theKeysAreWrittenInTheOrderThatCommittedReportsHave() {
+    assertThat(writtenKeys("{memory: conversation, window: 3}"))
+        .startsWith("memory", "window")
+        .endsWith("upgrades");
+    assertThat(writtenKeys("{memory: long-term, listCap: 3}"))
+        .startsWith("memory", "consistency")
+        .containsSequence("upgrades", "ids")
+        .endsWith("metric", "listCap", "exactUpTo", "recall");
+  }
+
+  private static Iterable<String> writtenKeys(String yaml) {
+    return Contracts.toJson(Contracts.parse(yaml, "c.yaml"))::fieldNames;
+  }
+
+  @Test
   void anAliasStandsForItsAnchor() {
     String yaml = "{memory: long-term, deadline: 2s, consistency: {get: %s, list: %s}}";
     assertThat(Contracts.parse(yaml.formatted("&late eventual", "*late"), "c.yaml"))
