@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.stream.Stream;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  * that clock. It is the second only if the data does go when another clock seems to have moved.
  */
 public final class Calibration {
-  private static final long POLL_MILLIS = 50;
   private static final String SHORT_TTL = "a ttl of at most " + Show.duration(Timing.LONGEST_WAIT);
   private static final String DECLARE =
       ", and that cannot be moved. Let it take the time from its context and declare the feature clock, or test it with "
@@ -149,21 +148,21 @@ public final class Calibration {
       steps.addAll(List.of(half, read(4, 1), new Step.Advance(gone), read(5, 2), write(6)));
       try (Execution execution = Execution.watched(setup, new Scenario(steps))) {
         execution.runSteps();
-        boolean kept = (memory.identifiesItems() || !writesRefresh) && showed(execution, 4, 1);
-        return new Misses(kept, showed(execution, 5, 2), !appears(execution, 6));
+        boolean refreshed = writesRefresh && !memory.identifiesItems();
+        boolean kept = !refreshed && showed(execution, 4, 1).contains(true);
+        return new Misses(kept, showed(execution, 5, 2).contains(true), !appears(execution, 6));
       }
     }
 
-    /**
-     * At these, a layer may give the server a deadline again that it had stored with the first
-     * write.
-     */
+    /** At these, a layer may give the server again a deadline that it stored at the first write. */
     private List<Step.Invoke> laterWrites() {
-      Example first = new Example(caller, Token.id(text(1)), text(1), () -> text(1));
-      Stream<Step.Invoke> edit =
-          setup.profile().offering(type -> type.has(Trait.EDITS) && !writesRefresh).stream()
-              .map(type -> new Step.Invoke(3, 0, type.example(first)));
-      return Stream.concat(Stream.of(write(2)), edit).toList();
+      String text = Token.number(1);
+      Example first = new Example(caller, Token.id(text), text, () -> text);
+      return setup
+          .profile()
+          .offering(type -> type.has(Trait.EDITS) && !writesRefresh)
+          .map(edit -> List.of(write(2), new Step.Invoke(3, 0, edit.example(first))))
+          .orElse(List.of(write(2)));
     }
 
     /**
@@ -184,15 +183,13 @@ public final class Calibration {
         pretended = new Timestamps(gone.toSeconds() + 2, reach);
         execution.runAlso(whenWriting ? laterWrites() : List.of());
         execution.runAlso(List.of(read(4, 1)));
-        return lacked(execution, 4, 1);
+        return showed(execution, 4, 1).contains(false);
       } finally {
         pretended = null;
       }
     }
 
-    /**
-     * Whether the server lets the data go, and only the instance that has seen it still shows it.
-     */
+    /** Whether the server lets the data go, and only an instance that saw it still shows it. */
     boolean keepsOnlyACopy() {
       if (!lag.isZero()) {
         // The copy may last only until the deadline, and the search waits that out.
@@ -203,45 +200,34 @@ public final class Calibration {
           List.of(write(1), read(2, 1), new Step.Advance(gone), read(3, 1), reopen, read(4, 1));
       try (Execution execution = Execution.watched(setup, new Scenario(steps))) {
         execution.runSteps();
-        return showed(execution, 3, 1) && lacked(execution, 4, 1);
+        return showed(execution, 3, 1).contains(true) && showed(execution, 4, 1).contains(false);
       }
     }
 
     private boolean appears(Execution execution, int write) {
-      for (long waited = 0; ; waited += POLL_MILLIS) {
-        execution.runAlso(List.of(read(Call.CLOSING, write)));
-        boolean seen = showed(execution, Call.CLOSING, write);
-        if (seen || waited >= Math.min(lag.toMillis(), Timing.LONGEST_WAIT.toMillis())) {
-          return seen;
-        }
-        execution.sleep(POLL_MILLIS);
-      }
+      BooleanSupplier shows =
+          () -> {
+            execution.runAlso(List.of(read(Call.CLOSING, write)));
+            return showed(execution, Call.CLOSING, write).contains(true);
+          };
+      return Probe.eventually(execution, lag, shows);
     }
 
-    private boolean showed(Execution execution, int read, int write) {
-      return answers(execution, read).anyMatch(texts -> texts.contains(text(write)));
-    }
-
-    private boolean lacked(Execution execution, int read, int write) {
-      return answers(execution, read).anyMatch(texts -> !texts.contains(text(write)));
-    }
-
-    private Stream<List<String>> answers(Execution execution, int read) {
+    /** For each time that the read returned, whether it showed the write. */
+    private List<Boolean> showed(Execution execution, int read, int write) {
       return execution.result().history().calls().stream()
           .filter(call -> call.step() == read && call.ok())
-          .map(call -> call.answer().texts());
-    }
-
-    private String text(int write) {
-      return Token.number(write);
+          .map(call -> call.answer().texts().contains(Token.number(write)))
+          .toList();
     }
 
     private Step.Invoke write(int id) {
-      return new Step.Invoke(id, 0, memory.write(caller, Token.id(text(id)), text(id), Map.of()));
+      String text = Token.number(id);
+      return new Step.Invoke(id, 0, memory.write(caller, Token.id(text), text, Map.of()));
     }
 
     private Step.Invoke read(int id, int write) {
-      return new Step.Invoke(id, 0, memory.read(caller, text(write), 3));
+      return new Step.Invoke(id, 0, memory.read(caller, Token.number(write), 3));
     }
   }
 }

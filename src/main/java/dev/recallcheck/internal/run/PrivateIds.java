@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.adapter.Hit;
-import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
@@ -59,9 +58,7 @@ record PrivateIds(Layer.Opener opener, boolean storeChoosesIds, Predicate<Operat
     }
 
     private Hit plain(Hit hit) {
-      MemoryRecord record = hit.record();
-      return new Hit(
-          new MemoryRecord(plain(record.id()), record.text(), record.metadata()), hit.score());
+      return new Hit(hit.record().withId(plain(hit.record().id())), hit.score());
     }
 
     private String plain(String id) {

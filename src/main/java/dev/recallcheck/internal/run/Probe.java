@@ -3,6 +3,8 @@ package dev.recallcheck.internal.run;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Example;
 import dev.recallcheck.internal.model.Memory;
@@ -14,12 +16,14 @@ import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -36,6 +40,8 @@ final class Probe {
   private static final Pattern JSON_KEY =
       Pattern.compile("\"([A-Za-z_][\\w:.-]{0,31})\\\\?\"\\s*:");
 
+  private static final long POLL_MILLIS = 50;
+
   private Probe() {}
 
   record Result(Subject subject, Contract contract, Profile profile, Layer.Traits traits) {}
@@ -43,22 +49,19 @@ final class Probe {
   static Result run(Setup blind, Function<Memory, Contract> contracts) {
     Setup setup = blind.withSubject(Separation.require(blind, contracts));
     try (Execution execution = opened(setup)) {
-      Instance instance = execution.instances().iterator().next();
-      Profile declared = instance.layer().profile();
+      Layer layer = execution.instances().iterator().next().layer();
+      Profile declared = layer.profile();
       Contract contract = contract(declared, contracts);
       List<Operation> operations = operations(contract.memory(), declared);
       Run run = call(setup, execution, operations);
       setup.footprint().noteProbe(run);
       Map<OperationType, Integer> counts = new HashMap<>();
       run.requests().forEach(r -> counts.merge(operations.get(r.step()).type(), 1, Integer::sum));
+      List<String> separators = found(BETWEEN, run);
+      List<String> keys = found(JSON_KEY, run);
       Profile profile =
-          new Profile(
-              declared.operations(),
-              declared.features(),
-              found(BETWEEN, run),
-              found(JSON_KEY, run),
-              counts);
-      return new Result(setup.subject(), contract, profile, instance.layer().traits());
+          new Profile(declared.operations(), declared.features(), separators, keys, counts);
+      return new Result(setup.subject(), contract, profile, layer.traits());
     }
   }
 
@@ -67,13 +70,13 @@ final class Probe {
     Contract contract = contracts.apply(memory);
     if (contract.memory() != memory) {
       throw new SetupException(
-          "the contract is for "
-              + contract.memory().name()
-              + " memory, and the layer is of the other kind");
+          "the contract is for %s memory, and the layer is %s memory"
+              .formatted(contract.memory().name(), memory.name()));
     }
     return contract;
   }
 
+  /** An execution without steps, in which the layer has been opened. */
   static Execution opened(Setup setup) {
     Execution execution = Execution.watched(setup, new Scenario(List.of()));
     try {
@@ -90,6 +93,7 @@ final class Probe {
     }
   }
 
+  /** Makes more calls, and gives all that has happened so far. */
   static Run call(Setup setup, Execution execution, List<Operation> operations) {
     execution.runAlso(
         IntStream.range(0, operations.size())
@@ -99,10 +103,8 @@ final class Probe {
     if (run.lapse() != null) {
       throw new SetupException(Show.visible(run.lapse()) + run.log());
     }
-    boolean threw =
-        run.history().calls().stream().anyMatch(call -> call.outcome() instanceof Outcome.Threw);
     for (Instance instance : execution.instances()) {
-      if (threw && instance.trouble() != null && !setup.server().owned()) {
+      if (instance.trouble() != null && !setup.server().owned() && thrown(run).isPresent()) {
         throw new SetupException(
             "the layer cannot work on this server: " + Show.visible(instance.trouble()));
       }
@@ -111,24 +113,36 @@ final class Probe {
   }
 
   static SetupException unreached(Setup setup, Instance instance, Run run) {
-    String cause =
-        Stream.concat(
-                Stream.ofNullable(instance.trouble()),
-                run.history().calls().stream()
-                    .map(
-                        call ->
-                            call.outcome() instanceof Outcome.Threw threw ? threw.message() : null)
-                    .filter(Objects::nonNull))
-            .findFirst()
-            .map(message -> " (" + Show.visible(message) + ")")
-            .orElse("");
+    Optional<String> cause = Optional.ofNullable(instance.trouble()).or(() -> thrown(run));
     return new SetupException(
-        (instance.served() == 0 ? "no request" : "no read or write")
-            + " of the layer reached "
-            + setup.server().type()
-            + cause
-            + ". It must connect to the host and port in its context"
-            + run.log());
+        "%s of the layer reached %s%s. It must connect to the host and port in its context%s"
+            .formatted(
+                instance.served() == 0 ? "no request" : "no read or write",
+                setup.server().type(),
+                cause.map(message -> " (" + Show.visible(message) + ")").orElse(""),
+                run.log()));
+  }
+
+  /** What the first call that threw said. */
+  private static Optional<String> thrown(Run run) {
+    for (Call call : run.history().calls()) {
+      if (call.outcome() instanceof Outcome.Threw threw) {
+        return Optional.of(threw.message());
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Repeats a read until it shows a write, for as long as the write may lag and can be awaited. */
+  static boolean eventually(Execution execution, Duration lag, BooleanSupplier shows) {
+    long most = Math.min(lag.toMillis(), Timing.LONGEST_WAIT.toMillis());
+    for (long waited = 0; !shows.getAsBoolean(); waited += POLL_MILLIS) {
+      if (waited >= most) {
+        return false;
+      }
+      execution.sleep(POLL_MILLIS);
+    }
+    return true;
   }
 
   private static List<String> found(Pattern pattern, Run run) {
@@ -142,7 +156,7 @@ final class Probe {
         .toList();
   }
 
-  /** One item is written and read, and then the plainest writes, which remove it, come last. */
+  /** Items are written, changed and read. The plainest writes, which remove them, come last. */
   private static List<Operation> operations(Memory memory, Profile profile) {
     Caller caller =
         memory.caller(profile.features(), USER, memory.identifiesItems() ? "s1" : SECOND, "a1");
@@ -150,14 +164,25 @@ final class Probe {
     AtomicInteger tokens = new AtomicInteger(1);
     Example example =
         new Example(caller, SECOND, Token.number(1), () -> Token.number(tokens.incrementAndGet()));
+    Comparator<OperationType> order =
+        Comparator.comparing(
+                (OperationType type) -> !type.has(Trait.ADDS) && !type.has(Trait.EDITS))
+            .thenComparing(OperationType::writes)
+            .thenComparing(type -> type.has(Trait.CLEARS))
+            .thenComparing(OperationType.ORDER.reversed());
     Stream<Operation> others =
         profile.operations().stream()
             .filter(type -> type != first.type())
-            .sorted(
-                Comparator.comparing(OperationType::writes)
-                    .thenComparing(type -> type.has(Trait.CLEARS))
-                    .thenComparing(OperationType.ORDER.reversed()))
-            .map(type -> type.example(example));
+            .sorted(order)
+            .map(type -> withOneItem(type.example(example)));
     return Stream.concat(Stream.of(first), others).toList();
+  }
+
+  /** Faults are aimed by the requests that are counted here, and a layer may make one per item. */
+  private static Operation withOneItem(Operation write) {
+    if (write.records().size() > 1) {
+      return write.with(Argument.RECORDS, write.records().subList(0, 1));
+    }
+    return write.messages().isEmpty() ? write : write.withMessages(write.messages().subList(0, 1));
   }
 }

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
@@ -21,6 +22,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -32,12 +35,12 @@ public final class Separation {
   private static final SecureRandom RANDOM = new SecureRandom();
   private static final String TEXT = "m1";
   private static final int AMONG = 10;
-  private static final long POLL_MILLIS = 50;
 
   private final Setup setup;
   private final Contract contract;
   private final Profile profile;
   private final Caller caller;
+  private final OperationType plainRead;
   private String id = randomName();
 
   private Separation(Setup setup, Contract contract, Profile profile) {
@@ -46,6 +49,7 @@ public final class Separation {
     this.profile = profile;
     this.caller =
         contract.memory().caller(profile.features(), randomName(), randomName(), randomName());
+    this.plainRead = contract.memory().read(caller, TEXT, AMONG).type();
   }
 
   /** The setup's subject, in a form that is safe to search. Throws if there is none. */
@@ -53,12 +57,9 @@ public final class Separation {
     Subject given = setup.subject();
     Layer.Opener layer = safe(setup, contracts);
     Layer.Opener old = given.oldVersion();
-    return new Subject(
-        layer,
-        old.equals(given.layer())
-            ? layer
-            : safe(setup.withSubject(new Subject(old, old, given.topology())), contracts),
-        given.topology());
+    Setup earlier = setup.withSubject(new Subject(old, old, given.topology()));
+    Layer.Opener safeOld = old.equals(given.layer()) ? layer : safe(earlier, contracts);
+    return new Subject(layer, safeOld, given.topology());
   }
 
   private static Layer.Opener safe(Setup setup, Function<Memory, Contract> contracts) {
@@ -88,23 +89,21 @@ public final class Separation {
         id = given.ids().get(0);
       }
     }
-    for (long waited = 0; ; waited += POLL_MILLIS) {
-      Run run = Probe.call(setup, execution, reads(caller));
-      if (seen(run, caller).contains(plainRead()) || storedInServer(run) || waited >= lagMillis()) {
-        return run;
-      }
-      execution.sleep(POLL_MILLIS);
-    }
+    boolean lags = contract.visibility().of(plainRead) == Contract.Consistency.EVENTUAL;
+    Duration lag = lags ? Objects.requireNonNull(contract.visibility().deadline()) : Duration.ZERO;
+    Probe.eventually(execution, lag, () -> arrived(Probe.call(setup, execution, reads(caller))));
+    return execution.result();
+  }
+
+  private boolean arrived(Run run) {
+    return seen(run).contains(plainRead) || storedInServer(run);
   }
 
   private Run readLater() {
     Caller stranger = new Caller(randomName(), caller.session(), caller.agent());
+    List<Operation> reads = Stream.of(caller, stranger).flatMap(c -> reads(c).stream()).toList();
     try (Execution execution = Probe.opened(setup)) {
-      Run run =
-          Probe.call(
-              setup,
-              execution,
-              Stream.of(caller, stranger).flatMap(c -> reads(c).stream()).toList());
+      Run run = Probe.call(setup, execution, reads);
       if (!setup.server().metLeftovers()) {
         return run;
       }
@@ -113,24 +112,20 @@ public final class Separation {
   }
 
   private Layer.Opener judge(Run wrote, Run later) {
-    Set<OperationType> own = seen(later, caller);
-    Set<OperationType> leaked = new HashSet<>();
-    for (Call call : later.history().calls()) {
-      if (!call.operation().caller().equals(caller) && !call.answer().texts().isEmpty()) {
-        leaked.add(call.type());
-      }
-    }
+    Set<OperationType> own = seen(later);
+    Set<OperationType> leaked = readsThatGave(later, Predicate.not(caller::equals), text -> true);
     leaked.retainAll(own);
     if (!own.isEmpty() && (setup.server().type().emptied() || !leaked.containsAll(own))) {
       throw outlives(setup);
     }
-    if (!leaked.isEmpty() && !texts(later).allMatch(Token::isIn)) {
+    boolean foreign = !readsThatGave(later, anyone -> true, text -> !Token.isIn(text)).isEmpty();
+    if (!leaked.isEmpty() && foreign) {
       throw new SetupException(
           "the layer gives a new user data that no check wrote, so a search could change or reveal"
               + " it. Check the layer on a store that holds nothing else");
     }
     Layer.Opener opener = setup.subject().layer();
-    if (leaked.isEmpty() && (storedInServer(wrote) || !seen(wrote, caller).isEmpty())) {
+    if (leaked.isEmpty() && (storedInServer(wrote) || !seen(wrote).isEmpty())) {
       return opener;
     }
     // A layer that reads everybody's data for one user may also erase everybody's.
@@ -170,14 +165,12 @@ public final class Separation {
   }
 
   private static SetupException outlives(Setup setup) {
+    ServerType server = setup.server().type();
+    String otherStore =
+        ", although %s was emptied in between. It has another store, a cache or an address of its own. There";
     return new SetupException(
         "state outlives a scenario: the layer read what an earlier scenario wrote"
-            + (setup.server().type().emptied()
-                ? ", although "
-                    + setup.server().type()
-                    + " was emptied in between. It has another"
-                    + " store, a cache or an address of its own. There"
-                : ". Nothing empties its store, so")
+            + (server.emptied() ? otherStore.formatted(server) : ". Nothing empties its store, so")
             + " the adapter must keep each scenario apart, by the namespace or the dir in its context");
   }
 
@@ -186,45 +179,27 @@ public final class Separation {
         && run.requests().stream().anyMatch(r -> !r.exchange().reads());
   }
 
-  private OperationType plainRead() {
-    return contract.memory().read(caller, TEXT, AMONG).type();
-  }
-
-  private long lagMillis() {
-    if (contract.visibility().of(plainRead()) != Contract.Consistency.EVENTUAL) {
-      return 0;
-    }
-    Duration lag =
-        Objects.requireNonNullElse(contract.visibility().deadline(), Timing.LONGEST_WAIT);
-    return Math.min(lag.toMillis(), Timing.LONGEST_WAIT.toMillis());
-  }
-
   private List<Operation> reads(Caller reader) {
     Example example = new Example(reader, id, TEXT, () -> TEXT);
+    Operation plain = contract.memory().read(reader, TEXT, AMONG);
     return profile.operations().stream()
         .filter(type -> !type.writes())
-        .map(
-            type ->
-                type == plainRead()
-                    ? contract.memory().read(reader, TEXT, AMONG)
-                    : type.example(example))
+        .map(type -> type == plainRead ? plain : type.example(example))
         .toList();
   }
 
-  /** The kinds of read by which the reader saw the write. */
-  private static Set<OperationType> seen(Run run, Caller reader) {
-    Set<OperationType> types = new HashSet<>();
-    for (Call call : run.history().calls()) {
-      if (call.operation().caller().equals(reader)
-          && call.answer().texts().stream().map(Token::of).anyMatch(TEXT::equals)) {
-        types.add(call.type());
-      }
-    }
-    return types;
+  /** The types of read by which the writer saw the write. */
+  private Set<OperationType> seen(Run run) {
+    return readsThatGave(run, caller::equals, text -> Token.of(text).equals(TEXT));
   }
 
-  private static Stream<String> texts(Run run) {
-    return run.history().calls().stream().flatMap(call -> call.answer().texts().stream());
+  private static Set<OperationType> readsThatGave(
+      Run run, Predicate<Caller> reader, Predicate<String> text) {
+    return run.history().calls().stream()
+        .filter(call -> reader.test(call.operation().caller()))
+        .filter(call -> call.answer().texts().stream().anyMatch(text))
+        .map(Call::type)
+        .collect(Collectors.toCollection(HashSet::new));
   }
 
   /** Short and plain, so that a layer with rules for its ids takes it. */
