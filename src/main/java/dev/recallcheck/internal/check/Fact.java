@@ -16,6 +16,21 @@ public sealed interface Fact {
     return "";
   }
 
+  /** The facts that other stages add. */
+  enum Type {
+    NOT_OPENED,
+    LEFT_OVER,
+    RIGHT_AFTER_WAITING;
+
+    public Fact of(String text) {
+      return this == NOT_OPENED ? new NotOpened(text) : new LeftOver(text);
+    }
+
+    public Fact of() {
+      return new RightAfterWaiting();
+    }
+  }
+
   // The call gave no answer.
 
   record NotOpened(@Override String text) implements Fact {}

@@ -36,6 +36,10 @@ public sealed interface Verdict {
       return facts.stream().filter(type::isInstance).map(type::cast).findFirst();
     }
 
+    public Optional<Fact> fact(Fact.Type type) {
+      return facts.stream().filter(type.of()::equals).findFirst();
+    }
+
     public Violation with(Fact fact) {
       return new Violation(
           witness, Stream.concat(facts.stream(), Stream.of(fact)).toList(), allowed);
