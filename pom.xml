@@ -296,6 +296,8 @@
               <targetTests>
                 <targetTest>dev.recallcheck.internal.model.*Test</targetTest>
                 <targetTest>dev.recallcheck.internal.check.*Test</targetTest>
+                <targetTest>dev.recallcheck.internal.memories.*Test</targetTest>
+                <targetTest>dev.recallcheck.internal.similarity.*Test</targetTest>
                 <targetTest>dev.recallcheck.internal.shrink.*Test</targetTest>
               </targetTests>
               <!-- A mutant that survives meets every test that covers it, so they must be quick. -->
