@@ -11,6 +11,7 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Documents;
 import dev.recallcheck.internal.format.FileType;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.charset.CharacterCodingException;
@@ -35,7 +36,8 @@ public final class EmbeddingsEndpoint implements AutoCloseable {
     // The JDK's server writes the head and the body apart, which else costs 40 ms a request.
     System.getProperties().putIfAbsent(NO_DELAY, "true");
     try {
-      server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), BACKLOG);
+      InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
+      server = HttpServer.create(new InetSocketAddress(loopback, 0), BACKLOG);
     } catch (IOException e) {
       throw new SetupException("cannot listen on 127.0.0.1: " + e.getMessage(), e);
     }
