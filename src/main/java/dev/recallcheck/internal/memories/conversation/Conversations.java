@@ -26,6 +26,14 @@ public final class Conversations implements Memory {
 
   private static final List<OperationType> OPERATIONS = List.of(ConversationOperation.values());
 
+  private final List<Object> parts =
+      List.of(
+          new ConversationChecks(),
+          new ConversationAnomalies(),
+          ConversationWorkload.SOURCE,
+          new ConversationPromises(),
+          new ConversationAlternatives());
+
   @Override
   public String name() {
     return "conversation";
@@ -101,11 +109,6 @@ public final class Conversations implements Memory {
 
   @Override
   public List<Object> parts() {
-    return List.of(
-        new ConversationChecks(),
-        new ConversationAnomalies(),
-        ConversationWorkload.SOURCE,
-        new ConversationPromises(),
-        new ConversationAlternatives());
+    return parts;
   }
 }

@@ -34,6 +34,14 @@ public final class LongTerm implements Memory {
   /** Shares no word with any generated text, so that about half of all records score below zero. */
   private static final String FAR_QUERY = "anything";
 
+  private final List<Object> parts =
+      List.of(
+          new RecordChecks(),
+          new RecordAnomalies(),
+          LongTermWorkload.SOURCE,
+          RecordPromises.SOURCE,
+          new RecordAlternatives());
+
   @Override
   public String name() {
     return "long-term";
@@ -118,11 +126,6 @@ public final class LongTerm implements Memory {
 
   @Override
   public List<Object> parts() {
-    return List.of(
-        new RecordChecks(),
-        new RecordAnomalies(),
-        LongTermWorkload.SOURCE,
-        RecordPromises.SOURCE,
-        new RecordAlternatives());
+    return parts;
   }
 }
