@@ -10,12 +10,16 @@ import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
 import dev.recallcheck.internal.scenario.Step.Mode;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** Puts one scenario together, along the lines of its theme. */
 final class ScenarioBuilder {
   private static final int MOST_THREADS = 16;
   private static final int MOST_PROCESSES = 4;
+
+  /** Enough moves for nearly any call. Those that it has no use for are skipped. */
+  private static final int WHOLE_CALL = 12;
 
   private final Chance chance;
   private final Terms terms;
@@ -132,7 +136,10 @@ final class ScenarioBuilder {
     }
     call(mix.overview(), pair);
     if (chance.percent(30)) {
-      removalBetweenPages(pair);
+      // An item is removed between two pages of a read.
+      Invoke read = invoke(0, mix.overview(), pair);
+      List<Invoke> invokes = List.of(read, invoke(1, mix.write(Trait.EVICTS), pair));
+      race(Mode.GATED, invokes, holding(read, chance.between(1, 2), invokes));
     }
     for (int i = 0; i <= rounds; i++) {
       call(chance.percent(75) ? mix.staple() : mix.write(), pair);
@@ -141,12 +148,6 @@ final class ScenarioBuilder {
     if (chance.percent(50)) {
       call(mix.write(Trait.CLEARS), pair);
     }
-  }
-
-  private void removalBetweenPages(Pair pair) {
-    Invoke read = invoke(0, mix.overview(), pair);
-    List<Invoke> invokes = List.of(read, invoke(1, mix.write(Trait.EVICTS), pair));
-    race(Mode.GATED, invokes, Schedules.holding(read, chance.between(1, 2), invokes));
   }
 
   private void queries(int rounds) {
@@ -221,7 +222,7 @@ final class ScenarioBuilder {
             faults.strike(invoke(1, first, pair), 70),
             invoke(1, mix.staple(), pair));
     int moves = chance.between(1, terms.profile().requests().getOrDefault(held, 1) - 1);
-    race(Mode.GATED, invokes, Schedules.holding(invokes.get(0), moves, invokes));
+    race(Mode.GATED, invokes, holding(invokes.get(0), moves, invokes));
     call(mix.overview(), pair);
   }
 
@@ -252,7 +253,7 @@ final class ScenarioBuilder {
     if (mode == Mode.EXPLORED) {
       race(mode, invokes, List.of());
     } else {
-      race(mode, invokes.stream().map(faults::strike).toList(), Schedules.any(chance, invokes));
+      race(mode, invokes.stream().map(faults::strike).toList(), anySchedule(invokes));
       call(mix.overview(), pair);
     }
   }
@@ -266,7 +267,7 @@ final class ScenarioBuilder {
         invokes.add(faults.strike(invoke.withSplit(splits && chance.percent(60))));
       }
     }
-    race(Mode.GATED, invokes, Schedules.any(chance, invokes));
+    race(Mode.GATED, invokes, anySchedule(invokes));
   }
 
   private void race(Mode mode, List<Invoke> invokes, List<Integer> schedule) {
@@ -276,6 +277,30 @@ final class ScenarioBuilder {
       List<Invoke> whole = invokes.stream().map(invoke -> invoke.withSplit(false)).toList();
       steps.addAll(Scenario.race(Mode.FREE, whole, List.of()));
     }
+  }
+
+  /** Uniform, sticky, or a few moves of one call and then all of the others. */
+  private List<Integer> anySchedule(List<Invoke> invokes) {
+    Invoke current = chance.pick(invokes);
+    if (chance.percent(40)) {
+      return holding(current, chance.pick(List.of(1, 1, 1, 2, 2, 3)), chance.shuffled(invokes));
+    }
+    List<Integer> schedule = new ArrayList<>();
+    int stickiness = chance.percent(30) ? 60 : 0;
+    for (int i = invokes.size() * invokes.size() * 4; i > 0; i--) {
+      current = chance.percent(stickiness) ? current : chance.pick(invokes);
+      schedule.add(current.id());
+    }
+    return schedule;
+  }
+
+  /** One call is held after some moves, while the others run from start to end in turn. */
+  private static List<Integer> holding(Invoke held, int moves, List<Invoke> invokes) {
+    List<Integer> schedule = new ArrayList<>(Collections.nCopies(moves, held.id()));
+    for (Invoke other : invokes) {
+      schedule.addAll(Collections.nCopies(other.id() == held.id() ? 0 : WHOLE_CALL, other.id()));
+    }
+    return schedule;
   }
 
   private void freeRace() {
