@@ -1,19 +1,16 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Content;
-import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Outcome;
-import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.scenario.History;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
 
 /**
  * Where a history turns illegal.
@@ -22,44 +19,9 @@ import java.util.Set;
  * @param witness the call whose end makes the history illegal
  */
 public record Breach(HistoryCheck check, History prefix, Call witness) {
-  /** The contract that the history breaks, with any choice between rules already made. */
-  public Contract contract() {
-    return check.contract;
-  }
-
-  /** The whole history, with the calls after the witness. */
-  public History whole() {
-    return check.whole;
-  }
-
-  /** Whether the witness is a read whose answer was right at some earlier time. */
-  public boolean isOutdated() {
-    return witness.ok() && !witness.type().writes() && isLegalWithout(WaivedRule.stale(witness));
-  }
-
-  /** Whether nothing is wrong but that data has outlived its time to live. */
-  public boolean onlyOutlivesTtl() {
-    return isLegalWithout(WaivedRule.OUTLIVING);
-  }
-
-  /** Why the witness is wrong whatever the state, if it is. */
-  public Optional<String> objection() {
-    return check.unpruned(prefix).objection(witness);
-  }
-
-  /** For each place on which the witness cannot be explained, what the place may have held. */
-  public Map<Place, Set<Content>> possibleStates() {
-    return check.unpruned(prefix).conflicts(witness);
-  }
-
-  /** The best items that an approximate read surely missed, if they are too many. */
-  public List<Place> missed() {
-    return check.unpruned(prefix).missed(witness, Budget.full());
-  }
-
-  /** What the witness, a rejected call, had no right to refuse. */
-  public String whatWasRefused() {
-    return Rejections.whatWasRefused(contract(), witness, prefix.calls());
+  /** The search that gives the evidence against the witness. */
+  public GeneralSearch search() {
+    return check.unpruned(prefix);
   }
 
   /** The earliest breach of a history that is illegal. */
@@ -71,8 +33,7 @@ public record Breach(HistoryCheck check, History prefix, Call witness) {
       if (first != null) {
         part = part.until(first.witness.end().order() - 1);
       }
-      if (!part.calls().isEmpty()
-          && check.legality(part, WaivedRule.NONE, budget) == Legality.ILLEGAL) {
+      if (!part.calls().isEmpty() && check.isIllegal(part, budget)) {
         first = in(check, part);
       }
     }
@@ -85,13 +46,8 @@ public record Breach(HistoryCheck check, History prefix, Call witness) {
             .filter(call -> !(call.outcome() instanceof Outcome.Unknown))
             .sorted(Comparator.comparingLong(call -> call.end().order()))
             .toList();
-    int last =
-        Bisection.first(
-            0,
-            byEnd.size() - 1,
-            i ->
-                check.legality(upTo(part, byEnd, i), WaivedRule.NONE, Budget.full())
-                    == Legality.ILLEGAL);
+    IntPredicate illegal = i -> check.isIllegal(upTo(part, byEnd, i), Budget.full());
+    int last = Bisection.first(0, byEnd.size() - 1, illegal);
     return new Breach(check, upTo(part, byEnd, last), byEnd.get(last));
   }
 
@@ -99,20 +55,17 @@ public record Breach(HistoryCheck check, History prefix, Call witness) {
   private static History upTo(History history, List<Call> byEnd, int last) {
     long order = byEnd.get(last).end().order();
     Set<Call> tied = Collections.newSetFromMap(new IdentityHashMap<>());
-    byEnd.stream()
-        .skip(last + 1L)
-        .takeWhile(call -> call.end().order() == order)
-        .forEach(tied::add);
+    for (int i = last + 1; i < byEnd.size() && byEnd.get(i).end().order() == order; i++) {
+      tied.add(byEnd.get(i));
+    }
     Outcome running = new Outcome.Unknown("still running");
-    List<Call> calls =
-        history.calls().stream()
-            .map(call -> tied.contains(call) ? call.ending(running, call.end().never()) : call)
-            .toList();
+    List<Call> calls = new ArrayList<>(history.calls());
+    calls.replaceAll(call -> tied.contains(call) ? call.ending(running, call.end().never()) : call);
     return history.withCalls(calls).until(order);
   }
 
   /** Whether the prefix is legal once a rule is set aside. */
-  private boolean isLegalWithout(WaivedRule waived) {
+  boolean isLegalWithout(WaivedRule waived) {
     return check.legality(prefix, waived, Budget.full()) == Legality.LEGAL;
   }
 }

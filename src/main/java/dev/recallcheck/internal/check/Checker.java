@@ -67,9 +67,8 @@ public final class Checker {
    */
   public static Map<Place, Set<Content>> statesAfter(
       Moment moment, Contract contract, History history) {
-    return new HistoryCheck(contract, history)
-        .unpruned(history.until(moment.order()))
-        .statesAfter(moment);
+    History past = history.until(moment.order());
+    return new HistoryCheck(contract, history).unpruned(past).statesAfter(moment);
   }
 
   /** Cuts an illegal history down to the calls that prove it so. */

@@ -5,8 +5,9 @@ import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Place;
-import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,13 +18,11 @@ import java.util.Set;
  * The search that serves every memory and every contract: the legality of a history, and the
  * evidence against a call of an illegal one.
  */
-final class GeneralSearch {
-  private final History history;
+public final class GeneralSearch {
   private final Timeline timeline;
   private final Partitions partitions;
 
-  GeneralSearch(History history, Timeline timeline) {
-    this.history = history;
+  GeneralSearch(Timeline timeline) {
     this.timeline = timeline;
     this.partitions = new Partitions(timeline.entries);
   }
@@ -32,7 +31,7 @@ final class GeneralSearch {
     if (!timeline.fits()) {
       return Legality.UNDECIDED;
     }
-    if (history.calls().stream().anyMatch(call -> objection(call).isPresent())) {
+    if (timeline.calls.stream().anyMatch(call -> objection(call).isPresent())) {
       return Legality.ILLEGAL;
     }
     Legality result = Legality.LEGAL;
@@ -43,13 +42,13 @@ final class GeneralSearch {
       }
       result = legality == Legality.UNDECIDED ? legality : result;
     }
-    return history.calls().stream().anyMatch(call -> !missed(call, budget).isEmpty())
+    return timeline.calls.stream().anyMatch(call -> !missed(call, budget).isEmpty())
         ? Legality.ILLEGAL
         : result;
   }
 
   /** Why the call is wrong whatever the state, if it is. */
-  Optional<String> objection(Call call) {
+  public Optional<String> objection(Call call) {
     if (call.outcome() instanceof Outcome.Threw || call.outcome() instanceof Outcome.Hung) {
       return Optional.of("an answer");
     }
@@ -57,7 +56,7 @@ final class GeneralSearch {
   }
 
   /** The best items that an approximate read surely missed, if they are too many. */
-  List<Place> missed(Call call, Budget budget) {
+  public List<Place> missed(Call call, Budget budget) {
     return timeline
         .effects(call)
         .map(CallEffects::recall)
@@ -72,7 +71,7 @@ final class GeneralSearch {
   }
 
   /** For each place on which the call cannot be explained, what the place may have held. */
-  Map<Place, Set<Content>> conflicts(Call call) {
+  public Map<Place, Set<Content>> conflicts(Call call) {
     Map<Place, Set<Content>> conflicts = new LinkedHashMap<>();
     Budget budget = Budget.full();
     for (List<Entry> partition : partitions.all()) {
@@ -121,5 +120,42 @@ final class GeneralSearch {
 
   private Linearizer linearizer(List<Entry> entries) {
     return new Linearizer(entries, timeline.lifetime);
+  }
+
+  /** Splits entries into groups that share no place, and so are legal or not each on its own. */
+  private static final class Partitions {
+    private final Map<Place, Place> parents = new HashMap<>();
+    private final Map<Place, List<Entry>> byRoot = new LinkedHashMap<>();
+
+    Partitions(List<Entry> entries) {
+      for (Entry entry : entries) {
+        Place first = root(entry.places().get(0));
+        for (Place place : entry.places()) {
+          Place root = root(place);
+          if (!root.equals(first)) {
+            parents.put(root, first);
+          }
+        }
+      }
+      for (Entry entry : entries) {
+        byRoot.computeIfAbsent(root(entry.places().get(0)), key -> new ArrayList<>()).add(entry);
+      }
+    }
+
+    Collection<List<Entry>> all() {
+      return byRoot.values();
+    }
+
+    List<Entry> of(Place place) {
+      return byRoot.getOrDefault(root(place), List.of());
+    }
+
+    private Place root(Place place) {
+      Place root = place;
+      for (Place up = parents.get(root); up != null; up = parents.get(root)) {
+        root = up;
+      }
+      return root;
+    }
   }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class HistoryCheck {
   final Contract contract;
   final History whole;
-  final MemoryChecks checks;
+  private final MemoryChecks checks;
   private @Nullable Staleness staleness;
 
   HistoryCheck(Contract contract, History whole) {
@@ -61,6 +61,10 @@ final class HistoryCheck {
     return search(part, checks.prunedEffects(contract, part), waived).legality(budget);
   }
 
+  boolean isIllegal(History part, Budget budget) {
+    return legality(part, WaivedRule.NONE, budget) == Legality.ILLEGAL;
+  }
+
   /** The general search on the model itself, whose states can be shown. */
   GeneralSearch unpruned(History part) {
     return search(part, checks.effects(contract, part), WaivedRule.NONE);
@@ -70,6 +74,6 @@ final class HistoryCheck {
     if (staleness == null) {
       staleness = new Staleness(contract, whole);
     }
-    return new GeneralSearch(part, new Timeline(contract, part, staleness, model, waived));
+    return new GeneralSearch(new Timeline(contract, part, staleness, model, waived));
   }
 }

@@ -19,8 +19,8 @@ final class Naming {
     if (first.anomaly().compareTo(Anomaly.LEAK) <= 0) {
       return first;
     }
-    Contract contract = breach.contract();
-    History whole = breach.whole();
+    Contract contract = breach.check().contract;
+    History whole = breach.check().whole;
     Caller scope = contract.scope(breach.witness().operation().caller());
     for (Call stray : new Strays(contract, whole.calls()).calls().toList()) {
       WrongAnswer later = new WrongAnswer(contract, whole, stray, false);
@@ -33,26 +33,25 @@ final class Naming {
 
   /** The proof is the calls that the breach needs; empty if they have not been sought. */
   static Violation of(Breach breach, List<Call> proof) {
-    Contract contract = breach.contract();
+    Contract contract = breach.check().contract;
     Call witness = breach.witness();
     if (!witness.ok()) {
       return new Violation(witness, List.of(noAnswer(breach)), "");
     }
     boolean recorded = breach.prefix().recorded();
-    WrongAnswer wrong = new WrongAnswer(contract, breach.whole(), witness, breach.isOutdated());
-    Violation violation =
-        contract
-            .memory()
-            .part(MemoryAnomalies.class)
-            .compare(wrong, breach, recorded ? proof : List.of());
-    if (wrong.outdated()) {
+    boolean outdated =
+        !witness.type().writes() && breach.isLegalWithout(new WaivedRule(false, witness));
+    WrongAnswer wrong = new WrongAnswer(contract, breach.check().whole, witness, outdated);
+    MemoryAnomalies memory = contract.memory().part(MemoryAnomalies.class);
+    Violation violation = memory.compare(wrong, breach, recorded ? proof : List.of());
+    if (outdated) {
       violation = violation.with(new Fact.Outdated());
     }
     Contract.Expiry expiry = contract.expiry();
     if (expiry == null || witness.end().clock() == 0) {
       return violation;
     }
-    if (breach.onlyOutlivesTtl()) {
+    if (breach.isLegalWithout(WaivedRule.OUTLIVING)) {
       return violation.with(new Fact.Outlived(expiry.ttl()));
     }
     return recorded ? violation : violation.with(new Fact.ClockMoved(expiry.ttl()));
@@ -73,7 +72,9 @@ final class Naming {
   private static Fact noAnswer(Breach breach) {
     Call witness = breach.witness();
     if (witness.outcome() instanceof Outcome.Rejected rejected) {
-      return new Fact.Refused(breach.whatWasRefused(), rejected.message());
+      String what =
+          Rejections.whatWasRefused(breach.check().contract, witness, breach.prefix().calls());
+      return new Fact.Refused(what, rejected.message());
     }
     return witness.outcome() instanceof Outcome.Threw threw
         ? new Fact.Threw(threw.message())

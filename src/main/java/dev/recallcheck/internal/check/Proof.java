@@ -1,14 +1,18 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -20,7 +24,7 @@ public record Proof(Verdict.Violation violation, List<Integer> calls) {
 
   /** The calls that all these breaches of one history need, under the name of the first. */
   static Proof of(List<Breach> breaches) {
-    History whole = breaches.get(0).whole();
+    History whole = breaches.get(0).check().whole;
     List<Call> needed = new ArrayList<>();
     breaches.forEach(breach -> needed.addAll(new NeededCalls(breach).needed()));
     List<Call> originals = indexes(needed, whole.calls()).stream().map(whole.calls()::get).toList();
@@ -44,5 +48,99 @@ public record Proof(Verdict.Violation violation, List<Integer> calls) {
         .boxed()
         .sorted(Comparator.comparingLong(i -> all.get(i).start().order()))
         .toList();
+  }
+
+  /**
+   * Finds the few calls that a breach rests on. Leaving a write out could make a legal history
+   * illegal, so no call is left out. It is weakened, which only allows more: if the history is
+   * illegal even then, the call is not needed.
+   */
+  private static final class NeededCalls {
+    private static final Outcome EITHER = new Outcome.Unknown("not needed");
+
+    /** The steps and calls of all trials; past that, the calls that are left count as needed. */
+    private static final long MOST_WORK = 100_000_000;
+
+    private static final int WORK_PER_CALL = 5;
+
+    private final Breach breach;
+    private final List<Call> needed = new ArrayList<>();
+    private List<Call> calls;
+    private long work;
+
+    NeededCalls(Breach breach) {
+      this.breach = breach;
+      this.calls = breach.prefix().calls();
+    }
+
+    List<Call> needed() {
+      Call witness = breach.witness();
+      needed.add(witness);
+      // First the calls whose outcome matters, and then the writes of which only the time does.
+      List<Call> answered =
+          calls.stream().filter(call -> call.ok() && !call.equals(witness)).toList();
+      keep(answered, call -> call.ending(EITHER, call.end()));
+      keep(
+          soleWriters(),
+          call -> call.starting(call.start().always()).ending(EITHER, call.end().never()));
+      return needed;
+    }
+
+    /** The other writes that alone wrote a text which a needed call returned. */
+    private List<Call> soleWriters() {
+      Map<String, Integer> writes = new HashMap<>();
+      needed.forEach(call -> call.answer().texts().forEach(text -> writes.put(text, 0)));
+      List<Call> writers = calls.stream().filter(call -> call.type().writes()).toList();
+      for (Call writer : writers) {
+        writer.operation().texts().forEach(text -> writes.computeIfPresent(text, (t, n) -> n + 1));
+      }
+      return writers.stream()
+          .filter(call -> call.outcome() instanceof Outcome.Unknown)
+          .filter(
+              call ->
+                  call.operation().texts().stream().anyMatch(t -> writes.getOrDefault(t, 0) == 1))
+          .toList();
+    }
+
+    /**
+     * Weakens all candidates but those that are needed. Late writes make the plainest proofs, so
+     * they are tried first.
+     */
+    private void keep(List<Call> candidates, UnaryOperator<Call> weaken) {
+      List<Call> likeliestFirst = new ArrayList<>(candidates);
+      likeliestFirst.sort(
+          Comparator.<Call, Boolean>comparing(call -> call.type().writes())
+              .thenComparingLong(call -> call.end().order())
+              .reversed());
+      int open = likeliestFirst.size();
+      while (open > 0 && work < MOST_WORK) {
+        List<Call> rest = likeliestFirst.subList(0, open);
+        int enough =
+            Bisection.firstNearZero(
+                open, n -> isIllegal(weakened(rest.subList(n, rest.size()), weaken)));
+        calls = weakened(rest.subList(enough, open), weaken);
+        open = Math.max(0, enough - 1);
+        needed.addAll(rest.subList(open, enough));
+      }
+      needed.addAll(likeliestFirst.subList(0, open));
+    }
+
+    private List<Call> weakened(List<Call> some, UnaryOperator<Call> weaken) {
+      Set<Call> chosen = Collections.newSetFromMap(new IdentityHashMap<>(some.size()));
+      chosen.addAll(some);
+      List<Call> changed = new ArrayList<>(calls);
+      changed.replaceAll(call -> chosen.contains(call) ? weaken.apply(call) : call);
+      return changed;
+    }
+
+    private boolean isIllegal(List<Call> trial) {
+      if (work >= MOST_WORK) {
+        return false;
+      }
+      Budget budget = Budget.slight();
+      boolean illegal = breach.check().isIllegal(breach.prefix().withCalls(trial), budget);
+      work += budget.spent() + (long) WORK_PER_CALL * trial.size();
+      return illegal;
+    }
   }
 }

@@ -96,10 +96,8 @@ final class Staleness {
             end ->
                 end.order() < read.start().order()
                     && end.wall() + (followsClock ? end.clock() : 0) <= due);
-    Earliest earliest =
-        settled == 0
-            ? BEGINNING
-            : new Earliest(ends.get(settled - 1).order() + 1, ends.get(settled - 1).clock());
+    Moment last = settled == 0 ? null : ends.get(settled - 1);
+    Earliest earliest = last == null ? BEGINNING : new Earliest(last.order() + 1, last.clock());
     return new Earliest(earliest.order(), Math.max(earliest.clock(), clock - deadline.toMillis()));
   }
 

@@ -29,9 +29,10 @@ final class Timeline {
   private static final int BYTES_PER_EFFECT = 200;
 
   final Lifetime lifetime;
+  final List<Call> calls;
   final List<Entry> entries = new ArrayList<>();
   private final Contract contract;
-  private final List<Call> calls;
+
   private final Staleness staleness;
   private final ModelEffects model;
   private final WaivedRule waived;
@@ -58,11 +59,11 @@ final class Timeline {
     this.waived = waived;
     List<History.Outage> lossy = history.outages().stream().filter(this::mayLose).toList();
     this.lifetime = new Lifetime(contract, !waived.outlivesDeadline(), !lossy.isEmpty());
-    history.calls().stream()
+    calls.stream()
         .sorted(Comparator.comparingLong(call -> call.start().order()))
         .takeWhile(call -> fits())
         .forEach(this::add);
-    lossy.forEach(this::add);
+    lossy.forEach(outage -> addLosses(outage.at().order()));
   }
 
   /** False if memory ran out, and so the entries are not all there. */
@@ -83,8 +84,7 @@ final class Timeline {
     };
   }
 
-  private void add(History.Outage outage) {
-    long at = outage.at().order();
+  private void addLosses(long at) {
     for (Effect effect : untouched(entries)) {
       entries.add(new Entry(null, List.of(effect), Role.LOSES, at, at, 0, List.of()));
     }
@@ -185,12 +185,9 @@ final class Timeline {
   Entry observation(Call call, List<Effect> effects) {
     Staleness.Earliest earliest = staleness.of(call);
     boolean anyState = call.equals(waived.staleRead());
-    List<Entry> own = List.of();
+    List<Entry> own = new ArrayList<>();
     if (contract.visibility().of(call.type()) == Consistency.READ_YOUR_WRITES && !anyState) {
-      own =
-          concerned(effects).stream()
-              .flatMap(place -> lastOwnWrites(call, place).stream())
-              .toList();
+      concerned(effects).forEach(place -> own.addAll(lastOwnWrites(call, place)));
     }
     long start = anyState ? Long.MIN_VALUE : earliest.order();
     return new Entry(

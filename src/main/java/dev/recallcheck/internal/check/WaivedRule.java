@@ -11,8 +11,4 @@ import org.jspecify.annotations.Nullable;
 public record WaivedRule(boolean outlivesDeadline, @Nullable Call staleRead) {
   public static final WaivedRule NONE = new WaivedRule(false, null);
   static final WaivedRule OUTLIVING = new WaivedRule(true, null);
-
-  static WaivedRule stale(Call read) {
-    return new WaivedRule(false, read);
-  }
 }

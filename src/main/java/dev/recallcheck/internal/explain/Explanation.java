@@ -4,6 +4,7 @@ import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.run.Request;
 import dev.recallcheck.internal.run.Run;
 import java.util.List;
 import java.util.Optional;
@@ -38,12 +39,11 @@ public record Explanation(
             ? wording.line(violation.summary())
             : violation.summary();
     Optional<Cause> cause = Causes.of(contract, run, violation, wording);
+    List<Request> evidence = cause.map(Cause::evidence).orElse(List.of());
     return new Explanation(
         summary,
         run.scenario().clients().stream().sorted().toList(),
-        new PhaseBuilder(
-                contract, run, violation, wording, cause.map(Cause::evidence).orElse(List.of()))
-            .phases(),
+        new PhaseBuilder(contract, run, violation, wording, evidence).phases(),
         witness == null ? "" : witness.operation().show(),
         witness == null ? "" : wording.result(witness),
         violation.allowed(),

@@ -2,12 +2,17 @@ package dev.recallcheck.internal.explain;
 
 import static dev.recallcheck.internal.explain.Phase.Mode.ALONE;
 
+import dev.recallcheck.internal.check.Checker;
+import dev.recallcheck.internal.check.MemoryChecks;
 import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.check.WrongAnswer;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.run.Request;
 import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.scenario.Fault;
@@ -18,28 +23,38 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Puts the calls, requests and faults of a failing run in order. */
+/** Puts the calls, requests and faults of a failing run in order, with the states between them. */
 final class PhaseBuilder {
   private static final int MOST_REQUESTS = 12;
+  private static final int MOST_PLACES = 4;
 
+  /** Each costs a search, and a case with more steps than this has not been shrunk. */
+  private static final int MOST_SNAPSHOTS = 16;
+
+  private final Contract contract;
   private final Run run;
   private final Violation violation;
   private final Wording wording;
   private final List<Request> evidence;
-  private final PossibleStates states;
+  private final @Nullable Call witness;
+  private int snapshots;
 
   private record Timed(long order, Event event) {}
 
   PhaseBuilder(
       Contract contract, Run run, Violation violation, Wording wording, List<Request> evidence) {
+    this.contract = contract;
     this.run = run;
     this.violation = violation;
     this.wording = wording;
     this.evidence = evidence;
-    this.states = new PossibleStates(contract, wording.history(), violation.witness());
+    this.witness = violation.witness();
   }
 
   /** The steps up to the one that shows the anomaly. */
@@ -60,7 +75,6 @@ final class PhaseBuilder {
         phases.add(interlude(step, next.flatMap(id -> callsOf(id).stream()).toList()));
       }
     }
-    Call witness = violation.witness();
     if (witness != null && witness.step() == Call.CLOSING) {
       for (Call call : withoutRepeats(callsOf(Call.CLOSING))) {
         Invoke invoke = new Invoke(Call.CLOSING, call.client(), call.operation());
@@ -87,7 +101,7 @@ final class PhaseBuilder {
         next.stream()
             .map(Call::start)
             .min(Comparator.comparingLong(Moment::order))
-            .map(at -> states.after(new Moment(at.order() - 1, at.clock(), at.drift(), at.wall())))
+            .map(at -> statesAfter(new Moment(at.order() - 1, at.clock(), at.drift(), at.wall())))
             .orElse(List.of());
     return new Phase(
         ALONE, List.of(new Event(Event.Type.INTERLUDE, 0, text, "", false, false, after)));
@@ -107,7 +121,6 @@ final class PhaseBuilder {
 
   /** The calls of a step. Of the wrong answer's own step, only those up to it. */
   private List<Call> callsOf(int step) {
-    Call witness = violation.witness();
     return wording.history().calls().stream()
         .filter(call -> call.step() == step)
         .filter(call -> witness == null || witness.step() != step || !witness.before(call))
@@ -117,12 +130,9 @@ final class PhaseBuilder {
   /** A call that is made again and again with one result is shown once. */
   private List<Call> withoutRepeats(List<Call> calls) {
     Set<List<Object>> shown = new HashSet<>();
-    return calls.stream()
-        .filter(
-            call ->
-                shown.add(List.of(call.client(), call.operation(), wording.result(call)))
-                    || call.equals(violation.witness()))
-        .toList();
+    Predicate<Call> isNew =
+        call -> shown.add(List.of(call.client(), call.operation(), wording.result(call)));
+    return calls.stream().filter(call -> isNew.test(call) || call.equals(witness)).toList();
   }
 
   /** A read that a fault hit is made again, and each attempt is a call of its own. */
@@ -138,7 +148,7 @@ final class PhaseBuilder {
 
   private List<Timed> events(Invoke invoke, List<Call> calls, boolean extra, Phase.Mode mode) {
     Call last = calls.get(calls.size() - 1);
-    boolean wrong = last.equals(violation.witness());
+    boolean wrong = last.equals(witness);
     String text =
         invoke.calls().size() > 1
             ? invoke.operation().show() + " and " + (invoke.count() - 1) + " more like it"
@@ -149,10 +159,8 @@ final class PhaseBuilder {
     boolean detailed = mode == Phase.Mode.GATED || (mode == ALONE && faulted);
     Event.Type type = extra ? Event.Type.EXTRA_CALL : Event.Type.CALL;
     List<Timed> events = new ArrayList<>();
-    events.add(
-        new Timed(
-            calls.get(0).start().order(),
-            new Event(type, client, text, "", false, wrong, List.of())));
+    Event began = new Event(type, client, text, "", false, wrong, List.of());
+    events.add(new Timed(calls.get(0).start().order(), began));
     List<Request> requests =
         run.requests().stream()
             .filter(request -> calls.stream().anyMatch(call -> Access.isOf(call, request)))
@@ -161,11 +169,9 @@ final class PhaseBuilder {
     addRequests(requests, !detailed, strike != null && strike.orderly(), events);
     String result = wording.result(last);
     boolean minor = detailed ? result.isEmpty() && !invoke.split() : mode == ALONE;
-    events.add(
-        new Timed(
-            last.end().order(),
-            new Event(
-                Event.Type.RETURN, client, "", result, minor, wrong, states.after(last.end()))));
+    Event ended =
+        new Event(Event.Type.RETURN, client, "", result, minor, wrong, statesAfter(last.end()));
+    events.add(new Timed(last.end().order(), ended));
     return events;
   }
 
@@ -190,6 +196,35 @@ final class PhaseBuilder {
         events.add(at(request, Event.Type.FAULT, describe(fault) + ending, "", false, false));
       }
     }
+  }
+
+  /** As many as are fit to read; none from the wrong answer on, since no state explains it. */
+  private List<Event.State> statesAfter(Moment moment) {
+    if (witness == null
+        || moment.order() >= witness.end().order()
+        || ++snapshots > MOST_SNAPSHOTS) {
+      return List.of();
+    }
+    Map<Place, Set<Content>> possible = Checker.statesAfter(moment, contract, wording.history());
+    if (!contract.memory().identifiesItems()) {
+      possible.putIfAbsent(new Place(witness.operation().caller(), null), Set.of(Content.EMPTY));
+    }
+    possible.values().removeIf(Set::isEmpty);
+    List<Event.State> shown = new ArrayList<>();
+    possible.entrySet().stream()
+        .limit(MOST_PLACES)
+        .forEach(each -> shown.add(state(each.getKey(), each.getValue())));
+    if (possible.size() > MOST_PLACES) {
+      shown.add(new Event.State("and " + (possible.size() - MOST_PLACES) + " more", List.of()));
+    }
+    return shown;
+  }
+
+  private Event.State state(Place place, Set<Content> held) {
+    String id = place.id();
+    String name = Show.scope(place.scope()) + (id == null ? "" : ", " + Show.name(id));
+    MemoryChecks memory = contract.memory().part(MemoryChecks.class);
+    return new Event.State(name, WrongAnswer.fewOf(held.stream().map(memory::show)));
   }
 
   private static Timed at(

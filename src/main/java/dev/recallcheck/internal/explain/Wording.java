@@ -4,7 +4,6 @@ import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.check.Checker;
-import dev.recallcheck.internal.check.Fact;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Answer;
@@ -24,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -130,8 +130,7 @@ final class Wording implements Rewrite {
   private Call reworded(Call call, Operation bound) {
     Operation operation = bound.records().isEmpty() ? bound.rewrite(this) : bound;
     Outcome outcome = call.ok() ? new Outcome.Ok(answer(call.answer())) : call.outcome();
-    return new Call(
-        call.step(), call.client(), call.instance(), operation, outcome, call.start(), call.end());
+    return call.doing(operation).ending(outcome, call.end());
   }
 
   private Answer answer(Answer answer) {
@@ -155,15 +154,14 @@ final class Wording implements Rewrite {
             .findFirst()
             .orElse(null);
     // An id such as 1 cannot be replaced in a sentence, so the checker words it anew.
-    Violation worded =
-        !aliases.isEmpty()
-                && Checker.check(contract, history) instanceof Violation again
-                && witness != null
-                && witness.equals(again.witness())
-            ? again
-            : found;
-    List<Fact> facts = (worded.anomaly() == found.anomaly() ? worded : found).facts();
-    return new Violation(witness, facts, worded.allowed());
+    if (!aliases.isEmpty()
+        && Checker.check(contract, history) instanceof Violation again
+        && witness != null
+        && witness.equals(again.witness())) {
+      Violation named = again.anomaly() == found.anomaly() ? again : found;
+      return new Violation(witness, named.facts(), again.allowed());
+    }
+    return new Violation(witness, found.facts(), found.allowed());
   }
 
   /** How a call of {@link #history} ended; empty if it returned nothing worth showing. */

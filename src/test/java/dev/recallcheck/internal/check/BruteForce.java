@@ -5,13 +5,13 @@ import static dev.recallcheck.internal.check.PlainModel.with;
 
 import dev.recallcheck.internal.check.CallParts.Kind;
 import dev.recallcheck.internal.check.CallParts.Part;
-import dev.recallcheck.internal.memories.longterm.Records.OwnedId;
 import dev.recallcheck.internal.memories.longterm.StoredRecord;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.AnswerForm;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Contract.Consistency;
+import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.model.Use;
 import dev.recallcheck.internal.scenario.History;
 import java.time.Duration;
@@ -51,7 +51,7 @@ final class BruteForce {
       Map<Object, Long> used,
       Map<Integer, Map<Object, Object>> gathered) {}
 
-  private BruteForce(Contract contract, History history, List<OwnedId> keys) {
+  private BruteForce(Contract contract, History history, List<Place> keys) {
     this.contract = contract;
     this.model = new PlainModel(contract);
     this.history = history;
@@ -59,7 +59,7 @@ final class BruteForce {
   }
 
   /** Undecided if there are too many orders to try. */
-  static Legality legality(Contract contract, History history, List<OwnedId> keys) {
+  static Legality legality(Contract contract, History history, List<Place> keys) {
     Legality legality = Legality.ILLEGAL;
     for (Contract choice : contract.memory().part(MemoryChecks.class).choices(contract, history)) {
       BruteForce search = new BruteForce(choice, history, keys);
@@ -203,7 +203,7 @@ final class BruteForce {
     List<Map<Object, Long>> choices = List.of(created);
     for (Object key : contract.expiry() == null ? List.of() : cuts.concerned(part)) {
       Use use =
-          key instanceof OwnedId record && isLeftOut(part.call, record, point)
+          key instanceof Place record && isLeftOut(part.call, record, point)
               ? Use.NONE
               : model.use(part.piece);
       List<Map<Object, Long>> fresh = choices.stream().map(used -> with(used, key, clock)).toList();
@@ -219,7 +219,7 @@ final class BruteForce {
         .toList();
   }
 
-  private static boolean isLeftOut(Call call, OwnedId key, Point point) {
+  private static boolean isLeftOut(Call call, Place key, Point point) {
     return call.ok()
         && call.type().answer() == AnswerForm.RECORDS
         && call.answer().hits().stream()

@@ -4,7 +4,6 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.memories.longterm.RecordOperation;
-import dev.recallcheck.internal.memories.longterm.Records.OwnedId;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
@@ -12,6 +11,7 @@ import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.model.Unusual;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
@@ -28,7 +28,7 @@ final class CallParts {
   private final History history;
 
   /** Every record that there may be. */
-  private final List<OwnedId> keys;
+  private final List<Place> keys;
 
   /** The entries that some write may add to. No other has a state to speak of. */
   private final Set<Object> written = new LinkedHashSet<>();
@@ -69,7 +69,7 @@ final class CallParts {
     }
   }
 
-  CallParts(Contract contract, History history, List<OwnedId> keys) {
+  CallParts(Contract contract, History history, List<Place> keys) {
     this.contract = contract;
     this.model = new PlainModel(contract);
     this.history = history;
@@ -123,7 +123,7 @@ final class CallParts {
     }
     List<List<Part>> ways = new ArrayList<>();
     for (String id : operation.ids()) {
-      OwnedId refused = new OwnedId(operation.caller(), id);
+      Place refused = new Place(operation.caller(), id);
       for (List<Part> way : written) {
         List<Part> others = way.stream().filter(part -> !refused.equals(part.key)).toList();
         ways.add(plus(others, List.of(new Part(Kind.REFUSAL, call, call, refused, 0))));
@@ -163,7 +163,7 @@ final class CallParts {
       for (MemoryRecord record : operation.records()) {
         String id = ids(answered).get(parts.size());
         Call put = call.doing(Operations.put(operation.caller(), record.withId(id)));
-        OwnedId key = new OwnedId(operation.caller(), id);
+        Place key = new Place(operation.caller(), id);
         int rank = (int) parts.stream().filter(part -> part.key.equals(key)).count();
         parts.add(
             new Part(kind, call, put.ending(new Outcome.Ok(Answer.DONE), call.end()), key, rank));
@@ -192,16 +192,16 @@ final class CallParts {
     List<String> ids = ids(part.piece);
     return ids.isEmpty()
         ? scanned(part.call)
-        : ids.stream().map(id -> new OwnedId(caller, id)).toList();
+        : ids.stream().map(id -> new Place(caller, id)).toList();
   }
 
   /**
    * The records that a call without ids may concern: its caller's, and for a read those lent to
    * them.
    */
-  private List<OwnedId> scanned(Call call) {
+  private List<Place> scanned(Call call) {
     String user = call.operation().caller().user();
-    Stream<OwnedId> lent =
+    Stream<Place> lent =
         keys.stream()
             .filter(key -> !call.type().writes())
             .filter(
@@ -210,14 +210,14 @@ final class CallParts {
                         .anyMatch(
                             share ->
                                 share.operation().readers().contains(user)
-                                    && share.operation().caller().equals(key.owner())
+                                    && share.operation().caller().equals(key.scope())
                                     && (ids(share).contains(key.id())
                                         || (!share.ok() && contract.storeChoosesIds()))));
     return Stream.concat(ownKeys(call), lent).filter(written::contains).toList();
   }
 
-  private Stream<OwnedId> ownKeys(Call call) {
-    return keys.stream().filter(key -> key.owner().equals(call.operation().caller()));
+  private Stream<Place> ownKeys(Call call) {
+    return keys.stream().filter(key -> key.scope().equals(call.operation().caller()));
   }
 
   private static List<String> ids(Call call) {

@@ -18,6 +18,7 @@ import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Operations;
+import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.model.Use;
 import java.util.HashMap;
 import java.util.List;
@@ -90,11 +91,10 @@ final class NewOperations {
 
     @Override
     public List<Records> effect(RecordModel model, Records held, Call call) {
-      Records.OwnedId kept =
-          new Records.OwnedId(call.operation().caller(), call.operation().get(Argument.ID));
+      Place kept = new Place(call.operation().caller(), call.operation().get(Argument.ID));
       boolean there = held.live().containsKey(kept);
-      Map<Records.OwnedId, StoredRecord> rest = new HashMap<>(held.live());
-      rest.keySet().removeIf(key -> there && key.owner().equals(kept.owner()) && !key.equals(kept));
+      Map<Place, StoredRecord> rest = new HashMap<>(held.live());
+      rest.keySet().removeIf(key -> there && key.scope().equals(kept.scope()) && !key.equals(kept));
       return call.answer().equals(new Answer.Flag(!there)) ? List.of() : List.of(new Records(rest));
     }
 

@@ -9,6 +9,7 @@ import dev.recallcheck.internal.memories.longterm.StoredRecord;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operations;
+import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.model.Use;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -66,8 +67,8 @@ final class PlainModel {
   }
 
   static Records recordsIn(Map<Object, Object> state) {
-    Map<Records.OwnedId, StoredRecord> live = new LinkedHashMap<>();
-    state.forEach((key, stored) -> live.put((Records.OwnedId) key, (StoredRecord) stored));
+    Map<Place, StoredRecord> live = new LinkedHashMap<>();
+    state.forEach((key, stored) -> live.put((Place) key, (StoredRecord) stored));
     return new Records(live);
   }
 

@@ -7,7 +7,6 @@ import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.memories.longterm.RecordOperation;
-import dev.recallcheck.internal.memories.longterm.Records.OwnedId;
 import dev.recallcheck.internal.memories.longterm.StoredRecord;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.AnswerForm;
@@ -20,6 +19,7 @@ import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.model.Values;
 import dev.recallcheck.internal.model.WordEmbedder;
 import dev.recallcheck.internal.scenario.Fault;
@@ -68,7 +68,7 @@ final class SmallHistory {
 
   final Contract contract;
   final History history;
-  final List<OwnedId> keys = new ArrayList<>();
+  final List<Place> keys = new ArrayList<>();
 
   private final Random random;
   private final Set<Aspect> aspects;
@@ -89,10 +89,10 @@ final class SmallHistory {
     this.model = new PlainModel(contract);
     this.operations = new RandomOperations(random, records, aspects, states);
     for (String user : List.of("alice", "bob")) {
-      IDS.forEach(id -> keys.add(new OwnedId(caller(user), id)));
+      IDS.forEach(id -> keys.add(new Place(caller(user), id)));
       if (has(Aspect.STORE_IDS) && contract.atomic().contains(RecordOperation.PUT_ALL)) {
         // The unseen half of an atomic batch needs an id, also where the usual ones are taken.
-        keys.add(new OwnedId(caller(user), "c"));
+        keys.add(new Place(caller(user), "c"));
       }
     }
     boolean timed = has(Aspect.EXPIRY) || has(Aspect.EVENTUAL) || has(Aspect.DURABILITY);
@@ -223,7 +223,7 @@ final class SmallHistory {
     Call first = records ? write : write.doing(model.conversations.parts(write.operation()).get(0));
     List<Map<Object, Object>> next = model.next(now(), first);
     Object key =
-        records ? new OwnedId(write.operation().caller(), pick(IDS)) : write.operation().caller();
+        records ? new Place(write.operation().caller(), pick(IDS)) : write.operation().caller();
     return next.isEmpty() ? now() : with(now(), key, pick(next).get(key));
   }
 
@@ -241,7 +241,7 @@ final class SmallHistory {
     List<String> named = operation.ids();
     return switch (operation.type().answer()) {
       case NOTHING -> Answer.DONE;
-      case FLAG -> new Answer.Flag(state.containsKey(new OwnedId(caller, named.get(0))));
+      case FLAG -> new Answer.Flag(state.containsKey(new Place(caller, named.get(0))));
       case ID, IDS ->
           new Answer.Ids(contract.storeChoosesIds() ? freeIds(caller, named.size()) : named);
       default -> new Answer.Hits(hitsIn(state, operation));
@@ -252,14 +252,14 @@ final class SmallHistory {
   private List<String> freeIds(Caller caller, int count) {
     List<String> ids = new ArrayList<>(IDS);
     Collections.shuffle(ids, random);
-    ids.sort(Comparator.comparing(id -> now().containsKey(new OwnedId(caller, id))));
+    ids.sort(Comparator.comparing(id -> now().containsKey(new Place(caller, id))));
     return ids.subList(0, count);
   }
 
   private List<Hit> hitsIn(Map<Object, Object> state, Operation read) {
     List<Hit> hits = new ArrayList<>();
-    for (OwnedId key : keys) {
-      boolean own = key.owner().equals(read.caller());
+    for (Place key : keys) {
+      boolean own = key.scope().equals(read.caller());
       if (state.get(key) instanceof StoredRecord stored
           && (read.ids().isEmpty()
               ? own || stored.readers().contains(read.caller().user())

@@ -37,7 +37,8 @@ final class ConversationAnomalies implements MemoryAnomalies {
     ConversationModel model = new ConversationModel(wrong.contract());
     Function<Content, List<Answer>> answers =
         held -> model.answers(witness.operation(), HeldMessages.in(held));
-    List<Content> met = breach.possibleStates().values().stream().flatMap(Set::stream).toList();
+    List<Content> met =
+        breach.search().conflicts(witness).values().stream().flatMap(Set::stream).toList();
     // Where this answer fits, another call's does not: two pops cannot take one message.
     List<Content> others =
         met.stream().filter(held -> !answers.apply(held).contains(witness.answer())).toList();

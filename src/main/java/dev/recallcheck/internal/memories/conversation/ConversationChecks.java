@@ -90,7 +90,6 @@ final class ConversationChecks implements MemoryChecks {
             && (split.lives.size() == 1 || !waived.outlivesDeadline());
     for (List<Call> life : split.lives) {
       CallArrays arrays = arrays(contract, life);
-
       if (arrays.mayPartToolResults()) {
         return Optional.empty();
       }

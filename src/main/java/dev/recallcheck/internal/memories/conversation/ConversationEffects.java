@@ -20,11 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Runs the {@link ConversationModel} for the general search. Each conversation is one place. */
 class ConversationEffects implements ModelEffects {
   final Values values;
-
   private final ConversationModel model;
 
   ConversationEffects(Contract contract) {
-
     this.values = new Values(contract.fields());
     this.model = new ConversationModel(contract);
   }

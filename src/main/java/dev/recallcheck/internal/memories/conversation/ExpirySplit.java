@@ -43,7 +43,6 @@ final class ExpirySplit {
 
   private boolean split(Contract.Expiry expiry, List<Call> calls) {
     long longest = Lifetime.longest(expiry);
-
     long[] ends = new long[calls.size()];
     for (int i = 0; i < ends.length; i++) {
       ends[i] = calls.get(i).end().order();

@@ -1,14 +1,15 @@
 package dev.recallcheck.internal.memories.longterm;
 
-import static dev.recallcheck.internal.memories.longterm.RecordOperation.UPDATE;
-
 import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Place;
+import dev.recallcheck.internal.model.Token;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -47,7 +48,7 @@ public final class Catalog {
   private void note(Call call, RecordIds ids) {
     Operation operation = call.operation();
     Caller scope = contract.scope(operation.caller());
-    if (operation.type() == UPDATE) {
+    if (operation.type() == RecordOperation.UPDATE) {
       addTexts(new Place(scope, operation.get(Argument.ID)), operation.texts());
     }
     List<Write> ordered = new ArrayList<>();
@@ -138,5 +139,78 @@ public final class Catalog {
     List<Place> fitting =
         named.stream().filter(place -> texts(place).contains(record.text())).toList();
     return fitting.isEmpty() ? List.of(named.isEmpty() ? own : named.get(0)) : fitting;
+  }
+
+  /** The ids under which each put of a history may have stored its records. */
+  private static final class RecordIds {
+    /** Each record that may lie under an id doubles the search there. */
+    private static final int FEW_UNANSWERED = 8;
+
+    private final Contract contract;
+    private final Map<String, Integer> timesWritten = new HashMap<>();
+    private final Map<String, Set<Place>> shownAt = new HashMap<>();
+
+    /** Where a record may have been changed before any read could show its text. */
+    private final Set<Place> changed = new LinkedHashSet<>();
+
+    RecordIds(Contract contract, List<Call> calls) {
+      this.contract = contract;
+      if (!contract.storeChoosesIds()) {
+        return;
+      }
+      Set<Place> answered = new HashSet<>();
+      int unanswered = 0;
+      // A record that was deleted unseen may as well not have been put, unless its batch was
+      // atomic.
+      boolean deletesCount = contract.atomic().contains(RecordOperation.PUT_ALL);
+      for (Call call : calls) {
+        Caller scope = contract.scope(call.operation().caller());
+        call.operation().texts().forEach(text -> timesWritten.merge(text, 1, Integer::sum));
+        for (Hit hit : call.answer().hits()) {
+          shownAt
+              .computeIfAbsent(hit.record().text(), key -> new LinkedHashSet<>())
+              .add(new Place(scope, hit.record().id()));
+        }
+        if (call.answer() instanceof Answer.Ids given) {
+          given.ids().forEach(id -> answered.add(new Place(scope, id)));
+        } else if (call.type().writes()
+            && (deletesCount || call.type() != RecordOperation.DELETE)) {
+          unanswered += call.operation().records().size();
+          call.operation().find(Argument.ID).ifPresent(id -> changed.add(new Place(scope, id)));
+        }
+      }
+      if (unanswered > FEW_UNANSWERED) {
+        changed.removeAll(answered);
+      }
+    }
+
+    /** One id, unless the store chose it and neither an answer nor a read tells which it was. */
+    List<String> of(Call put, int index) {
+      MemoryRecord record = put.operation().records().get(index);
+      if (!contract.storeChoosesIds()) {
+        return List.of(record.id());
+      }
+      if (put.answer() instanceof Answer.Ids answer && index < answer.ids().size()) {
+        return List.of(answer.ids().get(index));
+      }
+      Caller scope = contract.scope(put.operation().caller());
+      List<String> readers = put.operation().readers();
+      List<String> shown =
+          shownAt.getOrDefault(record.text(), Set.of()).stream()
+              .filter(seen -> seen.scope().equals(scope) || readers.contains(seen.scope().user()))
+              .map(seen -> String.valueOf(seen.id()))
+              .toList();
+      // A text that is written more than once does not say which write a read shows.
+      if (!shown.isEmpty() && timesWritten.getOrDefault(record.text(), 0) == 1) {
+        return shown.subList(0, 1);
+      }
+      Set<String> ids = new LinkedHashSet<>(shown);
+      changed.stream()
+          .filter(place -> place.scope().equals(scope))
+          .forEach(place -> ids.add(String.valueOf(place.id())));
+      String unseen = "(id of " + Token.of(record.text()) + ", call " + put.start().order() + ")";
+      ids.add(unseen + (index == 0 ? "" : "[" + index + "]"));
+      return List.copyOf(ids);
+    }
   }
 }

@@ -5,7 +5,9 @@ import static dev.recallcheck.internal.check.WrongAnswer.tokens;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.check.Breach;
+import dev.recallcheck.internal.check.Budget;
 import dev.recallcheck.internal.check.Fact;
+import dev.recallcheck.internal.check.GeneralSearch;
 import dev.recallcheck.internal.check.MemoryAnomalies;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.check.WrongAnswer;
@@ -37,14 +39,14 @@ final class RecordAnomalies implements MemoryAnomalies {
       return wrong.violation(leak.get(), "only what the reader owns or was shared");
     }
     Catalog catalog = new Catalog(wrong.contract(), breach.prefix().calls());
-    Comparison comparison = new Comparison(wrong, breach, catalog);
+    Comparison comparison = new Comparison(wrong, breach.search(), catalog);
     return wrong.witness().type().writes() ? comparison.wrongWrite() : comparison.wrongRead();
   }
 
-  private record Comparison(WrongAnswer wrong, Breach breach, Catalog catalog) {
+  private record Comparison(WrongAnswer wrong, GeneralSearch search, Catalog catalog) {
 
     Violation wrongWrite() {
-      Optional<String> objection = breach.objection();
+      Optional<String> objection = search.objection(wrong.witness());
       if (objection.isPresent()) {
         return wrong.violation(new Fact.AnsweredOtherIds(), objection.get());
       }
@@ -63,13 +65,13 @@ final class RecordAnomalies implements MemoryAnomalies {
       WrongAnswer.repeated(
               tokens(witness.answer().texts()), WrongAnswer.writers(wrong.writes(), Token::of))
           .ifPresent(fact -> found.add(wrong.violation(fact, "each record once")));
-      Map<Place, Set<Content>> possible = breach.possibleStates();
+      Map<Place, Set<Content>> possible = search.conflicts(witness);
       possible.forEach((place, held) -> found.add(at(place, held, returned.get(place))));
       // A changed text also upsets the ranking, so that is blamed only if the fields are right.
       if (Collections.disjoint(possible.keySet(), returned.keySet())) {
-        breach.objection().map(this::objection).ifPresent(found::add);
+        search.objection(witness).map(this::objection).ifPresent(found::add);
       }
-      List<Place> missed = found.isEmpty() ? breach.missed() : List.of();
+      List<Place> missed = found.isEmpty() ? search.missed(witness, Budget.full()) : List.of();
       if (!missed.isEmpty()) {
         String allowed = "a recall of " + wrong.contract().get(RecordKeys.RECALL);
         return wrong.violation(new Fact.BelowRecall(missed.size(), id(missed.get(0))), allowed);

@@ -17,7 +17,6 @@ import dev.recallcheck.internal.check.CallEffects;
 import dev.recallcheck.internal.check.Effect;
 import dev.recallcheck.internal.check.ModelEffects;
 import dev.recallcheck.internal.check.Rejections;
-import dev.recallcheck.internal.memories.longterm.Records.OwnedId;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
@@ -40,6 +39,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,10 +87,8 @@ final class RecordEffects implements ModelEffects {
       return CallEffects.of(puts(call));
     }
     if (apart || (inParts && type == DELETE_ALL)) {
-      return CallEffects.of(
-          concerned(call).stream()
-              .map(place -> effect(call, List.of(place), List.of(place)))
-              .toList());
+      Stream<List<Place>> alone = concerned(call).stream().map(List::of);
+      return CallEffects.of(alone.map(place -> effect(call, place, place)).toList());
     }
     if (inParts) {
       throw new IllegalStateException("nothing says how " + type + " goes record by record");
@@ -112,27 +110,27 @@ final class RecordEffects implements ModelEffects {
     boolean scans = call.ok() && !call.type().writes() && call.operation().ids().isEmpty();
     Map<Place, Use> uses = new HashMap<>();
     for (Place place : concerned) {
-      boolean leftOut =
-          scans
-              && call.answer().hits().stream()
-                  .noneMatch(hit -> hit.record().id().equals(place.id()));
-      uses.put(place, leftOut ? Use.NONE : model.use(call.type()));
+      boolean used =
+          !scans
+              || call.answer().hits().stream()
+                  .anyMatch(hit -> hit.record().id().equals(place.id()));
+      uses.put(place, used ? model.use(call.type()) : Use.NONE);
     }
     return new Effect(places, Map.copyOf(uses), held -> next(call, places, held));
   }
 
   private List<List<Content>> next(Call call, List<Place> places, List<Content> held) {
-    Map<OwnedId, StoredRecord> live = new HashMap<>();
+    Map<Place, StoredRecord> live = new HashMap<>();
     for (int i = 0; i < places.size(); i++) {
       if (held.get(i) instanceof StoredRecord stored) {
-        live.put(key(places.get(i)), stored);
+        live.put(places.get(i), stored);
       }
     }
     List<List<Content>> states = new ArrayList<>();
     for (Records next : model.next(new Records(live), call)) {
       List<Content> contents = new ArrayList<>();
       for (Place place : places) {
-        contents.add(Objects.requireNonNullElse(next.live().get(key(place)), Content.EMPTY));
+        contents.add(Objects.requireNonNullElse(next.live().get(place), Content.EMPTY));
       }
       states.add(contents);
     }
@@ -149,7 +147,7 @@ final class RecordEffects implements ModelEffects {
       }
       // To keep the places apart, the record may or may not be in each, whatever is in the others.
       for (Place place : write.places()) {
-        if (guessed.add(write.record().withId(key(place).id()))) {
+        if (guessed.add(write.record().withId(String.valueOf(place.id())))) {
           Effect elsewhere = Effect.requiring(place, Use.NONE, held -> true);
           effects.add(anyOf(List.of(elsewhere, put(call, write.record(), List.of(place)))));
         }
@@ -165,12 +163,11 @@ final class RecordEffects implements ModelEffects {
             ? call.doing(call.operation().with(Argument.RECORDS, List.of(record)))
             : call;
     List<Place> sure = choices.size() == 1 ? choices : List.of();
+    List<Place> places = apart ? choices : catalog.places(call);
     List<Effect> ways = new ArrayList<>();
     for (Place place : choices) {
-      Outcome storedThere = new Outcome.Ok(new Answer.Ids(List.of(key(place).id())));
-      ways.add(
-          effect(
-              part.ending(storedThere, call.end()), sure, apart ? choices : catalog.places(call)));
+      Outcome storedThere = new Outcome.Ok(new Answer.Ids(List.of(String.valueOf(place.id()))));
+      ways.add(effect(part.ending(storedThere, call.end()), sure, places));
     }
     return anyOf(ways);
   }
@@ -183,10 +180,6 @@ final class RecordEffects implements ModelEffects {
             ways.get(0).places(),
             ways.get(0).uses(),
             held -> ways.stream().flatMap(way -> way.next().apply(held).stream()).toList());
-  }
-
-  private static OwnedId key(Place place) {
-    return new OwnedId(place.scope(), Objects.requireNonNull(place.id()));
   }
 
   /** A list or a search: each record that it returned is there, and the others may be left out. */
@@ -215,25 +208,20 @@ final class RecordEffects implements ModelEffects {
       effects.add(
           Effect.requiring(place, use, readable(call, place, stored -> model.shows(hit, stored))));
     }
-    if (call.type() == SEARCH) {
-      return search(call, objection, effects, rest);
-    }
-    if (!model.isFull(call)) {
+    if (call.type() == LIST && !model.isFull(call)) {
       rest.forEach(place -> effects.add(leftOut(call, place, stored -> true)));
+    }
+    SearchRules rules = call.type() == SEARCH && !rest.isEmpty() ? model.rules(call) : null;
+    if (rules != null && rules.demandsAny()) {
+      if (!model.isExact(call)) {
+        return new CallEffects(effects, objection, recall(call, rules, rest));
+      }
+      rest.forEach(place -> effects.add(leftOut(call, place, rules::demands)));
     }
     return new CallEffects(effects, objection, null);
   }
 
-  private CallEffects search(
-      Call call, @Nullable String objection, List<Effect> effects, Set<Place> rest) {
-    SearchRules rules = model.rules(call);
-    if (rest.isEmpty() || !rules.demandsAny()) {
-      return new CallEffects(effects, objection, null);
-    }
-    if (model.isExact(call)) {
-      rest.forEach(place -> effects.add(leftOut(call, place, rules::demands)));
-      return new CallEffects(effects, objection, null);
-    }
+  private CallEffects.Recall recall(Call call, SearchRules rules, Set<Place> rest) {
     // A record may have had several texts, and the worst of them counts.
     Map<Place, Integer> ranks = new LinkedHashMap<>();
     for (Place place : rest) {
@@ -242,13 +230,13 @@ final class RecordEffects implements ModelEffects {
       }
     }
     List<Place> better = List.copyOf(ranks.keySet());
-    Function<Predicate<Effect>, List<Place>> missed =
+    return new CallEffects.Recall(
+        better.size(),
         impossible ->
             rules.missed(
                 better,
                 place -> ranks.getOrDefault(place, 0),
-                place -> impossible.test(leftOut(call, place, rules::demands)));
-    return new CallEffects(effects, objection, new CallEffects.Recall(better.size(), missed));
+                place -> impossible.test(leftOut(call, place, rules::demands))));
   }
 
   private Effect leftOut(Call call, Place place, Predicate<StoredRecord> belongs) {
@@ -279,12 +267,9 @@ final class RecordEffects implements ModelEffects {
           : ModelEffects.super.ofRejected(call);
     }
     Predicate<Content> reason = held -> model.mayReject(type, !held.isEmpty());
-    return CallEffects.of(
-        List.of(
-            new Effect(
-                concerned(call),
-                Map.of(),
-                held -> held.stream().anyMatch(reason) ? List.of(held) : List.of())));
+    Function<List<Content>, List<List<Content>>> next =
+        held -> held.stream().anyMatch(reason) ? List.of(held) : List.of();
+    return CallEffects.of(List.of(new Effect(concerned(call), Map.of(), next)));
   }
 
   private boolean mayHaveTakenId(Call put, Call batch) {

@@ -11,7 +11,6 @@ import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.memories.longterm.RecordKeys.RepeatedId;
-import dev.recallcheck.internal.memories.longterm.Records.OwnedId;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
@@ -19,6 +18,7 @@ import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.model.Use;
 import dev.recallcheck.internal.model.Values;
 import java.util.ArrayList;
@@ -45,6 +45,8 @@ public final class RecordModel {
 
   private final Contract contract;
   private final Values values;
+  private final RepeatedId repeatedId;
+  private final int listCap;
   private final ToLongFunction<Call> recordsHad;
 
   /** The vector of each text so far; null if the embedder is unknown. */
@@ -70,6 +72,8 @@ public final class RecordModel {
   public RecordModel(Contract contract, boolean anyEmbedder, ToLongFunction<Call> recordsHad) {
     this.contract = contract;
     this.values = new Values(contract.fields());
+    this.repeatedId = contract.get(RecordKeys.REPEATED_ID);
+    this.listCap = contract.find(RecordKeys.LIST_CAP).orElse(Integer.MAX_VALUE);
     this.recordsHad = recordsHad;
     this.vectors = anyEmbedder ? null : new HashMap<>();
   }
@@ -82,8 +86,8 @@ public final class RecordModel {
 
   /** A put that may keep the old record need not count as a write. */
   public Use use(OperationType type) {
-    RepeatedId rule = contract.get(RecordKeys.REPEATED_ID);
-    boolean keepsOld = rule == RepeatedId.IGNORE || rule == RepeatedId.REJECT;
+
+    boolean keepsOld = repeatedId == RepeatedId.IGNORE || repeatedId == RepeatedId.REJECT;
     return keepsOld && type.has(Trait.ADDS) ? Use.POSSIBLE_ACCESS : ((OnRecords) type).use();
   }
 
@@ -100,8 +104,7 @@ public final class RecordModel {
   }
 
   boolean isFull(Call list) {
-    return list.answer().hits().size()
-        >= contract.find(RecordKeys.LIST_CAP).orElse(Integer.MAX_VALUE);
+    return list.answer().hits().size() >= listCap;
   }
 
   List<Records> search(Records held, Call call) {
@@ -128,12 +131,12 @@ public final class RecordModel {
 
   /** The records that the caller can read and the answer lacks; null if it shows any other. */
   private @Nullable List<StoredRecord> leftOut(Records held, Call call) {
-    Map<OwnedId, StoredRecord> rest = new HashMap<>(held.live());
-    rest.entrySet().removeIf(each -> !canRead(call, each.getKey().owner(), each.getValue()));
+    Map<Place, StoredRecord> rest = new HashMap<>(held.live());
+    rest.entrySet().removeIf(each -> !canRead(call, each.getKey().scope(), each.getValue()));
     for (Hit hit : call.answer().hits()) {
-      Optional<OwnedId> shown =
+      Optional<Place> shown =
           rest.entrySet().stream()
-              .filter(each -> each.getKey().id().equals(hit.record().id()))
+              .filter(each -> hit.record().id().equals(each.getKey().id()))
               .filter(each -> shows(hit, each.getValue()))
               .map(Map.Entry::getKey)
               .findFirst();
@@ -159,7 +162,7 @@ public final class RecordModel {
     List<String> ids = call.answer() instanceof Answer.Ids answer ? answer.ids() : put.ids();
     List<Records> states = List.of(held);
     for (int i = 0; i < ids.size(); i++) {
-      OwnedId key = new OwnedId(scope(call), ids.get(i));
+      Place key = new Place(scope(call), ids.get(i));
       List<Records> next = new ArrayList<>();
       for (Records state : states) {
         stored(state.live().get(key), put.records().get(i), put.readers())
@@ -176,15 +179,15 @@ public final class RecordModel {
     if (old == null) {
       return List.of(new StoredRecord(text, values.stored(given.metadata()), readers));
     }
-    RepeatedId rule = contract.get(RecordKeys.REPEATED_ID);
-    if (contract.storeChoosesIds() || rule == RepeatedId.REJECT) {
+
+    if (contract.storeChoosesIds() || repeatedId == RepeatedId.REJECT) {
       return List.of();
     }
-    if (rule == RepeatedId.IGNORE) {
+    if (repeatedId == RepeatedId.IGNORE) {
       return List.of(old);
     }
     Map<String, @Nullable Object> metadata =
-        values.merged(rule == RepeatedId.MERGE ? old.metadata() : Map.of(), given.metadata());
+        values.merged(repeatedId == RepeatedId.MERGE ? old.metadata() : Map.of(), given.metadata());
     // No contract says whether a plain put ends a record's sharing, so both are allowed.
     return Stream.of(readers, readers.isEmpty() ? old.readers() : readers)
         .distinct()
@@ -197,8 +200,8 @@ public final class RecordModel {
   }
 
   List<Records> deleteAll(Records held, Call call) {
-    Map<OwnedId, StoredRecord> rest = new HashMap<>(held.live());
-    rest.keySet().removeIf(key -> key.owner().equals(scope(call)));
+    Map<Place, StoredRecord> rest = new HashMap<>(held.live());
+    rest.keySet().removeIf(key -> key.scope().equals(scope(call)));
     return List.of(new Records(rest));
   }
 
@@ -229,12 +232,12 @@ public final class RecordModel {
   public @Nullable String objection(Call call) {
     List<String> named = call.operation().ids();
     List<Hit> hits = call.answer().hits();
-    int cap = contract.find(RecordKeys.LIST_CAP).orElse(Integer.MAX_VALUE);
+
     if (call.type() == GET && !hits.isEmpty() && !named.contains(hits.get(0).record().id())) {
       return "the record has another id than the one asked for";
     }
-    if (call.type() == LIST && hits.size() > cap) {
-      return "at most " + Show.count(cap, "record");
+    if (call.type() == LIST && hits.size() > listCap) {
+      return "at most " + Show.count(listCap, "record");
     }
     if (call.type() == SEARCH && call.ok()) {
       return rules(call).objection();
@@ -254,7 +257,7 @@ public final class RecordModel {
   /** Whether a layer may reject plain input for an id in it that is live, or that is not. */
   public boolean mayReject(OperationType type, boolean live) {
     if (live) {
-      return type.has(Trait.ADDS) && contract.get(RecordKeys.REPEATED_ID) == RepeatedId.REJECT;
+      return type.has(Trait.ADDS) && repeatedId == RepeatedId.REJECT;
     }
     // An id that the store did not choose may be malformed to it, however plain it looks.
     return type == UPDATE || type == DELETE || (type == GET && contract.storeChoosesIds());
@@ -264,8 +267,8 @@ public final class RecordModel {
     return contract.scope(call.operation().caller());
   }
 
-  private OwnedId named(Call call) {
-    return new OwnedId(scope(call), call.operation().get(Argument.ID));
+  private Place named(Call call) {
+    return new Place(scope(call), call.operation().get(Argument.ID));
   }
 
   private static List<Records> onlyIf(boolean right, Records held) {

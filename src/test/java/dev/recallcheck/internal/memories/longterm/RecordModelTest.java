@@ -12,10 +12,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.memories.longterm.Records.OwnedId;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Operations;
+import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.model.Use;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ class RecordModelTest {
   private static final Records NONE = new Records(Map.of());
   private static final Records OLD = holding("m0", Map.of("a", 1L));
   private static final Records TWO =
-      holding("m1", Map.of()).with(new OwnedId(ALICE, "r2"), stored("m2"));
+      holding("m1", Map.of()).with(new Place(ALICE, "r2"), stored("m2"));
   private static final Call PUT = done(Operations.put(ALICE, numbered(1).withMetadata(B)));
   private static final Operation GET = Operations.byId(RecordOperation.GET, ALICE, "r1");
   private static final Operation LIST = RecordOperation.LIST.by(ALICE);
@@ -40,7 +40,7 @@ class RecordModelTest {
 
   /** Alice's r1, and nothing else. */
   private static Records holding(String text, Map<String, Object> metadata, String... readers) {
-    return NONE.with(new OwnedId(ALICE, "r1"), new StoredRecord(text, metadata, List.of(readers)));
+    return NONE.with(new Place(ALICE, "r1"), new StoredRecord(text, metadata, List.of(readers)));
   }
 
   private static RecordModel model(String promise) {
@@ -86,7 +86,7 @@ class RecordModelTest {
 
   @Test
   void aDeleteAllEmptiesOnlyTheCallersOwnRecords() {
-    OwnedId lent = new OwnedId(BOB, "r3");
+    Place lent = new Place(BOB, "r3");
     assertThat(
             model("")
                 .next(
@@ -120,8 +120,8 @@ class RecordModelTest {
 
   @Test
   void anothersRecordIsListedExactlyWhileItIsShared() {
-    Records shared = NONE.with(new OwnedId(BOB, "r1"), stored("m1", "alice"));
-    Records withdrawn = NONE.with(new OwnedId(BOB, "r1"), stored("m1"));
+    Records shared = NONE.with(new Place(BOB, "r1"), stored("m1", "alice"));
+    Records withdrawn = NONE.with(new Place(BOB, "r1"), stored("m1"));
     assertThat(model("").next(shared, call(LIST, hits(numbered(1))))).isNotEmpty();
     assertThat(model("").next(withdrawn, call(LIST, hits(numbered(1))))).isEmpty();
     assertThat(model("").next(shared, call(LIST, hits()))).isEmpty();
@@ -130,7 +130,7 @@ class RecordModelTest {
 
   @Test
   void aSearchAmongMoreThanExactUpToIsHeldToTheRecall() {
-    Records held = TWO.with(new OwnedId(ALICE, "r3"), stored("m1 m4"));
+    Records held = TWO.with(new Place(ALICE, "r3"), stored("m1 m4"));
     MemoryRecord near = new MemoryRecord("r3", "m1 m4");
     Call search = call(Operations.search(ALICE, new Query("m1", 2)), hits(near, numbered(2)));
     assertThat(model("exactUpTo: 3\nrecall: 0.5").next(held, search)).isEmpty();

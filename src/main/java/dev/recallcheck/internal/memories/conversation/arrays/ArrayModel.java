@@ -2,15 +2,22 @@ package dev.recallcheck.internal.memories.conversation.arrays;
 
 import static dev.recallcheck.internal.memories.conversation.arrays.Neighbours.NONE;
 import static dev.recallcheck.internal.memories.conversation.arrays.Neighbours.differs;
-import static dev.recallcheck.internal.memories.conversation.arrays.NumberedStates.IMPOSSIBLE;
 
-/** What each call does to a state, short of steps that would strand some read. */
-final class ArrayModel {
+/**
+ * What each call does to a state, short of steps that would strand some read. A state is a node of
+ * a trie, whose token is the last message.
+ */
+abstract sealed class ArrayModel permits PrefixStates, WholeStates {
+  /** What follows a call that cannot happen. */
+  static final int IMPOSSIBLE = -1;
 
-  final NumberedStates states;
+  final Trie trie = new Trie();
+  final CallArrays calls;
+  final Neighbours neighbours;
 
-  private final CallArrays calls;
-  private final Neighbours neighbours;
+  /** The steps taken so far, which the search charges to its budget. */
+  long work;
+
   private final boolean pops;
 
   /** By token that is written once: how many reads that end with it are still to come. */
@@ -20,15 +27,22 @@ final class ArrayModel {
     this.calls = calls;
     this.neighbours = neighbours;
     pops = calls.has(CallArrays.POP);
-    states = pops ? new WholeStates(calls, neighbours) : new PrefixStates(calls);
     waiting = new int[calls.seen.tokens];
     for (int call = 0; call < calls.size; call++) {
       count(call, 1);
     }
   }
 
+  abstract int empty();
+
+  /** Whether the state is what the call returned or expected. */
+  abstract boolean shows(int state, int call);
+
+  /** The state with the call's messages appended. */
+  abstract int write(int state, int call);
+
   /** Notes that a call is done (-1), or is to come again (1). */
-  void count(int call, int change) {
+  final void count(int call, int change) {
     if (calls.type[call] == CallArrays.READ && calls.seenLength[call] > 0 && !pops) {
       int last = calls.lastSeen(call);
       waiting[last] += neighbours.writes[last] == 1 ? change : 0;
@@ -44,33 +58,31 @@ final class ArrayModel {
   }
 
   /** The state after the call has taken effect. */
-  int after(int state, int call) {
+  final int after(int state, int call) {
     byte type = calls.type[call];
     if (type == CallArrays.READ || type == CallArrays.MISS) {
-      return states.shows(state, call) == (type == CallArrays.READ) ? state : IMPOSSIBLE;
+      return shows(state, call) == (type == CallArrays.READ) ? state : IMPOSSIBLE;
     }
     if (type == CallArrays.POP) {
-      return calls.optional[call] || states.shows(state, call)
-          ? states.trie.parent[state]
-          : IMPOSSIBLE;
+      return calls.optional[call] || shows(state, call) ? trie.parent[state] : IMPOSSIBLE;
     }
-    if (type == CallArrays.SWAP && !states.shows(state, call)) {
+    if (type == CallArrays.SWAP && !shows(state, call)) {
       return IMPOSSIBLE;
     }
-    int last = states.trie.token[state];
-    int appended = type == CallArrays.APPEND ? calls.written[calls.writeFrom[call]] : NONE;
+    int last = trie.token[state];
+    int appended = type == CallArrays.APPEND ? calls.firstWritten(call) : NONE;
     if (last != NONE && (waiting[last] > 0 || differs(neighbours.after[last], appended))) {
       return IMPOSSIBLE;
     }
     if (appended != NONE && differs(neighbours.before[appended], last)) {
       return IMPOSSIBLE;
     }
-    int next = states.write(type == CallArrays.APPEND ? state : states.empty(), call);
+    int next = write(type == CallArrays.APPEND ? state : empty(), call);
     return !pops && next == PrefixStates.UNREAD && mustBeRead(call) ? IMPOSSIBLE : next;
   }
 
   private boolean mustBeRead(int write) {
-    int last = calls.written[calls.writeFrom[write + 1] - 1];
+    int last = calls.lastWritten(write);
     return neighbours.seen[last] && neighbours.writes[last] == 1;
   }
 }

@@ -55,9 +55,12 @@ final class ArraySearch {
   private long low;
   private long used;
 
-  private ArraySearch(CallArrays calls, Neighbours neighbours) {
+  ArraySearch(CallArrays calls, Neighbours neighbours) {
     this.calls = calls;
-    model = new ArrayModel(calls, neighbours);
+    model =
+        calls.has(CallArrays.POP)
+            ? new WholeStates(calls, neighbours)
+            : new PrefixStates(calls, neighbours);
     head = calls.size;
     next = new int[head + 1];
     previous = new int[head + 1];
@@ -96,11 +99,6 @@ final class ArraySearch {
     previous[head] = last;
   }
 
-  static Legality of(CallArrays calls, Neighbours neighbours, Budget budget) {
-    budget.begin(calls.size);
-    return new ArraySearch(calls, neighbours).search(budget);
-  }
-
   private String signature(int call) {
     StringBuilder text = new StringBuilder().append(calls.type[call]);
     for (int i = calls.writeFrom[call]; i < calls.writeFrom[call + 1]; i++) {
@@ -120,12 +118,13 @@ final class ArraySearch {
     return bits ^ (bits >>> 31);
   }
 
-  private Legality search(Budget budget) {
-    int state = model.states.empty();
+  Legality search(Budget budget) {
+    budget.begin(calls.size);
+    int state = model.empty();
     boolean afterOpen = false;
     long charged = 0;
     while (due > 0) {
-      if (model.states.trie.isFull() || top > Budget.BYTES / 32) {
+      if (model.trie.isFull() || top > Budget.BYTES / 32) {
         return Legality.UNDECIDED;
       }
       int steps = STEPS_PER_POINT;
@@ -135,7 +134,7 @@ final class ArraySearch {
       if (top == 0) {
         return Legality.ILLEGAL;
       }
-      long work = visited.work + model.states.work;
+      long work = visited.work + model.work;
       if (!budget.spend(steps + work - charged)) {
         return Legality.UNDECIDED;
       }
@@ -171,7 +170,7 @@ final class ArraySearch {
         continue;
       }
       int after = model.after(state, call);
-      if (after == NumberedStates.IMPOSSIBLE || (after == state && calls.optional[call])) {
+      if (after == ArrayModel.IMPOSSIBLE || (after == state && calls.optional[call])) {
         continue;
       }
       if (after == state && (type == CallArrays.READ || type == CallArrays.MISS || spoils[call])) {
@@ -213,5 +212,56 @@ final class ArraySearch {
     int change = undo ? 1 : -1;
     due += open[call] ? 0 : change;
     model.count(call, change);
+  }
+
+  /**
+   * The points that a search has been at, each as a hash of 128 bits and the set of open calls that
+   * it has used up. Once its memory is spent it takes no more, which costs the search only time.
+   */
+  private static final class VisitedPoints {
+    private static final int WORDS = 3;
+
+    private long[] table = new long[64 * WORDS];
+    private int slots = 64;
+    private int size;
+
+    /** The steps taken so far, which the search charges to its budget. */
+    long work;
+
+    /** False if the search was at this point before, with no open call used that is unused now. */
+    boolean add(long high, long low, long used) {
+      long marked = high | 1;
+      int slot = (int) (high >>> 33) & (slots - 1);
+      for (; table[slot * WORDS] != 0; slot = (slot + 1) & (slots - 1), work++) {
+        int at = slot * WORDS;
+        if (table[at] == marked && table[at + 1] == low && (table[at + 2] & ~used) == 0) {
+          return false;
+        }
+      }
+      if (size * 2 < slots) {
+        table[slot * WORDS] = marked;
+        table[slot * WORDS + 1] = low;
+        table[slot * WORDS + 2] = used;
+        if (++size * 2 == slots && 4L * table.length * Long.BYTES <= Budget.BYTES) {
+          grow();
+        }
+      }
+      return true;
+    }
+
+    private void grow() {
+      long[] old = table;
+      slots *= 2;
+      table = new long[slots * WORDS];
+      for (int at = 0; at < old.length; at += WORDS) {
+        if (old[at] != 0) {
+          int slot = (int) (old[at] >>> 33) & (slots - 1);
+          for (; table[slot * WORDS] != 0; work++) {
+            slot = (slot + 1) & (slots - 1);
+          }
+          System.arraycopy(old, at, table, slot * WORDS, WORDS);
+        }
+      }
+    }
   }
 }

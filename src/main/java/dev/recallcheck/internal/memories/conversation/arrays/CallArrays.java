@@ -119,7 +119,9 @@ public final class CallArrays {
     }
     Neighbours neighbours = new Neighbours(this, found);
     Legality inferred = OrderInference.of(this, neighbours);
-    return inferred == Legality.UNDECIDED ? ArraySearch.of(this, neighbours, budget) : inferred;
+    return inferred == Legality.UNDECIDED
+        ? new ArraySearch(this, neighbours).search(budget)
+        : inferred;
   }
 
   boolean has(byte wanted) {
@@ -128,6 +130,14 @@ public final class CallArrays {
 
   int writeLength(int call) {
     return writeFrom[call + 1] - writeFrom[call];
+  }
+
+  int firstWritten(int call) {
+    return written[writeFrom[call]];
+  }
+
+  int lastWritten(int call) {
+    return written[writeFrom[call + 1] - 1];
   }
 
   /** Whether what the call saw is the whole conversation, and not only its end. */

@@ -106,11 +106,11 @@ final class OrderInference {
     if (calls.seesAll(call)) {
       int first = calls.seen.cells[calls.seenFrom[call]];
       opens[writer[first]] = true;
-      if (first != firstOf(writer[first]) || neighbours.before[first] != NONE) {
+      if (first != calls.firstWritten(writer[first]) || neighbours.before[first] != NONE) {
         return false;
       }
     }
-    return last == lastOf(write);
+    return last == calls.lastWritten(write);
   }
 
   /** Adds the block that begins with this call, if one does. False if its times forbid it. */
@@ -120,7 +120,7 @@ final class OrderInference {
         unchained--;
         return true;
       }
-      return neighbours.before[firstOf(call)] != NONE || addChain(call);
+      return neighbours.before[calls.firstWritten(call)] != NONE || addChain(call);
     }
     if (calls.type[call] == CallArrays.REPLACE) {
       blocks.add(BlockOrder.EMPTIES, calls.start[call], calls.end[call], calls.optional[call]);
@@ -142,19 +142,11 @@ final class OrderInference {
       }
       lastStart = Math.max(lastStart, readStart[write]);
       firstEnd = Math.min(firstEnd, end);
-      int next = neighbours.after[lastOf(write)];
+      int next = neighbours.after[calls.lastWritten(write)];
       write = next == NONE ? NONE : writer[next];
     }
     boolean needsEmpty = opens[head] && calls.type[head] == CallArrays.APPEND;
     blocks.add(needsEmpty ? BlockOrder.FILLS_EMPTY : BlockOrder.FILLS, lastStart, firstEnd, false);
     return true;
-  }
-
-  private int firstOf(int write) {
-    return calls.written[calls.writeFrom[write]];
-  }
-
-  private int lastOf(int write) {
-    return calls.written[calls.writeFrom[write + 1] - 1];
   }
 }

@@ -6,7 +6,7 @@ package dev.recallcheck.internal.memories.conversation.arrays;
  * orders of appends that nobody saw are the one state {@link #UNREAD}, and a window needs no
  * trimming. A pop would bring back what the state has forgotten.
  */
-final class PrefixStates extends NumberedStates {
+final class PrefixStates extends ArrayModel {
   static final int UNREAD = Trie.ROOT;
 
   private final int empty;
@@ -17,9 +17,8 @@ final class PrefixStates extends NumberedStates {
   /** By state: the longest of its own ends that is a state too. */
   private final int[] shorter;
 
-  PrefixStates(CallArrays calls) {
-    super(calls);
-
+  PrefixStates(CallArrays calls, Neighbours neighbours) {
+    super(calls, neighbours);
     // A mark for the beginning of the conversation, which only a read of all of it sees.
     empty = trie.extend(Trie.ROOT, Neighbours.NONE);
     seen = new int[calls.size];

@@ -1,13 +1,10 @@
 package dev.recallcheck.internal.memories.conversation.arrays;
 
 /** States that are whole conversations, except that messages which nobody mentions are alike. */
-final class WholeStates extends NumberedStates {
-
-  private final Neighbours neighbours;
+final class WholeStates extends ArrayModel {
 
   WholeStates(CallArrays calls, Neighbours neighbours) {
-    super(calls);
-    this.neighbours = neighbours;
+    super(calls, neighbours);
   }
 
   @Override
