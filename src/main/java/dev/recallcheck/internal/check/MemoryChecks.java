@@ -18,6 +18,13 @@ public interface MemoryChecks {
   String show(Content content);
 
   /**
+   * The facts that set a wrong answer apart from what was allowed.
+   *
+   * @param proof the calls that prove a recorded answer wrong; else empty
+   */
+  Verdict.Violation compare(WrongAnswer wrong, Breach breach, List<Call> proof);
+
+  /**
    * Whether the faster ways were written for each operation of these calls, and for each key of the
    * contract. If not, the checker takes none of them.
    */

@@ -42,7 +42,7 @@ final class Naming {
     boolean outdated =
         !witness.type().writes() && breach.isLegalWithout(new WaivedRule(false, witness));
     WrongAnswer wrong = new WrongAnswer(contract, breach.check().whole, witness, outdated);
-    MemoryAnomalies memory = contract.memory().part(MemoryAnomalies.class);
+    MemoryChecks memory = contract.memory().part(MemoryChecks.class);
     Violation violation = memory.compare(wrong, breach, recorded ? proof : List.of());
     if (outdated) {
       violation = violation.with(new Fact.Outdated());

@@ -8,11 +8,14 @@ import static dev.recallcheck.internal.memories.conversation.ConversationOperati
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE;
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE_IF;
 
+import dev.recallcheck.internal.check.Breach;
 import dev.recallcheck.internal.check.Budget;
 import dev.recallcheck.internal.check.Legality;
 import dev.recallcheck.internal.check.MemoryChecks;
 import dev.recallcheck.internal.check.ModelEffects;
+import dev.recallcheck.internal.check.Verdict;
 import dev.recallcheck.internal.check.WaivedRule;
+import dev.recallcheck.internal.check.WrongAnswer;
 import dev.recallcheck.internal.memories.conversation.arrays.CallArrays;
 import dev.recallcheck.internal.memories.conversation.arrays.IndexSort;
 import dev.recallcheck.internal.model.Answer;
@@ -56,6 +59,11 @@ final class ConversationChecks implements MemoryChecks {
   @Override
   public String show(Content content) {
     return HISTORY.show(new Answer.Messages(HeldMessages.in(content)));
+  }
+
+  @Override
+  public Verdict.Violation compare(WrongAnswer wrong, Breach breach, List<Call> proof) {
+    return new ConversationAnomalies().compare(wrong, breach, proof);
   }
 
   @Override

@@ -1,7 +1,10 @@
 package dev.recallcheck.internal.memories.longterm;
 
+import dev.recallcheck.internal.check.Breach;
 import dev.recallcheck.internal.check.MemoryChecks;
 import dev.recallcheck.internal.check.ModelEffects;
+import dev.recallcheck.internal.check.Verdict;
+import dev.recallcheck.internal.check.WrongAnswer;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.memories.longterm.RecordKeys.MetadataUpdate;
 import dev.recallcheck.internal.model.Argument;
@@ -39,6 +42,11 @@ final class RecordChecks implements MemoryChecks {
     return content instanceof StoredRecord stored
         ? Show.fields(stored.text(), stored.metadata())
         : "nothing";
+  }
+
+  @Override
+  public Verdict.Violation compare(WrongAnswer wrong, Breach breach, List<Call> proof) {
+    return new RecordAnomalies().compare(wrong, breach, proof);
   }
 
   @Override
