@@ -1,8 +1,8 @@
 package dev.recallcheck.internal.search;
 
+import static java.util.Comparator.comparing;
+
 import dev.recallcheck.internal.evidence.Promise;
-import dev.recallcheck.internal.generate.Terms;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -10,32 +10,22 @@ import java.util.Map;
 final class AimedScenarios implements Strategy {
   private static final int MOST_ATTEMPTS = 4;
 
-  private final Terms terms;
-  private final Tally tally;
-  private final SearchTime time;
   private final Map<String, Integer> attempts = new HashMap<>();
-
-  AimedScenarios(Terms terms, Tally tally, SearchTime time) {
-    this.terms = terms;
-    this.tally = tally;
-    this.time = time;
-  }
 
   @Override
   public boolean runNext(Search search) {
-    if (search.hasFindings() || !time.isTimeToAim()) {
+    Tally tally = search.tally;
+    if (search.hasFindings() || !search.time.isTimeToAim()) {
       return false;
     }
     // Each promise has its first attempt before any has its second.
     Promise promise =
-        tally.witnesses().wanted().stream()
-            .min(Comparator.comparingInt(this::attempts))
-            .orElse(null);
+        tally.witnesses().wanted().stream().min(comparing(this::attempts)).orElse(null);
     if (promise == null || attempts(promise) == MOST_ATTEMPTS) {
       return false;
     }
     long repeats = tally.count(Tally.Counter.REPEATS);
-    search.runNow(promise.scenario(terms, attempts(promise)));
+    search.consider(search.workers.runNow(promise.scenario(search.terms, attempts(promise))));
     attempts.merge(promise.name(), 1, Integer::sum);
     if (tally.count(Tally.Counter.REPEATS) > repeats) {
       tally.witnesses().excuse(promise, "its scenario meets a known finding");

@@ -7,7 +7,6 @@ import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.Servers;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.run.Subject;
@@ -17,20 +16,11 @@ import dev.recallcheck.internal.scenario.Scenario;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A layer on a running server. Both fronts, JUnit and the command line, work through it. */
-public final class Engine implements AutoCloseable {
-  private final ServerSpec spec;
-  private final Setup setup;
-  private final Consumer<String> announce;
-
-  private Engine(ServerSpec spec, Consumer<String> announce, Setup setup) {
-    this.announce = announce;
-    this.spec = spec;
-    this.setup = setup;
-  }
+public record Engine(Setup setup, ServerSpec spec, Consumer<String> announce)
+    implements AutoCloseable {
 
   /**
    * Starts the server, and probes the layer.
@@ -42,14 +32,14 @@ public final class Engine implements AutoCloseable {
     LiveServer server = Servers.start(spec, announce);
     Supplies supplies = new Supplies();
     try {
-      Function<Memory, Contract> contracts =
-          contract != null ? any -> contract : Contracts::defaults;
-      Setup setup = Setup.of(subject, server, supplies, contracts);
+      Setup setup =
+          Setup.of(
+              subject, server, supplies, contract != null ? any -> contract : Contracts::defaults);
       if (setup.traits().roundsIntegers()
           && setup.contract().fields().numbers() == Contract.Numbers.EXACT) {
         setup = setup.withContract(Contracts.with(setup.contract(), "numbers: double"));
       }
-      return new Engine(spec, announce, setup);
+      return new Engine(setup, spec, announce);
     } catch (RuntimeException | Error e) {
       close(subject, server, supplies);
       throw e;
@@ -63,18 +53,6 @@ public final class Engine implements AutoCloseable {
           "each worker needs a server of its own, and a URL names one. Use shards, with a database each");
     }
     return start(setup.subject(), spec, setup.contract(), announce);
-  }
-
-  void announce(String text) {
-    announce.accept(text);
-  }
-
-  public Setup setup() {
-    return setup;
-  }
-
-  ServerSpec spec() {
-    return spec;
   }
 
   public Terms terms(Set<Fault> chosen) {

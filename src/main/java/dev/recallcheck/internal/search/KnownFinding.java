@@ -10,9 +10,7 @@ import dev.recallcheck.internal.format.Show;
  */
 public record KnownFinding(String anomaly, String report, String reason, boolean shows) {
   public String text() {
-    return (shows ? "known: " : "known, but its replay passed: ")
-        + anomaly
-        + ", "
-        + Show.visible(report + (reason.isBlank() ? "" : ": " + reason));
+    String state = shows ? "known: " : "known, but its replay passed: ";
+    return state + anomaly + ", " + Show.visible(report + (reason.isBlank() ? "" : ": " + reason));
   }
 }

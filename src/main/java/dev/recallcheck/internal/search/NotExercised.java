@@ -28,21 +28,18 @@ final class NotExercised {
     if (!absent.isEmpty()) {
       gaps.add(String.join(", ", absent) + " (not offered)");
     }
-    if (setup.profile().features().stream()
-        .allMatch(feature -> AwkwardValues.of(feature).isEmpty())) {
+    if (setup.profile().features().stream().map(AwkwardValues::of).allMatch(List::isEmpty)) {
       gaps.add("metadata (not declared)");
     }
-    boolean gated = setup.server().type().gated();
+
     List<Fault> impossible =
         chosen.stream()
             .filter(f -> (f.stopsServer() || f.hitsRequest()) && !setup.faults().contains(f))
             .sorted()
             .toList();
-    if (!gated) {
-      gaps.add(
-          "gated races"
-              + (impossible.isEmpty() ? "" : ", " + Words.list(impossible))
-              + " (there is no gate)");
+    if (!setup.server().type().gated()) {
+      String faults = impossible.isEmpty() ? "" : ", " + Words.list(impossible);
+      gaps.add("gated races" + faults + " (there is no gate)");
     } else if (!impossible.isEmpty()) {
       gaps.add(Words.list(impossible) + " (the server is yours)");
     }

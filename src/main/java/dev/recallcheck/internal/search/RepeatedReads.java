@@ -19,19 +19,9 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /** Repeats reads, with waits between them, until they show the latest state. */
-public final class RepeatedReads {
+public record RepeatedReads(Setup setup, Execution execution, List<Step.Invoke> reads) {
   private static final long FIRST_PAUSE_MILLIS = 10;
   private static final Duration MARGIN = Duration.ofMillis(Lifetime.MARGIN_MILLIS + 50);
-
-  private final Setup setup;
-  private final Execution execution;
-  private final List<Step.Invoke> reads;
-
-  public RepeatedReads(Setup setup, Execution execution, List<Step.Invoke> reads) {
-    this.setup = setup;
-    this.execution = execution;
-    this.reads = reads;
-  }
 
   /** Makes the reads that end a scenario. */
   public static void close(Setup setup, Execution execution, Scenario scenario) {
@@ -45,11 +35,11 @@ public final class RepeatedReads {
     // Reads within the deadline prove little, so they go on until fresh, or past it. But no later
     // read can mend a history that is illegal already.
     RepeatedReads reads = new RepeatedReads(setup, execution, closing);
-    BooleanSupplier done =
-        () ->
-            reads.areFresh()
-                || Checker.legality(contract, execution.result().history()) == Legality.ILLEGAL;
-    reads.until(done, deadline, Duration.ZERO, MARGIN);
+    reads.until(() -> reads.areFresh() || reads.isIllegal(), deadline, Duration.ZERO, MARGIN);
+  }
+
+  private boolean isIllegal() {
+    return Checker.legality(setup.contract(), execution.result().history()) == Legality.ILLEGAL;
   }
 
   /**

@@ -21,24 +21,17 @@ public record Replay(
     int replays, int reproduced, int passed, @Nullable FailedRun failed, @Nullable String doubt) {
   public static final Replay NONE = new Replay(0, 0, 0, null, null);
 
-  /**
-   * One run. If it fails in a way that does not count, it has not shown this bug, and so passed.
-   */
+  /** One run. If it fails in a way that does not count, it has not shown this bug, and passed. */
   public static Replay of(Trial run, Predicate<FailedRun> counts) {
-    boolean decided = run.passed() || run.failure().isPresent();
-    return run.asFailed()
-        .filter(counts)
-        .map(failed -> new Replay(1, 1, 0, failed, null))
-        .orElse(new Replay(1, 0, decided ? 1 : 0, null, null));
+    FailedRun failed = run.asFailed().filter(counts).orElse(null);
+    boolean passed = failed == null && (run.passed() || run.failure().isPresent());
+    return new Replay(1, failed == null ? 0 : 1, passed ? 1 : 0, failed, null);
   }
 
   public Replay plus(Replay more) {
+    FailedRun first = failed != null ? failed : more.failed;
     return new Replay(
-        replays + more.replays,
-        reproduced + more.reproduced,
-        passed + more.passed,
-        failed != null ? failed : more.failed,
-        doubt);
+        replays + more.replays, reproduced + more.reproduced, passed + more.passed, first, doubt);
   }
 
   public Replay doubting(@Nullable String reason) {
@@ -46,9 +39,10 @@ public record Replay(
   }
 
   public Status status() {
-    return reproduced > 0
-        ? Status.FAIL
-        : doubt == null && passed * 10L >= replays * 9L ? Status.PASS : Status.INCONCLUSIVE;
+    if (reproduced > 0) {
+      return Status.FAIL;
+    }
+    return doubt == null && passed * 10L >= replays * 9L ? Status.PASS : Status.INCONCLUSIVE;
   }
 
   public String text() {
@@ -57,9 +51,8 @@ public record Replay(
       return Words.of(status()) + ": " + kept + (doubt == null ? "" : ", but " + doubt);
     }
     Failure failure = failed.failure();
-    List<String> facts =
-        List.of(
-            Show.count(failure.counted().size(), "step"), "replays " + reproduced + "/" + replays);
+    String steps = Show.count(failure.counted().size(), "step");
+    List<String> facts = List.of(steps, "replays " + reproduced + "/" + replays);
     Explanation explanation =
         Explanation.of(failed.judged().contract(), failed.run(), failure.violation());
     return Transcript.of(failure.anomaly(), facts, explanation) + failed.log();

@@ -35,16 +35,17 @@ public record Requirements(List<String> faultNames, boolean replicas, boolean ol
       if (Words.fold(name).equals("all")) {
         faults.addAll(EnumSet.allOf(Fault.class));
       } else if (!Words.fold(name).equals("none")) {
-        faults.add(Words.find(Fault.class, name).orElseThrow(() -> unknownFault(name)));
+        faults.add(faultNamed(name));
       }
     }
     return faults;
   }
 
-  private static SetupException unknownFault(String name) {
-    return new SetupException(
+  static Fault faultNamed(String name) {
+    String unknown =
         "unknown fault %s; the faults are %s, or all or none"
-            .formatted(Show.quoted(name), Words.list(EnumSet.allOf(Fault.class))));
+            .formatted(Show.quoted(name), Words.list(EnumSet.allOf(Fault.class)));
+    return Words.find(Fault.class, name).orElseThrow(() -> new SetupException(unknown));
   }
 
   /** Refuses an old version that the contract would never call for. */

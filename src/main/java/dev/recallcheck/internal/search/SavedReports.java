@@ -25,8 +25,7 @@ final class SavedReports implements Strategy {
 
   private final Setup setup;
   private final Triage triage;
-  private final Tally tally;
-  private final SearchTime time;
+
   private final Map<Path, Report> own = new TreeMap<>();
 
   /** The names of the other files, by what they were saved for. */
@@ -36,27 +35,20 @@ final class SavedReports implements Strategy {
   private volatile boolean replayed;
 
   /** {@code names} accepts those that the check may have saved its reports under. */
-  SavedReports(
-      Setup setup,
-      Map<Path, Report> reports,
-      Predicate<String> names,
-      Triage triage,
-      Tally tally,
-      SearchTime time) {
+  SavedReports(Setup setup, Map<Path, Report> reports, Predicate<String> names, Triage triage) {
     this.setup = setup;
     this.triage = triage;
-    this.tally = tally;
-    this.time = time;
-    reports.forEach(
-        (file, report) -> {
-          String owner = otherOwner(report, names);
-          if (owner == null) {
-            own.put(file, report);
-          } else {
-            String name = Show.visible(String.valueOf(file.getFileName()));
-            passedOver.computeIfAbsent(owner, key -> new ArrayList<>()).add(name);
-          }
-        });
+
+    for (Path file : reports.keySet()) {
+      Report report = reports.get(file);
+      String owner = otherOwner(report, names);
+      if (owner == null) {
+        own.put(file, report);
+      } else {
+        String name = Show.visible(String.valueOf(file.getFileName()));
+        passedOver.computeIfAbsent(owner, key -> new ArrayList<>()).add(name);
+      }
+    }
   }
 
   private @Nullable String otherOwner(Report report, Predicate<String> names) {
@@ -72,15 +64,18 @@ final class SavedReports implements Strategy {
 
   /** The reports that are not replayed, as entries of "not exercised". */
   List<String> gaps() {
-    List<String> gaps = new ArrayList<>();
-    passedOver.forEach(
-        (owner, files) -> {
-          int named = Math.min(files.size(), MOST_FILES_NAMED);
-          String more = named < files.size() ? " and " + (files.size() - named) + " more" : "";
-          String names = String.join(", ", files.subList(0, named)) + more;
-          gaps.add(names + " (not replayed: saved for " + owner + ")");
-        });
-    return gaps;
+    return passedOver.keySet().stream().map(this::gap).toList();
+  }
+
+  private String gap(String owner) {
+    List<String> files = passedOver.get(owner);
+    int named = Math.min(files.size(), MOST_FILES_NAMED);
+    String more = named < files.size() ? " and " + (files.size() - named) + " more" : "";
+    return String.join(", ", files.subList(0, named))
+        + more
+        + " (not replayed: saved for "
+        + owner
+        + ")";
   }
 
   List<KnownFinding> known() {
@@ -97,11 +92,11 @@ final class SavedReports implements Strategy {
     if (replayed) {
       return false;
     }
-    time.stopFor(this::replayAll, false, () -> true);
+    search.time.stopFor(() -> replayAll(search.tally), () -> search.settings.time() == null);
     return true;
   }
 
-  private void replayAll() {
+  private void replayAll(Tally tally) {
     // A known case may fail otherwise than its report says, and that may be a new bug.
     Map<Path, FailedRun> unexpected = new TreeMap<>();
     forEachOwn(true, (file, report) -> replayKnown(file, report, unexpected));
@@ -112,17 +107,16 @@ final class SavedReports implements Strategy {
   }
 
   private void forEachOwn(boolean marked, BiConsumer<Path, Report> replay) {
-    own.forEach(
-        (file, report) -> {
-          try {
-            if ((report.known() != null) == marked) {
-              replay.accept(file, report);
-            }
-          } catch (SetupException e) {
-            throw new SetupException(
-                "cannot replay " + Show.visible(file.toString()) + ": " + e.getMessage(), e);
-          }
-        });
+    for (Path file : own.keySet()) {
+      try {
+        if ((own.get(file).known() != null) == marked) {
+          replay.accept(file, own.get(file));
+        }
+      } catch (SetupException e) {
+        String name = Show.visible(file.toString());
+        throw new SetupException("cannot replay " + name + ": " + e.getMessage(), e);
+      }
+    }
   }
 
   /** A mark stops counting once its bug is gone, unless the bug only ever showed by chance. */

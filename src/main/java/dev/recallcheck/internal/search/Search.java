@@ -11,11 +11,11 @@ import dev.recallcheck.internal.format.WholeFile;
 import dev.recallcheck.internal.generate.Terms;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.run.Setup;
-import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.triage.Reporter;
 import dev.recallcheck.internal.triage.Triage;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,13 +27,13 @@ import org.jspecify.annotations.Nullable;
 /** One check: runs the scenarios of its strategies until a limit is reached. */
 public final class Search {
   private final Engine engine;
-  private final Settings settings;
-  private final Terms terms;
-  private final Tally tally;
-  private final SearchTime time;
-  private final Triage triage;
   private final SavedReports saved;
-  private final Workers workers;
+  final Settings settings;
+  final Terms terms;
+  final Tally tally;
+  final SearchTime time;
+  final Triage triage;
+  final Workers workers;
 
   /**
    * Prepares a search.
@@ -48,20 +48,15 @@ public final class Search {
     this.settings = settings;
     this.terms = engine.terms(settings.faults());
     this.tally = new Tally(Promises.of(terms));
-    this.time =
-        new SearchTime(
-            settings, setup.server().type().searchTime(), tally::scenarios, System::nanoTime);
+    Duration usual = setup.server().type().searchTime();
+    this.time = new SearchTime(settings, usual, tally::scenarios, System::nanoTime);
+    boolean persistent = engine.spec().persistent();
     Reporter reporter =
-        new Reporter(
-            setup,
-            engine.spec().persistent(),
-            settings.name(),
-            settings.reports(),
-            settings.hint());
+        new Reporter(setup, persistent, settings.name(), settings.reports(), settings.hint());
     this.triage = new Triage(setup, reporter, settings.seed(), time, tally);
     Predicate<String> names =
         name -> Secrets.alike(name, settings.name()) || name.equals(otherName);
-    this.saved = new SavedReports(setup, reports, names, triage, tally, time);
+    this.saved = new SavedReports(setup, reports, names, triage);
     this.workers = new Workers(engine, settings, time);
   }
 
@@ -86,10 +81,11 @@ public final class Search {
   }
 
   private void search() {
-    Strategy aimed = new AimedScenarios(terms, tally, time);
+    Strategy aimed = new AimedScenarios();
+    Strategy random =
+        new NumberedScenarios(n -> Promises.scenario(terms, settings.seed(), n), Integer.MAX_VALUE);
     // The default time may run out after the aimed ones were asked, and leave them still to do.
-    List<Strategy> strategies =
-        List.of(saved, aimed, NumberedScenarios.random(terms, settings.seed()), aimed);
+    List<Strategy> strategies = List.of(saved, aimed, random, aimed);
     boolean more = true;
     while (more && !(settings.first() && hasFindings())) {
       more = strategies.stream().anyMatch(strategy -> strategy.runNext(this));
@@ -108,16 +104,10 @@ public final class Search {
     return !triage.findings().isEmpty();
   }
 
-  /** Runs the next of these scenarios, and says whether there was one. */
-  boolean runNextOf(NumberedScenarios scenarios) {
-    Optional<Workers.Finished> finished = workers.next(scenarios);
+  /** Takes the runs of a strategy's scenario, and says whether there were any. */
+  boolean consider(Optional<Workers.Finished> finished) {
     finished.ifPresent(this::consider);
     return finished.isPresent();
-  }
-
-  /** Runs this scenario in the place of the next numbered one. */
-  void runNow(Scenario scenario) {
-    workers.runNow(scenario).ifPresent(this::consider);
   }
 
   private void consider(Workers.Finished finished) {
@@ -131,7 +121,11 @@ public final class Search {
     int found = triage.findings().size();
     Runnable shrink = () -> triage.consider(failed, finished.number());
     // Each new finding comes on top of the default time, and only the first on top of the user's.
-    time.stopFor(shrink, found == 0, () -> triage.findings().size() > found);
+    if (found == 0 || settings.time() == null) {
+      time.stopFor(shrink, () -> triage.findings().size() > found);
+    } else {
+      shrink.run();
+    }
   }
 
   /** Where it stands, in one line. Any thread may ask. */
@@ -177,7 +171,8 @@ public final class Search {
         WholeFile.write(shard.resultIn(settings.reports()), Json.line(summary.json()) + "\n");
       }
     } catch (IOException e) {
-      engine.announce("The shard's result could not be saved: " + Show.visible(Reasons.of(e)));
+      String reason = Show.visible(Reasons.of(e));
+      engine.announce().accept("The shard's result could not be saved: " + reason);
     }
   }
 }

@@ -41,14 +41,9 @@ final class SearchTime implements Triage.TimeLimit {
     return counted || searched().compareTo(usual) < 0 || scenariosRun.getAsLong() < Generator.ROUND;
   }
 
-  /** What remains of a time that the user gave. */
-  Duration left() {
-    return given == null ? ChronoUnit.FOREVER.getDuration() : given.minus(searched());
-  }
-
   @Override
-  public boolean isOverdue() {
-    return left().isNegative();
+  public Duration left() {
+    return given == null ? ChronoUnit.FOREVER.getDuration() : given.minus(searched());
   }
 
   /**
@@ -63,16 +58,8 @@ final class SearchTime implements Triage.TimeLimit {
             : hasTime() && searched().compareTo(given.dividedBy(2)) >= 0);
   }
 
-  /**
-   * Stands still during the work, and makes up for that afterwards unless it came on top.
-   *
-   * @param evenIfGiven whether it may come on top of a time that the user gave, too
-   */
-  void stopFor(Runnable work, boolean evenIfGiven, BooleanSupplier onTop) {
-    if (given != null && !evenIfGiven) {
-      work.run();
-      return;
-    }
+  /** Stands still during the work, and makes up for that afterwards unless it came on top. */
+  void stopFor(Runnable work, BooleanSupplier onTop) {
     long start = nanoTime.getAsLong();
     synchronized (this) {
       stoppedAt = start;

@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,9 +44,10 @@ public record Summary(
   }
 
   public Status status() {
-    return !findings.isEmpty()
-        ? Status.FAIL
-        : tally.doubt().isPresent() ? Status.INCONCLUSIVE : Status.PASS;
+    if (!findings.isEmpty()) {
+      return Status.FAIL;
+    }
+    return tally.doubt().isPresent() ? Status.INCONCLUSIVE : Status.PASS;
   }
 
   /** All that was not exercised. The promises without a witness come first. */
@@ -143,20 +144,16 @@ public record Summary(
   }
 
   private static void addCounts(List<String> lines, String title, Map<String, Integer> counts) {
+    StringJoiner line = new StringJoiner(", ", "  " + title + ": ", "");
+    counts.forEach((name, count) -> line.add(name + " " + count));
     if (!counts.isEmpty()) {
-      lines.add(
-          counts.entrySet().stream()
-              .map(e -> e.getKey() + " " + e.getValue())
-              .collect(Collectors.joining(", ", "  " + title + ": ", "")));
+      lines.add(line.toString());
     }
   }
 
   public ObjectNode json() {
-    ObjectNode json =
-        Json.object()
-            .put("verdict", Words.of(status()))
-            .put("scenarios", tally.scenarios())
-            .put("ops", tally.count(Counter.CALLS));
+    ObjectNode json = Json.object().put("verdict", Words.of(status()));
+    json.put("scenarios", tally.scenarios()).put("ops", tally.count(Counter.CALLS));
     ArrayNode list = json.putArray("findings");
     for (ReportedFinding finding : findings) {
       Report report = finding.report();

@@ -61,6 +61,7 @@ public final class Tally implements Triage.Counts {
   private final Map<String, Integer> rejections = new TreeMap<>();
   private final Witnesses witnesses;
   private int saved;
+  private boolean savedUndecided;
   private boolean sawData;
   private @Nullable String lapse;
   private @Nullable String givenDoubt;
@@ -103,13 +104,12 @@ public final class Tally implements Triage.Counts {
 
   /** A run that a known bug spoilt shows nothing of the layer's health. */
   private void addEvidence(List<Trial> runs) {
-    sawData =
-        sawData
-            || runs.stream()
-                .filter(run -> run.failure().isEmpty())
-                .flatMap(run -> run.run().history().calls().stream())
-                .anyMatch(call -> !call.answer().texts().isEmpty());
+    sawData = sawData || runs.stream().anyMatch(run -> run.failure().isEmpty() && readData(run));
     witnesses.add(runs);
+  }
+
+  private static boolean readData(Trial run) {
+    return run.run().history().calls().stream().anyMatch(call -> !call.answer().texts().isEmpty());
   }
 
   @Override
@@ -133,9 +133,7 @@ public final class Tally implements Triage.Counts {
 
   synchronized void addSaved(Replay replay) {
     saved++;
-    if (replay.status() == Status.INCONCLUSIVE) {
-      addDoubt("a saved report could not be decided");
-    }
+    savedUndecided |= replay.status() == Status.INCONCLUSIVE;
   }
 
   public synchronized void addDoubt(String doubt) {
@@ -160,7 +158,10 @@ public final class Tally implements Triage.Counts {
 
   /** A doubt that no other shard's scenarios could dispel. */
   private @Nullable String ownDoubt() {
-    return lapse != null ? "the child process failed" : givenDoubt;
+    if (lapse != null) {
+      return "the child process failed";
+    }
+    return savedUndecided ? "a saved report could not be decided" : givenDoubt;
   }
 
   void write(ObjectNode json) {
@@ -183,8 +184,8 @@ public final class Tally implements Triage.Counts {
     sawData |= json.required("sawData").bool();
     json.optional("doubt").map(Node::text).map(Show::visible).ifPresent(this::addDoubt);
     for (Map.Entry<String, Node> count : json.required("faults").entries().entrySet()) {
-      Requirements.faultsNamed(List.of(count.getKey()))
-          .forEach(fault -> faults.merge(fault, count.getValue().atLeast(0), Integer::sum));
+      faults.merge(
+          Requirements.faultNamed(count.getKey()), count.getValue().atLeast(0), Integer::sum);
     }
     for (Map.Entry<String, Node> count : json.required("rejections").entries().entrySet()) {
       rejections.merge(Show.visible(count.getKey()), count.getValue().atLeast(0), Integer::sum);

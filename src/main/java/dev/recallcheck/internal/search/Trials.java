@@ -28,25 +28,20 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Runs scenarios, closing reads included, and judges the runs. */
-public final class Trials {
+/**
+ * Runs scenarios, closing reads included, and judges the runs.
+ *
+ * @param watched whether each run goes through the gate, and so has its requests
+ */
+public record Trials(Setup setup, boolean watched) {
   private static final int MOST_SCHEDULES = 14;
   private static final int MOST_RUNS = 3;
   private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
 
-  private final Setup setup;
-
-  /** Whether each run goes through the gate, and so has its requests. */
-  private final boolean watched;
-
   public Trials(Setup setup) {
     this(setup, false);
-  }
-
-  private Trials(Setup setup, boolean watched) {
-    this.setup = setup;
-    this.watched = watched;
   }
 
   /** What scenarios are drawn from, given the faults that the user chose. */
@@ -195,21 +190,16 @@ public final class Trials {
   /** Recognises an answer with data that an earlier scenario wrote. */
   private Verdict withOldData(Run run, Verdict.Violation violation) {
     Call witness = violation.witness();
-    if (witness == null || run.invalid()) {
-      return violation;
-    }
-    Optional<String> token = unwrittenToken(run, witness);
-    if (token.isEmpty()) {
+    String token = witness == null || run.invalid() ? null : unwrittenToken(run, witness);
+    if (witness == null || token == null) {
       return violation;
     }
     // The token may also be the layer's own invention, so a new run must show old data too.
     Separation.requireNothingLeft(setup, witness.operation());
-    return setup.server().type().emptied()
-        ? violation
-        : violation.with(new Fact.LeftOver(token.get()));
+    return setup.server().type().emptied() ? violation : violation.with(new Fact.LeftOver(token));
   }
 
-  private static Optional<String> unwrittenToken(Run run, Call witness) {
+  private static @Nullable String unwrittenToken(Run run, Call witness) {
     Set<String> written =
         run.history().calls().stream()
             .flatMap(call -> call.operation().texts().stream())
@@ -219,6 +209,7 @@ public final class Trials {
         .filter(Token::isIn)
         .map(Token::of)
         .filter(token -> !written.contains(token))
-        .findFirst();
+        .findFirst()
+        .orElse(null);
   }
 }

@@ -38,14 +38,14 @@ public final class Verification {
     History history = file.history();
     long began = System.nanoTime();
     Checker.Decision decision = Checker.decide(file.contract(), history);
-    Legality legality = decision.legality();
+
     checkNanos = System.nanoTime() - began;
-    if (legality == Legality.ILLEGAL) {
+    if (decision.legality() == Legality.ILLEGAL) {
       Proof found = Checker.prove(file.contract(), history);
       explainNanos = System.nanoTime() - began - checkNanos;
       doubt = outsidePromise(found);
       proof = doubt == null ? found : null;
-    } else if (legality == Legality.UNDECIDED) {
+    } else if (decision.legality() == Legality.UNDECIDED) {
       doubt = outOfBudget(decision.undecided());
     } else if (history.calls().isEmpty()) {
       doubt = "the history has no call that can have had an effect";
@@ -55,17 +55,18 @@ public final class Verification {
   }
 
   private String outOfBudget(List<Call> calls) {
-    List<Call> open = calls.stream().filter(call -> call.end().order() == Long.MAX_VALUE).toList();
-    return "the search for a legal order ran out of its budget among the %s from %s to %s. "
-            .formatted(
-                Show.count(calls.size(), "call"),
-                describe(calls.get(0)),
-                describe(calls.get(calls.size() - 1)))
-        + (open.isEmpty()
-            ? "Record fewer of them, with a text of its own in each write"
-            : "Give \"settled\" to the calls whose outcome is unknown, such as "
-                + describe(open.get(0))
-                + ", and a text of its own to each write");
+    String advice =
+        calls.stream()
+            .filter(call -> call.end().order() == Long.MAX_VALUE)
+            .findFirst()
+            .map(this::describe)
+            .map(
+                "Give \"settled\" to the calls whose outcome is unknown, such as %s, and a text of its own to each write"
+                    ::formatted)
+            .orElse("Record fewer of them, with a text of its own in each write");
+    String span = describe(calls.get(0)) + " to " + describe(calls.get(calls.size() - 1));
+    return "the search for a legal order ran out of its budget among the %s from %s. %s"
+        .formatted(Show.count(calls.size(), "call"), span, advice);
   }
 
   private String describe(Call call) {
@@ -133,14 +134,9 @@ public final class Verification {
       int calls = file.history().calls().size();
       return head + ", " + Objects.requireNonNullElse(doubt, calls + " calls");
     }
-    Violation violation = proof.violation();
-    return head
-        + ", "
-        + Words.of(violation.anomaly())
-        + ": "
-        + violation.summary()
-        + "\n"
-        + explanation(proof).indent(2).stripTrailing();
+    String anomaly = Words.of(proof.violation().anomaly());
+    String calls = explanation(proof).indent(2).stripTrailing();
+    return "%s, %s: %s\n%s".formatted(head, anomaly, proof.violation().summary(), calls);
   }
 
   private String explanation(Proof found) {

@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.search;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.files.Histories;
@@ -15,7 +17,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -84,8 +85,7 @@ final class Workers implements AutoCloseable {
   private void queue(NumberedScenarios scenarios) {
     int most = extra.isEmpty() ? 1 : LEAD * settings.workers();
     int end =
-        Math.min(
-            scenarios.end(), Objects.requireNonNullElse(settings.scenarios(), Integer.MAX_VALUE));
+        Math.min(scenarios.end(), requireNonNullElse(settings.scenarios(), Integer.MAX_VALUE));
     while (!stopping && pending.size() < most && numberAt(taken) < end) {
       int number = (int) numberAt(taken++);
       Supplier<Optional<Finished>> work =
@@ -98,7 +98,7 @@ final class Workers implements AutoCloseable {
   }
 
   private long numberAt(int position) {
-    return Objects.requireNonNullElse(settings.shard(), Shard.WHOLE).scenario(position);
+    return requireNonNullElse(settings.shard(), Shard.WHOLE).scenario(position);
   }
 
   /** Runs this scenario now, under the next number. */
@@ -112,13 +112,11 @@ final class Workers implements AutoCloseable {
   private Optional<Finished> run(int number, Scenario scenario) {
     Setup setup = free.remove();
     try {
-      if (setup.timing() == Timing.WAIT
-          && scenario.movesClock()
-          && clockMoves(scenario).compareTo(time.left()) > 0) {
+      if (setup.timing() == Timing.WAIT && outlastsTheTime(scenario)) {
         skipped = true;
         return Optional.empty();
       }
-      List<Trial> runs = new Trials(setup).all(scenario, () -> !time.isOverdue());
+      List<Trial> runs = new Trials(setup).all(scenario, () -> !time.left().isNegative());
       Finished finished = new Finished(number, scenario, runs);
       saveHistories(number, runs);
       setup.obstacles().reasons().forEach(engine.setup().obstacles()::note);
@@ -138,10 +136,12 @@ final class Workers implements AutoCloseable {
     return skipped;
   }
 
-  private static Duration clockMoves(Scenario scenario) {
-    return scenario.steps().stream()
-        .map(step -> step instanceof Step.Advance advance ? advance.by() : Duration.ZERO)
-        .reduce(Duration.ZERO, Duration::plus);
+  private boolean outlastsTheTime(Scenario scenario) {
+    Duration moves =
+        scenario.steps().stream()
+            .map(step -> step instanceof Step.Advance advance ? advance.by() : Duration.ZERO)
+            .reduce(Duration.ZERO, Duration::plus);
+    return scenario.movesClock() && moves.compareTo(time.left()) > 0;
   }
 
   private void saveHistories(int number, List<Trial> runs) {
@@ -159,9 +159,7 @@ final class Workers implements AutoCloseable {
     }
   }
 
-  /**
-   * Returns when no scenario is running, so that the engine's own server is free until the next.
-   */
+  /** Returns when no scenario is running, so that the engine's own server is free. */
   void awaitIdle() {
     pending.forEach(finished -> finished.handle((result, failure) -> true).join());
   }

@@ -84,10 +84,7 @@ final class CandidateChanges {
             ? "permits data loss: one " + type.spelling() + " may stop half way, or show half done"
             : "lets one " + type.spelling() + " mix states from different moments";
     Stream<OperationType> rest = contract.atomic().stream().filter(other -> other != type);
-    add(
-        "atomic",
-        cost,
-        rest.map(OperationType::spelling).collect(Collectors.joining(", ", "[", "]")));
+    add("atomic", cost, rest.map(OperationType::spelling).toList().toString());
   }
 
   private void addRecovery() {
@@ -97,9 +94,8 @@ final class CandidateChanges {
             .limit(setup.timing() == Timing.CLOCK ? 4 : 2)
             .filter(value -> Durations.parse(value).compareTo(contract.recovery()) > 0)
             .toList();
-    keys.add(
-        new OtherValues(
-            "recovery", values, "lets every call fail for that long after a fault", true));
+    String cost = "lets every call fail for that long after a fault";
+    keys.add(new OtherValues("recovery", values, cost, true));
   }
 
   private void addExpiry() {
@@ -116,13 +112,12 @@ final class CandidateChanges {
   }
 
   private void addAnswers() {
-    if (anomaly == Anomaly.CORRUPTION
-        && witness.type().writes()
-        && contract.memory().identifiesItems()) {
-      keys.add(
-          new OtherValues("ids", List.of("store"), "turns off the tests of repeated ids", true));
+    boolean writes = witness.type().writes();
+    if (anomaly == Anomaly.CORRUPTION && writes && contract.memory().identifiesItems()) {
+      String cost = "turns off the tests of repeated ids";
+      keys.add(new OtherValues("ids", List.of("store"), cost, true));
     }
-    if (!witness.ok() || witness.type().writes()) {
+    if (!witness.ok() || writes) {
       return;
     }
     if (anomaly == Anomaly.CORRUPTION) {
@@ -176,10 +171,8 @@ final class CandidateChanges {
 
   private String levelsWith(String level) {
     Map<String, String> levels = new TreeMap<>();
-    contract
-        .visibility()
-        .reads()
-        .forEach((type, old) -> levels.put(type.spelling(), Words.of(old)));
+    Contract.Visibility visibility = contract.visibility();
+    visibility.reads().forEach((type, old) -> levels.put(type.spelling(), Words.of(old)));
     levels.put(witness.type().spelling(), level);
     return levels.entrySet().stream()
         .map(read -> read.getKey() + ": " + read.getValue())

@@ -35,7 +35,9 @@ final class ContractAdvice {
   private static final List<Integer> STRETCH_PERCENTS = List.of(100, 85, 115);
 
   /** A contract that allows the finding, and its new lines, with a comment on what they give up. */
-  record Fit(Contract contract, List<String> lines) {}
+  record Fit(@Nullable Contract contract, List<String> lines) {
+    static final Fit NONE = new Fit(null, List.of());
+  }
 
   private final Setup setup;
   private final MinimalCase found;
@@ -51,34 +53,29 @@ final class ContractAdvice {
     this.terms = new Trials(setup).terms(outage ? Set.of(Fault.RESTART, Fault.KILL) : Set.of());
   }
 
-  static Optional<Fit> allowing(Setup setup, MinimalCase found) {
+  static Fit allowing(Setup setup, MinimalCase found) {
     Call witness = found.violation().witness();
-    ContractAdvice advice = new ContractAdvice(setup, found);
-    return Stream.ofNullable(witness)
-        .flatMap(call -> new CandidateChanges(setup, found, call).keys().stream())
-        .flatMap(key -> advice.fitting(key).stream())
-        .findFirst();
+    return witness == null ? Fit.NONE : new ContractAdvice(setup, found).firstFit(witness);
   }
 
-  private Optional<Fit> fitting(OtherValues key) {
-    for (String value : key.values()) {
-      Setup other = with(key, value).orElse(null);
-      if (other != null && fits(key, other)) {
-        String lines = key.name() + ": " + value + "  # " + key.cost();
-        return Optional.of(new Fit(other.contract(), lines.lines().map(Show::visible).toList()));
+  private Fit firstFit(Call witness) {
+    for (OtherValues key : new CandidateChanges(setup, found, witness).keys()) {
+      for (String value : key.values()) {
+        Setup other = with(key, value).orElse(null);
+        if (other != null && fits(key, other)) {
+          String lines = key.name() + ": " + value + "  # " + key.cost();
+          return new Fit(other.contract(), lines.lines().map(Show::visible).toList());
+        }
       }
     }
-    return Optional.empty();
+    return Fit.NONE;
   }
 
-  /**
-   * The line is read as the user's own would be. Empty if that gives no contract that can be tested
-   * here.
-   */
+  /** Reads the line as the user's own would be. Empty if that gives no contract to test here. */
   private Optional<Setup> with(OtherValues key, String value) {
     try {
-      return Optional.of(
-          setup.withContract(Contracts.with(setup.contract(), key.name() + ": " + value)));
+      Contract changed = Contracts.with(setup.contract(), key.name() + ": " + value);
+      return Optional.of(setup.withContract(changed));
     } catch (SetupException unfit) {
       return Optional.empty();
     }

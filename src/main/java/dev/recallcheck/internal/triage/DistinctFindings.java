@@ -44,12 +44,8 @@ final class DistinctFindings {
   private record Bug(
       Signature signature, Complexity complexity, ReportedFinding finding, boolean old) {}
 
-  private Stream<Signature> originals() {
-    return bugs.stream().map(Bug::signature);
-  }
-
   private Stream<Signature> found() {
-    return Stream.concat(originals(), variants.stream());
+    return Stream.concat(bugs.stream().map(Bug::signature), variants.stream());
   }
 
   /** Whether a finding could be the cause of this failure. */
@@ -64,7 +60,7 @@ final class DistinctFindings {
 
   /** The same without the variants, since the variant of a variant may be another bug. */
   boolean explainsDirectly(Failure failure) {
-    return explains(originals(), failure);
+    return explains(bugs.stream().map(Bug::signature), failure);
   }
 
   private static boolean explains(Stream<Signature> signatures, Failure failure) {

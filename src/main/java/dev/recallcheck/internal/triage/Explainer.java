@@ -15,26 +15,16 @@ import dev.recallcheck.internal.scenario.Step.Invoke;
 import dev.recallcheck.internal.search.RepeatedReads;
 import dev.recallcheck.internal.search.Trial;
 import dev.recallcheck.internal.shrink.Failure;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Explains a minimal case by the plainest run of it: one that goes through the gate, so that its
  * requests show, and that makes no closing read before the wrong one unless it needs that read.
  */
-final class Explainer {
+record Explainer(Setup setup, MinimalCase found, Call witness) {
   private static final int MOST_RUNS = 6;
-
-  private final Setup setup;
-  private final MinimalCase found;
-  private final Call witness;
-
-  private Explainer(Setup setup, MinimalCase found, Call witness) {
-    this.setup = setup;
-    this.found = found;
-    this.witness = witness;
-  }
 
   static Explanation explain(Setup setup, MinimalCase found) {
     Violation named = found.violation();
@@ -57,17 +47,17 @@ final class Explainer {
             .map(Explainer::closing)
             .distinct()
             .toList();
-    Stream<List<Invoke>> leaner =
-        earlier.isEmpty()
-            ? Stream.empty()
-            : Stream.concat(
-                Stream.of(List.of(closing(witness))),
-                earlier.stream().map(read -> List.of(read, closing(witness))));
-    boolean unwatched = run.requests().isEmpty() && setup.server().type().gated();
-    Stream<List<Invoke>> asItWas = unwatched ? Stream.of(List.of()) : Stream.empty();
-    return Stream.concat(leaner.limit(MOST_RUNS), asItWas)
-        .flatMap(reads -> afterReading(reads).stream())
-        .findFirst();
+    List<List<Invoke>> tries = new ArrayList<>();
+    if (!earlier.isEmpty()) {
+      tries.add(List.of(closing(witness)));
+      earlier.stream()
+          .limit(MOST_RUNS - 1)
+          .forEach(read -> tries.add(List.of(read, closing(witness))));
+    }
+    if (run.requests().isEmpty() && setup.server().type().gated()) {
+      tries.add(List.of());
+    }
+    return tries.stream().flatMap(reads -> afterReading(reads).stream()).findFirst();
   }
 
   private static Invoke closing(Call call) {

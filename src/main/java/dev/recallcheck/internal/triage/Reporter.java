@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.triage;
 
 import dev.recallcheck.internal.explain.Explanation;
-import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.report.Writeup;
@@ -13,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /** Turns a minimal case into a report and its text, and keeps the check's report files. */
@@ -35,24 +33,19 @@ public final class Reporter {
   }
 
   ReportedFinding describe(MinimalCase found, Report.Origin origin) {
-    return finding(
-        found, origin, Explainer.explain(setup, found), ContractAdvice.allowing(setup, found));
+    Explanation explanation = Explainer.explain(setup, found);
+    return finding(found, origin, explanation, ContractAdvice.allowing(setup, found));
   }
 
-  /**
-   * A failure whose shrink is cut short. Nothing more is run, so it has no replays and no advice.
-   */
+  /** A failure whose shrink is cut short. Nothing more is run, so it has no replays or advice. */
   ReportedFinding describeUnfinished(FailedRun failed, Report.Origin origin) {
     MinimalCase found = new MinimalCase(failed, failed.failure().violation(), Replay.NONE);
     Explanation explanation = Explanation.of(setup.contract(), found.run(), found.violation());
-    return finding(found, origin, explanation, Optional.empty());
+    return finding(found, origin, explanation, ContractAdvice.Fit.NONE);
   }
 
   private ReportedFinding finding(
-      MinimalCase found,
-      Report.Origin origin,
-      Explanation explanation,
-      Optional<ContractAdvice.Fit> fit) {
+      MinimalCase found, Report.Origin origin, Explanation explanation, ContractAdvice.Fit fit) {
     Report report =
         new Report(
             check,
@@ -68,10 +61,8 @@ public final class Reporter {
             origin,
             found.failure().trimmed(),
             null);
-    List<String> change = fit.map(ContractAdvice.Fit::lines).orElse(List.of());
-    Contract allowedBy = fit.map(ContractAdvice.Fit::contract).orElse(null);
-    Writeup writeup = new Writeup(report, explanation, change, null);
-    return new ReportedFinding(writeup, hint, found.failed().log(), allowedBy, null);
+    Writeup writeup = new Writeup(report, explanation, fit.lines(), null);
+    return new ReportedFinding(writeup, hint, found.failed().log(), fit.contract(), null);
   }
 
   /** A finding is saved at once, so that a check which is killed does not lose it. */

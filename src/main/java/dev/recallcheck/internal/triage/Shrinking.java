@@ -20,6 +20,7 @@ import dev.recallcheck.internal.shrink.Likeness;
 import dev.recallcheck.internal.shrink.Shrinker;
 import dev.recallcheck.internal.shrink.Simplifications;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -45,17 +46,19 @@ final class Shrinking {
   private final Setup setup;
   private final FailedRun original;
   private final Function<Scenario, Trial> runner;
-  private final BooleanSupplier outOfTime;
+  private final Duration limit;
+  private final long began = System.nanoTime();
   private final AtomicInteger runs = new AtomicInteger();
   private volatile FailedRun simplest;
   private @Nullable FailedRun wrongAnswer;
 
   Shrinking(Setup setup, FailedRun original) {
-    this(setup, original, () -> false);
+    this(setup, original, ChronoUnit.FOREVER.getDuration());
   }
 
-  Shrinking(Setup setup, FailedRun original, BooleanSupplier outOfTime) {
-    this.outOfTime = outOfTime;
+  /** {@code limit} is the time that all its shrinks may take together. */
+  Shrinking(Setup setup, FailedRun original, Duration limit) {
+    this.limit = limit;
     this.setup = setup;
     this.original = original;
     this.simplest = original;
@@ -191,22 +194,26 @@ final class Shrinking {
     AtomicReference<@Nullable FailedRun> reached = new AtomicReference<>();
     Function<Scenario, Optional<Failure>> attempt =
         candidate -> {
-          Optional<FailedRun> failed =
-              reached.get() == null ? failing(candidate, triesEach, wanted) : Optional.empty();
-          failed.ifPresent(
-              run -> {
-                seen.put(run.failure(), run);
-                noteIfSimplest(run, reported);
-                reached.set(goal.test(run.failure()) ? run : null);
-              });
-          return failed.map(FailedRun::failure);
+          FailedRun run =
+              reached.get() == null ? failing(candidate, triesEach, wanted).orElse(null) : null;
+          if (run == null) {
+            return Optional.empty();
+          }
+          seen.put(run.failure(), run);
+          noteIfSimplest(run, reported);
+          reached.set(goal.test(run.failure()) ? run : null);
+          return Optional.of(run.failure());
         };
-    long deadline = System.nanoTime() + TIME.toNanos();
+    long start = System.nanoTime();
     BooleanSupplier over =
-        () -> reached.get() != null || outOfTime.getAsBoolean() || System.nanoTime() - deadline > 0;
+        () -> reached.get() != null || isPast(start, TIME) || isPast(began, limit);
     Simplifications passes = new Simplifications(setup.contract(), setup.profile());
     Failure shrunk = new Shrinker(passes, attempt, reported, over).shrink(from.failure());
     return Objects.requireNonNullElse(reached.get(), Objects.requireNonNull(seen.get(shrunk)));
+  }
+
+  private static boolean isPast(long start, Duration time) {
+    return Duration.ofNanos(System.nanoTime() - start).compareTo(time) > 0;
   }
 
   private void noteIfSimplest(FailedRun run, Predicate<Failure> reported) {

@@ -13,6 +13,7 @@ import dev.recallcheck.internal.search.Trials;
 import dev.recallcheck.internal.shrink.Likeness;
 import dev.recallcheck.internal.shrink.Signature;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -25,8 +26,8 @@ public final class Triage {
   public interface TimeLimit {
     boolean hasTime();
 
-    /** Whether the time that the user gave, if any, has run out. */
-    boolean isOverdue();
+    /** What remains of a time that the user gave. */
+    Duration left();
   }
 
   /** Takes the failures that lead to no new finding. */
@@ -76,9 +77,8 @@ public final class Triage {
   public synchronized void interrupt() {
     Work cut = work;
     if (cut != null) {
-      ReportedFinding last =
-          save(reporter.describeUnfinished(cut.shrinking.simplest(), cut.origin));
-      published = Stream.concat(published.stream(), Stream.of(last)).toList();
+      ReportedFinding last = reporter.describeUnfinished(cut.shrinking.simplest(), cut.origin);
+      published = Stream.concat(published.stream(), Stream.of(save(last))).toList();
     }
     interrupted = true;
   }
@@ -132,14 +132,12 @@ public final class Triage {
 
   /** Shrinks the failure and, if that is a known one, what lies behind it. */
   private void decide(FailedRun failed, int number) {
-    if (!investigate(failed, number)) {
-      return;
+    if (investigate(failed, number)) {
+      Trial rest = runWithoutBugsInHand(failed);
+      rest.asFailed()
+          .filter(behind -> !rest.equals(failed.judged()) && findings.looksNew(behind))
+          .ifPresentOrElse(behind -> decide(behind, number), () -> counts.addRepeat(rest));
     }
-    Optional<Trial> rest = runWithoutBugsInHand(failed);
-    rest.flatMap(Trial::asFailed)
-        .filter(findings::looksNew)
-        .ifPresentOrElse(
-            behind -> decide(behind, number), () -> counts.addRepeat(rest.orElse(failed.judged())));
   }
 
   /** The check fails anyway, so a guess may say that this failure is one that is in hand. */
@@ -148,7 +146,7 @@ public final class Triage {
       counts.addRepeat(failed.judged());
       return;
     }
-    Trial rest = runWithoutBugsInHand(failed).orElse(failed.judged());
+    Trial rest = runWithoutBugsInHand(failed);
     Optional<FailedRun> other = rest.asFailed().filter(findings::looksNew);
     if (other.isEmpty()) {
       counts.addRepeat(rest);
@@ -160,18 +158,20 @@ public final class Triage {
     }
   }
 
-  /** Empty if the scenario has nothing that a bug in hand depends on. */
-  private Optional<Trial> runWithoutBugsInHand(FailedRun failed) {
+  /** The failed run itself if its scenario has nothing that a bug in hand depends on. */
+  private Trial runWithoutBugsInHand(FailedRun failed) {
     Scenario scenario = failed.run().scenario();
     Scenario rest = findings.avoidedIn(scenario);
-    return rest.equals(scenario) ? Optional.empty() : Optional.of(new Trials(setup).run(rest));
+    return rest.equals(scenario) ? failed.judged() : new Trials(setup).run(rest);
   }
 
   /** Returns whether a known case excuses it. */
   private boolean investigate(FailedRun failed, int number) {
     // Only the shrink that the verdict hangs on goes on past the time to search.
     Shrinking shrinking =
-        new Shrinking(setup, failed, () -> !findings.isEmpty() && time.isOverdue());
+        findings.isEmpty()
+            ? new Shrinking(setup, failed)
+            : new Shrinking(setup, failed, time.left());
     Work begun =
         new Work(shrinking, new Report.Origin(seed, number, failed.failure().counted().size()));
     work = begun;

@@ -57,13 +57,23 @@ class SearchTimeTest {
   @Test
   void workCountsAsSearchUnlessItComesOnTop() {
     SearchTime usual = after(1, null, null, 1);
-    usual.stopFor(() -> pass(20), false, () -> true);
-    usual.stopFor(() -> pass(2), false, () -> false);
+    usual.stopFor(() -> pass(20), () -> true);
+    usual.stopFor(() -> pass(2), () -> false);
     assertThat(usual.searched()).hasSeconds(3);
+  }
 
+  @Test
+  void aGivenTimeRunsOutOnlyOnceTheWorkIsDone() {
     SearchTime given = after(1, GIVEN, null, 1);
-    given.stopFor(() -> pass(20), true, () -> true);
-    given.stopFor(() -> pass(2), false, () -> true);
-    assertThat(given.searched()).hasSeconds(3);
+    Runnable work =
+        () -> {
+          pass(20);
+          assertThat(given.hasTime()).isTrue();
+          assertThat(given.left()).hasSeconds(5);
+        };
+
+    given.stopFor(work, () -> false);
+
+    assertThat(given.hasTime()).isFalse();
   }
 }
