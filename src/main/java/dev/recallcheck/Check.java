@@ -24,9 +24,11 @@ import dev.recallcheck.internal.search.Shard;
 import dev.recallcheck.internal.search.Status;
 import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.triage.ReplayHint;
+import java.lang.StackWalker.StackFrame;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.assertj.core.api.Assertions;
 import org.jspecify.annotations.Nullable;
@@ -314,17 +316,10 @@ public final class Check<A extends Adapter> {
   }
 
   private static String callingMethod() {
-    return StackWalker.getInstance()
-        .walk(
-            frames ->
-                frames
-                    .filter(frame -> !frame.getClassName().equals(Check.class.getName()))
-                    .findFirst())
-        .map(
-            frame ->
-                frame.getClassName()
-                    + "."
-                    + frame.getMethodName().replaceAll("^lambda\\$|\\$\\d+$", ""))
-        .orElseThrow();
+    Predicate<StackFrame> outside = frame -> !frame.getClassName().equals(Check.class.getName());
+    StackFrame caller =
+        StackWalker.getInstance().walk(frames -> frames.filter(outside).findFirst()).orElseThrow();
+    String method = caller.getMethodName().replaceAll("^lambda\\$|\\$\\d+$", "");
+    return caller.getClassName() + "." + method;
   }
 }

@@ -30,10 +30,8 @@ public final class BuiltIn {
     List<String> names = Targets.all().stream().map(Target::name).toList();
     String hint = Words.suggestion(name, names);
     hint = hint.isEmpty() ? Words.suggestion("specimen:" + name, names) : hint;
-    return new SetupException(
-        "unknown target "
-            + Show.quoted(name)
-            + (hint.isEmpty() ? "; `recallcheck list` shows them all" : hint));
+    String advice = hint.isEmpty() ? "; `recallcheck list` shows them all" : hint;
+    return new SetupException("unknown target " + Show.quoted(name) + advice);
   }
 
   /** Starts the target under its own contract, on a server of our own. */

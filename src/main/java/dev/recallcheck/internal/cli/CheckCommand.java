@@ -2,6 +2,7 @@ package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.launch.ServerTypes;
@@ -19,8 +20,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,13 +30,12 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "check",
     description = "Search a layer for failures, and shrink them.",
-    sortOptions = false,
     footer = {
       "%nExamples:",
       "  recallcheck check specimen:append-race --first",
       "  recallcheck check --exec 'python adapter.py' --server ${bundle:servers.example} --model chat.yaml"
     })
-final class CheckCommand implements Callable<Integer> {
+final class CheckCommand extends Subcommand {
   @Parameters(arity = "0..1", paramLabel = "TARGET", description = Targets.NAMES + ".")
   @Nullable String target;
 
@@ -73,7 +71,7 @@ final class CheckCommand implements Callable<Integer> {
       split = ",",
       description =
           "all (default), none, or some of reopen, restart, kill, drop-request, drop-reply, refuse, crash, upgrade-embedder, upgrade-layer.")
-  @Nullable List<String> faults;
+  List<String> faults = List.of("all");
 
   @Option(
       names = "--topology",
@@ -108,26 +106,18 @@ final class CheckCommand implements Callable<Integer> {
 
   @Mixin OutputOptions output = new OutputOptions();
 
-  @Mixin Console console = new Console();
-
   @Override
   public Integer call() {
     prepareOutputs();
     ChosenLayer layer = layer();
-    ServerType serverType =
-        given
-            .serverOf(layer)
-            .orElseThrow(
-                () ->
-                    new SetupException(
-                        "--exec needs --server " + ServerTypes.choice(ServerTypes.names())));
-    Contract contract = given.contract().orElse(layer.contract());
+    ServerType serverType = given.serverOf(layer);
+    if (serverType == null) {
+      throw new SetupException("--exec needs --server " + ServerTypes.choice(ServerTypes.names()));
+    }
+    Contract contract = given.model == null ? layer.contract() : Contracts.load(given.model);
 
-    Requirements required =
-        new Requirements(
-            faults == null ? List.of("all") : faults,
-            topology == Subject.Topology.REPLICAS,
-            given.oldCommand != null);
+    boolean replicas = topology == Subject.Topology.REPLICAS;
+    Requirements required = new Requirements(faults, replicas, given.oldCommand != null);
     required.requireOf(contract);
     if (shard != null && seed == null) {
       throw new SetupException("--shard needs a --seed, the same for all shards");
@@ -148,11 +138,11 @@ final class CheckCommand implements Callable<Integer> {
             histories);
     ServerSpec spec = server.spec(serverType, !noPersistence);
     Subject subject = layer.subject(topology == null ? Subject.Topology.REPLICAS : topology);
-    try (Engine engine = required.metBy(Engine.start(subject, spec, contract, console::announce))) {
+    try (Engine engine = required.metBy(Engine.start(subject, spec, contract, this::announce))) {
       // A built-in target is there to be searched, and its saved reports would give it away.
       Map<Path, Report> saved = Reports.loadAll(settings.reports());
       saved.values().removeIf(report -> target != null && report.known() == null);
-      return console.follow(new Search(engine, settings, saved, null), output);
+      return follow(new Search(engine, settings, saved, null), output);
     }
   }
 
@@ -164,13 +154,14 @@ final class CheckCommand implements Callable<Integer> {
   }
 
   private ChosenLayer layer() {
-    Optional<ChosenLayer> child = given.child();
+    ChosenLayer child = given.child();
     if (target == null) {
-      return child.orElseThrow(
-          () ->
-              new SetupException("name a TARGET (`recallcheck list` shows them), or give --exec"));
+      if (child == null) {
+        throw new SetupException("name a TARGET (`recallcheck list` shows them), or give --exec");
+      }
+      return child;
     }
-    if (child.isPresent()) {
+    if (child != null) {
       throw new SetupException(
           "give a TARGET or --exec, not both; a command of several words needs quotes");
     }

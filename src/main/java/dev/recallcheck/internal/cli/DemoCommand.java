@@ -8,16 +8,12 @@ import dev.recallcheck.internal.specimens.Targets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 /** {@code recallcheck demo}. */
 @Command(name = "demo", description = "Catch three broken layers, then pass the correct ones.")
-final class DemoCommand implements Callable<Integer> {
+final class DemoCommand extends Subcommand {
   private static final long SEED = 1;
-
-  @Mixin Console console = new Console();
 
   @Override
   public Integer call() throws IOException {
@@ -26,13 +22,13 @@ final class DemoCommand implements Callable<Integer> {
     boolean asExpected = true;
     for (Targets.Demo demo : Targets.demo()) {
       Target target = demo.target();
-      console.print("\n== " + target.name() + ": " + target.about());
-      try (Engine engine = BuiltIn.start(target, console::announce)) {
+      print("\n== " + target.name() + ": " + target.about());
+      try (Engine engine = BuiltIn.start(target, this::announce)) {
         Summary summary =
             engine.check(BuiltIn.settings(target.name(), SEED, null, demo.scenarios(), reports));
         asExpected &= summary.status() == (demo.broken() ? Status.FAIL : Status.PASS);
         boolean caught = demo.broken() && !summary.findings().isEmpty();
-        console.print(caught ? summary.findings().get(0).text() : summary.text());
+        print(caught ? summary.findings().get(0).text() : summary.text());
       }
     }
     return Main.exitCode(asExpected ? Status.PASS : Status.FAIL);

@@ -10,7 +10,6 @@ import dev.recallcheck.internal.model.Memory;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -18,9 +17,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "init",
     description = "Write an adapter, a contract and a test that pass. Nothing is overwritten.",
-    sortOptions = false,
     footer = "%nExample:%n  recallcheck init python --memory ${bundle:memories.example}")
-final class InitCommand implements Runnable {
+final class InitCommand extends Subcommand {
   @Parameters(
       arity = "0..1",
       paramLabel = "java|python|node",
@@ -36,14 +34,13 @@ final class InitCommand implements Runnable {
   @Option(names = "--dir", paramLabel = "DIR", description = "Where to write. Default: here.")
   Path dir = Path.of("");
 
-  @Mixin Console console = new Console();
-
   @Override
-  public void run() {
+  public Integer call() {
     String problem =
         "--memory is " + String.join(" or ", Memories.names()) + ", not " + Show.quoted(name);
     Memory memory = Memories.named(name).orElseThrow(() -> new SetupException(problem));
     Language chosen = language == null ? Language.of(dir) : language;
-    console.print(new Starter(chosen, memory, dir, Installation.running()).write());
+    print(new Starter(chosen, memory, dir, Installation.running()).write());
+    return 0;
   }
 }

@@ -20,7 +20,6 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -28,10 +27,9 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "known",
     description = "Mark findings as known, so that a check fails only on new ones.",
-    sortOptions = false,
     footer =
         "%nExample:%n  recallcheck known shrink-reports/leak-91c4.json --reason 'told upstream'")
-final class KnownCommand implements Runnable {
+final class KnownCommand extends Subcommand {
   private static final String NOTE = "Known, so it fails no check";
 
   @Parameters(arity = "1..*", paramLabel = "REPORT", description = "A report's JSON file.")
@@ -45,16 +43,15 @@ final class KnownCommand implements Runnable {
       description = "Take the mark off: the report is a regression test again.")
   boolean remove;
 
-  @Mixin Console console = new Console();
-
   @Override
-  public void run() {
+  public Integer call() {
     if (remove && reason != null) {
       throw new SetupException("--remove takes no --reason");
     }
     Map<Path, Report> reports = new LinkedHashMap<>();
     files.forEach(file -> reports.put(file, Reports.load(file)));
     reports.forEach(this::mark);
+    return 0;
   }
 
   private void mark(Path file, Report report) {
@@ -70,7 +67,7 @@ final class KnownCommand implements Runnable {
     } catch (IOException e) {
       throw new SetupException("cannot write " + shown + ": " + Show.visible(Reasons.of(e)), e);
     }
-    console.print(shown + (remove ? " is a regression test" : " is marked as known"));
+    print(shown + (remove ? " is a regression test" : " is marked as known"));
   }
 
   private static void edit(Path file, UnaryOperator<String> change) throws IOException {

@@ -3,12 +3,9 @@ package dev.recallcheck.internal.cli;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.bridge.Bridge;
 import dev.recallcheck.internal.bridge.ChildCommand;
-import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.launch.ServerType;
-import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Layer;
 import java.nio.file.Path;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -39,31 +36,26 @@ final class LayerOptions {
           "The layer's contract. Default: that of the report or the target, else the plain one.")
   @Nullable Path model;
 
-  /** Empty without {@code --model}. */
-  Optional<Contract> contract() {
-    return Optional.ofNullable(model).map(Contracts::load);
-  }
-
-  /** Empty if neither the layer nor {@code --server} names one. */
-  Optional<ServerType> serverOf(ChosenLayer layer) {
+  /** Null if neither the layer nor {@code --server} names one. */
+  @Nullable ServerType serverOf(ChosenLayer layer) {
     ServerType own = layer.server();
     if (own != null && type != null && own != type) {
       throw new SetupException(layer.name() + " runs on " + own + ", not on " + type);
     }
-    return Optional.ofNullable(own != null ? own : type);
+    return own != null ? own : type;
   }
 
-  /** Empty without {@code --exec}. */
-  Optional<ChosenLayer> child() {
+  /** Null without {@code --exec}. */
+  @Nullable ChosenLayer child() {
     if (command == null) {
       if (oldCommand != null) {
         throw new SetupException("--upgrading-from needs --exec");
       }
-      return Optional.empty();
+      return null;
     }
     ChildCommand current = ChildCommand.parse(command);
     Layer.Opener layer = new Bridge(current);
     Layer.Opener old = oldCommand == null ? layer : new Bridge(ChildCommand.parse(oldCommand));
-    return Optional.of(new ChosenLayer(current.name(), layer, old, null, null));
+    return new ChosenLayer(current.name(), layer, old, null, null);
   }
 }

@@ -3,20 +3,18 @@ package dev.recallcheck.internal.cli;
 import dev.recallcheck.internal.specimens.Target;
 import dev.recallcheck.internal.specimens.Targets;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 /** {@code recallcheck list}. */
 @Command(name = "list", description = "List the built-in targets.")
-final class ListCommand implements Runnable {
-  @Mixin Console console = new Console();
+final class ListCommand extends Subcommand {
 
   @Override
-  public void run() {
+  public Integer call() {
     int width = Targets.all().stream().mapToInt(target -> target.name().length()).max().orElse(1);
+    String line = "%-" + width + "s  %-6s  %s";
     for (Target target : Targets.all()) {
-      console.print(
-          String.format(
-              "%-" + width + "s  %-6s  %s", target.name(), target.server(), target.about()));
+      print(line.formatted(target.name(), target.server(), target.about()));
     }
+    return 0;
   }
 }

@@ -18,7 +18,10 @@ import java.util.Objects;
 import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.TypeConversionException;
 
 /** The {@code recallcheck} command. */
 @Command(
@@ -97,17 +100,10 @@ public final class Main {
 
   private static int run(String[] args, PrintWriter out, PrintWriter err, Terminal terminal) {
     try {
-      int exit =
-          parser(terminal)
-              .setOut(out)
-              .setErr(err)
-              .setParameterExceptionHandler(
-                  (e, given) -> {
-                    discardOldResults(given);
-                    return refuse(err, usageProblem(e));
-                  })
-              .setExecutionExceptionHandler((e, command, parsed) -> crash(err, e))
-              .execute(args);
+      CommandLine parser = parser(terminal).setOut(out).setErr(err);
+      parser.setParameterExceptionHandler((e, given) -> refuseUsage(err, e, given));
+      parser.setExecutionExceptionHandler((e, command, parsed) -> crash(err, e));
+      int exit = parser.execute(args);
       return out.checkError() ? refuse(err, "cannot write to standard output") : exit;
     } catch (VirtualMachineError | LinkageError e) {
       return crash(err, e);
@@ -117,13 +113,10 @@ public final class Main {
   private static CommandLine parser(Terminal terminal) {
     String built = Main.class.getPackage().getImplementationVersion();
     CommandLine parser = new CommandLine(new Main(terminal));
-    parser
-        .getCommandSpec()
-        .version("recallcheck " + Objects.requireNonNullElse(built, "(not from its jar)"));
+    String version = Objects.requireNonNullElse(built, "(not from its jar)");
+    parser.getCommandSpec().version("recallcheck " + version);
     return parser
-        .setColorScheme(
-            CommandLine.Help.defaultColorScheme(
-                terminal.colour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
+        .setColorScheme(CommandLine.Help.defaultColorScheme(terminal.colour() ? Ansi.ON : Ansi.OFF))
         .setResourceBundle(new HelpWords())
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
@@ -142,10 +135,9 @@ public final class Main {
       try {
         return parser.apply(text);
       } catch (NumberFormatException e) {
-        throw new CommandLine.TypeConversionException(
-            "'" + text + "' is not a whole number, or is too large");
+        throw new TypeConversionException("'" + text + "' is not a whole number, or is too large");
       } catch (IllegalArgumentException | SetupException e) {
-        throw new CommandLine.TypeConversionException(String.valueOf(e.getMessage()));
+        throw new TypeConversionException(String.valueOf(e.getMessage()));
       }
     };
   }
@@ -163,18 +155,17 @@ public final class Main {
           merge.output.files().prepare(null);
         }
       }
-    } catch (SetupException | CommandLine.ParameterException ignored) {
+    } catch (SetupException | ParameterException ignored) {
       // The command is refused anyway, for its first mistake.
     }
   }
 
-  private static String usageProblem(CommandLine.ParameterException e) {
+  private static int refuseUsage(PrintWriter err, ParameterException e, String[] args) {
+    discardOldResults(args);
     // A misspelt option is echoed with its value, which may be a URL with a password.
-    String message = Secrets.hide(String.valueOf(e.getMessage()));
-    return Show.visible(message)
-        + " (see "
-        + e.getCommandLine().getCommandSpec().qualifiedName()
-        + " --help)";
+    String message = Show.visible(Secrets.hide(String.valueOf(e.getMessage())));
+    String command = e.getCommandLine().getCommandSpec().qualifiedName();
+    return refuse(err, message + " (see " + command + " --help)");
   }
 
   /** A failure of our own must not exit 1, which would blame the layer. */

@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -27,9 +26,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "merge",
     description = "Join the results of a check's shards, with each bug once.",
-    sortOptions = false,
     footer = "%nExample:%n  recallcheck merge shard-1 shard-2 --out shrink-reports")
-final class MergeCommand implements Callable<Integer> {
+final class MergeCommand extends Subcommand {
   /** A log has standard error mixed in, and may begin each line with a time or a job's name. */
   private static final Pattern LOGGED = Pattern.compile("(?is)[^{]*+(\\{\\s*\"verdict\".*)");
 
@@ -42,13 +40,11 @@ final class MergeCommand implements Callable<Integer> {
 
   @Mixin OutputOptions output = new OutputOptions();
 
-  @Mixin Console console = new Console();
-
   @Override
   public Integer call() {
     output.files().prepare(null);
-    return console.conclude(
-        Merge.of(inputs.stream().flatMap(MergeCommand::results).toList(), output.reports), output);
+    List<Node> results = inputs.stream().flatMap(MergeCommand::results).toList();
+    return conclude(Merge.of(results, output.reports), output);
   }
 
   private static Stream<Node> results(Path input) {

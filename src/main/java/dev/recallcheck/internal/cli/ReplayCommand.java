@@ -2,6 +2,7 @@ package dev.recallcheck.internal.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
@@ -15,7 +16,6 @@ import dev.recallcheck.internal.search.Replay;
 import dev.recallcheck.internal.specimens.Target;
 import dev.recallcheck.internal.specimens.Targets;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,10 +26,9 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "replay",
     description = "Run a shrink report again. It fails while the bug is there.",
-    sortOptions = false,
     footer =
         "%nExample:%n  recallcheck replay shrink-reports/leak-91c4.json --exec 'python adapter.py'")
-final class ReplayCommand implements Callable<Integer> {
+final class ReplayCommand extends Subcommand {
   @Parameters(paramLabel = "REPORT", description = "A report's JSON file.")
   Path file = Path.of("");
 
@@ -52,8 +51,6 @@ final class ReplayCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Print one line of JSON.")
   boolean json;
 
-  @Mixin Console console = new Console();
-
   @Override
   public Integer call() {
     if (times != null && times < 1) {
@@ -63,46 +60,37 @@ final class ReplayCommand implements Callable<Integer> {
     if (name != null && given.command != null) {
       throw new SetupException("give --target or --exec, not both");
     }
-    ChosenLayer layer = given.child().orElseGet(() -> ChosenLayer.of(target(report)));
-    ServerType wanted = given.serverOf(layer).orElse(report.server());
-    if (wanted != report.server()) {
+    ChosenLayer child = given.child();
+    ChosenLayer layer = child != null ? child : ChosenLayer.of(target(report));
+    ServerType wanted = given.serverOf(layer);
+    if (wanted != null && wanted != report.server()) {
       throw new SetupException(
-          "the report is for "
-              + report.server()
-              + ", and "
-              + Show.visible(layer.name())
-              + " runs on "
-              + wanted);
+          "the report is for %s, and %s runs on %s"
+              .formatted(report.server(), Show.visible(layer.name()), wanted));
     }
-    Contract contract = given.contract().orElse(report.contract());
+    Contract contract = given.model == null ? report.contract() : Contracts.load(given.model);
     ServerSpec spec = server.spec(report.server(), report.persistent() || server.url != null);
     try (Engine engine =
-        Engine.start(layer.subject(report.topology()), spec, contract, console::announce)) {
+        Engine.start(layer.subject(report.topology()), spec, contract, this::announce)) {
       Replay replay =
           times == null
               ? engine.replay(report, Report.USUAL_REPLAYS, report.replaysNeeded())
               : engine.replay(report, times, times);
-      ObjectNode line =
-          Json.object()
-              .put("verdict", Words.of(replay.status()))
-              .put("replays", replay.replays())
-              .put("reproduced", replay.reproduced());
-      console.print(json ? Json.line(line) : replay.text());
+      ObjectNode line = Json.object().put("verdict", Words.of(replay.status()));
+      line.put("replays", replay.replays()).put("reproduced", replay.reproduced());
+      print(json ? Json.line(line) : replay.text());
       return Main.exitCode(replay.status());
     }
   }
 
-  private Target target(Report report) {
-    return name != null
-        ? BuiltIn.named(name)
-        : Targets.find(report.check()).orElseThrow(() -> foreign(report));
-  }
-
   /** A report may come from anywhere, so a command in it is never run. */
-  private static SetupException foreign(Report report) {
-    return new SetupException(
-        "the report belongs to the check "
-            + Show.quoted(report.check())
-            + ", which is not a built-in target. Give its command with --exec, run that test, which replays it, or name a --target");
+  private Target target(Report report) {
+    if (name != null) {
+      return BuiltIn.named(name);
+    }
+    String foreign =
+        "the report belongs to the check %s, which is not a built-in target. Give its command with --exec, run that test, which replays it, or name a --target"
+            .formatted(Show.quoted(report.check()));
+    return Targets.find(report.check()).orElseThrow(() -> new SetupException(foreign));
   }
 }

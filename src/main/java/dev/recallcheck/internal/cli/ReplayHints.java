@@ -11,7 +11,6 @@ import java.io.File;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Says how to replay a report of this command: in a shell, and in a test for a layer in Python. */
@@ -75,11 +74,10 @@ final class ReplayHints {
     if (url != null) {
       arguments.put(", url=", url);
     }
-    return test(
-        arguments.values().stream().anyMatch(Pasted::hasVariable) ? "import os" : "",
-        arguments.entrySet().stream()
-            .map(argument -> argument.getKey() + argument.getValue().inPython())
-            .collect(Collectors.joining()));
+    StringBuilder code = new StringBuilder();
+    arguments.forEach((name, value) -> code.append(name).append(value.inPython()));
+    boolean usesVariable = arguments.values().stream().anyMatch(Pasted::hasVariable);
+    return test(usesVariable ? "import os" : "", code.toString());
   }
 
   private static RegressionTest test(String setUp, String arguments) {

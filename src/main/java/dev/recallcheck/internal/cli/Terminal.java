@@ -48,16 +48,11 @@ record Terminal(boolean live, boolean colour) {
 
   /** The text with its verdicts and anomalies in colour. */
   String paint(String text) {
-    if (!colour) {
-      return text;
-    }
-    return HEADLINE
-        .matcher(text)
-        .replaceAll(
-            word -> {
-              int code =
-                  word.group().equals("pass") ? 32 : word.group().equals("inconclusive") ? 33 : 31;
-              return "\u001b[1;" + code + "m$1\u001b[0m";
-            });
+    return colour ? HEADLINE.matcher(text).replaceAll(word -> painted(word.group())) : text;
+  }
+
+  private static String painted(String word) {
+    int code = Map.of("pass", 32, "inconclusive", 33).getOrDefault(word, 31);
+    return "\u001b[1;" + code + "m" + word + "\u001b[0m";
   }
 }

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.files.Histories;
@@ -17,10 +18,8 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -28,9 +27,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "verify",
     description = "Check recorded histories against a contract. It needs no server.",
-    sortOptions = false,
     footer = "%nExample:%n  recallcheck verify calls.jsonl --model chat.yaml --time-unit ms")
-final class VerifyCommand implements Callable<Integer> {
+final class VerifyCommand extends Subcommand {
   private static final int LONG_HISTORY = 50_000;
 
   @Parameters(
@@ -54,8 +52,6 @@ final class VerifyCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Print one line of JSON for each file.")
   boolean json;
 
-  @Mixin Console console = new Console();
-
   @Override
   public Integer call() {
     Contract contract = model == null ? null : Contracts.load(model);
@@ -69,10 +65,8 @@ final class VerifyCommand implements Callable<Integer> {
         refuse(file, Show.visible(String.valueOf(e.getMessage())));
       } catch (OutOfMemoryError e) {
         refused = true;
-        refuse(
-            file,
-            Show.visible(file)
-                + " does not fit in memory; give more, such as RECALLCHECK_JAVA_OPTS=-Xmx8g");
+        String advice = "give more, such as RECALLCHECK_JAVA_OPTS=-Xmx8g";
+        refuse(file, Show.visible(file) + " does not fit in memory; " + advice);
       }
     }
     return refused ? Main.BAD_USAGE : Main.exitCode(Collections.max(statuses));
@@ -85,16 +79,15 @@ final class VerifyCommand implements Callable<Integer> {
       System.gc();
     }
     Verification verification = new Verification(read);
-    console.print(json ? Json.line(verification.json(file)) : verification.text(file));
+    print(json ? Json.line(verification.json(file)) : verification.text(file));
     return verification.status();
   }
 
   private void refuse(String file, String problem) {
-    console.announce("recallcheck: " + problem);
+    announce("recallcheck: " + problem);
     if (json) {
-      console.print(
-          Json.line(
-              Json.object().put("file", file).put("verdict", "error").put("reason", problem)));
+      ObjectNode line = Json.object().put("file", file).put("verdict", "error");
+      print(Json.line(line.put("reason", problem)));
     }
   }
 }

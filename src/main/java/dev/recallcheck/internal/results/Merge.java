@@ -12,6 +12,7 @@ import dev.recallcheck.internal.search.Shard;
 import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.search.Tally;
 import dev.recallcheck.internal.shrink.Complexity;
+import dev.recallcheck.internal.shrink.Signature;
 import dev.recallcheck.internal.triage.ReplayHint;
 import dev.recallcheck.internal.triage.ReportedFinding;
 import java.nio.file.Path;
@@ -64,9 +65,7 @@ public final class Merge {
         Duration.ZERO,
         merge.tally,
         List.copyOf(merge.gaps),
-        merge.distinct().stream()
-            .map(finding -> finding.savedAs(Reports.place(finding.report(), reports)))
-            .toList(),
+        merge.saveDistinct(reports),
         List.copyOf(merge.known.values()));
   }
 
@@ -84,7 +83,12 @@ public final class Merge {
       throw result.error("shard " + shard(result) + " has another result in " + earlier.file());
     }
     try {
-      addContents(result);
+      tally.addWritten(result);
+      result.required("gaps").list().forEach(gap -> gaps.add(Show.visible(gap.text())));
+      result.required("known").list().stream()
+          .map(each -> Json.bind(each, KnownFinding.class))
+          .forEach(each -> known.merge(each.report(), each, (a, b) -> a.shows() ? a : b));
+      result.required("findings").list().forEach(each -> findings.add(finding(each)));
     } catch (SetupException e) {
       throw new SetupException(
           e.getMessage()
@@ -93,21 +97,9 @@ public final class Merge {
     }
   }
 
-  private void addContents(Node result) {
-    tally.addWritten(result);
-    result.required("gaps").list().forEach(gap -> gaps.add(Show.visible(gap.text())));
-    result.required("known").list().stream()
-        .map(each -> Json.bind(each, KnownFinding.class))
-        .forEach(each -> known.merge(each.report(), each, (a, b) -> a.shows() ? a : b));
-    result.required("findings").list().stream().map(Merge::finding).forEach(findings::add);
-  }
-
   private static Shard shard(Node result) {
-    return Shard.parse(
-        result
-            .optional("shard")
-            .orElseThrow(() -> result.error("this is not the result of a check with --shard"))
-            .text());
+    String problem = "this is not the result of a check with --shard";
+    return Shard.parse(result.optional("shard").orElseThrow(() -> result.error(problem)).text());
   }
 
   private static long seed(Node result) {
@@ -120,22 +112,20 @@ public final class Merge {
         .formatted(Show.quoted(result.required("check").text()), seed(result), count);
   }
 
-  /**
-   * The simplest finding of each bug, and of equals the one that an unsharded check meets first.
-   */
-  private List<ReportedFinding> distinct() {
+  /** Saves the simplest finding of each bug: of equals the first that an unsharded check meets. */
+  private List<ReportedFinding> saveDistinct(Path reports) {
     findings.sort(
         Comparator.comparingInt((ReportedFinding f) -> f.report().steps())
             .thenComparing(f -> Complexity.of(f.report().scenario()))
             .thenComparingInt(f -> f.report().origin().scenario()));
     List<ReportedFinding> kept = new ArrayList<>();
     for (ReportedFinding finding : findings) {
-      if (kept.stream()
-          .noneMatch(other -> other.report().signature().isTwinOf(finding.report().signature()))) {
+      Signature signature = finding.report().signature();
+      if (kept.stream().noneMatch(other -> other.report().signature().isTwinOf(signature))) {
         kept.add(finding);
       }
     }
-    return kept;
+    return kept.stream().map(each -> each.savedAs(Reports.place(each.report(), reports))).toList();
   }
 
   private static ReportedFinding finding(Node json) {

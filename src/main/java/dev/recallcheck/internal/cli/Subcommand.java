@@ -4,40 +4,37 @@ import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.search.Search;
 import dev.recallcheck.internal.search.Summary;
 import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Spec;
 
-/** Where a command writes. */
-@Command
-final class Console {
+/** A command of the command line, and where it writes. It returns its exit code. */
+@Command(sortOptions = false)
+abstract class Subcommand implements Callable<Integer> {
   private static final long LIVE_MILLIS = 200;
   private static final long LOGGED_MILLIS = 15_000;
 
-  @Spec(Spec.Target.MIXEE)
-  CommandLine.Model.@Nullable CommandSpec spec;
+  @Spec CommandLine.Model.@Nullable CommandSpec spec;
 
   void print(String text) {
     command().getOut().println(terminal().paint(text));
   }
 
-  /**
-   * Runs a search and concludes it. It shows the progress, and the result so far if it is
-   * interrupted.
-   */
+  /** Runs a search, showing its progress, and concludes it even if it is interrupted. */
   int follow(Search search, OutputOptions output) {
     Summary summary;
     boolean live = terminal().live();
-    try (Progress progress =
-        new Progress(
-            command().getErr(), live, live ? LIVE_MILLIS : LOGGED_MILLIS, search::progress)) {
-      summary =
-          search.run(
-              soFar -> {
-                progress.close();
-                conclude(soFar, output);
-              });
+    long millis = live ? LIVE_MILLIS : LOGGED_MILLIS;
+    try (Progress progress = new Progress(command().getErr(), live, millis, search::progress)) {
+      Consumer<Summary> onInterrupt =
+          soFar -> {
+            progress.close();
+            conclude(soFar, output);
+          };
+      summary = search.run(onInterrupt);
     }
     return conclude(summary, output);
   }
