@@ -184,7 +184,7 @@ public record Trials(Setup setup, boolean watched) {
     String unopened = run.openFailure();
     return unopened == null
         ? verdict
-        : new Verdict.Violation(null, List.of(new Fact.NotOpened(unopened)), "");
+        : new Verdict.Violation(null, List.of(Fact.Type.NOT_OPENED.of(unopened)), "");
   }
 
   /** Recognises an answer with data that an earlier scenario wrote. */
@@ -196,7 +196,9 @@ public record Trials(Setup setup, boolean watched) {
     }
     // The token may also be the layer's own invention, so a new run must show old data too.
     Separation.requireNothingLeft(setup, witness.operation());
-    return setup.server().type().emptied() ? violation : violation.with(new Fact.LeftOver(token));
+    return setup.server().type().emptied()
+        ? violation
+        : violation.with(Fact.Type.LEFT_OVER.of(token));
   }
 
   private static @Nullable String unwrittenToken(Run run, Call witness) {

@@ -82,7 +82,7 @@ record Explainer(Setup setup, MinimalCase found, Call witness) {
           .filter(again -> again.anomaly() == found.failure().anomaly())
           .filter(again -> again.counted().equals(found.failure().counted()))
           .map(Failure::violation)
-          .map(seen -> named.fact(Fact.RightAfterWaiting.class).map(seen::with).orElse(seen))
+          .map(seen -> named.fact(Fact.Type.RIGHT_AFTER_WAITING).map(seen::with).orElse(seen))
           .map(seen -> Explanation.of(setup.contract(), run, seen));
     }
   }

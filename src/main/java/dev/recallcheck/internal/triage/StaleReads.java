@@ -36,7 +36,7 @@ final class StaleReads {
     return witness != null
             && violation.mayBeStale()
             && afterWait(setup, failure, witness) == Later.RIGHT
-        ? violation.with(new Fact.RightAfterWaiting())
+        ? violation.with(Fact.Type.RIGHT_AFTER_WAITING.of())
         : violation;
   }
 
