@@ -29,7 +29,6 @@ public final class Conversations implements Memory {
   private final List<Object> parts =
       List.of(
           new ConversationChecks(),
-          new ConversationAnomalies(),
           ConversationWorkload.SOURCE,
           new ConversationPromises(),
           new ConversationAlternatives());

@@ -37,7 +37,6 @@ public final class LongTerm implements Memory {
   private final List<Object> parts =
       List.of(
           new RecordChecks(),
-          new RecordAnomalies(),
           LongTermWorkload.SOURCE,
           RecordPromises.SOURCE,
           new RecordAlternatives());
