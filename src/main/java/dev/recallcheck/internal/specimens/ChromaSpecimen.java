@@ -195,7 +195,7 @@ enum ChromaSpecimen {
               return noted(record, now());
             }
 
-            /** An evicted record is only hidden, and an update must not bring it back. */
+            // An evicted record is only hidden, and an update must not bring it back.
             @Override
             Optional<String> idToUpdate(Caller caller, String id) throws IOException {
               return get(caller, id).map(found -> id);
