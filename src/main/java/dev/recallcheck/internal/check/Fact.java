@@ -1,130 +1,117 @@
 package dev.recallcheck.internal.check;
 
-import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
-import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Something that is known of the first illegal call of a history. {@link Anomaly} gives a name to
- * the facts, and {@link Sentence} puts them in words.
+ * Something that is known of the first illegal call of a history.
+ *
+ * @param values what the sentence of its type leaves open. The first is the text, message or id,
+ *     and a number in braces is an index
+ * @param writer for a leak, the call that wrote the text
  */
-public sealed interface Fact {
+public record Fact(Type type, List<String> values, @Nullable Call writer) {
+  private static final Pattern BLANK = Pattern.compile("\\{(\\w+)}");
 
-  /** The text that it concerns, or what the layer said of its failure. */
-  default String text() {
-    return "";
-  }
+  /**
+   * Each with the anomaly that it shows, and its sentence. Of several facts, the first here
+   * decides.
+   */
+  public enum Type {
+    NOT_OPENED(Anomaly.ERROR, "opening the layer failed: {message}"),
+    THREW(Anomaly.ERROR, "{call} threw {message}"),
+    REFUSED(Anomaly.ERROR, "{call} refused {1}: {message}"),
+    HUNG(Anomaly.HANG, "{call} never ended"),
+    LEFT_OVER(Anomaly.LEAK, "{text} was written by an earlier scenario, in another namespace"),
+    LEAKED(Anomaly.LEAK, "{text} was written by {1}, and read by {2}"),
+    OUTLIVED(Anomaly.MISSED_EXPIRY, "data is still there after its {0} to live"),
+    RIGHT_AFTER_WAITING(
+        Anomaly.STALE_READ, "{call} showed an earlier state, and the right one after waiting"),
+    MISSING_UNTIL_LATER(Anomaly.STALE_READ, "{text} was {1}, and shows only in a later read"),
+    REMOVED(Anomaly.RESURRECTION, "{text} was removed, and is readable again"),
+    REMOVED_RECORD(Anomaly.RESURRECTION, "{id} was deleted, and is readable again"),
+    REPEATED(Anomaly.DUPLICATE, "{text} shows more often than it was written"),
+    REORDERED(Anomaly.REORDER, "the messages are in an order that cannot have happened"),
+    MISSING_FROM_SEARCH(Anomaly.WRONG_SEARCH, "{call} leaves out {id}, which other reads find"),
+    MISRANKED(Anomaly.WRONG_SEARCH, "{call} ranks or selects wrongly"),
+    BELOW_RECALL(Anomaly.WRONG_SEARCH, "{call} missed {1} of the best records, such as {id}"),
+    MISSING_FROM_PART(
+        Anomaly.WRONG_PART,
+        "{call} reads the wrong part of the {1}: it leaves out {text}, which is still there"),
+    MISSING(Anomaly.LOST_WRITE, "{text} was {1}, and is missing"),
+    MISSING_RECORD(Anomaly.LOST_WRITE, "{id} was {1}, and is missing"),
+    MISSING_WRITE(Anomaly.LOST_WRITE, "{1} write to {id} is missing"),
+    CHOSE_LIVE_ID(Anomaly.LOST_WRITE, "{call} succeeded on an id that a live record has"),
+    HALF_REPLACED(
+        Anomaly.TORN_RECORD,
+        "a replace shows half done: the old messages are gone, and the new are not there"),
+    PARTLY_WRITTEN(Anomaly.TORN_RECORD, "only a part of one write shows"),
+    MIXED_FIELDS(Anomaly.TORN_RECORD, "{id} has fields that no one write gave it"),
+    CHANGED(Anomaly.CORRUPTION, "{text} came back changed"),
+    CHANGED_MESSAGE(Anomaly.CORRUPTION, "a message came back changed"),
+    CHANGED_RECORD(Anomaly.CORRUPTION, "{id} came back changed"),
+    CHANGED_AND_NOT_FOUND(
+        Anomaly.CORRUPTION, "{call} leaves out {id}, which other reads find changed"),
+    INVENTED(Anomaly.CORRUPTION, "{text} was read, and no call had written it"),
+    READ_OTHER_ID(Anomaly.CORRUPTION, "the record has another id than the one asked for"),
+    ANSWERED_OTHER_IDS(Anomaly.CORRUPTION, "{call} answered other ids than those of its records"),
+    ACCEPTED_LIVE_ID(Anomaly.INCONSISTENT, "{call} succeeded on an id that a live record has"),
+    UNEXPLAINED(Anomaly.INCONSISTENT, "{call} gave an answer that no order of the calls allows"),
 
-  /** The facts that other stages add. */
-  enum Type {
-    NOT_OPENED,
-    LEFT_OVER,
-    RIGHT_AFTER_WAITING;
+    // These only ever come with one of the above, and so never decide.
+    CLOCK_MOVED(Anomaly.EARLY_EXPIRY, " before its {0} to live is over"),
+    /** The answer was right at some earlier time. */
+    OUTDATED(Anomaly.INCONSISTENT, ""),
+    /** Its values are the texts that the memory may have held in the answer's place. */
+    EXPECTED(Anomaly.INCONSISTENT, "");
 
-    public Fact of(String text) {
-      return this == NOT_OPENED ? new NotOpened(text) : new LeftOver(text);
+    final Anomaly anomaly;
+    private final String sentence;
+
+    Type(Anomaly anomaly, String sentence) {
+      this.anomaly = anomaly;
+      this.sentence = sentence;
     }
 
-    public Fact of() {
-      return new RightAfterWaiting();
+    public Fact of(String... values) {
+      return new Fact(this, List.of(values), null);
+    }
+
+    /** A write that was not acknowledged is missed once it has been read. */
+    public Fact missed(String textOrId, boolean acknowledged) {
+      return of(textOrId, acknowledged ? "acknowledged" : "read");
+    }
+
+    public Optional<Fact> when(boolean holds) {
+      return holds ? Optional.of(of()) : Optional.empty();
     }
   }
 
-  // The call gave no answer.
+  /** The text that it concerns, or what the layer said of its failure; else empty. */
+  public String text() {
+    return type.sentence.contains("{text}") || type.sentence.contains("{message}")
+        ? values.get(0)
+        : "";
+  }
 
-  record NotOpened(@Override String text) implements Fact {}
+  String sentence(String call) {
+    return BLANK
+        .matcher(type.sentence)
+        .replaceAll(blank -> Matcher.quoteReplacement(fill(blank.group(1), call)));
+  }
 
-  record Threw(@Override String text) implements Fact {}
-
-  record Refused(String what, @Override String text) implements Fact {}
-
-  record Hung() implements Fact {}
-
-  // The answer shows what it should not.
-
-  record Leaked(@Override String text, Call writer, Caller from, Caller to) implements Fact {}
-
-  record Removed(@Override String text) implements Fact {}
-
-  record RemovedRecord(String id) implements Fact {}
-
-  record Repeated(@Override String text) implements Fact {}
-
-  record Invented(@Override String text) implements Fact {}
-
-  // The answer lacks something. A write that was not acknowledged is missed once it has been read.
-
-  record Missing(@Override String text, boolean acknowledged) implements Fact {}
-
-  record MissingRecord(String id, boolean acknowledged) implements Fact {}
-
-  /** The record is there as it was before a write. */
-  record MissingWrite(String id, boolean acknowledged) implements Fact {}
-
-  record MissingUntilLater(@Override String text, boolean acknowledged) implements Fact {}
-
-  /** A read of a part lacks a text that a read of the whole still finds. */
-  record MissingFromPart(@Override String text, String whole) implements Fact {}
-
-  record MissingFromSearch(String id) implements Fact {}
-
-  /** A search lacks a record that other reads find with other fields than it should have. */
-  record ChangedAndNotFound(String id) implements Fact {}
-
-  record BelowRecall(int missed, String bestId) implements Fact {}
-
-  // The answer has the right items, in the wrong order or with the wrong fields.
-
-  record Reordered() implements Fact {}
-
-  record Misranked() implements Fact {}
-
-  record Changed(@Override String text) implements Fact {}
-
-  record ChangedMessage() implements Fact {}
-
-  record ChangedRecord(String id) implements Fact {}
-
-  record ReadOtherId() implements Fact {}
-
-  // The answer shows a write that is half done.
-
-  record HalfReplaced() implements Fact {}
-
-  record PartlyWritten() implements Fact {}
-
-  record MixedFields(String id) implements Fact {}
-
-  // A put gave the wrong answer.
-
-  record AnsweredOtherIds() implements Fact {}
-
-  record ChoseLiveId() implements Fact {}
-
-  record AcceptedLiveId() implements Fact {}
-
-  /** None of the above fits. */
-  record Unexplained() implements Fact {}
-
-  // The checker adds these.
-
-  /** The texts of what the memory may have held in the answer's place. */
-  record Expected(List<String> texts) implements Fact {}
-
-  /** The answer was right at some earlier time. */
-  record Outdated() implements Fact {}
-
-  /** The history would be legal if data could outlive its deadline. */
-  record Outlived(Duration ttl) implements Fact {}
-
-  /** The scenario had moved the clock, and data has this long to live. */
-  record ClockMoved(Duration ttl) implements Fact {}
-
-  // Only further runs can tell these.
-
-  record RightAfterWaiting() implements Fact {}
-
-  /** An earlier scenario wrote the text. */
-  record LeftOver(@Override String text) implements Fact {}
+  private String fill(String blank, String call) {
+    return switch (blank) {
+      case "call" -> call;
+      case "text" -> Show.quoted(values.get(0));
+      case "message" -> Show.visible(values.get(0));
+      case "id" -> Show.name(values.get(0));
+      default -> values.get(Integer.parseInt(blank));
+    };
+  }
 }

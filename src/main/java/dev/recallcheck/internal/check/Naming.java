@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.check;
 
-import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Outcome;
@@ -21,11 +21,11 @@ final class Naming {
     }
     Contract contract = breach.check().contract;
     History whole = breach.check().whole;
-    Caller scope = contract.scope(breach.witness().operation().caller());
+    WrongAnswer wrong = new WrongAnswer(contract, whole, breach.witness(), false);
     for (Call stray : new Strays(contract, whole.calls()).calls().toList()) {
-      WrongAnswer later = new WrongAnswer(contract, whole, stray, false);
-      if (later.leaked().orElse(null) instanceof Fact.Leaked leak && leak.from().equals(scope)) {
-        return new Violation(stray, List.of(leak), "only what the reader may read");
+      Optional<Fact> leak = new WrongAnswer(contract, whole, stray, false).leaked();
+      if (leak.map(Fact::writer).filter(wrong::inScope).isPresent()) {
+        return new Violation(stray, List.of(leak.get()), "only what the reader may read");
       }
     }
     return first;
@@ -45,16 +45,17 @@ final class Naming {
     MemoryChecks memory = contract.memory().part(MemoryChecks.class);
     Violation violation = memory.compare(wrong, breach, recorded ? proof : List.of());
     if (outdated) {
-      violation = violation.with(new Fact.Outdated());
+      violation = violation.with(Fact.Type.OUTDATED.of());
     }
     Contract.Expiry expiry = contract.expiry();
     if (expiry == null || witness.end().clock() == 0) {
       return violation;
     }
+    String ttl = Show.duration(expiry.ttl());
     if (breach.isLegalWithout(WaivedRule.OUTLIVING)) {
-      return violation.with(new Fact.Outlived(expiry.ttl()));
+      return violation.with(Fact.Type.OUTLIVED.of(ttl));
     }
-    return recorded ? violation : violation.with(new Fact.ClockMoved(expiry.ttl()));
+    return recorded ? violation : violation.with(Fact.Type.CLOCK_MOVED.of(ttl));
   }
 
   /** The first read of a text that is not its reader's, if there is one. */
@@ -64,7 +65,7 @@ final class Naming {
     return first.map(
         read -> {
           Optional<Fact> leak = new WrongAnswer(contract, history, read, false).leaked();
-          Fact invented = new Fact.Invented(strays.textIn(read).orElseThrow());
+          Fact invented = Fact.Type.INVENTED.of(strays.textIn(read).orElseThrow());
           return new Violation(read, List.of(leak.orElse(invented)), "");
         });
   }
@@ -74,10 +75,10 @@ final class Naming {
     if (witness.outcome() instanceof Outcome.Rejected rejected) {
       String what =
           Rejections.whatWasRefused(breach.check().contract, witness, breach.prefix().calls());
-      return new Fact.Refused(what, rejected.message());
+      return Fact.Type.REFUSED.of(rejected.message(), what);
     }
     return witness.outcome() instanceof Outcome.Threw threw
-        ? new Fact.Threw(threw.message())
-        : new Fact.Hung();
+        ? Fact.Type.THREW.of(threw.message())
+        : Fact.Type.HUNG.of();
   }
 }

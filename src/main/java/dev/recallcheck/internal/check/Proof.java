@@ -35,7 +35,7 @@ public record Proof(Verdict.Violation violation, List<Integer> calls) {
   static Proof of(Verdict.Violation violation, List<Call> calls, History whole) {
     List<Call> needed = new ArrayList<>(calls);
     needed.add(Objects.requireNonNull(violation.witness()));
-    violation.fact(Fact.Leaked.class).ifPresent(leak -> needed.add(leak.writer()));
+    violation.fact(Fact.Type.LEAKED).map(Fact::writer).ifPresent(needed::add);
     return new Proof(violation, indexes(needed, whole.calls()));
   }
 

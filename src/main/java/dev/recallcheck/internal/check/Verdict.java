@@ -1,6 +1,8 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.model.Call;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -24,20 +26,31 @@ public sealed interface Verdict {
   record Violation(@Nullable Call witness, List<Fact> facts, String allowed) implements Verdict {
 
     public Anomaly anomaly() {
-      return Anomaly.of(facts);
+
+      return earlyExpiry().orElse(decisive()).type().anomaly;
     }
 
     /** What went wrong, in a sentence. */
     public String summary() {
-      return Sentence.of(this);
+      String call = witness == null ? "a call" : witness.type().spelling();
+      return decisive().sentence(call)
+          + earlyExpiry().map(moved -> moved.sentence(call)).orElse("");
     }
 
-    public <T extends Fact> Optional<T> fact(Class<T> type) {
-      return facts.stream().filter(type::isInstance).map(type::cast).findFirst();
+    private Fact decisive() {
+      return Collections.min(facts, Comparator.comparing(Fact::type));
+    }
+
+    /**
+     * Shrinking drops the clock moves if a loss does not need them, and this name goes with them.
+     */
+    private Optional<Fact> earlyExpiry() {
+      return fact(Fact.Type.CLOCK_MOVED)
+          .filter(moved -> decisive().type().anomaly == Anomaly.LOST_WRITE);
     }
 
     public Optional<Fact> fact(Fact.Type type) {
-      return facts.stream().filter(type.of()::equals).findFirst();
+      return facts.stream().filter(fact -> fact.type() == type).findFirst();
     }
 
     public Violation with(Fact fact) {
@@ -50,8 +63,8 @@ public sealed interface Verdict {
      * only looks like an earlier state.
      */
     public boolean mayBeStale() {
-      return fact(Fact.Outdated.class).isPresent()
-          && fact(Fact.HalfReplaced.class).isEmpty()
+      return fact(Fact.Type.OUTDATED).isPresent()
+          && fact(Fact.Type.HALF_REPLACED).isEmpty()
           && anomaly().compareTo(Anomaly.STALE_READ) > 0;
     }
   }

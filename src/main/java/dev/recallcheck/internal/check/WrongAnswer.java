@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operation;
@@ -65,7 +66,7 @@ public record WrongAnswer(Contract contract, History history, Call witness, bool
     for (String text : seen) {
       List<Call> wrote = writers.get(text);
       if (wrote != null && times.merge(text, 1, Integer::sum) > wrote.size()) {
-        return Optional.of(new Fact.Repeated(text));
+        return Optional.of(Fact.Type.REPEATED.of(text));
       }
     }
     return Optional.empty();
@@ -78,7 +79,8 @@ public record WrongAnswer(Contract contract, History history, Call witness, bool
       List<Call> wrote = writers.get(token);
       if (wrote != null && !token.isEmpty() && wrote.stream().noneMatch(this::isReadable)) {
         Call last = wrote.get(wrote.size() - 1);
-        return Optional.of(new Fact.Leaked(token, last, scope(last), scope(witness)));
+        List<String> values = List.of(token, Show.scope(scope(last)), Show.scope(scope(witness)));
+        return Optional.of(new Fact(Fact.Type.LEAKED, values, last));
       }
     }
     return Optional.empty();
@@ -100,6 +102,10 @@ public record WrongAnswer(Contract contract, History history, Call witness, bool
 
   public Verdict.Violation violation(Fact fact, String allowed) {
     return new Verdict.Violation(witness, List.of(fact), allowed);
+  }
+
+  public static Fact expected(Stream<String> texts) {
+    return Fact.Type.EXPECTED.of(texts.distinct().toArray(String[]::new));
   }
 
   public static List<String> tokens(List<String> texts) {

@@ -79,7 +79,7 @@ public final class Clues {
   private Optional<Invoke> wronged() {
     Violation violation = failure.violation();
     Set<String> allowed =
-        tokens(violation.fact(Fact.Expected.class).stream().flatMap(fact -> fact.texts().stream()));
+        tokens(violation.fact(Fact.Type.EXPECTED).stream().flatMap(fact -> fact.values().stream()));
     Set<String> answered = Set.copyOf(WrongAnswer.tokens(witness.answer().texts()));
     return Stream.of(
             tokens(violation.facts().stream().map(Fact::text)),

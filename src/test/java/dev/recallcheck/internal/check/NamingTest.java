@@ -85,16 +85,16 @@ class NamingTest {
     Verdict.Violation lost = chat().append("m1").history().assertIllegal();
     Verdict.Violation leak = chat().append("m1").as("bob").history("m1").assertIllegal();
 
-    assertThat(named(lost.with(new Fact.RightAfterWaiting())))
+    assertThat(named(lost.with(Fact.Type.RIGHT_AFTER_WAITING.of())))
         .isEqualTo("STALE_READ: history showed an earlier state, and the right one after waiting");
-    assertThat(named(leak.with(new Fact.RightAfterWaiting()))).isEqualTo(named(leak));
-    assertThat(named(leak.with(new Fact.LeftOver("m9"))))
+    assertThat(named(leak.with(Fact.Type.RIGHT_AFTER_WAITING.of()))).isEqualTo(named(leak));
+    assertThat(named(leak.with(Fact.Type.LEFT_OVER.of("m9"))))
         .isEqualTo("LEAK: \"m9\" was written by an earlier scenario, in another namespace");
   }
 
   @Test
   void aLayerThatWillNotOpenIsAnError() {
-    assertThat(named(new Verdict.Violation(null, List.of(new Fact.NotOpened("no\nway")), "")))
+    assertThat(named(new Verdict.Violation(null, List.of(Fact.Type.NOT_OPENED.of("no\nway")), "")))
         .isEqualTo("ERROR: opening the layer failed: no\\nway");
   }
 

@@ -2,13 +2,13 @@ package dev.recallcheck.internal.check;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
-import java.time.Duration;
 import java.util.List;
 
 /** Violations for tests that need a failure of some name, and no history. */
 public final class Violations {
-  private static final Duration TTL = Duration.ofHours(1);
+  private static final String TTL = "1h";
   private static final Caller ALICE = new Caller("alice", null, null);
   private static final Caller BOB = new Caller("bob", null, null);
 
@@ -16,24 +16,29 @@ public final class Violations {
 
   /** The text is the one to blame, or an exception's message. The witness may be null. */
   public static Violation of(Anomaly anomaly, String text, Call witness) {
-    Fact missing = new Fact.Missing(text, true);
+    Fact missing = Fact.Type.MISSING.missed(text, true);
     List<Fact> facts =
         switch (anomaly) {
-          case ERROR -> List.of(new Fact.Threw(text));
-          case HANG -> List.of(new Fact.Hung());
-          case LEAK -> List.of(new Fact.Leaked(text, witness, ALICE, BOB));
-          case EARLY_EXPIRY -> List.of(missing, new Fact.ClockMoved(TTL));
-          case MISSED_EXPIRY -> List.of(new Fact.Removed(text), new Fact.Outlived(TTL));
-          case STALE_READ -> List.of(missing, new Fact.RightAfterWaiting());
-          case RESURRECTION -> List.of(new Fact.Removed(text));
-          case DUPLICATE -> List.of(new Fact.Repeated(text));
-          case REORDER -> List.of(new Fact.Reordered());
-          case WRONG_SEARCH -> List.of(new Fact.Misranked());
-          case WRONG_PART -> List.of(new Fact.MissingFromPart(text, "conversation"));
+          case ERROR -> List.of(Fact.Type.THREW.of(text));
+          case HANG -> List.of(Fact.Type.HUNG.of());
+          case LEAK ->
+              List.of(
+                  new Fact(
+                      Fact.Type.LEAKED,
+                      List.of(text, Show.scope(ALICE), Show.scope(BOB)),
+                      witness));
+          case EARLY_EXPIRY -> List.of(missing, Fact.Type.CLOCK_MOVED.of(TTL));
+          case MISSED_EXPIRY -> List.of(Fact.Type.REMOVED.of(text), Fact.Type.OUTLIVED.of(TTL));
+          case STALE_READ -> List.of(missing, Fact.Type.RIGHT_AFTER_WAITING.of());
+          case RESURRECTION -> List.of(Fact.Type.REMOVED.of(text));
+          case DUPLICATE -> List.of(Fact.Type.REPEATED.of(text));
+          case REORDER -> List.of(Fact.Type.REORDERED.of());
+          case WRONG_SEARCH -> List.of(Fact.Type.MISRANKED.of());
+          case WRONG_PART -> List.of(Fact.Type.MISSING_FROM_PART.of(text, "conversation"));
           case LOST_WRITE -> List.of(missing);
-          case TORN_RECORD -> List.of(new Fact.PartlyWritten());
-          case CORRUPTION -> List.of(new Fact.Changed(text));
-          case INCONSISTENT -> List.of(new Fact.Unexplained());
+          case TORN_RECORD -> List.of(Fact.Type.PARTLY_WRITTEN.of());
+          case CORRUPTION -> List.of(Fact.Type.CHANGED.of(text));
+          case INCONSISTENT -> List.of(Fact.Type.UNEXPLAINED.of());
         };
     return new Violation(witness, facts, "");
   }

@@ -22,9 +22,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.internal.check.Anomaly;
-import dev.recallcheck.internal.check.Fact;
 import dev.recallcheck.internal.check.Verdict;
 import dev.recallcheck.internal.check.Violations;
+import dev.recallcheck.internal.check.WrongAnswer;
 import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.model.Answer;
@@ -49,7 +49,7 @@ class CluesTest {
   private static List<Integer> suspects(
       Scenario scenario, String blamed, List<String> allowed, Call witness) {
     Verdict.Violation violation =
-        Violations.of(Anomaly.LEAK, blamed, witness).with(new Fact.Expected(allowed));
+        Violations.of(Anomaly.LEAK, blamed, witness).with(WrongAnswer.expected(allowed.stream()));
     Clues clues = Clues.in(new Failure(scenario, violation)).orElseThrow();
     return scenario.invokes().stream().filter(clues::suspects).map(Invoke::id).toList();
   }

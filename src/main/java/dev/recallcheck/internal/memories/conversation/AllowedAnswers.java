@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Compares a wrong answer, token by token, with the answers that were allowed. */
-final class AllowedAnswers extends ConversationAnomalies.Comparison {
+final class AllowedAnswers extends ConversationAnomalies {
   private final Set<String> possible = new HashSet<>();
   private final List<List<String>> allowed;
 
@@ -49,9 +49,8 @@ final class AllowedAnswers extends ConversationAnomalies.Comparison {
 
   @Override
   Optional<Fact> changed() {
-    boolean changed =
-        !(witness.answer() instanceof Answer.Flag) && allowed.stream().anyMatch(this::isInPlace);
-    return changed ? Optional.of(new Fact.ChangedMessage()) : Optional.empty();
+    return Fact.Type.CHANGED_MESSAGE.when(
+        !(witness.answer() instanceof Answer.Flag) && allowed.stream().anyMatch(this::isInPlace));
   }
 
   /** Whether each of these messages shows, or a content that nobody wrote shows in its place. */
@@ -64,18 +63,18 @@ final class AllowedAnswers extends ConversationAnomalies.Comparison {
   @Override
   Optional<Fact> incomplete() {
     if (isInsideReplace()) {
-      return Optional.of(new Fact.HalfReplaced());
+      return Optional.of(Fact.Type.HALF_REPLACED.of());
     }
     List<Set<String>> missing = allowed.stream().map(this::unseen).toList();
     if (missing.isEmpty() || missing.contains(Set.of())) {
-      return isTorn() ? Optional.of(new Fact.PartlyWritten()) : Optional.empty();
+      return Fact.Type.PARTLY_WRITTEN.when(isTorn());
     }
     Comparator<String> surest =
         Comparator.comparing(this::isAcknowledged)
             .thenComparing(token -> missing.stream().allMatch(each -> each.contains(token)));
     String lost = missing.stream().flatMap(Set::stream).max(surest).orElseThrow();
     return missingFromPart(lost)
-        .or(() -> Optional.of(new Fact.Missing(lost, isAcknowledged(lost))));
+        .or(() -> Optional.of(Fact.Type.MISSING.missed(lost, isAcknowledged(lost))));
   }
 
   /** Nothing is lost or late if a read falls between a replace's clearing and its writing. */

@@ -7,7 +7,6 @@ import static dev.recallcheck.internal.memories.conversation.ConversationOperati
 
 import dev.recallcheck.internal.check.Breach;
 import dev.recallcheck.internal.check.Fact;
-import dev.recallcheck.internal.check.MemoryAnomalies;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.check.WrongAnswer;
 import dev.recallcheck.internal.model.Answer;
@@ -22,17 +21,33 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
-/** Finds the plainest fact of a wrong answer about a conversation. */
-final class ConversationAnomalies implements MemoryAnomalies {
+/** Finds the plainest fact of a wrong answer about a conversation, whatever it is compared with. */
+abstract class ConversationAnomalies {
+  final WrongAnswer wrong;
+  final Call witness;
+  final List<String> seen;
 
-  @Override
-  public Violation compare(WrongAnswer wrong, Breach breach, List<Call> proof) {
+  /** The writes to the witness's conversation. */
+  final List<Call> writes;
+
+  private final Map<String, List<Call>> writers;
+
+  /** The key says what of a text tells one message from another. */
+  ConversationAnomalies(WrongAnswer wrong, UnaryOperator<String> key) {
+    this.wrong = wrong;
+    this.witness = wrong.witness();
+    this.seen = witness.answer().texts().stream().map(key).toList();
+    this.writes = wrong.writes().filter(wrong::inScope).toList();
+    this.writers = WrongAnswer.writers(writes.stream(), key);
+  }
+
+  static Violation compare(WrongAnswer wrong, Breach breach, List<Call> proof) {
     Call witness = wrong.witness();
     // A recorded conversation may have far too many orders to list, so its proof has to do.
     if (!proof.isEmpty()) {
       boolean flag = witness.answer() instanceof Answer.Flag;
       return wrong.violation(
-          flag ? new Fact.Unexplained() : new ProvingCalls(wrong, proof).fact(), "");
+          flag ? Fact.Type.UNEXPLAINED.of() : new ProvingCalls(wrong, proof).fact(), "");
     }
     ConversationModel model = new ConversationModel(wrong.contract());
     Function<Content, List<Answer>> answers =
@@ -46,78 +61,57 @@ final class ConversationAnomalies implements MemoryAnomalies {
     List<Answer> allowed = states.stream().map(answers).flatMap(List::stream).toList();
     String shown =
         String.join(" or ", WrongAnswer.fewOf(allowed.stream().map(witness.type()::show)));
-    List<String> texts =
-        allowed.stream().flatMap(answer -> answer.texts().stream()).distinct().toList();
-    return wrong
-        .violation(new AllowedAnswers(wrong, states, allowed).fact(), shown)
-        .with(new Fact.Expected(texts));
+    Fact expected =
+        WrongAnswer.expected(allowed.stream().flatMap(answer -> answer.texts().stream()));
+    return wrong.violation(new AllowedAnswers(wrong, states, allowed).fact(), shown).with(expected);
   }
 
-  /** The questions that are asked of an answer, whatever it is compared with. */
-  abstract static class Comparison {
-    final WrongAnswer wrong;
-    final Call witness;
-    final List<String> seen;
+  Fact fact() {
+    return wrong
+        .leaked()
+        .or(() -> seen.stream().filter(this::wasRemoved).findFirst().map(Fact.Type.REMOVED::of))
+        .or(() -> WrongAnswer.repeated(seen, writers))
+        .or(() -> Fact.Type.REORDERED.when(isReordered()))
+        .or(this::changed)
+        .or(this::incomplete)
+        .orElse(Fact.Type.UNEXPLAINED.of());
+  }
 
-    /** The writes to the witness's conversation. */
-    final List<Call> writes;
+  abstract boolean wasRemoved(String text);
 
-    private final Map<String, List<Call>> writers;
+  abstract boolean isReordered();
 
-    /** The key says what of a text tells one message from another. */
-    Comparison(WrongAnswer wrong, UnaryOperator<String> key) {
-      this.wrong = wrong;
-      this.witness = wrong.witness();
-      this.seen = witness.answer().texts().stream().map(key).toList();
-      this.writes = wrong.writes().filter(wrong::inScope).toList();
-      this.writers = WrongAnswer.writers(writes.stream(), key);
-    }
+  abstract Optional<Fact> changed();
 
-    Fact fact() {
-      return wrong
-          .leaked()
-          .or(() -> seen.stream().filter(this::wasRemoved).findFirst().map(Fact.Removed::new))
-          .or(() -> WrongAnswer.repeated(seen, writers))
-          .or(() -> isReordered() ? Optional.of(new Fact.Reordered()) : Optional.empty())
-          .or(this::changed)
-          .or(this::incomplete)
-          .orElse(new Fact.Unexplained());
-    }
+  /** What the answer lacks: a message, or the rest of a write. */
+  abstract Optional<Fact> incomplete();
 
-    abstract boolean wasRemoved(String text);
+  List<Call> writersOf(String text) {
+    return writers.getOrDefault(text, List.of());
+  }
 
-    abstract boolean isReordered();
+  /** Whether the call removes a message that was there, given whether it returned that one. */
+  static boolean removes(Call call, boolean returned) {
+    return call.type().erases()
+        && switch (call.type().answer()) {
+          case FLAG -> call.answer().equals(new Answer.Flag(true));
+          case MESSAGE, MESSAGES -> returned;
+          default -> true;
+        };
+  }
 
-    abstract Optional<Fact> changed();
-
-    /** What the answer lacks: a message, or the rest of a write. */
-    abstract Optional<Fact> incomplete();
-
-    List<Call> writersOf(String text) {
-      return writers.getOrDefault(text, List.of());
-    }
-
-    /** Whether the call removes a message that was there, given whether it returned that one. */
-    static boolean removes(Call call, boolean returned) {
-      return call.type().erases()
-          && switch (call.type().answer()) {
-            case FLAG -> call.answer().equals(new Answer.Flag(true));
-            case MESSAGE, MESSAGES -> returned;
-            default -> true;
-          };
-    }
-
-    /** If the witness takes a part of the conversation, and lacks a text that the whole has. */
-    Optional<Fact> missingFromPart(String text) {
-      Predicate<List<String>> holds = texts -> tokens(texts).contains(Token.of(text));
-      boolean kept =
-          (witness.type() == LAST || witness.type() == POP)
-              && writes.stream().map(call -> call.operation().texts()).filter(holds).count() == 1
-              && wrong
-                  .laterCalls()
-                  .filter(call -> call.type() == HISTORY && call.client() == witness.client())
-                  .anyMatch(call -> holds.test(call.answer().texts()));
-      return kept ? Optional.of(new Fact.MissingFromPart(text, "conversation")) : Optional.empty();
-    }
+  /** If the witness takes a part of the conversation, and lacks a text that the whole has. */
+  Optional<Fact> missingFromPart(String text) {
+    Predicate<List<String>> holds = texts -> tokens(texts).contains(Token.of(text));
+    boolean kept =
+        (witness.type() == LAST || witness.type() == POP)
+            && writes.stream().map(call -> call.operation().texts()).filter(holds).count() == 1
+            && wrong
+                .laterCalls()
+                .filter(call -> call.type() == HISTORY && call.client() == witness.client())
+                .anyMatch(call -> holds.test(call.answer().texts()));
+    return kept
+        ? Optional.of(Fact.Type.MISSING_FROM_PART.of(text, "conversation"))
+        : Optional.empty();
   }
 }

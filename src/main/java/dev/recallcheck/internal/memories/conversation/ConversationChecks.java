@@ -63,7 +63,7 @@ final class ConversationChecks implements MemoryChecks {
 
   @Override
   public Verdict.Violation compare(WrongAnswer wrong, Breach breach, List<Call> proof) {
-    return new ConversationAnomalies().compare(wrong, breach, proof);
+    return ConversationAnomalies.compare(wrong, breach, proof);
   }
 
   @Override

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Compares a recorded wrong answer, text by text, with the calls that prove it wrong. */
-final class ProvingCalls extends ConversationAnomalies.Comparison {
+final class ProvingCalls extends ConversationAnomalies {
   private final List<Call> others;
   private final Set<String> shown = new HashSet<>(seen);
 
@@ -71,7 +71,7 @@ final class ProvingCalls extends ConversationAnomalies.Comparison {
         .filter(message -> !written.contains(values.message(message)))
         .map(Message::content)
         .findFirst()
-        .map(text -> writersOf(text).isEmpty() ? new Fact.Invented(text) : new Fact.Changed(text));
+        .map(text -> (writersOf(text).isEmpty() ? Fact.Type.INVENTED : Fact.Type.CHANGED).of(text));
   }
 
   /** An answer that was right at some earlier time may as well be stale as the wrong part. */
@@ -83,7 +83,8 @@ final class ProvingCalls extends ConversationAnomalies.Comparison {
         .reduce((older, newer) -> newer)
         .filter(newest -> !shown.contains(newest))
         .flatMap(this::missingFromPart)
-        .or(() -> isTorn() ? Optional.of(new Fact.PartlyWritten()) : missing());
+        .or(() -> Fact.Type.PARTLY_WRITTEN.when(isTorn()))
+        .or(this::missing);
   }
 
   /** A read may begin inside a write, if it is full, and a pop may have taken the end of one. */
@@ -123,14 +124,14 @@ final class ProvingCalls extends ConversationAnomalies.Comparison {
         .reduce((older, newer) -> newer)
         .map(
             text ->
-                wrong.outdated() && showsLater(text)
-                    ? new Fact.MissingUntilLater(text, wrote)
-                    : new Fact.Missing(text, wrote));
+                (isLate(text) ? Fact.Type.MISSING_UNTIL_LATER : Fact.Type.MISSING)
+                    .missed(text, wrote));
   }
 
-  private boolean showsLater(String text) {
+  private boolean isLate(String text) {
     List<Call> later = wrong.laterCalls().filter(witness::before).toList();
-    return later.stream().noneMatch(call -> call.operation().texts().contains(text))
+    return wrong.outdated()
+        && later.stream().noneMatch(call -> call.operation().texts().contains(text))
         && later.stream().anyMatch(call -> call.answer().texts().contains(text));
   }
 }

@@ -8,7 +8,6 @@ import dev.recallcheck.internal.check.Breach;
 import dev.recallcheck.internal.check.Budget;
 import dev.recallcheck.internal.check.Fact;
 import dev.recallcheck.internal.check.GeneralSearch;
-import dev.recallcheck.internal.check.MemoryAnomalies;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.check.WrongAnswer;
 import dev.recallcheck.internal.format.Show;
@@ -30,143 +29,140 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the facts of a wrong answer about records, from those that it cannot be explained on. */
-final class RecordAnomalies implements MemoryAnomalies {
+record RecordAnomalies(WrongAnswer wrong, GeneralSearch search, Catalog catalog) {
 
-  @Override
-  public Violation compare(WrongAnswer wrong, Breach breach, List<Call> proof) {
+  static Violation compare(WrongAnswer wrong, Breach breach) {
     Optional<Fact> leak = wrong.leaked();
     if (leak.isPresent()) {
       return wrong.violation(leak.get(), "only what the reader owns or was shared");
     }
     Catalog catalog = new Catalog(wrong.contract(), breach.prefix().calls());
-    Comparison comparison = new Comparison(wrong, breach.search(), catalog);
-    return wrong.witness().type().writes() ? comparison.wrongWrite() : comparison.wrongRead();
+    RecordAnomalies anomalies = new RecordAnomalies(wrong, breach.search(), catalog);
+    return wrong.witness().type().writes() ? anomalies.wrongWrite() : anomalies.wrongRead();
   }
 
-  private record Comparison(WrongAnswer wrong, GeneralSearch search, Catalog catalog) {
-
-    Violation wrongWrite() {
-      Optional<String> objection = search.objection(wrong.witness());
-      if (objection.isPresent()) {
-        return wrong.violation(new Fact.AnsweredOtherIds(), objection.get());
-      }
-      return wrong.contract().storeChoosesIds()
-          ? wrong.violation(new Fact.ChoseLiveId(), "a new id")
-          : wrong.violation(new Fact.AcceptedLiveId(), "a rejection");
+  private Violation wrongWrite() {
+    Optional<String> objection = search.objection(wrong.witness());
+    if (objection.isPresent()) {
+      return wrong.violation(Fact.Type.ANSWERED_OTHER_IDS.of(), objection.get());
     }
+    return wrong.contract().storeChoosesIds()
+        ? wrong.violation(Fact.Type.CHOSE_LIVE_ID.of(), "a new id")
+        : wrong.violation(Fact.Type.ACCEPTED_LIVE_ID.of(), "a rejection");
+  }
 
-    Violation wrongRead() {
-      Call witness = wrong.witness();
-      Map<Place, MemoryRecord> returned = new HashMap<>();
-      for (Hit hit : witness.answer().hits()) {
-        returned.put(catalog.source(witness.operation().caller(), hit.record()), hit.record());
-      }
-      List<Violation> found = new ArrayList<>();
-      WrongAnswer.repeated(
-              tokens(witness.answer().texts()), WrongAnswer.writers(wrong.writes(), Token::of))
-          .ifPresent(fact -> found.add(wrong.violation(fact, "each record once")));
-      Map<Place, Set<Content>> possible = search.conflicts(witness);
-      possible.forEach((place, held) -> found.add(at(place, held, returned.get(place))));
-      // A changed text also upsets the ranking, so that is blamed only if the fields are right.
-      if (Collections.disjoint(possible.keySet(), returned.keySet())) {
-        search.objection(witness).map(this::objection).ifPresent(found::add);
-      }
-      List<Place> missed = found.isEmpty() ? search.missed(witness, Budget.full()) : List.of();
-      if (!missed.isEmpty()) {
-        String allowed = "a recall of " + wrong.contract().get(RecordKeys.RECALL);
-        return wrong.violation(new Fact.BelowRecall(missed.size(), id(missed.get(0))), allowed);
-      }
-      return found.stream()
-          .min(Comparator.comparing(Violation::anomaly))
-          .orElse(wrong.violation(new Fact.Unexplained(), ""));
+  private Violation wrongRead() {
+    Call witness = wrong.witness();
+    Map<Place, MemoryRecord> returned = new HashMap<>();
+    for (Hit hit : witness.answer().hits()) {
+      returned.put(catalog.source(witness.operation().caller(), hit.record()), hit.record());
     }
+    List<Violation> found = new ArrayList<>();
+    WrongAnswer.repeated(
+            tokens(witness.answer().texts()), WrongAnswer.writers(wrong.writes(), Token::of))
+        .ifPresent(fact -> found.add(wrong.violation(fact, "each record once")));
+    Map<Place, Set<Content>> possible = search.conflicts(witness);
+    possible.forEach((place, held) -> found.add(at(place, held, returned.get(place))));
+    // A changed text also upsets the ranking, so that is blamed only if the fields are right.
+    if (Collections.disjoint(possible.keySet(), returned.keySet())) {
+      search.objection(witness).map(this::objection).ifPresent(found::add);
+    }
+    List<Place> missed = found.isEmpty() ? search.missed(witness, Budget.full()) : List.of();
+    if (!missed.isEmpty()) {
+      String allowed = "a recall of " + wrong.contract().get(RecordKeys.RECALL);
+      String count = String.valueOf(missed.size());
+      return wrong.violation(Fact.Type.BELOW_RECALL.of(id(missed.get(0)), count), allowed);
+    }
+    return found.stream()
+        .min(Comparator.comparing(Violation::anomaly))
+        .orElse(wrong.violation(Fact.Type.UNEXPLAINED.of(), ""));
+  }
 
-    private Violation objection(String allowed) {
-      return switch ((RecordOperation) wrong.witness().type()) {
-        case SEARCH -> wrong.violation(new Fact.Misranked(), allowed);
-        case GET -> wrong.violation(new Fact.ReadOtherId(), "");
-        default -> wrong.violation(new Fact.Unexplained(), allowed);
-      };
-    }
+  private Violation objection(String allowed) {
+    return switch ((RecordOperation) wrong.witness().type()) {
+      case SEARCH -> wrong.violation(Fact.Type.MISRANKED.of(), allowed);
+      case GET -> wrong.violation(Fact.Type.READ_OTHER_ID.of(), "");
+      default -> wrong.violation(Fact.Type.UNEXPLAINED.of(), allowed);
+    };
+  }
 
-    private Violation at(Place place, Set<Content> possible, @Nullable MemoryRecord record) {
-      String id = Show.name(id(place));
-      String allowed =
-          String.join(" or ", WrongAnswer.fewOf(possible.stream().map(held -> show(id, held))));
-      Violation violation;
-      if (record == null ? possible.contains(Content.EMPTY) : holds(possible, record)) {
-        violation = wrong.violation(new Fact.Unexplained(), allowed);
-      } else if (record == null) {
-        violation = missing(place, possible, allowed);
-      } else {
-        violation = wrong.violation(changed(place, possible, record), allowed);
-      }
-      return violation.with(new Fact.Expected(stored(possible).map(StoredRecord::text).toList()));
+  private Violation at(Place place, Set<Content> possible, @Nullable MemoryRecord record) {
+    String id = Show.name(id(place));
+    String allowed =
+        String.join(" or ", WrongAnswer.fewOf(possible.stream().map(held -> show(id, held))));
+    Fact expected = WrongAnswer.expected(stored(possible).map(StoredRecord::text));
+    if (record == null ? possible.contains(Content.EMPTY) : holds(possible, record)) {
+      return wrong.violation(Fact.Type.UNEXPLAINED.of(), allowed).with(expected);
     }
+    return record == null
+        ? missing(place, possible, allowed).with(expected)
+        : wrong.violation(changed(place, possible, record), allowed).with(expected);
+  }
 
-    private Violation missing(Place place, Set<Content> possible, String allowed) {
-      List<MemoryRecord> foundLater =
-          wrong
-              .laterCalls()
-              .filter(read -> wrong.witness().type() == RecordOperation.SEARCH)
-              .flatMap(read -> read.answer().hits().stream().map(Hit::record))
-              .toList();
-      if (foundLater.stream().anyMatch(record -> holds(possible, record))) {
-        return wrong.violation(new Fact.MissingFromSearch(id(place)), "an answer with " + allowed);
-      }
-      // A filter misses a record that has lost the field which it tests.
-      List<String> texts = foundLater.stream().map(MemoryRecord::text).toList();
-      if (stored(possible).anyMatch(held -> texts.contains(held.text()))) {
-        return wrong.violation(new Fact.ChangedAndNotFound(id(place)), "an answer with " + allowed);
-      }
-      boolean acknowledged =
-          wrong.writes().anyMatch(put -> put.ok() && catalog.written(put).contains(place));
-      return wrong.violation(new Fact.MissingRecord(id(place), acknowledged), allowed);
+  private Violation missing(Place place, Set<Content> possible, String allowed) {
+    List<MemoryRecord> foundLater =
+        wrong
+            .laterCalls()
+            .filter(read -> wrong.witness().type() == RecordOperation.SEARCH)
+            .flatMap(read -> read.answer().hits().stream().map(Hit::record))
+            .toList();
+    if (foundLater.stream().anyMatch(record -> holds(possible, record))) {
+      return wrong.violation(
+          Fact.Type.MISSING_FROM_SEARCH.of(id(place)), "an answer with " + allowed);
     }
+    // A filter misses a record that has lost the field which it tests.
+    List<String> texts = foundLater.stream().map(MemoryRecord::text).toList();
+    if (stored(possible).anyMatch(held -> texts.contains(held.text()))) {
+      return wrong.violation(
+          Fact.Type.CHANGED_AND_NOT_FOUND.of(id(place)), "an answer with " + allowed);
+    }
+    boolean acknowledged =
+        wrong.writes().anyMatch(put -> put.ok() && catalog.written(put).contains(place));
+    return wrong.violation(Fact.Type.MISSING_RECORD.missed(id(place), acknowledged), allowed);
+  }
 
-    private Fact changed(Place place, Set<Content> possible, MemoryRecord record) {
-      List<Call> writes = wrong.writes().filter(call -> changes(call, place)).toList();
-      boolean written =
-          catalog.texts(place).stream().map(Token::of).anyMatch(Token.of(record.text())::equals);
-      boolean deleted =
-          writes.stream().map(Call::type).anyMatch(type -> type.has(Trait.EVICTS) || type.erases());
-      if (written && deleted && possible.stream().allMatch(Content::isEmpty)) {
-        return new Fact.RemovedRecord(id(place));
-      }
-      if (wrong.outdated()) {
-        return new Fact.MissingWrite(id(place), writes.stream().allMatch(Call::ok));
-      }
-      return writes.stream()
-              .anyMatch(write -> mayBeCutInto(write, writes) && !buried(write, writes))
-          ? new Fact.MixedFields(id(place))
-          : new Fact.ChangedRecord(id(place));
+  private Fact changed(Place place, Set<Content> possible, MemoryRecord record) {
+    List<Call> writes = wrong.writes().filter(call -> changes(call, place)).toList();
+    boolean written =
+        catalog.texts(place).stream().map(Token::of).anyMatch(Token.of(record.text())::equals);
+    boolean deleted =
+        writes.stream().map(Call::type).anyMatch(type -> type.has(Trait.EVICTS) || type.erases());
+    if (written && deleted && possible.stream().allMatch(Content::isEmpty)) {
+      return Fact.Type.REMOVED_RECORD.of(id(place));
     }
+    if (wrong.outdated()) {
+      return Fact.Type.MISSING_WRITE.of(
+          id(place), writes.stream().allMatch(Call::ok) ? "an acknowledged" : "a");
+    }
+    boolean torn =
+        writes.stream().anyMatch(each -> mayBeCutInto(each, writes) && !buried(each, writes));
+    return (torn ? Fact.Type.MIXED_FIELDS : Fact.Type.CHANGED_RECORD).of(id(place));
+  }
 
-    private boolean mayBeCutInto(Call write, List<Call> writes) {
-      return !write.ok()
-          || write.overlaps(wrong.witness())
-          || writes.stream().anyMatch(other -> !other.equals(write) && other.overlaps(write));
-    }
+  private boolean mayBeCutInto(Call write, List<Call> writes) {
+    return !write.ok()
+        || write.overlaps(wrong.witness())
+        || writes.stream().anyMatch(other -> !other.equals(write) && other.overlaps(write));
+  }
 
-    /** Whether a whole new record was written after it, so that it cannot be what is torn. */
-    private boolean buried(Call write, List<Call> writes) {
-      return wrong.contract().get(RecordKeys.REPEATED_ID) == RecordKeys.RepeatedId.REPLACE
-          && writes.stream()
-              .filter(later -> later.ok() && !later.operation().records().isEmpty())
-              .anyMatch(later -> write.before(later) && later.before(wrong.witness()));
-    }
+  /** Whether a whole new record was written after it, so that it cannot be what is torn. */
+  private boolean buried(Call write, List<Call> writes) {
+    return wrong.contract().get(RecordKeys.REPEATED_ID) == RecordKeys.RepeatedId.REPLACE
+        && writes.stream()
+            .filter(later -> later.ok() && !later.operation().records().isEmpty())
+            .anyMatch(later -> write.before(later) && later.before(wrong.witness()));
+  }
 
-    private boolean changes(Call call, Place place) {
-      return wrong.scope(call).equals(place.scope())
-          && (call.type().erases()
-              || call.operation().ids().contains(place.id())
-              || catalog.written(call).contains(place));
-    }
+  private boolean changes(Call call, Place place) {
+    return wrong.scope(call).equals(place.scope())
+        && (call.type().erases()
+            || call.operation().ids().contains(place.id())
+            || catalog.written(call).contains(place));
+  }
 
-    private boolean holds(Set<Content> possible, MemoryRecord record) {
-      Values values = new Values(wrong.contract().fields());
-      return stored(possible).anyMatch(held -> held.matches(record, values));
-    }
+  private boolean holds(Set<Content> possible, MemoryRecord record) {
+    Values values = new Values(wrong.contract().fields());
+    return stored(possible).anyMatch(held -> held.matches(record, values));
   }
 
   private static Stream<StoredRecord> stored(Set<Content> possible) {

@@ -46,7 +46,7 @@ final class RecordChecks implements MemoryChecks {
 
   @Override
   public Verdict.Violation compare(WrongAnswer wrong, Breach breach, List<Call> proof) {
-    return new RecordAnomalies().compare(wrong, breach, proof);
+    return RecordAnomalies.compare(wrong, breach);
   }
 
   @Override
