@@ -3,7 +3,6 @@ package dev.recallcheck.internal.check;
 import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.model.Use;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -19,19 +18,6 @@ import java.util.function.Predicate;
  */
 public record Effect(
     List<Place> places, Map<Place, Use> uses, Function<List<Content>, List<List<Content>>> next) {
-  public static Effect on(Place place, Use use, Function<Content, List<Content>> next) {
-    return new Effect(
-        List.of(place), Map.of(place, use), held -> eachAlone(next.apply(held.get(0))));
-  }
-
-  /** Each step of a search comes here three times, so it does without a stream. */
-  static <T> List<List<T>> eachAlone(List<T> choices) {
-    List<List<T>> lists = new ArrayList<>(choices.size());
-    for (T choice : choices) {
-      lists.add(List.of(choice));
-    }
-    return lists;
-  }
 
   /** An effect that changes nothing, and is possible only on some contents. */
   public static Effect requiring(Place place, Use use, Predicate<Content> possible) {

@@ -228,9 +228,12 @@ final class Linearizer {
     return outcomes.size() < 2 ? outcomes : outcomes.stream().distinct().toList();
   }
 
-  /** Each way to take one choice for each place. */
+  /** Each way to take one choice for each place. Each step comes here, so it uses no stream. */
   private <T> List<List<T>> combinations(List<Place> places, IntFunction<List<T>> choices) {
-    List<List<T>> all = Effect.eachAlone(choices.apply(0));
+    List<List<T>> all = new ArrayList<>(2);
+    for (T choice : choices.apply(0)) {
+      all.add(List.of(choice));
+    }
     for (int i = 1; i < places.size(); i++) {
       List<List<T>> longer = new ArrayList<>();
       for (List<T> begun : all) {

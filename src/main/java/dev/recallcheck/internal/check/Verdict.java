@@ -26,7 +26,6 @@ public sealed interface Verdict {
   record Violation(@Nullable Call witness, List<Fact> facts, String allowed) implements Verdict {
 
     public Anomaly anomaly() {
-
       return earlyExpiry().orElse(decisive()).type().anomaly;
     }
 
@@ -41,9 +40,7 @@ public sealed interface Verdict {
       return Collections.min(facts, Comparator.comparing(Fact::type));
     }
 
-    /**
-     * Shrinking drops the clock moves if a loss does not need them, and this name goes with them.
-     */
+    /** Shrinking drops the clock moves that a loss does not need, and this name with them. */
     private Optional<Fact> earlyExpiry() {
       return fact(Fact.Type.CLOCK_MOVED)
           .filter(moved -> decisive().type().anomaly == Anomaly.LOST_WRITE);

@@ -4,6 +4,7 @@ import dev.recallcheck.internal.check.CallEffects;
 import dev.recallcheck.internal.check.Effect;
 import dev.recallcheck.internal.check.ModelEffects;
 import dev.recallcheck.internal.memories.conversation.ConversationModel.OnConversation;
+import dev.recallcheck.internal.memories.conversation.ConversationModel.Transition;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Content;
@@ -14,6 +15,7 @@ import dev.recallcheck.internal.model.Use;
 import dev.recallcheck.internal.model.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -38,18 +40,19 @@ class ConversationEffects implements ModelEffects {
     List<Effect> effects = new ArrayList<>();
     for (Operation part : model.parts(operation)) {
       Use use = ((OnConversation) part.type()).use(seen);
-      effects.add(Effect.on(place, use, next(part, call.ok() ? seen : null)));
+      effects.add(
+          new Effect(List.of(place), Map.of(place, use), next(part, call.ok() ? seen : null)));
     }
     return CallEffects.of(effects);
   }
 
   /** What may follow an operation that gave this answer, or any answer if it is null. */
-  Function<Content, List<Content>> next(Operation operation, @Nullable Answer answer) {
+  Function<List<Content>, List<List<Content>>> next(Operation operation, @Nullable Answer answer) {
     return held -> {
-      List<Content> next = new ArrayList<>(2);
-      for (ConversationModel.Transition way : model.transitions(operation, HeldMessages.in(held))) {
+      List<List<Content>> next = new ArrayList<>(2);
+      for (Transition way : model.transitions(operation, HeldMessages.in(held.get(0)))) {
         if (answer == null || way.answer().equals(answer)) {
-          next.add(operation.type().writes() ? HeldMessages.of(way.next()) : held);
+          next.add(operation.type().writes() ? List.of(HeldMessages.of(way.next())) : held);
         }
       }
       return next;

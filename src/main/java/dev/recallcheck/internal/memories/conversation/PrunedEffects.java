@@ -53,17 +53,18 @@ final class PrunedEffects extends ConversationEffects {
   }
 
   @Override
-  Function<Content, List<Content>> next(Operation operation, @Nullable Answer answer) {
+  Function<List<Content>, List<List<Content>>> next(Operation operation, @Nullable Answer answer) {
     List<Message> written = values.messages(operation.messages());
     if (written.isEmpty()) {
       return super.next(operation, answer);
     }
-    Function<Content, List<Content>> next =
+    Function<List<Content>, List<List<Content>>> next =
         super.next(operation.withMessages(written.stream().map(this::blur).toList()), answer);
     Message predecessor = predecessors.get(new MessageIn(operation.caller(), written.get(0)));
     return operation.type() != ConversationOperation.APPEND || predecessor == null
         ? next
-        : held -> endsWith(HeldMessages.in(held), predecessor) ? next.apply(held) : List.of();
+        : held ->
+            endsWith(HeldMessages.in(held.get(0)), predecessor) ? next.apply(held) : List.of();
   }
 
   private static boolean endsWith(List<Message> held, Message last) {
