@@ -19,8 +19,6 @@ import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,32 +26,34 @@ import org.jspecify.annotations.Nullable;
  * threads use it only under the runner's monitor.
  */
 final class ClientThread {
+  final Semaphore admitted = new Semaphore(0);
+  volatile boolean stopped;
+
+  /** What follows its latest call; null until that has ended, and if it was stopped first. */
+  Decision.@Nullable Conclude conclusion;
+
   private final Runner runner;
   private final Aliases aliases;
-  private final List<Step.Invoke> invokes;
   private final Map<Integer, Instance> instances = new HashMap<>();
-  private final Semaphore admitted = new Semaphore(0);
-  private @Nullable Future<?> task;
+  private final Future<?> task;
   private @Nullable Thread thread;
-  private volatile boolean stopped;
   private int client;
-  private Next next = Next.NEXT_CALL;
-  private long pauseMillis;
 
-  ClientThread(Runner runner, Clients clients, List<Step.Invoke> invokes) throws OpenFailed {
+  /** Starts it. It makes its first call together with the other parties. */
+  ClientThread(Runner runner, Clients clients, List<Step.Invoke> invokes, Phaser together)
+      throws OpenFailed {
     this.runner = runner;
-    this.aliases = clients.aliases();
-    this.invokes = invokes;
+    this.aliases = clients.aliases;
     for (Step.Invoke invoke : invokes) {
       instances.put(invoke.client(), clients.of(invoke.client()));
     }
+    // Under the monitor, so that nobody can stop it before it has its task.
+    synchronized (runner) {
+      this.task = Threads.POOL.submit(() -> run(invokes, together));
+    }
   }
 
-  void start(Phaser together) {
-    task = Threads.POOL.submit(() -> run(together));
-  }
-
-  private void run(Phaser together) {
+  private void run(List<Step.Invoke> invokes, Phaser together) {
     try {
       thread = Thread.currentThread();
       together.arriveAndAwaitAdvance();
@@ -65,7 +65,7 @@ final class ClientThread {
               ? known
               : new SetupException("RecallCheck itself failed: " + thrown, thrown);
       if (!stopped) {
-        runner.spoil(Exhaustion.behind(thrown).orElse(failure));
+        runner.recorder.spoil(Exhaustion.behind(thrown).orElse(failure));
         runner.reportFor(this, new Event.Aborted());
       }
     }
@@ -75,25 +75,29 @@ final class ClientThread {
     // The last call may have left this thread interrupted.
     Thread.interrupted();
     client = invoke.client();
-    if (!runner.reportFor(this, new Event.ClientReady(invoke, instance().number()))) {
+    if (!runner.reportFor(this, new Event.ClientReady(invoke, instance().number))) {
       return;
     }
     admitted.acquireUninterruptibly();
     for (Operation planned : invoke.calls()) {
       Operation operation = aliases.resolve(planned);
       do {
-        call(operation);
-      } while (next == Next.SAME_CALL);
-      if (next == Next.NO_MORE_CALLS) {
+        call(invoke, operation);
+      } while (next() == Next.SAME_CALL);
+      if (next() == Next.NO_MORE_CALLS) {
         break;
       }
     }
     runner.reportFor(this, new Event.ClientDone(client));
   }
 
-  private void call(Operation operation) {
-    next = Next.NO_MORE_CALLS;
-    if (!runner.reportFor(this, new Event.CallBegan(client, operation))) {
+  private Next next() {
+    return conclusion == null ? Next.NO_MORE_CALLS : conclusion.next();
+  }
+
+  private void call(Step.Invoke invoke, Operation operation) {
+    conclusion = null;
+    if (!runner.reportFor(this, new Event.CallBegan(invoke, operation))) {
       return;
     }
     Answer answer;
@@ -108,9 +112,9 @@ final class ClientThread {
   }
 
   private void failed(Throwable thrown) {
-    Exhaustion.behind(thrown).ifPresent(runner::spoil);
+    Exhaustion.behind(thrown).ifPresent(runner.recorder::spoil);
     if (thrown instanceof Layer.Broken) {
-      instance().broke();
+      instance().broken = true;
       Outcome outcome = new Outcome.Threw("(" + thrown.getMessage() + ")");
       runner.reportFor(this, new Event.CallEnded(client, outcome, null));
       return;
@@ -122,31 +126,20 @@ final class ClientThread {
             ? new Outcome.Rejected(error)
             : new Outcome.Threw(trouble == null ? error : error + " (" + trouble + ")");
     runner.reportFor(this, new Event.CallEnded(client, outcome, error));
-    if (next == Next.NO_MORE_CALLS) {
+    if (conclusion == null || conclusion.next() == Next.NO_MORE_CALLS) {
       instance().threw(thrown);
     } else {
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pauseMillis));
+      // The pause counts as waited, so an interrupt that the call left must not cut it short.
+      Thread.interrupted();
+      Threads.sleep(conclusion.pauseMillis());
     }
-  }
-
-  void admit() {
-    admitted.release();
-  }
-
-  void conclude(Decision.Conclude decision) {
-    next = decision.next();
-    pauseMillis = decision.pauseMillis();
   }
 
   /** Does not wait for the thread, since a call that hangs may never end. */
   void stop() {
     stopped = true;
     admitted.release();
-    Objects.requireNonNull(task).cancel(true);
-  }
-
-  boolean stopped() {
-    return stopped;
+    task.cancel(true);
   }
 
   Instance instance() {

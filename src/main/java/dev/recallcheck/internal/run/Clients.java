@@ -25,20 +25,19 @@ import org.jspecify.annotations.Nullable;
 final class Clients {
   private static final SecureRandom NAMESPACES = new SecureRandom();
 
+  final String namespace = "rc" + HexFormat.of().toHexDigits(NAMESPACES.nextLong());
+  final Aliases aliases;
   private final Setup setup;
   private final Time time;
   private final Runner runner;
-  private final Aliases aliases;
-  private final String namespace = "rc" + HexFormat.of().toHexDigits(NAMESPACES.nextLong());
+  private final List<Instance> opened = new ArrayList<>();
   private final Map<Integer, Instance> instances = new TreeMap<>();
   private final Set<Integer> upgraded = new HashSet<>();
   private final OptionalInt ungatedPort;
   private boolean old;
   private int embedderVersion = 1;
-  private final List<Instance> opened = new ArrayList<>();
 
   Clients(Setup setup, Time time, Runner runner, Scenario scenario, boolean watched) {
-
     this.setup = setup;
     this.time = time;
     this.runner = runner;
@@ -51,19 +50,11 @@ final class Clients {
   }
 
   private boolean needsGate(Scenario scenario) {
-    return !setup.footprint().keepsToNamespace()
+    return !setup.footprint().keepsToNamespace
         || !scenario.races().isEmpty()
         || scenario.faults().stream().anyMatch(fault -> fault.hitsRequest() || fault.stopsServer())
         || (setup.calibration().shifts(setup.timing())
             && (scenario.movesClock() || setup.contract().visibility().deadline() != null));
-  }
-
-  String namespace() {
-    return namespace;
-  }
-
-  Aliases aliases() {
-    return aliases;
   }
 
   Collection<Instance> open() {
@@ -74,29 +65,23 @@ final class Clients {
   Instance of(int client) throws OpenFailed {
     int slot = slot(client);
     Instance instance = instances.get(slot);
-    if (instance != null && !instance.crashed()) {
+    if (instance != null && !instance.crashed) {
       return instance;
     }
     close(slot, false);
     int number = opened.size() + 1;
     GateEvents traffic = new GateEvents(runner, number, this::note);
     ClockShift shift = setup.calibration().shift(setup.timing(), time);
-    Instance fresh =
-        new Instance(
-            number, ungatedPort.isEmpty() ? Port.open(setup.server(), traffic, shift) : null);
+    Port port = ungatedPort.isEmpty() ? Port.open(setup.server(), traffic, shift) : null;
+    Instance fresh = new Instance(number, port);
     opened.add(fresh);
     instances.put(slot, fresh);
     Embedder embedder = WordEmbedder.version(embedderVersion);
     Layer.Opener version =
         old && !upgraded.contains(slot) ? setup.subject().oldVersion() : setup.subject().layer();
-    fresh.opened(
-        version.open(
-            new RunContext(
-                setup,
-                ungatedPort.orElseGet(fresh::portNumber),
-                namespace,
-                time.clock(),
-                embedder)));
+    int portNumber = port == null ? ungatedPort.getAsInt() : port.number();
+    fresh.layer =
+        version.open(new RunContext(setup, portNumber, namespace, time.clock(), embedder));
     return fresh;
   }
 
@@ -127,7 +112,7 @@ final class Clients {
 
   void cutConnections() {
     for (Instance instance : instances.values()) {
-      runner.report(new Event.ConnectionsCut(instance.number(), instance.sever()));
+      runner.report(new Event.ConnectionsCut(instance.number, instance.sever()));
     }
   }
 

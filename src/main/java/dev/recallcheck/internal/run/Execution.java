@@ -4,10 +4,8 @@ import dev.recallcheck.internal.Exhaustion;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Outcome;
-import dev.recallcheck.internal.run.schedule.Conditions;
 import dev.recallcheck.internal.run.schedule.Event;
 import dev.recallcheck.internal.run.schedule.Move;
-import dev.recallcheck.internal.run.schedule.Scheduler;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -19,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One scenario on a clean server. It stays open, so that its caller can wait and read again. */
@@ -27,8 +26,7 @@ public final class Execution implements AutoCloseable {
 
   private final Setup setup;
   private final Time time;
-  private final Scheduler scheduler;
-  private final RunRecorder recorder;
+
   private final Runner runner;
   private final Clients clients;
   private final List<History.Outage> outages = new ArrayList<>();
@@ -47,15 +45,7 @@ public final class Execution implements AutoCloseable {
       setup.server().expectRestart();
     }
     this.time = new Time(setup.timing(), setup.server());
-    Conditions conditions =
-        new Conditions(
-            setup.contract(),
-            setup.shared(),
-            setup.traits().child(),
-            setup.timing() == Timing.CLOCK);
-    this.scheduler = new Scheduler(conditions, setup.habits());
-    this.recorder = new RunRecorder(time);
-    this.runner = new Runner(setup, time, scheduler, recorder);
+    this.runner = new Runner(setup, time);
     this.clients = new Clients(setup, time, runner, scenario, watched);
   }
 
@@ -71,26 +61,36 @@ public final class Execution implements AutoCloseable {
 
   /** Runs the scenario's steps, without the closing reads. */
   public void runSteps() {
-    List<Step> steps = scenario.steps();
-    attempt(this::openAll);
-    List<Step.Invoke> plain = new ArrayList<>();
-    for (int i = 0; i < steps.size(); i++) {
-      int index = i;
-      if (steps.get(i) instanceof Step.Invoke invoke && invoke.strike() == null) {
-        plain.add(invoke);
-      } else {
-        runAlso(plain);
-        plain.clear();
-        attempt(() -> run(index, steps.get(index)));
-      }
-    }
-    runAlso(plain);
+    run(scenario.steps());
   }
 
-  /** Runs more calls, which have no faults, one after the other. */
+  /** Runs more calls, one after the other. */
   public void runAlso(List<Step.Invoke> invokes) {
-    if (!invokes.isEmpty()) {
-      attempt(() -> runner.runInTurn(invokes, clients));
+    run(invokes);
+  }
+
+  /** Calls without a fault that follow each other make one phase. */
+  private void run(List<? extends Step> steps) {
+    try {
+      openAll();
+      for (int i = 0; i < steps.size() && !broken(); ) {
+        List<Step.Invoke> plain = new ArrayList<>();
+        while (i < steps.size()
+            && steps.get(i) instanceof Step.Invoke call
+            && call.strike() == null) {
+          plain.add(call);
+          i++;
+        }
+        if (plain.isEmpty()) {
+          runStep(i, steps.get(i));
+          i++;
+        } else {
+          runner.runInTurn(plain, clients);
+        }
+      }
+    } catch (OpenFailed e) {
+      Exhaustion.behind(e).ifPresent(runner.recorder::spoil);
+      openFailure = e;
     }
   }
 
@@ -103,7 +103,7 @@ public final class Execution implements AutoCloseable {
       return List.of();
     }
     Map<List<?>, Call> last = new LinkedHashMap<>();
-    for (Call call : recorder.recording().calls()) {
+    for (Call call : runner.recorder.recording().calls()) {
       last.put(List.of(call.instance(), call.type()), call);
     }
     return last.values().stream()
@@ -126,75 +126,57 @@ public final class Execution implements AutoCloseable {
 
   /** Whether the run has ended early, on a call that hung or a layer that would not open. */
   public boolean broken() {
-    return scheduler.gaveUp() || openFailure != null;
+    return runner.scheduler.gaveUp() || openFailure != null;
   }
 
   Collection<Instance> instances() {
     return clients.open();
   }
 
-  private interface MayOpen {
-    void run() throws OpenFailed;
-  }
-
-  private void attempt(MayOpen action) {
-    try {
-      if (!broken()) {
-        action.run();
-      }
-    } catch (OpenFailed e) {
-      Exhaustion.behind(e).ifPresent(recorder::spoil);
-      openFailure = e;
-    }
-  }
-
   /** Every client is open from the start, so that dropping a step changes nothing for the rest. */
   private void openAll() throws OpenFailed {
-    for (int client : clientNumbers) {
-      clients.of(client);
+    if (!broken()) {
+      for (int client : clientNumbers) {
+        clients.of(client);
+      }
     }
   }
 
-  private void run(int index, Step step) throws OpenFailed {
+  private void runStep(int index, Step step) throws OpenFailed {
     if (step instanceof Step.Invoke invoke) {
       runner.runInTurn(List.of(invoke), clients);
     } else if (step instanceof Step.Advance advance) {
       time.advance(advance.by());
     } else if (step instanceof Step.Disrupt disrupt) {
       disrupt(disrupt);
+      openAll();
+      runner.report(new Event.Disrupted());
     } else if (step instanceof Step.Race race) {
       runner.runRace(race, clients);
       if (race.mode() != Step.Mode.FREE) {
-        moves.put(index, scheduler.moves());
-        List<Integer> followed = scheduler.moves().stream().map(Move::chosen).toList();
+        moves.put(index, runner.scheduler.moves());
+        List<Integer> followed = runner.scheduler.moves().stream().map(Move::chosen).toList();
         scenario =
             scenario.with(index, List.of(new Step.Race(Step.Mode.GATED, race.invokes(), followed)));
       }
     }
-    if (!scheduler.gaveUp()) {
-      openAll();
-    }
-    if (step instanceof Step.Disrupt) {
-      runner.report(new Event.Disrupted());
-    }
+    openAll();
   }
 
   private void disrupt(Step.Disrupt disrupt) {
-    recorder.fire(disrupt.fault());
+    runner.recorder.fire(disrupt.fault());
     switch (disrupt.fault()) {
       case RESTART -> outage(Fault.RESTART, setup.server()::restart);
       case KILL -> outage(Fault.KILL, setup.server()::kill);
       case UPGRADE_EMBEDDER -> clients.upgradeEmbedder();
       case UPGRADE_LAYER -> clients.upgradeLayer(disrupt.client());
-      default -> reopen();
-    }
-  }
-
-  private void reopen() {
-    clients.closeAll();
-    if (!setup.server().type().gated()) {
-      // The store lives in the layer, and so has been restarted with it.
-      outages.add(new History.Outage(Fault.RESTART, time.now()));
+      default -> {
+        clients.closeAll();
+        if (!setup.server().type().gated()) {
+          // The store lives in the layer, and so has been restarted with it.
+          outages.add(new History.Outage(Fault.RESTART, time.now()));
+        }
+      }
     }
   }
 
@@ -210,7 +192,7 @@ public final class Execution implements AutoCloseable {
   public Run result() {
     setup.supplies().requireMemory();
     setup.server().requireAlone();
-    RunRecorder.Recording recording = recorder.recording();
+    RunRecorder.Recording recording = runner.recorder.recording();
     List<Call> failed =
         recording.calls().stream()
             .filter(
@@ -222,22 +204,22 @@ public final class Execution implements AutoCloseable {
         recording.requests(),
         new TreeMap<>(moves),
         recording.fired(),
-        clients.namespace(),
+        clients.namespace,
         openFailure == null ? null : openFailure.getMessage(),
         !failed.isEmpty()
             ? clients.serving(failed.get(0)).log()
-            : openFailure == null ? "" : openFailure.log(),
+            : openFailure == null ? "" : openFailure.log,
         lapse(failed),
-        setup.server().metLeftovers() || scheduler.skippedInVain(),
-        scheduler.disturbed(),
-        scheduler.longestParkMillis() > SLOW_PARK_MILLIS);
+        setup.server().metLeftovers() || runner.scheduler.skippedInVain(),
+        runner.scheduler.disturbed(),
+        runner.scheduler.longestParkMillis() > SLOW_PARK_MILLIS);
   }
 
   private @Nullable String lapse(List<Call> failed) {
     for (Call call : failed) {
       Instance instance = clients.serving(call);
       String name = call.type().spelling();
-      if (call.outcome() instanceof Outcome.Threw threw && instance.broken()) {
+      if (call.outcome() instanceof Outcome.Threw threw && instance.broken) {
         return name + " failed " + threw.message();
       }
       if (call.outcome() instanceof Outcome.Hung && instance.layer().traits().child()) {
@@ -255,11 +237,8 @@ public final class Execution implements AutoCloseable {
    */
   @Override
   public void close() {
-    boolean inGoodOrder = !scheduler.gaveUp();
-    setup
-        .teardown()
-        .begin(
-            clients.open().stream().map(instance -> () -> instance.close(inGoodOrder)),
-            () -> setup.supplies().removeDir(clients.namespace()));
+    boolean inGoodOrder = !runner.scheduler.gaveUp();
+    Stream<Runnable> closings = clients.open().stream().map(each -> () -> each.close(inGoodOrder));
+    setup.teardown().begin(closings, () -> setup.supplies().removeDir(clients.namespace));
   }
 }

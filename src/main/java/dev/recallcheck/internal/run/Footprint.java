@@ -4,7 +4,12 @@ import dev.recallcheck.internal.gate.Exchange;
 
 /** What a layer's requests have shown about it, over all runs of a check. */
 public final class Footprint {
-  private volatile boolean keepsToNamespace;
+  /**
+   * Whether the layer may connect past the gate. Nothing then cuts off an instance that goes on
+   * writing after it was closed, so its keys must be apart from those of later runs.
+   */
+  volatile boolean keepsToNamespace;
+
   private volatile boolean wrote;
 
   /** Notes the requests of the probe. */
@@ -13,14 +18,6 @@ public final class Footprint {
         run.requests().stream()
             .map(request -> request.exchange().values())
             .allMatch(values -> values.stream().anyMatch(value -> value.contains(run.namespace())));
-  }
-
-  /**
-   * Whether the layer may connect past the gate. Nothing then cuts off an instance that goes on
-   * writing after it was closed, so its keys must be apart from those of later runs.
-   */
-  boolean keepsToNamespace() {
-    return keepsToNamespace;
   }
 
   void note(Exchange exchange) {

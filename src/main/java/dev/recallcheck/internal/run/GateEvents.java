@@ -45,6 +45,6 @@ record GateEvents(Runner runner, int instance, Consumer<Exchange> watcher) imple
 
   @Override
   public void overflowed(SetupException limit) {
-    runner.spoil(limit);
+    runner.recorder.spoil(limit);
   }
 }

@@ -6,26 +6,20 @@ import org.jspecify.annotations.Nullable;
 
 /** One instance of the layer with its port on the gate. */
 final class Instance {
+  final int number;
+  volatile @Nullable Layer layer;
+  volatile boolean crashed;
 
-  private final int number;
+  /** Whether its process has died or has broken the protocol. */
+  volatile boolean broken;
+
   private final @Nullable Port port;
-  private volatile @Nullable Layer layer;
-  private volatile boolean crashed;
-  private volatile boolean broken;
   private String trace = "";
 
   /** {@code port} is null if the instance does not go through the gate. */
   Instance(int number, @Nullable Port port) {
     this.number = number;
     this.port = port;
-  }
-
-  int number() {
-    return number;
-  }
-
-  int portNumber() {
-    return port == null ? 0 : port.number();
   }
 
   /** How many replies the gate has given it. */
@@ -38,11 +32,6 @@ final class Instance {
     return port == null ? null : port.trouble();
   }
 
-  /** Notes that its process has died or has broken the protocol. */
-  void broke() {
-    broken = true;
-  }
-
   /** Notes an exception that no fault excuses. */
   synchronized void threw(Throwable thrown) {
     trace = trace.isEmpty() ? Thrown.trace(thrown) : trace;
@@ -53,10 +42,6 @@ final class Instance {
     return layer().traits().child() ? layer().log() : trace;
   }
 
-  boolean broken() {
-    return broken;
-  }
-
   /** Closes its connections, and says how many there were. */
   int sever() {
     return port == null ? 0 : port.sever();
@@ -64,18 +49,6 @@ final class Instance {
 
   Layer layer() {
     return Objects.requireNonNull(layer);
-  }
-
-  void opened(Layer opened) {
-    layer = opened;
-  }
-
-  void crash() {
-    crashed = true;
-  }
-
-  boolean crashed() {
-    return crashed;
   }
 
   /** A layer that is shut down may flush; one that crashed or hangs is cut off first. */

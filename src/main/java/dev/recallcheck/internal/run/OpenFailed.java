@@ -4,15 +4,11 @@ package dev.recallcheck.internal.run;
 public final class OpenFailed extends Exception {
   private static final long serialVersionUID = 1L;
 
-  private final String log;
+  /** As {@link Layer#log} gives it. */
+  final String log;
 
-  /** {@code log} is as {@link Layer#log} gives it. */
   public OpenFailed(String message, String log, Throwable cause) {
     super(message, cause);
     this.log = log;
-  }
-
-  String log() {
-    return log;
   }
 }

@@ -3,9 +3,9 @@ package dev.recallcheck.internal.run;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Moment;
+import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.run.schedule.Decision;
-import dev.recallcheck.internal.run.schedule.Event;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
@@ -13,66 +13,44 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Writes down the calls, requests and faults of a run, from its events and decisions. */
+/** Writes down the calls, requests and faults of a run. */
 final class RunRecorder {
   private final Time time;
   private final List<Call> calls = new ArrayList<>();
   private final List<Request> requests = new ArrayList<>();
   private final Set<Fault> fired = EnumSet.noneOf(Fault.class);
-  private final Map<Integer, Event.ClientReady> invocations = new HashMap<>();
 
   /** By client, with outcomes that are still to be filled in. */
   private final Map<Integer, Call> running = new HashMap<>();
 
   private int drainedCalls;
-
   private @Nullable SetupException spoiled;
 
   RunRecorder(Time time) {
     this.time = time;
   }
 
-  synchronized void note(Event event) {
-    if (event instanceof Event.ClientReady ready) {
-      invocations.put(ready.invoke().client(), ready);
-    } else if (event instanceof Event.CallBegan began) {
-      Event.ClientReady ready = Objects.requireNonNull(invocations.get(began.client()));
-      Moment now = time.now();
-      running.put(
-          began.client(),
-          new Call(
-              ready.invoke().id(),
-              began.client(),
-              ready.instance(),
-              began.operation(),
-              new Outcome.Hung(),
-              now,
-              now));
-    }
+  synchronized void begin(Step.Invoke invoke, int instance, Operation operation) {
+    Moment now = time.now();
+    int client = invoke.client();
+    running.put(
+        client, new Call(invoke.id(), client, instance, operation, new Outcome.Hung(), now, now));
   }
 
-  synchronized void note(Decision decision) {
-    if (decision instanceof Decision.Release release) {
-      noteRequest(release);
-    } else if (decision instanceof Decision.Conclude end) {
-      end(end.client(), end.outcome());
-    } else if (decision instanceof Decision.Abandon abandon) {
-      end(abandon.client(), abandon.outcome());
-    } else if (decision instanceof Decision.Drained) {
-      for (; drainedCalls < calls.size(); drainedCalls++) {
-        Call call = calls.get(drainedCalls);
-        if (call.outcome() instanceof Outcome.Unknown) {
-          calls.set(drainedCalls, call.ending(call.outcome(), time.now()));
-        }
+  /** A call with an unknown outcome may have landed at any time until now. */
+  synchronized void drained() {
+    for (; drainedCalls < calls.size(); drainedCalls++) {
+      Call call = calls.get(drainedCalls);
+      if (call.outcome() instanceof Outcome.Unknown) {
+        calls.set(drainedCalls, call.ending(call.outcome(), time.now()));
       }
     }
   }
 
-  private void noteRequest(Decision.Release release) {
+  synchronized void released(Decision.Release release) {
     Step.Invoke sender = release.sender();
     Fault fault = release.fault();
     if (sender != null) {
@@ -84,7 +62,7 @@ final class RunRecorder {
     }
   }
 
-  private void end(int client, Outcome outcome) {
+  synchronized void end(int client, Outcome outcome) {
     Call call = running.remove(client);
     if (call != null) {
       calls.add(call.ending(outcome, time.now()));

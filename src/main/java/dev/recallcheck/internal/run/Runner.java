@@ -1,6 +1,5 @@
 package dev.recallcheck.internal.run;
 
-import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.run.schedule.Decision;
 import dev.recallcheck.internal.run.schedule.Event;
@@ -21,7 +20,6 @@ import java.util.TreeMap;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Phaser;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,12 +27,11 @@ import org.jspecify.annotations.Nullable;
  * event does both, under this object's monitor, so a sequence of calls needs no change of thread.
  */
 final class Runner {
+  final Scheduler scheduler;
+  final RunRecorder recorder;
   private final Setup setup;
   private final Time time;
-  private final Scheduler scheduler;
-  private final RunRecorder recorder;
   private final Map<Exchange, BlockingQueue<Decision.Release>> atGates = new HashMap<>();
-  private final List<ClientThread> threads = new ArrayList<>();
 
   /** The thread of each client that is in an invocation. */
   private final Map<Integer, ClientThread> byClient = new HashMap<>();
@@ -42,11 +39,11 @@ final class Runner {
   private boolean gated;
   private Step.@Nullable Invoke toStart;
 
-  Runner(Setup setup, Time time, Scheduler scheduler, RunRecorder recorder) {
+  Runner(Setup setup, Time time) {
     this.setup = setup;
     this.time = time;
-    this.scheduler = scheduler;
-    this.recorder = recorder;
+    this.scheduler = new Scheduler(setup.conditions(), setup.habits());
+    this.recorder = new RunRecorder(time);
   }
 
   /** One thread makes all the calls, since handing each over would cost more than most calls do. */
@@ -55,17 +52,15 @@ final class Runner {
   }
 
   void runRace(Step.Race race, Clients clients) throws OpenFailed {
-    if (race.mode() != Step.Mode.FREE) {
-      runPhase(new Event.RaceBegan(race), List.of(), clients);
-      return;
+    Map<Integer, List<Step.Invoke>> byThread = new TreeMap<>();
+    if (race.mode() == Step.Mode.FREE) {
+      for (Step.Invoke invoke : race.invokes()) {
+        byThread
+            .computeIfAbsent(invoke.client(), key -> new ArrayList<>())
+            .add(invoke.withStrike(null));
+      }
     }
-    List<Step.Invoke> plain = race.invokes().stream().map(each -> each.withStrike(null)).toList();
-    runPhase(
-        new Event.RaceBegan(new Step.Race(Step.Mode.FREE, plain, List.of())),
-        plain.stream()
-            .collect(Collectors.groupingBy(Step.Invoke::client, TreeMap::new, Collectors.toList()))
-            .values(),
-        clients);
+    runPhase(new Event.RaceBegan(race), byThread.values(), clients);
   }
 
   /** Each of {@code byThread} starts at once. Without any, the scheduler starts each invocation. */
@@ -75,30 +70,22 @@ final class Runner {
       gated = byThread.isEmpty();
       report(began);
     }
+    List<ClientThread> threads = new ArrayList<>();
     try {
-      start(byThread, clients);
+      // Not under the monitor, since an instance that is opened anew sends requests.
+      Phaser together = new Phaser(byThread.size());
+      for (List<Step.Invoke> invokes : byThread) {
+        threads.add(new ClientThread(this, clients, invokes, together));
+      }
       for (Step.Invoke next = awaitStart(); next != null; next = awaitStart()) {
-        start(List.of(List.of(next)), clients);
+        threads.add(new ClientThread(this, clients, List.of(next), new Phaser(1)));
       }
     } finally {
       synchronized (this) {
         report(new Event.Aborted());
         threads.forEach(ClientThread::stop);
-        threads.clear();
         byClient.clear();
         awaitStart();
-      }
-    }
-  }
-
-  /** Not under the monitor, since an instance that is opened anew sends requests. */
-  private void start(Collection<List<Step.Invoke>> byThread, Clients clients) throws OpenFailed {
-    Phaser together = new Phaser(byThread.size());
-    for (List<Step.Invoke> invokes : byThread) {
-      ClientThread thread = new ClientThread(this, clients, invokes);
-      synchronized (this) {
-        threads.add(thread);
-        thread.start(together);
       }
     }
   }
@@ -152,11 +139,13 @@ final class Runner {
 
   /** Reports an event of a client, unless its thread has been stopped, and says whether it did. */
   synchronized boolean reportFor(ClientThread thread, Event event) {
-    if (thread.stopped()) {
+    if (thread.stopped) {
       return false;
     }
     if (event instanceof Event.ClientReady ready) {
       byClient.put(ready.invoke().client(), thread);
+    } else if (event instanceof Event.CallBegan began) {
+      recorder.begin(began.invoke(), thread.instance().number, began.operation());
     } else if (event instanceof Event.ClientDone done) {
       byClient.remove(done.client());
     }
@@ -164,18 +153,14 @@ final class Runner {
     return true;
   }
 
-  void spoil(SetupException limit) {
-    recorder.spoil(limit);
-  }
-
   synchronized void report(Event event) {
     // A loop, since the scheduler may ask about thousands of keys, one after the other.
     for (Event next = event; next != null; ) {
-      recorder.note(next);
+
       List<Decision> decisions = scheduler.on(next, time.real(), time.ahead());
       next = null;
       for (Decision decision : decisions) {
-        recorder.note(decision);
+
         Event answer = carryOut(decision);
         next = answer == null ? next : answer;
       }
@@ -185,8 +170,9 @@ final class Runner {
   /** Gives the answer if the decision is a question. */
   private @Nullable Event carryOut(Decision decision) {
     if (decision instanceof Decision.Release release) {
+      recorder.released(release);
       if (release.fault() == Fault.CRASH) {
-        thread(Objects.requireNonNull(release.sender()).client()).instance().crash();
+        thread(Objects.requireNonNull(release.sender()).client()).instance().crashed = true;
       }
       Objects.requireNonNull(atGates.remove(release.exchange())).add(release);
     } else if (decision instanceof Decision.Wake) {
@@ -194,11 +180,15 @@ final class Runner {
     } else if (decision instanceof Decision.Start start) {
       toStart = start.invoke();
     } else if (decision instanceof Decision.Admit admit) {
-      thread(admit.client()).admit();
+      thread(admit.client()).admitted.release();
     } else if (decision instanceof Decision.Conclude end) {
-      thread(end.client()).conclude(end);
+      recorder.end(end.client(), end.outcome());
+      thread(end.client()).conclusion = end;
     } else if (decision instanceof Decision.Abandon abandon) {
+      recorder.end(abandon.client(), abandon.outcome());
       Objects.requireNonNull(byClient.remove(abandon.client())).stop();
+    } else if (decision instanceof Decision.Drained) {
+      recorder.drained();
     } else if (decision instanceof Decision.Skip skip) {
       time.skip(Duration.ofMillis(skip.millis()));
     } else if (decision instanceof Decision.LeaveUntested leases) {

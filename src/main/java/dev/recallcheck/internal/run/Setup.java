@@ -2,8 +2,10 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Contract.Upgrade;
 import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.run.schedule.Conditions;
 import dev.recallcheck.internal.run.schedule.LayerHabits;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Profile;
@@ -37,7 +39,7 @@ public record Setup(
   /**
    * Probes the layer to learn what it offers.
    *
-   * @param contracts gives the contract, once it is known which kind of memory the layer is
+   * @param contracts gives the contract, once it is known which memory the layer is
    */
   public static Setup of(
       Subject subject, LiveServer server, Supplies supplies, Function<Memory, Contract> contracts) {
@@ -77,7 +79,12 @@ public record Setup(
   }
 
   public Timing timing() {
-    return Timing.of(this);
+    boolean frozen = obstacles.reasons().containsKey(Obstacles.Topic.EXPIRY);
+    return frozen ? Timing.NONE : Timing.of(contract, profile, server.type());
+  }
+
+  Conditions conditions() {
+    return new Conditions(contract, shared(), traits.child(), timing() == Timing.CLOCK);
   }
 
   /** Whether one instance serves every client. */
@@ -100,11 +107,7 @@ public record Setup(
 
   /** A copy, which shares the server and all that the runs have shown. */
   private Setup with(
-      Subject subject,
-      Contract contract,
-      Profile profile,
-      Layer.Traits traits,
-      Duration hangLimit) {
+      Subject subject, Contract contract, Profile profile, Layer.Traits traits, Duration limit) {
     return new Setup(
         subject,
         server,
@@ -112,7 +115,7 @@ public record Setup(
         contract,
         profile,
         traits,
-        hangLimit,
+        limit,
         habits,
         footprint,
         teardown,
@@ -122,15 +125,14 @@ public record Setup(
 
   /** The faults that can happen here. */
   public Set<Fault> faults() {
+    Set<Upgrade> upgrades = contract.upgrades();
     Set<Fault> faults = EnumSet.allOf(Fault.class);
-    Set<Contract.Upgrade> upgrades = contract.upgrades();
     faults.removeIf(fault -> fault.stopsServer() && !server.owned());
     faults.removeIf(fault -> fault.hitsRequest() && !server.type().gated());
-    if (!upgrades.contains(Contract.Upgrade.EMBEDDER)) {
+    if (!upgrades.contains(Upgrade.EMBEDDER)) {
       faults.remove(Fault.UPGRADE_EMBEDDER);
     }
-    if (!upgrades.contains(Contract.Upgrade.LAYER)
-        && !upgrades.contains(Contract.Upgrade.ROLLING)) {
+    if (!upgrades.contains(Upgrade.LAYER) && !upgrades.contains(Upgrade.ROLLING)) {
       faults.remove(Fault.UPGRADE_LAYER);
     }
     return faults;

@@ -10,9 +10,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 
-/**
- * The threads on which a layer's code runs, so that a call which never ends cannot stop the check.
- */
+/** The threads that run a layer's code, so that a call which never ends cannot stop the check. */
 final class Threads {
   static final ExecutorService POOL = Executors.newCachedThreadPool(new Daemons("client"));
 

@@ -2,7 +2,6 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.format.Show;
-import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -26,23 +25,16 @@ final class Thrown {
         : text + ", caused by " + brief(root);
   }
 
-  /**
-   * The frames of an exception that are the layer's, under a heading that starts a line of its own.
-   */
+  /** The frames of an exception that are the layer's, under a heading on a new line. */
   static String trace(Throwable thrown) {
-    List<String> frames =
+    String frames =
         Stream.of(thrown.getStackTrace())
             .takeWhile(frame -> !frame.getClassName().equals(JavaLayer.class.getName()))
-            .filter(
-                frame ->
-                    frame.getModuleName() == null || !frame.getModuleName().startsWith("java."))
-            .map(frame -> "\n    " + Show.visible(frame.toString()))
-            .toList();
-    return frames.isEmpty()
-        ? ""
-        : frames.stream()
+            .filter(frame -> !String.valueOf(frame.getModuleName()).startsWith("java."))
             .limit(MOST_FRAMES)
-            .collect(Collectors.joining("", "\n  It was thrown at:", ""));
+            .map(frame -> "\n    " + Show.visible(frame.toString()))
+            .collect(Collectors.joining());
+    return frames.isEmpty() ? "" : "\n  It was thrown at:" + frames;
   }
 
   private static String brief(Throwable thrown) {

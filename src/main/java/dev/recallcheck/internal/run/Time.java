@@ -9,9 +9,7 @@ import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.concurrent.TimeUnit;
 
-/**
- * The time of one run: it stamps moments, makes clock moves, and is the clock that the layer sees.
- */
+/** The time of one run: it stamps moments, makes clock moves, and is the layer's clock. */
 final class Time {
   private final Timing timing;
   private final LiveServer server;

@@ -21,13 +21,7 @@ public enum Timing {
 
   static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
-  static Timing of(Setup setup) {
-    return setup.obstacles().reasons().containsKey(Obstacles.Topic.EXPIRY)
-        ? NONE
-        : of(setup.contract(), setup.profile(), setup.server().type());
-  }
-
-  private static Timing of(Contract contract, Profile profile, ServerType server) {
+  static Timing of(Contract contract, Profile profile, ServerType server) {
     if (profile.has(Feature.CLOCK)) {
       return CLOCK;
     }

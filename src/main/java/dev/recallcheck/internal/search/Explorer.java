@@ -12,7 +12,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -107,14 +106,10 @@ final class Explorer {
       return false;
     }
     List<Step.Invoke> invokes = scenario.steps().get(at).invokes();
-    Set<Integer> others =
-        invokes.stream()
-            .map(Step.Invoke::id)
-            .filter(id -> id != move.chosen())
-            .collect(Collectors.toSet());
+    List<Integer> racing = invokes.stream().map(Step.Invoke::id).toList();
     return invokes.stream().noneMatch(Step.Invoke::split)
         && run.requests().stream()
-            .filter(request -> others.contains(request.step()))
+            .filter(request -> request.step() != move.chosen() && racing.contains(request.step()))
             .allMatch(request -> held.commutesWith(request.exchange()));
   }
 }

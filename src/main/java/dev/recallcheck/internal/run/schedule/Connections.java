@@ -7,30 +7,21 @@ import java.util.Set;
 
 /** What faults have done to the connections of one instance, and so which errors they excuse. */
 final class Connections {
-  /**
-   * How long a client that reconnects by itself may keep failing after its connections were cut.
-   */
+  /** How long a client that reconnects by itself may keep failing after it was cut off. */
   private static final long RECONNECT_MILLIS = 1500;
 
-  /** The kinds of request that it has sent between calls, such as a heartbeat. */
+  /** The sorts of request that it has sent between calls, such as a heartbeat. */
   private final Set<String> background = new HashSet<>();
 
-  private int faults;
+  /** How many faults have hit its requests. */
+  int faults;
+
+  boolean crashed;
   private int dead;
-  private boolean crashed;
   private boolean refused;
   private boolean cutOff;
   private long paused;
   private long pauseEnds;
-
-  /** How many faults have hit its requests. */
-  int faults() {
-    return faults;
-  }
-
-  boolean crashed() {
-    return crashed;
-  }
 
   void hit(Fault fault) {
     faults++;
@@ -60,13 +51,8 @@ final class Connections {
     }
   }
 
-  /**
-   * Whether a call that threw was hit by a fault, or may have used a connection that one closed.
-   *
-   * @param faultsBefore {@link #faults} when the call began
-   */
-  boolean metFault(int faultsBefore) {
-    boolean hit = faults > faultsBefore;
+  /** Whether a call that threw was hit by a fault, or may have used a connection that one cut. */
+  boolean metFault(boolean hit) {
     if (dead > 0 && !(hit && refused)) {
       dead--;
       return true;

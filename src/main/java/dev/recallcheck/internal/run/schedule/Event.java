@@ -23,7 +23,7 @@ public sealed interface Event {
   /** A client waits for {@link Decision.Admit} to begin an invocation. */
   record ClientReady(Step.Invoke invoke, int instance) implements Event {}
 
-  record CallBegan(int client, Operation operation) implements Event {}
+  record CallBegan(Step.Invoke invoke, Operation operation) implements Event {}
 
   /**
    * A call has returned or thrown.

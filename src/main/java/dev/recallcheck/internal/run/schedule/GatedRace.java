@@ -61,6 +61,8 @@ final class GatedRace {
     // Parking a request only to release it at once would cost two changes of thread.
     call.chosen = movesByRequest(call.invoke);
     movedAt = state.now;
+    // The time that it took to open a new instance for it is no hang of any call.
+    state.idleSince = state.now;
   }
 
   /** Makes the moves that can be made now, and says whether the race is over. */
@@ -77,7 +79,7 @@ final class GatedRace {
       if (choices.isEmpty()) {
         return started.size() == invokes.size() && state.live.isEmpty();
       }
-      move(choose(choices));
+      move(choices);
     }
     return false;
   }
@@ -89,17 +91,6 @@ final class GatedRace {
     boolean due = !call.invoke.split() && !(movesByRequest(call.invoke) && call.requests > 0);
     if (due && first != null && !leases.bars(first)) {
       release(first);
-    }
-  }
-
-  private void move(Invoke invoke) {
-    Invocation call = started.get(invoke.id());
-    if (call == null) {
-      starting = invoke;
-      moving = true;
-      state.decide(new Decision.Start(invoke));
-    } else {
-      release(call.parked.element());
     }
   }
 
@@ -117,9 +108,7 @@ final class GatedRace {
         current.putIfAbsent(invoke.client(), invoke);
       }
     }
-    List<Invoke> choices = new ArrayList<>(current.values());
-    choices.removeIf(invoke -> !canMove(invoke));
-    return choices;
+    return current.values().stream().filter(this::canMove).toList();
   }
 
   private boolean canMove(Invoke invoke) {
@@ -129,7 +118,7 @@ final class GatedRace {
         : !call.parked.isEmpty() && !leases.bars(call.parked.element());
   }
 
-  private Invoke choose(List<Invoke> choices) {
+  private void move(List<Invoke> choices) {
     Invoke natural =
         first(choices, i -> i.client() == lastClient && !hasBegunAnd(i, c -> c.repeats.yields()));
     Invoke chosen = first(choices, invoke -> hasBegunAnd(invoke, leases::isUrgent));
@@ -144,14 +133,18 @@ final class GatedRace {
       chosen = Objects.requireNonNullElse(next, choices.get(0));
     }
     Invocation call = started.get(chosen.id());
-    moves.add(
-        new Move(
-            chosen.id(),
-            choices.stream().map(Invoke::id).toList(),
-            natural == null ? null : natural.id(),
-            call != null && movesByRequest(chosen) ? call.parked.element().exchange : null));
+    CallExchange next = call == null ? null : call.parked.element();
+    Exchange request = next != null && movesByRequest(chosen) ? next.exchange : null;
+    List<Integer> ids = choices.stream().map(Invoke::id).toList();
+    moves.add(new Move(chosen.id(), ids, natural == null ? null : natural.id(), request));
     lastClient = chosen.client();
-    return chosen;
+    if (next == null) {
+      starting = chosen;
+      moving = true;
+      state.decide(new Decision.Start(chosen));
+    } else {
+      release(next);
+    }
   }
 
   /** Not a stream, since a long schedule asks this for each entry that it skips. */
@@ -188,7 +181,7 @@ final class GatedRace {
             || (betweenRequests && state.live.stream().anyMatch(leases::isUrgent)))) {
       call.passedOver = true;
     } else if (waited > busyLimit
-        || (waited > patience && !(betweenRequests && state.isComputing(call.invoke.client())))) {
+        || (waited > patience && !(betweenRequests && state.isComputing(call.client)))) {
       call.passedOver = true;
       state.habits.silences++;
     }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Decides when to give up on the live calls, and tells a hang from a wait for a lease that cannot
  * be skipped. Such a wait ends the run too, since it would last as long as the lease.
  */
-final class HangDetector {
+record HangDetector(RunState state, Leases leases) {
   /** A call that keeps sending new requests still hangs after this many hang limits. */
   private static final int LIMITS_PER_PHASE = 12;
 
@@ -39,14 +39,6 @@ final class HangDetector {
     Exchange request() {
       return call.replies.first(key);
     }
-  }
-
-  private final RunState state;
-  private final Leases leases;
-
-  HangDetector(RunState state, Leases leases) {
-    this.state = state;
-    this.leases = leases;
   }
 
   /** What the live calls are to end with; null while they are worth waiting for. */
@@ -91,11 +83,14 @@ final class HangDetector {
     if (state.live.stream().anyMatch(this::pollsDeadline)) {
       return leaveUntested("that keeps its deadline as a value");
     }
-    if (idle >= UNCLEAR_MILLIS && state.live.stream().anyMatch(this::isKeptOut)) {
+    if (idle < UNCLEAR_MILLIS) {
+      return false;
+    }
+    List<Answered> latest = state.live.stream().flatMap(call -> call.replies.last()).toList();
+    if (latest.stream().anyMatch(last -> last.exchange().ending() == Exchange.Ending.LOCKED)) {
       return leaveUntested("in a server whose leases cannot be seen");
     }
-    return idle >= UNCLEAR_MILLIS
-        && state.live.stream().anyMatch(this::sleepsAsTold)
+    return latest.stream().anyMatch(this::tellsUnseenLease)
         && leaveUntested("on a key that its script does not name");
   }
 
@@ -193,22 +188,14 @@ final class HangDetector {
         .anyMatch(other -> !other.equals(call) && other.replies.keys().contains(key));
   }
 
-  /** Whether the server last said "not now" to a request that names no key to look at. */
-  private boolean isKeptOut(Invocation call) {
-    Answered last = call.replies.last();
-    return last != null && last.exchange().ending() == Exchange.Ending.LOCKED;
-  }
-
-  /** Whether a script last gave it what could be a long time left, of none of the keys it named. */
-  private boolean sleepsAsTold(Invocation call) {
-    Answered last = call.replies.last();
-    return last != null
-        && !last.exchange().reads()
-        && !last.exchange().writes()
-        && last.exchange().numbers().stream().anyMatch(n -> n > UNCLEAR_MILLIS && n < DAY_MILLIS)
-        && last.exchange().keys().stream()
-            .flatMapToLong(key -> state.left(key).stream())
-            .noneMatch(left -> last.tells(left, state.now));
+  /** Whether a script gave what could be a long time left, of none of the keys that it named. */
+  private boolean tellsUnseenLease(Answered last) {
+    Exchange script = last.exchange();
+    return !script.reads()
+        && !script.writes()
+        && script.numbers().stream().anyMatch(n -> n > UNCLEAR_MILLIS && n < DAY_MILLIS)
+        && script.keys().stream()
+            .noneMatch(key -> state.hasLease(key, left -> last.tells(left, state.now)));
   }
 
   /** Whether what it keeps asking, or being told, names a time to come that is not its data's. */

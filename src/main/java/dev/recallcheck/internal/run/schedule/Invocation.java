@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** An invocation that has begun, and what is known of its latest call. */
 final class Invocation {
   final Step.Invoke invoke;
+  final int client;
   final Connections connections;
   final Deque<CallExchange> parked = new ArrayDeque<>();
 
@@ -56,9 +57,19 @@ final class Invocation {
 
   Invocation(Step.Invoke invoke, Connections connections, RunState state) {
     this.invoke = invoke;
+    this.client = invoke.client();
     this.connections = connections;
     this.replies = new Replies(state);
-    this.began = new Recovery.Stamp(state, connections.faults());
+    this.began = new Recovery.Stamp(state, connections.faults);
+  }
+
+  /** Forgets what was known of its last call. */
+  void beginCall(RunState state, @Nullable Replies commonReplies) {
+    began = new Recovery.Stamp(state, connections.faults);
+    repeats = new Repeats();
+    replies = commonReplies == null ? new Replies(state) : commonReplies;
+    foundFree.clear();
+    clockJumped = false;
   }
 
   /** The fault that falls on this request if it goes next. A refusal waits for one that fits. */

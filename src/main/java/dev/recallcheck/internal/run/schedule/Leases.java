@@ -3,6 +3,7 @@ package dev.recallcheck.internal.run.schedule;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.schedule.LayerHabits.SlowWait;
+import dev.recallcheck.internal.run.schedule.Replies.Answered;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * of taking a lock: a lease is a key that will expire, and a call waits for it if it keeps asking
  * for the key while nobody does anything new, or if the gate holds its request.
  */
-final class Leases {
+record Leases(RunState state) {
   /** A compare-and-set fails only after another's write, so never this often in a row. */
   private static final int SURE = 2;
 
@@ -36,12 +37,6 @@ final class Leases {
   /** How far from the contract's time to live a stored one may seem. */
   private static final long TOLERANCE_MILLIS = 1500;
 
-  private final RunState state;
-
-  Leases(RunState state) {
-    this.state = state;
-  }
-
   /** Whether some request of the run could have given the key the contract's time to live. */
   boolean likeData(String key, long left) {
     Contract.Expiry expiry = state.conditions.contract().expiry();
@@ -51,9 +46,8 @@ final class Leases {
     long setAt = state.serverTime() + left - expiry.ttl().toMillis();
     long tolerance = TOLERANCE_MILLIS + expiry.slack().toMillis();
     return state.sent.stream()
-        .anyMatch(
-            sent ->
-                Math.abs(sent.sentAt - setAt) < tolerance && sent.exchange.keys().contains(key));
+        .filter(sent -> Math.abs(sent.sentAt - setAt) < tolerance)
+        .anyMatch(sent -> sent.exchange.keys().contains(key));
   }
 
   /**
@@ -86,13 +80,10 @@ final class Leases {
       // The holder's next request may be queued behind this one, on the same connection.
       return false;
     }
-    if (state
-        .travelling()
-        .anyMatch(other -> other.slowWait != null && key.equals(other.leaseKey()))) {
-      return true;
-    }
-    OptionalLong left = state.left(key);
-    return left.isPresent() && (wait.likeData() || !likeData(key, left.getAsLong()));
+    return state
+            .travelling()
+            .anyMatch(other -> other.slowWait != null && key.equals(other.leaseKey()))
+        || state.hasLease(key, left -> wait.likeData() || !likeData(key, left));
   }
 
   /** How far time may skip, in order to end a lease that a fault has left with no live holder. */
@@ -131,8 +122,7 @@ final class Leases {
             && live.stream().allMatch(this::onlyRepeats)
             && live.stream()
                 .flatMap(call -> call.replies.keys().stream())
-                .flatMapToLong(key -> state.left(key).stream())
-                .allMatch(left -> left > by + SPARE_MILLIS);
+                .noneMatch(key -> state.hasLease(key, left -> left <= by + SPARE_MILLIS));
     return harmless ? OptionalLong.of(by) : OptionalLong.empty();
   }
 
@@ -141,10 +131,8 @@ final class Leases {
     call.parked.stream().filter(this::bars).forEach(request -> keys.add(request.leaseKey()));
     if (onlyRepeats(call)) {
       for (String key : call.replies.recentKeys()) {
-        OptionalLong left = state.left(key);
-        if (left.isPresent()
-            && call.replies.refusals(key, left.getAsLong()) >= SURE
-            && !likeData(key, left.getAsLong())) {
+        if (state.hasLease(
+            key, left -> call.replies.refusals(key, left) >= SURE && !likeData(key, left))) {
           keys.add(key);
         }
       }
@@ -153,39 +141,38 @@ final class Leases {
   }
 
   private boolean onlyRepeats(Invocation call) {
-    List<Replies.Answered> quiet = call.replies.sinceProgress();
+    List<Exchange> quiet = call.replies.sinceProgress().stream().map(Answered::exchange).toList();
     return quiet.size() >= SURE
         && call.parked.stream().allMatch(next -> repeats(next.exchange, quiet));
   }
 
-  private static boolean repeats(Exchange next, List<Replies.Answered> past) {
+  private static boolean repeats(Exchange next, List<Exchange> past) {
     return past.stream()
-        .map(Replies.Answered::exchange)
         .anyMatch(old -> old.shape().equals(next.shape()) && old.keys().equals(next.keys()));
   }
 
   /** Every lease runs out with a skip, also one that a live call relies on. */
   private boolean mayHold(Invocation call, long within) {
-    return call.replies.keys().stream()
+    Replies told = call.replies;
+    return told.keys().stream()
         .anyMatch(
-            key ->
-                state.left(key).stream()
-                    .anyMatch(left -> left < within && call.replies.refusals(key, left) < SURE));
+            key -> state.hasLease(key, left -> left < within && told.refusals(key, left) < SURE));
   }
 
   /** Whether the gate keeps a call parked while a lease that it may hold is about to end. */
   boolean isUrgent(Invocation call) {
     CallExchange next = call.parked.peek();
-    if (!call.urgent && next != null && state.now - next.parkedAt > PARKED_MILLIS) {
-      call.urgent =
-          !call.repeats.yields()
-              && call.replies.recentKeys().stream()
-                  .anyMatch(
-                      key ->
-                          state.left(key).stream()
-                              .anyMatch(left -> left < ENDING_MILLIS && !likeData(key, left)));
+    if (next == null || call.repeats.yields()) {
+      return false;
     }
-    return call.urgent && next != null && !call.repeats.yields();
+    if (!call.urgent && state.now - next.parkedAt > PARKED_MILLIS) {
+      call.urgent = call.replies.recentKeys().stream().anyMatch(this::endsSoon);
+    }
+    return call.urgent;
+  }
+
+  private boolean endsSoon(String key) {
+    return state.hasLease(key, left -> left < ENDING_MILLIS && !likeData(key, left));
   }
 
   /** Lets the time pass that every call would only have spent waiting. */
@@ -194,12 +181,9 @@ final class Leases {
     for (Invocation call : state.live) {
       call.sawSkip = true;
       call.clockJumped = state.conditions.followsClock();
-      for (CallExchange request : call.parked) {
-        if (request.slowWait != null && !request.slowWait.wakes()) {
-          state.decide(
-              new Decision.LeaveUntested(
-                  "whether a call that waits in silence for a lock wakes when its lease ends"));
-        }
+      if (call.parked.stream().anyMatch(held -> held.slowWait != null && !held.slowWait.wakes())) {
+        String what = "whether a call that waits in silence for a lock wakes when its lease ends";
+        state.decide(new Decision.LeaveUntested(what));
       }
     }
     state.progressed();

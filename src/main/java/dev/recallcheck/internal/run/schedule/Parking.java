@@ -13,6 +13,9 @@ final class Parking {
   /** A client that gives up on a request which was parked this long has timed out because of us. */
   private static final long TIMED_OUT_MILLIS = 100;
 
+  /** After this long with nothing new, a request is no longer held back from a lease. */
+  private static final long HOLD_MILLIS = 2000;
+
   private static final Comparator<Invocation> LIKELIEST_SENDER =
       Comparator.comparing((Invocation call) -> !call.parked.isEmpty())
           .thenComparing(call -> call.waitsForLock)
@@ -22,8 +25,6 @@ final class Parking {
   private final Leases leases;
   private final Recovery recovery;
   private final List<Event.RequestArrived> delayed = new ArrayList<>();
-  private boolean frozen;
-  private long longestPark;
 
   Parking(RunState state, Leases leases, Recovery recovery) {
     this.state = state;
@@ -32,7 +33,7 @@ final class Parking {
   }
 
   void arrived(Event.RequestArrived arrival) {
-    if (frozen) {
+    if (state.frozen) {
       delayed.add(arrival);
       return;
     }
@@ -41,7 +42,7 @@ final class Parking {
     Invocation sender = sender(connections);
     connections.sends(exchange, sender != null);
     if (sender == null) {
-      pass(exchange, connections.crashed());
+      pass(exchange, connections.crashed);
       return;
     }
     for (CallExchange old : sender.parked) {
@@ -76,7 +77,7 @@ final class Parking {
 
   private void send(CallExchange request) {
     Invocation sender = request.sender;
-    if (sender.connections.crashed()) {
+    if (sender.connections.crashed) {
       pass(request.exchange, true);
       return;
     }
@@ -92,7 +93,7 @@ final class Parking {
     sender.faulted = true;
     recovery.faultHit(sender.connections, fault);
     for (Invocation call : List.copyOf(state.live)) {
-      if (call.connections.crashed()) {
+      if (call.connections.crashed) {
         abandon(call, new Outcome.Unknown("the client crashed"));
       }
     }
@@ -146,7 +147,7 @@ final class Parking {
     request.parked = false;
     request.sender.parked.remove(request);
     request.sender.travelling++;
-    longestPark = Math.max(longestPark, state.now - request.parkedAt);
+    state.longestPark = Math.max(state.longestPark, state.now - request.parkedAt);
   }
 
   void release(CallExchange request) {
@@ -161,14 +162,26 @@ final class Parking {
     }
   }
 
+  /** Releases what was held back from a lease. In a gated race it only becomes free to move. */
+  void releaseHeld() {
+    for (Invocation call : List.copyOf(state.live)) {
+      for (CallExchange request : List.copyOf(call.parked)) {
+        request.slowWait = state.idle() > HOLD_MILLIS ? null : request.slowWait;
+        if (!state.gated && request.parked && !leases.bars(request)) {
+          release(request);
+        }
+      }
+    }
+  }
+
   /** Ends an invocation. What it leaves parked must have been another's on the same instance. */
   void finish(Invocation call) {
     call.done = true;
     state.live.remove(call);
     for (CallExchange request : List.copyOf(call.parked)) {
       Invocation owner = sender(call.connections);
-      if (owner == null || call.connections.crashed()) {
-        state.disturbed |= !call.connections.crashed() && isOld(request);
+      if (owner == null || call.connections.crashed) {
+        state.disturbed |= !call.connections.crashed && isOld(request);
         release(request);
       } else {
         call.parked.remove(request);
@@ -180,7 +193,7 @@ final class Parking {
   }
 
   void abandon(Invocation call, Outcome outcome) {
-    state.decide(new Decision.Abandon(call.invoke.client(), outcome));
+    state.decide(new Decision.Abandon(call.client, outcome));
     state.progressed();
     recovery.noteFaults();
     finish(call);
@@ -190,7 +203,7 @@ final class Parking {
   private void wakeFor(Invocation call) {
     boolean awaited =
         state.gated ? call.isStill() : state.live.stream().anyMatch(any -> !any.parked.isEmpty());
-    if (awaited || frozen || call.repeats.yields()) {
+    if (awaited || state.frozen || call.repeats.yields()) {
       state.decide(new Decision.Wake());
     }
   }
@@ -199,22 +212,10 @@ final class Parking {
     return state.now - request.parkedAt > TIMED_OUT_MILLIS;
   }
 
-  /** Lets no new request reach the server, until {@link #thaw}. */
-  void freeze() {
-    frozen = true;
-  }
-
+  /** Lets in the requests that have arrived while the state was frozen. */
   void thaw() {
-    frozen = false;
+    state.frozen = false;
     delayed.forEach(this::arrived);
     delayed.clear();
-  }
-
-  boolean frozen() {
-    return frozen;
-  }
-
-  long longestPark() {
-    return longestPark;
   }
 }

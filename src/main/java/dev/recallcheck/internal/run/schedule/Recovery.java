@@ -36,7 +36,6 @@ final class Recovery {
   private boolean unnotedFault;
   private long waited;
   private boolean skipped;
-  private boolean skippedInVain;
 
   Recovery(RunState state) {
     this.state = state;
@@ -70,23 +69,18 @@ final class Recovery {
     skipped = false;
   }
 
-  /** Whether the layer got its time twice over: on the clock, and then in real time. */
-  boolean skippedInVain() {
-    return skippedInVain;
-  }
-
   Decision.Conclude conclude(Invocation call, Event.CallEnded end, boolean racing) {
     String error = end.error();
     if (end.outcome() instanceof Outcome.Ok) {
       answered();
     }
-    boolean hit = call.connections.faults() > call.began.faults();
+    boolean hit = call.connections.faults > call.began.faults();
     if (error == null || (end.outcome() instanceof Outcome.Rejected && !hit)) {
       return unexcused(call, end);
     }
     noteFaults();
     long pause = 0;
-    if (call.connections.metFault(call.began.faults())) {
+    if (call.connections.metFault(hit)) {
       restart();
     } else {
       pause = allowed == 0 ? call.connections.pauseToReconnect(state.now) : 0;
@@ -100,11 +94,9 @@ final class Recovery {
     boolean again =
         (!call.invoke.operation().type().writes() || call.invoke.id() == Call.CLOSING)
             && (allowed == 0 || !racing);
-    return new Decision.Conclude(
-        end.client(),
-        new Outcome.Unknown(error),
-        again ? Next.SAME_CALL : Next.NEXT_CALL,
-        again && allowed > 0 ? passTime(error) : pause);
+    Next next = again ? Next.SAME_CALL : Next.NEXT_CALL;
+    pause = again && allowed > 0 ? passTime(error) : pause;
+    return new Decision.Conclude(end.client(), new Outcome.Unknown(error), next, pause);
   }
 
   private Decision.Conclude unexcused(Invocation call, Event.CallEnded end) {
@@ -120,7 +112,7 @@ final class Recovery {
   /** Notes that a call has returned, perhaps in spite of a fault. */
   private void answered() {
     if (skipped && waited > 0 && timers.putIfAbsent(contract, Timer.REAL) == null) {
-      skippedInVain = true;
+      state.skippedInVain = true;
     }
     skipped = false;
     waited = 0;

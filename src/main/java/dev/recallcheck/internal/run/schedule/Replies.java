@@ -10,7 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** What the server has told one call about each key, as far as that shows whether it waits. */
 final class Replies {
@@ -21,19 +22,14 @@ final class Replies {
 
   /** An answered request, with the time and the run's progress at its answer. */
   record Answered(Exchange exchange, long at, int progress) {
-
-    /**
-     * Whether the reply gave the time left, in seconds or milliseconds, of a lease with this now.
-     */
+    /** Whether the reply gave, in seconds or milliseconds, the time left of such a lease. */
     boolean tells(long leftMillis, long now) {
       long then = leftMillis + now - at;
       return !exchange.writes()
           && exchange.numbers().stream()
               .filter(number -> number > 1)
-              .anyMatch(
-                  number ->
-                      Math.abs(number - then) < ROUNDING_MILLIS
-                          || Math.abs(number * 1000.0 - then) < ROUNDING_MILLIS);
+              .flatMap(number -> Stream.of(number * 1.0, number * 1000.0))
+              .anyMatch(millis -> Math.abs(millis - then) < ROUNDING_MILLIS);
     }
   }
 
@@ -78,8 +74,8 @@ final class Replies {
     return shown.contains(key);
   }
 
-  @Nullable Answered last() {
-    return recent.peekLast();
+  Stream<Answered> last() {
+    return Stream.ofNullable(recent.peekLast());
   }
 
   Set<String> recentKeys() {
@@ -110,13 +106,11 @@ final class Replies {
    */
   long refusals(String key, long leftMillis) {
     boolean oneSender = !state.conditions.shared() || state.live.size() == 1;
-    return sinceProgress().stream()
-        .filter(each -> each.exchange().keys().contains(key))
-        .filter(
-            each ->
-                repeatsFirst(each, key, leftMillis)
-                    || (oneSender
-                        && (each.tells(leftMillis, state.now) || onlyAsks(each.exchange()))))
+    Predicate<Answered> asks =
+        each -> each.tells(leftMillis, state.now) || onlyAsks(each.exchange());
+    return recent(key).stream()
+        .filter(each -> each.progress() == state.progress)
+        .filter(each -> repeatsFirst(each, key, leftMillis) || (oneSender && asks.test(each)))
         .count();
   }
 

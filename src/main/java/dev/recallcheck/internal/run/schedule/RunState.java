@@ -2,6 +2,7 @@ package dev.recallcheck.internal.run.schedule;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.gate.Exchange;
+import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 
 /** What the parts of the {@link Scheduler} share. All times are in milliseconds. */
@@ -48,6 +50,14 @@ final class RunState {
   /** Whether the gate may itself have caused what the layer did. */
   boolean disturbed;
 
+  /** While it is set, no new request reaches the server. */
+  boolean frozen;
+
+  /** Whether the layer got its recovery twice over: on the clock, and then in real time. */
+  boolean skippedInVain;
+
+  long longestPark;
+
   /** How often anybody has done something new, and when that last happened. */
   int progress;
 
@@ -77,6 +87,11 @@ final class RunState {
   /** The time that the key has left; empty if it is missing or never expires. */
   OptionalLong left(String key) {
     return key(key).millisLeft();
+  }
+
+  /** Whether the key expires, and the time that it has left meets the condition. */
+  boolean hasLease(String key, LongPredicate condition) {
+    return left(key).stream().anyMatch(condition);
   }
 
   Event.KeySeen key(String key) {
@@ -121,13 +136,11 @@ final class RunState {
 
   /** Whether the contract lets this invocation begin beside the live ones. */
   boolean mayBegin(Step.Invoke invoke) {
-    Caller scope = scope(invoke);
-    return conditions.contract().concurrentCalls()
-        || live.stream().noneMatch(other -> scope(other.invoke).equals(scope));
-  }
-
-  private Caller scope(Step.Invoke invoke) {
-    return conditions.contract().scope(invoke.operation().caller());
+    Contract contract = conditions.contract();
+    Caller scope = contract.scope(invoke.operation().caller());
+    return contract.concurrentCalls()
+        || live.stream()
+            .noneMatch(call -> contract.scope(call.invoke.operation().caller()).equals(scope));
   }
 
   /** The requests that have been released and have not come back. */

@@ -15,9 +15,6 @@ public final class Scheduler {
   /** How long the requests that are on their way are given to come back. */
   private static final long DRAIN_MILLIS = 5000;
 
-  /** After this long with nothing new, a request is no longer held back from a lease. */
-  private static final long HOLD_MILLIS = 2000;
-
   private enum PhaseState {
     NONE,
     SEQUENCE,
@@ -64,7 +61,7 @@ public final class Scheduler {
     state.ahead = ahead;
     state.decisions.clear();
     handle(event);
-    if (!parking.frozen()) {
+    if (!state.frozen) {
       admitClients();
       endPhaseIfOver();
     }
@@ -81,14 +78,14 @@ public final class Scheduler {
     } else if (event instanceof Event.ClientReady client) {
       ready.add(client);
     } else if (event instanceof Event.CallBegan began) {
-      callBegan(invocationOf(began.client()));
+      invocationOf(began.invoke().client()).beginCall(state, commonReplies);
     } else if (event instanceof Event.CallEnded end) {
-      callEnded(invocationOf(end.client()), end);
+      state.decide(recovery.conclude(invocationOf(end.client()), end, phase == PhaseState.RACE));
+      state.progressed();
     } else if (event instanceof Event.ClientDone done) {
       parking.finish(invocationOf(done.client()));
     } else if (event instanceof Event.LockWaits waits) {
-      state.live.forEach(
-          call -> call.waitsForLock = waits.clients().contains(call.invoke.client()));
+      state.live.forEach(call -> call.waitsForLock = waits.clients().contains(call.client));
     } else if (event instanceof Event.TimePassed passed) {
       hangLimit = passed.hangLimit().toMillis();
       maySkip = true;
@@ -121,7 +118,7 @@ public final class Scheduler {
     race = step == null || free ? null : new GatedRace(state, parking, leases, step);
     commonReplies = free && state.conditions.shared() ? new Replies(state) : null;
     state.gated = race != null;
-    state.faultAimed = invokes.stream().anyMatch(invoke -> invoke.strike() != null);
+    state.faultAimed = !free && invokes.stream().anyMatch(invoke -> invoke.strike() != null);
     unbegun = invokes.size();
     ready.clear();
     beginAfresh();
@@ -148,41 +145,21 @@ public final class Scheduler {
     for (Event.ClientReady client : List.copyOf(ready)) {
       if (state.mayBegin(client.invoke())) {
         ready.remove(client);
-        admit(new Invocation(client.invoke(), recovery.connections(client.instance()), state));
+        unbegun--;
+        Invocation call =
+            new Invocation(client.invoke(), recovery.connections(client.instance()), state);
+        state.invocations.add(call);
+        state.live.add(call);
+        state.decide(new Decision.Admit(call.client));
+        if (race != null) {
+          race.admitted(call);
+        }
       }
     }
   }
 
-  private void admit(Invocation call) {
-    unbegun--;
-    state.invocations.add(call);
-    state.live.add(call);
-    state.decide(new Decision.Admit(call.invoke.client()));
-    if (race != null) {
-      race.admitted(call);
-      // The time that it took to open a new instance for it is no hang of any call.
-      state.idleSince = state.now;
-    }
-  }
-
   private Invocation invocationOf(int client) {
-    return state.live.stream()
-        .filter(call -> call.invoke.client() == client)
-        .findAny()
-        .orElseThrow();
-  }
-
-  private void callBegan(Invocation call) {
-    call.began = new Recovery.Stamp(state, call.connections.faults());
-    call.repeats = new Repeats();
-    call.replies = commonReplies == null ? new Replies(state) : commonReplies;
-    call.foundFree.clear();
-  }
-
-  private void callEnded(Invocation call, Event.CallEnded end) {
-    state.decide(recovery.conclude(call, end, phase == PhaseState.RACE));
-    call.clockJumped = false;
-    state.progressed();
+    return state.live.stream().filter(call -> call.client == client).findAny().orElseThrow();
   }
 
   private void decide() {
@@ -193,7 +170,7 @@ public final class Scheduler {
       if (!skipLease()) {
         return;
       }
-      releaseHeldRequests();
+      parking.releaseHeld();
       Outcome hopeless = hangs.outcome(hangLimit, state.now - phaseBegan);
       if (hopeless != null && !state.live.isEmpty()) {
         gaveUp = true;
@@ -211,8 +188,8 @@ public final class Scheduler {
    * so new ones are kept back until it is answered. Says whether that wait is over.
    */
   private boolean skipLease() {
-    if (maySkip && (parking.frozen() || leases.skippable().isPresent())) {
-      parking.freeze();
+    if (maySkip && (state.frozen || leases.skippable().isPresent())) {
+      state.frozen = true;
       if (!drained()) {
         return false;
       }
@@ -223,19 +200,6 @@ public final class Scheduler {
     }
     maySkip = false;
     return true;
-  }
-
-  /** In a gated race they only become free to move, and wait for their turn. */
-  private void releaseHeldRequests() {
-    boolean tooLong = state.idle() > HOLD_MILLIS;
-    for (Invocation call : List.copyOf(state.live)) {
-      for (CallExchange request : List.copyOf(call.parked)) {
-        request.slowWait = tooLong ? null : request.slowWait;
-        if (!state.gated && request.parked && !leases.bars(request)) {
-          parking.release(request);
-        }
-      }
-    }
   }
 
   private void end(Outcome ofLiveCalls) {
@@ -294,11 +258,11 @@ public final class Scheduler {
   }
 
   public long longestParkMillis() {
-    return parking.longestPark();
+    return state.longestPark;
   }
 
   /** Whether the layer got its recovery twice over: on the clock, and then in real time. */
   public boolean skippedInVain() {
-    return recovery.skippedInVain();
+    return state.skippedInVain;
   }
 }

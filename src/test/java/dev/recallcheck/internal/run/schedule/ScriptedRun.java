@@ -282,7 +282,7 @@ final class ScriptedRun {
 
     void beginCall() {
       script = new ArrayDeque<>(scripts.get(invoke.withStrike(null).withSplit(false)));
-      report(new Event.CallBegan(number, invoke.operation()));
+      report(new Event.CallBegan(invoke, invoke.operation()));
       later(0, Client::act);
     }
 
