@@ -43,18 +43,23 @@ final class Clients {
     this.runner = runner;
     this.aliases = new Aliases(setup.contract());
     this.old = scenario.faults().contains(Fault.UPGRADE_LAYER);
-    this.ungatedPort =
-        !setup.server().type().gated()
-            ? OptionalInt.of(0)
-            : watched || needsGate(scenario) ? OptionalInt.empty() : setup.server().directPort();
+    this.ungatedPort = ungatedPort(scenario, watched);
   }
 
-  private boolean needsGate(Scenario scenario) {
-    return !setup.footprint().keepsToNamespace
-        || !scenario.races().isEmpty()
-        || scenario.faults().stream().anyMatch(fault -> fault.hitsRequest() || fault.stopsServer())
-        || (setup.calibration().shifts(setup.timing())
-            && (scenario.movesClock() || setup.contract().visibility().deadline() != null));
+  /** The port for the layer, or none if the run needs the gate. */
+  private OptionalInt ungatedPort(Scenario scenario, boolean watched) {
+    if (!setup.server().type().gated()) {
+      return OptionalInt.of(0);
+    }
+    boolean needsGate =
+        watched
+            || !setup.footprint().keepsToNamespace
+            || !scenario.races().isEmpty()
+            || scenario.faults().stream()
+                .anyMatch(fault -> fault.hitsRequest() || fault.stopsServer())
+            || (setup.calibration().shifts(setup.timing())
+                && (scenario.movesClock() || setup.contract().visibility().deadline() != null));
+    return needsGate ? OptionalInt.empty() : setup.server().directPort();
   }
 
   Collection<Instance> open() {

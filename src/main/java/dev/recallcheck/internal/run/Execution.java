@@ -74,19 +74,17 @@ public final class Execution implements AutoCloseable {
     try {
       openAll();
       for (int i = 0; i < steps.size() && !broken(); ) {
-        List<Step.Invoke> plain = new ArrayList<>();
-        while (i < steps.size()
-            && steps.get(i) instanceof Step.Invoke call
-            && call.strike() == null) {
-          plain.add(call);
-          i++;
-        }
+        List<Step.Invoke> plain =
+            steps.subList(i, steps.size()).stream()
+                .takeWhile(step -> step instanceof Step.Invoke invoke && invoke.strike() == null)
+                .map(Step.Invoke.class::cast)
+                .toList();
         if (plain.isEmpty()) {
           runStep(i, steps.get(i));
-          i++;
         } else {
           runner.runInTurn(plain, clients);
         }
+        i += Math.max(1, plain.size());
       }
     } catch (OpenFailed e) {
       Exhaustion.behind(e).ifPresent(runner.recorder::spoil);
@@ -156,8 +154,8 @@ public final class Execution implements AutoCloseable {
       if (race.mode() != Step.Mode.FREE) {
         moves.put(index, runner.scheduler.moves());
         List<Integer> followed = runner.scheduler.moves().stream().map(Move::chosen).toList();
-        scenario =
-            scenario.with(index, List.of(new Step.Race(Step.Mode.GATED, race.invokes(), followed)));
+        Step asRun = new Step.Race(Step.Mode.GATED, race.invokes(), followed);
+        scenario = scenario.with(index, List.of(asRun));
       }
     }
     openAll();
@@ -231,10 +229,7 @@ public final class Execution implements AutoCloseable {
         : null;
   }
 
-  /**
-   * Only begins to close it. The next run on its setup waits for the end, as must whoever ends the
-   * setup.
-   */
+  /** Only begins to close it. The next run waits for the end, as must whoever ends the setup. */
   @Override
   public void close() {
     boolean inGoodOrder = !runner.scheduler.gaveUp();

@@ -156,11 +156,9 @@ final class Runner {
   synchronized void report(Event event) {
     // A loop, since the scheduler may ask about thousands of keys, one after the other.
     for (Event next = event; next != null; ) {
-
       List<Decision> decisions = scheduler.on(next, time.real(), time.ahead());
       next = null;
       for (Decision decision : decisions) {
-
         Event answer = carryOut(decision);
         next = answer == null ? next : answer;
       }

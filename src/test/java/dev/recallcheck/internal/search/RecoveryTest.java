@@ -14,6 +14,7 @@ import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Step;
 import java.io.IOException;
@@ -98,6 +99,29 @@ class RecoveryTest {
     }
     try (Engine engine = start(context -> new Breaker(context, FOR_EVER), "recovery: none")) {
       assertThat(anomaly(run(engine, WRITE, REFUSED))).contains(Anomaly.ERROR);
+    }
+  }
+
+  @Test
+  void aCallThatLeavesItsThreadInterruptedStillGetsItsPauses() {
+    try (Engine engine =
+        start(
+            context ->
+                new Breaker(context, BRIEFLY) {
+                  @Override
+                  <T> T guarded(Callable<T> call) throws Exception {
+                    if (clock.millis() < openUntil) {
+                      Thread.currentThread().interrupt();
+                    }
+                    return super.guarded(call);
+                  }
+                },
+            "recovery: 10s")) {
+      Trial trial = run(engine, WRITE, REFUSED);
+      assertPassesAndReadsBack(trial);
+      assertThat(trial.run().history().calls())
+          .filteredOn(call -> call.outcome() instanceof Outcome.Unknown)
+          .hasSizeLessThan(15);
     }
   }
 

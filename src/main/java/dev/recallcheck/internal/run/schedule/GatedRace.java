@@ -120,7 +120,7 @@ final class GatedRace {
 
   private void move(List<Invoke> choices) {
     Invoke natural =
-        first(choices, i -> i.client() == lastClient && !hasBegunAnd(i, c -> c.repeats.yields()));
+        first(choices, i -> i.client() == lastClient && !hasBegunAnd(i, c -> c.repeats.yields));
     Invoke chosen = first(choices, invoke -> hasBegunAnd(invoke, leases::isUrgent));
     while (chosen == null && !schedule.isEmpty()) {
       int id = schedule.remove();

@@ -60,7 +60,7 @@ record HangDetector(RunState state, Leases leases) {
     }
     List<Suspect> suspects = new ArrayList<>();
     state.live.forEach(call -> suspects.addAll(suspects(call)));
-    suspects.removeIf(each -> idle < (isKnown(each) && each.how().wakes() ? 0 : each.after()));
+    suspects.removeIf(each -> idle < each.after() && !(isKnown(each) && each.how().wakes()));
     List<Suspect> waiting =
         suspects.stream().filter(each -> !hasLiveHolder(each.key(), suspects)).toList();
     for (Suspect suspect : waiting) {
@@ -108,7 +108,7 @@ record HangDetector(RunState state, Leases leases) {
 
   private boolean canMove(Invocation call) {
     boolean answerDue = call.travelling > 0 && state.blocks(call) == Exchange.Block.NEVER;
-    return !call.repeats.yields() && (answerDue || !call.parked.stream().allMatch(leases::bars));
+    return !call.repeats.yields && (answerDue || !call.parked.stream().allMatch(leases::bars));
   }
 
   /** A call that has named the key, and does not wait itself, may be its holder, slow or hung. */
@@ -126,11 +126,11 @@ record HangDetector(RunState state, Leases leases) {
     }
     boolean endless = false;
     for (String key : call.replies.recentKeys()) {
-      OptionalLong left = state.left(key);
+      OptionalLong left = state.key(key).millisLeft();
       if (left.isPresent()) {
         leased.addAll(atLease(call, key, left.getAsLong()));
       } else if (state.key(key).exists()) {
-        endless |= !call.replies.wasShown(key) || call.repeats.yields();
+        endless |= !call.replies.wasShown(key) || call.repeats.yields;
       } else {
         gone.addAll(atFreeKey(call, key));
       }

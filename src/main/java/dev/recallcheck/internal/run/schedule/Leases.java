@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,9 +81,8 @@ record Leases(RunState state) {
       // The holder's next request may be queued behind this one, on the same connection.
       return false;
     }
-    return state
-            .travelling()
-            .anyMatch(other -> other.slowWait != null && key.equals(other.leaseKey()))
+    Stream<CallExchange> released = state.travelling().filter(other -> other.slowWait != null);
+    return released.anyMatch(other -> key.equals(other.leaseKey()))
         || state.hasLease(key, left -> wait.likeData() || !likeData(key, left));
   }
 
@@ -104,7 +104,10 @@ record Leases(RunState state) {
     if (awaited.isEmpty()) {
       return trial(live);
     }
-    return awaited.stream().flatMapToLong(key -> state.left(key).stream()).min().stream()
+    return awaited.stream()
+        .flatMapToLong(key -> state.key(key).millisLeft().stream())
+        .min()
+        .stream()
         .filter(by -> live.stream().noneMatch(call -> mayHold(call, by + SPARE_MILLIS)))
         .findAny();
   }
@@ -162,7 +165,7 @@ record Leases(RunState state) {
   /** Whether the gate keeps a call parked while a lease that it may hold is about to end. */
   boolean isUrgent(Invocation call) {
     CallExchange next = call.parked.peek();
-    if (next == null || call.repeats.yields()) {
+    if (next == null || call.repeats.yields) {
       return false;
     }
     if (!call.urgent && state.now - next.parkedAt > PARKED_MILLIS) {

@@ -203,7 +203,7 @@ final class Parking {
   private void wakeFor(Invocation call) {
     boolean awaited =
         state.gated ? call.isStill() : state.live.stream().anyMatch(any -> !any.parked.isEmpty());
-    if (awaited || state.frozen || call.repeats.yields()) {
+    if (awaited || state.frozen || call.repeats.yields) {
       state.decide(new Decision.Wake());
     }
   }

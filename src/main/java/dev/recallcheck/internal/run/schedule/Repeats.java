@@ -10,11 +10,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Notices that a call repeats its requests and learns nothing new, as it does at a taken lock. */
 final class Repeats {
+  /** Whether its latest request was a repeat, so that it should let the others move. */
+  boolean yields;
+
   private final Set<String> seen = new HashSet<>();
   private final Map<String, Long> numbers = new HashMap<>();
   private final Set<String> falling = new HashSet<>();
   private @Nullable Exchange first;
-  private boolean repeating;
 
   /** Notes an exchange that has ended, and says whether it was new. */
   boolean note(Exchange exchange) {
@@ -26,13 +28,8 @@ final class Repeats {
     if (seen.isEmpty()) {
       repeats(first);
     }
-    repeating = repeats(exchange);
-    return !repeating;
-  }
-
-  /** Whether it should let the others move. */
-  boolean yields() {
-    return repeating;
+    yields = repeats(exchange);
+    return !yields;
   }
 
   /** Each try at a lock may carry a new token, so a refusal counts by its keys alone. */

@@ -9,7 +9,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 
@@ -47,15 +46,12 @@ final class RunState {
   /** Whether any fault has happened in this run. */
   boolean faulted;
 
-  /** Whether the gate may itself have caused what the layer did. */
-  boolean disturbed;
-
   /** While it is set, no new request reaches the server. */
   boolean frozen;
 
-  /** Whether the layer got its recovery twice over: on the clock, and then in real time. */
+  // These three are the results that the scheduler gives.
+  boolean disturbed;
   boolean skippedInVain;
-
   long longestPark;
 
   /** How often anybody has done something new, and when that last happened. */
@@ -84,14 +80,9 @@ final class RunState {
     decisions.add(decision);
   }
 
-  /** The time that the key has left; empty if it is missing or never expires. */
-  OptionalLong left(String key) {
-    return key(key).millisLeft();
-  }
-
   /** Whether the key expires, and the time that it has left meets the condition. */
   boolean hasLease(String key, LongPredicate condition) {
-    return left(key).stream().anyMatch(condition);
+    return key(key).millisLeft().stream().anyMatch(condition);
   }
 
   Event.KeySeen key(String key) {

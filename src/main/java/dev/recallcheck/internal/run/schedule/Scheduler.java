@@ -4,7 +4,6 @@ import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +36,7 @@ public final class Scheduler {
 
   private int unbegun;
   private long phaseBegan;
-  private OptionalLong drainBegan = OptionalLong.empty();
+  private @Nullable Long drainBegan;
   private long hangLimit;
   private boolean maySkip;
   private boolean gaveUp;
@@ -223,14 +222,14 @@ public final class Scheduler {
   /** Whether the requests on their way have come back, or have been waited for long enough. */
   private boolean drained() {
     if (!state.isDrained()) {
-      drainBegan = OptionalLong.of(drainBegan.orElse(state.now));
-      if (state.now - drainBegan.getAsLong() <= DRAIN_MILLIS) {
+      drainBegan = drainBegan == null ? state.now : drainBegan;
+      if (state.now - drainBegan <= DRAIN_MILLIS) {
         return false;
       }
       // A request may still land, at a time for which the history has no call.
       state.disturbed = true;
     }
-    drainBegan = OptionalLong.empty();
+    drainBegan = null;
     return true;
   }
 
