@@ -214,9 +214,7 @@ public final class Check<A extends Adapter> {
     String caller = callingMethod();
     Settings settings =
         new Settings(
-            name != null
-                ? Secrets.hide(name)
-                : RunningTest.current().map(test -> test.nameOfCheckIn(caller)).orElse(caller),
+            name != null ? Secrets.hide(name) : RunningTest.nameOfCheckIn(caller),
             seed != null ? seed : Settings.randomSeed(),
             time,
             scenarios,

@@ -22,10 +22,9 @@ public final class Exhaustion {
   }
 
   public static SetupException of(OutOfMemoryError error) {
+    String advice =
+        "give it more, such as -Xmx8g, which the command takes in RECALLCHECK_JAVA_OPTS";
     return new SetupException(
-        "the JVM ran out of memory ("
-            + error.getMessage()
-            + "); give it more, such as -Xmx8g, which the command takes in RECALLCHECK_JAVA_OPTS",
-        error);
+        "the JVM ran out of memory (" + error.getMessage() + "); " + advice, error);
   }
 }

@@ -1,6 +1,5 @@
 package dev.recallcheck.internal;
 
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
@@ -15,10 +14,6 @@ public record RunningTest(String method, String invocation) {
   private static final InheritableThreadLocal<AtomicReference<RunningTest>> CURRENT =
       new InheritableThreadLocal<>();
 
-  public static Optional<RunningTest> current() {
-    return Optional.ofNullable(CURRENT.get()).map(AtomicReference::get);
-  }
-
   /** Makes it the current one, until the result is run on the same thread. */
   Runnable enter() {
     AtomicReference<RunningTest> outer = CURRENT.get();
@@ -31,10 +26,15 @@ public record RunningTest(String method, String invocation) {
     };
   }
 
-  /** A name for a check that this method runs on its behalf, which no other test case shares. */
-  public String nameOfCheckIn(String caller) {
+  /** A name for a check that this method runs, which no other test case shares. */
+  public static String nameOfCheckIn(String caller) {
+    RunningTest test = CURRENT.get() == null ? null : CURRENT.get().get();
+    if (test == null) {
+      return caller;
+    }
     // A method reference leaves no frame of the user's on the stack.
-    boolean direct = caller.equals(method) || caller.matches("(org\\.(junit|assertj)|java)\\..*");
-    return (direct ? "" : caller + " in ") + method + invocation;
+    boolean direct =
+        caller.equals(test.method) || caller.matches("(org\\.(junit|assertj)|java)\\..*");
+    return (direct ? "" : caller + " in ") + test.method + test.invocation;
   }
 }

@@ -26,21 +26,17 @@ public final class Secrets {
   private static final String NAME =
       "(?:" + SecretShapes.WORD + "[\\w-]{0,40}|(?-i:_KEY|_PASS|_PWD))";
 
-  /** In each, the first group stays and the rest of the match is the secret. */
+  /** In each, %s is a {@link #NAME}, the first group stays and the rest is the secret. */
   private static final List<Pattern> PLACES =
       Stream.of(
               // Bounded, or a long line of many URLs would take quadratic time.
               "(://)\\S{0,8192}(?=@)",
               // JSON or a Python dict, perhaps inside another string, and perhaps cut off.
-              "(" + NAME + "\\\\{0,7}[\"']?\\s?[:=]\\s?(\\\\{0,7}[\"'])).*?(?=(?<!\\\\)\\2|$)",
-              "("
-                  + NAME
-                  + "=|[?&](?:key|auth|sig)=)(?!\\\\*[\"'])[^\\s&]+?(?=[\"']?(?:[\\s&]|$)|[\"'][,)}])",
-              "("
-                  + NAME
-                  + ": (?:(?:bearer|basic|token) )?|\\bbearer )[^\\s\"',]{4,}+(?<!bearer|basic|token)",
+              "(%s\\\\{0,7}[\"']?\\s?[:=]\\s?(\\\\{0,7}[\"'])).*?(?=(?<!\\\\)\\2|$)",
+              "(%s=|[?&](?:key|auth|sig)=)(?!\\\\*[\"'])[^\\s&]+?(?=[\"']?(?:[\\s&]|$)|[\"'][,)}])",
+              "(%s: (?:(?:bearer|basic|token) )?|\\bbearer )[^\\s\"',]{4,}+(?<!bearer|basic|token)",
               "(\\b)sk-[\\w-]{16,}")
-          .map(place -> Pattern.compile("(?i)" + place))
+          .map(place -> Pattern.compile("(?i)" + place.formatted(NAME)))
           .toList();
 
   /** What a key looks like, wherever the layer has it from. */
@@ -200,9 +196,7 @@ public final class Secrets {
   }
 
   private static boolean covers(String hidden, String name) {
-    return name.matches(
-        Stream.of(hidden.split("(\\*{3})+", 8))
-            .map(Pattern::quote)
-            .collect(Collectors.joining("\\S+")));
+    Stream<String> visible = Stream.of(hidden.split("(\\*{3})+", 8));
+    return name.matches(visible.map(Pattern::quote).collect(Collectors.joining("\\S+")));
   }
 }

@@ -37,11 +37,18 @@ final class SummaryPage {
       index(main.add("ol", "findings"), findings);
     }
     main.add("h2", "part").text("Exercised");
-    counts(main.add("dl", "counts"), summary.tally());
+    Tally tally = summary.tally();
+    Element table = main.add("dl", "counts");
+    count(table, "scenarios", tally.scenarios());
+    count(table, "operations", tally.count(Counter.CALLS));
+    count(table, "with gated races", tally.count(Counter.GATED));
+    count(table, "with free threads", tally.count(Counter.FREE));
+    count(table, "with clock moves", tally.count(Counter.CLOCK_MOVES));
+    count(table, "discarded or undecided", tally.unproven());
     Element lists = main.add("div", "lists");
     list(lists, "Evidence", counted(summary.witnessed(), "scenario"));
-    list(lists, "Faults", counted(summary.tally().faults(), "scenario"));
-    list(lists, "Rejected input", counted(summary.tally().rejections(), "call"));
+    list(lists, "Faults", counted(tally.faults(), "scenario"));
+    list(lists, "Rejected input", counted(tally.rejections(), "call"));
     list(lists, "Not exercised", Summary.withoutLogs(summary.notExercised()));
     list(lists, "Known findings", summary.known().stream().map(KnownFinding::text).toList());
     for (int i = 0; i < findings.size(); i++) {
@@ -89,15 +96,6 @@ final class SummaryPage {
 
   private static String anchor(int index) {
     return "finding-" + (index + 1);
-  }
-
-  private static void counts(Element table, Tally tally) {
-    count(table, "scenarios", tally.scenarios());
-    count(table, "operations", tally.count(Counter.CALLS));
-    count(table, "with gated races", tally.count(Counter.GATED));
-    count(table, "with free threads", tally.count(Counter.FREE));
-    count(table, "with clock moves", tally.count(Counter.CLOCK_MOVES));
-    count(table, "discarded or undecided", tally.unproven());
   }
 
   private static void count(Element table, String name, long count) {

@@ -3,6 +3,7 @@ package dev.recallcheck.internal.search;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.AwkwardValues;
 import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.run.Obstacles;
 import dev.recallcheck.internal.run.Setup;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** What a check could not exercise, and why. */
 final class NotExercised {
@@ -18,13 +20,12 @@ final class NotExercised {
 
   static List<String> of(Setup setup, Terms terms, Set<Fault> chosen) {
     List<String> gaps = new ArrayList<>();
-    List<String> absent =
-        setup.contract().memory().operations().stream()
-            .filter(type -> !setup.profile().offers(type))
-            .map(
-                type ->
-                    type.spelling() + (type.has(Trait.VARIANT) ? " with " + type.offeredAs() : ""))
-            .toList();
+    List<String> absent = new ArrayList<>();
+    for (OperationType type : setup.contract().memory().operations()) {
+      if (!setup.profile().offers(type)) {
+        absent.add(type.spelling() + (type.has(Trait.VARIANT) ? " with " + type.offeredAs() : ""));
+      }
+    }
     if (!absent.isEmpty()) {
       gaps.add(String.join(", ", absent) + " (not offered)");
     }
@@ -32,11 +33,9 @@ final class NotExercised {
       gaps.add("metadata (not declared)");
     }
 
-    List<Fault> impossible =
-        chosen.stream()
-            .filter(f -> (f.stopsServer() || f.hitsRequest()) && !setup.faults().contains(f))
-            .sorted()
-            .toList();
+    Set<Fault> impossible = new TreeSet<>(chosen);
+    impossible.removeAll(setup.faults());
+    impossible.removeIf(fault -> !fault.stopsServer() && !fault.hitsRequest());
     if (!setup.server().type().gated()) {
       String faults = impossible.isEmpty() ? "" : ", " + Words.list(impossible);
       gaps.add("gated races" + faults + " (there is no gate)");

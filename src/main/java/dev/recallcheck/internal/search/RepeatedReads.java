@@ -5,7 +5,6 @@ import dev.recallcheck.internal.check.Legality;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Lifetime;
-import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.run.Execution;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.run.Timing;
@@ -14,7 +13,6 @@ import dev.recallcheck.internal.scenario.History;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
@@ -70,14 +68,8 @@ public record RepeatedReads(Setup setup, Execution execution, List<Step.Invoke> 
     int before = execution.result().history().calls().size();
     execution.runAlso(reads);
     History history = execution.result().history();
-    List<Call> judged = new ArrayList<>();
-    for (int i = 0; i < history.calls().size(); i++) {
-      Call call = history.calls().get(i);
-      // An earlier read may have been stale, but may still have refreshed a time to live.
-      boolean counts = i >= before || call.type().writes();
-      judged.add(counts ? call : call.ending(new Outcome.Unknown("set aside"), call.end()));
-    }
+    List<Call> latest = history.calls().subList(before, history.calls().size());
     return !execution.broken()
-        && Checker.allows(setup.contract().linearizable(), history.withCalls(judged));
+        && Checker.allows(setup.contract().linearizable(), history.keepingReads(latest::contains));
   }
 }

@@ -71,11 +71,8 @@ final class SavedReports implements Strategy {
     List<String> files = passedOver.get(owner);
     int named = Math.min(files.size(), MOST_FILES_NAMED);
     String more = named < files.size() ? " and " + (files.size() - named) + " more" : "";
-    return String.join(", ", files.subList(0, named))
-        + more
-        + " (not replayed: saved for "
-        + owner
-        + ")";
+    String names = String.join(", ", files.subList(0, named)) + more;
+    return names + " (not replayed: saved for " + owner + ")";
   }
 
   List<KnownFinding> known() {

@@ -60,10 +60,7 @@ public final class Search {
     this.workers = new Workers(engine, settings, time);
   }
 
-  /**
-   * Runs it. If the JVM is ended first, by Ctrl-C for instance, the listener gets the result so
-   * far.
-   */
+  /** Runs it. If the JVM is ended first, as by Ctrl-C, the listener gets the result so far. */
   public Summary run(Consumer<Summary> onInterrupt) {
     List<String> unfinished = List.of();
     try (ExitHook unused = new ExitHook(() -> interrupt(onInterrupt));

@@ -52,10 +52,10 @@ final class SearchTime implements Triage.TimeLimit {
    * them: it gives the same scenarios however they are shared out.
    */
   boolean isTimeToAim() {
-    return !counted
-        && (given == null
-            ? !hasTime()
-            : hasTime() && searched().compareTo(given.dividedBy(2)) >= 0);
+    if (given == null) {
+      return !hasTime();
+    }
+    return !counted && hasTime() && searched().compareTo(given.dividedBy(2)) >= 0;
   }
 
   /** Stands still during the work, and makes up for that afterwards unless it came on top. */

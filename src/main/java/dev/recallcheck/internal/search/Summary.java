@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -130,17 +131,10 @@ public record Summary(
           case INCONCLUSIVE -> " (" + tally.doubt().orElseThrow() + ")";
           case PASS -> "";
         };
-    return String.format(
-        Locale.ROOT,
-        "%s%s: %s on %s, seed %d%s: %d scenarios, %d operations",
-        Words.of(status()),
-        detail,
-        Show.visible(name),
-        server,
-        seed,
-        shard == null ? "" : ", shard " + shard,
-        tally.scenarios(),
-        tally.count(Counter.CALLS));
+    String check = Show.visible(name) + " on " + server + ", seed " + seed;
+    String share = shard == null ? "" : ", shard " + shard;
+    String size = tally.scenarios() + " scenarios, " + tally.count(Counter.CALLS) + " operations";
+    return Words.of(status()) + detail + ": " + check + share + ": " + size;
   }
 
   private static void addCounts(List<String> lines, String title, Map<String, Integer> counts) {
@@ -163,7 +157,7 @@ public record Summary(
               .put("steps", report.steps())
               .put("replays", report.replays())
               .put("reproduced", report.reproduced())
-              .put("report", finding.file() == null ? null : finding.file().toString())
+              .put("report", Objects.toString(finding.file(), null))
               .put("summary", report.summary());
       if (shard != null) {
         WriteupJson.write(finding.writeup(), item);

@@ -105,7 +105,8 @@ public final class Tally implements Triage.Counts {
   /** A run that a known bug spoilt shows nothing of the layer's health. */
   private void addEvidence(List<Trial> runs) {
     sawData = sawData || runs.stream().anyMatch(run -> run.failure().isEmpty() && readData(run));
-    witnesses.add(runs);
+    // The schedules of one race differ in nothing that a witness depends on.
+    runs.stream().filter(Trial::passed).findFirst().ifPresent(witnesses::add);
   }
 
   private static boolean readData(Trial run) {

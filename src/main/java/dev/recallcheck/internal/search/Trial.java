@@ -7,9 +7,9 @@ import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.run.Run;
+import dev.recallcheck.internal.scenario.History;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.shrink.Failure;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -79,12 +79,11 @@ public record Trial(Contract contract, Run run, Verdict verdict) {
 
   /** The run with the chosen calls changed; empty if there are none. */
   private Optional<Trial> judgedAnew(Predicate<Call> chosen, UnaryOperator<Call> change) {
-    List<Call> calls = run.history().calls();
-    if (calls.stream().noneMatch(chosen)) {
+    if (run.history().calls().stream().noneMatch(chosen)) {
       return Optional.empty();
     }
-    List<Call> changed = calls.stream().map(c -> chosen.test(c) ? change.apply(c) : c).toList();
-    return Optional.of(of(contract, run.with(run.history().withCalls(changed))));
+    History changed = run.history().map(call -> chosen.test(call) ? change.apply(call) : call);
+    return Optional.of(of(contract, run.with(changed)));
   }
 
   private static boolean failed(Call call) {

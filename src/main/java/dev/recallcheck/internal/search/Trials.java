@@ -21,14 +21,13 @@ import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs scenarios, closing reads included, and judges the runs.
@@ -91,10 +90,7 @@ public record Trials(Setup setup, boolean watched) {
     return new Scenario(steps);
   }
 
-  /**
-   * One run, or one for each schedule of an explored race. The last is the first to fail, if any
-   * does.
-   */
+  /** One run, or one for each schedule of an explored race, up to the first that fails. */
   public List<Trial> all(Scenario scenario) {
     return all(scenario, () -> true);
   }
@@ -190,28 +186,20 @@ public record Trials(Setup setup, boolean watched) {
   /** Recognises an answer with data that an earlier scenario wrote. */
   private Verdict withOldData(Run run, Verdict.Violation violation) {
     Call witness = violation.witness();
-    String token = witness == null || run.invalid() ? null : unwrittenToken(run, witness);
-    if (witness == null || token == null) {
+    if (witness == null || run.invalid()) {
+      return violation;
+    }
+    Set<String> old = new LinkedHashSet<>();
+    witness.answer().texts().stream().filter(Token::isIn).map(Token::of).forEach(old::add);
+    for (Call call : run.history().calls()) {
+      call.operation().texts().forEach(text -> old.remove(Token.of(text)));
+    }
+    if (old.isEmpty()) {
       return violation;
     }
     // The token may also be the layer's own invention, so a new run must show old data too.
     Separation.requireNothingLeft(setup, witness.operation());
-    return setup.server().type().emptied()
-        ? violation
-        : violation.with(Fact.Type.LEFT_OVER.of(token));
-  }
-
-  private static @Nullable String unwrittenToken(Run run, Call witness) {
-    Set<String> written =
-        run.history().calls().stream()
-            .flatMap(call -> call.operation().texts().stream())
-            .map(Token::of)
-            .collect(Collectors.toSet());
-    return witness.answer().texts().stream()
-        .filter(Token::isIn)
-        .map(Token::of)
-        .filter(token -> !written.contains(token))
-        .findFirst()
-        .orElse(null);
+    Fact leftOver = Fact.Type.LEFT_OVER.of(old.iterator().next());
+    return setup.server().type().emptied() ? violation : violation.with(leftOver);
   }
 }

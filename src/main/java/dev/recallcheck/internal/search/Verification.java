@@ -55,15 +55,12 @@ public final class Verification {
   }
 
   private String outOfBudget(List<Call> calls) {
+    List<Call> open = calls.stream().filter(call -> call.end().order() == Long.MAX_VALUE).toList();
     String advice =
-        calls.stream()
-            .filter(call -> call.end().order() == Long.MAX_VALUE)
-            .findFirst()
-            .map(this::describe)
-            .map(
-                "Give \"settled\" to the calls whose outcome is unknown, such as %s, and a text of its own to each write"
-                    ::formatted)
-            .orElse("Record fewer of them, with a text of its own in each write");
+        open.isEmpty()
+            ? "Record fewer of them, with a text of its own in each write"
+            : "Give \"settled\" to the calls whose outcome is unknown, such as %s, and a text of its own to each write"
+                .formatted(describe(open.get(0)));
     String span = describe(calls.get(0)) + " to " + describe(calls.get(calls.size() - 1));
     return "the search for a legal order ran out of its budget among the %s from %s. %s"
         .formatted(Show.count(calls.size(), "call"), span, advice);

@@ -64,13 +64,8 @@ public final class Witnesses {
     return unwitnessed;
   }
 
-  /** Takes the runs of one scenario. Only a legal run is evidence. */
-  synchronized void add(List<Trial> runs) {
-    // The schedules of one race differ in nothing that a witness depends on.
-    runs.stream().filter(Trial::passed).findFirst().ifPresent(this::add);
-  }
-
-  private void add(Trial legal) {
+  /** Takes a legal run of a scenario, since no other is evidence. */
+  synchronized void add(Trial legal) {
     Run run = legal.run();
     Set<Integer> struck =
         run.requests().stream()
@@ -119,9 +114,7 @@ public final class Witnesses {
   /** The promises without a witness, by their reason, as entries of "not exercised". */
   synchronized List<String> gaps() {
     Map<String, String> names = new LinkedHashMap<>();
-    for (Map.Entry<String, Count> each : unwitnessed().entrySet()) {
-      names.merge(each.getValue().why(), each.getKey(), (earlier, name) -> earlier + ", " + name);
-    }
+    unwitnessed().forEach((name, count) -> names.merge(count.why(), name, (a, b) -> a + ", " + b));
     return names.keySet().stream().map(reason -> names.get(reason) + " (" + reason + ")").toList();
   }
 
@@ -135,10 +128,8 @@ public final class Witnesses {
     }
     List<String> all = List.copyOf(missing.keySet());
     int more = all.size() - MOST_NAMED;
-    String names =
-        more > 1
-            ? String.join(", ", all.subList(0, MOST_NAMED)) + " and " + more + " more"
-            : String.join(", ", all);
+    String names = String.join(", ", more > 1 ? all.subList(0, MOST_NAMED) : all);
+    String rest = more > 1 ? " and " + more + " more" : "";
     String unknown = limit == Limit.TIME ? "the time ran out" : "scenarios aimed at it gave none";
     String reasons =
         missing.values().stream()
@@ -146,7 +137,7 @@ public final class Witnesses {
             .map(count -> Objects.requireNonNullElse(count.reason, unknown))
             .distinct()
             .collect(Collectors.joining("; "));
-    return Optional.of("no witness of " + names + ": " + reasons);
+    return Optional.of("no witness of " + names + rest + ": " + reasons);
   }
 
   /** What a merge needs besides the counts, to judge their sum. */

@@ -16,11 +16,11 @@ import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.search.Trials;
 import dev.recallcheck.internal.triage.Alternatives.OtherValues;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -114,10 +114,8 @@ final class ContractAdvice {
    * key allows. Its other bugs say nothing either way, because no value allows them.
    */
   private boolean isOutdone(OtherValues key, Contract contract) {
-    List<Contract> rivals =
-        Stream.concat(Stream.of(setup), key.values().stream().flatMap(v -> with(key, v).stream()))
-            .map(Setup::contract)
-            .toList();
+    List<Contract> rivals = new ArrayList<>(List.of(setup.contract()));
+    key.values().forEach(value -> with(key, value).map(Setup::contract).ifPresent(rivals::add));
     return sample().stream()
         .filter(history -> !Checker.allows(contract, history))
         .anyMatch(history -> rivals.stream().anyMatch(rival -> Checker.allows(rival, history)));

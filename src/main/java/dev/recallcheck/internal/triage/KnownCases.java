@@ -181,9 +181,9 @@ public final class KnownCases {
   }
 
   private Optional<Mark> shownBefore(Failure failure) {
+    boolean error = failure.anomaly() == Anomaly.ERROR;
     return Optional.ofNullable(shown.get(CaseKey.exact(failure)))
-        .filter(
-            before -> failure.anomaly() != Anomaly.ERROR || Likeness.same(before.minimal, failure))
+        .filter(before -> !error || Likeness.same(before.minimal, failure))
         .map(Shown::mark);
   }
 
