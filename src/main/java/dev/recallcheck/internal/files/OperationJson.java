@@ -1,27 +1,30 @@
 package dev.recallcheck.internal.files;
 
-import dev.recallcheck.internal.model.OperationType.Trait;
-import dev.recallcheck.internal.model.Answer;
-import dev.recallcheck.internal.model.Argument;
-import java.util.ArrayList;
-import dev.recallcheck.internal.model.Call;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.format.Json;
-import java.util.List;
+import dev.recallcheck.internal.format.Node;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Memory;
-import dev.recallcheck.internal.format.Node;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
-import java.util.Optional;
-import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.ValueJson;
-import dev.recallcheck.internal.format.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The one JSON spelling of an operation, which follows from its declaration. */
 public final class OperationJson {
+  private static final List<String> KEYS = List.of("op", "user", "session");
+  private static final List<String> KEYS_WITH_AGENT = List.of("op", "user", "session", "agent");
+
   private OperationJson() {}
 
   /** Writes a plain message as a bare string. */
@@ -64,21 +67,23 @@ public final class OperationJson {
    */
   public static Operation read(Node json, Memory memory, List<String> otherKeys) {
     OperationType type = type(json, List.of(memory), otherKeys);
-    List<String> keys = keys(memory.identifiesItems(), otherKeys);
+    List<String> keys = new ArrayList<>(memory.identifiesItems() ? KEYS_WITH_AGENT : KEYS);
     for (OperationType other : memory.operations()) {
       if (other.spelling().equals(type.spelling())) {
         other.arguments().forEach(argument -> keys.addAll(argument.keys()));
         // A variant is chosen by the argument that sets it apart.
-        type = other.has(Trait.VARIANT) && json.optional(other.offeredAs()).isPresent() ? other : type;
+        type =
+            other.has(Trait.VARIANT) && json.optional(other.offeredAs()).isPresent() ? other : type;
       }
     }
+    keys.addAll(otherKeys);
     json.only(keys.toArray(String[]::new));
-    Operation operation =
-        type.by(
-            new Caller(
-                json.required("user").text(),
-                memory.identifiesItems() ? text(json, "session") : json.required("session").text(),
-                text(json, "agent")));
+    String user = json.required("user").text();
+    String session =
+        memory.identifiesItems()
+            ? ValueJson.text(json, "session")
+            : json.required("session").text();
+    Operation operation = type.by(new Caller(user, session, ValueJson.text(json, "agent")));
     for (Argument<?> argument : type.arguments()) {
       operation = argument.read(json, operation);
     }
@@ -93,9 +98,12 @@ public final class OperationJson {
   static OperationType type(Node json, List<Memory> memories, List<String> otherKeys) {
     if (json.entry("op").isEmpty()) {
       // It may only be misspelt.
-      List<String> keys = keys(true, otherKeys);
-      Memories.operations().forEach(type -> type.arguments().forEach(each -> keys.addAll(each.keys())));
-      json.only(keys.stream().distinct().toArray(String[]::new));
+      Stream<List<String>> own =
+          Memories.operations().stream()
+              .flatMap(type -> type.arguments().stream())
+              .map(Argument::keys);
+      Stream<List<String>> keys = Stream.concat(Stream.of(KEYS_WITH_AGENT, otherKeys), own);
+      json.only(keys.flatMap(List::stream).distinct().toArray(String[]::new));
     }
     Node op = json.required("op");
     for (Memory memory : memories) {
@@ -109,23 +117,8 @@ public final class OperationJson {
             .flatMap(memory -> memory.operations().stream())
             .map(OperationType::spelling)
             .toList();
+    String of = memories.size() == 1 ? " of " + memories.get(0).name() + " memory" : "";
     throw op.error(
-        Show.quoted(op.text())
-            + " is not an operation"
-            + (memories.size() == 1 ? " of " + memories.get(0).name() + " memory" : "")
-            + Words.suggestion(op.text(), known));
-  }
-
-  private static List<String> keys(boolean agents, List<String> otherKeys) {
-    List<String> keys = new ArrayList<>(List.of("op", "user", "session"));
-    if (agents) {
-      keys.add("agent");
-    }
-    keys.addAll(otherKeys);
-    return keys;
-  }
-
-  private static @Nullable String text(Node json, String key) {
-    return json.optional(key).map(Node::text).orElse(null);
+        Show.quoted(op.text()) + " is not an operation" + of + Words.suggestion(op.text(), known));
   }
 }

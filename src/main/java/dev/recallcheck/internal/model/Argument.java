@@ -55,7 +55,10 @@ public final class Argument<T> {
   /** An item's new text, which may be left out. */
   public static final Argument<String> TEXT =
       new Argument<>(
-          List.of("text"), json -> ValueJson.text(json, "text"), Show::quoted, Rewrite::text);
+          List.of("text"),
+          json -> ValueJson.text(json, "text"),
+          Show::quoted,
+          Rewrite::writtenText);
 
   /** An item's new metadata, which may be left out. */
   public static final Argument<Map<String, @Nullable Object>> METADATA =
@@ -69,18 +72,16 @@ public final class Argument<T> {
       new Argument<>(ValueJson.QUERY_KEYS, ValueJson::query, ValueText::query, Rewrite::query);
 
   private final List<String> keys;
-  private final Reader<T> reader;
+
+  /** Reads the map of an operation; null if the argument may be absent, and is. */
+  private final Function<Node, @Nullable T> reader;
+
   private final Function<T, String> shower;
   private final BiFunction<Rewrite, T, T> rewriter;
 
-  /** Reads an argument from the map of its operation; null if it may be absent, and is. */
-  private interface Reader<T> {
-    @Nullable T read(Node operation);
-  }
-
   private Argument(
       List<String> keys,
-      Reader<T> reader,
+      Function<Node, @Nullable T> reader,
       Function<T, String> shower,
       BiFunction<Rewrite, T, T> rewriter) {
     this.keys = keys;
@@ -117,7 +118,7 @@ public final class Argument<T> {
   }
 
   public Operation read(Node json, Operation into) {
-    return into.with(this, reader.read(json));
+    return into.with(this, reader.apply(json));
   }
 
   Optional<String> show(Operation operation) {

@@ -5,20 +5,12 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A key that only some kinds of memory have in their contracts. Keys compare by identity. */
-public final class ContractKey<T> {
-  private final String name;
-  private final @Nullable T otherwise;
-  private final Function<Node, T> reader;
-
-  /**
-   * A key whose value is {@code otherwise} if it is left out. If that is null, it may be "none".
-   */
-  public ContractKey(String name, @Nullable T otherwise, Function<Node, T> reader) {
-    this.name = name;
-    this.otherwise = otherwise;
-    this.reader = reader;
-  }
+/**
+ * A key that only some kinds of memory have in their contracts.
+ *
+ * @param otherwise its value if it is left out; if that is null, the key may be "none"
+ */
+public record ContractKey<T>(String name, @Nullable T otherwise, Function<Node, T> reader) {
 
   public static <E extends Enum<E>> ContractKey<E> choice(String name, E otherwise) {
     return new ContractKey<>(name, otherwise, node -> node.choice(otherwise.getDeclaringClass()));
@@ -27,10 +19,6 @@ public final class ContractKey<T> {
   /** A number of items, or none. */
   public static ContractKey<Integer> limit(String name) {
     return new ContractKey<>(name, null, node -> node.atLeast(1));
-  }
-
-  public String name() {
-    return name;
   }
 
   /** Its value in the map of a contract. */

@@ -6,29 +6,19 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The distinct values inside some operations, in the order of their first use. */
-public final class Inventory implements Rewrite {
-  private final Set<String> names = new LinkedHashSet<>();
-  private final Set<String> texts = new LinkedHashSet<>();
-  private final Set<Map<String, @Nullable Object>> metadata = new LinkedHashSet<>();
-
+/**
+ * The distinct values inside some operations, in the order of their first use.
+ *
+ * @param maps the metadata maps that are not empty
+ */
+public record Inventory(
+    Set<String> names, Set<String> texts, Set<Map<String, @Nullable Object>> maps)
+    implements Rewrite {
   public static Inventory of(List<Operation> operations) {
-    Inventory inventory = new Inventory();
+    Inventory inventory =
+        new Inventory(new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>());
     operations.forEach(operation -> operation.rewrite(inventory));
     return inventory;
-  }
-
-  public Set<String> names() {
-    return names;
-  }
-
-  public Set<String> texts() {
-    return texts;
-  }
-
-  /** The metadata maps that are not empty. */
-  public Set<Map<String, @Nullable Object>> maps() {
-    return metadata;
   }
 
   @Override
@@ -46,7 +36,7 @@ public final class Inventory implements Rewrite {
   @Override
   public Map<String, @Nullable Object> metadata(Map<String, @Nullable Object> map) {
     if (!map.isEmpty()) {
-      metadata.add(map);
+      maps.add(map);
     }
     return map;
   }

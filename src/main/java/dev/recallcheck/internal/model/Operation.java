@@ -47,6 +47,11 @@ public final class Operation {
     return new Operation(type, caller, changed);
   }
 
+  /** An operation of another type, with the caller and those arguments that both types take. */
+  public Operation as(OperationType other) {
+    return new Operation(other, caller, other.arguments().stream().map(this::value).toArray());
+  }
+
   /** Empty if the argument is left out, or is not one of this type's. */
   public <T> Optional<T> find(Argument<T> argument) {
     return Optional.ofNullable(value(argument));

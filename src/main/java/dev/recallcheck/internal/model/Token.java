@@ -1,6 +1,5 @@
 package dev.recallcheck.internal.model;
 
-import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -9,7 +8,8 @@ import java.util.regex.Pattern;
  * The unique word, such as {@code m7}, that traces a message or a record to the write that made it.
  */
 public final class Token {
-  private static final Pattern TOKEN = Pattern.compile("(?<![a-z0-9])m\\d+(x\\d+)?");
+  private static final Pattern ORIGINAL = Pattern.compile("(?<![a-z0-9])m\\d+");
+  private static final Pattern TOKEN = Pattern.compile(ORIGINAL + "(x\\d+)?");
 
   private Token() {}
 
@@ -39,13 +39,6 @@ public final class Token {
 
   /** Changes every token, keeping the number of its copy. */
   public static String renumber(String text, UnaryOperator<String> change) {
-    return TOKEN
-        .matcher(text)
-        .replaceAll(
-            match -> {
-              String copy = Objects.requireNonNullElse(match.group(1), "");
-              String whole = match.group();
-              return change.apply(whole.substring(0, whole.length() - copy.length())) + copy;
-            });
+    return ORIGINAL.matcher(text).replaceAll(match -> change.apply(match.group()));
   }
 }

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The one JSON spelling of messages, records and queries. */
@@ -81,7 +82,7 @@ public final class ValueJson {
               one.required("comparison").choice(Condition.Comparison.class),
               one.required("value").scalar()));
     }
-    Double minScore = json.optional("minScore").map(score -> score.number(-1, 1)).orElse(null);
+    Double minScore = number(json, "minScore", 1);
     return new Query(
         json.required("query").text(), json.required("k").atLeast(1), filter, minScore);
   }
@@ -91,18 +92,17 @@ public final class ValueJson {
   }
 
   static MemoryRecord record(Node json) {
-    return new MemoryRecord(
-        json.required("id").text(), json.required("text").text(), metadata(json));
+    return record(json, Node::text);
+  }
+
+  private static MemoryRecord record(Node json, Function<Node, String> text) {
+    String id = json.required("id").text();
+    return new MemoryRecord(id, text.apply(json.required("text")), metadata(json));
   }
 
   /** A record as a layer answered it, whose text must be text. */
   static Hit hit(Node json) {
-    return new Hit(
-        new MemoryRecord(
-            json.required("id").text(), json.required("text").string(), metadata(json)),
-        json.optional("score")
-            .map(score -> score.number(-Double.MAX_VALUE, Double.MAX_VALUE))
-            .orElse(null));
+    return new Hit(record(json, Node::string), number(json, "score", Double.MAX_VALUE));
   }
 
   static List<Message> messages(Node list) {
@@ -112,25 +112,23 @@ public final class ValueJson {
   }
 
   private static Message message(Node json) {
-    return new Message(
-        json.required("role").text(),
-        json.required("content").text(),
-        metadata(json),
-        toolCalls(json),
-        text(json, "toolCallId"));
+    return message(json, json.required("role").text(), Node::text);
   }
 
   /** A message as a layer answered it, whose content must be text. */
   static Message answeredMessage(Node json) {
-    if (json.value() instanceof String content) {
-      return Message.of(content);
-    }
+    return json.value() instanceof String content
+        ? Message.of(content)
+        : message(json, json.optional("role").map(Node::string).orElse("user"), Node::string);
+  }
+
+  private static Message message(Node json, String role, Function<Node, String> text) {
     return new Message(
-        json.optional("role").map(Node::string).orElse("user"),
-        json.required("content").string(),
+        role,
+        text.apply(json.required("content")),
         metadata(json),
-        toolCalls(json),
-        json.optional("toolCallId").map(Node::string).orElse(null));
+        items(json, "toolCalls").stream().map(ValueJson::toolCall).toList(),
+        json.optional("toolCallId").map(text).orElse(null));
   }
 
   static Node onlyMessageKeys(Node message) {
@@ -139,15 +137,15 @@ public final class ValueJson {
     return message;
   }
 
-  private static List<ToolCall> toolCalls(Node message) {
-    return items(message, "toolCalls").stream()
-        .map(
-            call ->
-                new ToolCall(
-                    call.required("id").text(),
-                    call.required("name").text(),
-                    call.required("arguments").text()))
-        .toList();
+  private static ToolCall toolCall(Node json) {
+    return new ToolCall(
+        json.required("id").text(),
+        json.required("name").text(),
+        json.required("arguments").text());
+  }
+
+  private static @Nullable Double number(Node json, String key, double bound) {
+    return json.optional(key).map(node -> node.number(-bound, bound)).orElse(null);
   }
 
   private static List<Node> items(Node json, String key) {
@@ -158,7 +156,7 @@ public final class ValueJson {
     return json.optional("metadata").map(Node::plainMap).orElseGet(LinkedHashMap::new);
   }
 
-  static @Nullable String text(Node json, String key) {
+  public static @Nullable String text(Node json, String key) {
     return json.optional(key).map(Node::text).orElse(null);
   }
 }

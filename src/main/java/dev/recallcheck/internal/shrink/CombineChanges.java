@@ -27,7 +27,7 @@ final class CombineChanges {
             swapAndDrop(scenario),
             clues.stream().flatMap(known -> dropWarmUps(scenario, known)),
             changeAndExplore(scenario),
-            Rewrites.eachStep(scenario, Race.class, SerialiseRaces::allButTwo),
+            ReplaceSteps.each(scenario, Race.class, SerialiseRaces::allButTwo),
             dropTwo(scenario),
             dropAndRecount(scenario),
             swapAndStrikeEarlier(scenario))
@@ -69,7 +69,7 @@ final class CombineChanges {
     for (int client : scenario.clients()) {
       List<Invoke> own = SerialiseRaces.callsOf(client, scenario.invokes());
       if (own.size() > 1 && !clues.suspects(own.get(0))) {
-        Rewrites.eachStep(scenario, Race.class, race -> withMoreMoves(race, own))
+        ReplaceSteps.each(scenario, Race.class, race -> withMoreMoves(race, own))
             .forEach(longer -> cold.add(DropSteps.keeping(longer, i -> !i.equals(own.get(0)))));
       }
     }

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -32,29 +33,28 @@ public enum Factor implements UnaryOperator<Scenario> {
   BLANK_TEXT(scenario -> withTokens(scenario, String::isBlank)),
   PADDED_ID(scenario -> Rename.toNeutral(scenario, id -> !id.strip().equals(id))),
   PATTERN_ID(scenario -> Rename.toNeutral(scenario, id -> id.matches("(?s).*[*?\\[].*"))),
-  FILTER(
-      scenario ->
-          Rewrites.queries(scenario, q -> new Query(q.text(), q.k(), List.of(), q.minScore()))),
-  MIN_SCORE(
-      scenario -> Rewrites.queries(scenario, q -> new Query(q.text(), q.k(), q.filter(), null))),
-  ODD_KEY(scenario -> Rewrites.metadata(scenario, map -> map.keySet().removeIf(Factor::isOddKey))),
+  FILTER(Rewrite.QUERIES.by(q -> new Query(q.text(), q.k(), List.of(), q.minScore()))),
+  MIN_SCORE(Rewrite.QUERIES.by(q -> new Query(q.text(), q.k(), q.filter(), null))),
+  ODD_KEY(Rewrite.editing(map -> map.keySet().removeIf(Factor::isOddKey))),
   TOKENLESS_TEXT(scenario -> withTokens(scenario, text -> true)),
-  ODD_TEXT(scenario -> Rewrites.writtenTexts(scenario, Token::of)),
-  TOOLS(scenario -> Rewrites.messages(scenario, m -> hasTools(m) ? inRole("user", m) : m)),
-  ROLES(scenario -> Rewrites.messages(scenario, m -> hasTools(m) ? m : inRole("user", m))),
+  ODD_TEXT(Rewrite.WRITTEN_TEXTS.by(Token::of)),
+  TOOLS(Rewrite.MESSAGES.by(m -> hasTools(m) ? inRole("user", m) : m)),
+  ROLES(Rewrite.MESSAGES.by(m -> hasTools(m) ? m : inRole("user", m))),
   BULK(scenario -> scenario.map(write -> write.count() < Factor.PAGE ? write : write.withCount(1))),
   ODD_ID(scenario -> Rename.toNeutral(scenario, Rename::isOdd)),
   UPGRADE(scenario -> without(scenario, Fault.UPGRADE_EMBEDDER, Fault.UPGRADE_LAYER)),
   OUTAGE(scenario -> without(scenario, Fault.RESTART, Fault.KILL)),
   REOPEN(scenario -> without(scenario, Fault.REOPEN)),
   CLOCK_MOVE(scenario -> DropSteps.without(scenario, Step.Advance.class::isInstance)),
-  METADATA(scenario -> Rewrites.metadata(scenario, Map::clear)),
+  METADATA(Rewrite.editing(Map::clear)),
 
   // The rest serve only the shrinker, and tell no bugs apart.
   IDS(scenario -> Rename.inOrder(Rename.toStandard(scenario))),
   TEXTS(scenario -> Rename.tokens(ODD_TEXT.apply(scenario))),
-  QUERIES(scenario -> Rewrites.queries(scenario, query -> new Query(Token.of(query.text()), 1))),
-  RARE_ROLES(scenario -> Rewrites.messages(scenario, Factor::inCommonRole)),
+  QUERIES(Rewrite.QUERIES.by(query -> new Query(Token.of(query.text()), 1))),
+  RARE_ROLES(
+      Rewrite.MESSAGES.by(
+          m -> hasTools(m) || m.role().equals("user") ? m : inRole("assistant", m))),
   SESSIONS(Rename::toOneSession),
   CLIENTS(scenario -> Rename.toOneClient(scenario, 0));
 
@@ -71,10 +71,14 @@ public enum Factor implements UnaryOperator<Scenario> {
     this.removal = removal;
   }
 
+  Factor(Rewrite change) {
+    this(scenario -> scenario.rewrite(change));
+  }
+
   /** A sort of metadata value, which {@link #of} tells. */
   Factor() {
-    this.removal =
-        scenario -> Rewrites.metadata(scenario, map -> map.values().removeIf(v -> of(v) == this));
+    Rewrite change = Rewrite.editing(map -> map.values().removeIf(value -> of(value) == this));
+    this.removal = scenario -> scenario.rewrite(change);
   }
 
   /** The scenario without it. */
@@ -136,12 +140,6 @@ public enum Factor implements UnaryOperator<Scenario> {
     return !message.toolCalls().isEmpty() || message.toolCallId() != null;
   }
 
-  private static Message inCommonRole(Message message) {
-    return hasTools(message) || message.role().equals("user")
-        ? message
-        : inRole("assistant", message);
-  }
-
   private static Message inRole(String role, Message message) {
     return new Message(role, message.content(), message.metadata());
   }
@@ -149,10 +147,10 @@ public enum Factor implements UnaryOperator<Scenario> {
   /** A token of its own for each chosen text that has none. */
   private static Scenario withTokens(Scenario scenario, Predicate<String> chosen) {
     AtomicInteger next = new AtomicInteger(FIRST_NEW_TOKEN);
-    return Rewrites.writtenTexts(
-        scenario,
-        text ->
-            Token.isIn(text) || !chosen.test(text) ? text : Token.number(next.getAndIncrement()));
+    Predicate<String> bare = chosen.and(text -> !Token.isIn(text));
+    return scenario.rewrite(
+        Rewrite.WRITTEN_TEXTS.by(
+            text -> bare.test(text) ? Token.number(next.getAndIncrement()) : text));
   }
 
   private static Scenario without(Scenario scenario, Fault... faults) {

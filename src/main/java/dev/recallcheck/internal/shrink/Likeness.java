@@ -20,6 +20,9 @@ import java.util.stream.Stream;
 
 /** How far a failure may change on its way to a known case, and still be the same failure. */
 public final class Likeness {
+  private static final BiPredicate<Operation, Operation> SAME_TYPE =
+      (was, is) -> was.type() == is.type();
+
   private Likeness() {}
 
   /** The same anomaly, exception and parties, with the same calls racing or hit by a fault. */
@@ -31,7 +34,7 @@ public final class Likeness {
       return sameException(first.violation().summary(), first.scenario(), found);
     }
     BiPredicate<Operation, Operation> alike =
-        (was, is) -> was.type() == is.type() || !(was.type().writes() || is.type().writes());
+        SAME_TYPE.or((was, is) -> !was.type().writes() && !is.type().writes());
     return crossesUsers(first) == crossesUsers(found)
         && Stream.concat(racing(found), struck(found)).allMatch(call -> was(first, call, alike));
   }
@@ -46,14 +49,11 @@ public final class Likeness {
     if (minimal.anomaly().isErrorOrHang() || minimal.anomaly() == Anomaly.LEAK) {
       return same(minimal, found);
     }
-    boolean anyWrite = racing(found).anyMatch(call -> call.operation().type().writes());
+    List<Invoke> writes = racing(found).filter(call -> call.operation().type().writes()).toList();
     boolean raceStays =
-        !anyWrite
-            || racing(found)
-                .filter(call -> call.operation().type().writes())
-                .anyMatch(call -> was(minimal, call, (was, is) -> was.type() == is.type()));
+        writes.isEmpty() || writes.stream().anyMatch(call -> was(minimal, call, SAME_TYPE));
     BiPredicate<Operation, Operation> noNewWrite =
-        (was, is) -> was.type() == is.type() || !was.texts().isEmpty();
+        SAME_TYPE.or((was, is) -> !was.texts().isEmpty());
     return raceStays
         && struck(found).allMatch(call -> was(minimal, call, noNewWrite))
         && mayBeNamed(minimal, found, bothPartial);

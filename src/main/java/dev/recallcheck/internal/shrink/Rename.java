@@ -3,6 +3,7 @@ package dev.recallcheck.internal.shrink;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -72,7 +73,7 @@ public final class Rename {
 
   /** The same scenario with every call outside a race made by this client. */
   static Scenario toOneClient(Scenario scenario, int client) {
-    return Rewrites.allSteps(scenario, Invoke.class, invoke -> List.of(invoke.withClient(client)));
+    return ReplaceSteps.all(scenario, Invoke.class, invoke -> List.of(invoke.withClient(client)));
   }
 
   /** An upgrade may name a client, who then has to keep that number. */
@@ -89,12 +90,13 @@ public final class Rename {
   static Scenario toStandard(Scenario scenario) {
     // A session that has its user's name by chance would look like the cause.
     Scenario apart =
-        Rewrites.callers(
-            scenario,
-            caller ->
-                caller.user().equals(caller.session())
-                    ? new Caller(caller.user(), caller.session() + " as session", caller.agent())
-                    : caller);
+        scenario.rewrite(
+            Rewrite.CALLERS.by(
+                caller ->
+                    caller.user().equals(caller.session())
+                        ? new Caller(
+                            caller.user(), caller.session() + " as session", caller.agent())
+                        : caller));
     return renamed(apart, standardIds(apart));
   }
 
@@ -146,16 +148,14 @@ public final class Rename {
 
   /** One session and one agent for all calls, unless a session is what holds the items together. */
   static Scenario toOneSession(Scenario scenario) {
-    if (scenario.operations().stream().noneMatch(op -> op.type().memory().identifiesItems())) {
-      return scenario;
-    }
-    return Rewrites.callers(
-        scenario,
-        caller ->
-            new Caller(
-                caller.user(),
-                caller.session() == null ? null : "s1",
-                caller.agent() == null ? null : "a1"));
+    boolean identified =
+        scenario.operations().stream().anyMatch(op -> op.type().memory().identifiesItems());
+    return identified ? scenario.rewrite(Rewrite.CALLERS.by(Rename::inFirstSession)) : scenario;
+  }
+
+  private static Caller inFirstSession(Caller caller) {
+    String session = caller.session() == null ? null : "s1";
+    return new Caller(caller.user(), session, caller.agent() == null ? null : "a1");
   }
 
   /** The same scenario with its tokens numbered from 1. */
@@ -163,10 +163,10 @@ public final class Rename {
     Map<String, String> tokens = new HashMap<>();
     UnaryOperator<String> next =
         old -> tokens.computeIfAbsent(old, key -> Token.number(tokens.size() + 1));
-    return Rewrites.texts(scenario, text -> Token.renumber(text, next));
+    return scenario.rewrite(Rewrite.TEXTS.by(text -> Token.renumber(text, next)));
   }
 
   private static Scenario renamed(Scenario scenario, Map<String, String> renames) {
-    return Rewrites.names(scenario, id -> renames.getOrDefault(id, id));
+    return scenario.rewrite(Rewrite.NAMES.by(id -> renames.getOrDefault(id, id)));
   }
 }

@@ -24,7 +24,7 @@ public final class SerialiseRaces {
   static Stream<Scenario> whole(Scenario scenario) {
     return Stream.concat(
         Stream.of(serial(scenario, race -> true)),
-        Rewrites.eachStep(scenario, Race.class, SerialiseRaces::inFixedOrder));
+        ReplaceSteps.each(scenario, Race.class, SerialiseRaces::inFixedOrder));
   }
 
   private static Stream<List<Step>> inFixedOrder(Race race) {
@@ -49,14 +49,14 @@ public final class SerialiseRaces {
 
   /** The chosen races as plain steps. */
   public static Scenario serial(Scenario scenario, Predicate<Race> chosen) {
-    return Rewrites.allSteps(
+    return ReplaceSteps.all(
         scenario, Race.class, race -> chosen.test(race) ? plain(byStart(race)) : List.of(race));
   }
 
   static Stream<Scenario> inParts(Scenario scenario) {
     return Stream.concat(
-        Rewrites.eachStep(scenario, Race.class, SerialiseRaces::oneCallLess),
-        Rewrites.eachStep(scenario, Race.class, SerialiseRaces::fewerSwitches));
+        ReplaceSteps.each(scenario, Race.class, SerialiseRaces::oneCallLess),
+        ReplaceSteps.each(scenario, Race.class, SerialiseRaces::fewerSwitches));
   }
 
   /** A client's first call before the race, or its last call after it. */
@@ -144,7 +144,7 @@ public final class SerialiseRaces {
    * The same scenario with its small gated race open to any schedule, for when its calls change.
    */
   static Scenario explored(Scenario scenario) {
-    return Rewrites.eachStep(
+    return ReplaceSteps.each(
             scenario,
             Race.class,
             race ->
@@ -157,7 +157,7 @@ public final class SerialiseRaces {
 
   /** The same scenario with the calls of each race listed as they start. */
   static Scenario inStartOrder(Scenario scenario) {
-    return Rewrites.allSteps(
+    return ReplaceSteps.all(
         scenario,
         Race.class,
         race -> List.of(new Race(race.mode(), byStart(race), race.schedule())));

@@ -9,19 +9,12 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The passes that make a scenario simpler. */
-public final class Simplifications {
-  private final Contract contract;
-  private final Profile profile;
+public record Simplifications(Contract contract, Profile profile) {
 
   /** One way to make a scenario simpler. */
   interface Pass {
     /** The likeliest first. Not all of them need be simpler. */
     Stream<Scenario> candidates(Scenario scenario, Optional<Clues> clues);
-  }
-
-  public Simplifications(Contract contract, Profile profile) {
-    this.contract = contract;
-    this.profile = profile;
   }
 
   /** Those that gain most for a run come first. The first four often reach the minimum. */

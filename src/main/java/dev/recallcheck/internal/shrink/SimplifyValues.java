@@ -4,6 +4,7 @@ import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Lifetime;
+import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -35,21 +36,20 @@ final class SimplifyValues {
     Inventory inventory = Inventory.of(scenario.operations());
     return Stream.of(
             Stream.of(Factor.TOKENLESS_TEXT.apply(scenario)),
-            inventory.texts().stream().map(text -> cutToToken(scenario, text)),
-            inventory.maps().stream().flatMap(map -> plainerMap(scenario, map, profile)),
+            inventory.texts().stream().map(SimplifyValues::cutToToken).map(scenario::rewrite),
+            inventory.maps().stream().flatMap(map -> plainer(map, profile)).map(scenario::rewrite),
             scenario.invokes().stream().flatMap(SimplifyValues::arguments).map(scenario::replacing),
             Stream.of(Factor.RARE_ROLES.apply(scenario)),
             roundClockMoves(scenario, contract))
         .flatMap(Function.identity());
   }
 
-  private static Scenario cutToToken(Scenario scenario, String chosen) {
-    return Rewrites.writtenTexts(scenario, text -> text.equals(chosen) ? Token.of(text) : text);
+  private static Rewrite cutToToken(String chosen) {
+    return Rewrite.WRITTEN_TEXTS.by(text -> text.equals(chosen) ? Token.of(text) : text);
   }
 
   /** The map emptied, without each entry, and with each value and each key plain. */
-  private static Stream<Scenario> plainerMap(
-      Scenario scenario, Map<String, @Nullable Object> chosen, Profile profile) {
+  private static Stream<Rewrite> plainer(Map<String, @Nullable Object> chosen, Profile profile) {
     List<Consumer<Map<String, @Nullable Object>>> edits = new ArrayList<>(List.of(Map::clear));
     chosen.keySet().forEach(key -> edits.add(map -> map.remove(key)));
     for (String key : chosen.keySet()) {
@@ -64,15 +64,8 @@ final class SimplifyValues {
       }
     }
     return edits.stream()
-        .map(
-            edit ->
-                Rewrites.metadata(
-                    scenario,
-                    map -> {
-                      if (map.equals(chosen)) {
-                        edit.accept(map);
-                      }
-                    }));
+        .map(Rewrite::editing)
+        .map(edit -> Rewrite.METADATA.by(map -> map.equals(chosen) ? edit.metadata(map) : map));
   }
 
   /** The plainest value of the same type, which the layer is sure to have declared. */
@@ -100,7 +93,7 @@ final class SimplifyValues {
   private static Stream<Scenario> roundClockMoves(Scenario scenario, Contract contract) {
     Contract.Expiry expiry = contract.expiry();
     List<Duration> spans = expiry == null ? ROUND_SPANS : List.of(justPast(expiry));
-    return Rewrites.eachStep(
+    return ReplaceSteps.each(
         scenario,
         Step.Advance.class,
         move -> spans.stream().map(span -> List.of(new Step.Advance(span))));

@@ -49,7 +49,7 @@ final class SwapSteps {
       Stream<Operation> writes =
           profile.operations().stream()
               .filter(other -> erasesWithLess(other, type))
-              .map(other -> asType(other, operation));
+              .map(operation::as);
       Stream.concat(
               Stream.concat(reads, writes).map(invoke::withOperation),
               Stream.of(asPlainWrite(scenario, invoke)))
@@ -76,18 +76,6 @@ final class SwapSteps {
         && type.erases()
         && type.arguments().containsAll(plainer.arguments())
         && !plainer.answer().tellsState();
-  }
-
-  private static Operation asType(OperationType type, Operation operation) {
-    Operation other = type.by(operation.caller());
-    for (Argument<?> argument : type.arguments()) {
-      other = copy(argument, operation, other);
-    }
-    return other;
-  }
-
-  private static <T> Operation copy(Argument<T> argument, Operation from, Operation to) {
-    return to.with(argument, from.find(argument).orElse(null));
   }
 
   /** A write as its memory's plain one, with the items that it had or a new one. A read stays. */
@@ -117,7 +105,7 @@ final class SwapSteps {
   static Stream<Scenario> faults(Scenario scenario) {
     return Stream.concat(
         scenario.invokes().stream().flatMap(SwapSteps::plainerStrikes).map(scenario::replacing),
-        Rewrites.eachStep(scenario, Step.class, step -> milder(step).map(List::of)));
+        ReplaceSteps.each(scenario, Step.class, step -> milder(step).map(List::of)));
   }
 
   /** A fault on an earlier request, and a reset for an orderly close. */

@@ -6,6 +6,7 @@ import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -88,21 +89,22 @@ public final class Variants {
     }
     boolean apart = callers.stream().map(Caller::user).distinct().count() == callers.size();
     String session = callers.get(0).session();
-    return apart
-        ? Rewrites.callers(scenario, caller -> new Caller(caller.user(), session, caller.agent()))
-        : scenario;
+    Rewrite shared =
+        Rewrite.CALLERS.by(caller -> new Caller(caller.user(), session, caller.agent()));
+    return apart ? scenario.rewrite(shared) : scenario;
   }
 
   private static Scenario dashes(Scenario scenario, Pattern special) {
     UnaryOperator<String> change = name -> special.matcher(name).replaceAll("-");
     Set<String> names = Inventory.of(scenario.operations()).names();
     boolean apart = names.stream().map(change).distinct().count() == names.size();
-    return apart ? Rewrites.names(scenario, change) : scenario;
+    return apart ? scenario.rewrite(Rewrite.NAMES.by(change)) : scenario;
   }
 
   private static Scenario strings(Scenario scenario, UnaryOperator<String> change) {
-    return Rewrites.metadata(
-        Rewrites.writtenTexts(scenario, change),
-        map -> map.replaceAll((key, value) -> value instanceof String s ? change.apply(s) : value));
+    Rewrite inValues =
+        Rewrite.editing(
+            map -> map.replaceAll((key, v) -> v instanceof String text ? change.apply(text) : v));
+    return scenario.rewrite(Rewrite.WRITTEN_TEXTS.by(change)).rewrite(inValues);
   }
 }

@@ -17,6 +17,7 @@ import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -115,7 +116,7 @@ public final class Cases {
   }
 
   public static Invoke as(Caller other, Invoke invoke) {
-    return Rewrites.callers(scenario(invoke), caller -> other).invokes().get(0);
+    return scenario(invoke).rewrite(Rewrite.CALLERS.by(caller -> other)).invokes().get(0);
   }
 
   public static Invoke struck(Invoke invoke, Fault fault, int request) {
