@@ -1,6 +1,9 @@
 package dev.recallcheck.internal.check;
 
+import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
@@ -13,19 +16,19 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 
 /**
- * Where a history turns illegal.
+ * Where a history turns illegal, and the facts of what is wrong there.
  *
  * @param prefix the calls of the witness's scope, as they were known when it ended
  * @param witness the call whose end makes the history illegal
  */
-public record Breach(HistoryCheck check, History prefix, Call witness) {
+public record Breach(Checker check, History prefix, Call witness) {
   /** The search that gives the evidence against the witness. */
   public GeneralSearch search() {
     return check.unpruned(prefix);
   }
 
   /** The earliest breach of a history that is illegal. */
-  static Breach first(HistoryCheck check) {
+  static Breach first(Checker check) {
     Budget budget = Budget.full();
     Breach first = null;
     for (List<Call> scope : Scopes.of(check.contract.memory(), check.whole.calls())) {
@@ -40,7 +43,7 @@ public record Breach(HistoryCheck check, History prefix, Call witness) {
     return Objects.requireNonNull(first, "the history is not illegal");
   }
 
-  private static Breach in(HistoryCheck check, History part) {
+  private static Breach in(Checker check, History part) {
     List<Call> byEnd =
         part.calls().stream()
             .filter(call -> !(call.outcome() instanceof Outcome.Unknown))
@@ -65,7 +68,51 @@ public record Breach(HistoryCheck check, History prefix, Call witness) {
   }
 
   /** Whether the prefix is legal once a rule is set aside. */
-  boolean isLegalWithout(WaivedRule waived) {
+  private boolean isLegalWithout(WaivedRule waived) {
     return check.legality(prefix, waived, Budget.full()) == Legality.LEGAL;
+  }
+
+  /** Data may be missing only because it went to somebody else, so a later leak of it wins. */
+  Violation violation() {
+    Violation first = violation(List.of());
+    if (first.anomaly().compareTo(Anomaly.LEAK) <= 0) {
+      return first;
+    }
+    return new Strays(check.contract, check.whole).leakFrom(witness).orElse(first);
+  }
+
+  /** The proof is the calls that the breach needs; empty if they have not been sought. */
+  Violation violation(List<Call> proof) {
+    Contract contract = check.contract;
+    if (!witness.ok()) {
+      return new Violation(witness, List.of(noAnswer()), "");
+    }
+    boolean recorded = prefix.recorded();
+    boolean outdated = !witness.type().writes() && isLegalWithout(new WaivedRule(false, witness));
+    WrongAnswer wrong = new WrongAnswer(contract, check.whole, witness, outdated);
+    MemoryChecks memory = contract.memory().part(MemoryChecks.class);
+    Violation violation = memory.compare(wrong, this, recorded ? proof : List.of());
+    if (outdated) {
+      violation = violation.with(Fact.Type.OUTDATED.of());
+    }
+    Contract.Expiry expiry = contract.expiry();
+    if (expiry == null || witness.end().clock() == 0) {
+      return violation;
+    }
+    String ttl = Show.duration(expiry.ttl());
+    if (isLegalWithout(WaivedRule.OUTLIVING)) {
+      return violation.with(Fact.Type.OUTLIVED.of(ttl));
+    }
+    return recorded ? violation : violation.with(Fact.Type.CLOCK_MOVED.of(ttl));
+  }
+
+  private Fact noAnswer() {
+    if (witness.outcome() instanceof Outcome.Rejected rejected) {
+      String what = Rejections.whatWasRefused(check.contract, witness, prefix.calls());
+      return Fact.Type.REFUSED.of(rejected.message(), what);
+    }
+    return witness.outcome() instanceof Outcome.Threw threw
+        ? Fact.Type.THREW.of(threw.message())
+        : Fact.Type.HUNG.of();
   }
 }

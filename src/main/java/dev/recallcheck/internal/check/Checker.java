@@ -6,20 +6,35 @@ import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.scenario.History;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Checks a history, sequential, concurrent or recorded, against a contract. */
+/**
+ * Checks a history, sequential, concurrent or recorded, against a contract, in the cheapest way
+ * that is exact.
+ */
 public final class Checker {
-  private Checker() {}
+  final Contract contract;
+  final History whole;
+  private final MemoryChecks checks;
+  private @Nullable Staleness staleness;
+
+  Checker(Contract contract, History whole) {
+    this.contract = contract;
+    this.whole = whole;
+    this.checks = contract.memory().part(MemoryChecks.class);
+  }
 
   public static Verdict check(Contract contract, History history) {
     return switch (legality(contract, history)) {
       case LEGAL -> new Verdict.Legal();
       case UNDECIDED -> new Verdict.Undecided();
-      case ILLEGAL -> Naming.of(breaches(contract, history).get(0));
+      case ILLEGAL -> breaches(contract, history).get(0).violation();
     };
   }
 
@@ -38,8 +53,8 @@ public final class Checker {
 
   public static Decision decide(Contract contract, History history) {
     Decision decision = new Decision(Legality.ILLEGAL, List.of());
-    for (HistoryCheck choice : new HistoryCheck(contract, history).choices()) {
-      Decision made = choice.decide();
+    for (Checker choice : new Checker(contract, history).choices()) {
+      Decision made = choice.decideScopes();
       if (made.legality() == Legality.LEGAL) {
         return made;
       }
@@ -50,9 +65,9 @@ public final class Checker {
 
   /** One breach; or, if only a change of rule is wrong, the breach of each rule, latest first. */
   private static List<Breach> breaches(Contract contract, History illegal) {
-    HistoryCheck check = new HistoryCheck(contract, illegal);
-    List<HistoryCheck> choices = check.choices();
-    if (choices.size() == 1 || check.decide().legality() == Legality.ILLEGAL) {
+    Checker check = new Checker(contract, illegal);
+    List<Checker> choices = check.choices();
+    if (choices.size() == 1 || check.decideScopes().legality() == Legality.ILLEGAL) {
       return List.of(Breach.first(check));
     }
     return choices.stream()
@@ -68,13 +83,69 @@ public final class Checker {
   public static Map<Place, Set<Content>> statesAfter(
       Moment moment, Contract contract, History history) {
     History past = history.until(moment.order());
-    return new HistoryCheck(contract, history).unpruned(past).statesAfter(moment);
+    return new Checker(contract, history).unpruned(past).statesAfter(moment);
   }
 
   /** Cuts an illegal history down to the calls that prove it so. */
   public static Proof prove(Contract contract, History illegal) {
-    return Naming.ofStray(contract, illegal)
+    return new Strays(contract, illegal)
+        .first()
         .map(stray -> Proof.of(stray, List.of(), illegal))
         .orElseGet(() -> Proof.of(breaches(contract, illegal)));
+  }
+
+  /** The checks of which the history must pass one. */
+  private List<Checker> choices() {
+    List<Checker> choices = new ArrayList<>();
+    for (Contract choice : checks.choices(contract, whole)) {
+      choices.add(new Checker(choice, whole));
+    }
+    return choices;
+  }
+
+  private Decision decideScopes() {
+    Budget budget = Budget.full();
+    List<Call> undecided = List.of();
+    for (List<Call> scope : Scopes.of(contract.memory(), whole.calls())) {
+      Legality legality = legality(whole.withCalls(scope), WaivedRule.NONE, budget);
+      if (legality == Legality.ILLEGAL) {
+        return new Decision(legality, List.of());
+      }
+      if (legality == Legality.UNDECIDED && undecided.isEmpty()) {
+        undecided = scope;
+      }
+    }
+    return new Decision(undecided.isEmpty() ? Legality.LEGAL : Legality.UNDECIDED, undecided);
+  }
+
+  /** The legality of a part of the history that lies within one of its {@link Scopes}. */
+  Legality legality(History part, WaivedRule waived, Budget budget) {
+    if (!checks.knows(contract, part.calls())) {
+      return search(part, checks.effects(contract, part), waived).legality(budget);
+    }
+    Optional<Legality> decided = checks.decide(contract, part, waived, budget);
+    if (decided.isPresent()) {
+      return decided.get();
+    }
+    if (new Strays(contract, part).calls().findAny().isPresent()) {
+      return Legality.ILLEGAL;
+    }
+    return search(part, checks.prunedEffects(contract, part), waived).legality(budget);
+  }
+
+  boolean isIllegal(History part, Budget budget) {
+    return legality(part, WaivedRule.NONE, budget) == Legality.ILLEGAL;
+  }
+
+  /** The general search on the model itself, whose states can be shown. */
+  GeneralSearch unpruned(History part) {
+    return search(part, checks.effects(contract, part), WaivedRule.NONE);
+  }
+
+  private GeneralSearch search(History part, ModelEffects model, WaivedRule waived) {
+    if (staleness == null) {
+      staleness = new Staleness(contract, whole);
+    }
+    return new GeneralSearch(new Timeline(contract, part, staleness, model, waived));
   }
 }

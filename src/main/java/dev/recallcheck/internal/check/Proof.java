@@ -28,7 +28,7 @@ public record Proof(Verdict.Violation violation, List<Integer> calls) {
     List<Call> needed = new ArrayList<>();
     breaches.forEach(breach -> needed.addAll(new NeededCalls(breach).needed()));
     List<Call> originals = indexes(needed, whole.calls()).stream().map(whole.calls()::get).toList();
-    return of(Naming.of(breaches.get(0), originals), needed, whole);
+    return of(breaches.get(0).violation(originals), needed, whole);
   }
 
   /** These calls with the witness, and for a leak with the write of the text. */

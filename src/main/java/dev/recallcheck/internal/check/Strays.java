@@ -1,8 +1,10 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.scenario.History;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,18 +20,18 @@ import java.util.stream.Stream;
  */
 final class Strays {
   private final Contract contract;
-  private final List<Call> calls;
+  private final History history;
   private final Map<Caller, Set<String>> written = new HashMap<>();
 
   /** By user: the scopes that ever shared a record with them. */
   private final Map<String, Set<Caller>> sharers = new HashMap<>();
 
-  Strays(Contract contract, List<Call> calls) {
+  Strays(Contract contract, History history) {
     this.contract = contract;
-    this.calls = calls;
-    for (Call call : calls) {
+    this.history = history;
+    for (Call call : history.calls()) {
       if (call.type().writes()) {
-        Caller scope = contract.scope(call.operation().caller());
+        Caller scope = scope(call);
         written.computeIfAbsent(scope, key -> new HashSet<>()).addAll(call.operation().texts());
         for (String reader : call.operation().readers()) {
           sharers.computeIfAbsent(reader, key -> new HashSet<>()).add(scope);
@@ -38,21 +40,46 @@ final class Strays {
     }
   }
 
+  /** The first such answer, as a leak or else as an invention. */
+  Optional<Violation> first() {
+    return calls().findFirst().map(read -> new Violation(read, List.of(fact(read)), ""));
+  }
+
+  /** The first such answer with a text that was written in this call's scope. */
+  Optional<Violation> leakFrom(Call call) {
+    for (Call read : calls().toList()) {
+      Fact fact = fact(read);
+      if (fact.writer() != null && scope(fact.writer()).equals(scope(call))) {
+        return Optional.of(new Violation(read, List.of(fact), "only what the reader may read"));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Fact fact(Call read) {
+    Fact invented = Fact.Type.INVENTED.of(textIn(read).orElseThrow());
+    return new WrongAnswer(contract, history, read, false).leaked().orElse(invented);
+  }
+
   /** The calls with such an answer, in the order of their ends. */
   Stream<Call> calls() {
-    return calls.stream()
+    return history.calls().stream()
         .filter(call -> textIn(call).isPresent())
         .sorted(Comparator.comparingLong(call -> call.end().order()));
   }
 
-  Optional<String> textIn(Call call) {
-    Caller reader = call.operation().caller();
-    Set<String> own = textsOf(contract.scope(reader));
-    Set<Caller> others = sharers.getOrDefault(reader.user(), Set.of());
+  private Optional<String> textIn(Call call) {
+
+    Set<String> own = textsOf(scope(call));
+    Set<Caller> others = sharers.getOrDefault(call.operation().caller().user(), Set.of());
     return call.answer().texts().stream()
         .filter(text -> !own.contains(text))
         .filter(text -> others.stream().noneMatch(scope -> textsOf(scope).contains(text)))
         .findFirst();
+  }
+
+  private Caller scope(Call call) {
+    return contract.scope(call.operation().caller());
   }
 
   private Set<String> textsOf(Caller scope) {

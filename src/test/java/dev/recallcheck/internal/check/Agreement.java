@@ -118,7 +118,7 @@ public final class Agreement {
     Contract contract = sample.contract();
     Budget budget = Budget.full();
     History history = History.of(sample.calls());
-    Legality usual = new HistoryCheck(contract, history).legality(history, WaivedRule.NONE, budget);
+    Legality usual = new Checker(contract, history).legality(history, WaivedRule.NONE, budget);
     Legality inferred = budget.spent() == 0 ? usual : Legality.UNDECIDED;
     Legality searched = Checker.legality(contract, History.of(withoutInference(sample.calls())));
     Legality general = general(contract, sample.calls());

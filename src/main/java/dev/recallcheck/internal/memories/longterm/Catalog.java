@@ -129,10 +129,12 @@ public final class Catalog {
   /** More than one only if records of several owners, all readable, have this id and this text. */
   List<Place> sources(Caller caller, MemoryRecord record) {
     Place own = new Place(contract.scope(caller), record.id());
+    Set<Place> lent = shared.get(caller.user());
+    if (lent == null) {
+      return List.of(own);
+    }
     List<Place> named =
-        Stream.concat(
-                Stream.of(own).filter(firstPut::containsKey),
-                shared.getOrDefault(caller.user(), Set.of()).stream())
+        Stream.concat(Stream.of(own).filter(firstPut::containsKey), lent.stream())
             .filter(place -> record.id().equals(place.id()))
             .distinct()
             .toList();
