@@ -45,7 +45,6 @@ public final class RecordModel {
 
   private final Contract contract;
   private final Values values;
-  private final RepeatedId repeatedId;
   private final int listCap;
   private final ToLongFunction<Call> recordsHad;
 
@@ -72,7 +71,6 @@ public final class RecordModel {
   public RecordModel(Contract contract, boolean anyEmbedder, ToLongFunction<Call> recordsHad) {
     this.contract = contract;
     this.values = new Values(contract.fields());
-    this.repeatedId = contract.get(RecordKeys.REPEATED_ID);
     this.listCap = contract.find(RecordKeys.LIST_CAP).orElse(Integer.MAX_VALUE);
     this.recordsHad = recordsHad;
     this.vectors = anyEmbedder ? null : new HashMap<>();
@@ -86,8 +84,8 @@ public final class RecordModel {
 
   /** A put that may keep the old record need not count as a write. */
   public Use use(OperationType type) {
-
-    boolean keepsOld = repeatedId == RepeatedId.IGNORE || repeatedId == RepeatedId.REJECT;
+    RepeatedId rule = contract.get(RecordKeys.REPEATED_ID);
+    boolean keepsOld = rule == RepeatedId.IGNORE || rule == RepeatedId.REJECT;
     return keepsOld && type.has(Trait.ADDS) ? Use.POSSIBLE_ACCESS : ((OnRecords) type).use();
   }
 
@@ -179,15 +177,15 @@ public final class RecordModel {
     if (old == null) {
       return List.of(new StoredRecord(text, values.stored(given.metadata()), readers));
     }
-
-    if (contract.storeChoosesIds() || repeatedId == RepeatedId.REJECT) {
+    RepeatedId rule = contract.get(RecordKeys.REPEATED_ID);
+    if (contract.storeChoosesIds() || rule == RepeatedId.REJECT) {
       return List.of();
     }
-    if (repeatedId == RepeatedId.IGNORE) {
+    if (rule == RepeatedId.IGNORE) {
       return List.of(old);
     }
     Map<String, @Nullable Object> metadata =
-        values.merged(repeatedId == RepeatedId.MERGE ? old.metadata() : Map.of(), given.metadata());
+        values.merged(rule == RepeatedId.MERGE ? old.metadata() : Map.of(), given.metadata());
     // No contract says whether a plain put ends a record's sharing, so both are allowed.
     return Stream.of(readers, readers.isEmpty() ? old.readers() : readers)
         .distinct()
@@ -232,7 +230,6 @@ public final class RecordModel {
   public @Nullable String objection(Call call) {
     List<String> named = call.operation().ids();
     List<Hit> hits = call.answer().hits();
-
     if (call.type() == GET && !hits.isEmpty() && !named.contains(hits.get(0).record().id())) {
       return "the record has another id than the one asked for";
     }
@@ -257,7 +254,7 @@ public final class RecordModel {
   /** Whether a layer may reject plain input for an id in it that is live, or that is not. */
   public boolean mayReject(OperationType type, boolean live) {
     if (live) {
-      return type.has(Trait.ADDS) && repeatedId == RepeatedId.REJECT;
+      return type.has(Trait.ADDS) && contract.get(RecordKeys.REPEATED_ID) == RepeatedId.REJECT;
     }
     // An id that the store did not choose may be malformed to it, however plain it looks.
     return type == UPDATE || type == DELETE || (type == GET && contract.storeChoosesIds());
