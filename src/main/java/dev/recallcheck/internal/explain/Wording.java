@@ -86,16 +86,14 @@ final class Wording implements Rewrite {
         call.answer() instanceof Answer.Ids ids
             ? ids.ids().iterator()
             : Collections.emptyIterator();
-    return operation.rewrite(
-        new Rewrite() {
-          @Override
-          public MemoryRecord record(MemoryRecord record) {
-            Optional<String> id = given.hasNext() ? Optional.of(given.next()) : idSeenOn(record);
-            return id.filter(known -> !aliases.containsKey(known))
-                .map(known -> record.withId(newAlias(known, record.id())))
-                .orElse(record);
-          }
-        });
+    return operation.rewrite(Rewrite.RECORDS.by(record -> named(record, given)));
+  }
+
+  private MemoryRecord named(MemoryRecord record, Iterator<String> given) {
+    Optional<String> id = given.hasNext() ? Optional.of(given.next()) : idSeenOn(record);
+    return id.filter(known -> !aliases.containsKey(known))
+        .map(known -> record.withId(newAlias(known, record.id())))
+        .orElse(record);
   }
 
   private String newAlias(String id, String wanted) {
