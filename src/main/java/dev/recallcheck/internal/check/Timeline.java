@@ -10,7 +10,6 @@ import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.model.Use;
-import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -57,7 +56,10 @@ final class Timeline {
     this.staleness = staleness;
     this.model = model;
     this.waived = waived;
-    List<History.Outage> lossy = history.outages().stream().filter(this::mayLose).toList();
+    List<History.Outage> lossy =
+        history.outages().stream()
+            .filter(outage -> outage.fault().mayLose(contract.durability()))
+            .toList();
     this.lifetime = new Lifetime(contract, !waived.outlivesDeadline(), !lossy.isEmpty());
     calls.stream()
         .sorted(Comparator.comparingLong(call -> call.start().order()))
@@ -74,14 +76,6 @@ final class Timeline {
   /** What a call says by having returned, or by having been rejected. */
   Optional<CallEffects> effects(Call call) {
     return Optional.ofNullable(stated.get(call));
-  }
-
-  private boolean mayLose(History.Outage outage) {
-    return switch (contract.durability()) {
-      case KILL -> false;
-      case RESTART -> outage.fault() == Fault.KILL;
-      case NONE -> true;
-    };
   }
 
   private void addLosses(long at) {
