@@ -42,9 +42,9 @@ public record CaseKey(Anomaly anomaly, String calls) {
           each -> whole.add(names.stream().anyMatch(each.asPredicate())));
     }
     // Racing calls that look alike may be listed in either order.
-    whole.add(
-        Collections.min(
-            Stream.of(false, true).map(back -> new Writer(scenario).steps(back)).toList()));
+    List<String> orders =
+        List.of(new Writer(scenario).steps(false), new Writer(scenario).steps(true));
+    whole.add(Collections.min(orders));
     return new CaseKey(anomaly, whole.toString());
   }
 
@@ -120,12 +120,10 @@ public record CaseKey(Anomaly anomaly, String calls) {
     }
 
     private Object query(Query query) {
-      return List.of(
-          query.minScore() != null,
+      Stream<String> filter =
           query.filter().stream()
-              .map(each -> each.comparison() + " " + entry(each.key(), each.value()))
-              .sorted()
-              .toList());
+              .map(each -> each.comparison() + " " + entry(each.key(), each.value()));
+      return List.of(query.minScore() != null, filter.sorted().toList());
     }
 
     private Object entries(Map<String, @Nullable Object> metadata) {

@@ -40,12 +40,8 @@ final class CombineChanges {
       return Stream.empty();
     }
     UnaryOperator<Invoke> swap = invoke -> SwapSteps.asPlainWrite(scenario, invoke);
-    return Stream.concat(
-            Stream.of(scenario.map(swap)),
-            scenario.invokes().stream()
-                .map(swap)
-                .map(scenario::replacing)
-                .filter(swapped -> !swapped.equals(scenario)))
+    Stream<Scenario> each = scenario.invokes().stream().map(swap).map(scenario::replacing);
+    return Stream.concat(Stream.of(scenario.map(swap)), each.filter(one -> !one.equals(scenario)))
         .distinct()
         .flatMap(swapped -> Stream.concat(barePairs(swapped), DropSteps.singles(swapped)))
         .map(SerialiseRaces::explored);

@@ -113,9 +113,8 @@ public final class Likeness {
   private static String words(String summary, String values) {
     String message = Signature.exception(summary).replaceAll("\\\\.|\\w*\\.\\.\\.$", " ");
     return Stream.of(message.toLowerCase(Locale.ROOT).split("[^a-z]+"))
-        .filter(
-            word ->
-                word.length() > 2 && !values.contains(word) && Memories.operation(word).isEmpty())
+        .filter(word -> word.length() > 2 && !values.contains(word))
+        .filter(word -> Memories.operation(word).isEmpty())
         .collect(Collectors.joining(" "));
   }
 

@@ -140,19 +140,15 @@ public final class SerialiseRaces {
     return invokes.stream().filter(invoke -> invoke.client() == client).toList();
   }
 
-  /**
-   * The same scenario with its small gated race open to any schedule, for when its calls change.
-   */
+  /** The scenario with its small gated race open to any schedule, for when its calls change. */
   static Scenario explored(Scenario scenario) {
-    return ReplaceSteps.each(
-            scenario,
-            Race.class,
-            race ->
-                race.mode() == Mode.GATED && race.invokes().size() <= MOST_TO_EXPLORE
-                    ? Stream.of(Scenario.race(Mode.EXPLORED, race.invokes(), race.schedule()))
-                    : Stream.empty())
-        .findFirst()
-        .orElse(scenario);
+    for (Race race : scenario.races()) {
+      if (race.mode() == Mode.GATED && race.invokes().size() <= MOST_TO_EXPLORE) {
+        List<Step> open = Scenario.race(Mode.EXPLORED, race.invokes(), race.schedule());
+        return scenario.with(scenario.steps().indexOf(race), open);
+      }
+    }
+    return scenario;
   }
 
   /** The same scenario with the calls of each race listed as they start. */
