@@ -64,11 +64,10 @@ final class SavedReports implements Strategy {
 
   /** The reports that are not replayed, as entries of "not exercised". */
   List<String> gaps() {
-    return passedOver.keySet().stream().map(this::gap).toList();
+    return passedOver.entrySet().stream().map(each -> gap(each.getKey(), each.getValue())).toList();
   }
 
-  private String gap(String owner) {
-    List<String> files = passedOver.get(owner);
+  private static String gap(String owner, List<String> files) {
     int named = Math.min(files.size(), MOST_FILES_NAMED);
     String more = named < files.size() ? " and " + (files.size() - named) + " more" : "";
     String names = String.join(", ", files.subList(0, named)) + more;
