@@ -1,8 +1,8 @@
 import dev.recallcheck.internal.cli.BuiltIn;
+import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.search.Engine;
 import dev.recallcheck.internal.search.Settings;
-import dev.recallcheck.internal.search.Status;
 import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.specimens.Targets;
 import dev.recallcheck.internal.triage.ReplayHint;

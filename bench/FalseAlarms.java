@@ -1,6 +1,6 @@
 import dev.recallcheck.controls.Control;
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.search.Status;
+import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.search.Tally;
 import dev.recallcheck.internal.search.Tally.Counter;

@@ -1,11 +1,11 @@
 import dev.recallcheck.internal.cli.BuiltIn;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.judge.FailedRun;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.search.Engine;
-import dev.recallcheck.internal.search.FailedRun;
 import dev.recallcheck.internal.shrink.Failure;
 import dev.recallcheck.internal.shrink.Shrinker;
 import dev.recallcheck.internal.shrink.Simplifications;
@@ -80,7 +80,7 @@ final class Shrinking {
   private static List<Match> matches(Expected expected, int seeds, Limits limits) {
     List<Match> matches = new ArrayList<>();
     try (Engine engine = BuiltIn.start(expected.target(), System.err::println)) {
-      Terms terms = engine.terms(EnumSet.complementOf(SLOW));
+      ScenarioTerms terms = engine.terms(EnumSet.complementOf(SLOW));
       Function<Scenario, Optional<Failure>> trial =
           scenario ->
               Optional.ofNullable(engine.replay(scenario, 1).failed()).map(FailedRun::failure);
@@ -94,7 +94,7 @@ final class Shrinking {
   }
 
   private static Match match(
-      PlainJqwik.Result peer, Terms terms, Function<Scenario, Optional<Failure>> trial) {
+      PlainJqwik.Result peer, ScenarioTerms terms, Function<Scenario, Optional<Failure>> trial) {
     AtomicInteger runs = new AtomicInteger();
     Failure shrunk =
         new Shrinker(

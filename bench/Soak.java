@@ -1,5 +1,5 @@
 import dev.recallcheck.controls.Control;
-import dev.recallcheck.internal.search.Status;
+import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.search.Summary;
 import java.io.File;
 import java.lang.management.ManagementFactory;

@@ -7,6 +7,8 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.bridge.Bridge;
 import dev.recallcheck.internal.bridge.ChildCommand;
 import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.judge.Replay;
+import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.report.Report;
@@ -14,14 +16,12 @@ import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.results.ResultFiles;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
-import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.search.Engine;
-import dev.recallcheck.internal.search.Replay;
 import dev.recallcheck.internal.search.Requirements;
 import dev.recallcheck.internal.search.Search;
 import dev.recallcheck.internal.search.Settings;
 import dev.recallcheck.internal.search.Shard;
-import dev.recallcheck.internal.search.Status;
 import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.triage.ReplayHint;
 import java.lang.StackWalker.StackFrame;
@@ -46,7 +46,7 @@ public final class Check<A extends Adapter> {
   private @Nullable Supplier<Layer.Opener> oldVersion;
   private Server server;
   private Supplier<@Nullable Contract> contract;
-  private Subject.Topology topology = Subject.Topology.REPLICAS;
+  private LayerUnderTest.Topology topology = LayerUnderTest.Topology.REPLICAS;
   private List<String> faults = List.of("all");
   private Path reports = Path.of("shrink-reports");
   private @Nullable Path html;
@@ -147,7 +147,7 @@ public final class Check<A extends Adapter> {
 
   /** Lets all clients call one instance, as the threads of a process do. Default: one each. */
   public Check<A> sharedInstance() {
-    this.topology = Subject.Topology.SHARED;
+    this.topology = LayerUnderTest.Topology.SHARED;
     return this;
   }
 
@@ -307,10 +307,10 @@ public final class Check<A extends Adapter> {
     Contract promised = contract.get();
     requirements().requireOf(promised);
     Layer.Opener current = layer.get();
-    Subject subject =
-        new Subject(current, oldVersion == null ? current : oldVersion.get(), topology);
+    LayerUnderTest underTest =
+        new LayerUnderTest(current, oldVersion == null ? current : oldVersion.get(), topology);
     ServerSpec spec = server.spec.applicable();
-    return () -> Engine.start(subject, spec, promised, System.err::println);
+    return () -> Engine.start(underTest, spec, promised, System.err::println);
   }
 
   private static String callingMethod() {

@@ -1,6 +1,6 @@
 package dev.recallcheck;
 
-import dev.recallcheck.internal.search.Status;
+import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.search.Summary;
 import java.util.Collections;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.recallcheck;
 
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.judge.Replay;
+import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.search.Engine;
 import dev.recallcheck.internal.search.PropertyRuns;
-import dev.recallcheck.internal.search.Replay;
-import dev.recallcheck.internal.search.Status;
 import dev.recallcheck.internal.search.Summary;
 import java.util.Set;
 import java.util.function.Supplier;

@@ -15,18 +15,18 @@ import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.judge.Replay;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.run.JavaLayer;
-import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.search.Engine;
-import dev.recallcheck.internal.search.Replay;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -68,10 +68,11 @@ class ExpiryTest {
   }
 
   private static Engine start(Adapter.Factory<?> layer, Contract contract) {
-    Subject subject =
-        new Subject(JavaLayer.opener(layer), JavaLayer.opener(layer), Subject.Topology.SHARED);
+    LayerUnderTest underTest =
+        new LayerUnderTest(
+            JavaLayer.opener(layer), JavaLayer.opener(layer), LayerUnderTest.Topology.SHARED);
     return Engine.start(
-        subject, ServerSpec.of(ServerTypes.named("redis")), contract, System.err::println);
+        underTest, ServerSpec.of(ServerTypes.named("redis")), contract, System.err::println);
   }
 
   /** Of a read on each side of a deadline, with the clock moved already before the write. */
@@ -89,7 +90,9 @@ class ExpiryTest {
         return Words.of(replay.failed().anomaly());
       }
       assertThat(replay.passed()).isOne();
-      return engine.terms(Set.of()).clock() == Terms.ClockMoves.IMPOSSIBLE ? NOT_EXERCISED : "pass";
+      return engine.terms(Set.of()).clock() == ScenarioTerms.ClockMoves.IMPOSSIBLE
+          ? NOT_EXERCISED
+          : "pass";
     }
   }
 
@@ -269,7 +272,7 @@ class ExpiryTest {
   @ParameterizedTest
   @CsvSource({"true, IMPOSSIBLE", "false, FREE"})
   void deadlinesInScoresAreNoticedBesideATimeToLiveOnTheWholeSet(
-      boolean heeds, Terms.ClockMoves moves) {
+      boolean heeds, ScenarioTerms.ClockMoves moves) {
     Adapter.Factory<LongTermMemory> scored =
         context ->
             new LongTermMemory() {

@@ -15,7 +15,7 @@ import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.stores.internal.ChromaClient;
 import dev.recallcheck.stores.internal.ChromaCollection;
-import dev.recallcheck.stores.internal.Json;
+import dev.recallcheck.stores.internal.ExactJson;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -147,7 +147,7 @@ class LikelyCauseTest {
 
     @Override
     public String put(Caller caller, MemoryRecord record) throws IOException {
-      ObjectNode request = Json.object().putPOJO("ids", List.of(record.id()));
+      ObjectNode request = ExactJson.object().putPOJO("ids", List.of(record.id()));
       request.putPOJO("documents", List.of(record.text()));
       request.putPOJO("embeddings", List.of(all.embedder().embed(record.text())));
       all.send("upsert", request);
@@ -156,7 +156,7 @@ class LikelyCauseTest {
 
     @Override
     public List<Hit> search(Caller caller, Query query) throws IOException {
-      ObjectNode request = Json.object().put("n_results", query.k());
+      ObjectNode request = ExactJson.object().put("n_results", query.k());
       request.putPOJO("query_embeddings", List.of(all.embedder().embed(query.text())));
       JsonNode reply = all.send("query", request);
       return IntStream.range(0, reply.at("/ids/0").size())

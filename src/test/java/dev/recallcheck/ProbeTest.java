@@ -9,7 +9,7 @@ import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
-import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.search.Engine;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
@@ -43,7 +43,7 @@ class ProbeTest {
     Object layer = Proxy.newProxyInstance(getClass().getClassLoader(), offered, noting);
     Layer.Opener opener = JavaLayer.opener(context -> (LongTermMemory) layer);
     Engine.start(
-            new Subject(opener, opener, Subject.Topology.REPLICAS),
+            new LayerUnderTest(opener, opener, LayerUnderTest.Topology.REPLICAS),
             ServerSpec.of(ServerTypes.named("none")),
             Contracts.parse(contract, "the test's contract"),
             line -> {})

@@ -10,7 +10,7 @@ import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.stores.internal.ChromaClient;
 import dev.recallcheck.stores.internal.ChromaCollection;
-import dev.recallcheck.stores.internal.Json;
+import dev.recallcheck.stores.internal.ExactJson;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -141,7 +141,7 @@ public class ChromaLongTermMemory implements LongTermMemory, AutoCloseable {
 
   @Override
   public void deleteAll(Caller caller) throws IOException {
-    collection.send("delete", Json.object().set("where", ChromaRow.ownedBy(owner(caller))));
+    collection.send("delete", ExactJson.object().set("where", ChromaRow.ownedBy(owner(caller))));
   }
 
   @Override
@@ -175,7 +175,7 @@ public class ChromaLongTermMemory implements LongTermMemory, AutoCloseable {
   }
 
   private static ObjectNode request(List<RowChange> changes, Embedder embedder) {
-    ObjectNode request = Json.object();
+    ObjectNode request = ExactJson.object();
     for (RowChange change : changes) {
       request.withArray("ids").add(change.key());
       request.withArray("metadatas").add(change.fields());

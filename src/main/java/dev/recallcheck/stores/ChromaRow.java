@@ -3,7 +3,7 @@ package dev.recallcheck.stores;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.adapter.MemoryRecord;
-import dev.recallcheck.stores.internal.Json;
+import dev.recallcheck.stores.internal.ExactJson;
 import dev.recallcheck.stores.internal.StorageKeys;
 import java.nio.ByteBuffer;
 import java.util.Base64;
@@ -37,12 +37,12 @@ record ChromaRow(JsonNode fields) {
 
   /** A filter for the owner's rows. */
   static ObjectNode ownedBy(String owner) {
-    return Json.object().put(OWNER, StorageKeys.join(owner));
+    return ExactJson.object().put(OWNER, StorageKeys.join(owner));
   }
 
   /** A request for the rows that are, or once were, readable by the user. */
   static ObjectNode flaggedFor(String user) {
-    return Json.object().set("where", Json.object().put(flag(user), true));
+    return ExactJson.object().set("where", ExactJson.object().put(flag(user), true));
   }
 
   /** Every field but the vector. */
@@ -52,7 +52,7 @@ record ChromaRow(JsonNode fields) {
     ObjectNode fields =
         changes(record.text(), record.metadata())
             .put(FORMAT, VERSION)
-            .put(ID, Json.write(record.id()))
+            .put(ID, ExactJson.write(record.id()))
             .put(READERS, StorageKeys.join(everyone.toArray(String[]::new)));
     fields.setAll(ownedBy(owner));
     everyone.forEach(reader -> fields.put(flag(reader), true));
@@ -62,12 +62,12 @@ record ChromaRow(JsonNode fields) {
   /** The fields for whichever parts are given. Chroma's merge keeps the others. */
   static ObjectNode changes(
       @Nullable String text, @Nullable Map<String, @Nullable Object> metadata) {
-    ObjectNode fields = Json.object();
+    ObjectNode fields = ExactJson.object();
     if (text != null) {
-      fields.put(TEXT, Json.write(text));
+      fields.put(TEXT, ExactJson.write(text));
     }
     if (metadata != null) {
-      fields.put(METADATA, Json.write(Json.fromMetadata(metadata)));
+      fields.put(METADATA, ExactJson.write(ExactJson.fromMetadata(metadata)));
     }
     return fields;
   }
@@ -85,9 +85,9 @@ record ChromaRow(JsonNode fields) {
 
   MemoryRecord toRecord() {
     return new MemoryRecord(
-        Json.read(field(ID)).asText(),
-        Json.read(field(TEXT)).asText(),
-        Json.toMetadata(Json.read(field(METADATA))));
+        ExactJson.read(field(ID)).asText(),
+        ExactJson.read(field(TEXT)).asText(),
+        ExactJson.toMetadata(ExactJson.read(field(METADATA))));
   }
 
   float[] vector() {

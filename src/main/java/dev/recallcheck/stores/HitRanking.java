@@ -4,7 +4,7 @@ import dev.recallcheck.adapter.Condition;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.stores.internal.Json;
+import dev.recallcheck.stores.internal.ExactJson;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +40,7 @@ record HitRanking(Query query, float[] target) {
   private static boolean holds(Condition condition, @Nullable Object stored) {
     Object wanted = condition.value();
     if (stored instanceof Number left && wanted instanceof Number right) {
-      int order = Json.compare(left, right);
+      int order = ExactJson.compare(left, right);
       return switch (condition.comparison()) {
         case EQ -> order == 0;
         case NE -> order != 0;

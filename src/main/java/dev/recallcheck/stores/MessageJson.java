@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.ToolCall;
-import dev.recallcheck.stores.internal.Json;
+import dev.recallcheck.stores.internal.ExactJson;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,11 +15,11 @@ final class MessageJson {
   private MessageJson() {}
 
   static String encode(Message message) {
-    return Json.write(tree(message));
+    return ExactJson.write(tree(message));
   }
 
   static Message decode(String stored) {
-    JsonNode node = Json.read(stored);
+    JsonNode node = ExactJson.read(stored);
     if (node.path("v").asInt() != VERSION) {
       throw new IllegalStateException(
           "a stored message has format %s, and only %d is known".formatted(node.get("v"), VERSION));
@@ -35,23 +35,23 @@ final class MessageJson {
     return new Message(
         node.path("role").textValue(),
         node.path("content").textValue(),
-        Json.toMetadata(node.path("metadata")),
+        ExactJson.toMetadata(node.path("metadata")),
         calls,
         node.path("toolCallId").textValue());
   }
 
   static boolean sameValue(Message left, Message right) {
-    return Json.sameValue(tree(left), tree(right));
+    return ExactJson.sameValue(tree(left), tree(right));
   }
 
   private static ObjectNode tree(Message message) {
     ObjectNode node =
-        Json.object()
+        ExactJson.object()
             .put("v", VERSION)
             .put("role", message.role())
             .put("content", message.content());
     if (!message.metadata().isEmpty()) {
-      node.set("metadata", Json.fromMetadata(message.metadata()));
+      node.set("metadata", ExactJson.fromMetadata(message.metadata()));
     }
     if (!message.toolCalls().isEmpty()) {
       node.putPOJO("toolCalls", message.toolCalls());

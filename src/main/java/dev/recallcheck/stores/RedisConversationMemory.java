@@ -3,7 +3,7 @@ package dev.recallcheck.stores;
 import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.Message;
-import dev.recallcheck.stores.internal.Pool;
+import dev.recallcheck.stores.internal.ConnectionPool;
 import dev.recallcheck.stores.internal.StorageKeys;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,7 +49,7 @@ public class RedisConversationMemory implements ConversationMemory, AutoCloseabl
       return 1
       """;
 
-  private final Pool<Jedis> pool;
+  private final ConnectionPool<Jedis> pool;
   private final String namespace;
   private final int window;
   private final long ttlMillis;
@@ -80,7 +80,7 @@ public class RedisConversationMemory implements ConversationMemory, AutoCloseabl
     if (ttl.compareTo(Duration.ofMillis(1)) < 0 || ttl.toDays() > 365_000) {
       throw new IllegalArgumentException("ttl must be from 1 ms to 1,000 years, not " + ttl);
     }
-    this.pool = new Pool<>(connect);
+    this.pool = new ConnectionPool<>(connect);
     this.namespace = namespace;
     this.window = window;
     this.ttlMillis = ttl.toMillis();

@@ -9,7 +9,7 @@ import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.run.JavaLayer;
-import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.search.Engine;
 import dev.recallcheck.internal.search.Summary;
 import java.nio.file.Path;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /** A correct layer with the contract and topology under which it must pass. */
 public record Control(
-    String name, Adapter.Factory<?> layer, Contract contract, Subject.Topology topology) {
+    String name, Adapter.Factory<?> layer, Contract contract, LayerUnderTest.Topology topology) {
 
   public static List<Control> all() {
     return Stream.concat(quick().stream(), slow().stream()).toList();
@@ -28,7 +28,7 @@ public record Control(
   /** Each instance opens dozens of connections, and waits seconds for a lost reply. */
   static List<Control> slow() {
     Contract redis = Contracts.packed("redis.yaml");
-    Subject.Topology replicas = Subject.Topology.REPLICAS;
+    LayerUnderTest.Topology replicas = LayerUnderTest.Topology.REPLICAS;
     return List.of(
         new Control("redisson-lock", RedissonMemory::new, redis, replicas),
         new Control("redisson-map-cache", RedissonMemory.InMapCache::new, redis, replicas));
@@ -39,8 +39,8 @@ public record Control(
     Contract late =
         Contracts.with(
             Contracts.packed("chroma.yaml"), "consistency: {search: eventual}\ndeadline: 500ms");
-    Subject.Topology replicas = Subject.Topology.REPLICAS;
-    Subject.Topology shared = Subject.Topology.SHARED;
+    LayerUnderTest.Topology replicas = LayerUnderTest.Topology.REPLICAS;
+    LayerUnderTest.Topology shared = LayerUnderTest.Topology.SHARED;
     return List.of(
         new Control("redis", BuiltIn.named("redis").layer(), redis, replicas),
         new Control("redis-shared", BuiltIn.named("redis").layer(), redis, shared),
@@ -67,9 +67,10 @@ public record Control(
 
   /** The same until the first limit that is not null. */
   public Summary check(long seed, Duration time, Integer scenarios, Path reports) {
-    Subject subject = new Subject(JavaLayer.opener(layer), JavaLayer.opener(layer), topology);
+    LayerUnderTest underTest =
+        new LayerUnderTest(JavaLayer.opener(layer), JavaLayer.opener(layer), topology);
     try (Engine engine =
-        Engine.start(subject, ServerSpec.of(server()), contract, System.err::println)) {
+        Engine.start(underTest, ServerSpec.of(server()), contract, System.err::println)) {
       return engine.check(BuiltIn.settings(name, seed, time, scenarios, reports));
     }
   }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.internal.cli.BuiltIn;
 import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.judge.Replay;
+import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Contract;
@@ -11,10 +13,8 @@ import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
-import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.search.Engine;
-import dev.recallcheck.internal.search.Replay;
-import dev.recallcheck.internal.search.Status;
 import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.search.Tally.Counter;
 import java.nio.file.Path;
@@ -61,11 +61,11 @@ class ControlsTest {
   void timeNeverSkipsPastALeaseThatALiveClientHolds() {
     Report report = Reports.load(Path.of("src/test/resources/reports/contended-lock.json"));
     Layer.Opener layer = JavaLayer.opener(LockMemory::new);
-    Subject subject = new Subject(layer, layer, report.topology());
+    LayerUnderTest underTest = new LayerUnderTest(layer, layer, report.topology());
     Contract contract = Contracts.load(Path.of("models/redis.yaml"));
     try (Engine engine =
         Engine.start(
-            subject, ServerSpec.of(ServerTypes.named("redis")), contract, System.err::println)) {
+            underTest, ServerSpec.of(ServerTypes.named("redis")), contract, System.err::println)) {
       Replay replay = engine.replay(report.scenario(), report.replaysNeeded());
       assertThat(replay.status()).as(replay.text()).isEqualTo(Status.PASS);
     }

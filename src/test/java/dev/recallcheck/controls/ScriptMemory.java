@@ -6,7 +6,7 @@ import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.Message;
-import dev.recallcheck.stores.internal.Pool;
+import dev.recallcheck.stores.internal.ConnectionPool;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
@@ -37,11 +37,11 @@ public final class ScriptMemory implements ConversationMemory {
   private static final String DIGEST = sha1(SCRIPT);
 
   private final Context context;
-  private final Pool<Jedis> pool;
+  private final ConnectionPool<Jedis> pool;
 
   public ScriptMemory(Context context) {
     this.context = context;
-    pool = new Pool<>(() -> Terms.connect(context));
+    pool = new ConnectionPool<>(() -> Terms.connect(context));
   }
 
   @Override

@@ -8,7 +8,7 @@ import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.adapter.ToolCall;
 import dev.recallcheck.internal.generate.RelatedIds;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.model.Memories;
@@ -46,12 +46,12 @@ final class Actions {
 
   private static final int MOST_COPIES = 30;
 
-  private final Terms terms;
+  private final ScenarioTerms terms;
   private final Arbitrary<Caller> callers;
   private final Arbitrary<String> ids;
 
   /** Takes the users, and the sessions or record ids. */
-  Actions(Terms terms, List<List<String>> pools) {
+  Actions(ScenarioTerms terms, List<List<String>> pools) {
     this.terms = terms;
     this.ids = Arbitraries.of(pools.get(1));
     Arbitrary<String> users = Arbitraries.of(pools.get(0));
@@ -97,7 +97,7 @@ final class Actions {
                   ? action(struck(chat ? ConversationOperation.APPEND : RecordOperation.PUT, fault))
                   : Action.just(sofar -> plus(sofar, n -> new Step.Disrupt(fault, null))));
     }
-    return terms.clock() == Terms.ClockMoves.FREE
+    return terms.clock() == ScenarioTerms.ClockMoves.FREE
         ? chains.withAction(3, action(clockMoves()))
         : chains;
   }

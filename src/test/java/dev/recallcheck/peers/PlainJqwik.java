@@ -1,6 +1,6 @@
 package dev.recallcheck.peers;
 
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.shrink.Failure;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ import net.jqwik.api.state.ActionChain;
 public final class PlainJqwik {
   private static final int GENERATION_SIZE = 1000;
 
-  private final Terms terms;
+  private final ScenarioTerms terms;
   private final Function<Scenario, Optional<Failure>> trial;
   private final int mostRuns;
   private final AssertionError broken = new AssertionError("the contract is broken");
@@ -47,7 +47,8 @@ public final class PlainJqwik {
    * @param trial runs a scenario on the store, closing reads included, and checks it
    * @param mostRuns the most store runs for shrinking
    */
-  public PlainJqwik(Terms terms, Function<Scenario, Optional<Failure>> trial, int mostRuns) {
+  public PlainJqwik(
+      ScenarioTerms terms, Function<Scenario, Optional<Failure>> trial, int mostRuns) {
     this.terms = terms;
     this.trial = trial;
     this.mostRuns = mostRuns;

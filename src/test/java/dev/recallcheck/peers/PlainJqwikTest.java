@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Violations;
 import dev.recallcheck.internal.files.Contracts;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Operations;
@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Test;
 
 /** The peer must really shrink, and be charged only for the runs that it makes to do so. */
 class PlainJqwikTest {
-  private static final Terms TERMS =
-      new Terms(
+  private static final ScenarioTerms TERMS =
+      new ScenarioTerms(
           Contracts.defaults(Operations.CONVERSATION),
           new Profile(
               Set.of(
@@ -28,7 +28,7 @@ class PlainJqwikTest {
                   ConversationOperation.CLEAR),
               Set.of()),
           Set.of(),
-          Terms.ClockMoves.IMPOSSIBLE,
+          ScenarioTerms.ClockMoves.IMPOSSIBLE,
           true,
           false);
 

@@ -7,17 +7,17 @@ import dev.recallcheck.internal.cli.BuiltIn;
 import dev.recallcheck.internal.evidence.Promise;
 import dev.recallcheck.internal.evidence.Promises;
 import dev.recallcheck.internal.files.Contracts;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.judge.Replay;
+import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
-import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.search.Engine;
 import dev.recallcheck.internal.search.PropertyRuns;
-import dev.recallcheck.internal.search.Replay;
-import dev.recallcheck.internal.search.Status;
 import dev.recallcheck.internal.specimens.Targets;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -33,7 +33,7 @@ class AimedScenariosTest {
   static Engine start(Adapter.Factory<?> layer, ServerSpec server, String contract) {
     Layer.Opener opener = JavaLayer.opener(layer);
     return Engine.start(
-        new Subject(opener, opener, Subject.Topology.REPLICAS),
+        new LayerUnderTest(opener, opener, LayerUnderTest.Topology.REPLICAS),
         server,
         Contracts.parse(contract, "the test's contract"),
         line -> {});
@@ -42,7 +42,7 @@ class AimedScenariosTest {
   /** The promises that none of their first attempts witnesses. */
   private static List<String> unwitnessed(Engine engine) {
     try (engine) {
-      Terms terms = engine.terms(EnumSet.allOf(Fault.class));
+      ScenarioTerms terms = engine.terms(EnumSet.allOf(Fault.class));
       List<Promise> promises = Promises.of(terms);
       assertThat(promises).extracting(Promise::name).contains("isolation").doesNotHaveDuplicates();
       List<String> left = new ArrayList<>();
@@ -126,7 +126,7 @@ class AimedScenariosTest {
             EmbeddedRecords.following("searches=5000"),
             ServerSpec.of(ServerTypes.named("none")),
             contract)) {
-      Terms terms = engine.terms(Set.of());
+      ScenarioTerms terms = engine.terms(Set.of());
       Promise exact =
           Promises.of(terms).stream().filter(p -> p.name().equals("exactUpTo")).findFirst().get();
       Replay replay = new PropertyRuns(engine, Set.of()).run(exact.scenario(terms, 0));

@@ -44,20 +44,20 @@ public final class Bridge implements Layer.Opener {
     Child child = reused != null ? reused : start();
     long logFrom = reused != null ? child.log().position() : 0;
     try {
-      Greeting greeting = ChildLayer.greet(child, context);
+      OpenAnswer opened = ChildLayer.greet(child, context);
       if (reused == null) {
         Duration took = Duration.ofNanos(System.nanoTime() - began);
         grace = max(List.of(SHORTEST_GRACE, min(List.of(took, LONGEST_GRACE))));
       }
       if (roundsIntegers == null) {
-        roundsIntegers = greeting.roundsIntegers();
+        roundsIntegers = opened.roundsIntegers();
       }
       if (roundsIntegers == null && !learnsRounding(child, context)) {
         return open(context);
       }
       Layer.Traits traits =
-          new Layer.Traits(true, greeting.shared(), Boolean.TRUE.equals(roundsIntegers));
-      return new ChildLayer(this, child, context, greeting, traits, logFrom);
+          new Layer.Traits(true, opened.shared(), Boolean.TRUE.equals(roundsIntegers));
+      return new ChildLayer(this, child, context, opened, traits, logFrom);
     } catch (Layer.Broken | RuntimeException e) {
       // Its log is sure to be whole only once it has ended.
       discard(child);

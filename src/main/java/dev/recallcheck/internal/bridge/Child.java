@@ -41,7 +41,7 @@ final class Child implements AutoCloseable {
 
   private final SupervisedProcess supervised;
   private final Process process;
-  private final Log log = new Log();
+  private final ChildLog log = new ChildLog();
   private final Map<Long, CompletableFuture<Node>> unanswered = new HashMap<>();
   private final Thread logReader;
 
@@ -120,7 +120,7 @@ final class Child implements AutoCloseable {
 
   private void readAnswers() {
     try (InputStream output = process.getInputStream()) {
-      Lines lines = new Lines(output);
+      LineReader lines = new LineReader(output);
       for (String line = lines.next(); line != null; line = lines.next()) {
         if (!line.isBlank()) {
           deliver(line);
@@ -253,7 +253,7 @@ final class Child implements AutoCloseable {
     return supervised.computing();
   }
 
-  Log log() {
+  ChildLog log() {
     return log;
   }
 

@@ -30,7 +30,7 @@ final class ChildLayer implements Layer {
   private final Bridge bridge;
   private final Child child;
   private final RunContext context;
-  private final Greeting greeting;
+  private final OpenAnswer opened;
   private final Traits traits;
   private final long logFrom;
   private volatile boolean reported;
@@ -58,13 +58,13 @@ final class ChildLayer implements Layer {
       Bridge bridge,
       Child child,
       RunContext context,
-      Greeting greeting,
+      OpenAnswer opened,
       Traits traits,
       long logFrom) {
     this.bridge = bridge;
     this.child = child;
     this.context = context;
-    this.greeting = greeting;
+    this.opened = opened;
     this.traits = traits;
     this.logFrom = logFrom;
   }
@@ -86,10 +86,10 @@ final class ChildLayer implements Layer {
     return call.put("now", context.clock().millis());
   }
 
-  static Greeting greet(Child child, RunContext context) throws Broken {
+  static OpenAnswer greet(Child child, RunContext context) throws Broken {
     try {
       Node answer = Child.await(child.send(openCall(context)), Opener.LIMIT);
-      return read(child, answer, "open", Greeting::read);
+      return read(child, answer, "open", OpenAnswer::read);
     } catch (TimeoutException e) {
       String reason = "the child hung: it gave no answer to open in " + Show.duration(Opener.LIMIT);
       throw lapse(child, reason + ". Does it flush its output after each line?");
@@ -101,7 +101,7 @@ final class ChildLayer implements Layer {
 
   @Override
   public Profile profile() {
-    return greeting.profile();
+    return opened.profile();
   }
 
   @Override
@@ -181,7 +181,7 @@ final class ChildLayer implements Layer {
       lastLog = log();
     }
     Duration limit = abrupt ? bridge.grace() : Setup.HANG_LIMIT;
-    boolean usable = child.settles(limit) && (!greeting.closes() || closes(limit));
+    boolean usable = child.settles(limit) && (!opened.closes() || closes(limit));
     boolean unreported = child.lapse() != null && !reported && !abrupt;
     if (usable || unreported) {
       bridge.takeBack(child);

@@ -1,10 +1,10 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Place;
+import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -34,7 +34,7 @@ public final class Checker {
     return switch (legality(contract, history)) {
       case LEGAL -> new Verdict.Legal();
       case UNDECIDED -> new Verdict.Undecided();
-      case ILLEGAL -> breaches(contract, history).get(0).violation();
+      case ILLEGAL -> illegalCalls(contract, history).get(0).violation();
     };
   }
 
@@ -63,16 +63,17 @@ public final class Checker {
     return decision;
   }
 
-  /** One breach; or, if only a change of rule is wrong, the breach of each rule, latest first. */
-  private static List<Breach> breaches(Contract contract, History illegal) {
+  /** One call; or, if only a change of rule is wrong, one for each rule, latest first. */
+  private static List<FirstIllegalCall> illegalCalls(Contract contract, History illegal) {
     Checker check = new Checker(contract, illegal);
     List<Checker> choices = check.choices();
     if (choices.size() == 1 || check.decideScopes().legality() == Legality.ILLEGAL) {
-      return List.of(Breach.first(check));
+      return List.of(FirstIllegalCall.first(check));
     }
     return choices.stream()
-        .map(Breach::first)
-        .sorted(Comparator.comparingLong((Breach b) -> b.witness().end().order()).reversed())
+        .map(FirstIllegalCall::first)
+        .sorted(
+            Comparator.comparingLong((FirstIllegalCall b) -> b.witness().end().order()).reversed())
         .toList();
   }
 
@@ -80,7 +81,7 @@ public final class Checker {
    * The contents that each place named so far may have just after a moment. After many overlapping
    * writes some may be missing, and after a wrong answer all are.
    */
-  public static Map<Place, Set<Content>> statesAfter(
+  public static Map<Place, Set<PlaceContent>> statesAfter(
       Moment moment, Contract contract, History history) {
     History past = history.until(moment.order());
     return new Checker(contract, history).unpruned(past).statesAfter(moment);
@@ -91,7 +92,7 @@ public final class Checker {
     return new Strays(contract, illegal)
         .first()
         .map(stray -> Proof.of(stray, List.of(), illegal))
-        .orElseGet(() -> Proof.of(breaches(contract, illegal)));
+        .orElseGet(() -> Proof.of(illegalCalls(contract, illegal)));
   }
 
   /** The checks of which the history must pass one. */

@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.check;
 
-import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Place;
+import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.model.Use;
 import java.util.List;
 import java.util.Map;
@@ -17,10 +17,12 @@ import java.util.function.Predicate;
  *     outcome is impossible there
  */
 public record Effect(
-    List<Place> places, Map<Place, Use> uses, Function<List<Content>, List<List<Content>>> next) {
+    List<Place> places,
+    Map<Place, Use> uses,
+    Function<List<PlaceContent>, List<List<PlaceContent>>> next) {
 
   /** An effect that changes nothing, and is possible only on some contents. */
-  public static Effect requiring(Place place, Use use, Predicate<Content> possible) {
+  public static Effect requiring(Place place, Use use, Predicate<PlaceContent> possible) {
     return new Effect(
         List.of(place),
         Map.of(place, use),

@@ -1,10 +1,10 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Place;
+import dev.recallcheck.internal.model.PlaceContent;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -71,8 +71,8 @@ public final class GeneralSearch {
   }
 
   /** For each place on which the call cannot be explained, what the place may have held. */
-  public Map<Place, Set<Content>> conflicts(Call call) {
-    Map<Place, Set<Content>> conflicts = new LinkedHashMap<>();
+  public Map<Place, Set<PlaceContent>> conflicts(Call call) {
+    Map<Place, Set<PlaceContent>> conflicts = new LinkedHashMap<>();
     Budget budget = Budget.full();
     for (List<Entry> partition : partitions.all()) {
       Entry asked = partition.stream().filter(e -> call.equals(e.call())).findFirst().orElse(null);
@@ -84,7 +84,7 @@ public final class GeneralSearch {
           && linearizer(partition).legality(budget) == Legality.LEGAL) {
         continue;
       }
-      Map<Place, Set<Content>> possible = linearizer(partition).possibleAt(asked, call.end());
+      Map<Place, Set<PlaceContent>> possible = linearizer(partition).possibleAt(asked, call.end());
       List<Place> impossible =
           asked.effects().stream()
               .filter(effect -> effect.places().size() == 1 && fitsNone(effect, possible))
@@ -99,15 +99,15 @@ public final class GeneralSearch {
     return conflicts;
   }
 
-  private static boolean fitsNone(Effect effect, Map<Place, Set<Content>> possible) {
+  private static boolean fitsNone(Effect effect, Map<Place, Set<PlaceContent>> possible) {
     return possible.getOrDefault(effect.places().get(0), Set.of()).stream()
         .allMatch(held -> effect.next().apply(List.of(held)).isEmpty());
   }
 
   /** What each place may hold just after the last moment of the history. */
-  Map<Place, Set<Content>> statesAfter(Moment last) {
+  Map<Place, Set<PlaceContent>> statesAfter(Moment last) {
     long next = last.order() + 1;
-    Map<Place, Set<Content>> possible = new LinkedHashMap<>();
+    Map<Place, Set<PlaceContent>> possible = new LinkedHashMap<>();
     for (List<Entry> partition : partitions.all()) {
       List<Effect> looks = Timeline.untouched(partition);
       Entry look = new Entry(null, looks, Entry.Role.OBSERVES, next, next, last.clock(), List.of());

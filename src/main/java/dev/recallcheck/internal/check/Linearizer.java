@@ -2,10 +2,10 @@ package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.check.Entry.Role;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Place;
+import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.model.TimedState;
 import dev.recallcheck.internal.model.Use;
 import java.util.ArrayDeque;
@@ -71,8 +71,8 @@ final class Linearizer {
    * What each place of an entry may hold when its turn comes, in the orders that are otherwise
    * legal.
    */
-  Map<Place, Set<Content>> possibleAt(Entry asked, Moment when) {
-    Map<Place, Set<Content>> possible = new LinkedHashMap<>();
+  Map<Place, Set<PlaceContent>> possibleAt(Entry asked, Moment when) {
+    Map<Place, Set<PlaceContent>> possible = new LinkedHashMap<>();
     asked.places().forEach(place -> possible.put(place, new LinkedHashSet<>()));
     search(
         asked,
@@ -214,9 +214,9 @@ final class Linearizer {
       return combinations(places, i -> lifetime.afterLoss(old.apply(i)));
     }
     List<List<TimedState>> outcomes = new ArrayList<>(2);
-    for (List<Content> found :
+    for (List<PlaceContent> found :
         combinations(places, i -> lifetime.visible(old.apply(i), entry.since(), call.end()))) {
-      for (List<Content> left : effect.next().apply(found)) {
+      for (List<PlaceContent> left : effect.next().apply(found)) {
         IntFunction<Use> use = i -> effect.uses().getOrDefault(places.get(i), Use.NONE);
         outcomes.addAll(
             combinations(

@@ -1,8 +1,8 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.scenario.History;
 import java.util.List;
 import java.util.Optional;
@@ -15,14 +15,14 @@ public interface MemoryChecks {
   ModelEffects effects(Contract contract, History history);
 
   /** A state as people read it. */
-  String show(Content content);
+  String show(PlaceContent content);
 
   /**
    * The facts that set a wrong answer apart from what was allowed.
    *
    * @param proof the calls that prove a recorded answer wrong; else empty
    */
-  Verdict.Violation compare(WrongAnswer wrong, Breach breach, List<Call> proof);
+  Verdict.Violation compare(WrongAnswer wrong, FirstIllegalCall illegalCall, List<Call> proof);
 
   /**
    * Whether the faster ways were written for each operation of these calls, and for each key of the

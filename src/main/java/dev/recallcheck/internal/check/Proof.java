@@ -22,13 +22,13 @@ import java.util.stream.IntStream;
  */
 public record Proof(Verdict.Violation violation, List<Integer> calls) {
 
-  /** The calls that all these breaches of one history need, under the name of the first. */
-  static Proof of(List<Breach> breaches) {
-    History whole = breaches.get(0).check().whole;
+  /** The calls that all these illegal calls of one history rest on, under the name of the first. */
+  static Proof of(List<FirstIllegalCall> illegalCalls) {
+    History whole = illegalCalls.get(0).check().whole;
     List<Call> needed = new ArrayList<>();
-    breaches.forEach(breach -> needed.addAll(new NeededCalls(breach).needed()));
+    illegalCalls.forEach(illegalCall -> needed.addAll(new NeededCalls(illegalCall).needed()));
     List<Call> originals = indexes(needed, whole.calls()).stream().map(whole.calls()::get).toList();
-    return of(breaches.get(0).violation(originals), needed, whole);
+    return of(illegalCalls.get(0).violation(originals), needed, whole);
   }
 
   /** These calls with the witness, and for a leak with the write of the text. */
@@ -51,9 +51,9 @@ public record Proof(Verdict.Violation violation, List<Integer> calls) {
   }
 
   /**
-   * Finds the few calls that a breach rests on. Leaving a write out could make a legal history
-   * illegal, so no call is left out. It is weakened, which only allows more: if the history is
-   * illegal even then, the call is not needed.
+   * Finds the few calls that an illegal call rests on. Leaving a write out could make a legal
+   * history illegal, so no call is left out. It is weakened, which only allows more: if the history
+   * is illegal even then, the call is not needed.
    */
   private static final class NeededCalls {
     private static final Outcome EITHER = new Outcome.Unknown("not needed");
@@ -63,18 +63,18 @@ public record Proof(Verdict.Violation violation, List<Integer> calls) {
 
     private static final int WORK_PER_CALL = 5;
 
-    private final Breach breach;
+    private final FirstIllegalCall illegalCall;
     private final List<Call> needed = new ArrayList<>();
     private List<Call> calls;
     private long work;
 
-    NeededCalls(Breach breach) {
-      this.breach = breach;
-      this.calls = breach.prefix().calls();
+    NeededCalls(FirstIllegalCall illegalCall) {
+      this.illegalCall = illegalCall;
+      this.calls = illegalCall.prefix().calls();
     }
 
     List<Call> needed() {
-      Call witness = breach.witness();
+      Call witness = illegalCall.witness();
       needed.add(witness);
       // First the calls whose outcome matters, and then the writes of which only the time does.
       List<Call> answered =
@@ -138,7 +138,8 @@ public record Proof(Verdict.Violation violation, List<Integer> calls) {
         return false;
       }
       Budget budget = Budget.slight();
-      boolean illegal = breach.check().isIllegal(breach.prefix().withCalls(trial), budget);
+      boolean illegal =
+          illegalCall.check().isIllegal(illegalCall.prefix().withCalls(trial), budget);
       work += budget.spent() + (long) WORK_PER_CALL * trial.size();
       return illegal;
     }

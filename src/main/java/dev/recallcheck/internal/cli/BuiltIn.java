@@ -4,7 +4,7 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.search.Engine;
 import dev.recallcheck.internal.search.Settings;
@@ -37,8 +37,8 @@ public final class BuiltIn {
   /** Starts the target under its own contract, on a server of our own. */
   public static Engine start(Target target, Consumer<String> announce) {
     ChosenLayer layer = ChosenLayer.of(target);
-    Subject subject = layer.subject(Subject.Topology.REPLICAS);
-    return Engine.start(subject, ServerSpec.of(target.server()), layer.contract(), announce);
+    LayerUnderTest underTest = layer.underTest(LayerUnderTest.Topology.REPLICAS);
+    return Engine.start(underTest, ServerSpec.of(target.server()), layer.contract(), announce);
   }
 
   /** One worker with every fault, up to the first finding, or the first limit that is not null. */

@@ -9,7 +9,7 @@ import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
-import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.search.Engine;
 import dev.recallcheck.internal.search.Requirements;
 import dev.recallcheck.internal.search.Search;
@@ -77,7 +77,7 @@ final class CheckCommand extends Subcommand {
       names = "--topology",
       paramLabel = "replicas|shared",
       description = "An instance for each client (default), or one for all.")
-  Subject.@Nullable Topology topology;
+  LayerUnderTest.@Nullable Topology topology;
 
   @Option(
       names = "--workers",
@@ -116,7 +116,7 @@ final class CheckCommand extends Subcommand {
     }
     Contract contract = given.model == null ? layer.contract() : Contracts.load(given.model);
 
-    boolean replicas = topology == Subject.Topology.REPLICAS;
+    boolean replicas = topology == LayerUnderTest.Topology.REPLICAS;
     Requirements required = new Requirements(faults, replicas, given.oldCommand != null);
     required.requireOf(contract);
     if (shard != null && seed == null) {
@@ -137,8 +137,9 @@ final class CheckCommand extends Subcommand {
             shard == null ? null : Shard.parse(shard),
             histories);
     ServerSpec spec = server.spec(serverType, !noPersistence);
-    Subject subject = layer.subject(topology == null ? Subject.Topology.REPLICAS : topology);
-    try (Engine engine = required.metBy(Engine.start(subject, spec, contract, this::announce))) {
+    LayerUnderTest underTest =
+        layer.underTest(topology == null ? LayerUnderTest.Topology.REPLICAS : topology);
+    try (Engine engine = required.metBy(Engine.start(underTest, spec, contract, this::announce))) {
       // A built-in target is there to be searched, and its saved reports would give it away.
       Map<Path, Report> saved = Reports.loadAll(settings.reports());
       saved.values().removeIf(report -> target != null && report.known() == null);

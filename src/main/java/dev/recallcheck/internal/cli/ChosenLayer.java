@@ -5,7 +5,7 @@ import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
-import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.specimens.Target;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,7 @@ record ChosenLayer(
         Contracts.packed(target.contract()));
   }
 
-  Subject subject(Subject.Topology topology) {
-    return new Subject(layer, oldVersion, topology);
+  LayerUnderTest underTest(LayerUnderTest.Topology topology) {
+    return new LayerUnderTest(layer, oldVersion, topology);
   }
 }

@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.cli;
 
+import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.search.Engine;
-import dev.recallcheck.internal.search.Status;
 import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.specimens.Target;
 import dev.recallcheck.internal.specimens.Targets;

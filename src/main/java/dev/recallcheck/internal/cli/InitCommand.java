@@ -4,7 +4,7 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.init.Installation;
 import dev.recallcheck.internal.init.Language;
-import dev.recallcheck.internal.init.Starter;
+import dev.recallcheck.internal.init.StarterProject;
 import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Memory;
 import java.nio.file.Path;
@@ -40,7 +40,7 @@ final class InitCommand extends Subcommand {
         "--memory is " + String.join(" or ", Memories.names()) + ", not " + Show.quoted(name);
     Memory memory = Memories.named(name).orElseThrow(() -> new SetupException(problem));
     Language chosen = language == null ? Language.of(dir) : language;
-    print(new Starter(chosen, memory, dir, Installation.running()).write());
+    print(new StarterProject(chosen, memory, dir, Installation.running()).write());
     return 0;
   }
 }

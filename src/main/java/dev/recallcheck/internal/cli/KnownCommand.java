@@ -2,10 +2,10 @@ package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.format.AtomicFile;
 import dev.recallcheck.internal.format.Documents;
 import dev.recallcheck.internal.format.FileType;
 import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.format.WholeFile;
 import dev.recallcheck.internal.page.FindingPage;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
@@ -72,7 +72,7 @@ final class KnownCommand extends Subcommand {
 
   private static void edit(Path file, UnaryOperator<String> change) throws IOException {
     if (Files.isRegularFile(file)) {
-      WholeFile.write(file, change.apply(Documents.read(file, FileType.REPORT)));
+      AtomicFile.write(file, change.apply(Documents.read(file, FileType.REPORT)));
     }
   }
 

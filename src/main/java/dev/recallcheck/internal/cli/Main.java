@@ -1,14 +1,14 @@
 package dev.recallcheck.internal.cli;
 
-import dev.recallcheck.internal.Exhaustion;
+import dev.recallcheck.internal.FullHeap;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Durations;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Memories;
-import dev.recallcheck.internal.search.Status;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -171,7 +171,7 @@ public final class Main {
   /** A failure of our own must not exit 1, which would blame the layer. */
   private static int crash(PrintWriter err, Throwable thrown) {
     Throwable cause =
-        thrown instanceof SetupException ? thrown : Exhaustion.behind(thrown).orElse(null);
+        thrown instanceof SetupException ? thrown : FullHeap.behind(thrown).orElse(null);
     if (cause != null) {
       return refuse(err, String.valueOf(cause.getMessage()));
     }

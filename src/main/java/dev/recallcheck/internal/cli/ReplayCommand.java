@@ -6,13 +6,13 @@ import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.judge.Replay;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.search.Engine;
-import dev.recallcheck.internal.search.Replay;
 import dev.recallcheck.internal.specimens.Target;
 import dev.recallcheck.internal.specimens.Targets;
 import java.nio.file.Path;
@@ -71,7 +71,7 @@ final class ReplayCommand extends Subcommand {
     Contract contract = given.model == null ? report.contract() : Contracts.load(given.model);
     ServerSpec spec = server.spec(report.server(), report.persistent() || server.url != null);
     try (Engine engine =
-        Engine.start(layer.subject(report.topology()), spec, contract, this::announce)) {
+        Engine.start(layer.underTest(report.topology()), spec, contract, this::announce)) {
       Replay replay =
           times == null
               ? engine.replay(report, Report.USUAL_REPLAYS, report.replaysNeeded())

@@ -31,7 +31,7 @@ final class ReplayHints {
   }
 
   private static String flag(String name, @Nullable String command) {
-    return command == null ? "" : " " + name + " " + Pasted.command(command).inShell();
+    return command == null ? "" : " " + name + " " + PastableArgument.command(command).inShell();
   }
 
   private static List<String> command(String flags) {
@@ -52,7 +52,8 @@ final class ReplayHints {
   }
 
   /** Null unless the layer seems to be written in Python. */
-  private static @Nullable RegressionTest pytest(LayerOptions layer, @Nullable Pasted url) {
+  private static @Nullable RegressionTest pytest(
+      LayerOptions layer, @Nullable PastableArgument url) {
     // The pytest call knows the adapter's class, where we see only a command.
     String given = System.getProperty("recallcheck.pytest.arguments");
     if (given != null) {
@@ -63,20 +64,20 @@ final class ReplayHints {
             .noneMatch(word -> word.matches("(.*/)?python[\\d.]*|.*\\.py"))) {
       return null;
     }
-    Map<String, Pasted> arguments = new LinkedHashMap<>();
-    arguments.put("", Pasted.command(layer.command));
+    Map<String, PastableArgument> arguments = new LinkedHashMap<>();
+    arguments.put("", PastableArgument.command(layer.command));
     if (layer.oldCommand != null) {
-      arguments.put(", upgrading_from=", Pasted.command(layer.oldCommand));
+      arguments.put(", upgrading_from=", PastableArgument.command(layer.oldCommand));
     }
     if (layer.model != null) {
-      arguments.put(", contract=", new Pasted(layer.model.toString()));
+      arguments.put(", contract=", new PastableArgument(layer.model.toString()));
     }
     if (url != null) {
       arguments.put(", url=", url);
     }
     StringBuilder code = new StringBuilder();
     arguments.forEach((name, value) -> code.append(name).append(value.inPython()));
-    boolean usesVariable = arguments.values().stream().anyMatch(Pasted::hasVariable);
+    boolean usesVariable = arguments.values().stream().anyMatch(PastableArgument::hasVariable);
     return test(usesVariable ? "import os" : "", code.toString());
   }
 

@@ -59,13 +59,13 @@ final class ServerOptions {
   }
 
   /** The address of the user's service, without its secrets; null for any other server. */
-  @Nullable Pasted shownService(ServerType type) {
-    return type.isService() && url != null ? Pasted.url(url) : null;
+  @Nullable PastableArgument shownService(ServerType type) {
+    return type.isService() && url != null ? PastableArgument.url(url) : null;
   }
 
   /** What a replay command needs in order to meet the same server again. */
   String replayFlags(ServerType type) {
-    Pasted service = shownService(type);
+    PastableArgument service = shownService(type);
     return (service == null ? "" : " --url " + service.inShell())
         + flag("--runtime", runtime == ServerSpec.Launch.AUTO ? null : Words.of(runtime))
         + flag("--image", image);

@@ -2,7 +2,7 @@ package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.search.Status;
+import dev.recallcheck.internal.judge.Status;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

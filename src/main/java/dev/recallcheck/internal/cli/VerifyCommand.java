@@ -5,12 +5,11 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.files.Histories;
 import dev.recallcheck.internal.files.HistoryFile;
-import dev.recallcheck.internal.files.TimeUnit;
+import dev.recallcheck.internal.files.HistoryTimeUnit;
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.search.Status;
-import dev.recallcheck.internal.search.Verification;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,7 +46,7 @@ final class VerifyCommand extends Subcommand {
       names = "--time-unit",
       paramLabel = "ns|us|ms|s",
       description = "What numeric times count. Needed if the contract has a ttl or a deadline.")
-  @Nullable TimeUnit unit;
+  @Nullable HistoryTimeUnit unit;
 
   @Option(names = "--json", description = "Print one line of JSON for each file.")
   boolean json;

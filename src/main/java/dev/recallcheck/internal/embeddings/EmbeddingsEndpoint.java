@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.recallcheck.internal.Daemons;
-import dev.recallcheck.internal.Exhaustion;
+import dev.recallcheck.internal.FullHeap;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Documents;
 import dev.recallcheck.internal.format.FileType;
@@ -69,7 +69,7 @@ public final class EmbeddingsEndpoint implements AutoCloseable {
       answer(exchange);
     } catch (OutOfMemoryError e) {
       // Noted before the layer can learn of it.
-      failure = Exhaustion.of(e);
+      failure = FullHeap.of(e);
     } catch (RuntimeException e) {
       failure = new SetupException("RecallCheck's embedder endpoint failed: " + e, e);
     } finally {

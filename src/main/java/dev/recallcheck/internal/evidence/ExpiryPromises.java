@@ -3,7 +3,7 @@ package dev.recallcheck.internal.evidence;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
@@ -30,7 +30,7 @@ import java.util.stream.LongStream;
  * @param alive the longest clock move that data surely outlives
  * @param gone the shortest one after which it is surely gone
  */
-record ExpiryPromises(Terms terms, Contract.Expiry expiry, Duration alive, Duration gone) {
+record ExpiryPromises(ScenarioTerms terms, Contract.Expiry expiry, Duration alive, Duration gone) {
   /** How close to a deadline a read must be to count as just before or just after it. */
   private static final Duration NEAR = Duration.ofSeconds(5);
 
@@ -39,14 +39,14 @@ record ExpiryPromises(Terms terms, Contract.Expiry expiry, Duration alive, Durat
   /** With more steps than this to pass one deadline, refreshing is too fine to test. */
   private static final int MOST_STEPS = 40;
 
-  static List<Promise> of(Terms terms) {
-    if (terms.clock() == Terms.ClockMoves.IMPOSSIBLE) {
+  static List<Promise> of(ScenarioTerms terms) {
+    if (terms.clock() == ScenarioTerms.ClockMoves.IMPOSSIBLE) {
       return List.of();
     }
     Contract.Expiry expiry = terms.contract().expiry();
     List<Promise> all = new ArrayList<>();
     if (expiry == null) {
-      Predicate<Observed> old =
+      Predicate<ObservedRun> old =
           run -> run.kept(seen -> age(seen.write(), seen.read()) >= LONG.toMillis());
       all.add(new Promise("no-expiry", old, draft -> draft.call(draft.write()).advance(LONG)));
     } else {
@@ -89,7 +89,7 @@ record ExpiryPromises(Terms terms, Contract.Expiry expiry, Duration alive, Durat
     return new Promise(name, run -> run.scenario().movesClock() && run.rulesOut(other), this::aim);
   }
 
-  private boolean keptToTheEnd(Observed run) {
+  private boolean keptToTheEnd(ObservedRun run) {
     long least = Math.max(alive.minus(NEAR).toMillis(), alive.toMillis() / 2);
     return run.kept(
         seen ->
@@ -116,7 +116,7 @@ record ExpiryPromises(Terms terms, Contract.Expiry expiry, Duration alive, Durat
    * One scenario serves them all, since its moves may have to be waited out. Alice is left alone,
    * bob is read just before the deadline, and carol and dave are written and read on the way.
    */
-  private void aim(Draft draft) {
+  private void aim(ScenarioDraft draft) {
     // A slow machine needs more room before the deadline.
     Duration room = Collections.min(List.of(Duration.ofSeconds(1), alive.dividedBy(8)));
     long end = alive.minus(room.multipliedBy(draft.attempt())).toMillis();
@@ -143,7 +143,7 @@ record ExpiryPromises(Terms terms, Contract.Expiry expiry, Duration alive, Durat
     draft.advance(gone.minusMillis(now));
   }
 
-  private void touch(Draft draft) {
+  private void touch(ScenarioDraft draft) {
     Caller carol = draft.caller("carol");
     Caller dave = draft.caller("dave");
     String text = draft.token();

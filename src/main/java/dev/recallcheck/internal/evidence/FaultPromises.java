@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.evidence;
 
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** That the memory holds through each chosen fault. */
-record FaultPromises(Terms terms) {
+record FaultPromises(ScenarioTerms terms) {
 
   List<Promise> list() {
     List<Promise> all = new ArrayList<>();
@@ -49,7 +49,7 @@ record FaultPromises(Terms terms) {
             step instanceof Step.Disrupt other
                 && other.fault() == fault
                 && (other.client() == null) == (client == null);
-    Predicate<Observed> witnessed =
+    Predicate<ObservedRun> witnessed =
         run ->
             positions(run, alike).anyMatch(at -> run.kept(seen -> spans(run, at, disrupt, seen)));
     return new Promise(name, witnessed, draft -> aim(draft, disrupt))
@@ -58,7 +58,7 @@ record FaultPromises(Terms terms) {
             "after it, no read showed what had been written before");
   }
 
-  private boolean spans(Observed run, int at, Step.Disrupt disrupt, Observed.Sighting seen) {
+  private boolean spans(ObservedRun run, int at, Step.Disrupt disrupt, ObservedRun.Sighting seen) {
     Call read = seen.read();
     if (run.position(read) < at || mayLose(disrupt.fault())) {
       return run.position(read) > at;
@@ -72,7 +72,7 @@ record FaultPromises(Terms terms) {
         && run.calls().stream().noneMatch(ownWrite.and(run.before(read)));
   }
 
-  private void aim(Draft draft, Step.Disrupt disrupt) {
+  private void aim(ScenarioDraft draft, Step.Disrupt disrupt) {
     draft.call(draft.write()).add(disrupt);
     if (mayLose(disrupt.fault())) {
       draft.call(draft.write());
@@ -82,7 +82,7 @@ record FaultPromises(Terms terms) {
     }
     // Without a deadline, nothing else gives a new instance time to see what an old one wrote.
     boolean weak = !terms.contract().visibility().reads().isEmpty();
-    if (draft.attempt() > 0 && weak && terms.clock() == Terms.ClockMoves.FREE) {
+    if (draft.attempt() > 0 && weak && terms.clock() == ScenarioTerms.ClockMoves.FREE) {
       Contract.Expiry expiry = terms.contract().expiry();
       draft.advance(expiry == null ? Duration.ofHours(1) : expiry.ttl().dividedBy(2));
     }
@@ -103,7 +103,7 @@ record FaultPromises(Terms terms) {
         });
   }
 
-  private static IntStream positions(Observed run, Predicate<Step> wanted) {
+  private static IntStream positions(ObservedRun run, Predicate<Step> wanted) {
     List<Step> steps = run.scenario().steps();
     return IntStream.range(0, steps.size()).filter(at -> wanted.test(steps.get(at)));
   }

@@ -3,7 +3,7 @@ package dev.recallcheck.internal.evidence;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.AwkwardValues;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Inventory;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class MetadataPromises {
   private MetadataPromises() {}
 
-  static List<Promise> of(Terms terms) {
+  static List<Promise> of(ScenarioTerms terms) {
     Contract contract = terms.contract();
     List<Promise> all = new ArrayList<>();
     List<Object> delicate = new ArrayList<>();
@@ -54,7 +54,7 @@ public final class MetadataPromises {
         map ->
             map.keySet().stream()
                 .anyMatch(key -> !added.contains(key) && wanted.test(map.get(key)));
-    Consumer<Draft> aim =
+    Consumer<ScenarioDraft> aim =
         draft ->
             draft.store(
                 draft.alice(), draft.token(), Map.of(key(contract, 0), draft.inTurn(examples)));

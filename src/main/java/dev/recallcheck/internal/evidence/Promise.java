@@ -1,6 +1,6 @@
 package dev.recallcheck.internal.evidence;
 
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.ContractKey;
 import dev.recallcheck.internal.model.Operation;
@@ -22,15 +22,15 @@ import java.util.function.Predicate;
  */
 public record Promise(
     String name,
-    Predicate<Observed> witnessed,
-    Consumer<Draft> aim,
-    Function<Observed, Optional<String>> declined,
+    Predicate<ObservedRun> witnessed,
+    Consumer<ScenarioDraft> aim,
+    Function<ObservedRun, Optional<String>> declined,
     boolean required) {
 
   /** Far more than any real window, and within what a report may hold. */
   private static final int MOST_ITEMS = 50_000;
 
-  public Promise(String name, Predicate<Observed> witnessed, Consumer<Draft> aim) {
+  public Promise(String name, Predicate<ObservedRun> witnessed, Consumer<ScenarioDraft> aim) {
     this(name, witnessed, aim, run -> Optional.empty(), true);
   }
 
@@ -47,8 +47,8 @@ public record Promise(
         .declinedIf(run -> limit >= MOST_ITEMS, tooMany);
   }
 
-  Promise declinedIf(Predicate<Observed> test, String reason) {
-    Function<Observed, Optional<String>> why =
+  Promise declinedIf(Predicate<ObservedRun> test, String reason) {
+    Function<ObservedRun, Optional<String>> why =
         run -> test.test(run) ? Optional.of(reason) : Optional.empty();
     return new Promise(name, witnessed, aim, why, required);
   }
@@ -67,8 +67,8 @@ public record Promise(
   }
 
   /** The scenario for the n-th attempt at a witness, from 0. Attempts differ where they can. */
-  public Scenario scenario(Terms terms, int attempt) {
-    Draft draft = new Draft(terms, attempt);
+  public Scenario scenario(ScenarioTerms terms, int attempt) {
+    ScenarioDraft draft = new ScenarioDraft(terms, attempt);
     aim.accept(draft);
     return draft.scenario();
   }

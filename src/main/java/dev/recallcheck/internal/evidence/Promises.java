@@ -3,7 +3,7 @@ package dev.recallcheck.internal.evidence;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.generate.Generator;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
@@ -30,13 +30,13 @@ public final class Promises {
 
   /** The promises that only one kind of memory makes. */
   public interface Source {
-    List<Promise> of(Terms terms);
+    List<Promise> of(ScenarioTerms terms);
   }
 
   private Promises() {}
 
   /** In the order in which a summary gives them. */
-  public static List<Promise> of(Terms terms) {
+  public static List<Promise> of(ScenarioTerms terms) {
     Contract contract = terms.contract();
     Profile profile = terms.profile();
     List<Promise> all = new ArrayList<>(List.of(isolation(contract), consistency(contract)));
@@ -58,7 +58,7 @@ public final class Promises {
    * The scenario with this number. It is a generated one, except that a large window or cap is
    * passed once on purpose, since a generated scenario keeps to sizes that cost little.
    */
-  public static Scenario scenario(Terms terms, long seed, int index) {
+  public static Scenario scenario(ScenarioTerms terms, long seed, int index) {
     return index == Generator.FIRST_EDGES && terms.contract().limit().orElse(0) > LARGE
         ? Promise.ofLimit(terms.contract()).scenario(terms, 0)
         : Generator.scenario(terms, seed, index);
@@ -88,13 +88,13 @@ public final class Promises {
    * Whether a caller read everything of their own while a caller in this relation to them had an
    * item: one that was written before the read, and that its owner still saw afterwards.
    */
-  public static boolean keptApart(Observed run, BiPredicate<Caller, Caller> related) {
-    Map<Caller, Observed.Sighting> latest = new HashMap<>();
+  public static boolean keptApart(ObservedRun run, BiPredicate<Caller, Caller> related) {
+    Map<Caller, ObservedRun.Sighting> latest = new HashMap<>();
     run.sightings()
         .filter(seen -> seen.write().operation().readers().isEmpty())
         .forEach(
             seen -> latest.merge(seen.writer(), seen, (a, b) -> a.read().before(b.read()) ? b : a));
-    for (Observed.Sighting seen : latest.values()) {
+    for (ObservedRun.Sighting seen : latest.values()) {
       for (Call read : run.calls()) {
         if (read.ok()
             && related.test(seen.writer(), read.operation().caller())
@@ -149,7 +149,8 @@ public final class Promises {
   }
 
   /** Whether two clients made such calls on one scope in one race, and it was read afterwards. */
-  private static boolean raced(Observed run, Predicate<Call> one, Predicate<OperationType> rival) {
+  private static boolean raced(
+      ObservedRun run, Predicate<Call> one, Predicate<OperationType> rival) {
     List<Call> calls = run.calls().stream().filter(call -> call.ok() && run.inRace(call)).toList();
     BiPredicate<Call, Call> meet =
         (a, b) ->
@@ -165,7 +166,7 @@ public final class Promises {
   }
 
   private static Promise offered(Contract contract, OperationType type) {
-    Predicate<Observed> witnessed;
+    Predicate<ObservedRun> witnessed;
     if (type.takes(Argument.READERS)) {
       witnessed =
           run -> run.kept(seen -> !seen.writer().user().equals(run.scope(seen.read()).user()));

@@ -12,7 +12,8 @@ import java.util.stream.Stream;
  * @param remedy the usual way to mend it
  */
 record Cause(String seen, String remedy, List<Request> evidence) {
-  static Optional<Cause> of(String seen, String remedy, Access... evidence) {
-    return Optional.of(new Cause(seen, remedy, Stream.of(evidence).map(Access::request).toList()));
+  static Optional<Cause> of(String seen, String remedy, TracedRequest... evidence) {
+    return Optional.of(
+        new Cause(seen, remedy, Stream.of(evidence).map(TracedRequest::request).toList()));
   }
 }

@@ -20,7 +20,7 @@ record Causes(Trace trace) {
   private static final String UNCHECKED_READ =
       "Let the error reach the caller. A read that failed is not an empty answer.";
 
-  static Optional<Cause> of(Contract contract, Run run, Violation violation, Wording wording) {
+  static Optional<Cause> of(Contract contract, Run run, Violation violation, RunWording wording) {
     Call witness = violation.witness();
     // Among free threads, neither the order of the requests nor their senders are sure.
     if (witness == null || run.scenario().races(Step.Mode.FREE)) {
@@ -52,8 +52,9 @@ record Causes(Trace trace) {
   /** The wrong answer's own request went to where another scope had put what it returned. */
   private Optional<Cause> sharedLocation() {
     List<String> returned = trace.witness().answer().texts();
-    for (Access write : trace.where(a -> a.wrote() && !trace.inScope(a) && a.carries(returned))) {
-      for (Access read : trace.wrongReads()) {
+    for (TracedRequest write :
+        trace.where(a -> a.wrote() && !trace.inScope(a) && a.carries(returned))) {
+      for (TracedRequest read : trace.wrongReads()) {
         if (read.sameLocation(write) && !read.meaning().mayFilter()) {
           return met(write, read);
         }
@@ -64,8 +65,9 @@ record Causes(Trace trace) {
 
   /** Another scope deleted or overwrote the key that held the reader's data. */
   private Optional<Cause> wipedByAnotherScope() {
-    for (Access write : trace.where(a -> trace.isOwnWrite(a) && a.carriesOwnText())) {
-      for (Access other : trace.where(a -> !trace.inScope(a) && write.before(a) && a.arrived())) {
+    for (TracedRequest write : trace.where(a -> trace.isOwnWrite(a) && a.carriesOwnText())) {
+      for (TracedRequest other :
+          trace.where(a -> !trace.inScope(a) && write.before(a) && a.arrived())) {
         if (other.wipes(write)) {
           return met(write, other);
         }
@@ -78,8 +80,8 @@ record Causes(Trace trace) {
   }
 
   /** Why a stranger came to where the write went. */
-  private Optional<Cause> met(Access write, Access stranger) {
-    List<Access> lists =
+  private Optional<Cause> met(TracedRequest write, TracedRequest stranger) {
+    List<TracedRequest> lists =
         trace.where(a -> a.is(Action.LIST) && a.leadsTo(stranger) && a.matches(write));
     if (!lists.isEmpty()) {
       return byPattern(write, lists.get(0));
@@ -95,7 +97,7 @@ record Causes(Trace trace) {
     return Cause.of(both + " both reach " + trace.location(write), remedy, write, stranger);
   }
 
-  private Optional<Cause> byPattern(Access write, Access stranger) {
+  private Optional<Cause> byPattern(TracedRequest write, TracedRequest stranger) {
     String pattern =
         trace.shown(stranger.exchange().patternFor(write.location().name()).orElseThrow());
     String seen =
@@ -106,13 +108,13 @@ record Causes(Trace trace) {
 
   /** A call read, another wrote there, and the first wrote as if it had not. */
   private Optional<Cause> staleWrite() {
-    for (Access write : trace.where(trace::isOwnWrite)) {
-      Access read = trace.last(a -> a.leadsTo(write) && a.sameLocation(write));
+    for (TracedRequest write : trace.where(trace::isOwnWrite)) {
+      TracedRequest read = trace.last(a -> a.leadsTo(write) && a.sameLocation(write));
       boolean guarded = trace.any(watch -> watch.sameCall(write) && watch.is(Action.WATCH));
       if (read == null || !read.reads() || guarded) {
         continue;
       }
-      Access other = trace.first(a -> a.comesBetween(read, write) && a.wrote());
+      TracedRequest other = trace.first(a -> a.comesBetween(read, write) && a.wrote());
       if (other != null) {
         String seen =
             "%s reads %s (%s) and then writes it (%s), and %s writes it in between"
@@ -130,9 +132,9 @@ record Causes(Trace trace) {
 
   /** A call made two writes, and another saw or changed the state between them. */
   private Optional<Cause> splitWrite() {
-    for (Access second : trace.where(trace::isOwnWrite)) {
-      for (Access first : trace.where(write -> write.wrote() && write.leadsTo(second))) {
-        Access other =
+    for (TracedRequest second : trace.where(trace::isOwnWrite)) {
+      for (TracedRequest first : trace.where(write -> write.wrote() && write.leadsTo(second))) {
+        TracedRequest other =
             trace.first(a -> a.comesBetween(first, second) && (a.wrote() || trace.isWitness(a)));
         if (other != null) {
           String seen =
@@ -152,8 +154,9 @@ record Causes(Trace trace) {
 
   /** A write was carried out, its reply was lost, and it was carried out again. */
   private Optional<Cause> resent() {
-    for (Access lost : trace.where(a -> a.writes() && a.request().fault() == Fault.DROP_REPLY)) {
-      Access again = trace.first(lost::isRepeatedBy);
+    for (TracedRequest lost :
+        trace.where(a -> a.writes() && a.request().fault() == Fault.DROP_REPLY)) {
+      TracedRequest again = trace.first(lost::isRepeatedBy);
       if (again != null) {
         String seen =
             trace.verb(lost) + " is sent again after its reply was lost, and the server runs both";
@@ -167,7 +170,7 @@ record Causes(Trace trace) {
 
   /** A write never arrived and was not sent again, in a call that returned or after another. */
   private Optional<Cause> cutShort() {
-    for (Access lost : trace.where(a -> a.writes() && !a.arrived() && trace.inScope(a))) {
+    for (TracedRequest lost : trace.where(a -> a.writes() && !a.arrived() && trace.inScope(a))) {
       if (trace.any(lost::isRepeatedBy)) {
         continue;
       }
@@ -178,7 +181,7 @@ record Causes(Trace trace) {
             "Let the error reach the caller. A call that returns has promised its effect.";
         return Cause.of(name + " " + ignores(lost), remedy, lost);
       }
-      Access done = trace.last(write -> write.wrote() && write.leadsTo(lost));
+      TracedRequest done = trace.last(write -> write.wrote() && write.leadsTo(lost));
       if (!lost.call().ok() && done != null) {
         String seen =
             "%s writes in several requests, and the fault falls between its %s and its %s"
@@ -191,7 +194,7 @@ record Causes(Trace trace) {
 
   /** A call went on as if the store held nothing, because it could not read it. */
   private Optional<Cause> swallowedRead() {
-    for (Access lost : trace.where(a -> a.request().fault() != null && a.call().ok())) {
+    for (TracedRequest lost : trace.where(a -> a.request().fault() != null && a.call().ok())) {
       boolean read = lost.reads() || (!lost.call().type().writes() && !lost.exchange().writes());
       List<String> values = lost.exchange().values();
       boolean again = trace.any(a -> lost.isRepeatedBy(a) && a.exchange().values().equals(values));
@@ -203,7 +206,7 @@ record Causes(Trace trace) {
     return Optional.empty();
   }
 
-  private String ignores(Access lost) {
+  private String ignores(TracedRequest lost) {
     return "returns as if all were well, although its %s failed and was not sent again"
         .formatted(trace.verb(lost));
   }
@@ -233,10 +236,11 @@ record Causes(Trace trace) {
         .findFirst();
   }
 
-  private Optional<Cause> noExpiry(Access read) {
+  private Optional<Cause> noExpiry(TracedRequest read) {
     String remedy = read.meaning().remedies().noExpiry();
-    Access set = trace.last(a -> a.arrived() && a.before(read) && a.maySetExpiryOf(read));
-    for (Access write : trace.where(a -> a.arrived() && a.before(read) && a.sameLocation(read))) {
+    TracedRequest set = trace.last(a -> a.arrived() && a.before(read) && a.maySetExpiryOf(read));
+    for (TracedRequest write :
+        trace.where(a -> a.arrived() && a.before(read) && a.sameLocation(read))) {
       if (set == null && write.wrote()) {
         return Cause.of("no request gives " + trace.location(read) + " an expiry", remedy, write);
       }

@@ -30,7 +30,7 @@ public record Explanation(
     String remedy) {
 
   public static Explanation of(Contract contract, Run run, Violation found) {
-    Wording wording = new Wording(contract, run);
+    RunWording wording = new RunWording(contract, run);
     Violation violation = wording.violation(found);
     Call witness = violation.witness();
     // Only an error quotes the layer's own words, which may hold a secret or the namespace.

@@ -3,7 +3,7 @@ package dev.recallcheck.internal.explain;
 import java.util.List;
 
 /** What happened in one step of a scenario, in order. */
-public record Phase(Mode mode, List<Event> events) {
+public record Phase(Mode mode, List<TraceEvent> events) {
   public enum Mode {
     /** One call, a clock move, or a fault between calls. */
     ALONE,
@@ -15,6 +15,6 @@ public record Phase(Mode mode, List<Event> events) {
 
   /** The clients that take part. */
   public List<Integer> clients() {
-    return events.stream().map(Event::client).distinct().sorted().toList();
+    return events.stream().map(TraceEvent::client).distinct().sorted().toList();
   }
 }

@@ -8,11 +8,11 @@ import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.check.WrongAnswer;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Place;
+import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.run.Request;
 import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.scenario.Fault;
@@ -40,15 +40,15 @@ final class PhaseBuilder {
   private final Contract contract;
   private final Run run;
   private final Violation violation;
-  private final Wording wording;
+  private final RunWording wording;
   private final List<Request> evidence;
   private final @Nullable Call witness;
   private int snapshots;
 
-  private record Timed(long order, Event event) {}
+  private record Timed(long order, TraceEvent event) {}
 
   PhaseBuilder(
-      Contract contract, Run run, Violation violation, Wording wording, List<Request> evidence) {
+      Contract contract, Run run, Violation violation, RunWording wording, List<Request> evidence) {
     this.contract = contract;
     this.run = run;
     this.violation = violation;
@@ -97,14 +97,15 @@ final class PhaseBuilder {
               + (client == null ? "" : " for client " + Explanation.letter(client) + " alone");
     }
     // It has no moment of its own, so it ends where the next call begins.
-    List<Event.State> after =
+    List<TraceEvent.State> after =
         next.stream()
             .map(Call::start)
             .min(Comparator.comparingLong(Moment::order))
             .map(at -> statesAfter(new Moment(at.order() - 1, at.clock(), at.drift(), at.wall())))
             .orElse(List.of());
     return new Phase(
-        ALONE, List.of(new Event(Event.Type.INTERLUDE, 0, text, "", false, false, after)));
+        ALONE,
+        List.of(new TraceEvent(TraceEvent.Type.INTERLUDE, 0, text, "", false, false, after)));
   }
 
   private Phase race(Step.Race race) {
@@ -157,20 +158,21 @@ final class PhaseBuilder {
     boolean faulted =
         (invoke.strike() != null && !extra) || last.outcome() instanceof Outcome.Unknown;
     boolean detailed = mode == Phase.Mode.GATED || (mode == ALONE && faulted);
-    Event.Type type = extra ? Event.Type.EXTRA_CALL : Event.Type.CALL;
+    TraceEvent.Type type = extra ? TraceEvent.Type.EXTRA_CALL : TraceEvent.Type.CALL;
     List<Timed> events = new ArrayList<>();
-    Event began = new Event(type, client, text, "", false, wrong, List.of());
+    TraceEvent began = new TraceEvent(type, client, text, "", false, wrong, List.of());
     events.add(new Timed(calls.get(0).start().order(), began));
     List<Request> requests =
         run.requests().stream()
-            .filter(request -> calls.stream().anyMatch(call -> Access.isOf(call, request)))
+            .filter(request -> calls.stream().anyMatch(call -> TracedRequest.isOf(call, request)))
             .toList();
     Step.Strike strike = invoke.strike();
     addRequests(requests, !detailed, strike != null && strike.orderly(), events);
     String result = wording.result(last);
     boolean minor = detailed ? result.isEmpty() && !invoke.split() : mode == ALONE;
-    Event ended =
-        new Event(Event.Type.RETURN, client, "", result, minor, wrong, statesAfter(last.end()));
+    TraceEvent ended =
+        new TraceEvent(
+            TraceEvent.Type.RETURN, client, "", result, minor, wrong, statesAfter(last.end()));
     events.add(new Timed(last.end().order(), ended));
     return events;
   }
@@ -185,52 +187,61 @@ final class PhaseBuilder {
         String text = wording.line(request.exchange().request());
         String reply = fault == null ? request.exchange().reply() : null;
         String shown = reply == null ? "" : wording.line(reply);
-        events.add(at(request, Event.Type.REQUEST, text, shown, minor, marked));
+        events.add(at(request, TraceEvent.Type.REQUEST, text, shown, minor, marked));
       } else if (i == MOST_REQUESTS) {
         String text = "... " + requests.size() + " requests in all";
-        events.add(at(request, Event.Type.REQUEST, text, "", minor, false));
+        events.add(at(request, TraceEvent.Type.REQUEST, text, "", minor, false));
       }
       if (fault != null) {
         boolean drops = fault == Fault.DROP_REQUEST || fault == Fault.DROP_REPLY;
         String ending = drops ? ", and the connection is " + (orderly ? "closed" : "reset") : "";
-        events.add(at(request, Event.Type.FAULT, describe(fault) + ending, "", false, false));
+        events.add(at(request, TraceEvent.Type.FAULT, describe(fault) + ending, "", false, false));
       }
     }
   }
 
   /** As many as are fit to read; none from the wrong answer on, since no state explains it. */
-  private List<Event.State> statesAfter(Moment moment) {
+  private List<TraceEvent.State> statesAfter(Moment moment) {
     if (witness == null
         || moment.order() >= witness.end().order()
         || ++snapshots > MOST_SNAPSHOTS) {
       return List.of();
     }
-    Map<Place, Set<Content>> possible = Checker.statesAfter(moment, contract, wording.history());
+    Map<Place, Set<PlaceContent>> possible =
+        Checker.statesAfter(moment, contract, wording.history());
     if (!contract.memory().identifiesItems()) {
-      possible.putIfAbsent(new Place(witness.operation().caller(), null), Set.of(Content.EMPTY));
+      possible.putIfAbsent(
+          new Place(witness.operation().caller(), null), Set.of(PlaceContent.EMPTY));
     }
     possible.values().removeIf(Set::isEmpty);
-    List<Event.State> shown = new ArrayList<>();
+    List<TraceEvent.State> shown = new ArrayList<>();
     possible.entrySet().stream()
         .limit(MOST_PLACES)
         .forEach(each -> shown.add(state(each.getKey(), each.getValue())));
     if (possible.size() > MOST_PLACES) {
-      shown.add(new Event.State("and " + (possible.size() - MOST_PLACES) + " more", List.of()));
+      shown.add(
+          new TraceEvent.State("and " + (possible.size() - MOST_PLACES) + " more", List.of()));
     }
     return shown;
   }
 
-  private Event.State state(Place place, Set<Content> held) {
+  private TraceEvent.State state(Place place, Set<PlaceContent> held) {
     String id = place.id();
     String name = Show.scope(place.scope()) + (id == null ? "" : ", " + Show.name(id));
     MemoryChecks memory = contract.memory().part(MemoryChecks.class);
-    return new Event.State(name, WrongAnswer.fewOf(held.stream().map(memory::show)));
+    return new TraceEvent.State(name, WrongAnswer.fewOf(held.stream().map(memory::show)));
   }
 
   private static Timed at(
-      Request request, Event.Type type, String text, String reply, boolean minor, boolean marked) {
+      Request request,
+      TraceEvent.Type type,
+      String text,
+      String reply,
+      boolean minor,
+      boolean marked) {
     return new Timed(
-        request.order(), new Event(type, request.client(), text, reply, minor, marked, List.of()));
+        request.order(),
+        new TraceEvent(type, request.client(), text, reply, minor, marked, List.of()));
   }
 
   private static String describe(Fault fault) {

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.format.Documents;
 import dev.recallcheck.internal.format.FileType;
 import dev.recallcheck.internal.format.Json;
-import dev.recallcheck.internal.format.Packed;
+import dev.recallcheck.internal.format.Resources;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.model.Contract;
@@ -35,7 +35,7 @@ public final class Contracts {
 
   /** One of the contracts in {@code models/}, which are packed into the jar. */
   public static Contract packed(String name) {
-    return parse(Packed.text("models/" + name), name);
+    return parse(Resources.text("models/" + name), name);
   }
 
   /** The contract with these YAML lines in the place of its own. */

@@ -2,10 +2,10 @@ package dev.recallcheck.internal.files;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.Secrets;
+import dev.recallcheck.internal.format.AtomicFile;
 import dev.recallcheck.internal.format.Documents;
 import dev.recallcheck.internal.format.FileType;
 import dev.recallcheck.internal.format.Json;
-import dev.recallcheck.internal.format.WholeFile;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
@@ -30,7 +30,8 @@ public final class Histories {
    * @param contract null for the default contract of the memory that the operations show
    * @param unit what its times count, if they are numbers and that is known
    */
-  public static HistoryFile read(Path file, @Nullable Contract contract, @Nullable TimeUnit unit) {
+  public static HistoryFile read(
+      Path file, @Nullable Contract contract, @Nullable HistoryTimeUnit unit) {
     HistoryReader reader = new HistoryReader(contract);
     Documents.eachItem(file, FileType.HISTORY, reader::add);
     return reader.finish(file.toString(), unit);
@@ -47,7 +48,7 @@ public final class Histories {
       json.put("start", outage.at().order());
       lines.add(Json.line(clocks(json, "startClocks", outage.at())));
     }
-    WholeFile.write(file, lines.toString());
+    AtomicFile.write(file, lines.toString());
   }
 
   /** What the scenario itself wrote is no secret, and the verdict depends on it. */

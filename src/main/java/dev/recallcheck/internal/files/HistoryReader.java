@@ -174,7 +174,7 @@ final class HistoryReader {
     return answer instanceof Answer.Done ? DONE : new Outcome.Ok(sharedValues.answer(answer));
   }
 
-  HistoryFile finish(String file, @Nullable TimeUnit unit) {
+  HistoryFile finish(String file, @Nullable HistoryTimeUnit unit) {
     Contract rules = contract == null ? Contracts.defaults(Memories.first()) : contract;
     if (!ownRun && !lines.isEmpty()) {
       times.useAsClock(rules, unit, file);

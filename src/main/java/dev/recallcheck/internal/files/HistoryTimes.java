@@ -42,7 +42,7 @@ final class HistoryTimes {
           .withResolverStyle(ResolverStyle.STRICT);
 
   private String form = "";
-  private @Nullable TimeUnit clockUnit;
+  private @Nullable HistoryTimeUnit clockUnit;
   private long earliest = LARGEST;
   private long latest = -LARGEST;
   private boolean fractions;
@@ -94,11 +94,11 @@ final class HistoryTimes {
   }
 
   /** Where the contract has a ttl or a deadline, a recorded time also counts as the clock. */
-  void useAsClock(Contract contract, @Nullable TimeUnit unit, String file) {
+  void useAsClock(Contract contract, @Nullable HistoryTimeUnit unit, String file) {
     if (contract.expiry() == null && contract.visibility().deadline() == null) {
       return;
     }
-    clockUnit = form.equals(A_NUMBER) ? unit : TimeUnit.S;
+    clockUnit = form.equals(A_NUMBER) ? unit : HistoryTimeUnit.S;
     if (clockUnit == null) {
       String key = contract.expiry() == null ? "deadline" : "ttl";
       String problem = "the contract has a " + key + ", and the times are numbers without a unit";

@@ -1,6 +1,6 @@
 package dev.recallcheck.internal.gate;
 
-import dev.recallcheck.internal.Exhaustion;
+import dev.recallcheck.internal.FullHeap;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.gate.Codec.Received;
 import dev.recallcheck.internal.gate.Handling.Flag;
@@ -72,7 +72,7 @@ final class ClientConnection {
       String which = e.pastLimit ? PAST_LIMIT : ", which the gate cannot read";
       port.problems.stop("the server sent " + e.getMessage() + which);
     } else if (thrown instanceof OutOfMemoryError e) {
-      port.traffic.overflowed(Exhaustion.of(e));
+      port.traffic.overflowed(FullHeap.of(e));
     } else if (thrown instanceof SetupException e) {
       port.traffic.overflowed(e);
     } else if (!(thrown instanceof IOException || thrown instanceof InterruptedException)) {

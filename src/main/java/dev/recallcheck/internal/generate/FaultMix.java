@@ -22,7 +22,7 @@ final class FaultMix {
   private static final int MOST_WAITS = 2;
 
   private final Chance chance;
-  private final Terms terms;
+  private final ScenarioTerms terms;
   private final Theme theme;
   private final List<Step> steps;
   private final List<Fault> strikes;
@@ -30,7 +30,7 @@ final class FaultMix {
   private final boolean movesClock;
   private int waits;
 
-  FaultMix(Chance chance, Terms terms, Theme theme, List<Step> steps) {
+  FaultMix(Chance chance, ScenarioTerms terms, Theme theme, List<Step> steps) {
     this.chance = chance;
     this.terms = terms;
     this.theme = theme;
@@ -48,7 +48,7 @@ final class FaultMix {
     }
     this.strikes = on.stream().filter(Fault::hitsRequest).toList();
     this.disruptions = on.stream().filter(fault -> !fault.hitsRequest()).toList();
-    this.movesClock = terms.clock() == Terms.ClockMoves.FREE && chance.percent(30);
+    this.movesClock = terms.clock() == ScenarioTerms.ClockMoves.FREE && chance.percent(30);
   }
 
   boolean hasStrikes() {
@@ -101,7 +101,7 @@ final class FaultMix {
   }
 
   void advance() {
-    if (terms.clock() != Terms.ClockMoves.WAITED || waits++ < MOST_WAITS) {
+    if (terms.clock() != ScenarioTerms.ClockMoves.WAITED || waits++ < MOST_WAITS) {
       Contract.Expiry expiry = terms.contract().expiry();
       steps.add(new Step.Advance(expiry == null ? anySpan() : spanOfLife(expiry)));
     }
@@ -110,7 +110,8 @@ final class FaultMix {
   /** A move after which nothing with a time to live may be left, unless it would be waited out. */
   void expireAll() {
     Contract.Expiry expiry = terms.contract().expiry();
-    if (expiry != null && (terms.clock() == Terms.ClockMoves.FREE || theme == Theme.AGEING)) {
+    if (expiry != null
+        && (terms.clock() == ScenarioTerms.ClockMoves.FREE || theme == Theme.AGEING)) {
       steps.add(new Step.Advance(Lifetime.surelyGone(expiry)));
     }
   }

@@ -24,13 +24,13 @@ public final class Generator {
 
   private Generator() {}
 
-  public static Scenario scenario(Terms terms, long seed, int index) {
+  public static Scenario scenario(ScenarioTerms terms, long seed, int index) {
     long mixed = new SplittableRandom(new SplittableRandom(seed).nextLong() + index).nextLong();
     return new ScenarioBuilder(new Chance(new Random(mixed)), terms, index).compose();
   }
 
   /** The same scenarios for a jqwik property, which shrinks them by our own simplifications. */
-  public static Arbitrary<Scenario> arbitrary(Terms terms) {
+  public static Arbitrary<Scenario> arbitrary(ScenarioTerms terms) {
     Simplifications simplifications = new Simplifications(terms.contract(), terms.profile());
     return Arbitraries.fromGenerator(
         random ->

@@ -22,7 +22,7 @@ final class ScenarioBuilder {
   private static final int WHOLE_CALL = 12;
 
   private final Chance chance;
-  private final Terms terms;
+  private final ScenarioTerms terms;
   private final int index;
   private final Theme theme;
   private final IdPairs idPairs;
@@ -36,7 +36,7 @@ final class ScenarioBuilder {
   private int newIds;
 
   /** The index sets the theme and the size: the first scenarios are the smallest. */
-  ScenarioBuilder(Chance chance, Terms terms, int index) {
+  ScenarioBuilder(Chance chance, ScenarioTerms terms, int index) {
     this.chance = chance;
     this.terms = terms;
     this.index = index;

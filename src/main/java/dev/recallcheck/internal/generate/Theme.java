@@ -60,11 +60,11 @@ public enum Theme {
           MIXED);
 
   /** Themes take turns, so that a short search misses none. One that cannot happen gives way. */
-  static Theme of(int index, Terms terms) {
+  static Theme of(int index, ScenarioTerms terms) {
     Theme theme = ROUND.get(index % ROUND.size());
-    if (theme == AGEING && terms.clock() != Terms.ClockMoves.FREE) {
+    if (theme == AGEING && terms.clock() != ScenarioTerms.ClockMoves.FREE) {
       boolean lastTurn = index % ROUND.size() == ROUND.lastIndexOf(AGEING);
-      return terms.clock() == Terms.ClockMoves.WAITED && lastTurn ? AGEING : QUERIES;
+      return terms.clock() == ScenarioTerms.ClockMoves.WAITED && lastTurn ? AGEING : QUERIES;
     }
     boolean canStrike = terms.faults().stream().anyMatch(Fault::hitsRequest);
     return theme == STRIKES && !canStrike ? SWARM : theme;

@@ -30,7 +30,7 @@ public abstract class Workload {
 
   /** What the operations of the scenario with this index are drawn from. */
   public record Draws(
-      Chance chance, Terms terms, Theme theme, IdPairs ids, Payloads payloads, int index) {}
+      Chance chance, ScenarioTerms terms, Theme theme, IdPairs ids, Payloads payloads, int index) {}
 
   protected Workload(Draws draws) {
     this.chance = draws.chance();

@@ -112,7 +112,7 @@ public record Installer(
     Path folder = environment.cache().resolve(route.folder());
     announce.accept("Installing " + route.what() + " into " + folder + " (once).");
     // Without a marker, whatever is there was interrupted.
-    Scratch.delete(folder);
+    TemporaryFolder.delete(folder);
     InstallFolder target = new InstallFolder(folder, environment);
     try {
       Files.createDirectories(target.temporary());
@@ -121,10 +121,10 @@ public record Installer(
       Path draft = target.temporary().resolve("marker");
       Files.writeString(draft, folder + "\n" + String.join("\n", command) + "\n");
       Files.move(draft, folder.resolve(MARKER), ATOMIC_MOVE);
-      Scratch.delete(target.temporary());
+      TemporaryFolder.delete(target.temporary());
       return command;
     } catch (IOException e) {
-      Scratch.delete(folder);
+      TemporaryFolder.delete(folder);
       throw e;
     }
   }

@@ -26,7 +26,7 @@ final class ProcessRunner extends ServerRunner {
   private final List<String> command;
   private final Environment environment;
 
-  private final Scratch scratch;
+  private final TemporaryFolder temporary;
   private final Path data;
   private final Path log;
   private @Nullable SupervisedProcess server;
@@ -38,13 +38,13 @@ final class ProcessRunner extends ServerRunner {
     this.environment = forServer(environment);
 
     try {
-      this.scratch = Scratch.create();
+      this.temporary = TemporaryFolder.create();
     } catch (IOException e) {
       throw new SetupException(
           "Cannot make a data folder for " + type.title() + ": " + Reasons.of(e), e);
     }
-    this.data = scratch.path().resolve("data");
-    this.log = scratch.path().resolve("log");
+    this.data = temporary.path().resolve("data");
+    this.log = temporary.path().resolve("log");
   }
 
   private Environment forServer(Environment environment) {
@@ -109,7 +109,8 @@ final class ProcessRunner extends ServerRunner {
 
   @Override
   Optional<Path> fullFolder() {
-    return Optional.of(scratch.path()).filter(path -> path.toFile().getUsableSpace() < LEAST_ROOM);
+    return Optional.of(temporary.path())
+        .filter(path -> path.toFile().getUsableSpace() < LEAST_ROOM);
   }
 
   @Override
@@ -130,7 +131,7 @@ final class ProcessRunner extends ServerRunner {
   void replace() {
     kill();
     try {
-      Scratch.delete(data);
+      TemporaryFolder.delete(data);
     } catch (IOException e) {
       throw new SetupException(
           "Cannot delete the data of " + type.title() + ": " + Reasons.of(e), e);
@@ -140,7 +141,7 @@ final class ProcessRunner extends ServerRunner {
 
   @Override
   public void close() {
-    try (scratch) {
+    try (temporary) {
       kill();
     }
   }

@@ -84,20 +84,21 @@ public final class Lifetime {
    *
    * @param since the clock at the earliest point whose state the call may show
    */
-  public List<Content> visible(TimedState state, long since, Moment now) {
+  public List<PlaceContent> visible(TimedState state, long since, Moment now) {
     if (expiry == null || state.content().isEmpty()) {
       return List.of(state.content());
     }
     if (since - state.touched() > longest(expiry) && mustExpire) {
-      return List.of(Content.EMPTY);
+      return List.of(PlaceContent.EMPTY);
     }
     return now.elapsed() < state.keptUntil()
         ? List.of(state.content())
-        : List.of(state.content(), Content.EMPTY);
+        : List.of(state.content(), PlaceContent.EMPTY);
   }
 
   /** The states that may follow when a call has found one content in a place, and left another. */
-  public List<TimedState> after(TimedState state, Content found, Content left, Use use, Call call) {
+  public List<TimedState> after(
+      TimedState state, PlaceContent found, PlaceContent left, Use use, Call call) {
     if (expiry == null || left.isEmpty()) {
       return List.of(following(state, left, 0, 0));
     }
@@ -122,7 +123,8 @@ public final class Lifetime {
     return next;
   }
 
-  private TimedState following(TimedState state, Content content, long touched, long keptUntil) {
+  private TimedState following(
+      TimedState state, PlaceContent content, long touched, long keptUntil) {
     if (touched == state.touched()
         && keptUntil == state.keptUntil()
         && content.equals(state.content())) {

@@ -148,6 +148,6 @@ public final class Operation {
 
   @Override
   public String toString() {
-    return type + " by " + caller + " " + Arrays.toString(values);
+    return type + "[" + caller + ", " + Arrays.toString(values) + "]";
   }
 }

@@ -9,8 +9,9 @@ import java.util.Set;
  * @param keptUntil the {@link Moment#elapsed} time before which it cannot have expired
  * @param earlier the states that a server without durability may fall back to
  */
-public record TimedState(Content content, long touched, long keptUntil, Set<TimedState> earlier) {
-  public static final TimedState EMPTY = new TimedState(Content.EMPTY, 0, 0, Set.of());
+public record TimedState(
+    PlaceContent content, long touched, long keptUntil, Set<TimedState> earlier) {
+  public static final TimedState EMPTY = new TimedState(PlaceContent.EMPTY, 0, 0, Set.of());
 
   TimedState withEarlier(Set<TimedState> states) {
     return new TimedState(content, touched, keptUntil, states);

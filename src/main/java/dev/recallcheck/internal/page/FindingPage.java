@@ -6,8 +6,8 @@ import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.report.ExplainedFinding;
 import dev.recallcheck.internal.report.Report;
-import dev.recallcheck.internal.report.Writeup;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 public record FindingPage(Element html, int level) {
   private static final Pattern NOTE_PLACE = Pattern.compile("</h1>(<p class=\"known\">[^<]*</p>)?");
 
-  public static String of(Writeup writeup) {
-    Report report = writeup.report();
+  public static String of(ExplainedFinding explained) {
+    Report report = explained.report();
     return PageLayout.around(
-        Words.of(report.anomaly()) + ": " + writeup.explanation().summary(),
+        Words.of(report.anomaly()) + ": " + explained.explanation().summary(),
         Show.visible(report.check()) + " on " + report.server(),
-        main -> new FindingPage(main, 1).write(writeup));
+        main -> new FindingPage(main, 1).write(explained));
   }
 
   /** A page of {@link #of} with this note under its verdict, in place of any earlier one. */
@@ -35,11 +35,11 @@ public record FindingPage(Element html, int level) {
     return NOTE_PLACE.matcher(page).replaceFirst(Matcher.quoteReplacement("</h1>" + added));
   }
 
-  public void write(Writeup writeup) {
-    Explanation explanation = writeup.explanation();
-    html.add("p", "badge fail").text(Words.of(writeup.report().anomaly()));
+  public void write(ExplainedFinding explained) {
+    Explanation explanation = explained.explanation();
+    html.add("p", "badge fail").text(Words.of(explained.report().anomaly()));
     html.add("h" + level, "verdict").text(explanation.summary());
-    html.add("ul", "facts").items(writeup.facts());
+    html.add("ul", "facts").items(explained.facts());
     if (!explanation.allowed().isEmpty()) {
       comparison(html.add("dl", "comparison"), explanation);
     }
@@ -51,16 +51,16 @@ public record FindingPage(Element html, int level) {
     if (!explanation.phases().isEmpty()) {
       new PageTimeline(explanation).write(heading(html, "Timeline"));
     }
-    Writeup.Saved saved = writeup.saved();
+    ExplainedFinding.Saved saved = explained.saved();
     if (saved != null) {
       code(heading(html, "Replay"), Show.visible(saved.replay()));
     }
-    writeup.test().ifPresent(source -> code(heading(html, "Regression test"), source));
-    if (!writeup.change().isEmpty()) {
+    explained.test().ifPresent(source -> code(heading(html, "Regression test"), source));
+    if (!explained.change().isEmpty()) {
       heading(html, "If this is intended").add("p").text("The case passes once the contract says:");
-      code(html, String.join("\n", writeup.change()));
+      code(html, String.join("\n", explained.change()));
     }
-    contract(html.add("details"), writeup.report());
+    contract(html.add("details"), explained.report());
   }
 
   private static void comparison(Element list, Explanation explanation) {

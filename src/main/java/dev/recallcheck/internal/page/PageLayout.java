@@ -2,7 +2,7 @@ package dev.recallcheck.internal.page;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.recallcheck.internal.format.Packed;
+import dev.recallcheck.internal.format.Resources;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
@@ -11,7 +11,8 @@ import java.util.function.Consumer;
 /** What every page has around its content. */
 public final class PageLayout {
   /** A browser hashes the sheet with plain line feeds, whatever git has checked out. */
-  private static final String STYLE = Packed.text("internal/page/page.css").replaceAll("\\s+", " ");
+  private static final String STYLE =
+      Resources.text("internal/page/page.css").replaceAll("\\s+", " ");
 
   /** The browser may use this one style sheet, and may load, run and send nothing. */
   private static final String PAGE =

@@ -1,8 +1,8 @@
 package dev.recallcheck.internal.page;
 
-import dev.recallcheck.internal.explain.Event;
 import dev.recallcheck.internal.explain.Explanation;
 import dev.recallcheck.internal.explain.Phase;
+import dev.recallcheck.internal.explain.TraceEvent;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
 import java.util.HashSet;
@@ -48,7 +48,7 @@ final class PageTimeline {
     }
   }
 
-  private void row(Element rows, Event event) {
+  private void row(Element rows, TraceEvent event) {
     if (event.type().calls()) {
       running.add(event.client());
     }
@@ -65,17 +65,17 @@ final class PageTimeline {
     int lane = clients.indexOf(event.client());
     what(row.add("div", "what lane" + Math.floorMod(lane, COLOURS)), event);
     states(row.add("div", "states"), event);
-    if (event.type() == Event.Type.RETURN) {
+    if (event.type() == TraceEvent.Type.RETURN) {
       running.remove(event.client());
     }
   }
 
-  private void what(Element cell, Event event) {
-    if (event.type() != Event.Type.INTERLUDE && clients.size() > 1) {
+  private void what(Element cell, TraceEvent event) {
+    if (event.type() != TraceEvent.Type.INTERLUDE && clients.size() > 1) {
       aloud(cell.add("span", "client"), "Client ").text(Explanation.letter(event.client()));
     }
     boolean wordy = event.text().length() + event.reply().length() > LONGEST_OPEN_REQUEST;
-    if (event.type() == Event.Type.REQUEST && wordy && !event.marked()) {
+    if (event.type() == TraceEvent.Type.REQUEST && wordy && !event.marked()) {
       Element details = cell.add("details");
       details.add("summary").add("code").text(Show.cut(event.text(), FOLDED_WIDTH));
       words(details.add("div"), event);
@@ -84,7 +84,7 @@ final class PageTimeline {
     }
   }
 
-  private static void words(Element line, Event event) {
+  private static void words(Element line, TraceEvent event) {
     switch (event.type()) {
       case CALL, EXTRA_CALL -> aloud(line, " calls ").add("code").text(event.text());
       case REQUEST -> {
@@ -102,8 +102,8 @@ final class PageTimeline {
     }
   }
 
-  private static void states(Element cell, Event event) {
-    if (event.type() == Event.Type.RETURN && event.marked()) {
+  private static void states(Element cell, TraceEvent event) {
+    if (event.type() == TraceEvent.Type.RETURN && event.marked()) {
       cell.add("p", "breach").text("This breaks the contract");
     } else if (!event.states().isEmpty()) {
       aloud(cell, "The memory may now hold: ");
@@ -111,7 +111,7 @@ final class PageTimeline {
     }
   }
 
-  private static void state(Element line, Event.State state) {
+  private static void state(Element line, TraceEvent.State state) {
     line.add("span", "place").text(state.place());
     for (int i = 0; i < state.choices().size(); i++) {
       line.text(i == 0 ? " " : " or ").add("code").text(state.choices().get(i));

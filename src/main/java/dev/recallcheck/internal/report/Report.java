@@ -3,10 +3,10 @@ package dev.recallcheck.internal.report;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
-import dev.recallcheck.internal.shrink.Signature;
+import dev.recallcheck.internal.similarity.Signature;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +24,7 @@ public record Report(
     String check,
     ServerType server,
     boolean persistent,
-    Subject.Topology topology,
+    LayerUnderTest.Topology topology,
     Contract contract,
     Anomaly anomaly,
     String summary,

@@ -12,7 +12,7 @@ import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.LayerUnderTest;
 import java.util.Optional;
 
 /** A report as JSON. */
@@ -58,7 +58,7 @@ final class ReportJson {
         root.required("check").text(),
         server(root.required("server")),
         root.required("persistent").bool(),
-        root.required("topology").choice(Subject.Topology.class),
+        root.required("topology").choice(LayerUnderTest.Topology.class),
         contract,
         root.required("anomaly").choice(Anomaly.class),
         root.required("summary").text(),

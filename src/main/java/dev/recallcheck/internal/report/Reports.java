@@ -6,12 +6,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.format.AtomicFile;
 import dev.recallcheck.internal.format.Documents;
 import dev.recallcheck.internal.format.FileType;
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.format.WholeFile;
 import dev.recallcheck.internal.format.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -117,8 +117,8 @@ public final class Reports {
   public static void save(Report report, String text, String page, Path file) throws IOException {
     write(report, file);
     try {
-      WholeFile.write(textOf(file), text + "\n");
-      WholeFile.write(pageOf(file), page);
+      AtomicFile.write(textOf(file), text + "\n");
+      AtomicFile.write(pageOf(file), page);
     } catch (IOException ignored) {
       // The report replays without them, and its text is printed anyway.
     }
@@ -134,7 +134,7 @@ public final class Reports {
     } catch (SetupException ignored) {
       // What is there is no report, so nothing of it is kept.
     }
-    WholeFile.write(file, Json.document(json.setAll(ReportJson.write(report))));
+    AtomicFile.write(file, Json.document(json.setAll(ReportJson.write(report))));
   }
 
   /** Deletes what {@link #save} wrote. */

@@ -2,9 +2,9 @@ package dev.recallcheck.internal.results;
 
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.page.Element;
 import dev.recallcheck.internal.search.KnownFinding;
-import dev.recallcheck.internal.search.Status;
 import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.triage.ReportedFinding;
 import java.nio.file.Path;
@@ -36,8 +36,8 @@ final class JunitXml {
       test.apply(file == null ? anomaly : String.valueOf(file.getFileName()))
           .add("failure")
           .with("type", anomaly)
-          .with("message", finding.writeup().explanation().summary())
-          .text(finding.writeup().fullText());
+          .with("message", finding.explained().explanation().summary())
+          .text(finding.explained().fullText());
     }
     if (summary.status() != Status.FAIL) {
       Element whole = test.apply("keeps its contract");

@@ -4,15 +4,15 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.report.ExplainedFinding;
+import dev.recallcheck.internal.report.ExplainedFindingJson;
 import dev.recallcheck.internal.report.Reports;
-import dev.recallcheck.internal.report.Writeup;
-import dev.recallcheck.internal.report.WriteupJson;
 import dev.recallcheck.internal.search.KnownFinding;
 import dev.recallcheck.internal.search.Shard;
 import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.search.Tally;
 import dev.recallcheck.internal.shrink.Complexity;
-import dev.recallcheck.internal.shrink.Signature;
+import dev.recallcheck.internal.similarity.Signature;
 import dev.recallcheck.internal.triage.ReplayHint;
 import dev.recallcheck.internal.triage.ReportedFinding;
 import java.nio.file.Path;
@@ -129,10 +129,10 @@ public final class Merge {
   }
 
   private static ReportedFinding finding(Node json) {
-    Writeup writeup = WriteupJson.read(json);
+    ExplainedFinding explained = ExplainedFindingJson.read(json);
     List<String> words = List.of(Json.bind(json.required("replayAround"), String[].class));
     ReplayHint hint =
-        new ReplayHint(words, writeup.saved() == null ? null : writeup.saved().test());
-    return new ReportedFinding(writeup, hint, "", null, null);
+        new ReplayHint(words, explained.saved() == null ? null : explained.saved().test());
+    return new ReportedFinding(explained, hint, "", null, null);
   }
 }

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.format.AtomicFile;
 import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.format.WholeFile;
+import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.search.Shard;
-import dev.recallcheck.internal.search.Status;
 import dev.recallcheck.internal.search.Summary;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,7 +49,7 @@ public record ResultFiles(Path reports, @Nullable Path html, @Nullable Path juni
 
   private static void delete(Path file) {
     try {
-      WholeFile.delete(file);
+      AtomicFile.delete(file);
     } catch (IOException e) {
       throw new SetupException(
           Show.visible("cannot delete the old result " + file + ": " + Reasons.of(e)), e);
@@ -75,7 +75,7 @@ public record ResultFiles(Path reports, @Nullable Path html, @Nullable Path juni
 
   private static void writeNamed(Path file, String content) {
     try {
-      WholeFile.write(file, content);
+      AtomicFile.write(file, content);
     } catch (IOException e) {
       throw new SetupException(Show.visible("cannot write " + file + ": " + Reasons.of(e)), e);
     }
@@ -86,7 +86,7 @@ public record ResultFiles(Path reports, @Nullable Path html, @Nullable Path juni
     Path page = reports.resolve(pageName(summary.name()));
     try {
       if (summary.shard() == null && summary.status() == Status.FAIL) {
-        WholeFile.write(page, SummaryPage.of(summary));
+        AtomicFile.write(page, SummaryPage.of(summary));
         return Optional.of(page);
       }
       if (summary.shard() == null && summary.status() == Status.PASS) {

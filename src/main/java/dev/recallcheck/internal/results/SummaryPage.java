@@ -5,7 +5,7 @@ import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.page.Element;
 import dev.recallcheck.internal.page.FindingPage;
 import dev.recallcheck.internal.page.PageLayout;
-import dev.recallcheck.internal.report.Writeup;
+import dev.recallcheck.internal.report.ExplainedFinding;
 import dev.recallcheck.internal.search.KnownFinding;
 import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.search.Tally;
@@ -31,7 +31,8 @@ final class SummaryPage {
     main.add("p", "badge " + verdict).text(verdict);
     main.add("h1", "verdict").text(sentence(summary));
     main.add("ul", "facts").items(facts(summary));
-    List<Writeup> findings = summary.findings().stream().map(ReportedFinding::writeup).toList();
+    List<ExplainedFinding> findings =
+        summary.findings().stream().map(ReportedFinding::explained).toList();
     if (!findings.isEmpty()) {
       main.add("h2", "part").text("Findings");
       index(main.add("ol", "findings"), findings);
@@ -84,9 +85,9 @@ final class SummaryPage {
     return facts;
   }
 
-  private static void index(Element list, List<Writeup> findings) {
+  private static void index(Element list, List<ExplainedFinding> findings) {
     for (int i = 0; i < findings.size(); i++) {
-      Writeup finding = findings.get(i);
+      ExplainedFinding finding = findings.get(i);
       Element link = list.add("li").add("a").with("href", "#" + anchor(i));
       link.add("span", "badge fail").text(Words.of(finding.report().anomaly()));
       link.add("span", "summary").text(" " + finding.explanation().summary() + " ");

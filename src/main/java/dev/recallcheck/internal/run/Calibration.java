@@ -54,7 +54,7 @@ public final class Calibration {
     }
   }
 
-  /** Runs the experiments, and notes an obstacle if time cannot be moved for the layer. */
+  /** Runs the experiments, and notes expiry as untestable if time cannot be moved for the layer. */
   void run(Setup setup) {
     Contract.Expiry expiry = setup.contract().expiry();
     if (expiry == null || !setup.server().type().keepsExpiries() || setup.timing() == Timing.WAIT) {
@@ -93,7 +93,7 @@ public final class Calibration {
   }
 
   private static void note(Setup setup, String reason) {
-    setup.obstacles().note(Obstacles.Topic.EXPIRY, reason);
+    setup.untestable().note(Untestable.Topic.EXPIRY, reason);
   }
 
   /** Whether a clock move changes what the gate sends to the server. */
@@ -101,7 +101,7 @@ public final class Calibration {
     return timing == Timing.CLOCK || movesServerClock;
   }
 
-  ClockShift shift(Timing timing, Time time) {
+  ClockShift shift(Timing timing, RunClock time) {
     return new ClockShift() {
       @Override
       public long millis() {

@@ -1,6 +1,6 @@
 package dev.recallcheck.internal.run;
 
-import dev.recallcheck.internal.Exhaustion;
+import dev.recallcheck.internal.FullHeap;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Operation;
@@ -33,7 +33,7 @@ final class ClientThread {
   Decision.@Nullable Conclude conclusion;
 
   private final Runner runner;
-  private final Aliases aliases;
+  private final IdAliases aliases;
   private final Map<Integer, Instance> instances = new HashMap<>();
   private final Future<?> task;
   private @Nullable Thread thread;
@@ -49,7 +49,7 @@ final class ClientThread {
     }
     // Under the monitor, so that nobody can stop it before it has its task.
     synchronized (runner) {
-      this.task = Threads.POOL.submit(() -> run(invokes, together));
+      this.task = LayerThreads.POOL.submit(() -> run(invokes, together));
     }
   }
 
@@ -65,7 +65,7 @@ final class ClientThread {
               ? known
               : new SetupException("RecallCheck itself failed: " + thrown, thrown);
       if (!stopped) {
-        runner.recorder.spoil(Exhaustion.behind(thrown).orElse(failure));
+        runner.recorder.spoil(FullHeap.behind(thrown).orElse(failure));
         runner.reportFor(this, new Event.Aborted());
       }
     }
@@ -112,7 +112,7 @@ final class ClientThread {
   }
 
   private void failed(Throwable thrown) {
-    Exhaustion.behind(thrown).ifPresent(runner.recorder::spoil);
+    FullHeap.behind(thrown).ifPresent(runner.recorder::spoil);
     if (thrown instanceof Layer.Broken) {
       instance().broken = true;
       Outcome outcome = new Outcome.Threw("(" + thrown.getMessage() + ")");
@@ -131,7 +131,7 @@ final class ClientThread {
     } else {
       // The pause counts as waited, so an interrupt that the call left must not cut it short.
       Thread.interrupted();
-      Threads.sleep(conclusion.pauseMillis());
+      LayerThreads.sleep(conclusion.pauseMillis());
     }
   }
 

@@ -26,9 +26,9 @@ final class Clients {
   private static final SecureRandom NAMESPACES = new SecureRandom();
 
   final String namespace = "rc" + HexFormat.of().toHexDigits(NAMESPACES.nextLong());
-  final Aliases aliases;
+  final IdAliases aliases;
   private final Setup setup;
-  private final Time time;
+  private final RunClock time;
   private final Runner runner;
   private final List<Instance> opened = new ArrayList<>();
   private final Map<Integer, Instance> instances = new TreeMap<>();
@@ -37,11 +37,11 @@ final class Clients {
   private boolean old;
   private int embedderVersion = 1;
 
-  Clients(Setup setup, Time time, Runner runner, Scenario scenario, boolean watched) {
+  Clients(Setup setup, RunClock time, Runner runner, Scenario scenario, boolean watched) {
     this.setup = setup;
     this.time = time;
     this.runner = runner;
-    this.aliases = new Aliases(setup.contract());
+    this.aliases = new IdAliases(setup.contract());
     this.old = scenario.faults().contains(Fault.UPGRADE_LAYER);
     this.ungatedPort = ungatedPort(scenario, watched);
   }
@@ -53,7 +53,7 @@ final class Clients {
     }
     boolean needsGate =
         watched
-            || !setup.footprint().keepsToNamespace
+            || !setup.seenRequests().keepsToNamespace
             || !scenario.races().isEmpty()
             || scenario.faults().stream()
                 .anyMatch(fault -> fault.hitsRequest() || fault.stopsServer())
@@ -83,7 +83,9 @@ final class Clients {
     instances.put(slot, fresh);
     Embedder embedder = WordEmbedder.version(embedderVersion);
     Layer.Opener version =
-        old && !upgraded.contains(slot) ? setup.subject().oldVersion() : setup.subject().layer();
+        old && !upgraded.contains(slot)
+            ? setup.underTest().oldVersion()
+            : setup.underTest().layer();
     int portNumber = port == null ? ungatedPort.getAsInt() : port.number();
     fresh.layer =
         version.open(new RunContext(setup, portNumber, namespace, time.clock(), embedder));
@@ -96,7 +98,7 @@ final class Clients {
   }
 
   private void note(Exchange exchange) {
-    setup.footprint().note(exchange);
+    setup.seenRequests().note(exchange);
     setup.server().observe(exchange, namespace);
   }
 

@@ -1,6 +1,6 @@
 package dev.recallcheck.internal.run;
 
-import dev.recallcheck.internal.Exhaustion;
+import dev.recallcheck.internal.FullHeap;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Outcome;
@@ -25,7 +25,7 @@ public final class Execution implements AutoCloseable {
   private static final long SLOW_PARK_MILLIS = 700;
 
   private final Setup setup;
-  private final Time time;
+  private final RunClock time;
 
   private final Runner runner;
   private final Clients clients;
@@ -39,12 +39,12 @@ public final class Execution implements AutoCloseable {
     this.setup = setup;
     this.scenario = scenario;
     this.clientNumbers = scenario.clients();
-    setup.teardown().await();
+    setup.closer().await();
     setup.server().prepare();
     if (scenario.faults().stream().anyMatch(Fault::stopsServer)) {
       setup.server().expectRestart();
     }
-    this.time = new Time(setup.timing(), setup.server());
+    this.time = new RunClock(setup.timing(), setup.server());
     this.runner = new Runner(setup, time);
     this.clients = new Clients(setup, time, runner, scenario, watched);
   }
@@ -87,7 +87,7 @@ public final class Execution implements AutoCloseable {
         i += Math.max(1, plain.size());
       }
     } catch (OpenFailed e) {
-      Exhaustion.behind(e).ifPresent(runner.recorder::spoil);
+      FullHeap.behind(e).ifPresent(runner.recorder::spoil);
       openFailure = e;
     }
   }
@@ -119,7 +119,7 @@ public final class Execution implements AutoCloseable {
   }
 
   public void sleep(long millis) {
-    Threads.sleep(millis);
+    LayerThreads.sleep(millis);
   }
 
   /** Whether the run has ended early, on a call that hung or a layer that would not open. */
@@ -188,7 +188,7 @@ public final class Execution implements AutoCloseable {
 
   /** All that has happened so far. */
   public Run result() {
-    setup.supplies().requireMemory();
+    setup.resources().requireMemory();
     setup.server().requireAlone();
     RunRecorder.Recording recording = runner.recorder.recording();
     List<Call> failed =
@@ -234,6 +234,6 @@ public final class Execution implements AutoCloseable {
   public void close() {
     boolean inGoodOrder = !runner.scheduler.gaveUp();
     Stream<Runnable> closings = clients.open().stream().map(each -> () -> each.close(inGoodOrder));
-    setup.teardown().begin(closings, () -> setup.supplies().removeDir(clients.namespace));
+    setup.closer().begin(closings, () -> setup.resources().removeDir(clients.namespace));
   }
 }

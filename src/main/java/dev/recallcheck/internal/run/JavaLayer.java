@@ -32,7 +32,7 @@ public final class JavaLayer implements Layer {
     return context -> {
       try {
         return new JavaLayer(
-            Threads.within(
+            LayerThreads.within(
                 Opener.LIMIT, () -> returned(factory.open(context), "the adapter's factory")));
       } catch (ExecutionException e) {
         throw new OpenFailed(Thrown.describe(Objects.requireNonNullElse(e.getCause(), e)), "", e);
@@ -91,7 +91,7 @@ public final class JavaLayer implements Layer {
   @Override
   public void close(boolean abrupt) {
     try {
-      Threads.within(
+      LayerThreads.within(
           abrupt ? Duration.ofMillis(200) : Setup.HANG_LIMIT,
           () -> {
             adapter.close();

@@ -44,24 +44,25 @@ final class Probe {
 
   private Probe() {}
 
-  record Result(Subject subject, Contract contract, Profile profile, Layer.Traits traits) {}
+  record Result(
+      LayerUnderTest underTest, Contract contract, Profile profile, Layer.Traits traits) {}
 
   static Result run(Setup blind, Function<Memory, Contract> contracts) {
-    Setup setup = blind.withSubject(Separation.require(blind, contracts));
+    Setup setup = blind.withLayer(Separation.require(blind, contracts));
     try (Execution execution = opened(setup)) {
       Layer layer = execution.instances().iterator().next().layer();
       Profile declared = layer.profile();
       Contract contract = contract(declared, contracts);
       List<Operation> operations = operations(contract.memory(), declared);
       Run run = call(setup, execution, operations);
-      setup.footprint().noteProbe(run);
+      setup.seenRequests().noteProbe(run);
       Map<OperationType, Integer> counts = new HashMap<>();
       run.requests().forEach(r -> counts.merge(operations.get(r.step()).type(), 1, Integer::sum));
       List<String> separators = found(BETWEEN, run);
       List<String> keys = found(JSON_KEY, run);
       Profile profile =
           new Profile(declared.operations(), declared.features(), separators, keys, counts);
-      return new Result(setup.subject(), contract, profile, layer.traits());
+      return new Result(setup.underTest(), contract, profile, layer.traits());
     }
   }
 

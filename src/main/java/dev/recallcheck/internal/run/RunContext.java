@@ -19,7 +19,7 @@ public record RunContext(
     @Override Embedder embedder)
     implements Context {
   public RunContext {
-    embedder = setup.supplies().watched(embedder);
+    embedder = setup.resources().watched(embedder);
   }
 
   @Override
@@ -38,12 +38,12 @@ public record RunContext(
 
   @Override
   public URI embedderUrl() {
-    return setup.supplies().embedderUrl();
+    return setup.resources().embedderUrl();
   }
 
   @Override
   public Path dir() {
-    return setup.supplies().dir(namespace);
+    return setup.resources().dir(namespace);
   }
 
   /** Whether this instance serves every client. */

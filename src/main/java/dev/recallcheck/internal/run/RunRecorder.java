@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes down the calls, requests and faults of a run. */
 final class RunRecorder {
-  private final Time time;
+  private final RunClock time;
   private final List<Call> calls = new ArrayList<>();
   private final List<Request> requests = new ArrayList<>();
   private final Set<Fault> fired = EnumSet.noneOf(Fault.class);
@@ -29,7 +29,7 @@ final class RunRecorder {
   private int drainedCalls;
   private @Nullable SetupException spoiled;
 
-  RunRecorder(Time time) {
+  RunRecorder(RunClock time) {
     this.time = time;
   }
 

@@ -30,7 +30,7 @@ final class Runner {
   final Scheduler scheduler;
   final RunRecorder recorder;
   private final Setup setup;
-  private final Time time;
+  private final RunClock time;
   private final Map<Exchange, BlockingQueue<Decision.Release>> atGates = new HashMap<>();
 
   /** The thread of each client that is in an invocation. */
@@ -39,7 +39,7 @@ final class Runner {
   private boolean gated;
   private Step.@Nullable Invoke toStart;
 
-  Runner(Setup setup, Time time) {
+  Runner(Setup setup, RunClock time) {
     this.setup = setup;
     this.time = time;
     this.scheduler = new Scheduler(setup.conditions(), setup.habits());
@@ -103,7 +103,7 @@ final class Runner {
         // Brief in a gated race, because a thread that blocks on a lock tells nobody.
         wait(gated ? 2 : 50);
       } catch (InterruptedException e) {
-        throw Threads.interrupted(e);
+        throw LayerThreads.interrupted(e);
       }
     }
     return toStart;
@@ -190,7 +190,7 @@ final class Runner {
     } else if (decision instanceof Decision.Skip skip) {
       time.skip(Duration.ofMillis(skip.millis()));
     } else if (decision instanceof Decision.LeaveUntested leases) {
-      setup.obstacles().note(Obstacles.Topic.LEASES, leases.reason());
+      setup.untestable().note(Untestable.Topic.LEASES, leases.reason());
     } else if (decision instanceof Decision.LookAtClient look) {
       return new Event.ClientSeen(look.client(), thread(look.client()).isComputing());
     } else if (decision instanceof Decision.LookAtKey look) {

@@ -52,33 +52,33 @@ public final class Separation {
     this.plainRead = contract.memory().read(caller, TEXT, AMONG).type();
   }
 
-  /** The setup's subject, in a form that is safe to search. Throws if there is none. */
-  static Subject require(Setup setup, Function<Memory, Contract> contracts) {
-    Subject given = setup.subject();
+  /** The layer under test, in a form that is safe to search. Throws if there is none. */
+  static LayerUnderTest require(Setup setup, Function<Memory, Contract> contracts) {
+    LayerUnderTest given = setup.underTest();
     Layer.Opener layer = safe(setup, contracts);
     Layer.Opener old = given.oldVersion();
-    Setup earlier = setup.withSubject(new Subject(old, old, given.topology()));
+    Setup earlier = setup.withLayer(new LayerUnderTest(old, old, given.topology()));
     Layer.Opener safeOld = old.equals(given.layer()) ? layer : safe(earlier, contracts);
-    return new Subject(layer, safeOld, given.topology());
+    return new LayerUnderTest(layer, safeOld, given.topology());
   }
 
   private static Layer.Opener safe(Setup setup, Function<Memory, Contract> contracts) {
-    Separation trial;
+    Separation separation;
     Instance writer;
     Run wrote;
-    setup.footprint().forgetWrites();
+    setup.seenRequests().forgetWrites();
     try (Execution execution = Probe.opened(setup)) {
       writer = execution.instances().iterator().next();
       Profile profile = writer.layer().profile();
-      trial = new Separation(setup, Probe.contract(profile, contracts), profile);
-      wrote = trial.writeAndRead(execution);
+      separation = new Separation(setup, Probe.contract(profile, contracts), profile);
+      wrote = separation.writeAndRead(execution);
     }
-    Run later = trial.readLater();
+    Run later = separation.readLater();
     boolean unheard = wrote.requests().isEmpty() && later.requests().isEmpty();
-    if (setup.server().type().gated() && unheard && !setup.footprint().wrote()) {
+    if (setup.server().type().gated() && unheard && !setup.seenRequests().wrote()) {
       throw Probe.unreached(setup, writer, wrote);
     }
-    return trial.judge(wrote, later);
+    return separation.judge(wrote, later);
   }
 
   /** The reads also fill whatever cache the layer has. */
@@ -124,7 +124,7 @@ public final class Separation {
           "the layer gives a new user data that no check wrote, so a search could change or reveal"
               + " it. Check the layer on a store that holds nothing else");
     }
-    Layer.Opener opener = setup.subject().layer();
+    Layer.Opener opener = setup.underTest().layer();
     if (leaked.isEmpty() && (storedInServer(wrote) || !seen(wrote).isEmpty())) {
       return opener;
     }
@@ -141,12 +141,8 @@ public final class Separation {
     Caller reader = read.caller();
     Operation byStranger =
         read.rewrite(
-            new Rewrite() {
-              @Override
-              public Caller caller(Caller unused) {
-                return new Caller(randomName(), reader.session(), reader.agent());
-              }
-            });
+            Rewrite.CALLERS.by(
+                unused -> new Caller(randomName(), reader.session(), reader.agent())));
     try (Execution execution = Probe.opened(setup)) {
       List<Boolean> old =
           Probe.call(setup, execution, List.of(read, byStranger)).history().calls().stream()

@@ -20,17 +20,17 @@ import java.util.function.Function;
  * @param hangLimit how long a call may go without progress
  */
 public record Setup(
-    Subject subject,
+    LayerUnderTest underTest,
     LiveServer server,
-    Supplies supplies,
+    LayerResources resources,
     Contract contract,
     Profile profile,
     Layer.Traits traits,
     Duration hangLimit,
     LayerHabits habits,
-    Footprint footprint,
-    Teardown teardown,
-    Obstacles obstacles,
+    SeenRequests seenRequests,
+    RunCloser closer,
+    Untestable untestable,
     Calibration calibration) {
   public static final Duration HANG_LIMIT = Duration.ofSeconds(10);
 
@@ -42,33 +42,36 @@ public record Setup(
    * @param contracts gives the contract, once it is known which memory the layer is
    */
   public static Setup of(
-      Subject subject, LiveServer server, Supplies supplies, Function<Memory, Contract> contracts) {
+      LayerUnderTest underTest,
+      LiveServer server,
+      LayerResources resources,
+      Function<Memory, Contract> contracts) {
     // An embedded store seldom lets itself be opened twice at once.
-    Subject given = subject.sharedIf(!server.type().gated());
+    LayerUnderTest given = underTest.sharedIf(!server.type().gated());
     Setup blind =
         new Setup(
             given,
             server,
-            supplies,
+            resources,
             contracts.apply(Memories.first()),
             new Profile(Set.of(), Set.of()),
             Layer.Traits.IN_THIS_JVM,
             HANG_LIMIT,
             new LayerHabits(),
-            new Footprint(),
-            new Teardown(),
-            new Obstacles(),
+            new SeenRequests(),
+            new RunCloser(),
+            new Untestable(),
             new Calibration());
     try {
       Probe.Result found = Probe.run(blind, contracts);
-      Subject known = found.subject().sharedIf(found.traits().shared());
+      LayerUnderTest known = found.underTest().sharedIf(found.traits().shared());
       Timing.require(found.contract(), found.profile(), server.type());
       Setup setup =
           blind.with(known, found.contract(), found.profile(), found.traits(), HANG_LIMIT);
       setup.calibration().run(setup);
       return setup;
     } finally {
-      blind.teardown().await();
+      blind.closer().await();
     }
   }
 
@@ -79,7 +82,7 @@ public record Setup(
   }
 
   public Timing timing() {
-    boolean frozen = obstacles.reasons().containsKey(Obstacles.Topic.EXPIRY);
+    boolean frozen = untestable.reasons().containsKey(Untestable.Topic.EXPIRY);
     return frozen ? Timing.NONE : Timing.of(contract, profile, server.type());
   }
 
@@ -89,37 +92,41 @@ public record Setup(
 
   /** Whether one instance serves every client. */
   boolean shared() {
-    return subject.topology() == Subject.Topology.SHARED;
+    return underTest.topology() == LayerUnderTest.Topology.SHARED;
   }
 
   public Setup withHangLimit(Duration limit) {
-    return with(subject, contract, profile, traits, limit);
+    return with(underTest, contract, profile, traits, limit);
   }
 
-  Setup withSubject(Subject other) {
+  Setup withLayer(LayerUnderTest other) {
     return with(other, contract, profile, traits, hangLimit);
   }
 
   public Setup withContract(Contract other) {
     Timing.require(other, profile, server.type());
-    return with(subject, other, profile, traits, hangLimit);
+    return with(underTest, other, profile, traits, hangLimit);
   }
 
   /** A copy, which shares the server and all that the runs have shown. */
   private Setup with(
-      Subject subject, Contract contract, Profile profile, Layer.Traits traits, Duration limit) {
+      LayerUnderTest underTest,
+      Contract contract,
+      Profile profile,
+      Layer.Traits traits,
+      Duration limit) {
     return new Setup(
-        subject,
+        underTest,
         server,
-        supplies,
+        resources,
         contract,
         profile,
         traits,
         limit,
         habits,
-        footprint,
-        teardown,
-        obstacles,
+        seenRequests,
+        closer,
+        untestable,
         calibration);
   }
 

@@ -2,15 +2,18 @@ package dev.recallcheck.internal.search;
 
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.files.Contracts;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.judge.Replay;
+import dev.recallcheck.internal.judge.ReportReplay;
+import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.Servers;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.report.Report;
+import dev.recallcheck.internal.run.LayerResources;
+import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.run.Setup;
-import dev.recallcheck.internal.run.Subject;
-import dev.recallcheck.internal.run.Supplies;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import java.util.Map;
@@ -28,20 +31,26 @@ public record Engine(Setup setup, ServerSpec spec, Consumer<String> announce)
    * @param contract null for the default one for the layer's kind of memory
    */
   public static Engine start(
-      Subject subject, ServerSpec spec, @Nullable Contract contract, Consumer<String> announce) {
+      LayerUnderTest underTest,
+      ServerSpec spec,
+      @Nullable Contract contract,
+      Consumer<String> announce) {
     LiveServer server = Servers.start(spec, announce);
-    Supplies supplies = new Supplies();
+    LayerResources resources = new LayerResources();
     try {
       Setup setup =
           Setup.of(
-              subject, server, supplies, contract != null ? any -> contract : Contracts::defaults);
+              underTest,
+              server,
+              resources,
+              contract != null ? any -> contract : Contracts::defaults);
       if (setup.traits().roundsIntegers()
           && setup.contract().fields().numbers() == Contract.Numbers.EXACT) {
         setup = setup.withContract(Contracts.with(setup.contract(), "numbers: double"));
       }
       return new Engine(setup, spec, announce);
     } catch (RuntimeException | Error e) {
-      close(subject, server, supplies);
+      close(underTest, server, resources);
       throw e;
     }
   }
@@ -52,11 +61,11 @@ public record Engine(Setup setup, ServerSpec spec, Consumer<String> announce)
       throw new SetupException(
           "each worker needs a server of its own, and a URL names one. Use shards, with a database each");
     }
-    return start(setup.subject(), spec, setup.contract(), announce);
+    return start(setup.underTest(), spec, setup.contract(), announce);
   }
 
-  public Terms terms(Set<Fault> chosen) {
-    return new Trials(setup).terms(chosen);
+  public ScenarioTerms terms(Set<Fault> chosen) {
+    return new ScenarioRunner(setup).terms(chosen);
   }
 
   /** A {@link Search} that replays no saved report, and that nobody follows. */
@@ -71,23 +80,23 @@ public record Engine(Setup setup, ServerSpec spec, Consumer<String> announce)
 
   /** Runs a scenario as it is, without shrinking. */
   public Replay replay(Scenario scenario, int times) {
-    Trials runner = new Trials(setup);
+    ScenarioRunner runner = new ScenarioRunner(setup);
     return runner.replay(runner.runnable(scenario), times, times, any -> true);
   }
 
   @Override
   public void close() {
     try {
-      setup.teardown().await();
+      setup.closer().await();
     } finally {
-      close(setup.subject(), setup.server(), setup.supplies());
+      close(setup.underTest(), setup.server(), setup.resources());
     }
   }
 
-  private static void close(Subject subject, LiveServer server, Supplies supplies) {
+  private static void close(LayerUnderTest underTest, LiveServer server, LayerResources resources) {
     try (server;
-        supplies) {
-      subject.release();
+        resources) {
+      underTest.release();
     }
   }
 }

@@ -2,11 +2,11 @@ package dev.recallcheck.internal.search;
 
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.AwkwardValues;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
-import dev.recallcheck.internal.run.Obstacles;
 import dev.recallcheck.internal.run.Setup;
+import dev.recallcheck.internal.run.Untestable;
 import dev.recallcheck.internal.scenario.Fault;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.TreeSet;
 final class NotExercised {
   private NotExercised() {}
 
-  static List<String> of(Setup setup, Terms terms, Set<Fault> chosen) {
+  static List<String> of(Setup setup, ScenarioTerms terms, Set<Fault> chosen) {
     List<String> gaps = new ArrayList<>();
     List<String> absent = new ArrayList<>();
     for (OperationType type : setup.contract().memory().operations()) {
@@ -47,12 +47,12 @@ final class NotExercised {
     if (!unchosen.isEmpty()) {
       gaps.add(Words.list(unchosen) + " (not chosen)");
     }
-    Map<Obstacles.Topic, String> obstacles = setup.obstacles().reasons();
-    if (terms.clock() == Terms.ClockMoves.IMPOSSIBLE
-        && !obstacles.containsKey(Obstacles.Topic.EXPIRY)) {
+    Map<Untestable.Topic, String> untestable = setup.untestable().reasons();
+    if (terms.clock() == ScenarioTerms.ClockMoves.IMPOSSIBLE
+        && !untestable.containsKey(Untestable.Topic.EXPIRY)) {
       gaps.add("clock moves (the layer does not declare the clock)");
     }
-    obstacles.forEach((topic, reason) -> gaps.add(Words.of(topic) + " (" + reason + ")"));
+    untestable.forEach((topic, reason) -> gaps.add(Words.of(topic) + " (" + reason + ")"));
     return gaps;
   }
 }

@@ -1,7 +1,10 @@
 package dev.recallcheck.internal.search;
 
 import dev.recallcheck.internal.evidence.Promises;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.judge.JudgedRun;
+import dev.recallcheck.internal.judge.Replay;
+import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import java.time.Duration;
@@ -23,13 +26,13 @@ public final class PropertyRuns {
     this.tally = new Tally(Promises.of(terms()));
   }
 
-  public Terms terms() {
+  public ScenarioTerms terms() {
     return engine.terms(faults);
   }
 
   public Replay run(Scenario scenario) {
-    Trials runner = new Trials(engine.setup());
-    Trial deciding = runner.run(runner.runnable(scenario));
+    ScenarioRunner runner = new ScenarioRunner(engine.setup());
+    JudgedRun deciding = runner.run(runner.runnable(scenario));
     tally.add(scenario, List.of(deciding));
     tally.addLapse(deciding.run());
     failed |= deciding.failure().isPresent();

@@ -6,8 +6,8 @@ import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.run.Setup;
-import dev.recallcheck.internal.run.Subject;
 import dev.recallcheck.internal.scenario.Fault;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -82,7 +82,7 @@ public record Requirements(List<String> faultNames, boolean replicas, boolean ol
       throw new SetupException(
           "the old version would never run, since upgrade-layer is not among the chosen faults");
     }
-    if (replicas && setup.subject().topology() != Subject.Topology.REPLICAS) {
+    if (replicas && setup.underTest().topology() != LayerUnderTest.Topology.REPLICAS) {
       throw new SetupException(
           "the topology replicas needs an instance for each client, but "
               + (setup.server().type().gated()

@@ -5,10 +5,11 @@ import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.evidence.Promises;
+import dev.recallcheck.internal.format.AtomicFile;
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.format.WholeFile;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.judge.FailedRun;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.triage.Reporter;
@@ -29,7 +30,7 @@ public final class Search {
   private final Engine engine;
   private final SavedReports saved;
   final Settings settings;
-  final Terms terms;
+  final ScenarioTerms terms;
   final Tally tally;
   final SearchTime time;
   final Triage triage;
@@ -165,7 +166,7 @@ public final class Search {
     Shard shard = settings.shard();
     try {
       if (shard != null) {
-        WholeFile.write(shard.resultIn(settings.reports()), Json.line(summary.json()) + "\n");
+        AtomicFile.write(shard.resultIn(settings.reports()), Json.line(summary.json()) + "\n");
       }
     } catch (IOException e) {
       String reason = Show.visible(Reasons.of(e));

@@ -7,8 +7,9 @@ import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.Generator;
+import dev.recallcheck.internal.judge.Status;
+import dev.recallcheck.internal.report.ExplainedFindingJson;
 import dev.recallcheck.internal.report.Report;
-import dev.recallcheck.internal.report.WriteupJson;
 import dev.recallcheck.internal.search.Tally.Counter;
 import dev.recallcheck.internal.triage.ReportedFinding;
 import java.time.Duration;
@@ -160,7 +161,7 @@ public record Summary(
               .put("report", Objects.toString(finding.file(), null))
               .put("summary", report.summary());
       if (shard != null) {
-        WriteupJson.write(finding.writeup(), item);
+        ExplainedFindingJson.write(finding.explained(), item);
         item.set("replayAround", Json.tree(finding.hint().words()));
       }
     }

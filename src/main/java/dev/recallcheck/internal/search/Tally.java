@@ -16,6 +16,9 @@ import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.judge.JudgedRun;
+import dev.recallcheck.internal.judge.Replay;
+import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Unusual;
@@ -70,12 +73,12 @@ public final class Tally implements Triage.Counts {
     this.witnesses = new Witnesses(promises);
   }
 
-  synchronized void add(Scenario scenario, List<Trial> runs) {
+  synchronized void add(Scenario scenario, List<JudgedRun> runs) {
     add(SCENARIOS, true);
     add(GATED, scenario.races(Step.Mode.GATED) || scenario.races(Step.Mode.EXPLORED));
     add(FREE, scenario.races(Step.Mode.FREE));
     add(CLOCK_MOVES, scenario.movesClock());
-    add(DISCARDED, runs.stream().anyMatch(Trial::discarded));
+    add(DISCARDED, runs.stream().anyMatch(JudgedRun::discarded));
     add(UNDECIDED, runs.stream().anyMatch(run -> run.verdict() instanceof Verdict.Undecided));
     runs.stream()
         .flatMap(run -> run.run().fired().stream())
@@ -83,7 +86,7 @@ public final class Tally implements Triage.Counts {
         .forEach(fault -> faults.merge(fault, 1, Integer::sum));
     runs.forEach(run -> run.run().history().calls().forEach(this::add));
     addEvidence(runs);
-    if (runs.stream().anyMatch(Trial::unexplained)) {
+    if (runs.stream().anyMatch(JudgedRun::unexplained)) {
       addDoubt("a wrong answer was seen, but only after the gate had made a client time out");
     }
   }
@@ -103,18 +106,18 @@ public final class Tally implements Triage.Counts {
   }
 
   /** A run that a known bug spoilt shows nothing of the layer's health. */
-  private void addEvidence(List<Trial> runs) {
+  private void addEvidence(List<JudgedRun> runs) {
     sawData = sawData || runs.stream().anyMatch(run -> run.failure().isEmpty() && readData(run));
     // The schedules of one race differ in nothing that a witness depends on.
-    runs.stream().filter(Trial::passed).findFirst().ifPresent(witnesses::add);
+    runs.stream().filter(JudgedRun::passed).findFirst().ifPresent(witnesses::add);
   }
 
-  private static boolean readData(Trial run) {
+  private static boolean readData(JudgedRun run) {
     return run.run().history().calls().stream().anyMatch(call -> !call.answer().texts().isEmpty());
   }
 
   @Override
-  public synchronized void addRepeat(Trial rest) {
+  public synchronized void addRepeat(JudgedRun rest) {
     add(REPEATS, true);
     addEvidence(List.of(rest));
   }

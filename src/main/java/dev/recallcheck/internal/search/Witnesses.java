@@ -1,11 +1,12 @@
 package dev.recallcheck.internal.search;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.recallcheck.internal.evidence.Observed;
+import dev.recallcheck.internal.evidence.ObservedRun;
 import dev.recallcheck.internal.evidence.Promise;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.judge.JudgedRun;
 import dev.recallcheck.internal.run.Request;
 import dev.recallcheck.internal.run.Run;
 import java.util.Comparator;
@@ -65,14 +66,14 @@ public final class Witnesses {
   }
 
   /** Takes a legal run of a scenario, since no other is evidence. */
-  synchronized void add(Trial legal) {
+  synchronized void add(JudgedRun legal) {
     Run run = legal.run();
     Set<Integer> struck =
         run.requests().stream()
             .filter(request -> request.fault() != null)
             .map(Request::step)
             .collect(Collectors.toSet());
-    Observed observed = new Observed(legal.contract(), run.scenario(), run.history(), struck);
+    ObservedRun observed = new ObservedRun(legal.contract(), run.scenario(), run.history(), struck);
     for (Promise promise : promises) {
       Count count = count(promise.name());
       if (promise.witnessed().test(observed)) {

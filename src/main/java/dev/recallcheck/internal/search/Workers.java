@@ -6,6 +6,9 @@ import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.files.Histories;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.judge.FailedRun;
+import dev.recallcheck.internal.judge.JudgedRun;
+import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.run.Timing;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -43,8 +46,8 @@ final class Workers implements AutoCloseable {
   private int taken;
 
   /** A scenario and its runs, of which the last is the first to fail, if any does. */
-  record Finished(int number, Scenario scenario, List<Trial> runs) {
-    Trial last() {
+  record Finished(int number, Scenario scenario, List<JudgedRun> runs) {
+    JudgedRun last() {
       return runs.get(runs.size() - 1);
     }
   }
@@ -116,12 +119,13 @@ final class Workers implements AutoCloseable {
         skipped = true;
         return Optional.empty();
       }
-      List<Trial> runs = new Trials(setup).all(scenario, () -> !time.left().isNegative());
+      List<JudgedRun> runs =
+          new ScenarioRunner(setup).all(scenario, () -> !time.left().isNegative());
       Finished finished = new Finished(number, scenario, runs);
       saveHistories(number, runs);
-      setup.obstacles().reasons().forEach(engine.setup().obstacles()::note);
+      setup.untestable().reasons().forEach(engine.setup().untestable()::note);
       if (finished.last().asFailed().filter(FailedRun::brokeDown).isPresent()) {
-        setup.teardown().await();
+        setup.closer().await();
         // A server can be left failing every write, which no cleaning mends.
         setup.server().renew();
       }
@@ -144,7 +148,7 @@ final class Workers implements AutoCloseable {
     return scenario.movesClock() && moves.compareTo(time.left()) > 0;
   }
 
-  private void saveHistories(int number, List<Trial> runs) {
+  private void saveHistories(int number, List<JudgedRun> runs) {
     Path folder = settings.histories();
     for (int i = 0; folder != null && i < runs.size(); i++) {
       Path file = folder.resolve("%d-%06d-%d.jsonl".formatted(settings.seed(), number, i + 1));

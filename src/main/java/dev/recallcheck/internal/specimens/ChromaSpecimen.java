@@ -15,7 +15,7 @@ import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.stores.internal.ChromaClient;
 import dev.recallcheck.stores.internal.ChromaCollection;
-import dev.recallcheck.stores.internal.Json;
+import dev.recallcheck.stores.internal.ExactJson;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -101,7 +101,7 @@ enum ChromaSpecimen {
               try (ChromaClient client = new ChromaClient(context.host(), context.port())) {
                 ChromaCollection everything =
                     new ChromaCollection(client, context.namespace(), context.embedder(), Map.of());
-                JsonNode ids = everything.send("get", Json.object()).path("ids");
+                JsonNode ids = everything.send("get", ExactJson.object()).path("ids");
                 if (!ids.isEmpty()) {
                   everything.send("delete", ChromaCollection.byIds(ids));
                 }
@@ -351,7 +351,7 @@ enum ChromaSpecimen {
         return record;
       }
       // Entries are named by their content, so racing writers cannot mix them up.
-      String ticket = UUID.nameUUIDFromBytes(Json.write(metadata).getBytes(UTF_8)).toString();
+      String ticket = UUID.nameUUIDFromBytes(ExactJson.write(metadata).getBytes(UTF_8)).toString();
       CACHES.computeIfAbsent(namespace, unused -> new ConcurrentHashMap<>()).put(ticket, metadata);
       return noted(flat, ticket);
     }

@@ -17,7 +17,7 @@ import dev.recallcheck.adapter.Query;
 import dev.recallcheck.stores.internal.ChromaClient;
 import dev.recallcheck.stores.internal.ChromaClient.ErrorStatus;
 import dev.recallcheck.stores.internal.ChromaCollection;
-import dev.recallcheck.stores.internal.Json;
+import dev.recallcheck.stores.internal.ExactJson;
 import dev.recallcheck.stores.internal.StorageKeys;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -75,7 +75,7 @@ final class RawChroma implements LongTermMemory {
       @Nullable String text,
       @Nullable Map<String, @Nullable Object> metadata)
       throws IOException {
-    send(caller, "update", embedder -> add(Json.object(), embedder, id, text, metadata));
+    send(caller, "update", embedder -> add(ExactJson.object(), embedder, id, text, metadata));
   }
 
   @Override
@@ -96,7 +96,7 @@ final class RawChroma implements LongTermMemory {
 
   @Override
   public List<MemoryRecord> list(Caller caller) throws IOException {
-    return records(send(caller, "get", unused -> Json.object())::path);
+    return records(send(caller, "get", unused -> ExactJson.object())::path);
   }
 
   @Override
@@ -136,7 +136,7 @@ final class RawChroma implements LongTermMemory {
   }
 
   private static ObjectNode upsert(List<MemoryRecord> records, Embedder embedder) {
-    ObjectNode request = Json.object();
+    ObjectNode request = ExactJson.object();
     request.putArray("ids");
     request.putArray("embeddings");
     records.forEach(r -> add(request, embedder, r.id(), r.text(), r.metadata()));
@@ -155,13 +155,13 @@ final class RawChroma implements LongTermMemory {
       request.withArray("embeddings").addPOJO(embedder.embed(text));
     }
     if (metadata != null) {
-      request.withArray("metadatas").add(Json.fromMetadata(metadata));
+      request.withArray("metadatas").add(ExactJson.fromMetadata(metadata));
     }
     return request;
   }
 
   private static ObjectNode query(Query query, Embedder embedder) {
-    ObjectNode request = Json.object().put("n_results", query.k());
+    ObjectNode request = ExactJson.object().put("n_results", query.k());
     request.putArray("query_embeddings").addPOJO(embedder.embed(query.text()));
     request.putArray("include").add("documents").add("metadatas").add("distances");
     List<ObjectNode> clauses = query.filter().stream().map(RawChroma::clause).toList();
@@ -175,7 +175,7 @@ final class RawChroma implements LongTermMemory {
 
   private static ObjectNode clause(Condition condition) {
     String operator = "$" + condition.comparison().name().toLowerCase(Locale.ROOT);
-    ObjectNode clause = Json.object();
+    ObjectNode clause = ExactJson.object();
     clause.putObject(condition.key()).putPOJO(operator, condition.value());
     return clause;
   }
@@ -186,7 +186,8 @@ final class RawChroma implements LongTermMemory {
     for (int i = 0; i < column.apply("ids").size(); i++) {
       String id = column.apply("ids").path(i).asText();
       String text = column.apply("documents").path(i).asText("");
-      records.add(new MemoryRecord(id, text, Json.toMetadata(column.apply("metadatas").path(i))));
+      records.add(
+          new MemoryRecord(id, text, ExactJson.toMetadata(column.apply("metadatas").path(i))));
     }
     return records;
   }

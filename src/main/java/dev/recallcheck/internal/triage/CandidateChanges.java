@@ -128,7 +128,7 @@ final class CandidateChanges {
     keys.addAll(own.forRead(anomaly));
     // A ranking that goes wrong only on odd input, or by another model, may fit one by chance.
     if (anomaly == Anomaly.WRONG_SEARCH
-        && setup.supplies().embedded()
+        && setup.resources().embedded()
         && run.scenario().operations().stream().allMatch(op -> Unusual.in(op).isEmpty())) {
       keys.addAll(own.forRanking());
     }

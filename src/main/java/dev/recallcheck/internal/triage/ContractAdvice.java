@@ -5,7 +5,8 @@ import dev.recallcheck.internal.check.Checker;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.generate.Generator;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Setup;
@@ -13,7 +14,6 @@ import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
-import dev.recallcheck.internal.search.Trials;
 import dev.recallcheck.internal.triage.Alternatives.OtherValues;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ final class ContractAdvice {
   private final Setup setup;
   private final MinimalCase found;
   private final Scenario scenario;
-  private final Terms terms;
+  private final ScenarioTerms terms;
   private @Nullable List<History> sample;
 
   private ContractAdvice(Setup setup, MinimalCase found) {
@@ -50,7 +50,8 @@ final class ContractAdvice {
     this.found = found;
     this.scenario = found.run().scenario();
     boolean outage = !found.run().history().outages().isEmpty();
-    this.terms = new Trials(setup).terms(outage ? Set.of(Fault.RESTART, Fault.KILL) : Set.of());
+    this.terms =
+        new ScenarioRunner(setup).terms(outage ? Set.of(Fault.RESTART, Fault.KILL) : Set.of());
   }
 
   static Fit allowing(Setup setup, MinimalCase found) {
@@ -100,7 +101,7 @@ final class ContractAdvice {
     return STRETCH_PERCENTS.stream()
         .map(percent -> scenario.steps().stream().map(step -> stretched(step, percent)).toList())
         .distinct()
-        .allMatch(steps -> new Trials(other).run(new Scenario(steps)).passed());
+        .allMatch(steps -> new ScenarioRunner(other).run(new Scenario(steps)).passed());
   }
 
   private static Step stretched(Step step, int percent) {
@@ -130,7 +131,7 @@ final class ContractAdvice {
               .filter(drawn -> drawn.races().isEmpty() && isLike(drawn))
               .limit(SAMPLE_SIZE)
               .takeWhile(drawn -> System.nanoTime() - deadline < 0)
-              .map(new Trials(setup)::run)
+              .map(new ScenarioRunner(setup)::run)
               .filter(judged -> !judged.discarded())
               .map(judged -> judged.run().history())
               .toList();

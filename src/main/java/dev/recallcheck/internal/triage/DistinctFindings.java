@@ -2,12 +2,12 @@ package dev.recallcheck.internal.triage;
 
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Checker;
+import dev.recallcheck.internal.judge.FailedRun;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.scenario.Scenario;
-import dev.recallcheck.internal.search.FailedRun;
 import dev.recallcheck.internal.shrink.Complexity;
 import dev.recallcheck.internal.shrink.Failure;
-import dev.recallcheck.internal.shrink.Signature;
+import dev.recallcheck.internal.similarity.Signature;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;

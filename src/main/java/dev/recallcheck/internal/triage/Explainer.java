@@ -5,6 +5,8 @@ import dev.recallcheck.internal.check.Checker;
 import dev.recallcheck.internal.check.Fact;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.explain.Explanation;
+import dev.recallcheck.internal.judge.JudgedRun;
+import dev.recallcheck.internal.judge.RepeatedReads;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.run.Execution;
@@ -12,8 +14,6 @@ import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step.Invoke;
-import dev.recallcheck.internal.search.RepeatedReads;
-import dev.recallcheck.internal.search.Trial;
 import dev.recallcheck.internal.shrink.Failure;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +34,7 @@ record Explainer(Setup setup, MinimalCase found, Call witness) {
             .flatMap(call -> new Explainer(setup, found, call).byPlainerRun())
             .orElseGet(() -> Explanation.of(setup.contract(), found.run(), named));
     boolean searches = witness != null && witness.ok() && witness.type().takes(Argument.QUERY);
-    return searches && named.anomaly() == Anomaly.WRONG_SEARCH && !setup.supplies().embedded()
+    return searches && named.anomaly() == Anomaly.WRONG_SEARCH && !setup.resources().embedded()
         ? explanation.withoutEmbedder()
         : explanation;
   }
@@ -77,7 +77,7 @@ record Explainer(Setup setup, MinimalCase found, Call witness) {
       RepeatedReads.close(setup, execution, scenario);
       Run run = execution.result();
       Violation named = found.violation();
-      return Trial.of(setup.contract(), run)
+      return JudgedRun.of(setup.contract(), run)
           .failure()
           .filter(again -> again.anomaly() == found.failure().anomaly())
           .filter(again -> again.counted().equals(found.failure().counted()))

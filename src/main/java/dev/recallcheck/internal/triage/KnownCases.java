@@ -3,17 +3,17 @@ package dev.recallcheck.internal.triage;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Checker;
 import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.judge.FailedRun;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
-import dev.recallcheck.internal.search.FailedRun;
-import dev.recallcheck.internal.shrink.CaseKey;
 import dev.recallcheck.internal.shrink.Failure;
-import dev.recallcheck.internal.shrink.Likeness;
-import dev.recallcheck.internal.shrink.Variants;
+import dev.recallcheck.internal.similarity.CaseKey;
+import dev.recallcheck.internal.similarity.EquivalentCases;
+import dev.recallcheck.internal.similarity.FailureComparison;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -79,7 +79,7 @@ public final class KnownCases {
       return report.anomaly() == Anomaly.STALE_READ && failure.violation().mayBeStale();
     }
     return failure.anomaly() != Anomaly.ERROR
-        || Likeness.sameException(report.summary(), report.scenario(), failure);
+        || FailureComparison.sameException(report.summary(), report.scenario(), failure);
   }
 
   /** Adds a report, with a run in which it showed; null if it shows only by chance, and did not. */
@@ -117,7 +117,7 @@ public final class KnownCases {
     Scenario many = original.failure().trimmed();
     Step.Mode mode = setup.server().type().gated() ? Step.Mode.EXPLORED : Step.Mode.FREE;
     return marks.stream()
-        .flatMap(mark -> Variants.pairsLike(mark.report.scenario(), many, mode))
+        .flatMap(mark -> EquivalentCases.pairsLike(mark.report.scenario(), many, mode))
         .flatMap(pair -> shrinking.failing(pair, 1, akin(original)).stream())
         .findFirst();
   }
@@ -127,7 +127,8 @@ public final class KnownCases {
     return asGrave(first)
         .and(
             failed ->
-                Likeness.akin(first.failure(), failed.failure(), partial && isPartial(failed)));
+                FailureComparison.akin(
+                    first.failure(), failed.failure(), partial && isPartial(failed)));
   }
 
   private static boolean byChanceUnderGate(Report report) {
@@ -161,7 +162,7 @@ public final class KnownCases {
         .flatMap(race -> race.invokes().stream())
         .map(invoke -> invoke.operation().type())
         .toList()
-        .containsAll(Likeness.interruptedWrites(minimal.failure()));
+        .containsAll(FailureComparison.interruptedWrites(minimal.failure()));
   }
 
   /** What only shows a part of a write is no excuse for anything worse. */
@@ -183,7 +184,7 @@ public final class KnownCases {
   private Optional<Mark> shownBefore(Failure failure) {
     boolean error = failure.anomaly() == Anomaly.ERROR;
     return Optional.ofNullable(shown.get(CaseKey.exact(failure)))
-        .filter(before -> !error || Likeness.same(before.minimal, failure))
+        .filter(before -> !error || FailureComparison.same(before.minimal, failure))
         .map(Shown::mark);
   }
 
@@ -200,7 +201,7 @@ public final class KnownCases {
   /** The case without what it has only by chance. */
   private Failure plain(Shrinking shrinking, FailedRun minimal) {
     Failure plain = minimal.failure();
-    for (UnaryOperator<Scenario> change : Variants.changes(setup.profile())) {
+    for (UnaryOperator<Scenario> change : EquivalentCases.changes(setup.profile())) {
       Scenario changed = change.apply(plain.counted());
       if (!changed.equals(plain.counted())) {
         plain = shrinking.failing(changed, 1, same(minimal)).map(FailedRun::failure).orElse(plain);
@@ -210,6 +211,6 @@ public final class KnownCases {
   }
 
   private static Predicate<FailedRun> same(FailedRun first) {
-    return failed -> Likeness.same(first.failure(), failed.failure());
+    return failed -> FailureComparison.same(first.failure(), failed.failure());
   }
 }

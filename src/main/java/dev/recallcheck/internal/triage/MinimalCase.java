@@ -1,9 +1,9 @@
 package dev.recallcheck.internal.triage;
 
 import dev.recallcheck.internal.check.Verdict;
+import dev.recallcheck.internal.judge.FailedRun;
+import dev.recallcheck.internal.judge.Replay;
 import dev.recallcheck.internal.run.Run;
-import dev.recallcheck.internal.search.FailedRun;
-import dev.recallcheck.internal.search.Replay;
 import dev.recallcheck.internal.shrink.Failure;
 
 /**

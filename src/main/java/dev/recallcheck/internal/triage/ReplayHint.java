@@ -1,8 +1,8 @@
 package dev.recallcheck.internal.triage;
 
 import dev.recallcheck.internal.bridge.ShellWords;
+import dev.recallcheck.internal.report.ExplainedFinding;
 import dev.recallcheck.internal.report.RegressionTest;
-import dev.recallcheck.internal.report.Writeup;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +17,9 @@ public record ReplayHint(List<String> words, @Nullable RegressionTest test) {
   public static final ReplayHint JUNIT =
       new ReplayHint(List.of("run this test again; it starts with ", ""), RegressionTest.JUNIT);
 
-  Writeup.Saved about(Path report) {
+  ExplainedFinding.Saved about(Path report) {
     String path = report.toString();
     String word = ShellWords.quote(path.startsWith("-") ? "./" + path : path);
-    return new Writeup.Saved(report, String.join(word, words), test);
+    return new ExplainedFinding.Saved(report, String.join(word, words), test);
   }
 }

@@ -4,9 +4,9 @@ import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.page.FindingPage;
+import dev.recallcheck.internal.report.ExplainedFinding;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
-import dev.recallcheck.internal.report.Writeup;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -19,41 +19,41 @@ import org.jspecify.annotations.Nullable;
  * @param unsaved why its report could not be saved; null unless that was tried in vain
  */
 public record ReportedFinding(
-    Writeup writeup,
+    ExplainedFinding explained,
     ReplayHint hint,
     String log,
     @Nullable Contract allowedBy,
     @Nullable String unsaved) {
 
   public Report report() {
-    return writeup.report();
+    return explained.report();
   }
 
   /** Where the report is; null if it could not be saved. */
   public @Nullable Path file() {
-    Writeup.Saved saved = writeup.saved();
+    ExplainedFinding.Saved saved = explained.saved();
     return saved == null ? null : saved.file();
   }
 
   public String text() {
-    return writeup.text()
+    return explained.text()
         + (unsaved == null ? "" : "\n  The report could not be saved: " + unsaved);
   }
 
   /** The finding as it reads once it is in a file. */
   ReportedFinding in(Path file) {
-    return new ReportedFinding(writeup.in(hint.about(file)), hint, log, allowedBy, null);
+    return new ReportedFinding(explained.in(hint.about(file)), hint, log, allowedBy, null);
   }
 
   /** Saves it. A finding that cannot be saved is still shown. */
   public ReportedFinding savedAs(Path file) {
     ReportedFinding saved = in(file);
     try {
-      Reports.save(report(), saved.writeup.fullText(), FindingPage.of(saved.writeup), file);
+      Reports.save(report(), saved.explained.fullText(), FindingPage.of(saved.explained), file);
       return saved;
     } catch (IOException e) {
       String reason = Show.visible(Reasons.of(e));
-      return new ReportedFinding(writeup.in(null), hint, log, allowedBy, reason);
+      return new ReportedFinding(explained.in(null), hint, log, allowedBy, reason);
     }
   }
 }

@@ -1,12 +1,12 @@
 package dev.recallcheck.internal.triage;
 
 import dev.recallcheck.internal.explain.Explanation;
+import dev.recallcheck.internal.judge.FailedRun;
+import dev.recallcheck.internal.judge.Replay;
+import dev.recallcheck.internal.report.ExplainedFinding;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
-import dev.recallcheck.internal.report.Writeup;
 import dev.recallcheck.internal.run.Setup;
-import dev.recallcheck.internal.search.FailedRun;
-import dev.recallcheck.internal.search.Replay;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,7 +51,7 @@ public final class Reporter {
             check,
             setup.server().type(),
             persistent,
-            setup.subject().topology(),
+            setup.underTest().topology(),
             setup.contract(),
             found.violation().anomaly(),
             explanation.summary(),
@@ -61,8 +61,8 @@ public final class Reporter {
             origin,
             found.failure().trimmed(),
             null);
-    Writeup writeup = new Writeup(report, explanation, fit.lines(), null);
-    return new ReportedFinding(writeup, hint, found.failed().log(), fit.contract(), null);
+    ExplainedFinding explained = new ExplainedFinding(report, explanation, fit.lines(), null);
+    return new ReportedFinding(explained, hint, found.failed().log(), fit.contract(), null);
   }
 
   /** A finding is saved at once, so that a check which is killed does not lose it. */

@@ -5,20 +5,20 @@ import dev.recallcheck.internal.check.Checker;
 import dev.recallcheck.internal.check.Verdict;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.judge.FailedRun;
+import dev.recallcheck.internal.judge.JudgedRun;
+import dev.recallcheck.internal.judge.Replay;
+import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
-import dev.recallcheck.internal.search.FailedRun;
-import dev.recallcheck.internal.search.Replay;
-import dev.recallcheck.internal.search.Trial;
-import dev.recallcheck.internal.search.Trials;
 import dev.recallcheck.internal.shrink.Complexity;
 import dev.recallcheck.internal.shrink.Failure;
-import dev.recallcheck.internal.shrink.Likeness;
 import dev.recallcheck.internal.shrink.Shrinker;
 import dev.recallcheck.internal.shrink.Simplifications;
+import dev.recallcheck.internal.similarity.FailureComparison;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
@@ -45,7 +45,7 @@ final class Shrinking {
 
   private final Setup setup;
   private final FailedRun original;
-  private final Function<Scenario, Trial> runner;
+  private final Function<Scenario, JudgedRun> runner;
   private final Duration limit;
   private final long began = System.nanoTime();
   private final AtomicInteger runs = new AtomicInteger();
@@ -67,9 +67,9 @@ final class Shrinking {
   }
 
   /** Leaves out the waits that this failure does not need. */
-  private static Function<Scenario, Trial> runner(Setup setup, FailedRun original) {
+  private static Function<Scenario, JudgedRun> runner(Setup setup, FailedRun original) {
     if (original.anomaly() == Anomaly.HANG) {
-      return new Trials(setup.withHangLimit(HANG_LIMIT))::run;
+      return new ScenarioRunner(setup.withHangLimit(HANG_LIMIT))::run;
     }
     Contract contract = setup.contract();
     if (contract.visibility().deadline() != null
@@ -77,9 +77,9 @@ final class Shrinking {
             instanceof Verdict.Violation anyway
         && anyway.anomaly() == original.anomaly()) {
       Setup hasty = setup.withContract(Contracts.with(contract, "deadline: 1ms"));
-      return scenario -> Trial.of(contract, new Trials(hasty).run(scenario).run());
+      return scenario -> JudgedRun.of(contract, new ScenarioRunner(hasty).run(scenario).run());
     }
-    return new Trials(setup)::run;
+    return new ScenarioRunner(setup)::run;
   }
 
   /** The run in which the failure was first seen. */
@@ -95,7 +95,7 @@ final class Shrinking {
   /** A run that gave a wrong answer. The original may have given one after its error. */
   Optional<FailedRun> wrongAnswer() {
     return Optional.ofNullable(wrongAnswer)
-        .or(() -> original.judged().behindErrors().flatMap(Trial::asFailed));
+        .or(() -> original.judged().behindErrors().flatMap(JudgedRun::asFailed));
   }
 
   String progress() {
@@ -142,7 +142,7 @@ final class Shrinking {
   private Replay replay(FailedRun failed, int times) {
     boolean error = failed.anomaly() == Anomaly.ERROR;
     Predicate<FailedRun> counts = again -> (again.anomaly() == Anomaly.ERROR) == error;
-    return new Trials(setup).repeat(failed.failure().trimmed(), times, counts);
+    return new ScenarioRunner(setup).repeat(failed.failure().trimmed(), times, counts);
   }
 
   private MinimalCase named(FailedRun failed, Replay replay) {
@@ -220,7 +220,8 @@ final class Shrinking {
     Failure found = run.failure();
     Failure best = simplest.failure();
     // A server that is being stopped makes any candidate end in an error.
-    boolean fits = Likeness.same(best, found) || !(run.brokeDown() || reported.test(found));
+    boolean fits =
+        FailureComparison.same(best, found) || !(run.brokeDown() || reported.test(found));
     if (fits && Complexity.of(found.counted()).compareTo(Complexity.of(best.counted())) < 0) {
       simplest = run;
     }

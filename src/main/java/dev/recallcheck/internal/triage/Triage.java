@@ -2,16 +2,16 @@ package dev.recallcheck.internal.triage;
 
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.judge.FailedRun;
+import dev.recallcheck.internal.judge.JudgedRun;
+import dev.recallcheck.internal.judge.Replay;
+import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Scenario;
-import dev.recallcheck.internal.search.FailedRun;
-import dev.recallcheck.internal.search.Replay;
-import dev.recallcheck.internal.search.Trial;
-import dev.recallcheck.internal.search.Trials;
-import dev.recallcheck.internal.shrink.Likeness;
-import dev.recallcheck.internal.shrink.Signature;
+import dev.recallcheck.internal.similarity.FailureComparison;
+import dev.recallcheck.internal.similarity.Signature;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -33,7 +33,7 @@ public final class Triage {
   /** Takes the failures that lead to no new finding. */
   public interface Counts {
     /** One met a bug in hand. This is a run of its scenario without what that bug needs. */
-    void addRepeat(Trial rest);
+    void addRepeat(JudgedRun rest);
 
     /** One was an error or a hang that did not come back. */
     void addDropped(Run run);
@@ -133,7 +133,7 @@ public final class Triage {
   /** Shrinks the failure and, if that is a known one, what lies behind it. */
   private void decide(FailedRun failed, int number) {
     if (investigate(failed, number)) {
-      Trial rest = runWithoutBugsInHand(failed);
+      JudgedRun rest = runWithoutBugsInHand(failed);
       rest.asFailed()
           .filter(behind -> !rest.equals(failed.judged()) && findings.looksNew(behind))
           .ifPresentOrElse(behind -> decide(behind, number), () -> counts.addRepeat(rest));
@@ -146,7 +146,7 @@ public final class Triage {
       counts.addRepeat(failed.judged());
       return;
     }
-    Trial rest = runWithoutBugsInHand(failed);
+    JudgedRun rest = runWithoutBugsInHand(failed);
     Optional<FailedRun> other = rest.asFailed().filter(findings::looksNew);
     if (other.isEmpty()) {
       counts.addRepeat(rest);
@@ -159,10 +159,10 @@ public final class Triage {
   }
 
   /** The failed run itself if its scenario has nothing that a bug in hand depends on. */
-  private Trial runWithoutBugsInHand(FailedRun failed) {
+  private JudgedRun runWithoutBugsInHand(FailedRun failed) {
     Scenario scenario = failed.run().scenario();
     Scenario rest = findings.avoidedIn(scenario);
-    return rest.equals(scenario) ? failed.judged() : new Trials(setup).run(rest);
+    return rest.equals(scenario) ? failed.judged() : new ScenarioRunner(setup).run(rest);
   }
 
   /** Returns whether a known case excuses it. */
@@ -186,7 +186,7 @@ public final class Triage {
     Predicate<FailedRun> notKnown =
         failed ->
             known.isEmpty()
-                || Likeness.same(own.failure(), failed.failure())
+                || FailureComparison.same(own.failure(), failed.failure())
                 || !findings.resembles(failed.failure());
     // An error that does not come back is dropped, but never a wrong answer that came with it.
     Shrinking shrinking = begun.shrinking;

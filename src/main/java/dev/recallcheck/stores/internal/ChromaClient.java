@@ -15,7 +15,8 @@ public final class ChromaClient implements AutoCloseable {
 
   private static final int TIMEOUT_MILLIS = 60_000;
 
-  private final Pool<HttpConnection> pool = new Pool<>(() -> new HttpConnection(Integer.MAX_VALUE));
+  private final ConnectionPool<HttpConnection> pool =
+      new ConnectionPool<>(() -> new HttpConnection(Integer.MAX_VALUE));
   private final String host;
   private final int port;
 
@@ -57,7 +58,7 @@ public final class ChromaClient implements AutoCloseable {
   }
 
   JsonNode post(String path, JsonNode body) throws IOException {
-    return send("POST", path, Json.write(body));
+    return send("POST", path, ExactJson.write(body));
   }
 
   private JsonNode send(String method, String path, String body) throws IOException {
@@ -67,7 +68,7 @@ public final class ChromaClient implements AutoCloseable {
     if (reply.status() / 100 != 2) {
       throw new ErrorStatus(method + " collections" + path, reply.status(), reply.body());
     }
-    return Json.read(reply.body());
+    return ExactJson.read(reply.body());
   }
 
   private HttpConnection connected(HttpConnection http) throws IOException {

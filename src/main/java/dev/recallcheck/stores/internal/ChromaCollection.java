@@ -41,7 +41,7 @@ public final class ChromaCollection {
 
   /** A request for the records that have these ids. */
   public static ObjectNode byIds(Object ids) {
-    return Json.object().putPOJO("ids", ids);
+    return ExactJson.object().putPOJO("ids", ids);
   }
 
   /** The embedder that made this collection's vectors. */
@@ -84,7 +84,7 @@ public final class ChromaCollection {
   }
 
   private JsonNode getOrCreate() throws IOException {
-    ObjectNode request = Json.object().put("name", name).put("get_or_create", true);
+    ObjectNode request = ExactJson.object().put("name", name).put("get_or_create", true);
     request.putObject("metadata").put(MODEL, newest.model());
     if (!index.isEmpty()) {
       request.putObject("configuration").putPOJO("hnsw", index);

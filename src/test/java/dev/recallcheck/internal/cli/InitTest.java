@@ -8,7 +8,7 @@ import dev.recallcheck.Commands.Ran;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.init.Installation;
 import dev.recallcheck.internal.init.Language;
-import dev.recallcheck.internal.init.Starter;
+import dev.recallcheck.internal.init.StarterProject;
 import dev.recallcheck.internal.model.Operations;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -128,7 +128,8 @@ class InitTest {
     Path checkout = folder.resolve("a \"b\" $c");
     Files.createDirectories(checkout.resolve("bridge/python/src/recallcheck"));
     Installation installation = new Installation(checkout.resolve("target/x.jar"));
-    String said = new Starter(Language.NODE, Operations.CONVERSATION, folder, installation).write();
+    String said =
+        new StarterProject(Language.NODE, Operations.CONVERSATION, folder, installation).write();
     assertThat(said).contains("'" + checkout + "/bridge/node'");
     assertThat(
             new ObjectMapper()
@@ -143,12 +144,14 @@ class InitTest {
   void aLoneJarAsksForACheckoutAndThePythonPackageDoesNot() throws IOException {
     Installation installation = new Installation(folder.resolve("recallcheck.jar"));
     assertThat(
-            new Starter(Language.PYTHON, Operations.CONVERSATION, folder.resolve("a"), installation)
+            new StarterProject(
+                    Language.PYTHON, Operations.CONVERSATION, folder.resolve("a"), installation)
                 .write())
         .contains("your checkout", "pip install pytest redis /path/to/recallcheck\n");
     Files.createFile(folder.resolve("__init__.py"));
     assertThat(
-            new Starter(Language.PYTHON, Operations.CONVERSATION, folder.resolve("b"), installation)
+            new StarterProject(
+                    Language.PYTHON, Operations.CONVERSATION, folder.resolve("b"), installation)
                 .write())
         .contains("pip install pytest redis\n")
         .doesNotContain("checkout");

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.fuzz.Parser;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.cli.Verification;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
-import dev.recallcheck.internal.search.Verification;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

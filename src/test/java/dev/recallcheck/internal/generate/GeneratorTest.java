@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class GeneratorTest {
 
-  private static Terms terms(
+  private static ScenarioTerms terms(
       Memory memory, Set<OperationType> kinds, Set<Feature> features, Set<Fault> faults) {
     Profile profile =
         new Profile(
@@ -42,10 +42,10 @@ class GeneratorTest {
             Map.of());
     Contract contract =
         Contracts.packed(memory == Operations.CONVERSATION ? "redis.yaml" : "chroma.yaml");
-    return new Terms(contract, profile, faults, Terms.ClockMoves.FREE, true, false);
+    return new ScenarioTerms(contract, profile, faults, ScenarioTerms.ClockMoves.FREE, true, false);
   }
 
-  private static Terms everything(Memory memory) {
+  private static ScenarioTerms everything(Memory memory) {
     return terms(
         memory,
         new LinkedHashSet<>(Memories.operations()),
@@ -53,7 +53,7 @@ class GeneratorTest {
         EnumSet.allOf(Fault.class));
   }
 
-  private static List<Scenario> scenarios(Terms terms, long seed, int count) {
+  private static List<Scenario> scenarios(ScenarioTerms terms, long seed, int count) {
     return IntStream.range(0, count)
         .mapToObj(index -> Generator.scenario(terms, seed, index))
         .toList();
@@ -102,7 +102,7 @@ class GeneratorTest {
 
   @Test
   void metadataHasOnlyTheDeclaredTypes() {
-    Terms terms =
+    ScenarioTerms terms =
         terms(
             Operations.LONG_TERM,
             new LinkedHashSet<>(Memories.operations()),
@@ -119,7 +119,7 @@ class GeneratorTest {
   @ParameterizedTest
   @MethodSource("dev.recallcheck.internal.model.Memories#all")
   void aFewHundredScenariosUseEveryOperationFaultAndKindOfRace(Memory memory) {
-    Terms terms = everything(memory);
+    ScenarioTerms terms = everything(memory);
     List<Scenario> scenarios = scenarios(terms, 2, 600);
     List<Step.Race> races =
         scenarios.stream().flatMap(scenario -> scenario.races().stream()).toList();

@@ -61,7 +61,7 @@ class LifetimeTest {
     try (BufferedReader output = run.inputReader()) {
       int port = Integer.parseInt(output.readLine());
       Path folder = Path.of(output.readLine());
-      Scratch.create().close();
+      TemporaryFolder.create().close();
       assertThat(folder).as("the folder of a live run").exists();
 
       run.destroyForcibly();
@@ -97,7 +97,7 @@ class LifetimeTest {
       Files.writeString(Files.createDirectory(stale).resolve("in-use.lock"), "x");
     }
     Path unrelated = Files.createDirectory(disk.resolve("recallcheck-server-notes"));
-    Scratch.createIn(memory, disk).close();
+    TemporaryFolder.createIn(memory, disk).close();
     assertThat(memory).isEmptyDirectory();
     assertThat(disk.toFile().listFiles()).containsExactly(unrelated.toFile());
   }

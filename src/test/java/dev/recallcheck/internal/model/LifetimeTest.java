@@ -15,8 +15,8 @@ import org.junit.jupiter.api.Test;
 
 /** When a place expires, what refreshes it, and what an outage may lose. */
 class LifetimeTest {
-  private static final Content OLD = HeldMessages.of(messages("m1"));
-  private static final Content NEW = HeldMessages.of(messages("m2"));
+  private static final PlaceContent OLD = HeldMessages.of(messages("m1"));
+  private static final PlaceContent NEW = HeldMessages.of(messages("m2"));
 
   /** Its deadline is at 70 s. */
   private static final TimedState STATE = new TimedState(OLD, 10_000, 69_000, Set.of());
@@ -27,11 +27,12 @@ class LifetimeTest {
     return new Lifetime(chat("ttl: 1m", "refreshOn: [" + refreshOn + "]"), true, false);
   }
 
-  private static List<Content> visible(long since, long clock, long drift) {
+  private static List<PlaceContent> visible(long since, long clock, long drift) {
     return expiring("write").visible(STATE, since, new Moment(0, clock, drift, 0));
   }
 
-  private static List<TimedState> step(Lifetime lifetime, TimedState state, Use use, Content next) {
+  private static List<TimedState> step(
+      Lifetime lifetime, TimedState state, Use use, PlaceContent next) {
     Call call = new Call(0, 0, 0, Operations.history(ALICE, null), Calls.CUT_OFF, NOW, NOW);
     return lifetime.after(state, state.content(), next, use, call);
   }
@@ -53,9 +54,9 @@ class LifetimeTest {
   @Test
   void withinASecondOfItsDeadlineAPlaceMayBeEitherWay() {
     assertThat(visible(0, 60_000, 8999)).containsExactly(OLD);
-    assertThat(visible(0, 60_000, 9000)).containsExactly(OLD, Content.EMPTY);
-    assertThat(visible(71_000, 71_000, 0)).containsExactly(OLD, Content.EMPTY);
-    assertThat(visible(71_001, 71_001, 0)).containsExactly(Content.EMPTY);
+    assertThat(visible(0, 60_000, 9000)).containsExactly(OLD, PlaceContent.EMPTY);
+    assertThat(visible(71_000, 71_000, 0)).containsExactly(OLD, PlaceContent.EMPTY);
+    assertThat(visible(71_001, 71_001, 0)).containsExactly(PlaceContent.EMPTY);
   }
 
   @Test
@@ -63,7 +64,7 @@ class LifetimeTest {
     Lifetime lenient = new Lifetime(chat("ttl: 1m", "refreshOn: [write]"), false, false);
 
     assertThat(lenient.visible(STATE, 99_000, new Moment(0, 99_000, 0, 0)))
-        .containsExactly(OLD, Content.EMPTY);
+        .containsExactly(OLD, PlaceContent.EMPTY);
   }
 
   @Test
@@ -81,7 +82,7 @@ class LifetimeTest {
   void theTimeToLiveBeginsWithTheFirstWriteAndEndsWithTheLastContent() {
     assertThat(step(expiring(""), TimedState.EMPTY, Use.WRITE, NEW))
         .containsExactly(new TimedState(NEW, NOW.clock(), 79_000, Set.of()));
-    assertThat(step(expiring(""), STATE, Use.WRITE, Content.EMPTY))
+    assertThat(step(expiring(""), STATE, Use.WRITE, PlaceContent.EMPTY))
         .containsExactly(TimedState.EMPTY);
   }
 
@@ -89,12 +90,12 @@ class LifetimeTest {
   void anOutageMayLeaveAnyStateThatThePlaceHad() {
     Lifetime lossy = new Lifetime(chat(), true, true);
     TimedState state = TimedState.EMPTY;
-    for (Content next : List.of(OLD, NEW, NEW)) {
+    for (PlaceContent next : List.of(OLD, NEW, NEW)) {
       state = step(lossy, state, Use.WRITE, next).get(0);
     }
 
     assertThat(lossy.afterLoss(state))
         .map(TimedState::content)
-        .containsExactly(NEW, Content.EMPTY, OLD);
+        .containsExactly(NEW, PlaceContent.EMPTY, OLD);
   }
 }

@@ -11,14 +11,14 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.generate.Generator;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Operations;
-import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -74,9 +74,14 @@ public class ReportsTest {
   /** A report of a scenario that may use every operation, feature and fault. */
   public static Report generated(Contract contract, int index) {
     Profile profile = new Profile(kinds(contract), EnumSet.allOf(Feature.class));
-    Terms terms =
-        new Terms(
-            contract, profile, EnumSet.allOf(Fault.class), Terms.ClockMoves.FREE, true, false);
+    ScenarioTerms terms =
+        new ScenarioTerms(
+            contract,
+            profile,
+            EnumSet.allOf(Fault.class),
+            ScenarioTerms.ClockMoves.FREE,
+            true,
+            false);
     return report(contract, Generator.scenario(terms, 1, index), 10);
   }
 
@@ -227,7 +232,7 @@ public class ReportsTest {
         "mine",
         ServerTypes.named("redis"),
         true,
-        Subject.Topology.REPLICAS,
+        LayerUnderTest.Topology.REPLICAS,
         contract,
         Anomaly.LOST_WRITE,
         "\"m1\" is missing",

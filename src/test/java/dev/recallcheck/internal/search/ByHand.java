@@ -5,12 +5,14 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.judge.JudgedRun;
+import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
-import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -25,17 +27,17 @@ final class ByHand {
   static Engine start(Adapter.Factory<?> factory, String contract) {
     Layer.Opener layer = JavaLayer.opener(factory);
     return Engine.start(
-        new Subject(layer, layer, Subject.Topology.REPLICAS),
+        new LayerUnderTest(layer, layer, LayerUnderTest.Topology.REPLICAS),
         ServerSpec.of(ServerTypes.named("redis")),
         Contracts.with(Contracts.defaults(Operations.CONVERSATION), contract),
         System.err::println);
   }
 
-  static Trial run(Engine engine, Step... steps) {
-    return new Trials(engine.setup()).run(new Scenario(List.of(steps)));
+  static JudgedRun run(Engine engine, Step... steps) {
+    return new ScenarioRunner(engine.setup()).run(new Scenario(List.of(steps)));
   }
 
-  static Optional<Anomaly> anomaly(Trial trial) {
+  static Optional<Anomaly> anomaly(JudgedRun trial) {
     return trial.failure().map(Failure::anomaly);
   }
 

@@ -9,10 +9,12 @@ import dev.recallcheck.ListMemory;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.bridge.Bridge;
 import dev.recallcheck.internal.bridge.ChildCommand;
+import dev.recallcheck.internal.judge.JudgedRun;
+import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.run.Layer;
-import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.scenario.Scenario;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -36,8 +38,8 @@ class DebuggerTest {
   static final class OneAppend {
     public static void main(String[] args) {
       try (Engine engine = args[0].equals("java") ? inJava() : inPython()) {
-        Trial trial =
-            new Trials(engine.setup().withHangLimit(LIMIT))
+        JudgedRun trial =
+            new ScenarioRunner(engine.setup().withHangLimit(LIMIT))
                 .run(new Scenario(List.of(ByHand.append(1, 0))));
         System.out.println(trial.passed() ? "passed" : ByHand.anomaly(trial).orElseThrow());
       }
@@ -62,9 +64,9 @@ class DebuggerTest {
 
     private static Engine inPython() {
       Layer.Opener child = new Bridge(ChildCommand.parse("python3 src/test/resources/stopped.py"));
-      Subject subject = new Subject(child, child, Subject.Topology.SHARED);
+      LayerUnderTest underTest = new LayerUnderTest(child, child, LayerUnderTest.Topology.SHARED);
       return Engine.start(
-          subject, ServerSpec.of(ServerTypes.named("none")), null, System.err::println);
+          underTest, ServerSpec.of(ServerTypes.named("none")), null, System.err::println);
     }
   }
 

@@ -11,6 +11,8 @@ import dev.recallcheck.ListMemory;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.judge.JudgedRun;
+import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -85,7 +87,7 @@ class DiscardsTest {
                   }
                 },
             PLAIN)) {
-      Trial trial = run(engine, race(append(1, 0), append(2, 1, "bob"), 1, 2, 2, 1));
+      JudgedRun trial = run(engine, race(append(1, 0), append(2, 1, "bob"), 1, 2, 2, 1));
       assertThat(trial.run().slow()).isTrue();
       assertThat(anomaly(trial)).contains(Anomaly.LEAK);
     }
@@ -132,7 +134,7 @@ class DiscardsTest {
       Step.Invoke plain = append(1, 0);
       Operation unusual = Operations.append(plain.operation().caller(), List.of(Message.of("m1!")));
 
-      Trial trial = run(engine, race(plain.withOperation(unusual), append(2, 1), 1, 2, 2, 1));
+      JudgedRun trial = run(engine, race(plain.withOperation(unusual), append(2, 1), 1, 2, 2, 1));
 
       assertThat(slowRuns).hasNegativeValue();
       assertThat(trial.passed()).isTrue();
@@ -172,9 +174,9 @@ class DiscardsTest {
                   }
                 },
             PLAIN)) {
-      List<Trial> trials = new Trials(engine.setup()).all(new Scenario(List.of(RACE)));
+      List<JudgedRun> trials = new ScenarioRunner(engine.setup()).all(new Scenario(List.of(RACE)));
       assertThat(slowRuns).hasNegativeValue();
-      assertThat(trials).singleElement().matches(Trial::passed);
+      assertThat(trials).singleElement().matches(JudgedRun::passed);
     }
   }
 
@@ -199,7 +201,7 @@ class DiscardsTest {
                   }
                 },
             PLAIN)) {
-      Trial trial = run(engine, RACE);
+      JudgedRun trial = run(engine, RACE);
       assertThat(trial.failure()).isEmpty();
       assertThat(trial.passed()).isFalse();
       assertThat(trial.unexplained()).isTrue();

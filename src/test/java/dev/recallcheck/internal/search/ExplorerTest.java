@@ -6,12 +6,13 @@ import dev.recallcheck.ListMemory;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
-import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.List;
@@ -38,7 +39,7 @@ class ExplorerTest {
   private static List<List<Integer>> schedules(Engine engine, String otherSession) {
     List<Step.Invoke> calls = List.of(append(1, "s1"), append(2, otherSession));
     Scenario scenario = new Scenario(Scenario.race(Step.Mode.EXPLORED, calls, List.of()));
-    return new Trials(engine.setup())
+    return new ScenarioRunner(engine.setup())
         .all(scenario).stream()
             .map(trial -> trial.run().scenario().races().get(0).schedule())
             .toList();
@@ -52,10 +53,10 @@ class ExplorerTest {
   @Test
   void callsOnDifferentKeysRunOnlyInTheirTwoOrdersAndOnOneKeyAreInterleaved() {
     Layer.Opener layer = JavaLayer.opener(Wordy::new);
-    Subject subject = new Subject(layer, layer, Subject.Topology.REPLICAS);
+    LayerUnderTest underTest = new LayerUnderTest(layer, layer, LayerUnderTest.Topology.REPLICAS);
     try (Engine engine =
         Engine.start(
-            subject, ServerSpec.of(ServerTypes.named("redis")), null, System.err::println)) {
+            underTest, ServerSpec.of(ServerTypes.named("redis")), null, System.err::println)) {
       assertThat(schedules(engine, "s2"))
           .containsExactly(List.of(1, 1, 1, 2, 2, 2), List.of(2, 2, 2, 1, 1, 1));
       assertThat(schedules(engine, "s1"))

@@ -11,6 +11,8 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.controls.RedissonMemory;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.judge.JudgedRun;
+import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Call;
@@ -18,8 +20,8 @@ import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
-import dev.recallcheck.internal.run.Obstacles.Topic;
-import dev.recallcheck.internal.run.Subject;
+import dev.recallcheck.internal.run.LayerUnderTest;
+import dev.recallcheck.internal.run.Untestable.Topic;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -47,15 +49,15 @@ class LeasesTest {
   }
 
   private void start(Taking taking, int ttlSeconds) {
-    start(Locks.layer(taking, ttlSeconds), ttlSeconds, Subject.Topology.REPLICAS);
+    start(Locks.layer(taking, ttlSeconds), ttlSeconds, LayerUnderTest.Topology.REPLICAS);
   }
 
-  private void start(Adapter.Factory<?> factory, int ttlSeconds, Subject.Topology topology) {
+  private void start(Adapter.Factory<?> factory, int ttlSeconds, LayerUnderTest.Topology topology) {
     Layer.Opener layer = JavaLayer.opener(factory);
     Contract plain = Contracts.defaults(Operations.CONVERSATION);
     engine =
         Engine.start(
-            new Subject(layer, layer, topology),
+            new LayerUnderTest(layer, layer, topology),
             ServerSpec.of(ServerTypes.named("redis")),
             ttlSeconds == 0
                 ? plain
@@ -75,17 +77,17 @@ class LeasesTest {
     return append(id, client).withStrike(new Step.Strike(Fault.CRASH, 3));
   }
 
-  private Trial run(Step... steps) {
-    return new Trials(engine.setup()).run(new Scenario(List.of(steps)));
+  private JudgedRun run(Step... steps) {
+    return new ScenarioRunner(engine.setup()).run(new Scenario(List.of(steps)));
   }
 
   /** For a run that is to meet the limit for a hang. */
-  private Trial runImpatiently(Step... steps) {
-    return new Trials(engine.setup().withHangLimit(Duration.ofMillis(1500)))
+  private JudgedRun runImpatiently(Step... steps) {
+    return new ScenarioRunner(engine.setup().withHangLimit(Duration.ofMillis(1500)))
         .run(new Scenario(List.of(steps)));
   }
 
-  private static void assertPassedWith(Trial trial, Integer... finished) {
+  private static void assertPassedWith(JudgedRun trial, Integer... finished) {
     assertThat(trial.passed()).as("%s", trial.verdict()).isTrue();
     assertThat(trial.run().history().calls())
         .filteredOn(Call::ok)
@@ -94,7 +96,7 @@ class LeasesTest {
   }
 
   private void assertHangs() {
-    Trial trial = runImpatiently(append(1, 0), crashing(2, 0), append(3, 1));
+    JudgedRun trial = runImpatiently(append(1, 0), crashing(2, 0), append(3, 1));
     assertThat(trial.failure().map(Failure::anomaly)).contains(Anomaly.HANG);
   }
 
@@ -109,21 +111,21 @@ class LeasesTest {
             List.of(4, 4, 5, 6, 5, 6, 4));
 
     assertPassedWith(run(append(1, 0), crashing(2, 0), append(3, 1), race), 1, 3, 5, 6);
-    assertThat(engine.setup().obstacles().reasons()).doesNotContainKey(Topic.LEASES);
+    assertThat(engine.setup().untestable().reasons()).doesNotContainKey(Topic.LEASES);
   }
 
   @Test
   void theLeaseOfARedissonLockIsSkipped() {
-    start(RedissonMemory::new, 3600, Subject.Topology.REPLICAS);
+    start(RedissonMemory::new, 3600, LayerUnderTest.Topology.REPLICAS);
 
     assertPassedWith(run(append(1, 0), crashing(2, 0), append(3, 1)), 3);
-    assertThat(engine.setup().obstacles().reasons()).doesNotContainKey(Topic.LEASES);
+    assertThat(engine.setup().untestable().reasons()).doesNotContainKey(Topic.LEASES);
   }
 
   @ParameterizedTest
   @EnumSource(names = {"POLLS", "BLOCKS"})
   void threadsOfOneInstanceGetPastALeaseAndStillExcludeEachOther(Leased lock) {
-    start(Locks.layer(lock.taking, 0), 0, Subject.Topology.SHARED);
+    start(Locks.layer(lock.taking, 0), 0, LayerUnderTest.Topology.SHARED);
     List<Step.Invoke> threads = List.of(append(2, 0), append(3, 1), append(4, 2), append(5, 3));
 
     assertPassedWith(
@@ -207,7 +209,7 @@ class LeasesTest {
     start(DEADLINE_AS_VALUE);
 
     assertPassedWith(run(append(1, 0), crashing(2, 0), append(3, 1)), 1);
-    assertThat(engine.setup().obstacles().reasons().get(Topic.LEASES)).contains("as a value");
+    assertThat(engine.setup().untestable().reasons().get(Topic.LEASES)).contains("as a value");
   }
 
   @Test
@@ -220,7 +222,7 @@ class LeasesTest {
         });
 
     assertPassedWith(runImpatiently(append(1, 0), crashing(2, 0), append(3, 1)), 1);
-    assertThat(engine.setup().obstacles().reasons().get(Topic.LEASES)).contains("does not name");
+    assertThat(engine.setup().untestable().reasons().get(Topic.LEASES)).contains("does not name");
   }
 
   @Test
@@ -232,9 +234,9 @@ class LeasesTest {
         });
     Step read = new Step.Invoke(3, 0, Operations.history(ALICE, null));
 
-    Trial trial = run(append(1, 0), append(2, 0), read, crashing(4, 0), append(5, 1));
+    JudgedRun trial = run(append(1, 0), append(2, 0), read, crashing(4, 0), append(5, 1));
 
     assertThat(trial.failure().map(Failure::anomaly)).contains(Anomaly.LOST_WRITE);
-    assertThat(engine.setup().obstacles().reasons()).containsKey(Topic.LEASES);
+    assertThat(engine.setup().untestable().reasons()).containsKey(Topic.LEASES);
   }
 }

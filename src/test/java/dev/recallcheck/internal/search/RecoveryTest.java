@@ -13,6 +13,7 @@ import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.judge.JudgedRun;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.Fault;
@@ -85,7 +86,7 @@ class RecoveryTest {
     }
   }
 
-  private static void assertPassesAndReadsBack(Trial trial) {
+  private static void assertPassesAndReadsBack(JudgedRun trial) {
     assertThat(trial.passed()).as("%s", trial.verdict()).isTrue();
     assertThat(trial.run().history().calls())
         .anyMatch(call -> call.step() == Call.CLOSING && call.answer().texts().contains("m1"));
@@ -117,7 +118,7 @@ class RecoveryTest {
                   }
                 },
             "recovery: 10s")) {
-      Trial trial = run(engine, WRITE, REFUSED);
+      JudgedRun trial = run(engine, WRITE, REFUSED);
       assertPassesAndReadsBack(trial);
       assertThat(trial.run().history().calls())
           .filteredOn(call -> call.outcome() instanceof Outcome.Unknown)

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.recallcheck.internal.judge.Replay;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -6,7 +6,9 @@ import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.internal.cli.BuiltIn;
 import dev.recallcheck.internal.evidence.Promises;
 import dev.recallcheck.internal.generate.Generator;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.judge.JudgedRun;
+import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.Servers;
@@ -38,7 +40,7 @@ public final class Workbench implements AutoCloseable {
   private final Engine engine;
   private final Adapter.Factory<?> factory;
   private final LiveServer bare;
-  private final Terms terms;
+  private final ScenarioTerms terms;
   private long namespaces;
 
   /** The time that both took for the same calls. */
@@ -68,15 +70,15 @@ public final class Workbench implements AutoCloseable {
     long checkNanos = 0;
     long bareNanos = 0;
     while (indexes.hasNext()) {
-      List<Trial> trials = new ArrayList<>();
+      List<JudgedRun> trials = new ArrayList<>();
       long began = System.nanoTime();
       for (int i = 0; i < BLOCK && indexes.hasNext(); i++) {
         Scenario scenario = Generator.scenario(terms, seed, indexes.next());
-        List<Trial> runs = new Trials(engine.setup()).all(scenario);
+        List<JudgedRun> runs = new ScenarioRunner(engine.setup()).all(scenario);
         tally.add(scenario, runs);
         trials.addAll(runs);
       }
-      engine.setup().teardown().await();
+      engine.setup().closer().await();
       checkNanos += System.nanoTime() - began;
       assertThat(trials).allMatch(trial -> trial.failure().isEmpty());
       bareNanos += bareLoop(trials);
@@ -88,14 +90,14 @@ public final class Workbench implements AutoCloseable {
     return !scenario.races(Step.Mode.FREE) && scenario.races().isEmpty() != races;
   }
 
-  private long bareLoop(List<Trial> trials) throws Exception {
+  private long bareLoop(List<JudgedRun> trials) throws Exception {
     bare.clean();
     int port;
     try (Socket socket = bare.connect()) {
       port = socket.getPort();
     }
     long began = System.nanoTime();
-    for (Trial trial : trials) {
+    for (JudgedRun trial : trials) {
       RunContext context =
           new RunContext(
               engine.setup(),

@@ -54,6 +54,7 @@ import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
 import dev.recallcheck.internal.scenario.Step.Mode;
+import dev.recallcheck.internal.similarity.Signature;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.Commands;
 import dev.recallcheck.internal.cli.BuiltIn;
+import dev.recallcheck.internal.judge.Replay;
+import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.search.Engine;
-import dev.recallcheck.internal.search.Replay;
-import dev.recallcheck.internal.search.Status;
 import dev.recallcheck.internal.search.Summary;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -5,13 +5,13 @@ import static dev.recallcheck.internal.memories.conversation.ConversationOperati
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.LAST;
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.POP;
 
-import dev.recallcheck.internal.check.Breach;
 import dev.recallcheck.internal.check.Fact;
+import dev.recallcheck.internal.check.FirstIllegalCall;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.check.WrongAnswer;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Content;
+import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.model.Token;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +41,7 @@ abstract class ConversationAnomalies {
     this.writers = WrongAnswer.writers(writes.stream(), key);
   }
 
-  static Violation compare(WrongAnswer wrong, Breach breach, List<Call> proof) {
+  static Violation compare(WrongAnswer wrong, FirstIllegalCall illegalCall, List<Call> proof) {
     Call witness = wrong.witness();
     // A recorded conversation may have far too many orders to list, so its proof has to do.
     if (!proof.isEmpty()) {
@@ -50,14 +50,14 @@ abstract class ConversationAnomalies {
           flag ? Fact.Type.UNEXPLAINED.of() : new ProvingCalls(wrong, proof).fact(), "");
     }
     ConversationModel model = new ConversationModel(wrong.contract());
-    Function<Content, List<Answer>> answers =
+    Function<PlaceContent, List<Answer>> answers =
         held -> model.answers(witness.operation(), HeldMessages.in(held));
-    List<Content> met =
-        breach.search().conflicts(witness).values().stream().flatMap(Set::stream).toList();
+    List<PlaceContent> met =
+        illegalCall.search().conflicts(witness).values().stream().flatMap(Set::stream).toList();
     // Where this answer fits, another call's does not: two pops cannot take one message.
-    List<Content> others =
+    List<PlaceContent> others =
         met.stream().filter(held -> !answers.apply(held).contains(witness.answer())).toList();
-    List<Content> states = others.isEmpty() ? met : others;
+    List<PlaceContent> states = others.isEmpty() ? met : others;
     List<Answer> allowed = states.stream().map(answers).flatMap(List::stream).toList();
     String shown =
         String.join(" or ", WrongAnswer.fewOf(allowed.stream().map(witness.type()::show)));

@@ -8,8 +8,8 @@ import static dev.recallcheck.internal.memories.conversation.ConversationOperati
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE;
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE_IF;
 
-import dev.recallcheck.internal.check.Breach;
 import dev.recallcheck.internal.check.Budget;
+import dev.recallcheck.internal.check.FirstIllegalCall;
 import dev.recallcheck.internal.check.Legality;
 import dev.recallcheck.internal.check.MemoryChecks;
 import dev.recallcheck.internal.check.ModelEffects;
@@ -20,11 +20,11 @@ import dev.recallcheck.internal.memories.conversation.arrays.CallArrays;
 import dev.recallcheck.internal.memories.conversation.arrays.IndexSort;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.model.Values;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
@@ -57,13 +57,14 @@ final class ConversationChecks implements MemoryChecks {
   }
 
   @Override
-  public String show(Content content) {
+  public String show(PlaceContent content) {
     return HISTORY.show(new Answer.Messages(HeldMessages.in(content)));
   }
 
   @Override
-  public Verdict.Violation compare(WrongAnswer wrong, Breach breach, List<Call> proof) {
-    return ConversationAnomalies.compare(wrong, breach, proof);
+  public Verdict.Violation compare(
+      WrongAnswer wrong, FirstIllegalCall illegalCall, List<Call> proof) {
+    return ConversationAnomalies.compare(wrong, illegalCall, proof);
   }
 
   @Override

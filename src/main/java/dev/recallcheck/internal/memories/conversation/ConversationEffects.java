@@ -7,10 +7,10 @@ import dev.recallcheck.internal.memories.conversation.ConversationModel.OnConver
 import dev.recallcheck.internal.memories.conversation.ConversationModel.Transition;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Place;
+import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.model.Use;
 import dev.recallcheck.internal.model.Values;
 import java.util.ArrayList;
@@ -47,9 +47,10 @@ class ConversationEffects implements ModelEffects {
   }
 
   /** What may follow an operation that gave this answer, or any answer if it is null. */
-  Function<List<Content>, List<List<Content>>> next(Operation operation, @Nullable Answer answer) {
+  Function<List<PlaceContent>, List<List<PlaceContent>>> next(
+      Operation operation, @Nullable Answer answer) {
     return held -> {
-      List<List<Content>> next = new ArrayList<>(2);
+      List<List<PlaceContent>> next = new ArrayList<>(2);
       for (Transition way : model.transitions(operation, HeldMessages.in(held.get(0)))) {
         if (answer == null || way.answer().equals(answer)) {
           next.add(operation.type().writes() ? List.of(HeldMessages.of(way.next())) : held);

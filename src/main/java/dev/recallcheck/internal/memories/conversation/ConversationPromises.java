@@ -6,11 +6,11 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.ToolCall;
-import dev.recallcheck.internal.evidence.Draft;
 import dev.recallcheck.internal.evidence.Promise;
 import dev.recallcheck.internal.evidence.Promises;
+import dev.recallcheck.internal.evidence.ScenarioDraft;
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.model.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +24,7 @@ public final class ConversationPromises implements Promises.Source {
   private static final List<String> ROLES = List.of("assistant", "system");
 
   @Override
-  public List<Promise> of(Terms terms) {
+  public List<Promise> of(ScenarioTerms terms) {
     List<Promise> all = new ArrayList<>();
     all.add(
         new Promise(
@@ -54,7 +54,7 @@ public final class ConversationPromises implements Promises.Source {
   }
 
   private static Promise carried(
-      Feature feature, Predicate<Message> has, Function<Draft, List<Message>> messages) {
+      Feature feature, Predicate<Message> has, Function<ScenarioDraft, List<Message>> messages) {
     return new Promise(
             Words.of(feature),
             run -> run.kept(seen -> has.test(seen.item())),
@@ -62,7 +62,7 @@ public final class ConversationPromises implements Promises.Source {
         .refusable(operation -> operation.messages().stream().anyMatch(has));
   }
 
-  private static List<Message> toolUse(Draft draft) {
+  private static List<Message> toolUse(ScenarioDraft draft) {
     ToolCall call = new ToolCall("call1", "weather", "{}");
     return List.of(
         Message.of(draft.token()),

@@ -4,9 +4,9 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.model.Values;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -53,12 +53,13 @@ final class PrunedEffects extends ConversationEffects {
   }
 
   @Override
-  Function<List<Content>, List<List<Content>>> next(Operation operation, @Nullable Answer answer) {
+  Function<List<PlaceContent>, List<List<PlaceContent>>> next(
+      Operation operation, @Nullable Answer answer) {
     List<Message> written = values.messages(operation.messages());
     if (written.isEmpty()) {
       return super.next(operation, answer);
     }
-    Function<List<Content>, List<List<Content>>> next =
+    Function<List<PlaceContent>, List<List<PlaceContent>>> next =
         super.next(operation.withMessages(written.stream().map(this::blur).toList()), answer);
     Message predecessor = predecessors.get(new MessageIn(operation.caller(), written.get(0)));
     return operation.type() != ConversationOperation.APPEND || predecessor == null

@@ -4,17 +4,17 @@ import static dev.recallcheck.internal.check.WrongAnswer.tokens;
 
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
-import dev.recallcheck.internal.check.Breach;
 import dev.recallcheck.internal.check.Budget;
 import dev.recallcheck.internal.check.Fact;
+import dev.recallcheck.internal.check.FirstIllegalCall;
 import dev.recallcheck.internal.check.GeneralSearch;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.check.WrongAnswer;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Place;
+import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.model.Values;
 import java.util.ArrayList;
@@ -29,15 +29,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the facts of a wrong answer about records, from those that it cannot be explained on. */
-record RecordAnomalies(WrongAnswer wrong, GeneralSearch search, Catalog catalog) {
+record RecordAnomalies(WrongAnswer wrong, GeneralSearch search, RecordIndex recordIndex) {
 
-  static Violation compare(WrongAnswer wrong, Breach breach) {
+  static Violation compare(WrongAnswer wrong, FirstIllegalCall illegalCall) {
     Optional<Fact> leak = wrong.leaked();
     if (leak.isPresent()) {
       return wrong.violation(leak.get(), "only what the reader owns or was shared");
     }
-    Catalog catalog = new Catalog(wrong.contract(), breach.prefix().calls());
-    RecordAnomalies anomalies = new RecordAnomalies(wrong, breach.search(), catalog);
+    RecordIndex recordIndex = new RecordIndex(wrong.contract(), illegalCall.prefix().calls());
+    RecordAnomalies anomalies = new RecordAnomalies(wrong, illegalCall.search(), recordIndex);
     return wrong.witness().type().writes() ? anomalies.wrongWrite() : anomalies.wrongRead();
   }
 
@@ -55,13 +55,13 @@ record RecordAnomalies(WrongAnswer wrong, GeneralSearch search, Catalog catalog)
     Call witness = wrong.witness();
     Map<Place, MemoryRecord> returned = new HashMap<>();
     for (Hit hit : witness.answer().hits()) {
-      returned.put(catalog.source(witness.operation().caller(), hit.record()), hit.record());
+      returned.put(recordIndex.source(witness.operation().caller(), hit.record()), hit.record());
     }
     List<Violation> found = new ArrayList<>();
     WrongAnswer.repeated(
             tokens(witness.answer().texts()), WrongAnswer.writers(wrong.writes(), Token::of))
         .ifPresent(fact -> found.add(wrong.violation(fact, "each record once")));
-    Map<Place, Set<Content>> possible = search.conflicts(witness);
+    Map<Place, Set<PlaceContent>> possible = search.conflicts(witness);
     possible.forEach((place, held) -> found.add(at(place, held, returned.get(place))));
     // A changed text also upsets the ranking, so that is blamed only if the fields are right.
     if (Collections.disjoint(possible.keySet(), returned.keySet())) {
@@ -86,12 +86,12 @@ record RecordAnomalies(WrongAnswer wrong, GeneralSearch search, Catalog catalog)
     };
   }
 
-  private Violation at(Place place, Set<Content> possible, @Nullable MemoryRecord record) {
+  private Violation at(Place place, Set<PlaceContent> possible, @Nullable MemoryRecord record) {
     String id = Show.name(id(place));
     String allowed =
         String.join(" or ", WrongAnswer.fewOf(possible.stream().map(held -> show(id, held))));
     Fact expected = WrongAnswer.expected(stored(possible).map(StoredRecord::text));
-    if (record == null ? possible.contains(Content.EMPTY) : holds(possible, record)) {
+    if (record == null ? possible.contains(PlaceContent.EMPTY) : holds(possible, record)) {
       return wrong.violation(Fact.Type.UNEXPLAINED.of(), allowed).with(expected);
     }
     return record == null
@@ -99,7 +99,7 @@ record RecordAnomalies(WrongAnswer wrong, GeneralSearch search, Catalog catalog)
         : wrong.violation(changed(place, possible, record), allowed).with(expected);
   }
 
-  private Violation missing(Place place, Set<Content> possible, String allowed) {
+  private Violation missing(Place place, Set<PlaceContent> possible, String allowed) {
     List<MemoryRecord> foundLater =
         wrong
             .laterCalls()
@@ -117,17 +117,17 @@ record RecordAnomalies(WrongAnswer wrong, GeneralSearch search, Catalog catalog)
           Fact.Type.CHANGED_AND_NOT_FOUND.of(id(place)), "an answer with " + allowed);
     }
     boolean acknowledged =
-        wrong.writes().anyMatch(put -> put.ok() && catalog.written(put).contains(place));
+        wrong.writes().anyMatch(put -> put.ok() && recordIndex.written(put).contains(place));
     return wrong.violation(Fact.Type.MISSING_RECORD.missed(id(place), acknowledged), allowed);
   }
 
-  private Fact changed(Place place, Set<Content> possible, MemoryRecord record) {
+  private Fact changed(Place place, Set<PlaceContent> possible, MemoryRecord record) {
     List<Call> writes = wrong.writes().filter(call -> changes(call, place)).toList();
     boolean written =
-        catalog.texts(place).stream().map(Token::of).anyMatch(Token.of(record.text())::equals);
+        recordIndex.texts(place).stream().map(Token::of).anyMatch(Token.of(record.text())::equals);
     boolean deleted =
         writes.stream().map(Call::type).anyMatch(type -> type.has(Trait.EVICTS) || type.erases());
-    if (written && deleted && possible.stream().allMatch(Content::isEmpty)) {
+    if (written && deleted && possible.stream().allMatch(PlaceContent::isEmpty)) {
       return Fact.Type.REMOVED_RECORD.of(id(place));
     }
     if (wrong.outdated()) {
@@ -157,15 +157,15 @@ record RecordAnomalies(WrongAnswer wrong, GeneralSearch search, Catalog catalog)
     return wrong.scope(call).equals(place.scope())
         && (call.type().erases()
             || call.operation().ids().contains(place.id())
-            || catalog.written(call).contains(place));
+            || recordIndex.written(call).contains(place));
   }
 
-  private boolean holds(Set<Content> possible, MemoryRecord record) {
+  private boolean holds(Set<PlaceContent> possible, MemoryRecord record) {
     Values values = new Values(wrong.contract().fields());
     return stored(possible).anyMatch(held -> held.matches(record, values));
   }
 
-  private static Stream<StoredRecord> stored(Set<Content> possible) {
+  private static Stream<StoredRecord> stored(Set<PlaceContent> possible) {
     return possible.stream().filter(held -> !held.isEmpty()).map(StoredRecord.class::cast);
   }
 
@@ -173,7 +173,7 @@ record RecordAnomalies(WrongAnswer wrong, GeneralSearch search, Catalog catalog)
     return String.valueOf(place.id());
   }
 
-  private static String show(String id, Content held) {
+  private static String show(String id, PlaceContent held) {
     return held instanceof StoredRecord stored
         ? id + ": " + Show.fields(stored.text(), stored.metadata())
         : "no " + id;

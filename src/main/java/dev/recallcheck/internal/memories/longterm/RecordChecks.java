@@ -1,6 +1,6 @@
 package dev.recallcheck.internal.memories.longterm;
 
-import dev.recallcheck.internal.check.Breach;
+import dev.recallcheck.internal.check.FirstIllegalCall;
 import dev.recallcheck.internal.check.MemoryChecks;
 import dev.recallcheck.internal.check.ModelEffects;
 import dev.recallcheck.internal.check.Verdict;
@@ -9,9 +9,9 @@ import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.memories.longterm.RecordKeys.MetadataUpdate;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.ContractKey;
+import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.scenario.History;
 import java.util.List;
 import java.util.Map;
@@ -38,15 +38,16 @@ final class RecordChecks implements MemoryChecks {
   }
 
   @Override
-  public String show(Content content) {
+  public String show(PlaceContent content) {
     return content instanceof StoredRecord stored
         ? Show.fields(stored.text(), stored.metadata())
         : "nothing";
   }
 
   @Override
-  public Verdict.Violation compare(WrongAnswer wrong, Breach breach, List<Call> proof) {
-    return RecordAnomalies.compare(wrong, breach);
+  public Verdict.Violation compare(
+      WrongAnswer wrong, FirstIllegalCall illegalCall, List<Call> proof) {
+    return RecordAnomalies.compare(wrong, illegalCall);
   }
 
   @Override

@@ -20,12 +20,12 @@ import dev.recallcheck.internal.check.Rejections;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.Content;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Place;
+import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.model.Use;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
@@ -54,7 +54,7 @@ final class RecordEffects implements ModelEffects {
 
   private final Contract contract;
   private final List<Call> calls;
-  private final Catalog catalog;
+  private final RecordIndex recordIndex;
   private final RecordModel model;
   private final boolean apart;
 
@@ -67,8 +67,8 @@ final class RecordEffects implements ModelEffects {
   RecordEffects(Contract contract, History history, boolean apart) {
     this.contract = contract;
     this.calls = history.calls();
-    this.catalog = new Catalog(contract, calls);
-    this.model = new RecordModel(contract, history.recorded(), catalog::recordsHad);
+    this.recordIndex = new RecordIndex(contract, calls);
+    this.model = new RecordModel(contract, history.recorded(), recordIndex::recordsHad);
     this.apart = apart;
   }
 
@@ -93,7 +93,7 @@ final class RecordEffects implements ModelEffects {
     if (inParts) {
       throw new IllegalStateException("nothing says how " + type + " goes record by record");
     }
-    return CallEffects.of(List.of(effect(call, concerned(call), catalog.places(call))));
+    return CallEffects.of(List.of(effect(call, concerned(call), recordIndex.places(call))));
   }
 
   /** The records that a call names, or else all that it may write or read. */
@@ -101,7 +101,8 @@ final class RecordEffects implements ModelEffects {
     Caller caller = call.operation().caller();
     List<String> ids = call.operation().ids();
     return ids.isEmpty()
-        ? List.copyOf(call.type().writes() ? catalog.owned(caller) : catalog.readable(caller))
+        ? List.copyOf(
+            call.type().writes() ? recordIndex.owned(caller) : recordIndex.readable(caller))
         : ids.stream().map(id -> new Place(contract.scope(caller), id)).distinct().toList();
   }
 
@@ -119,18 +120,18 @@ final class RecordEffects implements ModelEffects {
     return new Effect(places, Map.copyOf(uses), held -> next(call, places, held));
   }
 
-  private List<List<Content>> next(Call call, List<Place> places, List<Content> held) {
+  private List<List<PlaceContent>> next(Call call, List<Place> places, List<PlaceContent> held) {
     Map<Place, StoredRecord> live = new HashMap<>();
     for (int i = 0; i < places.size(); i++) {
       if (held.get(i) instanceof StoredRecord stored) {
         live.put(places.get(i), stored);
       }
     }
-    List<List<Content>> states = new ArrayList<>();
+    List<List<PlaceContent>> states = new ArrayList<>();
     for (Records next : model.next(new Records(live), call)) {
-      List<Content> contents = new ArrayList<>();
+      List<PlaceContent> contents = new ArrayList<>();
       for (Place place : places) {
-        contents.add(Objects.requireNonNullElse(next.live().get(place), Content.EMPTY));
+        contents.add(Objects.requireNonNullElse(next.live().get(place), PlaceContent.EMPTY));
       }
       states.add(contents);
     }
@@ -140,7 +141,7 @@ final class RecordEffects implements ModelEffects {
   private List<Effect> puts(Call call) {
     List<Effect> effects = new ArrayList<>();
     Set<MemoryRecord> guessed = new HashSet<>();
-    for (Catalog.Write write : catalog.writes(call)) {
+    for (RecordIndex.Write write : recordIndex.writes(call)) {
       if (write.places().size() == 1 || contract.atomic().contains(call.type()) || !apart) {
         effects.add(put(call, write.record(), write.places()));
         continue;
@@ -163,7 +164,7 @@ final class RecordEffects implements ModelEffects {
             ? call.doing(call.operation().with(Argument.RECORDS, List.of(record)))
             : call;
     List<Place> sure = choices.size() == 1 ? choices : List.of();
-    List<Place> places = apart ? choices : catalog.places(call);
+    List<Place> places = apart ? choices : recordIndex.places(call);
     List<Effect> ways = new ArrayList<>();
     for (Place place : choices) {
       Outcome storedThere = new Outcome.Ok(new Answer.Ids(List.of(String.valueOf(place.id()))));
@@ -186,7 +187,7 @@ final class RecordEffects implements ModelEffects {
   private CallEffects scan(Call call, @Nullable String objection) {
     Caller caller = call.operation().caller();
     Use use = model.use(call.type());
-    Set<Place> rest = catalog.readable(caller);
+    Set<Place> rest = recordIndex.readable(caller);
     if (!call.ok()) {
       // Nobody saw its answer, but it may still have counted as use.
       return CallEffects.of(
@@ -195,7 +196,7 @@ final class RecordEffects implements ModelEffects {
     Set<Place> returned = new HashSet<>();
     List<Effect> effects = new ArrayList<>();
     for (Hit hit : call.answer().hits()) {
-      List<Place> sources = catalog.sources(caller, hit.record());
+      List<Place> sources = recordIndex.sources(caller, hit.record());
       sources.forEach(rest::remove);
       if (sources.size() > 1) {
         // Nothing in the result says whose record it is, so it speaks for none of them.
@@ -225,8 +226,8 @@ final class RecordEffects implements ModelEffects {
     // A record may have had several texts, and the worst of them counts.
     Map<Place, Integer> ranks = new LinkedHashMap<>();
     for (Place place : rest) {
-      if (catalog.texts(place).stream().anyMatch(rules::beatsCutoff)) {
-        ranks.put(place, catalog.texts(place).stream().mapToInt(rules::rank).max().orElse(0));
+      if (recordIndex.texts(place).stream().anyMatch(rules::beatsCutoff)) {
+        ranks.put(place, recordIndex.texts(place).stream().mapToInt(rules::rank).max().orElse(0));
       }
     }
     List<Place> better = List.copyOf(ranks.keySet());
@@ -243,7 +244,7 @@ final class RecordEffects implements ModelEffects {
     return Effect.requiring(place, Use.NONE, readable(call, place, belongs).negate());
   }
 
-  private Predicate<Content> readable(Call call, Place place, Predicate<StoredRecord> fits) {
+  private Predicate<PlaceContent> readable(Call call, Place place, Predicate<StoredRecord> fits) {
     return held ->
         held instanceof StoredRecord stored
             && model.canRead(call, place.scope(), stored)
@@ -266,8 +267,8 @@ final class RecordEffects implements ModelEffects {
           ? CallEffects.of(List.of())
           : ModelEffects.super.ofRejected(call);
     }
-    Predicate<Content> reason = held -> model.mayReject(type, !held.isEmpty());
-    Function<List<Content>, List<List<Content>>> next =
+    Predicate<PlaceContent> reason = held -> model.mayReject(type, !held.isEmpty());
+    Function<List<PlaceContent>, List<List<PlaceContent>>> next =
         held -> held.stream().anyMatch(reason) ? List.of(held) : List.of();
     return CallEffects.of(List.of(new Effect(concerned(call), Map.of(), next)));
   }

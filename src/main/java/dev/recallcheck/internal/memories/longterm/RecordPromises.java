@@ -8,13 +8,13 @@ import static dev.recallcheck.internal.memories.longterm.RecordOperation.UPDATE;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Feature;
-import dev.recallcheck.internal.evidence.Draft;
 import dev.recallcheck.internal.evidence.MetadataPromises;
 import dev.recallcheck.internal.evidence.Promise;
 import dev.recallcheck.internal.evidence.Promises;
+import dev.recallcheck.internal.evidence.ScenarioDraft;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.AwkwardValues;
-import dev.recallcheck.internal.generate.Terms;
+import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.memories.longterm.RecordKeys.MetadataUpdate;
 import dev.recallcheck.internal.memories.longterm.RecordKeys.RepeatedId;
 import dev.recallcheck.internal.memories.longterm.RecordKeys.Span;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 record RecordPromises(Contract contract, List<Feature> types) {
   static final Promises.Source SOURCE = RecordPromises::of;
 
-  private static List<Promise> of(Terms terms) {
+  private static List<Promise> of(ScenarioTerms terms) {
     Contract contract = terms.contract();
     Profile profile = terms.profile();
     RecordPromises promises = new RecordPromises(contract, AwkwardValues.types(profile));
@@ -114,7 +114,7 @@ record RecordPromises(Contract contract, List<Feature> types) {
         });
   }
 
-  private Map<String, @Nullable Object> metadata(Draft draft, int key) {
+  private Map<String, @Nullable Object> metadata(ScenarioDraft draft, int key) {
     return types.isEmpty()
         ? Map.of()
         : Map.of(MetadataPromises.key(contract, key), AwkwardValues.of(draft.inTurn(types)).get(0));

@@ -7,10 +7,10 @@ import dev.recallcheck.adapter.Condition;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.evidence.Draft;
 import dev.recallcheck.internal.evidence.MetadataPromises;
-import dev.recallcheck.internal.evidence.Observed;
+import dev.recallcheck.internal.evidence.ObservedRun;
 import dev.recallcheck.internal.evidence.Promise;
+import dev.recallcheck.internal.evidence.ScenarioDraft;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.AwkwardValues;
 import dev.recallcheck.internal.model.Answer;
@@ -72,7 +72,7 @@ record SearchPromises(Contract contract, Profile profile) {
         run ->
             run.successes(SEARCH)
                 .filter(search -> search.answer().hits().size() > 1)
-                .limit(Observed.MOST_READS)
+                .limit(ObservedRun.MOST_READS)
                 .anyMatch(search -> run.couldNotAnswer(search, reversed(search))),
         draft -> search(draft.fill(3, alike()), new Query(alike() + "m1", 3)));
   }
@@ -89,7 +89,7 @@ record SearchPromises(Contract contract, Profile profile) {
     return threshold <= 0.1 ? "" : "tea ".repeat(threshold <= 0.7 ? 3 : 40);
   }
 
-  private static void search(Draft draft, Query query) {
+  private static void search(ScenarioDraft draft, Query query) {
     draft.call(RecordOperation.search(draft.alice(), query));
   }
 
@@ -112,14 +112,14 @@ record SearchPromises(Contract contract, Profile profile) {
 
   /** The witness is a search by a caller who has had from {@code least} to {@code most} records. */
   private Promise among(String name, int least, int most, int filled) {
-    Predicate<Observed> witnessed =
+    Predicate<ObservedRun> witnessed =
         run ->
             run.written() >= least
                 && run.successes(SEARCH)
                     .filter(search -> given(run, search) >= least && given(run, search) <= most)
-                    .limit(Observed.MOST_READS)
+                    .limit(ObservedRun.MOST_READS)
                     .anyMatch(run::couldNotBeEmpty);
-    Consumer<Draft> aim =
+    Consumer<ScenarioDraft> aim =
         draft -> {
           draft.fill(filled <= MOST_RECORDS ? filled : 1, alike());
           for (String word : List.of("m1", "far1", "far2")) {
@@ -130,14 +130,14 @@ record SearchPromises(Contract contract, Profile profile) {
         .optionalIf(filled > MOST_RECORDS || !alike().isEmpty());
   }
 
-  private static long given(Observed run, Call search) {
+  private static long given(ObservedRun run, Call search) {
     return run.calls().stream()
         .filter(run.before(search).and(Call::ok))
         .mapToLong(call -> call.operation().records().size())
         .sum();
   }
 
-  private void aimFilter(Draft draft) {
+  private void aimFilter(ScenarioDraft draft) {
     List<Feature> types = new ArrayList<>(AwkwardValues.types(profile));
     types.removeAll(List.of(Feature.LIST_METADATA, Feature.NESTED_METADATA));
     List<Object> values =
@@ -151,7 +151,7 @@ record SearchPromises(Contract contract, Profile profile) {
   }
 
   /** One of the two differs from what the threshold would do, wherever that lies. */
-  private static void aimMinScore(Draft draft) {
+  private static void aimMinScore(ScenarioDraft draft) {
     draft.store(draft.alice(), "m1 tea", Map.of());
     search(draft, new Query("m1", 2, List.of(), 0.99));
     search(draft, new Query("m1", 2, List.of(), 0.0));
@@ -159,7 +159,7 @@ record SearchPromises(Contract contract, Profile profile) {
 
   /** The witness is an answer that would be illegal for the query without that argument. */
   private static Promise obeyed(
-      Feature feature, UnaryOperator<Query> without, Consumer<Draft> aim) {
+      Feature feature, UnaryOperator<Query> without, Consumer<ScenarioDraft> aim) {
     UnaryOperator<Operation> ignoring =
         read -> read.type() == SEARCH ? read.with(QUERY, without.apply(read.get(QUERY))) : read;
     return new Promise(Words.of(feature), run -> run.rulesOutReading(ignoring), aim)

@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.memories.longterm;
 
 import dev.recallcheck.adapter.MemoryRecord;
-import dev.recallcheck.internal.model.Content;
+import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.model.Values;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param readers the other users who may read it
  */
 public record StoredRecord(
-    String text, Map<String, @Nullable Object> metadata, List<String> readers) implements Content {
+    String text, Map<String, @Nullable Object> metadata, List<String> readers)
+    implements PlaceContent {
   /** Whether a returned record has this text and this metadata. */
   public boolean matches(MemoryRecord returned, Values values) {
     return text.equals(returned.text()) && metadata.equals(values.stored(returned.metadata()));

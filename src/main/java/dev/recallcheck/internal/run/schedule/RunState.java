@@ -93,8 +93,8 @@ final class RunState {
     return seen(computing, client, new Decision.LookAtClient(client));
   }
 
-  private <K, V> V seen(Map<K, V> answers, K subject, Decision question) {
-    V answer = answers.get(subject);
+  private <K, V> V seen(Map<K, V> answers, K underTest, Decision question) {
+    V answer = answers.get(underTest);
     if (answer == null) {
       decide(question);
       throw new Unseen();

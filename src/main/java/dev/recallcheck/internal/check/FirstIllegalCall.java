@@ -1,0 +1,118 @@
+package dev.recallcheck.internal.check;
+
+import dev.recallcheck.internal.check.Verdict.Violation;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.scenario.History;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.IntPredicate;
+
+/**
+ * Where a history turns illegal, and the facts of what is wrong there.
+ *
+ * @param prefix the calls of the witness's scope, as they were known when it ended
+ * @param witness the call whose end makes the history illegal
+ */
+public record FirstIllegalCall(Checker check, History prefix, Call witness) {
+  /** The search that gives the evidence against the witness. */
+  public GeneralSearch search() {
+    return check.unpruned(prefix);
+  }
+
+  /** Finds it in a history that is illegal. */
+  static FirstIllegalCall first(Checker check) {
+    Budget budget = Budget.full();
+    FirstIllegalCall first = null;
+    for (List<Call> scope : Scopes.of(check.contract.memory(), check.whole.calls())) {
+      History part = check.whole.withCalls(scope);
+      if (first != null) {
+        part = part.until(first.witness.end().order() - 1);
+      }
+      if (!part.calls().isEmpty() && check.isIllegal(part, budget)) {
+        first = in(check, part);
+      }
+    }
+    return Objects.requireNonNull(first, "the history is not illegal");
+  }
+
+  private static FirstIllegalCall in(Checker check, History part) {
+    List<Call> byEnd =
+        part.calls().stream()
+            .filter(call -> !(call.outcome() instanceof Outcome.Unknown))
+            .sorted(Comparator.comparingLong(call -> call.end().order()))
+            .toList();
+    IntPredicate illegal = i -> check.isIllegal(upTo(part, byEnd, i), Budget.full());
+    int last = Bisection.first(0, byEnd.size() - 1, illegal);
+    return new FirstIllegalCall(check, upTo(part, byEnd, last), byEnd.get(last));
+  }
+
+  /** Of calls that end together, the later ones count as running, or they would share the blame. */
+  private static History upTo(History history, List<Call> byEnd, int last) {
+    long order = byEnd.get(last).end().order();
+    Set<Call> tied = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (int i = last + 1; i < byEnd.size() && byEnd.get(i).end().order() == order; i++) {
+      tied.add(byEnd.get(i));
+    }
+    Outcome running = new Outcome.Unknown("still running");
+    List<Call> calls = new ArrayList<>(history.calls());
+    calls.replaceAll(call -> tied.contains(call) ? call.ending(running, call.end().never()) : call);
+    return history.withCalls(calls).until(order);
+  }
+
+  /** Whether the prefix is legal once a rule is set aside. */
+  private boolean isLegalWithout(WaivedRule waived) {
+    return check.legality(prefix, waived, Budget.full()) == Legality.LEGAL;
+  }
+
+  /** Data may be missing only because it went to somebody else, so a later leak of it wins. */
+  Violation violation() {
+    Violation first = violation(List.of());
+    if (first.anomaly().compareTo(Anomaly.LEAK) <= 0) {
+      return first;
+    }
+    return new Strays(check.contract, check.whole).leakFrom(witness).orElse(first);
+  }
+
+  /** The proof is the calls that it rests on; empty if they have not been sought. */
+  Violation violation(List<Call> proof) {
+    Contract contract = check.contract;
+    if (!witness.ok()) {
+      return new Violation(witness, List.of(noAnswer()), "");
+    }
+    boolean recorded = prefix.recorded();
+    boolean outdated = !witness.type().writes() && isLegalWithout(new WaivedRule(false, witness));
+    WrongAnswer wrong = new WrongAnswer(contract, check.whole, witness, outdated);
+    MemoryChecks memory = contract.memory().part(MemoryChecks.class);
+    Violation violation = memory.compare(wrong, this, recorded ? proof : List.of());
+    if (outdated) {
+      violation = violation.with(Fact.Type.OUTDATED.of());
+    }
+    Contract.Expiry expiry = contract.expiry();
+    if (expiry == null || witness.end().clock() == 0) {
+      return violation;
+    }
+    String ttl = Show.duration(expiry.ttl());
+    if (isLegalWithout(WaivedRule.OUTLIVING)) {
+      return violation.with(Fact.Type.OUTLIVED.of(ttl));
+    }
+    return recorded ? violation : violation.with(Fact.Type.CLOCK_MOVED.of(ttl));
+  }
+
+  private Fact noAnswer() {
+    if (witness.outcome() instanceof Outcome.Rejected rejected) {
+      String what = Rejections.whatWasRefused(check.contract, witness, prefix.calls());
+      return Fact.Type.REFUSED.of(rejected.message(), what);
+    }
+    return witness.outcome() instanceof Outcome.Threw threw
+        ? Fact.Type.THREW.of(threw.message())
+        : Fact.Type.HUNG.of();
+  }
+}

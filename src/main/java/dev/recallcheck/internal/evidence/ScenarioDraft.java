@@ -1,0 +1,136 @@
+package dev.recallcheck.internal.evidence;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.model.Example;
+import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.Token;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A scenario of plain input, step by step, for any kind of memory. */
+public final class ScenarioDraft {
+  private final ScenarioTerms terms;
+  private final Memory memory;
+  private final int attempt;
+  private final List<Step> steps = new ArrayList<>();
+  private int ids;
+  private int tokens;
+
+  ScenarioDraft(ScenarioTerms terms, int attempt) {
+    this.terms = terms;
+    this.memory = terms.contract().memory();
+    this.attempt = attempt;
+  }
+
+  Scenario scenario() {
+    return new Scenario(steps);
+  }
+
+  int attempt() {
+    return attempt;
+  }
+
+  /** The choice whose turn it is in this attempt. */
+  public <T> T inTurn(List<T> choices) {
+    return choices.get(attempt % choices.size());
+  }
+
+  public Caller alice() {
+    return caller("alice");
+  }
+
+  Caller caller(String user) {
+    return memory.caller(terms.profile().features(), user, "s1", "a1");
+  }
+
+  public String token() {
+    return Token.number(++tokens);
+  }
+
+  /** A write of a new item by alice. */
+  Operation write() {
+    return write("");
+  }
+
+  private Operation write(String prefix) {
+    String token = token();
+    return memory.write(alice(), Token.id(token), prefix + token, Map.of());
+  }
+
+  /** Adds a write of the caller's item {@code r1}. */
+  public ScenarioDraft store(Caller caller, String text, Map<String, @Nullable Object> metadata) {
+    return call(memory.write(caller, "r1", text, metadata));
+  }
+
+  /** A read that shows the newest item, whatever the layer offers. */
+  public Operation read(Caller caller) {
+    return memory.read(caller, Token.number(tokens), 2);
+  }
+
+  /** An operation by alice that has an effect, or an answer, after one {@link #write()}. */
+  Operation operation(OperationType type) {
+    String last = Token.number(tokens);
+    return type.example(new Example(alice(), Token.id(last), last, this::token));
+  }
+
+  Step.Invoke invoke(int client, Operation operation) {
+    return new Step.Invoke(++ids, client, operation);
+  }
+
+  ScenarioDraft add(Step step) {
+    steps.add(step);
+    return this;
+  }
+
+  public ScenarioDraft call(Operation operation) {
+    return add(invoke(0, operation));
+  }
+
+  /** Alice writes, and the other caller looks for it. */
+  public ScenarioDraft writeAndReadAs(Caller other) {
+    return call(write()).call(read(other));
+  }
+
+  /** Alice reads through this client. */
+  ScenarioDraft readOn(int client) {
+    return add(invoke(client, read(alice())));
+  }
+
+  ScenarioDraft advance(Duration by) {
+    return by.toMillis() <= 0 ? this : add(new Step.Advance(by));
+  }
+
+  /** Two clients' calls at once, under each schedule with few preemptions if there is a gate. */
+  ScenarioDraft race(Operation first, Operation second) {
+    Step.Mode mode = terms.gated() ? Step.Mode.EXPLORED : Step.Mode.FREE;
+    return add(new Step.Race(mode, List.of(invoke(0, first), invoke(1, second)), List.of()));
+  }
+
+  /**
+   * Gives alice so many more items, whose texts begin with the prefix. The first attempt takes few
+   * steps; later ones keep to batches that no layer may refuse.
+   */
+  public ScenarioDraft fill(int count, String prefix) {
+    int batch = attempt == 0 ? 1000 : 100;
+    Optional<OperationType> batched =
+        terms.profile().offering(type -> type.takes(Argument.RECORDS));
+    for (int left = count; left > 0; left -= batch) {
+      Operation write = write(prefix);
+      if (batched.isPresent()) {
+        write = batched.get().by(alice()).with(Argument.RECORDS, write.records());
+      }
+      add(invoke(0, write).withCount(Math.min(left, batch)));
+    }
+    return this;
+  }
+}

@@ -1,0 +1,218 @@
+package dev.recallcheck.internal.memories.longterm;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.Hit;
+import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Place;
+import dev.recallcheck.internal.model.Token;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The places that a long-term history writes to, who might read each, and the texts it was given.
+ */
+public final class RecordIndex {
+  private final Contract contract;
+  private final IdentityHashMap<Call, List<Write>> writes = new IdentityHashMap<>();
+  private final Map<Caller, Set<Place>> owned = new HashMap<>();
+  private final Map<String, Set<Place>> shared = new HashMap<>();
+  private final Map<Place, Set<String>> texts = new LinkedHashMap<>();
+  private final Map<Place, Long> firstPut = new HashMap<>();
+
+  /**
+   * A record that a put stores.
+   *
+   * @param places several if the store chose the id, and nothing tells which it was
+   */
+  record Write(MemoryRecord record, List<Place> places) {}
+
+  public RecordIndex(Contract contract, List<Call> calls) {
+    this.contract = contract;
+    RecordIds ids = new RecordIds(contract, calls);
+    calls.forEach(call -> note(call, ids));
+  }
+
+  private void note(Call call, RecordIds ids) {
+    Operation operation = call.operation();
+    Caller scope = contract.scope(operation.caller());
+    if (operation.type() == RecordOperation.UPDATE) {
+      addTexts(new Place(scope, operation.get(Argument.ID)), operation.texts());
+    }
+    List<Write> ordered = new ArrayList<>();
+    for (MemoryRecord record : operation.records()) {
+      List<Place> places =
+          ids.of(call, ordered.size()).stream().map(id -> new Place(scope, id)).toList();
+      places.forEach(place -> noteStored(call, place, List.of(record.text())));
+      ordered.add(new Write(record, places));
+    }
+    if (operation.type().writes() && !RecordEffects.KNOWN.contains(operation.type())) {
+      operation.ids().forEach(id -> noteStored(call, new Place(scope, id), operation.texts()));
+    }
+    writes.put(call, ordered);
+  }
+
+  private void noteStored(Call call, Place place, List<String> given) {
+    owned.computeIfAbsent(place.scope(), key -> new LinkedHashSet<>()).add(place);
+    firstPut.merge(place, call.start().order(), Math::min);
+    addTexts(place, given);
+    for (String reader : call.operation().readers()) {
+      shared.computeIfAbsent(reader, key -> new LinkedHashSet<>()).add(place);
+    }
+  }
+
+  private void addTexts(Place place, List<String> given) {
+    texts.computeIfAbsent(place, key -> new HashSet<>()).addAll(given);
+  }
+
+  List<Write> writes(Call call) {
+    return writes.getOrDefault(call, List.of());
+  }
+
+  /** The places where the call puts a record, as far as they are known. */
+  public List<Place> written(Call call) {
+    return writes(call).stream()
+        .map(Write::places)
+        .filter(places -> places.size() == 1)
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  public Set<String> texts(Place place) {
+    return texts.getOrDefault(place, Set.of());
+  }
+
+  Set<Place> owned(Caller caller) {
+    return owned.getOrDefault(contract.scope(caller), Set.of());
+  }
+
+  /** Every place that the history may write to, and those that this call names. */
+  List<Place> places(Call call) {
+    Set<Place> places = new LinkedHashSet<>(texts.keySet());
+    Caller scope = contract.scope(call.operation().caller());
+    call.operation().ids().forEach(id -> places.add(new Place(scope, id)));
+    // An answer is checked only if its effect has some place.
+    return places.isEmpty() ? List.of(new Place(scope, "")) : List.copyOf(places);
+  }
+
+  /** The caller's own places, and those that were ever shared with them. */
+  Set<Place> readable(Caller caller) {
+    Set<Place> places = new LinkedHashSet<>(owned(caller));
+    places.addAll(shared.getOrDefault(caller.user(), Set.of()));
+    return places;
+  }
+
+  /** How many records, live or not, the call's caller had been given by the time that it ended. */
+  long recordsHad(Call call) {
+    return readable(call.operation().caller()).stream()
+        .filter(place -> firstPut.getOrDefault(place, Long.MAX_VALUE) <= call.end().order())
+        .count();
+  }
+
+  /** The place that a returned record claims to come from. */
+  public Place source(Caller caller, MemoryRecord record) {
+    return sources(caller, record).get(0);
+  }
+
+  /** More than one only if records of several owners, all readable, have this id and this text. */
+  List<Place> sources(Caller caller, MemoryRecord record) {
+    Place own = new Place(contract.scope(caller), record.id());
+    Set<Place> lent = shared.get(caller.user());
+    if (lent == null) {
+      return List.of(own);
+    }
+    List<Place> named =
+        Stream.concat(Stream.of(own).filter(firstPut::containsKey), lent.stream())
+            .filter(place -> record.id().equals(place.id()))
+            .distinct()
+            .toList();
+    List<Place> fitting =
+        named.stream().filter(place -> texts(place).contains(record.text())).toList();
+    return fitting.isEmpty() ? List.of(named.isEmpty() ? own : named.get(0)) : fitting;
+  }
+
+  /** The ids under which each put of a history may have stored its records. */
+  private static final class RecordIds {
+    /** Each record that may lie under an id doubles the search there. */
+    private static final int FEW_UNANSWERED = 8;
+
+    private final Contract contract;
+    private final Map<String, Integer> timesWritten = new HashMap<>();
+    private final Map<String, Set<Place>> shownAt = new HashMap<>();
+
+    /** Where a record may have been changed before any read could show its text. */
+    private final Set<Place> changed = new LinkedHashSet<>();
+
+    RecordIds(Contract contract, List<Call> calls) {
+      this.contract = contract;
+      if (!contract.storeChoosesIds()) {
+        return;
+      }
+      Set<Place> answered = new HashSet<>();
+      int unanswered = 0;
+      // A record that was deleted unseen may as well not have been put, unless its batch was
+      // atomic.
+      boolean deletesCount = contract.atomic().contains(RecordOperation.PUT_ALL);
+      for (Call call : calls) {
+        Caller scope = contract.scope(call.operation().caller());
+        call.operation().texts().forEach(text -> timesWritten.merge(text, 1, Integer::sum));
+        for (Hit hit : call.answer().hits()) {
+          shownAt
+              .computeIfAbsent(hit.record().text(), key -> new LinkedHashSet<>())
+              .add(new Place(scope, hit.record().id()));
+        }
+        if (call.answer() instanceof Answer.Ids given) {
+          given.ids().forEach(id -> answered.add(new Place(scope, id)));
+        } else if (call.type().writes()
+            && (deletesCount || call.type() != RecordOperation.DELETE)) {
+          unanswered += call.operation().records().size();
+          call.operation().find(Argument.ID).ifPresent(id -> changed.add(new Place(scope, id)));
+        }
+      }
+      if (unanswered > FEW_UNANSWERED) {
+        changed.removeAll(answered);
+      }
+    }
+
+    /** One id, unless the store chose it and neither an answer nor a read tells which it was. */
+    List<String> of(Call put, int index) {
+      MemoryRecord record = put.operation().records().get(index);
+      if (!contract.storeChoosesIds()) {
+        return List.of(record.id());
+      }
+      if (put.answer() instanceof Answer.Ids answer && index < answer.ids().size()) {
+        return List.of(answer.ids().get(index));
+      }
+      Caller scope = contract.scope(put.operation().caller());
+      List<String> readers = put.operation().readers();
+      List<String> shown =
+          shownAt.getOrDefault(record.text(), Set.of()).stream()
+              .filter(seen -> seen.scope().equals(scope) || readers.contains(seen.scope().user()))
+              .map(seen -> String.valueOf(seen.id()))
+              .toList();
+      // A text that is written more than once does not say which write a read shows.
+      if (!shown.isEmpty() && timesWritten.getOrDefault(record.text(), 0) == 1) {
+        return shown.subList(0, 1);
+      }
+      Set<String> ids = new LinkedHashSet<>(shown);
+      changed.stream()
+          .filter(place -> place.scope().equals(scope))
+          .forEach(place -> ids.add(String.valueOf(place.id())));
+      String unseen = "(id of " + Token.of(record.text()) + ", call " + put.start().order() + ")";
+      ids.add(unseen + (index == 0 ? "" : "[" + index + "]"));
+      return List.copyOf(ids);
+    }
+  }
+}

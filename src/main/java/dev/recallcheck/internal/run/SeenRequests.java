@@ -1,0 +1,37 @@
+package dev.recallcheck.internal.run;
+
+import dev.recallcheck.internal.gate.Exchange;
+
+/** What a layer's requests have shown about it, over all runs of a check. */
+public final class SeenRequests {
+  /**
+   * Whether the layer may connect past the gate. Nothing then cuts off an instance that goes on
+   * writing after it was closed, so its keys must be apart from those of later runs.
+   */
+  volatile boolean keepsToNamespace;
+
+  private volatile boolean wrote;
+
+  /** Notes the requests of the probe. */
+  void noteProbe(Run run) {
+    keepsToNamespace =
+        run.requests().stream()
+            .map(request -> request.exchange().values())
+            .allMatch(values -> values.stream().anyMatch(value -> value.contains(run.namespace())));
+  }
+
+  void note(Exchange exchange) {
+    if (!exchange.reads()) {
+      wrote = true;
+    }
+  }
+
+  /** Whether a request that may change data has come to the gate, within a call or not. */
+  boolean wrote() {
+    return wrote;
+  }
+
+  void forgetWrites() {
+    wrote = false;
+  }
+}

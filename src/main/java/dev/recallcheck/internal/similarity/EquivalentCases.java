@@ -1,0 +1,113 @@
+package dev.recallcheck.internal.similarity;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.model.Inventory;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.model.Rewrite;
+import dev.recallcheck.internal.scenario.Profile;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.shrink.Clues;
+import dev.recallcheck.internal.shrink.Factor;
+import dev.recallcheck.internal.shrink.SerialiseRaces;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Changes that take out of a minimal case what it has only by chance, so that two cases of one bug
+ * get one {@link CaseKey}. None makes an odd id or text plain, so a case never turns into that of a
+ * bug which needs nothing odd. Each counts only if the case still fails with it.
+ */
+public final class EquivalentCases {
+  /** What a layer may take for a pattern, and what it may trim. Each makes a bug of its own. */
+  static final List<Pattern> SPECIAL_IN_IDS =
+      List.of(Pattern.compile("[*?\\[\\]\\\\]"), Pattern.compile("(?U)^\\s|\\s$"));
+
+  private static final int MOST_PAIRS = 4;
+
+  private EquivalentCases() {}
+
+  public static List<UnaryOperator<Scenario>> changes(Profile profile) {
+    List<UnaryOperator<Scenario>> changes = new ArrayList<>();
+    profile
+        .offering(type -> type.has(Trait.SHOWS_ALL))
+        .ifPresent(type -> changes.add(scenario -> readAllAtLast(scenario, type)));
+    changes.add(EquivalentCases::oneSession);
+    SPECIAL_IN_IDS.forEach(special -> changes.add(scenario -> dashes(scenario, special)));
+    changes.add(scenario -> strings(scenario, text -> text.isBlank() ? "" : text));
+    TextFactor.ALL.forEach(
+        factor -> changes.add(scenario -> strings(scenario, factor::removedFrom)));
+    return changes;
+  }
+
+  /**
+   * A larger free race cut to two calls on one scope that are of the types that race in another
+   * case. Many threads seldom fail twice alike, so dropping a few at a time would get nowhere.
+   */
+  public static Stream<Scenario> pairsLike(Scenario other, Scenario scenario, Step.Mode mode) {
+    List<List<OperationType>> wanted =
+        other.races().stream().map(race -> types(race.invokes())).toList();
+    List<Scenario> pairs = new ArrayList<>();
+    for (Step.Race race : scenario.races()) {
+      if (race.mode() == Step.Mode.FREE && race.invokes().size() > 2) {
+        int at = scenario.steps().indexOf(race);
+        Scenario before = new Scenario(scenario.steps().subList(0, at + 1));
+        SerialiseRaces.pairs(race)
+            .filter(pair -> Clues.meet(pair.get(0).operation(), pair.get(1).operation()))
+            .filter(pair -> wanted.contains(types(pair)))
+            .forEach(pair -> pairs.add(before.with(at, Scenario.race(mode, pair, List.of()))));
+      }
+    }
+    return pairs.stream().limit(MOST_PAIRS);
+  }
+
+  static List<OperationType> types(List<Step.Invoke> calls) {
+    return calls.stream().map(call -> call.operation().type()).sorted(OperationType.ORDER).toList();
+  }
+
+  /** A read of all items in the place of a last step that reads one by its id. */
+  private static Scenario readAllAtLast(Scenario scenario, OperationType showsAll) {
+    int last = scenario.steps().size() - 1;
+    return last >= 0
+            && scenario.steps().get(last) instanceof Step.Invoke read
+            && read.operation().type().takes(Argument.ID)
+            && !read.operation().type().writes()
+        ? scenario.replacing(read.withOperation(showsAll.by(read.operation().caller())))
+        : scenario;
+  }
+
+  /** One session for all, where the users alone keep the callers apart. */
+  private static Scenario oneSession(Scenario scenario) {
+    List<Caller> callers =
+        scenario.operations().stream().map(Operation::caller).distinct().toList();
+    if (callers.size() < 2 || scenario.operations().get(0).type().memory().identifiesItems()) {
+      return Factor.SESSIONS.apply(scenario);
+    }
+    boolean apart = callers.stream().map(Caller::user).distinct().count() == callers.size();
+    String session = callers.get(0).session();
+    Rewrite shared =
+        Rewrite.CALLERS.by(caller -> new Caller(caller.user(), session, caller.agent()));
+    return apart ? scenario.rewrite(shared) : scenario;
+  }
+
+  private static Scenario dashes(Scenario scenario, Pattern special) {
+    UnaryOperator<String> change = name -> special.matcher(name).replaceAll("-");
+    Set<String> names = Inventory.of(scenario.operations()).names();
+    boolean apart = names.stream().map(change).distinct().count() == names.size();
+    return apart ? scenario.rewrite(Rewrite.NAMES.by(change)) : scenario;
+  }
+
+  private static Scenario strings(Scenario scenario, UnaryOperator<String> change) {
+    Rewrite inValues =
+        Rewrite.editing(
+            map -> map.replaceAll((key, v) -> v instanceof String text ? change.apply(text) : v));
+    return scenario.rewrite(Rewrite.WRITTEN_TEXTS.by(change)).rewrite(inValues);
+  }
+}
