@@ -184,7 +184,7 @@
         <version>3.6.1</version>
         <configuration>
           <!-- Most tests wait for a server, and are too short for the optimising compiler to pay. -->
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
           <argLine>-XX:TieredStopAtLevel=1</argLine>
         </configuration>
       </plugin>

@@ -20,7 +20,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** The promises that only conversation memory makes. */
-public final class ConversationPromises implements Promises.Source {
+final class ConversationPromises implements Promises.Source {
   private static final List<String> ROLES = List.of("assistant", "system");
 
   @Override

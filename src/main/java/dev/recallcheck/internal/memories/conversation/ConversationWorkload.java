@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Operations on conversations. */
-public final class ConversationWorkload extends Workload {
+final class ConversationWorkload extends Workload {
   /** Two sessions seldom share any state, so most races are on one. */
   static final Source SOURCE = new Source(ConversationWorkload::new, 90, 85);
 

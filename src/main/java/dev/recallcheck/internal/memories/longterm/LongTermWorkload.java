@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Operations on long-term records. */
-public final class LongTermWorkload extends Workload {
+final class LongTermWorkload extends Workload {
   /** A user's records often share state, such as a counter, so many races are on two. */
   static final Source SOURCE = new Source(LongTermWorkload::new, 50, 55);
 

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /**
  * The places that a long-term history writes to, who might read each, and the texts it was given.
  */
-public final class RecordIndex {
+final class RecordIndex {
   private final Contract contract;
   private final IdentityHashMap<Call, List<Write>> writes = new IdentityHashMap<>();
   private final Map<Caller, Set<Place>> owned = new HashMap<>();
@@ -39,7 +39,7 @@ public final class RecordIndex {
    */
   record Write(MemoryRecord record, List<Place> places) {}
 
-  public RecordIndex(Contract contract, List<Call> calls) {
+  RecordIndex(Contract contract, List<Call> calls) {
     this.contract = contract;
     RecordIds ids = new RecordIds(contract, calls);
     calls.forEach(call -> note(call, ids));
@@ -82,7 +82,7 @@ public final class RecordIndex {
   }
 
   /** The places where the call puts a record, as far as they are known. */
-  public List<Place> written(Call call) {
+  List<Place> written(Call call) {
     return writes(call).stream()
         .map(Write::places)
         .filter(places -> places.size() == 1)
@@ -90,7 +90,7 @@ public final class RecordIndex {
         .toList();
   }
 
-  public Set<String> texts(Place place) {
+  Set<String> texts(Place place) {
     return texts.getOrDefault(place, Set.of());
   }
 
@@ -122,7 +122,7 @@ public final class RecordIndex {
   }
 
   /** The place that a returned record claims to come from. */
-  public Place source(Caller caller, MemoryRecord record) {
+  Place source(Caller caller, MemoryRecord record) {
     return sources(caller, record).get(0);
   }
 

@@ -32,7 +32,7 @@ import java.util.stream.StreamSupport;
  * Keeps requests to the check's own collections in one Chroma database. Whatever it does not
  * recognise is refused.
  */
-public final class ChromaFence extends HttpWire {
+final class ChromaFence extends HttpWire {
 
   /** Whoever has borrowed a user's database, and so knows what in it is the check's own. */
   public interface Borrower {
