@@ -22,6 +22,9 @@ public final class Operation {
   /** In the order of the type's arguments. */
   private final @Nullable Object[] values;
 
+  /** Found once, since the checker asks for them for each of a million calls. */
+  private final List<Message> messages;
+
   Operation(OperationType type, Caller caller) {
     this(type, caller, new Object[type.arguments().size()]);
   }
@@ -30,6 +33,8 @@ public final class Operation {
     this.type = type;
     this.caller = caller;
     this.values = values;
+    List<Message> added = value(Argument.MESSAGES);
+    this.messages = added != null ? added : find(Argument.REPLACEMENT).orElse(List.of());
   }
 
   public OperationType type() {
@@ -69,8 +74,7 @@ public final class Operation {
 
   /** The messages that it writes. */
   public List<Message> messages() {
-    List<Message> added = value(Argument.MESSAGES);
-    return added != null ? added : find(Argument.REPLACEMENT).orElse(List.of());
+    return messages;
   }
 
   /** The same with other messages to write. */
