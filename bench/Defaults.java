@@ -2,6 +2,7 @@ import dev.recallcheck.internal.cli.BuiltIn;
 import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.SearchMode;
 import dev.recallcheck.internal.search.Settings;
 import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.specimens.Targets;
@@ -36,6 +37,7 @@ final class Defaults {
                 new Settings(
                     args[0],
                     seed,
+                    SearchMode.BOTH,
                     null,
                     null,
                     false,

@@ -20,6 +20,7 @@ import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.search.Engine;
 import dev.recallcheck.internal.search.Requirements;
 import dev.recallcheck.internal.search.Search;
+import dev.recallcheck.internal.search.SearchMode;
 import dev.recallcheck.internal.search.Settings;
 import dev.recallcheck.internal.search.Shard;
 import dev.recallcheck.internal.search.Summary;
@@ -216,6 +217,7 @@ public final class Check<A extends Adapter> {
         new Settings(
             name != null ? Secrets.hide(name) : RunningTest.nameOfCheckIn(caller),
             seed != null ? seed : Settings.randomSeed(),
+            SearchMode.BOTH,
             time,
             scenarios,
             first,

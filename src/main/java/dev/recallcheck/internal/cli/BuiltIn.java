@@ -7,6 +7,7 @@ import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.SearchMode;
 import dev.recallcheck.internal.search.Settings;
 import dev.recallcheck.internal.specimens.Target;
 import dev.recallcheck.internal.specimens.Targets;
@@ -46,6 +47,17 @@ public final class BuiltIn {
       String name, long seed, @Nullable Duration time, @Nullable Integer scenarios, Path reports) {
     Set<Fault> faults = EnumSet.allOf(Fault.class);
     return new Settings(
-        name, seed, time, scenarios, true, faults, reports, ReplayHints.plain(), 1, null, null);
+        name,
+        seed,
+        SearchMode.BOTH,
+        time,
+        scenarios,
+        true,
+        faults,
+        reports,
+        ReplayHints.plain(),
+        1,
+        null,
+        null);
   }
 }

@@ -13,6 +13,7 @@ import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.search.Engine;
 import dev.recallcheck.internal.search.Requirements;
 import dev.recallcheck.internal.search.Search;
+import dev.recallcheck.internal.search.SearchMode;
 import dev.recallcheck.internal.search.Settings;
 import dev.recallcheck.internal.search.Shard;
 import dev.recallcheck.internal.specimens.Targets;
@@ -127,6 +128,7 @@ final class CheckCommand extends Subcommand {
         new Settings(
             name != null ? Secrets.hide(name) : layer.name(),
             seed != null ? seed : Settings.randomSeed(),
+            SearchMode.BOTH,
             time,
             scenarios,
             first,

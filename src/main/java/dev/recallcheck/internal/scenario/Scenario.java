@@ -53,9 +53,7 @@ public record Scenario(List<Step> steps) {
         faults.add(disrupt.fault());
       }
       for (Invoke invoke : step.invokes()) {
-        if (invoke.strike() != null) {
-          faults.add(invoke.strike().fault());
-        }
+        invoke.strikes().forEach(strike -> faults.add(strike.fault()));
       }
     }
     return faults;

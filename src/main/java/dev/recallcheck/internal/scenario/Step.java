@@ -7,6 +7,7 @@ import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Token;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,6 +40,11 @@ public sealed interface Step {
     @Override
     public List<Invoke> invokes() {
       return List.of(this);
+    }
+
+    /** Its faults, in their order. */
+    public List<Strike> strikes() {
+      return Stream.iterate(strike, Objects::nonNull, Strike::then).toList();
     }
 
     /** The calls that it makes: one for each record, if a bulk write takes only one at a time. */
@@ -94,16 +100,28 @@ public sealed interface Step {
    * A fault aimed at one request of an invocation.
    *
    * @param request which of its requests, from 1; nothing happens if it makes fewer
-   * @param orderly whether a dropped connection is closed in good order, and not reset
+   * @param orderly whether a dropped connection is closed in good order, and not reset. That of an
+   *     invocation's first fault holds for all
+   * @param then a fault on a later request of the same invocation, such as its retry
    */
-  record Strike(Fault fault, int request, boolean orderly) {
+  record Strike(Fault fault, int request, boolean orderly, @Nullable Strike then) {
+    public Strike(Fault fault, int request, boolean orderly) {
+      this(fault, request, orderly, null);
+    }
+
     public Strike(Fault fault, int request) {
       this(fault, request, false);
     }
 
-    /** The same fault on another request. */
+    /** The same fault on another request. Those that follow it keep their distance. */
     public Strike at(int otherRequest) {
-      return new Strike(fault, otherRequest, orderly);
+      Strike later = then == null ? null : then.at(then.request + otherRequest - request);
+      return new Strike(fault, otherRequest, orderly, later);
+    }
+
+    /** These faults, and one more after them. */
+    public Strike followedBy(Strike last) {
+      return new Strike(fault, request, orderly, then == null ? last : then.followedBy(last));
     }
   }
 

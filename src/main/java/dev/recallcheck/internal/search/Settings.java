@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public record Settings(
     String name,
     long seed,
+    SearchMode mode,
     @Nullable Duration time,
     @Nullable Integer scenarios,
     boolean first,

@@ -20,7 +20,18 @@ class WorkersTest {
   void aStrategyTakesItsNumbersFromWhereTheOneBeforeItStopped(int count) {
     Settings settings =
         new Settings(
-            "a", 1, null, 5, false, Set.of(), Path.of("none"), ReplayHint.JUNIT, count, null, null);
+            "a",
+            1,
+            SearchMode.BOTH,
+            null,
+            5,
+            false,
+            Set.of(),
+            Path.of("none"),
+            ReplayHint.JUNIT,
+            count,
+            null,
+            null);
     SearchTime time = new SearchTime(settings, Duration.ZERO, () -> 0, System::nanoTime);
     NumberedScenarios plan = new NumberedScenarios(number -> appendBy("planned" + number), 3);
     NumberedScenarios rest = new NumberedScenarios(number -> appendBy("drawn" + number), 100);

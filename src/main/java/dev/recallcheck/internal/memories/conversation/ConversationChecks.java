@@ -43,14 +43,15 @@ import org.jspecify.annotations.Nullable;
 final class ConversationChecks implements MemoryChecks {
   /** The operations that the faster ways were written for, and what each is to the arrays. */
   private static final Map<OperationType, Byte> KNOWN =
-      new IdentityHashMap<>(Map.of(
-          HISTORY, CallArrays.READ,
-          LAST, CallArrays.READ,
-          APPEND, CallArrays.APPEND,
-          CLEAR, CallArrays.REPLACE,
-          POP, CallArrays.POP,
-          REPLACE, CallArrays.REPLACE,
-          REPLACE_IF, CallArrays.SWAP));
+      new IdentityHashMap<>(
+          Map.of(
+              HISTORY, CallArrays.READ,
+              LAST, CallArrays.READ,
+              APPEND, CallArrays.APPEND,
+              CLEAR, CallArrays.REPLACE,
+              POP, CallArrays.POP,
+              REPLACE, CallArrays.REPLACE,
+              REPLACE_IF, CallArrays.SWAP));
 
   @Override
   public ModelEffects effects(Contract contract, History history) {

@@ -31,8 +31,8 @@ final class Invocation {
 
   boolean done;
 
-  /** Whether its fault has happened. */
-  boolean faulted;
+  /** Its next fault; null once all have happened. */
+  Step.@Nullable Strike strike;
 
   /** Whether its last request met a fault or an error, so that it may be pausing to try again. */
   boolean unanswered;
@@ -58,6 +58,7 @@ final class Invocation {
   Invocation(Step.Invoke invoke, Connections connections, RunState state) {
     this.invoke = invoke;
     this.client = invoke.client();
+    this.strike = invoke.strike();
     this.connections = connections;
     this.replies = new Replies(state);
     this.began = new Recovery.Stamp(state, connections.faults);
@@ -74,8 +75,8 @@ final class Invocation {
 
   /** The fault that falls on this request if it goes next. A refusal waits for one that fits. */
   @Nullable Fault faultFor(Exchange exchange) {
-    Step.Strike strike = invoke.strike();
-    if (strike == null || faulted || done || requests + 1 < strike.request()) {
+
+    if (strike == null || done || requests + 1 < strike.request()) {
       return null;
     }
     return strike.fault() != Fault.REFUSE || exchange.refusable() ? strike.fault() : null;

@@ -6,6 +6,7 @@ import dev.recallcheck.internal.scenario.Fault;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Ties each request to the call that made it, parks and releases it, and lets faults happen. */
@@ -90,7 +91,7 @@ final class Parking {
       return;
     }
     request.faulted = true;
-    sender.faulted = true;
+    sender.strike = Objects.requireNonNull(sender.strike).then();
     recovery.faultHit(sender.connections, fault);
     for (Invocation call : List.copyOf(state.live)) {
       if (call.connections.crashed) {
