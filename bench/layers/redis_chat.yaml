@@ -1,0 +1,4 @@
+memory: conversation
+window: 20
+ttl: 1h
+refreshOn: [write]

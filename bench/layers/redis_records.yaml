@@ -1,0 +1,3 @@
+memory: long-term
+repeatedId: replace
+metadataUpdate: replace
