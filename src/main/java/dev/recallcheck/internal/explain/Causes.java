@@ -207,8 +207,9 @@ record Causes(Trace trace) {
   }
 
   private String ignores(TracedRequest lost) {
-    return "returns as if all were well, although its %s failed and was not sent again"
-        .formatted(trace.verb(lost));
+    int failures = trace.where(a -> lost.isLike(a) && a.request().fault() != null).size();
+    return "returns as if all were well, although its %s failed %sand was not sent again"
+        .formatted(trace.verb(lost), failures > 1 ? failures + " times " : "");
   }
 
   /** A request on a connection that a restart has cut never comes as far as the gate. */

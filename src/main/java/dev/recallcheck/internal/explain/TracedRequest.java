@@ -97,8 +97,14 @@ record TracedRequest(Request request, Call call, Meaning meaning) {
   }
 
   boolean isRepeatedBy(TracedRequest again) {
-    boolean sameName = again.exchange().name().equals(exchange().name());
-    return leadsTo(again) && again.arrived() && sameLocation(again) && sameName;
+    return before(again) && again.arrived() && isLike(again);
+  }
+
+  /** Whether the same call sent the two, and asked the same of the same location. */
+  boolean isLike(TracedRequest other) {
+    return sameCall(other)
+        && sameLocation(other)
+        && other.exchange().name().equals(exchange().name());
   }
 
   /** Whether another call sent it in between the two, to the location of the first. */

@@ -23,8 +23,9 @@ import java.util.stream.Stream;
 /** A scenario as a JSON list of steps. */
 public final class ScenarioJson {
   private static final List<String> INVOKE_KEYS =
-      List.of("step", "client", "count", "split", "fault", "request", "orderly");
+      List.of("step", "client", "count", "split", "fault", "request", "orderly", "then");
   private static final int MOST_CLIENTS = 64;
+  private static final int MOST_LATER_FAULTS = 7;
   private static final int MOST_STEPS = 10_000;
   private static final int MOST_ITEMS = 100_000;
   private static final int MOST_CHARACTERS = 16_000_000;
@@ -48,9 +49,12 @@ public final class ScenarioJson {
       }
       Step.Strike strike = invoke.strike();
       if (strike != null) {
-        json.put("fault", Words.of(strike.fault())).put("request", strike.request());
+        write(strike, json);
         if (strike.orderly()) {
           json.put("orderly", true);
+        }
+        for (Step.Strike later = strike.then(); later != null; later = later.then()) {
+          write(later, json.withArrayProperty("then").addObject());
         }
       }
     } else if (step instanceof Step.Race race) {
@@ -63,6 +67,10 @@ public final class ScenarioJson {
       Optional.ofNullable(disrupt.client()).ifPresent(client -> json.put("client", client));
     }
     return json;
+  }
+
+  private static void write(Step.Strike strike, ObjectNode json) {
+    json.put("fault", Words.of(strike.fault())).put("request", strike.request());
   }
 
   public static Scenario read(Node list, Memory memory) {
@@ -134,8 +142,10 @@ public final class ScenarioJson {
 
   private static Invoke invoke(Node node, Memory memory) {
     Operation operation = OperationJson.read(node, memory, INVOKE_KEYS);
-    if (node.optional("request").isPresent() && node.optional("fault").isEmpty()) {
-      throw node.required("request").error("request needs a fault");
+    for (String key : List.of("request", "then")) {
+      if (node.optional(key).isPresent() && node.optional("fault").isEmpty()) {
+        throw node.required(key).error(key + " needs a fault");
+      }
     }
     return new Invoke(
         node.required("step").atLeast(0),
@@ -147,8 +157,21 @@ public final class ScenarioJson {
   }
 
   private static Step.Strike strike(Node fault, Node call) {
-    return new Step.Strike(
-        fault(fault, true), call.required("request").atLeast(1), call.flag("orderly"));
+    int request = call.required("request").atLeast(1);
+    Step.Strike strike = new Step.Strike(fault(fault, true), request, call.flag("orderly"));
+    List<Node> later = call.optional("then").map(Node::list).orElse(List.of());
+    if (later.size() > MOST_LATER_FAULTS) {
+      throw call.required("then").error("then has more than " + MOST_LATER_FAULTS + " faults");
+    }
+    for (Node next : later) {
+      Node aim = next.only("fault", "request").required("request");
+      if (aim.atLeast(1) <= request) {
+        throw aim.expected("above " + request + ", which the fault before it hits");
+      }
+      request = aim.atLeast(1);
+      strike = strike.followedBy(new Step.Strike(fault(next.required("fault"), true), request));
+    }
+    return strike;
   }
 
   public static int client(Node node) {

@@ -7,6 +7,7 @@ import dev.recallcheck.internal.run.Untestable;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -126,15 +127,39 @@ public final class ReportReplay {
       if (made > 0) {
         hit.add(invoke.id());
       }
-      // The fault may have ended the call before its next request.
-      for (int request = 1; request <= made + 1 && invoke.strike() != null; request++) {
-        Scenario other = aim.replacing(invoke.withStrike(invoke.strike().at(request)));
+      for (Step.Strike strike : aims(invoke.strikes(), 1, made)) {
+        Scenario other = aim.replacing(invoke.withStrike(strike));
         if (aimed.add(other)) {
           aims.add(other);
         }
       }
     }
     return judged.run();
+  }
+
+  /**
+   * The faults of a call with one of them on each request from the {@code first} on. Those after it
+   * follow at once, and are moved on when that aim has been run.
+   */
+  private static List<Step.Strike> aims(List<Step.Strike> strikes, int first, long made) {
+    List<Step.Strike> aims = new ArrayList<>();
+    // A fault may have ended the call before its next request.
+    for (int request = first; request <= made + 1; request++) {
+      aims.add(inARow(strikes, request));
+    }
+    if (strikes.size() > 1) {
+      Step.Strike kept = inARow(strikes.subList(0, 1), strikes.get(0).request());
+      aims(strikes.subList(1, strikes.size()), kept.request() + 1, made)
+          .forEach(rest -> aims.add(kept.followedBy(rest)));
+    }
+    return aims;
+  }
+
+  private static Step.Strike inARow(List<Step.Strike> strikes, int request) {
+    Step.Strike first = strikes.get(0);
+    List<Step.Strike> rest = strikes.subList(1, strikes.size());
+    return new Step.Strike(
+        first.fault(), request, first.orderly(), rest.isEmpty() ? null : inARow(rest, request + 1));
   }
 
   private static boolean isScheduled(Step step) {

@@ -52,11 +52,10 @@ public record Complexity(List<Long> key) implements Comparable<Complexity> {
     return items.stream().mapToLong(measure).sum();
   }
 
-  private static int items(Step.Invoke invoke) {
-    Step.Strike strike = invoke.strike();
+  private static long items(Step.Invoke invoke) {
     return invoke.count()
         + invoke.operation().texts().size()
-        + (strike == null ? 0 : strike.request() + (strike.orderly() ? 1 : 0));
+        + sum(invoke.strikes(), strike -> strike.request() + (strike.orderly() ? 1 : 0));
   }
 
   private static long switches(Step.Race race) {

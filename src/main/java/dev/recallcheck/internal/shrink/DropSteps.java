@@ -69,9 +69,7 @@ public final class DropSteps {
   }
 
   static Stream<Scenario> strikes(Scenario scenario) {
-    return scenario.invokes().stream()
-        .filter(invoke -> invoke.strike() != null)
-        .map(invoke -> scenario.replacing(invoke.withStrike(null)));
+    return scenario.invokes().stream().flatMap(Strikes::fewer).map(scenario::replacing);
   }
 
   /** What a fault left half done may show by itself, once all else has had time to expire. */

@@ -42,6 +42,7 @@ public enum Factor implements UnaryOperator<Scenario> {
   ROLES(Rewrite.MESSAGES.by(m -> hasTools(m) ? m : inRole("user", m))),
   BULK(scenario -> scenario.map(write -> write.count() < Factor.PAGE ? write : write.withCount(1))),
   ODD_ID(scenario -> Rename.toNeutral(scenario, Rename::isOdd)),
+  SECOND_FAULT(scenario -> scenario.map(call -> Strikes.keepingFirst(1, call))),
   UPGRADE(scenario -> without(scenario, Fault.UPGRADE_EMBEDDER, Fault.UPGRADE_LAYER)),
   OUTAGE(scenario -> without(scenario, Fault.RESTART, Fault.KILL)),
   REOPEN(scenario -> without(scenario, Fault.REOPEN)),

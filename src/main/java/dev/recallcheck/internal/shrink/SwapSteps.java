@@ -15,14 +15,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a plainer operation or fault in the place of another. */
 final class SwapSteps {
-  private static final int MOST_EARLIER_REQUESTS = 5;
-
   /** Above every token that a generated scenario has. */
   private static final int FIRST_NEW_TOKEN = 1000;
 
@@ -104,21 +101,8 @@ final class SwapSteps {
 
   static Stream<Scenario> faults(Scenario scenario) {
     return Stream.concat(
-        scenario.invokes().stream().flatMap(SwapSteps::plainerStrikes).map(scenario::replacing),
+        scenario.invokes().stream().flatMap(Strikes::plainer).map(scenario::replacing),
         ReplaceSteps.each(scenario, Step.class, step -> milder(step).map(List::of)));
-  }
-
-  /** A fault on an earlier request, and a reset for an orderly close. */
-  private static Stream<Invoke> plainerStrikes(Invoke invoke) {
-    Step.Strike strike = invoke.strike();
-    if (strike == null) {
-      return Stream.empty();
-    }
-    return Stream.concat(
-            IntStream.range(1, strike.request()).limit(MOST_EARLIER_REQUESTS).mapToObj(strike::at),
-            Stream.of(new Step.Strike(strike.fault(), strike.request())))
-        .filter(other -> !other.equals(strike))
-        .map(invoke::withStrike);
   }
 
   /** A restart for a kill, and a reopen for any other disruption. */
@@ -129,8 +113,7 @@ final class SwapSteps {
     }
     // A call may only be there for the new instance that its crash brings.
     return step instanceof Invoke call
-            && call.strike() != null
-            && call.strike().fault() == Fault.CRASH
+            && call.strikes().stream().anyMatch(strike -> strike.fault() == Fault.CRASH)
         ? Stream.of(new Step.Disrupt(Fault.REOPEN, null))
         : Stream.empty();
   }

@@ -91,7 +91,8 @@ public record CaseKey(Anomaly anomaly, String calls) {
       Step.Strike strike = invoke.strike();
       return List.of(
           invoke.calls().stream().map(this::operation).toList(),
-          strike == null ? "" : strike.orderly() ? "closed" : "failed");
+          invoke.strikes().size(),
+          strike != null && strike.orderly());
     }
 
     private Object operation(Operation operation) {

@@ -241,6 +241,26 @@ class FormatsTest {
     assertThat(Contracts.load(file).fields().addedKeys()).containsExactly("a\ufffd");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          "request":4                          | "request":2               | request must be above 2
+          ,"request":4                         | ''                        | has no "request"
+          "request":4                          | "request":4,"orderly":true | unknown key "orderly"
+          "refuse"                             | "kill"                    | kill is a step of its own
+          "fault":"drop-request","request":1,  | ''                        | then needs a fault
+          "then":[                             | "then":[1,2,3,4,5,6,      | then has more than 7 faults
+          """)
+  void aBadLaterFaultIsRefusedWithItsLineAndCause(String right, String wrong, String cause)
+      throws IOException {
+    Path sample = v1("report-several-faults.json");
+    String spoilt = Files.readString(sample).replace(right, wrong);
+
+    assertThatThrownBy(() -> load(sample, spoilt)).hasMessageContainingAll("line 16", cause);
+  }
+
   @Test
   void datesWithAndWithoutATimeZoneAreNotMixed() throws IOException {
     Path sample = v1("history-recorded.jsonl");

@@ -97,6 +97,25 @@ class ShrunkStepsTest {
   }
 
   @Test
+  void anyOneFaultOfACallGoesAndAnyOneComesEarlier() {
+    Step.Strike first = new Step.Strike(Fault.REFUSE, 1);
+    Step.Strike second = new Step.Strike(Fault.DROP_REQUEST, 3);
+    Step.Strike third = new Step.Strike(Fault.DROP_REPLY, 4);
+    Invoke start = append(1).withStrike(first.followedBy(second).followedBy(third));
+
+    for (Step.Strike left :
+        List.of(
+            second.followedBy(third),
+            second.followedBy(third).at(1),
+            first.followedBy(third),
+            first.followedBy(third.at(3)),
+            first.followedBy(second),
+            first.followedBy(second.at(2)).followedBy(third.at(3)))) {
+      oracle.assertReaches(start, append(1).withStrike(left));
+    }
+  }
+
+  @Test
   void twoStepsThatOnlyMatterTogetherGoTogetherInAShortCase() {
     oracle.assertReaches(scenario(appends(4)), append(2), append(4));
     Predicate<String> withoutTwo = outline -> outline.startsWith("2 4 5 6 7");

@@ -238,4 +238,17 @@ class SignatureTest {
     assertThat(bug.avoidedIn(scenario(write))).isEqualTo(scenario(write));
     assertThat(avoiding(append(1), write, history(2))).isEqualTo(scenario(write, history(2)));
   }
+
+  @Test
+  void aBugThatNeedsASecondFaultIsNotOneThatNeedsOnlyTheFirst() {
+    Step.Strike first = new Step.Strike(Fault.REFUSE, 1);
+    Scenario once = scenario(append(1).withStrike(first));
+    Scenario twice = scenario(append(1).withStrike(first.followedBy(first.at(2))));
+    Signature bug = Signature.of(Anomaly.LOST_WRITE, "", twice);
+
+    assertThat(bug.explains(Signature.of(Anomaly.LOST_WRITE, "", once))).isFalse();
+    assertThat(bug.avoidedIn(twice)).isEqualTo(once);
+    assertThat(CaseKey.of(Anomaly.LOST_WRITE, twice))
+        .isNotEqualTo(CaseKey.of(Anomaly.LOST_WRITE, once));
+  }
 }

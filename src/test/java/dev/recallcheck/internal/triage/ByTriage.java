@@ -1,0 +1,61 @@
+package dev.recallcheck.internal.triage;
+
+import dev.recallcheck.adapter.Adapter;
+import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.judge.FailedRun;
+import dev.recallcheck.internal.judge.JudgedRun;
+import dev.recallcheck.internal.judge.ScenarioRunner;
+import dev.recallcheck.internal.launch.ServerSpec;
+import dev.recallcheck.internal.launch.ServerTypes;
+import dev.recallcheck.internal.model.Operations;
+import dev.recallcheck.internal.run.JavaLayer;
+import dev.recallcheck.internal.run.Layer;
+import dev.recallcheck.internal.run.LayerUnderTest;
+import dev.recallcheck.internal.run.Run;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.search.Engine;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** Takes a failing scenario that was written by hand to its saved finding, on Redis. */
+final class ByTriage implements Triage.TimeLimit, Triage.Counts {
+  static final String CHECK = "by-triage";
+
+  private ByTriage() {}
+
+  static ReportedFinding finding(Adapter.Factory<?> factory, Scenario scenario, Path reports) {
+    Layer.Opener layer = JavaLayer.opener(factory);
+    try (Engine engine =
+        Engine.start(
+            new LayerUnderTest(layer, layer, LayerUnderTest.Topology.REPLICAS),
+            ServerSpec.of(ServerTypes.named("redis")),
+            Contracts.defaults(Operations.CONVERSATION),
+            System.err::println)) {
+      FailedRun failed = new ScenarioRunner(engine.setup()).run(scenario).asFailed().orElseThrow();
+      Reporter reporter = new Reporter(engine.setup(), true, CHECK, reports, ReplayHint.JUNIT);
+      Triage triage = new Triage(engine.setup(), reporter, 1, new ByTriage(), new ByTriage());
+      triage.consider(failed, 1);
+      return triage.findings().get(0);
+    }
+  }
+
+  @Override
+  public boolean hasTime() {
+    return true;
+  }
+
+  @Override
+  public Duration left() {
+    return Duration.ofDays(1);
+  }
+
+  @Override
+  public void addRepeat(JudgedRun rest) {
+    throw new AssertionError("no finding is in hand");
+  }
+
+  @Override
+  public void addDropped(Run run) {
+    throw new AssertionError("the failure did not come back");
+  }
+}
