@@ -1,5 +1,6 @@
 import dev.recallcheck.controls.Control;
 import dev.recallcheck.internal.judge.Status;
+import dev.recallcheck.internal.search.SearchMode;
 import dev.recallcheck.internal.search.Summary;
 import java.io.File;
 import java.lang.management.ManagementFactory;
@@ -48,7 +49,9 @@ final class Soak {
     List<Future<Summary>> checks =
         Control.all().stream()
             .filter(control -> Set.of("redis", "chroma").contains(control.name()))
-            .map(control -> threads.submit(() -> control.check(seed, time, null, reports)))
+            .map(
+                control ->
+                    threads.submit(() -> control.check(seed, SearchMode.BOTH, time, null, reports)))
             .toList();
     List<Gauge> gauges =
         List.of(

@@ -122,6 +122,11 @@ def test_a_fault_that_cannot_happen_is_refused():
         recallcheck.check(watched.Chat, scenarios=1, faults=["upgrade-embedder"])
 
 
+def test_an_unknown_search_is_refused():
+    with pytest.raises(recallcheck.SetupError, match=r"(?i)--search.*sweep, random, both.*'all'"):
+        recallcheck.check(watched.Chat, search="all")
+
+
 def pasted_test(folder):
     [text] = Path(folder).glob("*.txt")
     names = {}

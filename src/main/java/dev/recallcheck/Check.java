@@ -7,6 +7,8 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.bridge.Bridge;
 import dev.recallcheck.internal.bridge.ChildCommand;
 import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.judge.Replay;
 import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.launch.ServerSpec;
@@ -53,6 +55,7 @@ public final class Check<A extends Adapter> {
   private @Nullable Path html;
   private @Nullable String name;
   private @Nullable Long seed;
+  private SearchMode mode = SearchMode.BOTH;
   private @Nullable Duration time;
   private @Nullable Integer scenarios;
   private boolean first;
@@ -99,8 +102,18 @@ public final class Check<A extends Adapter> {
   }
 
   /**
-   * Limits the search, not counting start-up and shrinking. Default: 10 s on Redis, 60 s on Chroma,
-   * else 30 s.
+   * Chooses {@code sweep} for the planned small cases alone, or {@code random} for random scenarios
+   * alone. Default: {@code both}, with the sweep first.
+   */
+  public Check<A> search(String mode) {
+    String unknown = "unknown search " + Show.quoted(mode) + "; choose sweep, random or both";
+    this.mode = Words.find(SearchMode.class, mode).orElseThrow(() -> new SetupException(unknown));
+    return this;
+  }
+
+  /**
+   * Limits the search, not counting start-up and shrinking. Default: the whole sweep, and at least
+   * 10 s on Redis, 60 s on Chroma, else 30 s.
    */
   public Check<A> time(Duration time) {
     this.time = time;
@@ -217,7 +230,7 @@ public final class Check<A extends Adapter> {
         new Settings(
             name != null ? Secrets.hide(name) : RunningTest.nameOfCheckIn(caller),
             seed != null ? seed : Settings.randomSeed(),
-            SearchMode.BOTH,
+            mode,
             time,
             scenarios,
             first,
@@ -281,9 +294,9 @@ public final class Check<A extends Adapter> {
       throw new SetupException(
           "a jqwik property has no shards, workers or page; use assertHolds()");
     }
-    if (seed != null || time != null || scenarios != null) {
+    if (seed != null || mode != SearchMode.BOTH || time != null || scenarios != null) {
       System.err.println(
-          "recallcheck: seed, time and scenarios do not apply to open(); set seed and tries in @Property");
+          "recallcheck: seed, search, time and scenarios do not apply to open(); set seed and tries in @Property");
     }
     Requirements required = requirements();
     Supplier<Engine> starter = starter();

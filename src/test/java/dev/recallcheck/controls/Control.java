@@ -11,6 +11,7 @@ import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.SearchMode;
 import dev.recallcheck.internal.search.Summary;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -62,16 +63,16 @@ public record Control(
 
   /** Checks it with every fault on. */
   public Summary check(long seed, int scenarios, Path reports) {
-    return check(seed, null, scenarios, reports);
+    return check(seed, SearchMode.BOTH, null, scenarios, reports);
   }
 
-  /** The same until the first limit that is not null. */
-  public Summary check(long seed, Duration time, Integer scenarios, Path reports) {
+  /** The same with a choice of search, until the first limit that is not null. */
+  public Summary check(long seed, SearchMode mode, Duration time, Integer scenarios, Path reports) {
     LayerUnderTest underTest =
         new LayerUnderTest(JavaLayer.opener(layer), JavaLayer.opener(layer), topology);
     try (Engine engine =
         Engine.start(underTest, ServerSpec.of(server()), contract, System.err::println)) {
-      return engine.check(BuiltIn.settings(name, seed, time, scenarios, reports));
+      return engine.check(BuiltIn.settings(name, seed, mode, time, scenarios, reports));
     }
   }
 

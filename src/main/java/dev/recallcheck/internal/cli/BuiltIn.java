@@ -45,11 +45,22 @@ public final class BuiltIn {
   /** One worker with every fault, up to the first finding, or the first limit that is not null. */
   public static Settings settings(
       String name, long seed, @Nullable Duration time, @Nullable Integer scenarios, Path reports) {
+    return settings(name, seed, SearchMode.BOTH, time, scenarios, reports);
+  }
+
+  /** The same with a choice of search. */
+  public static Settings settings(
+      String name,
+      long seed,
+      SearchMode mode,
+      @Nullable Duration time,
+      @Nullable Integer scenarios,
+      Path reports) {
     Set<Fault> faults = EnumSet.allOf(Fault.class);
     return new Settings(
         name,
         seed,
-        SearchMode.BOTH,
+        mode,
         time,
         scenarios,
         true,

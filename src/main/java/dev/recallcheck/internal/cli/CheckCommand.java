@@ -55,9 +55,16 @@ final class CheckCommand extends Subcommand {
   @Nullable Long seed;
 
   @Option(
+      names = "--search",
+      paramLabel = "sweep|random|both",
+      description = "The planned small cases, random scenarios, or both in that order (default).")
+  SearchMode mode = SearchMode.BOTH;
+
+  @Option(
       names = "--time",
       paramLabel = "30s",
-      description = "How long to search. Default: ${bundle:servers.searchTimes}.")
+      description =
+          "How long to search. Default: the whole sweep, and at least ${bundle:servers.searchTimes}.")
   @Nullable Duration time;
 
   @Option(names = "--scenarios", paramLabel = "N", description = "How many scenarios to run.")
@@ -128,7 +135,7 @@ final class CheckCommand extends Subcommand {
         new Settings(
             name != null ? Secrets.hide(name) : layer.name(),
             seed != null ? seed : Settings.randomSeed(),
-            SearchMode.BOTH,
+            mode,
             time,
             scenarios,
             first,
