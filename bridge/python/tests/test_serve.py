@@ -185,6 +185,30 @@ def test_the_context_has_the_address_and_a_clock_that_follows_each_call(start):
     assert 9000 <= child.evaluate("self.context.now()", now=9_000_000)["result"] < 10_000
 
 
+def test_a_call_that_comes_late_does_not_set_the_clock_back_but_an_open_does(start):
+    child = start()
+    child.open(now=9_000_000)
+    assert child.evaluate("self.context.now()", now=1_000_000)["result"] >= 9000
+    child.open(now=1_000_000)
+    assert child.evaluate("self.context.now()")["result"] < 9000
+
+
+def test_a_call_that_is_longer_than_the_pipe_arrives_whole(start):
+    child = start()
+    child.open()
+    assert child.evaluate(f"len('{'é' * 300_000}')")["result"] == 300_000
+
+
+def test_a_task_goes_on_between_two_calls(start, tmp_path):
+    child = start()
+    child.open()
+    os.mkfifo(tmp_path / "pipe")
+    child.evaluate(
+        "asyncio.get_event_loop().call_later(0.1, lambda: open('pipe', 'w').write('on'))"
+    )
+    assert (tmp_path / "pipe").read_text() == "on"
+
+
 def test_prints_of_every_kind_go_to_the_log_and_standard_input_is_empty(start):
     child = start()
     child.open()

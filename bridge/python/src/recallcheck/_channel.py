@@ -3,17 +3,21 @@
 import functools
 import json
 import os
+import select
 import sys
 import threading
-from collections.abc import Iterator
 from typing import Any
+
+_ENCODER = json.JSONEncoder(allow_nan=False, separators=(",", ":"))
+_PIPE_BYTES = 1 << 16
 
 
 class Channel:
     """Takes over the descriptors themselves, so C code and subprocesses are diverted too."""
 
     def __init__(self) -> None:
-        self._calls = os.fdopen(os.dup(0), "rb")
+        self.input = os.dup(0)
+        self._unread = bytearray()
         self._answers = os.fdopen(os.dup(1), "wb")
         self._lock = threading.Lock()
         with open(os.devnull, "rb") as nothing:
@@ -23,11 +27,28 @@ class Channel:
         sys.stdout.flush()
         sys.stdout = sys.stderr
 
-    def calls(self) -> Iterator[dict[str, Any]]:
-        return (json.loads(line) for line in self._calls if line.strip())
+    def receive(self) -> list[dict[str, Any]] | None:
+        """Reads once, and gives the calls that are whole by then. None is the end of the input."""
+        arrived = os.read(self.input, _PIPE_BYTES)
+        if not arrived:
+            return None
+        self._unread += arrived
+        if b"\n" not in arrived:
+            return []
+        *lines, self._unread = self._unread.split(b"\n")
+        return [json.loads(line) for line in lines if line.strip()]
+
+    def has_input(self) -> bool:
+        return bool(select.select([self.input], [], [], 0)[0])
+
+    def is_closed(self) -> bool:
+        """Whether no more calls will be sent. It reads none."""
+        poll = select.poll()
+        poll.register(self.input, select.POLLIN)
+        return any(events & select.POLLHUP for _, events in poll.poll(0))
 
     def send(self, answer: dict[str, Any]) -> None:
-        line = json.dumps(answer, allow_nan=False, separators=(",", ":")).encode() + b"\n"
+        line = _ENCODER.encode(answer).encode() + b"\n"
         with self._lock:
             self._answers.write(line)
             self._answers.flush()

@@ -1,10 +1,13 @@
 """What an adapter is given when it is made."""
 
+import functools
 import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
+
+_PAUSE_SECONDS = 0.0001
 
 
 @dataclass(frozen=True)
@@ -16,16 +19,21 @@ class Embedder:
     dimensions: int
 
     def embed(self, text: str) -> list[float]:
-        """Asks the endpoint for the vector of a text."""
-        # Imported late: it is slow to load, and most adapters never embed.
-        from urllib import request
+        """The endpoint's vector for a text."""
+        # Other threads run during a request, and so they must when the vector is known.
+        time.sleep(_PAUSE_SECONDS)
+        return list(_vector(self.url, json.dumps({"model": self.model, "input": text})))
 
-        body = json.dumps({"model": self.model, "input": text}).encode()
-        post = request.Request(f"{self.url}/embeddings", body, {"Content-Type": "application/json"})
-        # A proxy from the environment could not reach this machine's loopback.
-        with request.build_opener(request.ProxyHandler({})).open(post) as response:
-            vector: list[float] = json.load(response)["data"][0]["embedding"]
-        return vector
+
+@functools.lru_cache(maxsize=4096)
+def _vector(url: str, body: str) -> tuple[float, ...]:
+    # Imported late: it is slow to load, and most adapters never embed.
+    from urllib import request
+
+    post = request.Request(f"{url}/embeddings", body.encode(), {"Content-Type": "application/json"})
+    # A proxy from the environment could not reach this machine's loopback.
+    with request.build_opener(request.ProxyHandler({})).open(post) as response:
+        return tuple(json.load(response)["data"][0]["embedding"])
 
 
 @dataclass(frozen=True)
@@ -49,8 +57,10 @@ class Clock:
     def __init__(self) -> None:
         self._offset = time.time() - time.monotonic()
 
-    def set(self, millis: float) -> None:
-        self._offset = millis / 1000 - time.monotonic()
+    def set(self, millis: float, *, anew: bool) -> None:
+        offset = millis / 1000 - time.monotonic()
+        # A call that has waited for its turn tells a time that is past.
+        self._offset = offset if anew else max(offset, self._offset)
 
     def now(self) -> float:
         return time.monotonic() + self._offset

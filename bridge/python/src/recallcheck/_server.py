@@ -22,6 +22,7 @@ Factory = Callable[[Context], object]
 Call = dict[str, Any]
 
 _EXIT_GRACE_SECONDS = 3
+_LOOK_SECONDS = 0.5
 # More than a scenario has clients, so that no call waits for a thread.
 _THREADS = 64
 
@@ -42,7 +43,6 @@ class _Server:
         self._channel = channel
         self._threads = ThreadPoolExecutor(_THREADS) if shared else None
         self._loop = asyncio.new_event_loop()
-        self._calls: asyncio.Queue[Call | None] = asyncio.Queue()
         self._tasks: set[asyncio.Task[None]] = set()
         self._clock = Clock()
         self._adapter: Adapter | None = None
@@ -50,27 +50,37 @@ class _Server:
     def run(self) -> None:
         asyncio.set_event_loop(self._loop)
         watch_for_debugger(self._channel)
-        threading.Thread(target=self._read, daemon=True).start()
-        # The loop stands still during a plain call, which may therefore use asyncio.run itself.
-        while (call := self._loop.run_until_complete(self._calls.get())) is not None:
-            self._dispatch(call)
+        ended = threading.Event()
+        threading.Thread(target=self._exit_after, args=[ended], daemon=True).start()
+        try:
+            while (calls := self._receive()) is not None:
+                for call in calls:
+                    self._dispatch(call)
+        finally:
+            ended.set()
         if self._tasks:
             self._loop.run_until_complete(asyncio.wait(self._tasks))
 
-    def _read(self) -> None:
-        try:
-            for call in self._channel.calls():
-                if "now" in call:
-                    self._clock.set(call["now"])
-                self._loop.call_soon_threadsafe(self._calls.put_nowait, call)
-        finally:
-            self._loop.call_soon_threadsafe(self._calls.put_nowait, None)
-        # Neither a stuck call nor a thread of the layer's may keep the process alive.
+    def _receive(self) -> list[Call] | None:
+        # This thread reads the calls itself, since a change of thread costs more than many a call.
+        # The loop stands still during a plain call, which may therefore use asyncio.run itself.
+        while not self._channel.has_input():
+            self._loop.add_reader(self._channel.input, self._loop.stop)
+            self._loop.run_forever()
+            self._loop.remove_reader(self._channel.input)
+        return self._channel.receive()
+
+    def _exit_after(self, ended: threading.Event) -> None:
+        """Neither a stuck call nor a thread of the layer's may keep the process alive."""
+        while not self._channel.is_closed() and not ended.wait(_LOOK_SECONDS):
+            pass
         time.sleep(_EXIT_GRACE_SECONDS)
         os._exit(0)
 
     def _dispatch(self, call: Call) -> None:
         adapter = self._adapter
+        if "now" in call:
+            self._clock.set(call["now"], anew=call["op"] == "open")
         if call["op"] == "open":
             self._adapter = adapter = None
             self._run(call, functools.partial(self._make, context_of(call, self._clock)))

@@ -27,6 +27,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 final class Child implements AutoCloseable {
   /** The smallest integer that a double cannot hold. */
   private static final long BEYOND_DOUBLES = (1L << 53) + 1;
+
+  /** What an empty pipe takes on every system. */
+  private static final int PIPE_BYTES = 4096;
 
   private static final Daemons THREADS = new Daemons("child");
   private static final Duration LAST_WORDS = Duration.ofSeconds(1);
@@ -48,7 +52,7 @@ final class Child implements AutoCloseable {
   /** A child that has stopped reading must block none of the threads that give up on it. */
   private final ExecutorService writer = Executors.newSingleThreadExecutor(THREADS);
 
-  private long calls;
+  private final AtomicLong calls = new AtomicLong();
   private @Nullable String lapse;
   private volatile @Nullable OutOfMemoryError exhaustion;
 
@@ -73,8 +77,8 @@ final class Child implements AutoCloseable {
   }
 
   /** Sends a call. The future holds the whole answer to it. */
-  synchronized CompletableFuture<Node> send(ObjectNode request) throws Layer.Broken {
-    return send(request, ++calls);
+  CompletableFuture<Node> send(ObjectNode request) throws Layer.Broken {
+    return send(request, calls.incrementAndGet());
   }
 
   /** Whether its JSON parser rounds large integers, going by how it echoes a call's number. */
@@ -84,16 +88,22 @@ final class Child implements AutoCloseable {
         await(send(request, BEYOND_DOUBLES), limit).required("call").value(), BEYOND_DOUBLES);
   }
 
-  private synchronized CompletableFuture<Node> send(ObjectNode request, long call)
-      throws Layer.Broken {
-    if (lapse != null) {
-      throw broken(lapse);
-    }
-
+  private CompletableFuture<Node> send(ObjectNode request, long call) throws Layer.Broken {
+    byte[] line =
+        (Json.line(Json.object().put("call", call).setAll(request)) + "\n").getBytes(UTF_8);
     CompletableFuture<Node> answer = new CompletableFuture<>();
-    unanswered.put(call, answer);
-    ObjectNode numbered = Json.object().put("call", call).setAll(request);
-    writer.execute(() -> write(numbered));
+    synchronized (this) {
+      if (lapse != null) {
+        throw broken(lapse);
+      }
+      unanswered.put(call, answer);
+      if (unanswered.size() > 1 || line.length > PIPE_BYTES) {
+        writer.execute(() -> write(line));
+        return answer;
+      }
+    }
+    // It has read all earlier calls, so this cannot block, and needs no change of thread.
+    write(line);
     return answer;
   }
 
@@ -106,15 +116,12 @@ final class Child implements AutoCloseable {
     }
   }
 
-  private void write(ObjectNode request) {
+  private void write(byte[] line) {
     try {
-      process.getOutputStream().write((Json.line(request) + "\n").getBytes(UTF_8));
+      process.getOutputStream().write(line);
       process.getOutputStream().flush();
     } catch (IOException e) {
       fail(gone("closed its input"));
-    } catch (OutOfMemoryError e) {
-      exhaustion = e;
-      fail("its call did not fit in memory");
     }
   }
 

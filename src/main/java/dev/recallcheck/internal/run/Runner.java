@@ -110,7 +110,8 @@ final class Runner {
   }
 
   private void reportLockWaits() {
-    if (gated) {
+    // The JVM sees no lock of a child's.
+    if (gated && !setup.traits().child()) {
       Set<Integer> waiting = new HashSet<>(byClient.keySet());
       waiting.removeIf(client -> !thread(client).waitsForOneOf(byClient.values()));
       report(new Event.LockWaits(waiting));
