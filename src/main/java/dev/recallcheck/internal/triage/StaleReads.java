@@ -8,12 +8,14 @@ import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Execution;
 import dev.recallcheck.internal.run.Setup;
+import dev.recallcheck.internal.run.Timing;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.shrink.Failure;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 
 /** Tells a stale read from a loss, which takes another run: a stale answer rights itself. */
 final class StaleReads {
@@ -35,6 +37,7 @@ final class StaleReads {
     Call witness = violation.witness();
     return witness != null
             && violation.mayBeStale()
+            && !lasts(setup, failure, witness)
             && afterWait(setup, failure, witness) == Later.RIGHT
         ? violation.with(Fact.Type.RIGHT_AFTER_WAITING.of())
         : violation;
@@ -48,11 +51,19 @@ final class StaleReads {
         && afterWait(setup, failure, witness) == Later.WRONG;
   }
 
-  private static Later afterWait(Setup setup, Failure failure, Call witness) {
-    // A jump to the time to live would make any leftover vanish, and look like healing.
+  private static boolean lasts(Setup setup, Failure failure, Call witness) {
+    Duration time = setup.timing() == Timing.CLOCK ? WAIT.plus(jump(setup)) : WAIT;
+    BooleanSupplier mayWake = () -> !OtherThreads.thatMayWake().isEmpty();
+    return new LastingAnswer(setup, failure.trimmed(), witness, mayWake).isShown(time);
+  }
+
+  /** A jump to the time to live would make any leftover vanish, and look like healing. */
+  private static Duration jump(Setup setup) {
     Contract.Expiry expiry = setup.contract().expiry();
-    Duration jump =
-        expiry == null ? JUMP : Collections.min(List.of(JUMP, expiry.ttl().dividedBy(4)));
+    return expiry == null ? JUMP : Collections.min(List.of(JUMP, expiry.ttl().dividedBy(4)));
+  }
+
+  private static Later afterWait(Setup setup, Failure failure, Call witness) {
     Duration deadline =
         Objects.requireNonNullElse(setup.contract().visibility().deadline(), Duration.ZERO);
     Step.Invoke again = new Step.Invoke(Call.CLOSING, witness.client(), witness.operation());
@@ -63,7 +74,7 @@ final class StaleReads {
         boolean legal = Checker.allows(setup.contract(), execution.result().history());
         return legal ? Later.NEVER_WRONG : Later.RIGHT;
       }
-      return reads.until(reads::areFresh, deadline, jump, WAIT) ? Later.RIGHT : Later.WRONG;
+      return reads.until(reads::areFresh, deadline, jump(setup), WAIT) ? Later.RIGHT : Later.WRONG;
     }
   }
 }

@@ -19,20 +19,21 @@ import java.time.Duration;
 
 /** Takes a failing scenario that was written by hand to its saved finding, on Redis. */
 final class ByTriage implements Triage.TimeLimit, Triage.Counts {
-  static final String CHECK = "by-triage";
-
   private ByTriage() {}
 
-  static ReportedFinding finding(Adapter.Factory<?> factory, Scenario scenario, Path reports) {
+  static Engine start(Adapter.Factory<?> factory) {
     Layer.Opener layer = JavaLayer.opener(factory);
-    try (Engine engine =
-        Engine.start(
-            new LayerUnderTest(layer, layer, LayerUnderTest.Topology.REPLICAS),
-            ServerSpec.of(ServerTypes.named("redis")),
-            Contracts.defaults(Operations.CONVERSATION),
-            System.err::println)) {
+    return Engine.start(
+        new LayerUnderTest(layer, layer, LayerUnderTest.Topology.REPLICAS),
+        ServerSpec.of(ServerTypes.named("redis")),
+        Contracts.defaults(Operations.CONVERSATION),
+        System.err::println);
+  }
+
+  static ReportedFinding finding(Adapter.Factory<?> factory, Scenario scenario, Path reports) {
+    try (Engine engine = start(factory)) {
       FailedRun failed = new ScenarioRunner(engine.setup()).run(scenario).asFailed().orElseThrow();
-      Reporter reporter = new Reporter(engine.setup(), true, CHECK, reports, ReplayHint.JUNIT);
+      Reporter reporter = new Reporter(engine.setup(), true, "by-hand", reports, ReplayHint.JUNIT);
       Triage triage = new Triage(engine.setup(), reporter, 1, new ByTriage(), new ByTriage());
       triage.consider(failed, 1);
       return triage.findings().get(0);
