@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -142,9 +141,21 @@ public final class SupervisedProcess implements AutoCloseable {
   void kill() {
     process.toHandle().destroyForcibly();
     watchdog.close();
-    // Not interruptible: a run that is being cancelled must still tidy up.
-    CompletableFuture.allOf(process.onExit(), watchdog.shell().onExit())
-        .completeOnTimeout(null, END_LIMIT.toSeconds(), TimeUnit.SECONDS)
-        .join();
+    awaitEnd(process);
+    awaitEnd(watchdog.shell());
+  }
+
+  /** Also after an interrupt, since a run that is being cancelled must still tidy up. */
+  private static void awaitEnd(Process killed) {
+    boolean interrupted = Thread.interrupted();
+    try {
+      killed.waitFor(END_LIMIT.toSeconds(), TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      awaitEnd(killed);
+      interrupted = true;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
   }
 }
