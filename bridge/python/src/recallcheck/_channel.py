@@ -38,8 +38,8 @@ class Channel:
         *lines, self._unread = self._unread.split(b"\n")
         return [json.loads(line) for line in lines if line.strip()]
 
-    def has_input(self) -> bool:
-        return bool(select.select([self.input], [], [], 0)[0])
+    def has_input(self, within_seconds: float) -> bool:
+        return bool(select.select([self.input], [], [], within_seconds)[0])
 
     def is_closed(self) -> bool:
         """Whether no more calls will be sent. It reads none."""

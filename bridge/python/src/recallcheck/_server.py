@@ -23,6 +23,8 @@ Call = dict[str, Any]
 
 _EXIT_GRACE_SECONDS = 3
 _LOOK_SECONDS = 0.5
+# A plain adapter has little use for the loop, which is not started if the next call comes so soon.
+_SOON_SECONDS = 0.01
 # More than a scenario has clients, so that no call waits for a thread.
 _THREADS = 64
 
@@ -44,6 +46,7 @@ class _Server:
         self._threads = ThreadPoolExecutor(_THREADS) if shared else None
         self._loop = asyncio.new_event_loop()
         self._tasks: set[asyncio.Task[None]] = set()
+        self._had_task = False
         self._clock = Clock()
         self._adapter: Adapter | None = None
 
@@ -64,7 +67,7 @@ class _Server:
     def _receive(self) -> list[Call] | None:
         # This thread reads the calls itself, since a change of thread costs more than many a call.
         # The loop stands still during a plain call, which may therefore use asyncio.run itself.
-        while not self._channel.has_input():
+        while not self._channel.has_input(0 if self._had_task else _SOON_SECONDS):
             self._loop.add_reader(self._channel.input, self._loop.stop)
             self._loop.run_forever()
             self._loop.remove_reader(self._channel.input)
@@ -115,6 +118,7 @@ class _Server:
             self._loop.call_soon_threadsafe(self._start_task, call, result)
 
     def _start_task(self, call: Call, pending: Awaitable[object]) -> None:
+        self._had_task = True
         task = self._loop.create_task(self._await(call, pending))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
