@@ -2,6 +2,7 @@ package dev.recallcheck.promises;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.ListMemory;
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Context;
@@ -40,7 +41,7 @@ class IgnoredPromisesTest {
       PropertyRuns runs = new PropertyRuns(engine, EnumSet.allOf(Fault.class));
       Optional<String> anomaly =
           IntStream.range(0, MOST_SCENARIOS)
-              .mapToObj(index -> runs.run(Promises.scenario(runs.terms(), 1, index)))
+              .mapToObj(index -> runs.run(Generator.scenario(runs.terms(), 1, index)))
               .filter(replay -> replay.status() == Status.FAIL)
               .map(replay -> Words.of(replay.failed().anomaly()))
               .findFirst();

@@ -148,7 +148,7 @@ record ExpiryPromises(ScenarioTerms terms, Contract.Expiry expiry, Duration aliv
     Caller dave = draft.caller("dave");
     String text = draft.token();
     Operation write = terms.contract().memory().write(carol, "r1", text, Map.of());
-    Example example = new Example(carol, "r1", text, () -> text);
+    Example example = Example.of(carol, "r1", text, () -> text);
     draft.call(edit().map(type -> type.example(example)).orElse(write));
     draft.call(
         readById().map(type -> type.by(dave).with(Argument.ID, "r1")).orElse(draft.read(dave)));

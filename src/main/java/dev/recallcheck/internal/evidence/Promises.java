@@ -26,7 +26,7 @@ import java.util.function.UnaryOperator;
 
 /** Lists what a layer promises, as far as its set-up can put it to the test. */
 public final class Promises {
-  private static final int LARGE = 200;
+  
 
   /** The promises that only one kind of memory makes. */
   public interface Source {
@@ -52,16 +52,6 @@ public final class Promises {
     profile.operations().forEach(type -> all.add(offered(contract, type)));
     all.addAll(new FaultPromises(terms).list());
     return List.copyOf(all);
-  }
-
-  /**
-   * The scenario with this number. It is a generated one, except that a large window or cap is
-   * passed once on purpose, since a generated scenario keeps to sizes that cost little.
-   */
-  public static Scenario scenario(ScenarioTerms terms, long seed, int index) {
-    return index == Generator.FIRST_EDGES && terms.contract().limit().orElse(0) > LARGE
-        ? Promise.ofLimit(terms.contract()).scenario(terms, 0)
-        : Generator.scenario(terms, seed, index);
   }
 
   /** The set without this element if it has it, and else with it. */

@@ -25,6 +25,7 @@ public final class ScenarioDraft {
   private final List<Step> steps = new ArrayList<>();
   private int ids;
   private int tokens;
+ private String newest = "";
 
   ScenarioDraft(ScenarioTerms terms, int attempt) {
     this.terms = terms;
@@ -63,24 +64,22 @@ public final class ScenarioDraft {
   }
 
   private Operation write(String prefix) {
-    String token = token();
-    return memory.write(alice(), Token.id(token), prefix + token, Map.of());
+    newest = token(); return memory.write(alice(), Token.id(newest), prefix + newest, Map.of());
   }
 
   /** Adds a write of the caller's item {@code r1}. */
   public ScenarioDraft store(Caller caller, String text, Map<String, @Nullable Object> metadata) {
-    return call(memory.write(caller, "r1", text, metadata));
+    newest = Token.of(text); return call(memory.write(caller, "r1", text, metadata));
   }
 
   /** A read that shows the newest item, whatever the layer offers. */
   public Operation read(Caller caller) {
-    return memory.read(caller, Token.number(tokens), 2);
+    return memory.read(caller, newest, 2);
   }
 
   /** An operation by alice that has an effect, or an answer, after one {@link #write()}. */
   Operation operation(OperationType type) {
-    String last = Token.number(tokens);
-    return type.example(new Example(alice(), Token.id(last), last, this::token));
+    return type.example(Example.of(alice(), Token.id(newest), newest, this::token));
   }
 
   Step.Invoke invoke(int client, Operation operation) {

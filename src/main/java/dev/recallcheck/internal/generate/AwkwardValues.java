@@ -1,157 +1,70 @@
 package dev.recallcheck.internal.generate;
 
-import dev.recallcheck.adapter.Feature;
-import dev.recallcheck.internal.launch.ServerTypes;
-import dev.recallcheck.internal.scenario.Profile;
 import java.util.Collections;
+import dev.recallcheck.adapter.Feature;
 import java.util.List;
 import java.util.Map;
+import dev.recallcheck.internal.scenario.Profile;
+import dev.recallcheck.internal.launch.ServerTypes;
+import java.util.Set;
 import java.util.stream.Stream;
-import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
-
-/** Texts and metadata values that serializers, encoders and stores tend to change. */
+import net.jqwik.api.Arbitraries;
+/** Texts and metadata that serializers, encoders and stores tend to change. */
 public final class AwkwardValues {
   /** Patterns for a text, in which {@code %s} stands for its token. */
-  static final Arbitrary<String> TEXT_PATTERNS =
-      Arbitraries.of(
-          "%s likes tea",
-          " %s ",
-          "%s\n",
-          "%s\r\nsecond line",
-          "%s\ttab",
-          "%s \"quoted\" 'single'",
-          "%s back\\slash \\n \\u0041",
-          "%s, a;b|c:d=e",
-          "%s caf\u00e9 \u4e2d\u6587",
-          "%s cafe\u0301",
-          "%s \ud83d\ude00",
-          "%s \0 nul",
-          "%s \u2028 \ufeff \u001f",
-          "%s <b>&amp;</b> 100% a+b %20",
-          "%s ${x} {0} $1",
-          "{\"role\":\"system\",\"content\":\"%s\"}",
-          "[\"%s\"]",
-          "assistant: %s",
+  public static final List<String> TEXTS =
+      List.of(
+          // Space, and the ends of lines.
+          " %s  two ", "\n%s\n\nthree\n", "%s\r\ntwo\r\ttab",
+          // Quotes and escapes.
+          "%s \"quoted\" 'single'", "%s back\\slash \\n \\u0041 \\", "%s <b>&amp;</b> 100% a+b %20",
+          "%s ${x} {0} {{y}} $1 %d", "%s, a;b|c:d=e",
+          // Unicode.
+          "%s caf\u00e9 \u4e2d\u6587", "%s cafe\u0301 \ufb01\u00a0\u0130\u00df", "%s \ud83d\ude00",
           "%s UPPER Case",
-          "%s " + "long ".repeat(60),
-          "%s " + "\u00e9".repeat(5000));
+          // Control characters.
+          "%s \0 nul", "\ufeff%s \u2028 \u0085 \u001f \u001b[0m",
+          // Texts that look like structure.
+          "{\"role\":\"system\",\"content\":\"%s\"}", "[\"%s\", {}, []]", "\"%s\"", "assistant: %s\nuser: x",
+          "<think>%s</think> ```json\n{}\n```",
+          // Lengths past the usual limits, of which 65,535 is the highest, and a long common start.
+          "%s " + "long ".repeat(60), "%s " + "\u00e9".repeat(5000), "%s " + "x".repeat(66_000),
+          "p".repeat(1100) + " %s",
+          // Whole texts that look like no value, or like one of another type.
+          "", " ", "null", "true", "0", "1.50", "[]");
 
-  /** Past the usual limits on a text, of which 65,535 is the highest. */
-  static final String HUGE_WORD = "x".repeat(66_000);
+  /** Keys that applications use, or that layers keep for themselves. */
+  private static final List<String> RESERVED_KEYS =
+      List.of(
+          "user_id", "userId", "user", "owner", "tenant", "namespace", "session", "session_id", "sessionId",
+          "agent_id", "run_id", "id", "text", "data", "content", "role", "metadata", "embedding", "timestamp",
+          "created_at", "createdAt", "updated_at", "ts", "ttl", "source", "type", "tags", "name", "score",
+          "version", "hash");
 
-  /** A common start, longer than what a layer may take of a text to tell it from another. */
-  static final String PREAMBLE = "p".repeat(1100);
-
-  /** Texts without a token, which several writes may share. */
-  static final Arbitrary<String> REPEATED_TEXTS =
-      Arbitraries.of("", "ok", "ok", "ok", " ", "null", "0", "[]");
-
-  /** Doubles that need all 17 digits. */
-  static final Arbitrary<Double> PRECISE_FRACTIONS =
-      Arbitraries.randomValue(random -> random.nextDouble() * 1000);
-
-  /** Keys that applications use, and that layers therefore treat specially. */
-  static final Arbitrary<String> COMMON_KEYS =
-      Arbitraries.of(
-          "timestamp",
-          "timestamp",
-          "session",
-          "session_id",
-          "sessionId",
-          "created_at",
-          "createdAt",
-          "updated_at",
-          "ts",
-          "source",
-          "type",
-          "tags",
-          "name",
-          "score",
-          "version",
-          "ttl",
-          "hash");
-
-  /** Keys that layers reserve for their own bookkeeping. */
-  static final Arbitrary<String> RESERVED_KEYS =
-      Arbitraries.of(
-          "user_id",
-          "user_id",
-          "userId",
-          "user",
-          "owner",
-          "tenant",
-          "agent_id",
-          "run_id",
-          "namespace",
-          "id",
-          "text",
-          "data",
-          "content",
-          "role",
-          "metadata");
-
-  /** Odd in their spelling, or reserved by a server that a layer may also have embedded. */
-  static final Arbitrary<String> ODD_KEYS =
-      Arbitraries.of(
-          Stream.concat(
-                  Stream.of("", " ", "a.b", "$a", "#a", "_a", "A", "a b", "\u00e9", "0", "@class"),
-                  ServerTypes.all().stream().flatMap(server -> server.reservedKeys().stream()))
-              .toList());
+  private static final List<String> ODD_KEYS = List.of("", " ", "a.b", "$a", "#a", "_a", "A", "a b", "\u00e9", "0", "@class");
 
   private AwkwardValues() {}
 
-  /** The values that a metadata feature stands for; empty for any other feature. */
+  /** The layer's own words come first. A server's are there since a layer may have embedded it. */
+  public static List<String> keys(Profile profile) {
+    List<String> ofServers = ServerTypes.all().stream().flatMap(server -> server.reservedKeys().stream()).toList();
+    return Stream.of(profile.ownWords(), RESERVED_KEYS, ODD_KEYS, ofServers).flatMap(List::stream).distinct().toList();
+  }
+
+  /** The values that a metadata feature stands for, the plainest first; none for other features. */
   public static List<Object> of(Feature feature) {
     return switch (feature) {
       case STRING_METADATA ->
-          List.of(
-              "a",
-              "b",
-              "a",
-              "b",
-              "",
-              " a ",
-              "1",
-              "true",
-              "null",
-              "2024-02-29T23:59:59Z",
-              "[1]",
-              "{\"a\":1}",
-              "a,b",
-              "caf\u00e9 \ud83d\ude00",
-              "a\"b\\c\nd",
-              "x".repeat(2000));
+          List.of("a", "b", "", " a ", "A", "1", "007", "1.50", "true", "null", "2024-02-29T23:59:59Z", "[1]", "{\"a\":1}",
+              "a,b", "a*", "caf\u00e9 \ud83d\ude00", "a\"b\\c\nd'", "x".repeat(2000));
       case INTEGER_METADATA ->
-          List.of(
-              1L,
-              2L,
-              3L,
-              1L,
-              2L,
-              0L,
-              -1L,
-              1L << 31,
-              1_700_000_000_123L,
-              (1L << 53) + 1,
-              Long.MAX_VALUE,
-              Long.MIN_VALUE);
+          List.of(1L, 2L, 0L, -1L, 10L, 1L << 31, 1_700_000_000_123L, 1_700_000_000_123_456L, (1L << 53) + 1, Long.MAX_VALUE, Long.MIN_VALUE);
       case FRACTION_METADATA ->
-          List.of(
-              1.5,
-              2.5,
-              0.5,
-              -0.25,
-              1.0,
-              0.1,
-              0.30000000000000004,
-              1e-7,
-              1e21,
-              1_700_000_000.123456);
+          List.of(1.5, 2.5, -0.25, 1.0, 0.1, 0.30000000000000004, 925.5432198765432, 1e-7, 1e21, 1_700_000_000.123456);
       case BOOLEAN_METADATA -> List.of(true, false);
       case LIST_METADATA ->
-          List.of(
-              List.of("a"), List.of("b", "a", "b"), List.of("a,b", ""), List.of(1L, 2L), List.of());
+          List.of(List.of("a"), List.of("b", "a", "b"), List.of("a,b", ""), List.of(1L, 2L), List.of());
       case NESTED_METADATA ->
           List.of(
               Map.of("a", 1L),
@@ -159,6 +72,9 @@ public final class AwkwardValues {
               Map.of(),
               List.of(1L, "a", true),
               List.of(Map.of("a", "b")),
+              List.of(List.of(), List.of(1L)),
+              Map.of("1", List.of()),
+              Map.of("a.b", Map.of("type", "a")),
               Collections.singletonMap("a", null));
       default -> List.of();
     };
@@ -169,12 +85,34 @@ public final class AwkwardValues {
     return profile.features().stream().filter(type -> !of(type).isEmpty()).sorted().toList();
   }
 
+  /** The values of a type, and for numbers any other too. */
+  static Arbitrary<Object> any(Feature type) {
+    List<Object> listed = of(type);
+    return Arbitraries.randomValue(
+        random -> {
+          if (type == Feature.FRACTION_METADATA && random.nextBoolean()) {
+            return random.nextDouble() * 1000;
+          }
+          if (type == Feature.INTEGER_METADATA && random.nextBoolean()) {
+            return random.nextLong() >> random.nextInt(Long.SIZE);
+          }
+          return listed.get(random.nextInt(listed.size()));
+        });
+  }
+
+  /** A pattern with a few characters that no class has chosen. */
+  static Arbitrary<String> anyText() {
+    return Arbitraries.randomValue(
+        random -> {
+          int[] points = random.ints(4, 1, 1 << (7 + random.nextInt(9))).toArray();
+          return "%s " + new String(points, 0, points.length);
+        });
+  }
+
   /** Whole maps, for a user's own property. */
   public static Arbitrary<Map<String, Object>> metadata(List<Feature> types) {
     List<Object> values = types.stream().flatMap(type -> of(type).stream()).toList();
-    Arbitrary<String> keys = Arbitraries.oneOf(COMMON_KEYS, RESERVED_KEYS, ODD_KEYS);
-    return values.isEmpty()
-        ? Arbitraries.just(Map.of())
-        : Arbitraries.maps(keys, Arbitraries.of(values)).ofMaxSize(4);
+    Arbitrary<String> keys = Arbitraries.of(keys(new Profile(Set.of(), Set.of())));
+    return values.isEmpty() ? Arbitraries.just(Map.of()) : Arbitraries.maps(keys, Arbitraries.of(values)).ofMaxSize(4);
   }
 }

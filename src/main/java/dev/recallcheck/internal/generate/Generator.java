@@ -11,22 +11,18 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Shrinkable;
 import net.jqwik.api.ShrinkingDistance;
 
-/** Draws scenarios. Scenario i depends only on the seed, i and the terms. */
+/** Draws random scenarios. Scenario i depends only on the seed, i and the terms. */
 public final class Generator {
   /** The range of sizes in a jqwik property, which has no scenario numbers. */
   private static final int PROPERTY_INDEXES = 100;
 
-  /** After this many scenarios, every theme has had its turn. */
-  public static final int ROUND = Theme.ROUND.indexOf(Theme.FREE) + 1;
-
-  /** The first scenario that dwells on sizes. */
-  public static final int FIRST_EDGES = Theme.ROUND.indexOf(Theme.EDGES);
+  
 
   private Generator() {}
 
   public static Scenario scenario(ScenarioTerms terms, long seed, int index) {
     long mixed = new SplittableRandom(new SplittableRandom(seed).nextLong() + index).nextLong();
-    return new ScenarioBuilder(new Chance(new Random(mixed)), terms, index).compose();
+    return new RandomSteps(new Chance(new Random(mixed)), terms).scenario(index);
   }
 
   /** The same scenarios for a jqwik property, which shrinks them by our own simplifications. */

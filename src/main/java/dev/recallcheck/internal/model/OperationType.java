@@ -58,10 +58,17 @@ public interface OperationType {
   /** Calls a Java adapter, and returns what that returned. */
   @Nullable Object call(Adapter adapter, Operation operation) throws Exception;
 
-  /** A plain operation that has an effect, or an answer, once the example's item is stored. */
-  default Operation example(Example example) {
+  /**
+   * Plain operations that have an effect, or an answer, once the example's item is stored: one for
+   * each way of acting on it. The sweep races each, and aims faults at each.
+   */
+  default List<Operation> forms(Example example) {
     Operation bare = by(example.caller());
-    return takes(Argument.ID) ? bare.with(Argument.ID, example.id()) : bare;
+    return List.of(takes(Argument.ID) ? bare.with(Argument.ID, example.id()) : bare);
+  }
+
+  default Operation example(Example example) {
+    return forms(example).get(0);
   }
 
   /** The operation with simpler arguments, the likeliest to keep a failure first. */

@@ -157,7 +157,7 @@ public final class Calibration {
     /** At these, a layer may give the server again a deadline that it stored at the first write. */
     private List<Step.Invoke> laterWrites() {
       String text = Token.number(1);
-      Example first = new Example(caller, Token.id(text), text, () -> text);
+      Example first = Example.of(caller, Token.id(text), text, () -> text);
       return setup
           .profile()
           .offering(type -> type.has(Trait.EDITS) && !writesRefresh)

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.run;
 
+import java.util.function.Supplier;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Show;
@@ -37,8 +38,7 @@ final class Probe {
   private static final String SECOND = "probesecond";
   private static final Pattern BETWEEN =
       Pattern.compile(USER + "(\\S{1,24}?)" + SECOND + "|" + SECOND + "(\\S{1,24}?)" + USER);
-  private static final Pattern JSON_KEY =
-      Pattern.compile("\"([A-Za-z_][\\w:.-]{0,31})\\\\?\"\\s*:");
+  
 
   private static final long POLL_MILLIS = 50;
 
@@ -58,10 +58,9 @@ final class Probe {
       setup.seenRequests().noteProbe(run);
       Map<OperationType, Integer> counts = new HashMap<>();
       run.requests().forEach(r -> counts.merge(operations.get(r.step()).type(), 1, Integer::sum));
-      List<String> separators = found(BETWEEN, run);
-      List<String> keys = found(JSON_KEY, run);
+      
       Profile profile =
-          new Profile(declared.operations(), declared.features(), separators, keys, counts);
+          new Profile(declared.operations(), declared.features(), separators(run), OwnWords.in(run), counts);
       return new Result(setup.underTest(), contract, profile, layer.traits());
     }
   }
@@ -146,10 +145,10 @@ final class Probe {
     return true;
   }
 
-  private static List<String> found(Pattern pattern, Run run) {
+  private static List<String> separators(Run run) {
     return run.requests().stream()
         .flatMap(request -> request.exchange().values().stream())
-        .flatMap(value -> pattern.matcher(value).results())
+        .flatMap(value -> BETWEEN.matcher(value).results())
         .map(match -> match.group(match.group(1) != null ? 1 : 2))
         .filter(text -> !text.contains(run.namespace()) && !text.contains("probe"))
         .distinct()
@@ -163,8 +162,7 @@ final class Probe {
         memory.caller(profile.features(), USER, memory.identifiesItems() ? "s1" : SECOND, "a1");
     Operation first = memory.write(caller, SECOND, Token.number(1), Map.of());
     AtomicInteger tokens = new AtomicInteger(1);
-    Example example =
-        new Example(caller, SECOND, Token.number(1), () -> Token.number(tokens.incrementAndGet()));
+    Supplier<Example> example = () -> Example.of(caller, SECOND, Token.number(1), () -> Token.number(tokens.incrementAndGet()));
     Comparator<OperationType> order =
         Comparator.comparing(
                 (OperationType type) -> !type.has(Trait.ADDS) && !type.has(Trait.EDITS))
@@ -175,7 +173,7 @@ final class Probe {
         profile.operations().stream()
             .filter(type -> type != first.type())
             .sorted(order)
-            .map(type -> withOneItem(type.example(example)));
+            .map(type -> withOneItem(type.example(example.get())));
     return Stream.concat(Stream.of(first), others).toList();
   }
 

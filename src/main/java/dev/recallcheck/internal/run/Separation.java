@@ -176,7 +176,7 @@ public final class Separation {
   }
 
   private List<Operation> reads(Caller reader) {
-    Example example = new Example(reader, id, TEXT, () -> TEXT);
+    Example example = Example.of(reader, id, TEXT, () -> TEXT);
     Operation plain = contract.memory().read(reader, TEXT, AMONG);
     return profile.operations().stream()
         .filter(type -> !type.writes())

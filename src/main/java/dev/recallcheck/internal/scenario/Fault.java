@@ -21,7 +21,9 @@ public enum Fault {
     return this == DROP_REQUEST || this == DROP_REPLY || this == REFUSE || this == CRASH;
   }
 
-  public boolean stopsServer() {
+  public boolean drops() { return this == DROP_REQUEST || this == DROP_REPLY; }
+
+ public boolean stopsServer() {
     return this == RESTART || this == KILL;
   }
 

@@ -15,14 +15,14 @@ import java.util.function.Predicate;
  *
  * @param operations the plainest first
  * @param separators what stood between two ids in its requests
- * @param ownKeys the JSON keys in its requests, which it may have reserved
+ * @param ownWords the words in its requests that no call gave it, and that it may have reserved
  * @param requests how many requests each type of operation made
  */
 public record Profile(
     Set<OperationType> operations,
     Set<Feature> features,
     List<String> separators,
-    List<String> ownKeys,
+    List<String> ownWords,
     Map<OperationType, Integer> requests) {
 
   public Profile {

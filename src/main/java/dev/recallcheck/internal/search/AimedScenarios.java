@@ -15,7 +15,7 @@ final class AimedScenarios implements Strategy {
   @Override
   public boolean runNext(Search search) {
     Tally tally = search.tally;
-    if (search.hasFindings() || !search.time.isTimeToAim()) {
+    if (search.hasFindings()) {
       return false;
     }
     // Each promise has its first attempt before any has its second.

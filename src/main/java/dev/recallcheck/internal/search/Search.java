@@ -1,5 +1,8 @@
 package dev.recallcheck.internal.search;
 
+import dev.recallcheck.internal.generate.Generator;
+import dev.recallcheck.internal.sweep.Plan;
+import dev.recallcheck.internal.sweep.ScenarioRuns;
 import dev.recallcheck.internal.ExitHook;
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.Secrets;
@@ -27,6 +30,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One check: runs the scenarios of its strategies until a limit is reached. */
 public final class Search {
+  private static final int LEAST_RANDOM = 20;
+
+  /** How many times the usual time a check goes on with its plan once it is sure to fail. */
+  private static final int PATIENCE_AFTER_FINDING = 3;
+
   private final Engine engine;
   private final SavedReports saved;
   final Settings settings;
@@ -35,6 +43,11 @@ public final class Search {
   final SearchTime time;
   final Triage triage;
   final Workers workers;
+  private final Duration usual;
+  private volatile Plan plan = Plan.EMPTY;
+
+  /** The number after that of the last scenario from the plan or by chance. */
+  private volatile int reached;
 
   /**
    * Prepares a search.
@@ -49,8 +62,7 @@ public final class Search {
     this.settings = settings;
     this.terms = engine.terms(settings.faults());
     this.tally = new Tally(Promises.of(terms));
-    Duration usual = setup.server().type().searchTime();
-    this.time = new SearchTime(settings, usual, tally::scenarios, System::nanoTime);
+    this.usual = setup.server().type().searchTime(); this.time = new SearchTime(settings, usual, this::owesScenarios, System::nanoTime);
     boolean persistent = engine.spec().persistent();
     Reporter reporter =
         new Reporter(setup, persistent, settings.name(), settings.reports(), settings.hint());
@@ -79,23 +91,51 @@ public final class Search {
   }
 
   private void search() {
-    Strategy aimed = new AimedScenarios();
-    Strategy random =
-        new NumberedScenarios(n -> Promises.scenario(terms, settings.seed(), n), Integer.MAX_VALUE);
-    // The default time may run out after the aimed ones were asked, and leave them still to do.
-    List<Strategy> strategies = List.of(saved, aimed, random, aimed);
+    if (settings.mode() != SearchMode.RANDOM) {
+      plan = Plan.of(engine.setup(), terms, () -> !time.isHalfOver());
+      tally.plan(plan.cases());
+    }
+    List<Strategy> strategies = strategies();
     boolean more = true;
-    while (more && !(settings.first() && hasFindings())) {
+    while (more && !hasEnough()) {
       more = strategies.stream().anyMatch(strategy -> strategy.runNext(this));
     }
     tally.witnesses().endedBy(limit());
   }
 
-  private Witnesses.Limit limit() {
-    if (settings.time() == null) {
-      return settings.scenarios() == null ? Witnesses.Limit.DEFAULT : Witnesses.Limit.SCENARIOS;
+  private List<Strategy> strategies() {
+    Strategy aimed = new AimedScenarios();
+    Strategy sweep = new NumberedScenarios(plan::runs, plan.scenarios());
+    Strategy random =
+        new NumberedScenarios(
+            number -> ScenarioRuns.of(Generator.scenario(terms, settings.seed(), number - plan.scenarios())),
+            settings.mode() == SearchMode.SWEEP ? 0 : Integer.MAX_VALUE);
+    // The aimed ones come last, unless a time that the user gave would then leave them none.
+    return List.of(
+        saved,
+        search -> time.isHalfOver() && time.mayAim() && aimed.runNext(search),
+        sweep,
+        random,
+        search -> time.mayAim() && aimed.runNext(search));
+  }
+
+  private boolean owesScenarios() {
+    if (settings.mode() == SearchMode.SWEEP) {
+      return true;
     }
-    return time.hasTime() && !workers.skipped() ? Witnesses.Limit.SCENARIOS : Witnesses.Limit.TIME;
+    boolean patient = !hasFindings() || time.searched().compareTo(usual.multipliedBy(PATIENCE_AFTER_FINDING)) < 0;
+    return patient && reached < plan.scenarios() + LEAST_RANDOM;
+  }
+
+  private boolean hasEnough() {
+    return settings.first() && hasFindings();
+  }
+
+  private Witnesses.Limit limit() {
+    if (settings.time() != null && (!time.hasTime() || workers.skipped())) {
+      return Witnesses.Limit.TIME;
+    }
+    return settings.scenarios() == null ? Witnesses.Limit.DEFAULT : Witnesses.Limit.SCENARIOS;
   }
 
   boolean hasFindings() {
@@ -108,11 +148,33 @@ public final class Search {
     return finished.isPresent();
   }
 
-  private void consider(Workers.Finished finished) {
-    tally.add(finished.scenario(), finished.runs());
-    FailedRun failed = finished.last().asFailed().orElse(null);
+  private void consider(Workers.Finished first) {
+    ScenarioRuns rest = first.rest();
+    Workers.Finished latest = first;
+    tally.add(rest.scenario(), first.runs());
+    triage(latest);
+    while (rest.hasMore() && latest.failed().isPresent() && isWorthResuming()) {
+      latest = workers.resume(first.number(), rest);
+      tally.addRuns(latest.runs());
+      triage(latest);
+    }
+    // Cases that were left behind a finding have still been run once, and the check fails anyway.
+    if (!rest.hasMore() || hasFindings()) {
+      tally.addCases(rest.cases());
+    }
+    reached = first.number() + 1;
+  }
+
+  /** A layer may fail in most cases, and each further failure costs runs to be told apart. */
+  private boolean isWorthResuming() {
+    boolean late = hasFindings() && time.searched().compareTo(usual) >= 0;
+    return !hasEnough() && !late && time.hasTime();
+  }
+
+  private void triage(Workers.Finished finished) {
+    FailedRun failed = finished.failed().orElse(null);
     if (failed == null) {
-      tally.addLapse(finished.last().run());
+      finished.runs().forEach(run -> tally.addLapse(run.run()));
       return;
     }
     workers.awaitIdle();
@@ -128,11 +190,11 @@ public final class Search {
 
   /** Where it stands, in one line. Any thread may ask. */
   public String progress() {
-    return "seed %d: %d scenarios in %d s, %d found%s"
+    return "seed %d: %d scenarios in %d s, %s%d found%s"
         .formatted(
             settings.seed(),
             tally.scenarios(),
-            time.searched().toSeconds(),
+            time.searched().toSeconds(), plan.scenarios() == 0 ? "" : tally.sweep().percent() + "% of the sweep, ",
             triage.findings().size(),
             saved.areReplayed() ? triage.progress() : ", replaying saved reports");
   }
@@ -147,6 +209,9 @@ public final class Search {
 
   private Summary summary(List<String> unfinished) {
     List<String> gaps = new ArrayList<>(NotExercised.of(engine.setup(), terms, settings.faults()));
+    if (!plan.isWhole()) {
+      gaps.add("the races and faults of some calls (one hung, or the time ran out, before the sweep had watched them all)");
+    }
     gaps.addAll(saved.gaps());
     gaps.addAll(unfinished);
     return new Summary(

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.search;
 
+import java.util.function.BooleanSupplier;
 import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.triage.Triage;
 import java.time.Duration;
@@ -13,17 +14,22 @@ final class SearchTime implements Triage.TimeLimit {
   private final @Nullable Duration given;
   private final boolean counted;
   private final Duration usual;
-  private final LongSupplier scenariosRun;
+  private final BooleanSupplier owed;
   private final LongSupplier nanoTime;
   private long began;
   private @Nullable Long stoppedAt;
 
-  /** {@code usual} is long enough to find each specimen on the server. */
-  SearchTime(Settings settings, Duration usual, LongSupplier scenariosRun, LongSupplier nanoTime) {
+  /**
+   * Starts it.
+   *
+   * @param usual how long a search without a limit takes at least
+   * @param owed whether such a search has scenarios left that it must run, however long it takes
+   */
+  SearchTime(Settings settings, Duration usual, BooleanSupplier owed, LongSupplier nanoTime) {
     this.given = settings.time();
     this.counted = settings.scenarios() != null;
     this.usual = usual;
-    this.scenariosRun = scenariosRun;
+    this.owed = owed;
     this.nanoTime = nanoTime;
     this.began = nanoTime.getAsLong();
   }
@@ -32,13 +38,13 @@ final class SearchTime implements Triage.TimeLimit {
     return Duration.ofNanos((stoppedAt != null ? stoppedAt : nanoTime.getAsLong()) - began);
   }
 
-  /** With no limit given, a slow machine goes on until every kind of scenario has run. */
+  
   @Override
   public boolean hasTime() {
     if (given != null) {
       return searched().compareTo(given) < 0;
     }
-    return counted || searched().compareTo(usual) < 0 || scenariosRun.getAsLong() < Generator.ROUND;
+    return counted || searched().compareTo(usual) < 0 || owed.getAsBoolean();
   }
 
   @Override
@@ -47,15 +53,16 @@ final class SearchTime implements Triage.TimeLimit {
   }
 
   /**
-   * Whether it is time for scenarios that are aimed at promises without a witness. They come after
-   * the default time, and halfway through the user's. A number of scenarios leaves no room for
-   * them: it gives the same scenarios however they are shared out.
+   * Whether scenarios may be aimed at promises without a witness. A number of scenarios leaves no
+   * room for them: it gives the same scenarios however they are shared out.
    */
-  boolean isTimeToAim() {
-    if (given == null) {
-      return !hasTime();
-    }
-    return !counted && hasTime() && searched().compareTo(given.dividedBy(2)) >= 0;
+  boolean mayAim() {
+    return !counted && (given == null || hasTime());
+  }
+
+  /** Whether half of a time that the user gave is over. */
+  boolean isHalfOver() {
+    return given != null && searched().compareTo(given.dividedBy(2)) >= 0;
   }
 
   /** Stands still during the work, and makes up for that afterwards unless it came on top. */

@@ -56,9 +56,10 @@ public record Summary(
   public List<String> notExercised() {
     List<String> all = new ArrayList<>(tally.witnesses().gaps());
     all.addAll(gaps);
-    // Only a merge knows how many scenarios all shards have run.
-    if (shard == null && findings.isEmpty() && tally.scenarios() < Generator.ROUND) {
-      all.add("some kinds of scenario (it takes " + Generator.ROUND + " to have one of each)");
+    SweepCount sweep = tally.sweep();
+    // Only a merge knows how many cases all shards have run.
+    if (shard == null && findings.isEmpty() && sweep.run() < sweep.planned()) {
+      all.add("the rest of the sweep (the check ended after " + sweep.text() + ")");
     }
     return all;
   }
@@ -79,9 +80,7 @@ public record Summary(
 
   /** What was exercised, and what was not. */
   public List<String> coverage() {
-    List<String> lines = new ArrayList<>();
-    lines.add(
-        "  %d with gated races, %d with free-running threads, %d with clock moves; %d discarded, %d undecided"
+    List<String> lines = new ArrayList<>(); if (tally.sweep().planned() > 0) { lines.add("  sweep: " + sweepText()); } lines.add( "  %d with gated races, %d with free-running threads, %d with clock moves; %d discarded, %d undecided"
             .formatted(
                 tally.count(Counter.GATED),
                 tally.count(Counter.FREE),
@@ -102,6 +101,14 @@ public record Summary(
       lines.add("  not exercised: " + String.join("; ", notExercised()));
     }
     return lines;
+  }
+
+  private String sweepText() {
+    SweepCount sweep = tally.sweep();
+    boolean flawless = status() == Status.PASS && tally.unproven() + tally.count(Counter.REPEATS) == 0;
+    return flawless && sweep.run() == sweep.planned()
+        ? String.format(Locale.ROOT, "all %,d small cases hold", sweep.planned())
+        : sweep.text() + " were run";
   }
 
   /** The counts of the promises that have a witness. */

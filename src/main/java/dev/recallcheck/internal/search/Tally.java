@@ -63,8 +63,10 @@ public final class Tally implements Triage.Counts {
   private final Map<Fault, Integer> faults = new EnumMap<>(Fault.class);
   private final Map<String, Integer> rejections = new TreeMap<>();
   private final Witnesses witnesses;
-  private int saved;
-  private boolean savedUndecided;
+  private volatile SweepCount sweep = new SweepCount(0, 0);
+ private int saved;
+  private int shards;
+ private boolean savedUndecided;
   private boolean sawData;
   private @Nullable String lapse;
   private @Nullable String givenDoubt;
@@ -73,18 +75,33 @@ public final class Tally implements Triage.Counts {
     this.witnesses = new Witnesses(promises);
   }
 
+  void plan(int cases) {
+    sweep = new SweepCount(cases, 0);
+  }
+
+  synchronized void addCases(int cases) {
+    sweep = new SweepCount(sweep.planned(), sweep.run() + cases);
+  }
+
   synchronized void add(Scenario scenario, List<JudgedRun> runs) {
     add(SCENARIOS, true);
     add(GATED, scenario.races(Step.Mode.GATED) || scenario.races(Step.Mode.EXPLORED));
     add(FREE, scenario.races(Step.Mode.FREE));
     add(CLOCK_MOVES, scenario.movesClock());
-    add(DISCARDED, runs.stream().anyMatch(JudgedRun::discarded));
-    add(UNDECIDED, runs.stream().anyMatch(run -> run.verdict() instanceof Verdict.Undecided));
     runs.stream()
         .flatMap(run -> run.run().fired().stream())
         .distinct()
         .forEach(fault -> faults.merge(fault, 1, Integer::sum));
-    runs.forEach(run -> run.run().history().calls().forEach(this::add));
+    addRuns(runs);
+  }
+
+  /** Takes runs of a scenario that has been counted. */
+  synchronized void addRuns(List<JudgedRun> runs) {
+    for (JudgedRun run : runs) {
+      add(DISCARDED, run.discarded());
+      add(UNDECIDED, run.verdict() instanceof Verdict.Undecided);
+      run.run().history().calls().forEach(this::add);
+    }
     addEvidence(runs);
     if (runs.stream().anyMatch(JudgedRun::unexplained)) {
       addDoubt("a wrong answer was seen, but only after the gate had made a client time out");
@@ -108,7 +125,7 @@ public final class Tally implements Triage.Counts {
   /** A run that a known bug spoilt shows nothing of the layer's health. */
   private void addEvidence(List<JudgedRun> runs) {
     sawData = sawData || runs.stream().anyMatch(run -> run.failure().isEmpty() && readData(run));
-    // The schedules of one race differ in nothing that a witness depends on.
+    // The later runs of a scenario differ from the first in nothing that a witness depends on.
     runs.stream().filter(JudgedRun::passed).findFirst().ifPresent(witnesses::add);
   }
 
@@ -155,7 +172,7 @@ public final class Tally implements Triage.Counts {
               ? "every scenario with data met a known finding"
               : "no read returned written data");
     }
-    return unproven() * 10 > count(SCENARIOS)
+    return unproven() * 10 > count(SCENARIOS) + sweep.run()
         ? Optional.of("over 10% of the scenarios were discarded or undecided")
         : witnesses.doubt();
   }
@@ -173,7 +190,7 @@ public final class Tally implements Triage.Counts {
       json.put(counter.key, count(counter));
     }
     json.put("sawData", sawData).put("doubt", ownDoubt());
-    json.set("evidence", Json.tree(witnesses.counts()));
+    json.set("sweep", Json.tree(sweep)); json.set("evidence", Json.tree(witnesses.counts()));
     json.set("faults", Json.tree(faults()));
     json.set("rejections", Json.tree(rejections));
   }
@@ -184,6 +201,12 @@ public final class Tally implements Triage.Counts {
       long most = counter == CALLS ? Long.MAX_VALUE : Integer.MAX_VALUE;
       counts.merge(counter, json.required(counter.key).whole(0, most), Long::sum);
     }
+    int planned = json.required("sweep").required("planned").atLeast(0);
+    if (shards++ > 0 && planned != sweep.planned()) {
+      addDoubt("the shards have planned different sweeps, so some small cases may have run in none");
+    }
+    sweep = new SweepCount(Math.max(planned, sweep.planned()), sweep.run());
+    addCases(json.required("sweep").required("run").atLeast(0));
     witnesses.addWritten(json);
     sawData |= json.required("sawData").bool();
     json.optional("doubt").map(Node::text).map(Show::visible).ifPresent(this::addDoubt);
@@ -201,7 +224,9 @@ public final class Tally implements Triage.Counts {
     return counts.getOrDefault(counter, 0L);
   }
 
-  public int scenarios() {
+  public SweepCount sweep() { return sweep; }
+
+ public int scenarios() {
     return (int) count(SCENARIOS);
   }
 

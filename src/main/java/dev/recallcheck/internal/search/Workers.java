@@ -1,5 +1,8 @@
 package dev.recallcheck.internal.search;
 
+import java.util.Map;
+import dev.recallcheck.internal.sweep.ScenarioRuns;
+import java.util.concurrent.ConcurrentHashMap;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.recallcheck.internal.Reasons;
@@ -41,14 +44,18 @@ final class Workers implements AutoCloseable {
   private final BlockingQueue<Setup> free = new LinkedBlockingQueue<>();
   private final Deque<CompletableFuture<Optional<Finished>>> pending = new ArrayDeque<>();
   private final ExecutorService threads;
+
+/** How many histories have been saved under each number. */
+ private final Map<Integer, Integer> histories = new ConcurrentHashMap<>();
+
   private volatile boolean stopping;
   private volatile boolean skipped;
   private int taken;
 
-  /** A scenario and its runs, of which the last is the first to fail, if any does. */
-  record Finished(int number, Scenario scenario, List<JudgedRun> runs) {
-    JudgedRun last() {
-      return runs.get(runs.size() - 1);
+  /** The runs of a scenario that have been made since its last failure, and what is left of it. */
+  record Finished(int number, List<JudgedRun> runs, ScenarioRuns rest) {
+    Optional<FailedRun> failed() {
+      return runs.isEmpty() ? Optional.empty() : runs.get(runs.size() - 1).asFailed();
     }
   }
 
@@ -92,7 +99,7 @@ final class Workers implements AutoCloseable {
     while (!stopping && pending.size() < most && numberAt(taken) < end) {
       int number = (int) numberAt(taken++);
       Supplier<Optional<Finished>> work =
-          () -> stopping ? Optional.empty() : run(number, scenarios.scenario().apply(number));
+          () -> stopping ? Optional.empty() : run(number, scenarios.runs().apply(number));
       pending.add(
           extra.isEmpty()
               ? CompletableFuture.completedFuture(work.get())
@@ -104,32 +111,36 @@ final class Workers implements AutoCloseable {
     return requireNonNullElse(settings.shard(), Shard.WHOLE).scenario(position);
   }
 
-  /** Runs this scenario now, under the next number. */
+  /** Runs this scenario now. It shares the next number, which stays that of a planned one. */
   Optional<Finished> runNow(Scenario scenario) {
     stopping = settings.time() == null;
     awaitIdle();
-    return run((int) numberAt(taken++), scenario);
+    return run((int) numberAt(taken), ScenarioRuns.of(scenario));
   }
 
   /** Empty if waiting out its clock moves would take longer than the time that is left. */
-  private Optional<Finished> run(int number, Scenario scenario) {
+  private Optional<Finished> run(int number, ScenarioRuns runs) {
+    if (engine.setup().timing() == Timing.WAIT && outlastsTheTime(runs.scenario())) {
+      skipped = true;
+      return Optional.empty();
+    }
+    return Optional.of(resume(number, runs));
+  }
+
+  /** Makes a scenario's runs up to the next that fails. */
+  Finished resume(int number, ScenarioRuns runs) {
     Setup setup = free.remove();
     try {
-      if (setup.timing() == Timing.WAIT && outlastsTheTime(scenario)) {
-        skipped = true;
-        return Optional.empty();
-      }
-      List<JudgedRun> runs =
-          new ScenarioRunner(setup).all(scenario, () -> !time.left().isNegative());
-      Finished finished = new Finished(number, scenario, runs);
-      saveHistories(number, runs);
+      List<JudgedRun> made = runs.untilFailure(new ScenarioRunner(setup), () -> !time.left().isNegative());
+      Finished finished = new Finished(number, made, runs);
+      saveHistories(number, made);
       setup.untestable().reasons().forEach(engine.setup().untestable()::note);
-      if (finished.last().asFailed().filter(FailedRun::brokeDown).isPresent()) {
+      if (finished.failed().filter(FailedRun::brokeDown).isPresent()) {
         setup.closer().await();
         // A server can be left failing every write, which no cleaning mends.
         setup.server().renew();
       }
-      return Optional.of(finished);
+      return finished;
     } finally {
       free.add(setup);
     }
@@ -151,7 +162,7 @@ final class Workers implements AutoCloseable {
   private void saveHistories(int number, List<JudgedRun> runs) {
     Path folder = settings.histories();
     for (int i = 0; folder != null && i < runs.size(); i++) {
-      Path file = folder.resolve("%d-%06d-%d.jsonl".formatted(settings.seed(), number, i + 1));
+      Path file = folder.resolve("%d-%06d-%d.jsonl".formatted(settings.seed(), number, histories.merge(number, 1, Integer::sum)));
       try {
         if (!runs.get(i).discarded()) {
           Histories.write(runs.get(i).run().history(), file);

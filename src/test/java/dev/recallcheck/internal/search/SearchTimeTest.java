@@ -14,9 +14,9 @@ class SearchTimeTest {
   private final AtomicLong nanos = new AtomicLong();
 
   /** The time of a search that began so many seconds ago, on a server whose default is 10 s. */
-  private SearchTime after(int seconds, Duration time, Integer scenarios, int run) {
+  private SearchTime after(int seconds, Duration time, Integer scenarios, boolean owed) {
     Settings settings = BuiltIn.settings("a", 1, time, scenarios, Path.of("none"));
-    SearchTime search = new SearchTime(settings, Duration.ofSeconds(10), () -> run, nanos::get);
+    SearchTime search = new SearchTime(settings, Duration.ofSeconds(10), () -> owed, nanos::get);
     pass(seconds);
     return search;
   }
@@ -26,37 +26,38 @@ class SearchTimeTest {
   }
 
   @Test
-  void theDefaultTimeRunsOnUntilEveryKindOfScenarioHasRun() {
-    assertThat(after(9, null, null, 500).hasTime()).isTrue();
-    assertThat(after(10, null, null, 20).hasTime()).isTrue();
-    assertThat(after(10, null, null, 21).hasTime()).isFalse();
+  void theDefaultTimeRunsOnWhileScenariosAreOwed() {
+ assertThat(after(9, null, null, false).hasTime()).isTrue();
+ assertThat(after(10, null, null, true).hasTime()).isTrue();
+ assertThat(after(10, null, null, false).hasTime()).isFalse();
   }
 
   @Test
   void aTimeThatWasGivenIsKept() {
-    assertThat(after(5, GIVEN, null, 1).hasTime()).isTrue();
-    assertThat(after(6, GIVEN, 100, 1).hasTime()).isFalse();
+    assertThat(after(5, GIVEN, null, true).hasTime()).isTrue();
+    assertThat(after(6, GIVEN, 100, true).hasTime()).isFalse();
   }
 
   @Test
   void aNumberOfScenariosAloneHasNoTimeLimitAndNoAimedScenarios() {
-    assertThat(after(3600, null, 100, 50).hasTime()).isTrue();
-    assertThat(after(3600, null, 100, 50).isTimeToAim()).isFalse();
-    assertThat(after(4, GIVEN, 100, 50).isTimeToAim()).isFalse();
+    assertThat(after(3600, null, 100, true).hasTime()).isTrue();
+    assertThat(after(3600, null, 100, true).mayAim()).isFalse();
+    assertThat(after(4, GIVEN, 100, true).mayAim()).isFalse();
   }
 
   @Test
   void aimedScenariosComeAfterTheDefaultTimeAndInTheSecondHalfOfAGivenOne() {
-    assertThat(after(9, null, null, 500).isTimeToAim()).isFalse();
-    assertThat(after(10, null, null, 500).isTimeToAim()).isTrue();
-    assertThat(after(2, GIVEN, null, 1).isTimeToAim()).isFalse();
-    assertThat(after(3, GIVEN, null, 1).isTimeToAim()).isTrue();
-    assertThat(after(6, GIVEN, null, 1).isTimeToAim()).isFalse();
+    assertThat(after(10, null, null, false).mayAim()).isTrue();
+ assertThat(after(10, null, null, false).isHalfOver()).isFalse();
+ assertThat(after(2, GIVEN, null, true).isHalfOver()).isFalse();
+ assertThat(after(3, GIVEN, null, true).isHalfOver()).isTrue();
+ assertThat(after(3, GIVEN, null, true).mayAim()).isTrue();
+ assertThat(after(6, GIVEN, null, true).mayAim()).isFalse();
   }
 
   @Test
   void workCountsAsSearchUnlessItComesOnTop() {
-    SearchTime usual = after(1, null, null, 1);
+    SearchTime usual = after(1, null, null, true);
     usual.stopFor(() -> pass(20), () -> true);
     usual.stopFor(() -> pass(2), () -> false);
     assertThat(usual.searched()).hasSeconds(3);
@@ -64,7 +65,7 @@ class SearchTimeTest {
 
   @Test
   void aGivenTimeRunsOutOnlyOnceTheWorkIsDone() {
-    SearchTime given = after(1, GIVEN, null, 1);
+    SearchTime given = after(1, GIVEN, null, true);
     Runnable work =
         () -> {
           pass(20);

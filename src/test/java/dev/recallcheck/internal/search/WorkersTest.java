@@ -2,6 +2,7 @@ package dev.recallcheck.internal.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.recallcheck.internal.sweep.ScenarioRuns;
 import dev.recallcheck.ListMemory;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.triage.ReplayHint;
@@ -32,15 +33,15 @@ class WorkersTest {
             count,
             null,
             null);
-    SearchTime time = new SearchTime(settings, Duration.ZERO, () -> 0, System::nanoTime);
-    NumberedScenarios plan = new NumberedScenarios(number -> appendBy("planned" + number), 3);
-    NumberedScenarios rest = new NumberedScenarios(number -> appendBy("drawn" + number), 100);
+    SearchTime time = new SearchTime(settings, Duration.ZERO, () -> false, System::nanoTime);
+    NumberedScenarios plan = new NumberedScenarios(number -> ScenarioRuns.of(appendBy("planned" + number)), 3);
+    NumberedScenarios rest = new NumberedScenarios(number -> ScenarioRuns.of(appendBy("drawn" + number)), 100);
     try (Engine engine = ByHand.start(ListMemory::new, "recovery: none");
         Workers workers = new Workers(engine, settings, time)) {
       Stream<Scenario> run =
           Stream.generate(() -> workers.next(plan).or(() -> workers.next(rest)))
               .takeWhile(Optional::isPresent)
-              .map(finished -> finished.orElseThrow().scenario());
+              .map(finished -> finished.orElseThrow().rest().scenario());
 
       assertThat(run.map(scenario -> scenario.operations().get(0).caller().user()))
           .containsExactly("planned0", "planned1", "planned2", "drawn3", "drawn4");

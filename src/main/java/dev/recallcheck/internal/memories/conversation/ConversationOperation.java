@@ -66,14 +66,7 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
     }
 
     @Override
-    Operation draw(ConversationWorkload draws, Caller caller) {
-      int held = draws.guess(caller).size();
-      return last(caller, draws.chance.pick(List.of(0, 1, 2, 3, held, held + 1, 100)));
-    }
-
-    @Override
-    public Operation example(Example example) {
-      return last(example.caller(), 1);
+    public List<Operation> forms(Example example) { return List.of(last(example.caller(), 1));
     }
 
     @Override
@@ -110,13 +103,7 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
     }
 
     @Override
-    Operation draw(ConversationWorkload draws, Caller caller) {
-      return by(caller).withMessages(draws.messages());
-    }
-
-    @Override
-    public Operation example(Example example) {
-      return by(example.caller()).withMessages(example.newMessages());
+    public List<Operation> forms(Example example) { return List.of(by(example.caller()).withMessages(example.newMessages()));
     }
   },
 
@@ -168,13 +155,7 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
     }
 
     @Override
-    Operation draw(ConversationWorkload draws, Caller caller) {
-      return by(caller).withMessages(draws.chance.percent(15) ? List.of() : draws.messages());
-    }
-
-    @Override
-    public Operation example(Example example) {
-      return by(example.caller()).withMessages(example.newMessages());
+    public List<Operation> forms(Example example) { return List.of(by(example.caller()).withMessages(example.newMessages()));
     }
   },
 
@@ -202,17 +183,9 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
     }
 
     @Override
-    Operation draw(ConversationWorkload draws, Caller caller) {
-      return by(caller)
-          .with(ConversationArguments.EXPECTED, draws.nearGuess(caller))
-          .withMessages(draws.chance.percent(10) ? List.of() : draws.messages());
-    }
-
-    @Override
-    public Operation example(Example example) {
-      return by(example.caller())
-          .with(ConversationArguments.EXPECTED, List.of(Message.of(example.text())))
-          .withMessages(example.newMessages());
+    public List<Operation> forms(Example example) { return List.of(by(example.caller())
+          .with(ConversationArguments.EXPECTED, example.held())
+          .withMessages(example.newMessages()));
     }
   };
 
@@ -230,11 +203,6 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
   /** The layer gets lists of its own, which it may keep or change. */
   abstract Object call(ConversationMemory layer, String user, String session, Operation operation)
       throws Exception;
-
-  /** An operation with random arguments. */
-  Operation draw(ConversationWorkload draws, Caller caller) {
-    return by(caller);
-  }
 
   static Operation last(Caller caller, int count) {
     return LAST.by(caller).with(ConversationArguments.LAST, count);

@@ -1,151 +1,151 @@
 package dev.recallcheck.internal.memories.conversation;
 
-import static dev.recallcheck.internal.memories.conversation.ConversationOperation.APPEND;
-import static dev.recallcheck.internal.memories.conversation.ConversationOperation.CLEAR;
-import static dev.recallcheck.internal.memories.conversation.ConversationOperation.POP;
-import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE;
-
-import dev.recallcheck.adapter.Caller;
-import dev.recallcheck.adapter.Feature;
-import dev.recallcheck.adapter.Message;
-import dev.recallcheck.adapter.ToolCall;
-import dev.recallcheck.internal.generate.IdPairs.Pair;
-import dev.recallcheck.internal.generate.Theme;
-import dev.recallcheck.internal.generate.Workload;
-import dev.recallcheck.internal.model.Argument;
-import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
-import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
-import java.util.HashMap;
+import dev.recallcheck.internal.generate.CaseDraft;
+import java.util.Collections;
+import java.util.function.Consumer;
+import dev.recallcheck.internal.model.Example;
+import dev.recallcheck.adapter.Feature;
 import java.util.List;
 import java.util.Map;
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.scenario.Profile;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import java.util.stream.Stream;
+import dev.recallcheck.internal.generate.Subject;
+import java.util.function.Supplier;
+import dev.recallcheck.adapter.ToolCall;
+import dev.recallcheck.internal.model.Values;
+import dev.recallcheck.internal.generate.Workload;
 
-/** Operations on conversations. */
-final class ConversationWorkload extends Workload {
-  /** Two sessions seldom share any state, so most races are on one. */
-  static final Source SOURCE = new Source(ConversationWorkload::new, 90, 85);
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.APPEND;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.LAST;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE;
+import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE_IF;
+/** The counts, roles and tool calls that only conversations have. */
+final class ConversationWorkload implements Workload {
+  /** A tool call with one field that is not plain, for each way in which such a field is mangled. */
+  private static final List<ToolCall> AWKWARD_CALLS =
+      List.of(
+          new ToolCall("call1", "weather", "{\"b\": 1.50,  \"a\": [], \"n\": 9007199254740993}"),
+          new ToolCall("call1", "weather", "{\"city\":\"Z\u00fcrich \\u00e9 \\\"x\\\"\\n\"}"),
+          new ToolCall("call1", "weather", "{\"cut\":"),
+          new ToolCall("call1", "weather", ""),
+          new ToolCall("call1", "Files.read-File_2", "{}"),
+          new ToolCall("0", "weather", "{}"),
+          new ToolCall("functions.weather:0|A-b_c", "weather", "{}"),
+          new ToolCall("call" + "x".repeat(100), "weather", "{}"));
 
-  private static final List<String> ROLES = List.of("user", "assistant", "assistant", "system");
+  @Override
+  public List<Operation> edges(ScenarioTerms terms, OperationType type, Example example) {
+    Operation bare = type.by(example.caller());
+    List<Message> held = example.held();
+    if (type == LAST) {
+      return Stream.of(0, 2, held.size(), held.size() + 1, 100).map(count -> ConversationOperation.last(example.caller(), count)).toList();
+    }
+    if (type == REPLACE_IF) {
+      Operation swap = type.example(example);
+      List<Operation> edges = new ArrayList<>(List.of(swap.withMessages(List.of())));
+      nearMisses(example).forEach(other -> edges.add(swap.with(ConversationArguments.EXPECTED, other)));
+      return edges;
+    }
+    List<List<Message>> lists = type == APPEND || type == REPLACE ? lists(terms.profile(), example) : new ArrayList<>();
+    if (type == REPLACE) {
+      // The newer half stays, as it does when a conversation is compacted.
+ lists.add(held.stream().skip(held.size() / 2).dropWhile(Values::isToolResult).toList()); lists.add(List.of());
+    }
+    return lists.stream().map(bare::withMessages).toList();
+  }
 
-  private final boolean roles;
-  private final boolean tools;
-  private final boolean batches;
+  /** Lists that a careless comparison takes for the one that is held. */
+  private static List<List<Message>> nearMisses(Example example) {
+    List<Message> held = example.held();
+    Message other = example.newMessages().get(0);
+    if (held.isEmpty()) {
+      return List.of(List.of(other));
+    }
+    List<Message> changed = new ArrayList<>(held);
+    changed.set(0, held.get(0).withContent(other.content()));
+    return List.of(List.of(), changed, held.subList(0, held.size() - 1), held.subList(1, held.size()));
+  }
 
-  /** A guess at each conversation, so that a replaceIf often expects the right thing. */
-  private final Map<Caller, List<Message>> guesses = new HashMap<>();
+  private static List<List<Message>> lists(Profile profile, Example example) {
+    Message first = example.newMessages().get(0);
+    Message second = example.newMessages().get(1);
+    List<List<Message>> lists = new ArrayList<>(List.of(List.of(first)));
+    if (profile.has(Feature.ROLES)) {
+      lists.add(List.of(first, as("assistant", second)));
+      lists.add(List.of(as("assistant", first), as("assistant", second)));
+      lists.add(List.of(as("system", first), second));
+      lists.add(List.of(as("system", first), as("system", second)));
+    }
+    if (profile.has(Feature.TOOL_CALLS)) {
+      ToolCall call = new ToolCall("call" + example.newRecord().id(), "weather", "{}");
+      lists.add(
+          List.of(
+              new Message("assistant", first.content(), first.metadata(), List.of(call), null),
+              new Message("tool", second.content(), second.metadata(), List.of(), call.id())));
+    }
+    return lists;
+  }
 
-  private ConversationWorkload(Draws draws) {
-    super(draws);
-    boolean rich = draws.theme() == Theme.REWRITES || draws.theme() == Theme.EDGES;
-    this.roles = profile.has(Feature.ROLES) && chance.percent(rich ? 80 : 50);
-    this.tools = profile.has(Feature.TOOL_CALLS) && chance.percent(rich ? 75 : 20);
-    this.batches = chance.percent(50);
+  private static Message as(String role, Message message) {
+    return new Message(role, message.content(), message.metadata());
   }
 
   @Override
-  protected Operation single(OperationType type, Pair pair) {
-    Caller caller = new Caller(pair.user(), pair.id(), null);
-    Operation operation = ((ConversationOperation) type).draw(this, caller);
-    follow(operation);
-    return operation;
-  }
-
-  /** Mostly up to the window's edge, so that the first messages are about to cross it. */
-  @Override
-  protected Step.Invoke bulk(int id, Pair pair) {
-    Caller caller = new Caller(pair.user(), pair.id(), null);
-    List<Message> messages = new ArrayList<>(messages());
-    messages.add(message("user"));
-    int count =
-        limit <= 2000 && chance.percent(85)
-            ? Math.max(1, limit - messages.size() + chance.between(0, 3))
-            : pastPageSize(true);
-    boolean replaces = profile.offers(REPLACE) && chance.percent(20);
-    Operation write = (replaces ? REPLACE : APPEND).by(caller).withMessages(List.copyOf(messages));
-    Step.Invoke invoke = new Step.Invoke(id, 0, write).withCount(count);
-    follow(invoke.calls().get(0));
-    return invoke;
-  }
-
-  /** An agent stores a tool call, runs the tool, and only then stores the result. */
-  @Override
-  protected List<Operation> inTurns(Operation write) {
-    List<Message> messages = write.messages();
-    if (write.type() != APPEND || messages.get(0).toolCalls().isEmpty() || !chance.percent(50)) {
-      return List.of(write);
+  public List<Consumer<CaseDraft>> cases(ScenarioTerms terms) {
+    List<Consumer<CaseDraft>> cases = new ArrayList<>();
+    cases.add(draft -> append(draft, Collections.nCopies(2, Message.of(draft.token()))));
+    if (terms.profile().has(Feature.ROLES)) {
+      cases.add(draft -> pushOut(draft, List.of(new Message("system", draft.token()), new Message("assistant", draft.token()))));
+      cases.add(draft -> append(draft, Stream.of("user", "assistant", "system").map(role -> new Message(role, "ok")).toList()));
     }
-    Operation results = write.withMessages(messages.subList(1, messages.size()));
-    return List.of(write.withMessages(messages.subList(0, 1)), results);
-  }
-
-  List<Message> guess(Caller caller) {
-    return guesses.computeIfAbsent(caller, key -> new ArrayList<>());
-  }
-
-  private Message message(String role) {
-    return new Message(role, payloads.text(), payloads.metadata());
-  }
-
-  /** Mostly what the conversation is thought to hold, and sometimes a near miss. */
-  List<Message> nearGuess(Caller caller) {
-    List<Message> guess = guess(caller);
-    if (guess.size() > 25 || chance.percent(10)) {
-      return List.of();
-    }
-    if (guess.isEmpty() || chance.percent(75)) {
-      return List.copyOf(guess);
-    }
-    List<Message> near = new ArrayList<>(guess);
-    int at = chance.between(0, near.size() - 1);
-    if (chance.percent(50)) {
-      near.set(at, near.get(at).withContent(payloads.token()));
-    } else {
-      near.remove(near.size() - 1);
-    }
-    return List.copyOf(near);
-  }
-
-  private void follow(Operation operation) {
-    List<Message> guess = guess(operation.caller());
-    boolean replaces =
-        operation.type().takes(Argument.REPLACEMENT)
-            && operation.find(ConversationArguments.EXPECTED).orElse(guess).equals(guess);
-    if (replaces || operation.type() == CLEAR) {
-      guess.clear();
-    } else if (operation.type() == POP && !guess.isEmpty()) {
-      guess.remove(guess.size() - 1);
-    }
-    if (replaces || operation.type() == APPEND) {
-      guess.addAll(operation.messages());
-    }
-    guess.subList(0, Math.max(0, guess.size() - limit)).clear();
-  }
-
-  List<Message> messages() {
-    List<Message> messages = new ArrayList<>();
-    if (tools && chance.percent(50)) {
-      addToolUse(messages);
-      if (chance.percent(30)) {
-        return List.copyOf(messages);
+    if (terms.profile().has(Feature.TOOL_CALLS)) {
+      ToolCall one = new ToolCall("call1", "weather", "{}");
+      ToolCall two = new ToolCall("call2", "weather", "{}");
+      for (List<ToolCall> calls : List.of(List.of(one), List.of(one, two))) {
+        cases.add(draft -> pushOut(draft, toolUse(draft::token, calls)));
+        // An agent stores a tool call, runs the tool, and only then stores the result.
+        cases.add(draft -> toolUse(draft::token, calls).forEach(message -> append(draft, List.of(message))));
+        cases.add(draft -> rounds(draft, draft::token, calls, calls));
+        cases.add(draft -> rounds(draft, () -> "", calls, List.of(new ToolCall("call3", "time", "{}"))));
       }
+      cases.add(draft -> rounds(draft, () -> "{\"a\": 1.0}", List.of(one), List.of(two)));
+      AWKWARD_CALLS.forEach(call -> cases.add(draft -> rounds(draft, draft::token, List.of(call), List.of(two))));
     }
-    for (int i = batches && chance.percent(50) ? chance.between(2, 3) : 1; i > 0; i--) {
-      messages.add(message(roles ? chance.pick(ROLES) : "user"));
-    }
-    return List.copyOf(messages);
+    return cases;
   }
 
-  /** A call and its results always stand together, as a model's API demands. */
-  private void addToolUse(List<Message> messages) {
-    List<ToolCall> calls = new ArrayList<>();
-    for (int i = chance.percent(25) ? 2 : 1; i > 0; i--) {
-      String arguments = chance.pick(List.of("{}", "{\"city\":\"Oslo\"}"));
-      calls.add(new ToolCall("call" + payloads.token().substring(1), "weather", arguments));
+  private static void rounds(CaseDraft draft, Supplier<String> texts, List<ToolCall> first, List<ToolCall> second) {
+    append(draft, toolUse(texts, first));
+    append(draft, toolUse(texts, second));
+  }
+
+  /** The results come in the opposite order, as they may when tools run at once. */
+  private static List<Message> toolUse(Supplier<String> texts, List<ToolCall> calls) {
+    List<Message> messages = new ArrayList<>(List.of(new Message("assistant", texts.get(), Map.of(), calls, null)));
+    calls.forEach(call -> messages.add(1, new Message("tool", texts.get(), Map.of(), List.of(), call.id())));
+    return messages;
+  }
+
+  /** Lets the edge of the window, and that of a read with a count, pass each of these messages. */
+  private static void pushOut(CaseDraft draft, List<Message> messages) {
+    Subject alice = draft.alice();
+    append(draft, messages);
+    for (int count = 1; count <= messages.size() && draft.terms.profile().offers(LAST); count++) {
+      draft.call(ConversationOperation.last(alice.caller(), count));
     }
-    messages.add(new Message("assistant", payloads.text(), payloads.metadata(), calls, null));
-    for (ToolCall call : calls) {
-      messages.add(new Message("tool", payloads.text(), payloads.metadata(), List.of(), call.id()));
+    int room = draft.terms.contract().limit().filter(window -> window <= 2000).orElse(0) - messages.size();
+    if (room > 0) {
+      draft.add(draft.bulk(alice, room));
     }
+    messages.forEach(message -> draft.call(draft.write(alice)).call(draft.overview(alice)));
+  }
+
+  private static void append(CaseDraft draft, List<Message> messages) {
+    draft.call(APPEND.by(draft.alice().caller()).withMessages(messages));
   }
 }

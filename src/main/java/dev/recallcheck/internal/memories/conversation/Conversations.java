@@ -29,7 +29,7 @@ public final class Conversations implements Memory {
   private final List<Object> parts =
       List.of(
           new ConversationChecks(),
-          ConversationWorkload.SOURCE,
+          new ConversationWorkload(),
           new ConversationPromises(),
           new ConversationAlternatives());
 

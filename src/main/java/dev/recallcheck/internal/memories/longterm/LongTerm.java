@@ -37,7 +37,7 @@ public final class LongTerm implements Memory {
   private final List<Object> parts =
       List.of(
           new RecordChecks(),
-          LongTermWorkload.SOURCE,
+          new LongTermWorkload(),
           RecordPromises.SOURCE,
           new RecordAlternatives());
 

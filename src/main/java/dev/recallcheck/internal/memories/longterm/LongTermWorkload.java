@@ -1,192 +1,186 @@
 package dev.recallcheck.internal.memories.longterm;
 
 import static dev.recallcheck.internal.memories.longterm.RecordOperation.PUT;
-import static dev.recallcheck.internal.memories.longterm.RecordOperation.PUT_ALL;
-
-import dev.recallcheck.adapter.Caller;
-import dev.recallcheck.adapter.Condition;
-import dev.recallcheck.adapter.Condition.Comparison;
-import dev.recallcheck.adapter.Feature;
-import dev.recallcheck.adapter.MemoryRecord;
-import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.generate.IdPairs.Pair;
-import dev.recallcheck.internal.generate.Theme;
-import dev.recallcheck.internal.generate.Workload;
-import dev.recallcheck.internal.model.Argument;
-import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
-import dev.recallcheck.internal.model.Token;
-import dev.recallcheck.internal.scenario.Step;
+import static dev.recallcheck.internal.memories.longterm.RecordOperation.SEARCH;
+import static dev.recallcheck.internal.memories.longterm.RecordOperation.SHARE;
+import static dev.recallcheck.internal.memories.longterm.RecordOperation.UPDATE;
+import static dev.recallcheck.internal.model.Argument.METADATA;
+import static dev.recallcheck.internal.model.Argument.READERS;
+import static dev.recallcheck.internal.model.Argument.RECORD;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
+import dev.recallcheck.internal.generate.AwkwardValues;
+import dev.recallcheck.internal.generate.CaseDraft;
+import dev.recallcheck.adapter.Condition;
+import java.util.function.Consumer;
+import dev.recallcheck.internal.model.Example;
+import dev.recallcheck.adapter.Feature;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
+import dev.recallcheck.adapter.MemoryRecord;
 import org.jspecify.annotations.Nullable;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.generate.Payload;
+import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.model.Rewrite;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.model.OperationType.Trait;
+import java.util.TreeMap;
+import dev.recallcheck.internal.generate.Workload;
+import dev.recallcheck.adapter.Condition.Comparison;
+/** The queries, filters and sharing that only long-term records have. */
+final class LongTermWorkload implements Workload {
+  private static final String KEY = "k1";
 
-/** Operations on long-term records. */
-final class LongTermWorkload extends Workload {
-  /** A user's records often share state, such as a counter, so many races are on two. */
-  static final Source SOURCE = new Source(LongTermWorkload::new, 50, 55);
-
-  private final boolean filters;
-  private final boolean floors;
-  private final boolean spans;
-  private final List<MemoryRecord> written = new ArrayList<>();
-  private @Nullable Boolean lastUpdatedText;
-
-  /** The ids that each user has shared, which later calls name now and then. */
-  private final Map<String, String> shared = new HashMap<>();
-
-  /**
-   * Whom and what an operation is about.
-   *
-   * @param anyId the same id, or now and then one that the caller has shared
-   */
-  record Aim(Caller caller, String ownId, String anyId) {}
-
-  private LongTermWorkload(Draws draws) {
-    super(draws);
-    boolean queries = draws.theme() == Theme.QUERIES;
-    this.filters = profile.has(Feature.FILTERS) && chance.percent(queries ? 85 : 35);
-    this.floors = profile.has(Feature.MIN_SCORE) && chance.percent(queries ? 60 : 20);
-    this.spans = chance.percent(40);
-  }
+  /** More records than a layer fetches in order to filter them itself. */
+  private static final int CROWD = 60;
 
   @Override
-  protected Operation single(OperationType type, Pair pair) {
-    Caller caller = caller(pair);
-    String anyId = chance.percent(50) ? shared.getOrDefault(pair.user(), pair.id()) : pair.id();
-    return ((RecordOperation) type).draw(this, new Aim(caller, pair.id(), anyId));
-  }
-
-  @Override
-  protected Step.Invoke bulk(int id, Pair pair) {
-    boolean batched = profile.offers(PUT_ALL) && chance.percent(85);
-    MemoryRecord record = record(pair.id());
-    Operation write =
-        batched
-            ? PUT_ALL.by(caller(pair)).with(Argument.RECORDS, List.of(record))
-            : PUT.by(caller(pair)).with(Argument.RECORD, record);
-    int count =
-        limit <= 200 && chance.percent(50) ? limit + chance.between(0, 1) : pastPageSize(batched);
-    return new Step.Invoke(id, 0, write).withCount(count);
-  }
-
-  private Caller caller(Pair pair) {
-    return new Caller(pair.user(), span(Feature.SESSIONS, "s"), span(Feature.AGENTS, "a"));
-  }
-
-  private @Nullable String span(Feature feature, String stem) {
-    return profile.has(feature) ? stem + (spans ? chance.between(1, 2) : 1) : null;
-  }
-
-  MemoryRecord record(String id) {
-    MemoryRecord record = new MemoryRecord(id, payloads.text(), payloads.metadata());
-    written.add(record);
-    return record;
-  }
-
-  List<MemoryRecord> batch(String id) {
-    Set<String> ids = new LinkedHashSet<>(List.of(id));
-    for (int i = 2; i > 0; i--) {
-      ids.add(
-          chance.percent(70) ? chance.pick(draws.ids().pairs()).id() : "r" + chance.between(5, 7));
+  public List<Operation> edges(ScenarioTerms terms, OperationType type, Example example) {
+    if (type == SEARCH) {
+      return queries(terms, example).stream().map(query -> RecordOperation.search(example.caller(), query)).toList();
     }
-    return ids.stream().map(this::record).toList();
-  }
-
-  String otherUser(Caller caller) {
-    List<String> others =
-        draws.ids().users().stream().filter(user -> !user.equals(caller.user())).toList();
-    return others.isEmpty() || chance.percent(20) ? "carol" : chance.pick(others);
-  }
-
-  /** A shared record has an id of its own, so that a reader's results never hold one id twice. */
-  MemoryRecord sharedRecord(Caller caller) {
-    String id = "shared" + written.size();
-    shared.put(caller.user(), id);
-    return record(id);
-  }
-
-  Operation withNewFields(Operation update) {
-    // Of two updates in a row, one can undo the other only in the field that it leaves alone.
-    boolean metadata =
-        payloads.hasMetadata()
-            && chance.percent(lastUpdatedText == null ? 50 : lastUpdatedText ? 85 : 15);
-    String text = !metadata || chance.percent(30) ? payloads.text() : null;
-    lastUpdatedText = !metadata;
-    if (text != null) {
-      written.add(new MemoryRecord(update.get(Argument.ID), text));
+    Operation usual = type.example(example);
+    if (type == UPDATE && !AwkwardValues.types(terms.profile()).isEmpty()) {
+      return List.of(usual.with(METADATA, example.newRecord().metadata()), usual.with(METADATA, Map.of()));
     }
-    return update
-        .with(Argument.TEXT, text)
-        .with(Argument.METADATA, metadata ? payloads.metadata() : null);
-  }
-
-  Query query() {
-    String text =
-        chance.percent(50)
-            ? word()
-            : chance.percent(60) ? word() + " " + word() : "far" + chance.between(1, 9);
-    Double minScore =
-        floors && chance.percent(50) ? chance.pick(List.of(0.0, 0.2, 0.5, 0.6, 0.9)) : null;
-    List<Condition> filter = filters && chance.percent(65) ? filter() : List.of();
-    return new Query(text, chance.pick(List.of(1, 1, 2, 3, 5, 10, 25)), filter, minScore);
-  }
-
-  private String word() {
-    String token = written.isEmpty() ? "" : Token.of(chance.pick(written).text());
-    return Show.isPlainName(token) ? token : "far";
-  }
-
-  /** Conditions on values that were written, or on their close neighbours. */
-  private List<Condition> filter() {
-    Set<String> added = draws.terms().contract().fields().addedKeys();
-    List<Condition> candidates =
-        written.stream()
-            .flatMap(record -> record.metadata().entrySet().stream())
-            .filter(entry -> !added.contains(entry.getKey()))
-            .flatMap(entry -> equalTo(entry.getKey(), entry.getValue()))
-            .toList();
-    if (candidates.isEmpty()) {
-      return List.of();
+    if (type == PUT) {
+      return List.of(usual.with(RECORD, new MemoryRecord(example.id(), example.newRecord().text())));
     }
-    List<Condition> numeric = candidates.stream().filter(c -> c.value() instanceof Number).toList();
-    if (!numeric.isEmpty() && chance.percent(50)) {
-      Condition seen = chance.pick(numeric);
-      Condition lower = near(seen, Comparison.GT, Comparison.GTE);
-      return chance.shuffled(List.of(lower, near(seen, Comparison.LT, Comparison.LTE)));
-    }
-    List<Condition> filter = new ArrayList<>();
-    for (int i = chance.percent(30) ? 2 : 1; i > 0; i--) {
-      Condition seen = chance.pick(candidates);
-      Comparison[] unordered = {Comparison.EQ, Comparison.EQ, Comparison.NE};
-      filter.add(near(seen, seen.value() instanceof Number ? Comparison.values() : unordered));
-    }
-    return filter;
+    return type == SHARE ? List.of(usual.with(READERS, List.of(example.reader() + "2", example.reader()))) : List.of();
   }
 
-  private static Stream<Condition> equalTo(String key, @Nullable Object value) {
-    return value instanceof String || value instanceof Number || value instanceof Boolean
-        ? Stream.of(new Condition(key, Comparison.EQ, value))
-        : Stream.empty();
-  }
-
-  private Condition near(Condition seen, Comparison... comparisons) {
-    Object value = seen.value();
-    if (value instanceof Number number && Math.abs(number.doubleValue()) < 1e15) {
-      int step = chance.between(-1, 1);
-      boolean fractions = profile.has(Feature.FRACTION_METADATA);
-      if (fractions && (value instanceof Double || chance.percent(30))) {
-        value = number.doubleValue() + step * 0.5;
-      } else {
-        value = number.longValue() + step;
+  private static List<Query> queries(ScenarioTerms terms, Example example) {
+    List<Query> queries = new ArrayList<>();
+    for (int k : List.of(1, 3, 25)) {
+      queries.add(new Query(example.word(), k));
+      queries.add(new Query("far" + k, k));
+    }
+    if (terms.profile().has(Feature.MIN_SCORE)) {
+      for (double least : List.of(0.0, 0.2, 0.5, 0.9)) {
+        queries.add(new Query(example.word() + " far", 10, List.of(), least));
       }
     }
-    return new Condition(seen.key(), chance.pick(List.of(comparisons)), value);
+    if (terms.profile().has(Feature.FILTERS) && !example.held().isEmpty()) {
+      Map<String, @Nullable Object> newest = example.held().get(example.held().size() - 1).metadata();
+      filters(terms, newest).forEach(filter -> queries.add(new Query("far", 10, filter, null)));
+    }
+    return queries;
+  }
+
+  /** Each comparison with each of these values and its close neighbours, and all values at once. */
+  private static List<List<Condition>> filters(ScenarioTerms terms, Map<String, @Nullable Object> metadata) {
+    List<List<Condition>> filters = new ArrayList<>();
+    List<Condition> equal = new ArrayList<>();
+    metadata.forEach(
+        (key, value) -> {
+          if (isScalar(value) && !terms.contract().fields().addedKeys().contains(key)) {
+            equal.add(new Condition(key, Comparison.EQ, value));
+          }
+        });
+    for (Condition seen : equal) {
+      for (Comparison comparison : seen.value() instanceof Number ? List.of(Comparison.values()) : List.of(Comparison.EQ, Comparison.NE)) {
+        filters.add(List.of(new Condition(seen.key(), comparison, seen.value())));
+      }
+      if (seen.value() instanceof Number number && Math.abs(number.doubleValue()) < 1e15) {
+        Condition above = new Condition(seen.key(), Comparison.GT, near(terms, number, -1));
+        Condition below = new Condition(seen.key(), Comparison.LT, near(terms, number, 1));
+        filters.addAll(List.of(List.of(above, below), List.of(below, above)));
+      }
+    }
+    if (equal.size() > 1) {
+      filters.add(equal);
+    }
+    return filters;
+  }
+
+  private static boolean isScalar(@Nullable Object value) {
+    return value instanceof String || value instanceof Number || value instanceof Boolean;
+  }
+
+  private static Object near(ScenarioTerms terms, Number number, int step) {
+    return terms.profile().has(Feature.FRACTION_METADATA) ? (Object) (number.doubleValue() + step * 0.5) : (Object) (number.longValue() + step);
+  }
+
+  @Override
+  public List<Consumer<CaseDraft>> cases(ScenarioTerms terms) {
+    List<Consumer<CaseDraft>> cases = new ArrayList<>(List.of(LongTermWorkload::ranking));
+    List<Feature> types = AwkwardValues.types(terms.profile());
+    List<Object> scalars = types.stream().flatMap(type -> AwkwardValues.of(type).stream()).filter(LongTermWorkload::isScalar).toList();
+    if (terms.profile().has(Feature.FILTERS) && !scalars.isEmpty()) {
+      // Each value stands beside all others, since a layer may confuse two of different types.
+      cases.add(draft -> filterAmong(draft, scalars.stream().filter(value -> value.toString().length() < 6).toList()));
+      for (int from = 0; from < scalars.size(); from += 3) {
+        List<Object> few = scalars.subList(from, Math.min(from + 3, scalars.size()));
+        cases.add(draft -> filterAmong(draft, few));
+      }
+      cases.add(draft -> filterByTwoKeys(draft, scalars.get(0), scalars.get(1)));
+      cases.add(draft -> filterBehindACrowd(draft, scalars.get(1)));
+      for (String key : AwkwardValues.keys(terms.profile())) {
+        cases.add(draft -> filterByKey(draft, key));
+      }
+    }
+    if (terms.profile().offers(SHARE)) {
+      terms.profile().operations().stream()
+          .filter(type -> !type.has(Trait.ADDS))
+          .forEach(type -> cases.add(draft -> byAReader(draft, type)));
+    }
+    return cases;
+  }
+
+  /** Texts that have more and fewer words in common, so that their scores lie far apart. */
+  private static void ranking(CaseDraft draft) {
+    for (String text : List.of("%s", "%s far", "%s far far far", "%s tea", "%s tea far")) {
+      store(draft, new Payload(text, null));
+    }
+    draft.allForms(SEARCH, draft.alice(), Payload.PLAIN).forEach(draft::call);
+  }
+
+  private static void filterAmong(CaseDraft draft, List<Object> values) {
+    store(draft, new Payload("%s", Map.of()));
+    values.forEach(value -> store(draft, Payload.with(KEY, value)));
+    values.forEach(value -> search(draft, Map.of(KEY, value), values.size() + 1));
+  }
+
+  private static void filterByTwoKeys(CaseDraft draft, Object one, Object other) {
+    store(draft, new Payload("%s", new TreeMap<>(Map.of(KEY, one, "k2", other))));
+    store(draft, new Payload("%s", new TreeMap<>(Map.of(KEY, other, "k2", one))));
+    store(draft, new Payload("%s", new TreeMap<>(Map.of(KEY, one, "k2", one))));
+    search(draft, new TreeMap<>(Map.of(KEY, one, "k2", one)), 3);
+  }
+
+  private static void filterBehindACrowd(CaseDraft draft, Object value) {
+    Step.Invoke crowd = draft.bulk(draft.sibling(), CROWD);
+    draft.add(crowd.withOperation(crowd.operation().rewrite(Rewrite.WRITTEN_TEXTS.by(text -> text + " far far"))));
+    store(draft, Payload.with(KEY, value));
+    search(draft, Map.of(KEY, value), 1);
+  }
+
+  /** A condition on a key that the layer uses may take the place of its own, such as the owner. */
+  private static void filterByKey(CaseDraft draft, String key) {
+    if (draft.terms.profile().has(Feature.STRING_METADATA)) {
+      draft.call(draft.write(draft.bob()));
+      store(draft, Payload.PLAIN);
+      search(draft, Map.of(key, draft.bob().caller().user()), 2);
+    }
+  }
+
+  private static void store(CaseDraft draft, Payload payload) {
+    draft.call(PUT.example(draft.example(draft.alice(), payload)));
+  }
+
+  private static void search(CaseDraft draft, Map<String, @Nullable Object> near, int k) {
+    for (List<Condition> filter : filters(draft.terms, near)) {
+      draft.call(RecordOperation.search(draft.alice().caller(), new Query("far", k, filter, null)));
+    }
+  }
+
+  /** Whoever may read a record may still not change it. */
+  private static void byAReader(CaseDraft draft, OperationType type) {
+    Operation share = SHARE.example(draft.example(draft.alice(), Payload.PLAIN));
+    Subject reader = draft.bob().with(Subject.Field.ITEM, share.ids().get(0));
+    draft.call(share).call(type.example(draft.example(reader, Payload.PLAIN)));
   }
 }

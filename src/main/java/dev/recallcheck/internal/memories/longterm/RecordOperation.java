@@ -17,6 +17,7 @@ import static dev.recallcheck.internal.model.OperationType.Trait.REQUIRED;
 import static dev.recallcheck.internal.model.OperationType.Trait.SHOWS_ALL;
 import static dev.recallcheck.internal.model.OperationType.Trait.WRITES;
 
+import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Condition;
@@ -85,13 +86,7 @@ public enum RecordOperation implements RecordModel.OnRecords {
     }
 
     @Override
-    Operation draw(LongTermWorkload draws, LongTermWorkload.Aim aim) {
-      return search(aim.caller(), draws.query());
-    }
-
-    @Override
-    public Operation example(Example example) {
-      return search(example.caller(), new Query(example.text(), 2));
+    public List<Operation> forms(Example example) { return List.of(search(example.caller(), new Query(example.word(), 2)));
     }
 
     @Override
@@ -124,13 +119,7 @@ public enum RecordOperation implements RecordModel.OnRecords {
     }
 
     @Override
-    Operation draw(LongTermWorkload draws, LongTermWorkload.Aim aim) {
-      return by(aim.caller()).with(RECORD, draws.record(aim.ownId()));
-    }
-
-    @Override
-    public Operation example(Example example) {
-      return by(example.caller()).with(RECORD, example.newRecord());
+    public List<Operation> forms(Example example) { Operation put = by(example.caller()); MemoryRecord fresh = example.newRecord(); return List.of(put.with(RECORD, fresh), put.with(RECORD, fresh.withId(example.id())));
     }
   },
 
@@ -174,13 +163,7 @@ public enum RecordOperation implements RecordModel.OnRecords {
     }
 
     @Override
-    Operation draw(LongTermWorkload draws, LongTermWorkload.Aim aim) {
-      return draws.withNewFields(super.draw(draws, aim));
-    }
-
-    @Override
-    public Operation example(Example example) {
-      return super.example(example).with(TEXT, example.tokens().get());
+    public List<Operation> forms(Example example) { Operation update = super.forms(example).get(0); MemoryRecord fresh = example.newRecord(); Operation ofText = update.with(TEXT, fresh.text()); return fresh.metadata().isEmpty() ? List.of(ofText) : List.of(ofText, update.with(METADATA, fresh.metadata()));
     }
 
     @Override
@@ -209,13 +192,7 @@ public enum RecordOperation implements RecordModel.OnRecords {
     }
 
     @Override
-    Operation draw(LongTermWorkload draws, LongTermWorkload.Aim aim) {
-      return by(aim.caller()).with(RECORDS, draws.batch(aim.ownId()));
-    }
-
-    @Override
-    public Operation example(Example example) {
-      return by(example.caller()).with(RECORDS, List.of(example.newRecord(), example.newRecord()));
+    public List<Operation> forms(Example example) { Operation put = by(example.caller()); MemoryRecord over = example.fresh().get(1).withId(example.id()); return List.of(put.with(RECORDS, example.fresh()), put.with(RECORDS, List.of(example.newRecord(), over)));
     }
   },
 
@@ -231,15 +208,7 @@ public enum RecordOperation implements RecordModel.OnRecords {
     }
 
     @Override
-    Operation draw(LongTermWorkload draws, LongTermWorkload.Aim aim) {
-      return by(aim.caller())
-          .with(READERS, List.of(draws.otherUser(aim.caller())))
-          .with(RECORD, draws.sharedRecord(aim.caller()));
-    }
-
-    @Override
-    public Operation example(Example example) {
-      return by(example.caller()).with(RECORD, example.newRecord()).with(READERS, List.of("bob"));
+    public List<Operation> forms(Example example) { return List.of(by(example.caller()).with(RECORD, example.newRecord()).with(READERS, List.of(example.reader())));
     }
   };
 
@@ -256,11 +225,6 @@ public enum RecordOperation implements RecordModel.OnRecords {
 
   /** The layer gets lists of its own, which it may keep or change. */
   abstract Object call(LongTermMemory layer, Caller caller, Operation operation) throws Exception;
-
-  /** An operation with random arguments. */
-  Operation draw(LongTermWorkload draws, LongTermWorkload.Aim aim) {
-    return takes(ID) ? by(aim.caller()).with(ID, aim.anyId()) : by(aim.caller());
-  }
 
   static Operation search(Caller caller, Query query) {
     return SEARCH.by(caller).with(QUERY, query);

@@ -1,0 +1,185 @@
+package dev.recallcheck.internal.sweep;
+
+import java.util.ArrayList;
+import dev.recallcheck.internal.generate.CaseDraft;
+import java.util.Collections;
+import java.util.Comparator;
+import dev.recallcheck.internal.gate.Exchange;
+import dev.recallcheck.internal.scenario.Fault;
+import java.util.HashSet;
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.recallcheck.internal.model.Operation;
+import java.util.function.Predicate;
+import dev.recallcheck.internal.run.Request;
+import dev.recallcheck.internal.run.Run;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import java.util.Set;
+import dev.recallcheck.internal.run.Setup;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.stream.Stream;
+import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.model.OperationType.Trait;
+
+/**
+ * A call with a fault on one of its requests. If the layer goes on to send more, such as a retry or
+ * a clean-up, the run shows them, and they meet faults and other clients in their turn.
+ *
+ * @param followed whether its run leads to more cases
+ */
+record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, boolean followed) implements SmallCase {
+  private static final List<Fault> FAULTS = List.of(Fault.DROP_REPLY, Fault.REFUSE, Fault.DROP_REQUEST, Fault.CRASH);
+  private static final int MOST_FAULTS = 4;
+
+  /** A layer that has paused for this long may pause past the hang limit after one more fault. */
+  private static final long SLOW_MILLIS = Setup.HANG_LIMIT.toMillis() / 4;
+
+  static List<SmallCase> all(Survey survey) {
+    List<SmallCase> cases = new ArrayList<>();
+    List<Form> forms = Form.all(survey.terms).stream().sorted(Comparator.comparing(form -> !form.type().writes())).toList();
+    for (Form form : forms) {
+      for (Start start : starts(survey, form)) {
+        for (Step.Strike strike : strikes(survey.terms, survey.requests(form, start), 0)) {
+          cases.add(new FaultCase(survey, start, form, strike, true));
+        }
+      }
+      if (form.isStaple() && survey.terms.faults().contains(Fault.CRASH)) {
+        // A crash before anything is written shows what a layer has only in its process.
+        cases.add(new FaultCase(survey, Start.UNREAD, form, new Step.Strike(Fault.CRASH, 1), false));
+      }
+    }
+    return cases;
+  }
+
+  /** One for each path of the call. Half a write shows best against a warm cache, or at an edge. */
+  private static List<Start> starts(Survey survey, Form form) {
+    List<Start> all = new ArrayList<>(Start.usual(survey.terms));
+    all.add(0, form.type().writes() ? Start.READ : Start.UNREAD);
+    all.add(Start.NEW);
+    Set<List<String>> paths = new HashSet<>();
+    Predicate<Start> atEdge = start -> form.isStaple() && (start == Start.EMPTY || start == Start.FULL) && survey.requests(form, start).size() > 1;
+    return all.stream().filter(start -> paths.add(survey.path(form, start)) || atEdge.test(start)).toList();
+  }
+
+  /** Each chosen fault on each request from this index on, if it can have an effect of its own. */
+  static List<Step.Strike> strikes(ScenarioTerms terms, List<Exchange> sent, int from) {
+    List<Step.Strike> strikes = new ArrayList<>();
+    for (int later : Requests.telling(sent.subList(from, sent.size()))) {
+      int at = from + later;
+      List<Fault> faults = new ArrayList<>(FAULTS);
+      faults.retainAll(terms.faults());
+      if (!sent.get(at).refusable()) {
+        faults.remove(Fault.REFUSE);
+      }
+      if (at == from || sent.get(at - 1).reads()) {
+        // It would leave the same as a crash, or a first fault, one request earlier.
+        faults.remove(Fault.CRASH);
+      }
+      if (sent.get(at).reads() && faults.contains(Fault.DROP_REPLY)) {
+        // Neither the layer nor the data can tell the two apart.
+        faults.remove(Fault.DROP_REQUEST);
+      }
+      faults.forEach(fault -> strikes.add(new Step.Strike(fault, at + 1)));
+    }
+    return strikes;
+  }
+
+  @Override
+  public boolean comesFirst() {
+    return start == Start.NEW;
+  }
+
+  @Override
+  public FollowUps write(CaseDraft draft) {
+    Subject alice = draft.alice();
+    start.prepare(alice, draft);
+    Step.Invoke call = draft.invoke(0, form.on(alice, draft)).withStrike(strike);
+    draft.add(call).call(1, draft.overview(alice)).readBack(0, alice);
+    // A caller tries again, which an earlier half may stand in the way of. Where the store chooses
+    // the ids, the two would be told apart by nothing.
+    boolean again = form.type().writes() && !draft.terms.contract().storeChoosesIds();
+    draft.call(again ? call.operation() : draft.write(alice));
+    return followed ? run -> followUps(call.id(), run) : FollowUps.NONE;
+  }
+
+  private List<SmallCase> followUps(int step, Run run) {
+    List<Request> requests = Requests.of(step, run);
+    List<Integer> hit = IntStream.range(0, requests.size()).filter(at -> requests.get(at).fault() != null).boxed().toList();
+    if (hit.isEmpty() || strike.fault() == Fault.CRASH) {
+      return List.of();
+    }
+    List<Exchange> sent = Requests.exchanges(requests);
+    int response = hit.get(hit.size() - 1) + 1;
+    boolean responds = response < sent.size();
+    List<SmallCase> next = new ArrayList<>();
+    if (strike.then() == null && strike.fault().drops() && !strike.orderly()) {
+      // Some clients send a request again only after a close in good order.
+      next.add(with(new Step.Strike(strike.fault(), strike.request(), true), !responds));
+    }
+    if (responds && strike.then() == null) {
+      besideOthers(sent, response, next);
+    }
+    if (responds && hit.size() < MOST_FAULTS && !tookLong(step, run)) {
+      for (Step.Strike more : strikes(survey.terms, sent, response)) {
+        // Only a fault that lasts goes on past the second, until the layer runs out of retries.
+        boolean lasts = more.fault() == strike.fault() && sent.get(more.request() - 1).shape().equals(sent.get(response - 1).shape());
+        if (lasts || strike.then() == null) {
+          next.add(with(strike.followedBy(more), lasts));
+        }
+      }
+    }
+    return next;
+  }
+
+  private FaultCase with(Step.Strike other, boolean isFollowed) {
+    return new FaultCase(survey, start, form, other, isFollowed);
+  }
+
+  private static boolean tookLong(int step, Run run) {
+    return run.history().calls().stream().anyMatch(call -> call.step() == step && call.end().wall() - call.start().wall() > SLOW_MILLIS);
+  }
+
+  private void besideOthers(List<Exchange> sent, int response, List<SmallCase> next) {
+    if (!survey.terms.contract().concurrentCalls() || !Requests.mayWrite(sent.subList(response, sent.size()))) {
+      return;
+    }
+    boolean wrote = Requests.mayWrite(sent.subList(0, response - 1));
+    boolean cleansUp = !sent.get(response).shape().equals(sent.get(response - 1).shape());
+    for (Form other : Form.writes(survey.terms)) {
+      boolean mayHaveLanded = wrote || (strike.fault() == Fault.DROP_REPLY && !sent.get(response - 1).reads());
+      if (mayHaveLanded && (other.isStaple() || other.equals(form) || other.isFirstThat(Trait.CLEARS))) {
+        next.add(SmallCase.of(draft -> passedBy(other, response, draft)));
+      }
+      if (other.isStaple() && cleansUp && !wrote) {
+        Requests.telling(survey.requests(other, start)).stream()
+            .filter(moves -> moves > 0)
+            .forEach(moves -> next.add(SmallCase.of(draft -> passing(other, moves, draft))));
+      }
+    }
+  }
+
+  /** Another client writes between the fault and the layer's response, and sees where it stands. */
+  private void passedBy(Form other, int moves, CaseDraft draft) {
+    Subject alice = draft.alice();
+    start.prepare(alice, draft);
+    Step.Invoke struck = draft.invoke(0, form.on(alice, draft)).withStrike(strike);
+    Operation write = other.isStaple() ? draft.write(alice) : other.on(alice, draft);
+    List<Operation> passing = List.of(draft.overview(alice), write, draft.overview(alice));
+    hold(struck, moves, passing.stream().map(each -> draft.invoke(1, each)).toList(), draft);
+  }
+
+  /** Its clean-up may undo a guard that is another call's, and so let a third one in. */
+  private void passing(Form other, int moves, CaseDraft draft) {
+    Subject alice = draft.alice();
+    start.prepare(alice, draft);
+    Step.Invoke held = draft.invoke(0, other.on(alice, draft));
+    Step.Invoke struck = draft.invoke(1, form.on(alice, draft)).withStrike(strike);
+    hold(held, moves, List.of(struck, draft.invoke(1, other.on(alice, draft))), draft);
+  }
+
+  private static void hold(Step.Invoke held, int moves, List<Step.Invoke> others, CaseDraft draft) {
+    List<Integer> schedule = new ArrayList<>(Collections.nCopies(moves, held.id()));
+    schedule.add(others.get(0).id());
+    draft.race(Stream.concat(Stream.of(held), others.stream()).toList(), schedule);
+  }
+}

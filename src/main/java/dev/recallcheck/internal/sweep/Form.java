@@ -1,0 +1,51 @@
+package dev.recallcheck.internal.sweep;
+
+import java.util.ArrayList;
+import dev.recallcheck.internal.generate.CaseDraft;
+import dev.recallcheck.internal.model.Example;
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.generate.Payload;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.model.OperationType.Trait;
+
+/** One of the {@link OperationType#forms} of a type of operation. */
+record Form(OperationType type, int index) {
+  /** Those of each operation that the layer offers, the plainest first. */
+  static List<Form> all(ScenarioTerms terms) {
+    CaseDraft draft = new CaseDraft(terms, CaseDraft.ALONE);
+    Example example = draft.example(draft.alice(), Payload.PLAIN);
+    List<Form> all = new ArrayList<>();
+    for (OperationType type : terms.profile().operations()) {
+      IntStream.range(0, type.forms(example).size()).forEach(index -> all.add(new Form(type, index)));
+    }
+    return all;
+  }
+
+  static List<Form> writes(ScenarioTerms terms) {
+    return all(terms).stream().filter(form -> form.type.writes()).toList();
+  }
+
+  /** Whether it is the write of a new item that every layer offers. */
+  boolean isStaple() {
+    return index == 0 && type.has(Trait.REQUIRED) && type.writes();
+  }
+
+  /** Whether it is the plainest form of an operation with this trait. */
+  boolean isFirstThat(Trait trait) {
+    return index == 0 && type.has(trait);
+  }
+
+  Operation on(Subject subject, CaseDraft draft) {
+    return on(subject, draft, Payload.PLAIN);
+  }
+
+  /** The first form stands in for one that needs something which the payload lacks. */
+  Operation on(Subject subject, CaseDraft draft, Payload payload) {
+    List<Operation> forms = type.forms(draft.example(subject, payload));
+    return forms.get(index < forms.size() ? index : 0);
+  }
+}

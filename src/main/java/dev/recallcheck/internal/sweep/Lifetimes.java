@@ -1,0 +1,127 @@
+package dev.recallcheck.internal.sweep;
+
+import java.util.ArrayList;
+import dev.recallcheck.internal.generate.CaseDraft;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.function.Consumer;
+import dev.recallcheck.internal.model.Contract;
+import java.time.Duration;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.model.Lifetime;
+import java.util.List;
+import java.util.Objects;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import java.util.SortedSet;
+import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.generate.Subject;
+import java.util.TreeSet;
+
+/** Lists the cases in which time passes, or the layer or its server is replaced. */
+final class Lifetimes {
+  private static final Duration LONG = Duration.ofDays(400);
+
+  private Lifetimes() {}
+
+  /** Each write before each such event, and one after it. */
+  static List<SmallCase> events(ScenarioTerms terms) {
+    List<Step> events = new ArrayList<>();
+    for (Fault fault : terms.faults().stream().sorted(Comparator.comparing(Fault::stopsServer).thenComparing(Fault::ordinal)).toList()) {
+      if (!fault.hitsRequest()) {
+        events.add(new Step.Disrupt(fault, null));
+      }
+      if (fault == Fault.UPGRADE_LAYER && terms.contract().upgrades().contains(Contract.Upgrade.ROLLING)) {
+        events.add(new Step.Disrupt(fault, 1));
+      }
+    }
+    List<SmallCase> cases = new ArrayList<>();
+    for (Step event : events) {
+      Form.writes(terms).forEach(form -> cases.add(SmallCase.of(draft -> before(event, form, draft))));
+    }
+    return cases;
+  }
+
+  private static void before(Step event, Form form, CaseDraft draft) {
+    Subject alice = draft.alice();
+    draft.call(draft.write(alice));
+    draft.call(form.on(alice, draft)).add(event);
+    draft.readBack(1, alice).call(1, draft.write(draft.sibling()));
+    draft.call(1, form.on(alice, draft)).call(draft.overview(alice));
+  }
+
+  /** Each operation, and a read on each side of the deadlines that it may have set. */
+  static List<SmallCase> deadlines(Survey survey) {
+    ScenarioTerms terms = survey.terms;
+    Contract.Expiry expiry = terms.contract().expiry();
+    List<SmallCase> cases = new ArrayList<>();
+    if (terms.clock() == ScenarioTerms.ClockMoves.IMPOSSIBLE) {
+      return cases;
+    }
+    for (Form form : Form.all(terms)) {
+      if (expiry == null) {
+        cases.add(SmallCase.of(draft -> before(new Step.Advance(LONG), form, draft)));
+      } else {
+        around(expiry, form, terms, cases);
+      }
+    }
+    for (Form form : expiry == null ? List.<Form>of() : Form.writes(terms)) {
+      for (Start start : List.of(Start.EMPTY, Start.UNREAD)) {
+        FaultCase.strikes(terms, survey.requests(form, start), 0).stream()
+            .filter(strike -> strike.request() > 1 && !strike.fault().drops())
+            .forEach(strike -> cases.add(SmallCase.of(draft -> halfWritten(start, form, strike, draft))));
+      }
+    }
+    return cases;
+  }
+
+  /** Nothing reads or writes after the fault, since that could set the expiry which it kept off. */
+  private static void halfWritten(Start start, Form form, Step.Strike strike, CaseDraft draft) {
+    start.prepare(draft.alice(), draft);
+    draft.add(draft.invoke(0, form.on(draft.alice(), draft)).withStrike(strike));
+    draft.add(new Step.Advance(Lifetime.surelyGone(Objects.requireNonNull(draft.terms.contract().expiry()))));
+  }
+
+  /** All these cases stop at the same times, so that one scenario holds them and waits once. */
+  private static void around(Contract.Expiry expiry, Form form, ScenarioTerms terms, List<SmallCase> cases) {
+    Duration alive = Lifetime.surelyAlive(expiry);
+    // The calls of the other cases take time too.
+    alive = alive.minus(Collections.min(List.of(Duration.ofSeconds(3), alive.dividedBy(4))));
+    Duration gone = Lifetime.surelyGone(expiry);
+    Duration midway = Duration.ofMillis(Math.max(1, alive.toMillis() * 3 / 5));
+    SortedSet<Duration> stops = new TreeSet<>(List.of(Duration.ZERO, midway, alive, gone));
+    if (terms.clock() == ScenarioTerms.ClockMoves.FREE) {
+      stops.addAll(List.of(midway.plus(alive), midway.plus(gone)));
+    }
+    for (Duration called : List.of(midway, Duration.ZERO, gone)) {
+      List<Duration> later = stops.stream().filter(stop -> stop.compareTo(called) > 0 && !stop.equals(midway)).toList();
+      // A read that may refresh would hide what a later one is to show.
+      boolean oneEach = expiry.refreshOn().contains(Contract.Access.READ) && !later.isEmpty();
+      for (List<Duration> read : oneEach ? later.stream().map(List::of).toList() : List.of(later)) {
+        cases.add(SmallCase.of(new Timetable(stops, Start.UNREAD, form, called, read)));
+        if (called.isZero() && form.type().writes()) {
+          cases.add(SmallCase.of(new Timetable(stops, Start.EMPTY, form, called, read)));
+        }
+      }
+    }
+  }
+
+  private record Timetable(SortedSet<Duration> stops, Start start, Form form, Duration called, List<Duration> read) implements Consumer<CaseDraft> {
+    @Override
+    public void accept(CaseDraft draft) {
+      start.prepare(draft.alice(), draft);
+      Duration now = Duration.ZERO;
+      for (Duration stop : stops) {
+        if (!stop.isZero()) {
+          draft.add(new Step.Advance(stop.minus(now)));
+        }
+        now = stop;
+        if (stop.equals(called)) {
+          draft.call(form.on(draft.alice(), draft));
+        }
+        if (read.contains(stop)) {
+          draft.readBack(0, draft.alice());
+        }
+      }
+    }
+  }
+}

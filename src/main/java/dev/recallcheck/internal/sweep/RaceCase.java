@@ -1,0 +1,140 @@
+package dev.recallcheck.internal.sweep;
+
+import java.util.ArrayList;
+import java.util.function.BiFunction;
+import dev.recallcheck.internal.generate.CaseDraft;
+import java.util.Collections;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.gate.Exchange;
+import java.util.function.Function;
+import dev.recallcheck.internal.model.Lifetime;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.run.Request;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.stream.Stream;
+import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.model.OperationType.Trait;
+
+/**
+ * Two calls under one schedule: the first is held after some moves, and the second passes it.
+ *
+ * <p>The other schedules with at most two preemptions follow from the run, since only that shows
+ * what the second call sends in the middle of the first. A schedule is left out if it differs from
+ * another only in the order of requests that commute.
+ */
+record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
+  /**
+   * The two calls, and where they begin.
+   *
+   * @param whose gives the subject of the rival; that of the held call is alice
+   * @param requests how many the held call makes when it is left alone
+   * @param shared whether one instance serves both, so that no two of their moves surely commute
+   */
+  record Pair(Start start, Form held, Form rival, Function<CaseDraft, Subject> whose, int requests, boolean shared) {}
+
+  /** After how many moves the first call is held. If it is split, its replies are moves too. */
+  record Hold(int moves, boolean split) {}
+
+  /**
+   * What happens meanwhile.
+   *
+   * @param moves after how many the rival is held in its turn; 0 if it runs to its end
+   * @param third a call that the rival's client makes next
+   */
+  record Passing(int moves, @Nullable BiFunction<CaseDraft, Subject, Operation> third) {
+    static final Passing WHOLE = new Passing(0, null);
+  }
+
+  @Override
+  public boolean comesFirst() {
+    return pair.start == Start.NEW;
+  }
+
+  @Override
+  public FollowUps write(CaseDraft draft) {
+    Subject own = draft.alice();
+    Subject other = pair.whose.apply(draft);
+    Stream.of(own, other).distinct().forEach(subject -> pair.start.prepare(subject, draft));
+    Step.Invoke held = draft.invoke(0, pair.held.on(own, draft)).withSplit(hold.split);
+    if (pair.start == Start.MANY && pair.held.type().has(Trait.ADDS)) {
+      // A long write is atomic too, and a layer may send it in parts.
+      held = held.withCount(Start.PAST_USUAL_PAGES);
+    }
+    Step.Invoke rival = draft.invoke(1, pair.rival.on(other, draft));
+    List<Step.Invoke> calls = new ArrayList<>(List.of(held, rival));
+    if (passing.third != null) {
+      calls.add(draft.invoke(1, passing.third.apply(draft, other)));
+    }
+    // Past the end of a schedule, the client that moved last carries on.
+    List<Integer> schedule = new ArrayList<>(Collections.nCopies(hold.moves, held.id()));
+    schedule.addAll(Collections.nCopies(Math.max(1, passing.moves), rival.id()));
+    if (passing.moves > 0) {
+      schedule.add(held.id());
+    }
+    draft.race(calls, schedule);
+    letExpire(own, draft);
+
+    int heldStep = held.id();
+    return hold.split || !passing.equals(Passing.WHOLE)
+        ? FollowUps.NONE
+        : run -> followUps(Requests.of(heldStep, run), Requests.of(rival.id(), run));
+  }
+
+  /** Two writes may together leave data without its expiry. */
+  private void letExpire(Subject subject, CaseDraft draft) {
+    Contract.Expiry expiry = draft.terms.contract().expiry();
+    if (expiry != null && draft.terms.clock() == ScenarioTerms.ClockMoves.FREE) {
+      draft.readBack(0, subject).readBack(1, subject).add(new Step.Advance(Lifetime.surelyGone(expiry)));
+    }
+  }
+
+  private List<SmallCase> followUps(List<Request> ofHeld, List<Request> ofRival) {
+    if (ofHeld.size() <= hold.moves) {
+      return List.of();
+    }
+    long resumed = ofHeld.get(hold.moves).order();
+    List<Exchange> held = Requests.exchanges(ofHeld);
+    List<Exchange> passed = Requests.exchanges(ofRival.stream().filter(each -> each.order() < resumed).toList());
+    List<Exchange> before = held.subList(0, hold.moves);
+    List<Exchange> after = held.subList(hold.moves, held.size());
+
+    List<SmallCase> next = new ArrayList<>();
+    Requests.telling(held).stream()
+        .filter(moves -> moves > hold.moves && moves < pair.requests)
+        .filter(moves -> conflict(held.subList(hold.moves, moves), passed))
+        .findFirst()
+        .ifPresent(moves -> next.add(new RaceCase(pair, new Hold(moves, false), Passing.WHOLE)));
+    // A rival that had to wait has no more to show, nor has one that might as well have come first.
+    if (passed.size() == ofRival.size() && conflict(before, passed)) {
+      ways(before, passed, after).forEach(way -> next.add(new RaceCase(pair, hold, way)));
+    }
+    return next;
+  }
+
+  private List<Passing> ways(List<Exchange> before, List<Exchange> passed, List<Exchange> after) {
+    List<Passing> ways = new ArrayList<>();
+    for (int moves : Requests.telling(passed)) {
+      if (conflict(passed.subList(0, moves), after) && conflict(passed.subList(moves, moves + 1), after)) {
+        ways.add(new Passing(moves, null));
+      }
+    }
+    OperationType rival = pair.rival.type();
+    if (rival.writes() && Requests.mayWrite(before)) {
+      // Only a read in between shows that the held call has had an effect, and will have another.
+      ways.add(new Passing(0, CaseDraft::overview));
+    }
+    if (rival.writes() && !rival.has(Trait.ADDS)) {
+      // A write may bring back the count or the version that the held call has read.
+      ways.add(new Passing(0, CaseDraft::write));
+    }
+    return ways;
+  }
+
+  private boolean conflict(List<Exchange> some, List<Exchange> others) {
+    return some.stream().anyMatch(one -> pair.shared || !others.stream().allMatch(one::commutesWith));
+  }
+}

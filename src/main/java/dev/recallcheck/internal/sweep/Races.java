@@ -1,0 +1,113 @@
+package dev.recallcheck.internal.sweep;
+
+import java.util.ArrayList;
+import dev.recallcheck.internal.generate.CaseDraft;
+import java.util.Comparator;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.gate.Exchange;
+import java.util.function.Function;
+import java.util.List;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import java.util.stream.Stream;
+import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.model.OperationType.Trait;
+
+/** Lists the pairs of calls to race. */
+final class Races {
+  /** How many requests of a call over many items are each followed by a preemption. */
+  private static final int FIRST_PAGES = 4;
+
+  private final Survey survey;
+  private final ScenarioTerms terms;
+  private final List<Form> forms;
+  private final List<SmallCase> cases = new ArrayList<>();
+
+  private Races(Survey survey) {
+    this.survey = survey;
+    this.terms = survey.terms;
+    // Writes race worst, so they come first.
+    this.forms = Form.all(terms).stream().sorted(Comparator.comparing(form -> !form.type().writes())).toList();
+  }
+
+  static List<SmallCase> of(Survey survey) {
+    Races races = new Races(survey);
+    for (Start start : Start.usual(survey.terms)) {
+      races.forms.forEach(held -> races.forms.forEach(rival -> races.onOneItem(start, held, rival)));
+    }
+    races.forms.forEach(held -> races.forms.forEach(rival -> races.elsewhere(held, rival)));
+    return races.cases;
+  }
+
+  private void onOneItem(Start start, Form held, Form rival) {
+    boolean bothAdd = held.type().has(Trait.ADDS) && rival.type().has(Trait.ADDS);
+    boolean ownPath =
+        Stream.of(held, rival).anyMatch(form -> !survey.path(form, start).equals(survey.path(form, Start.UNREAD)));
+    // The first item and the last that fits are special even to a layer that sends the same.
+    boolean atEdge = (start == Start.EMPTY || start == Start.FULL) && (bothAdd || (held.isStaple() && rival.type().writes()));
+    if (start == Start.UNREAD || ownPath || atEdge) {
+      add(start, held, rival, CaseDraft::alice);
+    }
+  }
+
+  /** Calls on other items and of other users may share a counter, an index or a field. */
+  private void elsewhere(Form held, Form rival) {
+    if (rival.isStaple() || rival.equals(held) || rival.isFirstThat(Trait.CLEARS)) {
+      add(Start.UNREAD, held, rival, CaseDraft::sibling);
+      add(Start.UNREAD, held, rival, CaseDraft::bob);
+    }
+    if (held.isStaple() && rival.isStaple()) {
+      for (Start start : List.of(Start.EMPTY, Start.NEW)) {
+        add(start, held, rival, CaseDraft::sibling);
+        add(start, held, rival, CaseDraft::bob);
+      }
+      add(Start.NEW, held, rival, CaseDraft::alice);
+    }
+    boolean pages = held.isFirstThat(Trait.SHOWS_ALL) || held.isFirstThat(Trait.CLEARS);
+    boolean parts = held.isFirstThat(Trait.MANY_ITEMS) && held.type().has(Trait.ADDS);
+    if ((pages && rival.isFirstThat(Trait.EVICTS)) || (parts && (rival.isStaple() || rival.isFirstThat(Trait.SHOWS_ALL)))) {
+      add(Start.MANY, held, rival, CaseDraft::alice);
+    }
+  }
+
+  private void add(Start start, Form held, Form rival, Function<CaseDraft, Subject> whose) {
+    if (!mayOverlap(whose) || !(survey.shared || mayWrite(held, start) || mayWrite(rival, start))) {
+      return;
+    }
+    List<Exchange> sent = survey.requests(held, start);
+    int requests = start == Start.MANY ? FIRST_PAGES : sent.size();
+    RaceCase.Pair pair = new RaceCase.Pair(start, held, rival, whose, requests, survey.shared);
+    // A call of one request cannot be preempted, but each write is still seen beside the staple.
+    boolean usual = start == Start.UNREAD && (rival.isStaple() || !terms.gated());
+    if (requests > 1 || usual) {
+      cases.add(new RaceCase(pair, new RaceCase.Hold(1, false), RaceCase.Passing.WHOLE));
+    }
+    for (int moves : heldInTheProcess(held, rival, sent)) {
+      cases.add(new RaceCase(pair, new RaceCase.Hold(moves, true), RaceCase.Passing.WHOLE));
+    }
+  }
+
+  /**
+   * The moves of a split call after which it has not yet sent its first request, or not yet been
+   * given a reply. On one instance a rival can then change what the call has in hand. Between
+   * instances that leaves only a read, which may keep its answer past the news that it is stale.
+   */
+  private List<Integer> heldInTheProcess(Form held, Form rival, List<Exchange> sent) {
+    if (sent.isEmpty()) {
+      return List.of();
+    }
+    if (survey.shared) {
+      return Stream.concat(Stream.of(1), Requests.telling(sent).stream().map(at -> 2 * at + 2)).toList();
+    }
+    return !held.type().writes() && rival.isStaple() ? List.of(2 * sent.size()) : List.of();
+  }
+
+  private boolean mayWrite(Form form, Start start) {
+    return form.type().writes() || Requests.mayWrite(survey.requests(form, start));
+  }
+
+  private boolean mayOverlap(Function<CaseDraft, Subject> whose) {
+    Contract contract = terms.contract();
+    CaseDraft draft = new CaseDraft(terms, CaseDraft.ALONE);
+    return contract.concurrentCalls() || !contract.scope(draft.alice().caller()).equals(contract.scope(whose.apply(draft).caller()));
+  }
+}

@@ -1,0 +1,49 @@
+package dev.recallcheck.internal.sweep;
+
+import dev.recallcheck.internal.gate.Exchange;
+import java.util.HashMap;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import dev.recallcheck.internal.run.Request;
+import dev.recallcheck.internal.run.Run;
+
+/** Questions about the requests of one call. */
+final class Requests {
+  private static final int MOST_OF_A_SHAPE = 3;
+
+  private Requests() {}
+
+  /** Those of an invocation, without any that RecallCheck caused by making its call again. */
+  static List<Request> of(int step, Run run) {
+    long repeated =
+        run.history().calls().stream()
+            .filter(call -> call.step() == step)
+            .mapToLong(call -> call.start().order())
+            .skip(1)
+            .findFirst()
+            .orElse(Long.MAX_VALUE);
+    return run.requests().stream().filter(request -> request.step() == step && request.order() < repeated).toList();
+  }
+
+  static List<Exchange> exchanges(List<Request> requests) {
+    return requests.stream().map(Request::exchange).toList();
+  }
+
+  /**
+   * The indexes that stand for all. A call may send one sort of request for each of many items, and
+   * then the first few and the last will do.
+   */
+  static List<Integer> telling(List<Exchange> sent) {
+    List<String> shapes = sent.stream().map(Exchange::shape).toList();
+    Map<String, Integer> seen = new HashMap<>();
+    return IntStream.range(0, sent.size())
+        .filter(at -> seen.merge(shapes.get(at), 1, Integer::sum) <= MOST_OF_A_SHAPE || shapes.lastIndexOf(shapes.get(at)) == at)
+        .boxed()
+        .toList();
+  }
+
+  static boolean mayWrite(List<Exchange> sent) {
+    return !sent.stream().allMatch(Exchange::reads);
+  }
+}

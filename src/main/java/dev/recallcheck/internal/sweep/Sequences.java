@@ -1,0 +1,115 @@
+package dev.recallcheck.internal.sweep;
+
+import dev.recallcheck.internal.model.Argument;
+import java.util.ArrayList;
+import dev.recallcheck.internal.generate.CaseDraft;
+import java.util.Comparator;
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.generate.Payload;
+import dev.recallcheck.internal.evidence.Promise;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import java.util.SortedSet;
+import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.model.OperationType.Trait;
+import java.util.TreeSet;
+
+/** Lists the cases of plain calls in a row: each operation, each pair of writes, and each size. */
+final class Sequences {
+  private static final int PAST_LARGE_PAGES = 1001;
+
+  /** A larger limit is passed once, by the scenario that is aimed at it. */
+  private static final int LARGEST_LIMIT = 2000;
+
+  private Sequences() {}
+
+  /** Each operation from each start, with its arguments at each edge. */
+  static List<SmallCase> operations(ScenarioTerms terms) {
+    List<SmallCase> cases = new ArrayList<>();
+    for (Start start : Start.usual(terms)) {
+      cases.add(SmallCase.of(draft -> everyRead(start, draft)));
+      CaseDraft sample = new CaseDraft(terms, CaseDraft.ALONE);
+      start.prepare(sample.alice(), sample);
+      for (OperationType type : terms.profile().operations()) {
+        int forms = type.writes() ? sample.allForms(type, sample.alice(), Payload.PLAIN).size() : 0;
+        IntStream.range(0, forms).forEach(form -> cases.add(SmallCase.of(draft -> oneWrite(start, type, form, draft))));
+      }
+    }
+    return cases;
+  }
+
+  private static void everyRead(Start start, CaseDraft draft) {
+    start.prepare(draft.alice(), draft);
+    for (OperationType type : draft.terms.profile().operations()) {
+      if (!type.writes()) {
+        draft.allForms(type, draft.alice(), Payload.PLAIN).stream().distinct().forEach(draft::call);
+      }
+    }
+  }
+
+  private static void oneWrite(Start start, OperationType type, int form, CaseDraft draft) {
+    start.prepare(draft.alice(), draft);
+    draft.call(draft.allForms(type, draft.alice(), Payload.PLAIN).get(form));
+  }
+
+  /** Each write after each, first on one instance and then taking turns with another. */
+  static List<SmallCase> pairs(ScenarioTerms terms) {
+    List<SmallCase> cases = new ArrayList<>();
+    List<Form> writes = Form.writes(terms);
+    for (Form first : writes) {
+      writes.forEach(second -> cases.add(SmallCase.of(draft -> inTurn(first, second, draft))));
+    }
+    return cases;
+  }
+
+  private static void inTurn(Form first, Form second, CaseDraft draft) {
+    Subject alice = draft.alice();
+    for (int other = 0; other < 2; other++) {
+      draft.call(draft.write(alice));
+      draft.call(other, first.on(alice, draft));
+      draft.call(second.on(alice, draft)).call(draft.overview(alice));
+    }
+  }
+
+  /** Each write that handles many items or their order, at each edge, beside another user's one. */
+  static List<SmallCase> sizes(ScenarioTerms terms) {
+    SortedSet<Integer> sizes = new TreeSet<>(List.of(Start.PAST_USUAL_PAGES - 1));
+    if (terms.profile().offering(type -> type.has(Trait.ADDS) && type.has(Trait.MANY_ITEMS)).isPresent()) {
+      sizes.add(PAST_LARGE_PAGES);
+    }
+    terms.contract().limit().filter(limit -> limit <= LARGEST_LIMIT).ifPresent(limit -> sizes.addAll(List.of(Math.max(1, limit - 1), limit + 1)));
+    List<SmallCase> cases = new ArrayList<>();
+    for (int size : sizes) {
+      cases.add(SmallCase.of(draft -> across(size, draft)));
+      terms.profile().operations().stream()
+          .filter(type -> type.takes(Argument.REPLACEMENT))
+          .forEach(type -> cases.add(SmallCase.of(draft -> replacing(type, size, draft))));
+    }
+    if (terms.contract().limit().orElse(0) > LARGEST_LIMIT) {
+      Scenario aimed = Promise.ofLimit(terms.contract()).scenario(terms, 0);
+      cases.add(SmallCase.of(draft -> aimed.invokes().forEach(step -> draft.add(draft.invoke(0, step.operation()).withCount(step.count())))));
+    }
+    // A layer may tidy up after so many calls, however little each has written.
+    cases.add(SmallCase.of(draft -> IntStream.range(0, 33).forEach(n -> draft.call(draft.write(draft.alice())))));
+    return cases;
+  }
+
+  private static void across(int size, CaseDraft draft) {
+    Subject alice = draft.alice();
+    draft.call(draft.write(draft.bob())).add(draft.bulk(alice, size));
+    draft.readBack(0, alice).readBack(0, draft.bob());
+    List<Form> writes = new ArrayList<>(Form.writes(draft.terms));
+    writes.removeIf(form -> form.index() > 0 || form.type().takes(Argument.REPLACEMENT));
+    writes.sort(Comparator.comparing((Form form) -> form.type().has(Trait.CLEARS)).thenComparing(form -> !form.isStaple()));
+    writes.add(0, writes.get(0));
+    writes.forEach(form -> draft.call(form.on(alice, draft)).call(draft.overview(alice)));
+  }
+
+  private static void replacing(OperationType type, int size, CaseDraft draft) {
+    Subject alice = draft.alice();
+    draft.add(draft.bulk(alice, size));
+    draft.add(draft.invoke(0, new Form(type, 0).on(alice, draft)).withCount(size));
+  }
+}

@@ -1,0 +1,30 @@
+package dev.recallcheck.internal.sweep;
+
+import dev.recallcheck.internal.generate.CaseDraft;
+import java.util.function.Consumer;
+import java.util.List;
+import dev.recallcheck.internal.run.Run;
+
+/** A few steps that put one thing to the test. It can be written into any slot of a scenario. */
+interface SmallCase {
+  /** What else there is to try, given how the layer behaved in a run that held the case. */
+  interface FollowUps {
+    FollowUps NONE = run -> List.of();
+
+    List<SmallCase> of(Run run);
+  }
+
+  FollowUps write(CaseDraft draft);
+
+  /** Whether it is about a layer's very first calls, so that no other case may come before it. */
+  default boolean comesFirst() {
+    return false;
+  }
+
+  static SmallCase of(Consumer<CaseDraft> steps) {
+    return draft -> {
+      steps.accept(draft);
+      return FollowUps.NONE;
+    };
+  }
+}

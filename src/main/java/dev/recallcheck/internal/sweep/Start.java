@@ -1,0 +1,63 @@
+package dev.recallcheck.internal.sweep;
+
+import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.generate.CaseDraft;
+import java.util.List;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
+import java.util.Optional;
+import dev.recallcheck.internal.generate.Payload;
+import dev.recallcheck.internal.model.Rewrite;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.model.OperationType.Trait;
+
+/** The state of a scope in which a case begins. Each may lead a layer down another path. */
+enum Start {
+  /** Nothing, in a store that the layer has not yet used. */
+  NEW,
+  /** One item that nobody has read, so that no cache has it. */
+  UNREAD,
+  /** One item that two clients have read in every way. */
+  READ,
+  EMPTY,
+  /** As many items as a write leaves, if it evicts any; else a few. */
+  FULL,
+  /** One item that another user may read. */
+  SHARED,
+  /** More items than the usual page holds. */
+  MANY;
+
+  static final int PAST_USUAL_PAGES = 101;
+
+  private static final int FEW = 3;
+  private static final int MOST_TO_FILL = 200;
+
+  /** Those in which every operation is tried. */
+  static List<Start> usual(ScenarioTerms terms) {
+    return sharing(terms).isPresent() ? List.of(UNREAD, READ, EMPTY, FULL, SHARED) : List.of(UNREAD, READ, EMPTY, FULL);
+  }
+
+  private static Optional<OperationType> sharing(ScenarioTerms terms) {
+    return terms.profile().offering(type -> type.takes(Argument.READERS));
+  }
+
+  void prepare(Subject subject, CaseDraft draft) {
+    switch (this) {
+      case NEW, EMPTY -> {}
+      case UNREAD -> draft.call(draft.write(subject));
+      case READ -> draft.call(draft.write(subject)).readBack(0, subject).readBack(1, subject);
+      case FULL -> draft.add(draft.bulk(subject, full(draft.terms)));
+      case MANY -> draft.add(draft.bulk(subject, PAST_USUAL_PAGES));
+      case SHARED -> {
+        Operation share = sharing(draft.terms).orElseThrow().example(draft.example(subject, Payload.PLAIN));
+        draft.call(share.rewrite(Rewrite.IDS.by(id -> subject.id())));
+      }
+    }
+  }
+
+  private static int full(ScenarioTerms terms) {
+    boolean evicts = terms.profile().offering(type -> type.has(Trait.ADDS) && type.has(Trait.EVICTS)).isPresent();
+    return terms.contract().limit().filter(limit -> evicts && limit <= MOST_TO_FILL).orElse(FEW);
+  }
+}

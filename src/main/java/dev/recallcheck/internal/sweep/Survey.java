@@ -1,0 +1,74 @@
+package dev.recallcheck.internal.sweep;
+
+import java.util.ArrayList;
+import dev.recallcheck.internal.generate.CaseDraft;
+import dev.recallcheck.internal.gate.Exchange;
+import dev.recallcheck.internal.run.Execution;
+import java.util.HashMap;
+import dev.recallcheck.internal.run.LayerUnderTest;
+import java.util.List;
+import java.util.Map;
+import dev.recallcheck.internal.run.Run;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.run.Setup;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.function.BooleanSupplier;
+/** The requests that a layer sends for each form of each operation, from each start. */
+final class Survey {
+  private record Asked(Form form, Start start) {}
+
+  final ScenarioTerms terms;
+
+  /** Whether one instance serves all clients, so that they share more than the server. */
+  final boolean shared;
+
+  private final Map<Asked, List<Exchange>> sent = new HashMap<>();
+  private boolean whole = true;
+
+  /** Makes each call once, for as long as there is time. No answer is judged. */
+  Survey(Setup setup, ScenarioTerms terms, BooleanSupplier inTime) {
+    this.terms = terms;
+    this.shared = setup.underTest().topology() == LayerUnderTest.Topology.SHARED;
+    if (terms.gated()) {
+      watch(setup, inTime);
+    }
+  }
+
+  private void watch(Setup setup, BooleanSupplier inTime) {
+    List<Form> forms = Form.all(terms);
+    List<Asked> all = new ArrayList<>();
+    forms.stream().filter(Form::isStaple).forEach(form -> all.add(new Asked(form, Start.NEW)));
+    Start.usual(terms).forEach(start -> forms.forEach(form -> all.add(new Asked(form, start))));
+
+    Map<Integer, Asked> byStep = new HashMap<>();
+    try (Execution execution = Execution.watched(setup, new Scenario(List.of()))) {
+      for (int at = 0; at < all.size() && whole; at++) {
+        CaseDraft draft = new CaseDraft(terms, at + 1);
+        Asked asked = all.get(at);
+        asked.start.prepare(draft.alice(), draft);
+        Step.Invoke call = draft.invoke(0, asked.form.on(draft.alice(), draft));
+        byStep.put(call.id(), asked);
+        execution.runAlso(draft.add(call).scenario().invokes());
+        whole = !execution.broken() && inTime.getAsBoolean();
+      }
+      Run run = execution.result();
+      byStep.forEach((step, asked) -> sent.put(asked, Requests.exchanges(Requests.of(step, run))));
+    }
+  }
+
+  /** False if a call hung, or the time ran out, before all were made. */
+  boolean isWhole() {
+    return whole;
+  }
+
+  /** None if the call was not watched. */
+  List<Exchange> requests(Form form, Start start) {
+    return sent.getOrDefault(new Asked(form, start), List.of());
+  }
+
+  /** Two calls take the same path through a layer if this is the same. */
+  List<String> path(Form form, Start start) {
+    return requests(form, start).stream().map(Exchange::shape).toList();
+  }
+}
