@@ -2,14 +2,13 @@ package dev.recallcheck.promises;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.ListMemory;
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.controls.SynchronizedMemory;
-import dev.recallcheck.internal.evidence.Promises;
 import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerTypes;

@@ -2,7 +2,6 @@ package dev.recallcheck.internal.evidence;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
@@ -11,7 +10,6 @@ import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.scenario.Profile;
-import dev.recallcheck.internal.scenario.Scenario;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,7 +24,6 @@ import java.util.function.UnaryOperator;
 
 /** Lists what a layer promises, as far as its set-up can put it to the test. */
 public final class Promises {
-  
 
   /** The promises that only one kind of memory makes. */
   public interface Source {

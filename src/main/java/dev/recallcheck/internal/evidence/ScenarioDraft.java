@@ -25,7 +25,7 @@ public final class ScenarioDraft {
   private final List<Step> steps = new ArrayList<>();
   private int ids;
   private int tokens;
- private String newest = "";
+  private String newest = "";
 
   ScenarioDraft(ScenarioTerms terms, int attempt) {
     this.terms = terms;
@@ -64,12 +64,14 @@ public final class ScenarioDraft {
   }
 
   private Operation write(String prefix) {
-    newest = token(); return memory.write(alice(), Token.id(newest), prefix + newest, Map.of());
+    newest = token();
+    return memory.write(alice(), Token.id(newest), prefix + newest, Map.of());
   }
 
   /** Adds a write of the caller's item {@code r1}. */
   public ScenarioDraft store(Caller caller, String text, Map<String, @Nullable Object> metadata) {
-    newest = Token.of(text); return call(memory.write(caller, "r1", text, metadata));
+    newest = Token.of(text);
+    return call(memory.write(caller, "r1", text, metadata));
   }
 
   /** A read that shows the newest item, whatever the layer offers. */

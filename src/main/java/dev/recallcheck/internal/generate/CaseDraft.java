@@ -1,26 +1,26 @@
 package dev.recallcheck.internal.generate;
 
-import dev.recallcheck.internal.model.Argument;
-import java.util.ArrayList;
 import dev.recallcheck.adapter.Caller;
-import dev.recallcheck.internal.model.Example;
 import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.model.Example;
+import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.model.Token;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.recallcheck.internal.model.Memory;
-import dev.recallcheck.adapter.MemoryRecord;
-import dev.recallcheck.adapter.Message;
-import org.jspecify.annotations.Nullable;
-import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
 import java.util.Optional;
-import dev.recallcheck.internal.scenario.Scenario;
-import dev.recallcheck.internal.scenario.Step;
 import java.util.stream.Stream;
-import dev.recallcheck.internal.model.Token;
-import dev.recallcheck.internal.model.OperationType.Trait;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A case, step by step, for any kind of memory. Its ids, tokens and step numbers follow from its
@@ -72,7 +72,8 @@ public final class CaseDraft {
 
   /** Another item of alice's, or another session where items have no ids. */
   public Subject sibling() {
-    return alice().with(memory.identifiesItems() ? Subject.Field.ITEM : Subject.Field.SESSION, name("t"));
+    return alice()
+        .with(memory.identifiesItems() ? Subject.Field.ITEM : Subject.Field.SESSION, name("t"));
   }
 
   public String token() {
@@ -81,12 +82,14 @@ public final class CaseDraft {
 
   public Example example(Subject subject, Payload payload) {
     List<MemoryRecord> fresh = List.of(item(payload), item(payload));
-    return new Example(subject.caller(), subject.id(), List.copyOf(held(subject.caller())), fresh, name("bob"));
+    return new Example(
+        subject.caller(), subject.id(), List.copyOf(held(subject.caller())), fresh, name("bob"));
   }
 
   private MemoryRecord item(Payload payload) {
     String token = token();
-    Map<String, @Nullable Object> metadata = payload.metadata() != null ? payload.metadata() : usualMetadata();
+    Map<String, @Nullable Object> metadata =
+        payload.metadata() != null ? payload.metadata() : usualMetadata();
     return new MemoryRecord(Token.id(token), payload.text().replace("%s", token), metadata);
   }
 
@@ -143,8 +146,12 @@ public final class CaseDraft {
   /** Gives the subject so many items, in one call if an operation takes them all. */
   public Step.Invoke bulk(Subject subject, int count) {
     Operation write = write(subject);
-    Optional<OperationType> batched = terms.profile().offering(type -> type.takes(Argument.RECORDS));
-    Operation all = batched.map(type -> type.by(subject.caller()).with(Argument.RECORDS, write.records())).orElse(write);
+    Optional<OperationType> batched =
+        terms.profile().offering(type -> type.takes(Argument.RECORDS));
+    Operation all =
+        batched
+            .map(type -> type.by(subject.caller()).with(Argument.RECORDS, write.records()))
+            .orElse(write);
     return invoke(0, all).withCount(count);
   }
 
@@ -180,7 +187,9 @@ public final class CaseDraft {
       items.clear();
     }
     items.addAll(operation.messages());
-    operation.records().forEach(item -> items.add(new Message("user", item.text(), item.metadata())));
+    operation
+        .records()
+        .forEach(item -> items.add(new Message("user", item.text(), item.metadata())));
     int limit = terms.contract().limit().orElse(Integer.MAX_VALUE);
     items.subList(0, Math.max(0, items.size() - limit)).clear();
   }

@@ -2,16 +2,18 @@ package dev.recallcheck.internal.generate;
 
 import java.util.Collection;
 import java.util.List;
-import java.util.stream.Stream;
 import java.util.Random;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
+
 /** The one source of chance in a scenario. */
 record Chance(Random random) {
   private static final int GENERATION_SIZE = 1000;
 
   /**
-   * Takes only arbitraries that keep no state, such as {@code of} and {@code randomValue}. Those made
-   * by {@code flatMap} or {@code combine} need jqwik's session, which is global and not thread-safe.
+   * Takes only arbitraries that keep no state, such as {@code of} and {@code randomValue}. Those
+   * made by {@code flatMap} or {@code combine} need jqwik's session, which is global and not
+   * thread-safe.
    */
   <T> T draw(Arbitrary<T> arbitrary) {
     return arbitrary.generator(GENERATION_SIZE).next(random).value();

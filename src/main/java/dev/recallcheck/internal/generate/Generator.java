@@ -16,8 +16,6 @@ public final class Generator {
   /** The range of sizes in a jqwik property, which has no scenario numbers. */
   private static final int PROPERTY_INDEXES = 100;
 
-  
-
   private Generator() {}
 
   public static Scenario scenario(ScenarioTerms terms, long seed, int index) {

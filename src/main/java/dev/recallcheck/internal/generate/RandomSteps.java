@@ -1,16 +1,16 @@
 package dev.recallcheck.internal.generate;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import dev.recallcheck.internal.model.Contract;
-import java.time.Duration;
-import dev.recallcheck.internal.scenario.Fault;
-import java.util.stream.IntStream;
 import dev.recallcheck.internal.model.Lifetime;
-import java.util.List;
-import java.util.function.Predicate;
+import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Puts one random scenario together, from a random subset of the kinds of step. */
 final class RandomSteps {
@@ -81,11 +81,17 @@ final class RandomSteps {
     }
     int usual = terms.profile().requests().getOrDefault(invoke.operation().type(), 1);
     Fault fault = chance.pick(strikes);
-    return invoke.withStrike(new Step.Strike(fault, chance.between(1, usual + 1), fault.drops() && chance.coin()));
+    return invoke.withStrike(
+        new Step.Strike(fault, chance.between(1, usual + 1), fault.drops() && chance.coin()));
   }
 
   private void bulk() {
-    int count = terms.contract().limit().filter(limit -> limit <= 2000 && chance.coin()).orElse(chance.pick(BULK_SIZES));
+    int count =
+        terms
+            .contract()
+            .limit()
+            .filter(limit -> limit <= 2000 && chance.coin())
+            .orElse(chance.pick(BULK_SIZES));
     draft.add(perhapsStruck(draft.bulk(swarm.subject(), count)));
   }
 
@@ -114,7 +120,9 @@ final class RandomSteps {
   }
 
   private void disrupt(Fault fault) {
-    boolean rolling = fault == Fault.UPGRADE_LAYER && terms.contract().upgrades().contains(Contract.Upgrade.ROLLING);
+    boolean rolling =
+        fault == Fault.UPGRADE_LAYER
+            && terms.contract().upgrades().contains(Contract.Upgrade.ROLLING);
     draft.add(new Step.Disrupt(fault, rolling && chance.coin() ? anyClient() : null));
   }
 
@@ -123,7 +131,10 @@ final class RandomSteps {
     List<Duration> spans =
         expiry == null
             ? List.of(Duration.ofMinutes(2), Duration.ofDays(chance.between(1, 400)))
-            : List.of(Lifetime.surelyAlive(expiry), Lifetime.surelyGone(expiry), Duration.ofMillis(1 + expiry.ttl().toMillis() * chance.between(1, 9) / 10));
+            : List.of(
+                Lifetime.surelyAlive(expiry),
+                Lifetime.surelyGone(expiry),
+                Duration.ofMillis(1 + expiry.ttl().toMillis() * chance.between(1, 9) / 10));
     draft.add(new Step.Advance(chance.pick(spans)));
   }
 }

@@ -1,13 +1,14 @@
 package dev.recallcheck.internal.generate;
 
+import dev.recallcheck.internal.scenario.Profile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import dev.recallcheck.internal.scenario.Profile;
 import java.util.Set;
 import java.util.stream.Stream;
-import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+
 /** Ids that a careless layer confuses. Independent random ids almost never collide. */
 public final class RelatedIds {
   private static final List<String> SEPARATORS =
@@ -28,11 +29,13 @@ public final class RelatedIds {
     String one = stem + "1";
     List<List<String>> all = new ArrayList<>();
     // One id is a part of the other.
-    Stream.of(one + "0", "x" + one, one + "." + one).forEach(longer -> all.add(List.of(longer, one)));
+    Stream.of(one + "0", "x" + one, one + "." + one)
+        .forEach(longer -> all.add(List.of(longer, one)));
     marks(profile).forEach(mark -> all.add(List.of(one + mark + "x", one)));
     // A pattern, or a part of a query or a path.
     all.addAll(beside(one, stem, "*", "?", "[1]", "\\1", "%", "_", ".", ".*", "{1}", "(1)", "%31"));
-    all.addAll(beside(one, one, "|x", ",x", " x", "-x", "'", "\"", "' OR '1'='1", "/", "?x=1", "#x"));
+    all.addAll(
+        beside(one, one, "|x", ",x", " x", "-x", "'", "\"", "' OR '1'='1", "/", "?x=1", "#x"));
     all.addAll(beside(one, "", "*", "x/../" + one));
     // Ids that are the same once they are tidied.
     all.addAll(beside(one, one, " ", "\n", "\0", "\u200b", ":", "\\"));
@@ -65,10 +68,14 @@ public final class RelatedIds {
     return Stream.of(endings).map(ending -> List.of(id, start + ending)).toList();
   }
 
-  /** For each word of the layer's own, the ids whose keys may be those that it keeps for the last. */
+  /**
+   * For each word of the layer's own, the ids whose keys may be those that it keeps for the last.
+   */
   public static List<List<String>> withOwnWords(String stem, Profile profile) {
     String mark = marks(profile).get(0);
-    return profile.ownWords().stream().map(word -> List.of(stem + mark + word, word + mark + stem, word, stem)).toList();
+    return profile.ownWords().stream()
+        .map(word -> List.of(stem + mark + word, word + mark + stem, word, stem))
+        .toList();
   }
 
   /** Each is two pairs of ids, as four in a row, that are the same once each pair is joined. */

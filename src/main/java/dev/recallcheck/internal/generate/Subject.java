@@ -1,10 +1,10 @@
 package dev.recallcheck.internal.generate;
 
 import dev.recallcheck.adapter.Caller;
-import java.util.List;
-import dev.recallcheck.internal.model.Memory;
-import java.util.stream.Stream;
 import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.model.Memory;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Who makes a call, and the item that it is about where items have ids. */
 public record Subject(Caller caller, String id) {

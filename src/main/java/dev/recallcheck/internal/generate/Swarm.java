@@ -1,17 +1,17 @@
 package dev.recallcheck.internal.generate;
 
-import java.util.ArrayList;
 import dev.recallcheck.adapter.Feature;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.scenario.Profile;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
-import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Arbitraries;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The ids, operations and values that one random scenario keeps to. Each is a random subset, since
  * a bug needs a few things to meet often, and may hide while another is in play.
@@ -47,7 +47,9 @@ final class Swarm {
   private List<Subject> drawSubjects() {
     Subject alice = draft.alice();
     if (chance.coin()) {
-      return Stream.concat(Stream.of(alice), chance.some(List.of(draft.sibling(), draft.bob())).stream()).toList();
+      return Stream.concat(
+              Stream.of(alice), chance.some(List.of(draft.sibling(), draft.bob())).stream())
+          .toList();
     }
     Subject.Field field = chance.pick(Subject.Field.of(draft.terms));
     List<String> family = chance.pick(RelatedIds.families(field.stem(), draft.terms.profile()));
@@ -62,7 +64,10 @@ final class Swarm {
     OperationType type = chance.pick(types);
     Subject subject = subject();
     // The edges are many, and would else crowd out the usual forms.
-    return chance.pick(chance.coin() ? type.forms(draft.example(subject, payload())) : draft.allForms(type, subject, payload()));
+    return chance.pick(
+        chance.coin()
+            ? type.forms(draft.example(subject, payload()))
+            : draft.allForms(type, subject, payload()));
   }
 
   Payload payload() {

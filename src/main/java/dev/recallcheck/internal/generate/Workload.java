@@ -1,10 +1,10 @@
 package dev.recallcheck.internal.generate;
 
-import java.util.function.Consumer;
 import dev.recallcheck.internal.model.Example;
-import java.util.List;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** What a kind of memory adds to the cases that the core derives from its operations. */
 public interface Workload {

@@ -1,11 +1,11 @@
 package dev.recallcheck.internal.model;
 
 import dev.recallcheck.adapter.Caller;
-import java.util.List;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
-import java.util.stream.Stream;
+import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * What the {@link OperationType#forms} of an operation are made from.
@@ -21,7 +21,10 @@ public record Example(
   /** Of a caller who holds one plain item, with this id and text. */
   public static Example of(Caller caller, String id, String text, Supplier<String> tokens) {
     List<MemoryRecord> fresh =
-        Stream.generate(tokens).limit(2).map(token -> new MemoryRecord(Token.id(token), token)).toList();
+        Stream.generate(tokens)
+            .limit(2)
+            .map(token -> new MemoryRecord(Token.id(token), token))
+            .toList();
     return new Example(caller, id, List.of(Message.of(text)), fresh, "bob");
   }
 

@@ -1,6 +1,5 @@
 package dev.recallcheck.internal.run;
 
-import java.util.function.Supplier;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Show;
@@ -26,6 +25,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,7 +38,6 @@ final class Probe {
   private static final String SECOND = "probesecond";
   private static final Pattern BETWEEN =
       Pattern.compile(USER + "(\\S{1,24}?)" + SECOND + "|" + SECOND + "(\\S{1,24}?)" + USER);
-  
 
   private static final long POLL_MILLIS = 50;
 
@@ -58,9 +57,14 @@ final class Probe {
       setup.seenRequests().noteProbe(run);
       Map<OperationType, Integer> counts = new HashMap<>();
       run.requests().forEach(r -> counts.merge(operations.get(r.step()).type(), 1, Integer::sum));
-      
+
       Profile profile =
-          new Profile(declared.operations(), declared.features(), separators(run), OwnWords.in(run), counts);
+          new Profile(
+              declared.operations(),
+              declared.features(),
+              separators(run),
+              OwnWords.in(run),
+              counts);
       return new Result(setup.underTest(), contract, profile, layer.traits());
     }
   }
@@ -162,7 +166,10 @@ final class Probe {
         memory.caller(profile.features(), USER, memory.identifiesItems() ? "s1" : SECOND, "a1");
     Operation first = memory.write(caller, SECOND, Token.number(1), Map.of());
     AtomicInteger tokens = new AtomicInteger(1);
-    Supplier<Example> example = () -> Example.of(caller, SECOND, Token.number(1), () -> Token.number(tokens.incrementAndGet()));
+    Supplier<Example> example =
+        () ->
+            Example.of(
+                caller, SECOND, Token.number(1), () -> Token.number(tokens.incrementAndGet()));
     Comparator<OperationType> order =
         Comparator.comparing(
                 (OperationType type) -> !type.has(Trait.ADDS) && !type.has(Trait.EDITS))

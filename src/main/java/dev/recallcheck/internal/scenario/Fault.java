@@ -21,9 +21,11 @@ public enum Fault {
     return this == DROP_REQUEST || this == DROP_REPLY || this == REFUSE || this == CRASH;
   }
 
-  public boolean drops() { return this == DROP_REQUEST || this == DROP_REPLY; }
+  public boolean drops() {
+    return this == DROP_REQUEST || this == DROP_REPLY;
+  }
 
- public boolean stopsServer() {
+  public boolean stopsServer() {
     return this == RESTART || this == KILL;
   }
 

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.search;
 
 import dev.recallcheck.internal.sweep.ScenarioRuns;
 import java.util.function.IntFunction;
+
 /**
  * Scenarios that follow from their numbers alone, so that workers and shards can share them out.
  * They take the numbers from where the strategy before them has stopped.

@@ -1,8 +1,5 @@
 package dev.recallcheck.internal.search;
 
-import dev.recallcheck.internal.generate.Generator;
-import dev.recallcheck.internal.sweep.Plan;
-import dev.recallcheck.internal.sweep.ScenarioRuns;
 import dev.recallcheck.internal.ExitHook;
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.Secrets;
@@ -11,10 +8,13 @@ import dev.recallcheck.internal.evidence.Promises;
 import dev.recallcheck.internal.format.AtomicFile;
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.judge.FailedRun;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.run.Setup;
+import dev.recallcheck.internal.sweep.Plan;
+import dev.recallcheck.internal.sweep.ScenarioRuns;
 import dev.recallcheck.internal.triage.Reporter;
 import dev.recallcheck.internal.triage.Triage;
 import java.io.IOException;
@@ -62,7 +62,8 @@ public final class Search {
     this.settings = settings;
     this.terms = engine.terms(settings.faults());
     this.tally = new Tally(Promises.of(terms));
-    this.usual = setup.server().type().searchTime(); this.time = new SearchTime(settings, usual, this::owesScenarios, System::nanoTime);
+    this.usual = setup.server().type().searchTime();
+    this.time = new SearchTime(settings, usual, this::owesScenarios, System::nanoTime);
     boolean persistent = engine.spec().persistent();
     Reporter reporter =
         new Reporter(setup, persistent, settings.name(), settings.reports(), settings.hint());
@@ -108,7 +109,9 @@ public final class Search {
     Strategy sweep = new NumberedScenarios(plan::runs, plan.scenarios());
     Strategy random =
         new NumberedScenarios(
-            number -> ScenarioRuns.of(Generator.scenario(terms, settings.seed(), number - plan.scenarios())),
+            number ->
+                ScenarioRuns.of(
+                    Generator.scenario(terms, settings.seed(), number - plan.scenarios())),
             settings.mode() == SearchMode.SWEEP ? 0 : Integer.MAX_VALUE);
     // The aimed ones come last, unless a time that the user gave would then leave them none.
     return List.of(
@@ -123,7 +126,8 @@ public final class Search {
     if (settings.mode() == SearchMode.SWEEP) {
       return true;
     }
-    boolean patient = !hasFindings() || time.searched().compareTo(usual.multipliedBy(PATIENCE_AFTER_FINDING)) < 0;
+    boolean patient =
+        !hasFindings() || time.searched().compareTo(usual.multipliedBy(PATIENCE_AFTER_FINDING)) < 0;
     return patient && reached < plan.scenarios() + LEAST_RANDOM;
   }
 
@@ -194,7 +198,8 @@ public final class Search {
         .formatted(
             settings.seed(),
             tally.scenarios(),
-            time.searched().toSeconds(), plan.scenarios() == 0 ? "" : tally.sweep().percent() + "% of the sweep, ",
+            time.searched().toSeconds(),
+            plan.scenarios() == 0 ? "" : tally.sweep().percent() + "% of the sweep, ",
             triage.findings().size(),
             saved.areReplayed() ? triage.progress() : ", replaying saved reports");
   }
@@ -210,7 +215,8 @@ public final class Search {
   private Summary summary(List<String> unfinished) {
     List<String> gaps = new ArrayList<>(NotExercised.of(engine.setup(), terms, settings.faults()));
     if (!plan.isWhole()) {
-      gaps.add("the races and faults of some calls (one hung, or the time ran out, before the sweep had watched them all)");
+      gaps.add(
+          "the races and faults of some calls (one hung, or the time ran out, before the sweep had watched them all)");
     }
     gaps.addAll(saved.gaps());
     gaps.addAll(unfinished);

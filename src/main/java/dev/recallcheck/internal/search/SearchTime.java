@@ -1,7 +1,5 @@
 package dev.recallcheck.internal.search;
 
-import java.util.function.BooleanSupplier;
-import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.triage.Triage;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -38,7 +36,6 @@ final class SearchTime implements Triage.TimeLimit {
     return Duration.ofNanos((stoppedAt != null ? stoppedAt : nanoTime.getAsLong()) - began);
   }
 
-  
   @Override
   public boolean hasTime() {
     if (given != null) {

@@ -6,7 +6,6 @@ import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.report.ExplainedFindingJson;
 import dev.recallcheck.internal.report.Report;
@@ -80,7 +79,12 @@ public record Summary(
 
   /** What was exercised, and what was not. */
   public List<String> coverage() {
-    List<String> lines = new ArrayList<>(); if (tally.sweep().planned() > 0) { lines.add("  sweep: " + sweepText()); } lines.add( "  %d with gated races, %d with free-running threads, %d with clock moves; %d discarded, %d undecided"
+    List<String> lines = new ArrayList<>();
+    if (tally.sweep().planned() > 0) {
+      lines.add("  sweep: " + sweepText());
+    }
+    lines.add(
+        "  %d with gated races, %d with free-running threads, %d with clock moves; %d discarded, %d undecided"
             .formatted(
                 tally.count(Counter.GATED),
                 tally.count(Counter.FREE),
@@ -105,7 +109,8 @@ public record Summary(
 
   private String sweepText() {
     SweepCount sweep = tally.sweep();
-    boolean flawless = status() == Status.PASS && tally.unproven() + tally.count(Counter.REPEATS) == 0;
+    boolean flawless =
+        status() == Status.PASS && tally.unproven() + tally.count(Counter.REPEATS) == 0;
     return flawless && sweep.run() == sweep.planned()
         ? String.format(Locale.ROOT, "all %,d small cases hold", sweep.planned())
         : sweep.text() + " were run";

@@ -64,9 +64,9 @@ public final class Tally implements Triage.Counts {
   private final Map<String, Integer> rejections = new TreeMap<>();
   private final Witnesses witnesses;
   private volatile SweepCount sweep = new SweepCount(0, 0);
- private int saved;
+  private int saved;
   private int shards;
- private boolean savedUndecided;
+  private boolean savedUndecided;
   private boolean sawData;
   private @Nullable String lapse;
   private @Nullable String givenDoubt;
@@ -190,7 +190,8 @@ public final class Tally implements Triage.Counts {
       json.put(counter.key, count(counter));
     }
     json.put("sawData", sawData).put("doubt", ownDoubt());
-    json.set("sweep", Json.tree(sweep)); json.set("evidence", Json.tree(witnesses.counts()));
+    json.set("sweep", Json.tree(sweep));
+    json.set("evidence", Json.tree(witnesses.counts()));
     json.set("faults", Json.tree(faults()));
     json.set("rejections", Json.tree(rejections));
   }
@@ -203,7 +204,8 @@ public final class Tally implements Triage.Counts {
     }
     int planned = json.required("sweep").required("planned").atLeast(0);
     if (shards++ > 0 && planned != sweep.planned()) {
-      addDoubt("the shards have planned different sweeps, so some small cases may have run in none");
+      addDoubt(
+          "the shards have planned different sweeps, so some small cases may have run in none");
     }
     sweep = new SweepCount(Math.max(planned, sweep.planned()), sweep.run());
     addCases(json.required("sweep").required("run").atLeast(0));
@@ -224,9 +226,11 @@ public final class Tally implements Triage.Counts {
     return counts.getOrDefault(counter, 0L);
   }
 
-  public SweepCount sweep() { return sweep; }
+  public SweepCount sweep() {
+    return sweep;
+  }
 
- public int scenarios() {
+  public int scenarios() {
     return (int) count(SCENARIOS);
   }
 

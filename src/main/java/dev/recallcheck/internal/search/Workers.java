@@ -1,8 +1,5 @@
 package dev.recallcheck.internal.search;
 
-import java.util.Map;
-import dev.recallcheck.internal.sweep.ScenarioRuns;
-import java.util.concurrent.ConcurrentHashMap;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.recallcheck.internal.Reasons;
@@ -16,6 +13,7 @@ import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.run.Timing;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.sweep.ScenarioRuns;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,10 +21,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -45,8 +45,8 @@ final class Workers implements AutoCloseable {
   private final Deque<CompletableFuture<Optional<Finished>>> pending = new ArrayDeque<>();
   private final ExecutorService threads;
 
-/** How many histories have been saved under each number. */
- private final Map<Integer, Integer> histories = new ConcurrentHashMap<>();
+  /** How many histories have been saved under each number. */
+  private final Map<Integer, Integer> histories = new ConcurrentHashMap<>();
 
   private volatile boolean stopping;
   private volatile boolean skipped;
@@ -131,7 +131,8 @@ final class Workers implements AutoCloseable {
   Finished resume(int number, ScenarioRuns runs) {
     Setup setup = free.remove();
     try {
-      List<JudgedRun> made = runs.untilFailure(new ScenarioRunner(setup), () -> !time.left().isNegative());
+      List<JudgedRun> made =
+          runs.untilFailure(new ScenarioRunner(setup), () -> !time.left().isNegative());
       Finished finished = new Finished(number, made, runs);
       saveHistories(number, made);
       setup.untestable().reasons().forEach(engine.setup().untestable()::note);
@@ -162,7 +163,10 @@ final class Workers implements AutoCloseable {
   private void saveHistories(int number, List<JudgedRun> runs) {
     Path folder = settings.histories();
     for (int i = 0; folder != null && i < runs.size(); i++) {
-      Path file = folder.resolve("%d-%06d-%d.jsonl".formatted(settings.seed(), number, histories.merge(number, 1, Integer::sum)));
+      Path file =
+          folder.resolve(
+              "%d-%06d-%d.jsonl"
+                  .formatted(settings.seed(), number, histories.merge(number, 1, Integer::sum)));
       try {
         if (!runs.get(i).discarded()) {
           Histories.write(runs.get(i).run().history(), file);

@@ -1,18 +1,21 @@
 package dev.recallcheck.internal.sweep;
 
-import java.util.ArrayList;
 import dev.recallcheck.internal.generate.CaseDraft;
+import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.scenario.Fault;
-import java.util.stream.IntStream;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.recallcheck.internal.scenario.Scenario;
-import dev.recallcheck.internal.generate.ScenarioTerms;
-import dev.recallcheck.internal.scenario.Step;
-import java.util.Deque;
-import java.util.ArrayDeque;
-/** Small cases that share a scenario, and with it their clock moves and the faults between calls. */
+import java.util.stream.IntStream;
+
+/**
+ * Small cases that share a scenario, and with it their clock moves and the faults between calls.
+ */
 record Batch(ScenarioTerms terms, List<SmallCase> cases) {
   static final int USUAL_SIZE = 24;
 
@@ -53,7 +56,9 @@ record Batch(ScenarioTerms terms, List<SmallCase> cases) {
   /** Puts cases into batches of these sizes in turn, and then of the last. */
   static List<Batch> pack(ScenarioTerms terms, List<SmallCase> cases, List<Integer> sizes) {
     Map<Company, List<SmallCase>> groups = new LinkedHashMap<>();
-    cases.forEach(small -> groups.computeIfAbsent(Company.of(terms, small), key -> new ArrayList<>()).add(small));
+    cases.forEach(
+        small ->
+            groups.computeIfAbsent(Company.of(terms, small), key -> new ArrayList<>()).add(small));
     List<Batch> batches = new ArrayList<>();
     groups.forEach(
         (company, group) -> {
@@ -80,7 +85,8 @@ record Batch(ScenarioTerms terms, List<SmallCase> cases) {
 
   /** Each case's calls up to the first common step, then that step, and so on. */
   static Scenario merge(List<Written> written) {
-    List<Deque<Step>> left = written.stream().<Deque<Step>>map(each -> new ArrayDeque<>(each.steps.steps())).toList();
+    List<Deque<Step>> left =
+        written.stream().<Deque<Step>>map(each -> new ArrayDeque<>(each.steps.steps())).toList();
     List<Step> steps = new ArrayList<>();
     while (left.stream().anyMatch(own -> !own.isEmpty())) {
       Step common = null;

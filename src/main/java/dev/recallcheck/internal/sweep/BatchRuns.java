@@ -1,20 +1,21 @@
 package dev.recallcheck.internal.sweep;
 
-import java.util.ArrayList;
-import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.check.Checker;
-import java.util.function.Consumer;
-import java.util.HashSet;
-import dev.recallcheck.internal.scenario.History;
 import dev.recallcheck.internal.judge.JudgedRun;
-import java.util.List;
-import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.judge.ScenarioRunner;
-import java.util.Set;
-import java.util.Deque;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.scenario.History;
+import dev.recallcheck.internal.scenario.Scenario;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
 /**
  * Runs a batch and the cases that follow from it. Sharing a scenario only saves time: where a run
  * does not pass as a whole, its cases are run apart, so that no case hides another.
@@ -24,10 +25,12 @@ final class BatchRuns implements ScenarioRuns {
   private final Deque<Consumer<ScenarioRunner>> work = new ArrayDeque<>();
   private final List<JudgedRun> runs = new ArrayList<>();
 
-  /** Whether a run has failed, and nothing stands for it yet. That may not wait for want of time. */
- private boolean unreported;
+  /**
+   * Whether a run has failed, and nothing stands for it yet. That may not wait for want of time.
+   */
+  private boolean unreported;
 
- BatchRuns(Batch planned) {
+  BatchRuns(Batch planned) {
     this.planned = planned;
     queue(planned);
   }
@@ -49,9 +52,11 @@ final class BatchRuns implements ScenarioRuns {
 
   @Override
   public List<JudgedRun> untilFailure(ScenarioRunner runner, BooleanSupplier inTime) {
-    runs.clear(); unreported = false;
-    
-    while (hasMore() && (runs.isEmpty() || (!lastFailed() && (unreported || inTime.getAsBoolean())))) {
+    runs.clear();
+    unreported = false;
+
+    while (hasMore()
+        && (runs.isEmpty() || (!lastFailed() && (unreported || inTime.getAsBoolean())))) {
       work.remove().accept(runner);
     }
     return List.copyOf(runs);
@@ -68,14 +73,16 @@ final class BatchRuns implements ScenarioRuns {
   private void run(Batch batch, ScenarioRunner runner) {
     List<Batch.Written> written = batch.write();
     JudgedRun judged = runner.run(Batch.merge(written));
-    boolean ended = judged.run().history().calls().stream().anyMatch(call -> call.step() == Call.CLOSING);
+    boolean ended =
+        judged.run().history().calls().stream().anyMatch(call -> call.step() == Call.CLOSING);
     if (judged.passed() && ended) {
       runs.add(judged);
       follow(written, judged);
     } else if (written.size() == 1) {
       runs.add(judged);
     } else if (judged.failure().isPresent()) {
-      unreported = true; isolate(written, judged);
+      unreported = true;
+      isolate(written, judged);
     } else {
       if (judged.unexplained()) {
         runs.add(judged);
@@ -85,7 +92,8 @@ final class BatchRuns implements ScenarioRuns {
   }
 
   private void follow(List<Batch.Written> written, JudgedRun judged) {
-    List<SmallCase> next = written.stream().flatMap(each -> each.followUps().of(judged.run()).stream()).toList();
+    List<SmallCase> next =
+        written.stream().flatMap(each -> each.followUps().of(judged.run()).stream()).toList();
     Batch.pack(planned.terms(), next, List.of(Batch.USUAL_SIZE)).forEach(this::queue);
   }
 
@@ -109,7 +117,9 @@ final class BatchRuns implements ScenarioRuns {
       work.addFirst(
           runner -> {
             if (isSuspect(each.steps(), failed)) {
-              JudgedRun alone = runner.run(Batch.merge(new Batch(planned.terms(), List.of(each.small())).write()));
+              JudgedRun alone =
+                  runner.run(
+                      Batch.merge(new Batch(planned.terms(), List.of(each.small())).write()));
               if (alone.failure().isPresent()) {
                 runs.add(alone);
                 rest.remove(each.small());
@@ -126,7 +136,10 @@ final class BatchRuns implements ScenarioRuns {
       users.addAll(operation.readers());
     }
     History whole = failed.run().history();
-    List<Call> calls = whole.calls().stream().filter(call -> users.contains(call.operation().caller().user())).toList();
+    List<Call> calls =
+        whole.calls().stream()
+            .filter(call -> users.contains(call.operation().caller().user()))
+            .toList();
     return !Checker.allows(failed.contract(), whole.withCalls(calls));
   }
 }

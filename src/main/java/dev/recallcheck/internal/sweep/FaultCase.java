@@ -1,25 +1,25 @@
 package dev.recallcheck.internal.sweep;
 
-import java.util.ArrayList;
-import dev.recallcheck.internal.generate.CaseDraft;
-import java.util.Collections;
-import java.util.Comparator;
 import dev.recallcheck.internal.gate.Exchange;
-import dev.recallcheck.internal.scenario.Fault;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
+import dev.recallcheck.internal.generate.CaseDraft;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.generate.Subject;
 import dev.recallcheck.internal.model.Operation;
-import java.util.function.Predicate;
+import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.run.Request;
 import dev.recallcheck.internal.run.Run;
-import dev.recallcheck.internal.generate.ScenarioTerms;
-import java.util.Set;
 import dev.recallcheck.internal.run.Setup;
+import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Step;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.recallcheck.internal.generate.Subject;
-import dev.recallcheck.internal.model.OperationType.Trait;
 
 /**
  * A call with a fault on one of its requests. If the layer goes on to send more, such as a retry or
@@ -27,8 +27,10 @@ import dev.recallcheck.internal.model.OperationType.Trait;
  *
  * @param followed whether its run leads to more cases
  */
-record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, boolean followed) implements SmallCase {
-  private static final List<Fault> FAULTS = List.of(Fault.DROP_REPLY, Fault.REFUSE, Fault.DROP_REQUEST, Fault.CRASH);
+record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, boolean followed)
+    implements SmallCase {
+  private static final List<Fault> FAULTS =
+      List.of(Fault.DROP_REPLY, Fault.REFUSE, Fault.DROP_REQUEST, Fault.CRASH);
   private static final int MOST_FAULTS = 4;
 
   /** A layer that has paused for this long may pause past the hang limit after one more fault. */
@@ -36,7 +38,10 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
 
   static List<SmallCase> all(Survey survey) {
     List<SmallCase> cases = new ArrayList<>();
-    List<Form> forms = Form.all(survey.terms).stream().sorted(Comparator.comparing(form -> !form.type().writes())).toList();
+    List<Form> forms =
+        Form.all(survey.terms).stream()
+            .sorted(Comparator.comparing(form -> !form.type().writes()))
+            .toList();
     for (Form form : forms) {
       for (Start start : starts(survey, form)) {
         for (Step.Strike strike : strikes(survey.terms, survey.requests(form, start), 0)) {
@@ -45,7 +50,8 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
       }
       if (form.isStaple() && survey.terms.faults().contains(Fault.CRASH)) {
         // A crash before anything is written shows what a layer has only in its process.
-        cases.add(new FaultCase(survey, Start.UNREAD, form, new Step.Strike(Fault.CRASH, 1), false));
+        cases.add(
+            new FaultCase(survey, Start.UNREAD, form, new Step.Strike(Fault.CRASH, 1), false));
       }
     }
     return cases;
@@ -57,8 +63,14 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
     all.add(0, form.type().writes() ? Start.READ : Start.UNREAD);
     all.add(Start.NEW);
     Set<List<String>> paths = new HashSet<>();
-    Predicate<Start> atEdge = start -> form.isStaple() && (start == Start.EMPTY || start == Start.FULL) && survey.requests(form, start).size() > 1;
-    return all.stream().filter(start -> paths.add(survey.path(form, start)) || atEdge.test(start)).toList();
+    Predicate<Start> atEdge =
+        start ->
+            form.isStaple()
+                && (start == Start.EMPTY || start == Start.FULL)
+                && survey.requests(form, start).size() > 1;
+    return all.stream()
+        .filter(start -> paths.add(survey.path(form, start)) || atEdge.test(start))
+        .toList();
   }
 
   /** Each chosen fault on each request from this index on, if it can have an effect of its own. */
@@ -104,7 +116,11 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
 
   private List<SmallCase> followUps(int step, Run run) {
     List<Request> requests = Requests.of(step, run);
-    List<Integer> hit = IntStream.range(0, requests.size()).filter(at -> requests.get(at).fault() != null).boxed().toList();
+    List<Integer> hit =
+        IntStream.range(0, requests.size())
+            .filter(at -> requests.get(at).fault() != null)
+            .boxed()
+            .toList();
     if (hit.isEmpty() || strike.fault() == Fault.CRASH) {
       return List.of();
     }
@@ -122,7 +138,9 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
     if (responds && hit.size() < MOST_FAULTS && !tookLong(step, run)) {
       for (Step.Strike more : strikes(survey.terms, sent, response)) {
         // Only a fault that lasts goes on past the second, until the layer runs out of retries.
-        boolean lasts = more.fault() == strike.fault() && sent.get(more.request() - 1).shape().equals(sent.get(response - 1).shape());
+        boolean lasts =
+            more.fault() == strike.fault()
+                && sent.get(more.request() - 1).shape().equals(sent.get(response - 1).shape());
         if (lasts || strike.then() == null) {
           next.add(with(strike.followedBy(more), lasts));
         }
@@ -136,18 +154,23 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
   }
 
   private static boolean tookLong(int step, Run run) {
-    return run.history().calls().stream().anyMatch(call -> call.step() == step && call.end().wall() - call.start().wall() > SLOW_MILLIS);
+    return run.history().calls().stream()
+        .anyMatch(
+            call -> call.step() == step && call.end().wall() - call.start().wall() > SLOW_MILLIS);
   }
 
   private void besideOthers(List<Exchange> sent, int response, List<SmallCase> next) {
-    if (!survey.terms.contract().concurrentCalls() || !Requests.mayWrite(sent.subList(response, sent.size()))) {
+    if (!survey.terms.contract().concurrentCalls()
+        || !Requests.mayWrite(sent.subList(response, sent.size()))) {
       return;
     }
     boolean wrote = Requests.mayWrite(sent.subList(0, response - 1));
     boolean cleansUp = !sent.get(response).shape().equals(sent.get(response - 1).shape());
     for (Form other : Form.writes(survey.terms)) {
-      boolean mayHaveLanded = wrote || (strike.fault() == Fault.DROP_REPLY && !sent.get(response - 1).reads());
-      if (mayHaveLanded && (other.isStaple() || other.equals(form) || other.isFirstThat(Trait.CLEARS))) {
+      boolean mayHaveLanded =
+          wrote || (strike.fault() == Fault.DROP_REPLY && !sent.get(response - 1).reads());
+      if (mayHaveLanded
+          && (other.isStaple() || other.equals(form) || other.isFirstThat(Trait.CLEARS))) {
         next.add(SmallCase.of(draft -> passedBy(other, response, draft)));
       }
       if (other.isStaple() && cleansUp && !wrote) {

@@ -1,16 +1,16 @@
 package dev.recallcheck.internal.sweep;
 
-import java.util.ArrayList;
 import dev.recallcheck.internal.generate.CaseDraft;
-import dev.recallcheck.internal.model.Example;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.generate.Payload;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.model.Example;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** One of the {@link OperationType#forms} of a type of operation. */
 record Form(OperationType type, int index) {
@@ -20,7 +20,8 @@ record Form(OperationType type, int index) {
     Example example = draft.example(draft.alice(), Payload.PLAIN);
     List<Form> all = new ArrayList<>();
     for (OperationType type : terms.profile().operations()) {
-      IntStream.range(0, type.forms(example).size()).forEach(index -> all.add(new Form(type, index)));
+      IntStream.range(0, type.forms(example).size())
+          .forEach(index -> all.add(new Form(type, index)));
     }
     return all;
   }

@@ -1,18 +1,19 @@
 package dev.recallcheck.internal.sweep;
 
-import dev.recallcheck.internal.model.Argument;
-import java.util.ArrayList;
 import dev.recallcheck.internal.generate.CaseDraft;
-import java.util.Comparator;
-import dev.recallcheck.internal.model.Contract;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.generate.RelatedIds;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.generate.Subject;
-import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.generate.Subject.Field;
+import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.scenario.Profile;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** Lists the cases of each relation between ids, in each place where a call has one. */
 final class IdCases {
   private IdCases() {}
@@ -21,25 +22,48 @@ final class IdCases {
     Profile profile = terms.profile();
     List<SmallCase> cases = new ArrayList<>();
     for (Field field : Field.of(terms)) {
-      cases.add(SmallCase.of(draft -> actOnEachOther(field, List.of(draft.name("x"), draft.name("y")), draft)));
+      cases.add(
+          SmallCase.of(
+              draft -> actOnEachOther(field, List.of(draft.name("x"), draft.name("y")), draft)));
     }
     List<Field> fields = Field.of(terms).stream().filter(field -> setsApart(field, terms)).toList();
     // The number of families does not depend on their stem.
     for (int at : indexes(RelatedIds.families("", profile))) {
       for (Field field : fields) {
-        cases.add(SmallCase.of(draft -> actOnEachOther(field, RelatedIds.families(draft.name(field.stem()), profile).get(at), draft)));
+        cases.add(
+            SmallCase.of(
+                draft ->
+                    actOnEachOther(
+                        field,
+                        RelatedIds.families(draft.name(field.stem()), profile).get(at),
+                        draft)));
       }
     }
     for (int at : indexes(RelatedIds.joined("", profile))) {
       for (Field left : fields) {
         fields.stream()
             .filter(right -> right != left)
-            .forEach(right -> cases.add(SmallCase.of(draft -> join(left, right, RelatedIds.joined(draft.name(""), profile).get(at), draft))));
+            .forEach(
+                right ->
+                    cases.add(
+                        SmallCase.of(
+                            draft ->
+                                join(
+                                    left,
+                                    right,
+                                    RelatedIds.joined(draft.name(""), profile).get(at),
+                                    draft))));
       }
     }
     for (int at : indexes(RelatedIds.withOwnWords("", profile))) {
       for (Field field : fields) {
-        cases.add(SmallCase.of(draft -> writeAll(field, RelatedIds.withOwnWords(draft.name(field.stem()), profile).get(at), draft)));
+        cases.add(
+            SmallCase.of(
+                draft ->
+                    writeAll(
+                        field,
+                        RelatedIds.withOwnWords(draft.name(field.stem()), profile).get(at),
+                        draft)));
       }
     }
     return cases;
@@ -52,7 +76,10 @@ final class IdCases {
   private static boolean setsApart(Field field, ScenarioTerms terms) {
     Subject alice = new CaseDraft(terms, CaseDraft.ALONE).alice();
     Contract contract = terms.contract();
-    return field == Field.ITEM || !contract.scope(alice.caller()).equals(contract.scope(alice.with(field, "other").caller()));
+    return field == Field.ITEM
+        || !contract
+            .scope(alice.caller())
+            .equals(contract.scope(alice.with(field, "other").caller()));
   }
 
   private static void writeAll(Field field, List<String> ids, CaseDraft draft) {
@@ -72,8 +99,12 @@ final class IdCases {
     }
     draft.readBack(0, last);
     // What removes the item comes after what needs it. Clearing is rightly blind to an item's id.
-    forms.removeIf(form -> form.type().has(Trait.ADDS) || (field == Field.ITEM && form.type().has(Trait.CLEARS)));
-    forms.sort(Comparator.comparing((Form form) -> form.type().has(Trait.CLEARS)).thenComparing(form -> form.type().has(Trait.EVICTS)));
+    forms.removeIf(
+        form ->
+            form.type().has(Trait.ADDS) || (field == Field.ITEM && form.type().has(Trait.CLEARS)));
+    forms.sort(
+        Comparator.comparing((Form form) -> form.type().has(Trait.CLEARS))
+            .thenComparing(form -> form.type().has(Trait.EVICTS)));
     for (Form form : forms) {
       if (form.type().has(Trait.CLEARS)) {
         draft.call(draft.write(last));

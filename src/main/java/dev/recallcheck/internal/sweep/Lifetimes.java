@@ -1,21 +1,21 @@
 package dev.recallcheck.internal.sweep;
 
-import java.util.ArrayList;
 import dev.recallcheck.internal.generate.CaseDraft;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Lifetime;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.Step;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.function.Consumer;
-import dev.recallcheck.internal.model.Contract;
-import java.time.Duration;
-import dev.recallcheck.internal.scenario.Fault;
-import dev.recallcheck.internal.model.Lifetime;
 import java.util.List;
 import java.util.Objects;
-import dev.recallcheck.internal.generate.ScenarioTerms;
 import java.util.SortedSet;
-import dev.recallcheck.internal.scenario.Step;
-import dev.recallcheck.internal.generate.Subject;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 
 /** Lists the cases in which time passes, or the layer or its server is replaced. */
 final class Lifetimes {
@@ -26,17 +26,22 @@ final class Lifetimes {
   /** Each write before each such event, and one after it. */
   static List<SmallCase> events(ScenarioTerms terms) {
     List<Step> events = new ArrayList<>();
-    for (Fault fault : terms.faults().stream().sorted(Comparator.comparing(Fault::stopsServer).thenComparing(Fault::ordinal)).toList()) {
+    for (Fault fault :
+        terms.faults().stream()
+            .sorted(Comparator.comparing(Fault::stopsServer).thenComparing(Fault::ordinal))
+            .toList()) {
       if (!fault.hitsRequest()) {
         events.add(new Step.Disrupt(fault, null));
       }
-      if (fault == Fault.UPGRADE_LAYER && terms.contract().upgrades().contains(Contract.Upgrade.ROLLING)) {
+      if (fault == Fault.UPGRADE_LAYER
+          && terms.contract().upgrades().contains(Contract.Upgrade.ROLLING)) {
         events.add(new Step.Disrupt(fault, 1));
       }
     }
     List<SmallCase> cases = new ArrayList<>();
     for (Step event : events) {
-      Form.writes(terms).forEach(form -> cases.add(SmallCase.of(draft -> before(event, form, draft))));
+      Form.writes(terms)
+          .forEach(form -> cases.add(SmallCase.of(draft -> before(event, form, draft))));
     }
     return cases;
   }
@@ -68,7 +73,9 @@ final class Lifetimes {
       for (Start start : List.of(Start.EMPTY, Start.UNREAD)) {
         FaultCase.strikes(terms, survey.requests(form, start), 0).stream()
             .filter(strike -> strike.request() > 1 && !strike.fault().drops())
-            .forEach(strike -> cases.add(SmallCase.of(draft -> halfWritten(start, form, strike, draft))));
+            .forEach(
+                strike ->
+                    cases.add(SmallCase.of(draft -> halfWritten(start, form, strike, draft))));
       }
     }
     return cases;
@@ -78,11 +85,14 @@ final class Lifetimes {
   private static void halfWritten(Start start, Form form, Step.Strike strike, CaseDraft draft) {
     start.prepare(draft.alice(), draft);
     draft.add(draft.invoke(0, form.on(draft.alice(), draft)).withStrike(strike));
-    draft.add(new Step.Advance(Lifetime.surelyGone(Objects.requireNonNull(draft.terms.contract().expiry()))));
+    draft.add(
+        new Step.Advance(
+            Lifetime.surelyGone(Objects.requireNonNull(draft.terms.contract().expiry()))));
   }
 
   /** All these cases stop at the same times, so that one scenario holds them and waits once. */
-  private static void around(Contract.Expiry expiry, Form form, ScenarioTerms terms, List<SmallCase> cases) {
+  private static void around(
+      Contract.Expiry expiry, Form form, ScenarioTerms terms, List<SmallCase> cases) {
     Duration alive = Lifetime.surelyAlive(expiry);
     // The calls of the other cases take time too.
     alive = alive.minus(Collections.min(List.of(Duration.ofSeconds(3), alive.dividedBy(4))));
@@ -93,7 +103,10 @@ final class Lifetimes {
       stops.addAll(List.of(midway.plus(alive), midway.plus(gone)));
     }
     for (Duration called : List.of(midway, Duration.ZERO, gone)) {
-      List<Duration> later = stops.stream().filter(stop -> stop.compareTo(called) > 0 && !stop.equals(midway)).toList();
+      List<Duration> later =
+          stops.stream()
+              .filter(stop -> stop.compareTo(called) > 0 && !stop.equals(midway))
+              .toList();
       // A read that may refresh would hide what a later one is to show.
       boolean oneEach = expiry.refreshOn().contains(Contract.Access.READ) && !later.isEmpty();
       for (List<Duration> read : oneEach ? later.stream().map(List::of).toList() : List.of(later)) {
@@ -105,7 +118,9 @@ final class Lifetimes {
     }
   }
 
-  private record Timetable(SortedSet<Duration> stops, Start start, Form form, Duration called, List<Duration> read) implements Consumer<CaseDraft> {
+  private record Timetable(
+      SortedSet<Duration> stops, Start start, Form form, Duration called, List<Duration> read)
+      implements Consumer<CaseDraft> {
     @Override
     public void accept(CaseDraft draft) {
       start.prepare(draft.alice(), draft);

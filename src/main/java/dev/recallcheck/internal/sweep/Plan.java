@@ -1,13 +1,14 @@
 package dev.recallcheck.internal.sweep;
 
-import java.util.ArrayList;
 import dev.recallcheck.internal.generate.CaseDraft;
-import java.util.function.Consumer;
-import java.util.List;
 import dev.recallcheck.internal.generate.ScenarioTerms;
-import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.generate.Workload;
+import dev.recallcheck.internal.run.Setup;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
 /**
  * The small cases of a layer, in scenarios. It depends on the layer, its contract and the chosen
  * faults, and never on a seed.
@@ -45,7 +46,9 @@ public final class Plan {
             Sequences.pairs(terms),
             Sequences.sizes(terms),
             Lifetimes.events(terms));
-    return new Plan(inTurns(kinds.stream().map(kind -> Batch.pack(terms, kind, BATCH_SIZES)).toList()), survey.isWhole());
+    return new Plan(
+        inTurns(kinds.stream().map(kind -> Batch.pack(terms, kind, BATCH_SIZES)).toList()),
+        survey.isWhole());
   }
 
   /** The first of each list, then the second of each, and so on. */

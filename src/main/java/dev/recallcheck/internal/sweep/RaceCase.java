@@ -1,23 +1,23 @@
 package dev.recallcheck.internal.sweep;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import dev.recallcheck.internal.generate.CaseDraft;
-import java.util.Collections;
-import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.gate.Exchange;
-import java.util.function.Function;
+import dev.recallcheck.internal.generate.CaseDraft;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Lifetime;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
-import dev.recallcheck.internal.run.Request;
-import dev.recallcheck.internal.generate.ScenarioTerms;
-import dev.recallcheck.internal.scenario.Step;
-import java.util.stream.Stream;
-import dev.recallcheck.internal.generate.Subject;
 import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.run.Request;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Two calls under one schedule: the first is held after some moves, and the second passes it.
@@ -34,7 +34,13 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
    * @param requests how many the held call makes when it is left alone
    * @param shared whether one instance serves both, so that no two of their moves surely commute
    */
-  record Pair(Start start, Form held, Form rival, Function<CaseDraft, Subject> whose, int requests, boolean shared) {}
+  record Pair(
+      Start start,
+      Form held,
+      Form rival,
+      Function<CaseDraft, Subject> whose,
+      int requests,
+      boolean shared) {}
 
   /** After how many moves the first call is held. If it is split, its replies are moves too. */
   record Hold(int moves, boolean split) {}
@@ -88,7 +94,10 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
   private void letExpire(Subject subject, CaseDraft draft) {
     Contract.Expiry expiry = draft.terms.contract().expiry();
     if (expiry != null && draft.terms.clock() == ScenarioTerms.ClockMoves.FREE) {
-      draft.readBack(0, subject).readBack(1, subject).add(new Step.Advance(Lifetime.surelyGone(expiry)));
+      draft
+          .readBack(0, subject)
+          .readBack(1, subject)
+          .add(new Step.Advance(Lifetime.surelyGone(expiry)));
     }
   }
 
@@ -98,7 +107,8 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
     }
     long resumed = ofHeld.get(hold.moves).order();
     List<Exchange> held = Requests.exchanges(ofHeld);
-    List<Exchange> passed = Requests.exchanges(ofRival.stream().filter(each -> each.order() < resumed).toList());
+    List<Exchange> passed =
+        Requests.exchanges(ofRival.stream().filter(each -> each.order() < resumed).toList());
     List<Exchange> before = held.subList(0, hold.moves);
     List<Exchange> after = held.subList(hold.moves, held.size());
 
@@ -118,7 +128,8 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
   private List<Passing> ways(List<Exchange> before, List<Exchange> passed, List<Exchange> after) {
     List<Passing> ways = new ArrayList<>();
     for (int moves : Requests.telling(passed)) {
-      if (conflict(passed.subList(0, moves), after) && conflict(passed.subList(moves, moves + 1), after)) {
+      if (conflict(passed.subList(0, moves), after)
+          && conflict(passed.subList(moves, moves + 1), after)) {
         ways.add(new Passing(moves, null));
       }
     }
@@ -135,6 +146,7 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
   }
 
   private boolean conflict(List<Exchange> some, List<Exchange> others) {
-    return some.stream().anyMatch(one -> pair.shared || !others.stream().allMatch(one::commutesWith));
+    return some.stream()
+        .anyMatch(one -> pair.shared || !others.stream().allMatch(one::commutesWith));
   }
 }

@@ -1,16 +1,16 @@
 package dev.recallcheck.internal.sweep;
 
-import java.util.ArrayList;
-import dev.recallcheck.internal.generate.CaseDraft;
-import java.util.Comparator;
-import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.gate.Exchange;
-import java.util.function.Function;
-import java.util.List;
+import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.ScenarioTerms;
-import java.util.stream.Stream;
 import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.OperationType.Trait;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Lists the pairs of calls to race. */
 final class Races {
@@ -26,13 +26,17 @@ final class Races {
     this.survey = survey;
     this.terms = survey.terms;
     // Writes race worst, so they come first.
-    this.forms = Form.all(terms).stream().sorted(Comparator.comparing(form -> !form.type().writes())).toList();
+    this.forms =
+        Form.all(terms).stream()
+            .sorted(Comparator.comparing(form -> !form.type().writes()))
+            .toList();
   }
 
   static List<SmallCase> of(Survey survey) {
     Races races = new Races(survey);
     for (Start start : Start.usual(survey.terms)) {
-      races.forms.forEach(held -> races.forms.forEach(rival -> races.onOneItem(start, held, rival)));
+      races.forms.forEach(
+          held -> races.forms.forEach(rival -> races.onOneItem(start, held, rival)));
     }
     races.forms.forEach(held -> races.forms.forEach(rival -> races.elsewhere(held, rival)));
     return races.cases;
@@ -41,9 +45,12 @@ final class Races {
   private void onOneItem(Start start, Form held, Form rival) {
     boolean bothAdd = held.type().has(Trait.ADDS) && rival.type().has(Trait.ADDS);
     boolean ownPath =
-        Stream.of(held, rival).anyMatch(form -> !survey.path(form, start).equals(survey.path(form, Start.UNREAD)));
+        Stream.of(held, rival)
+            .anyMatch(form -> !survey.path(form, start).equals(survey.path(form, Start.UNREAD)));
     // The first item and the last that fits are special even to a layer that sends the same.
-    boolean atEdge = (start == Start.EMPTY || start == Start.FULL) && (bothAdd || (held.isStaple() && rival.type().writes()));
+    boolean atEdge =
+        (start == Start.EMPTY || start == Start.FULL)
+            && (bothAdd || (held.isStaple() && rival.type().writes()));
     if (start == Start.UNREAD || ownPath || atEdge) {
       add(start, held, rival, CaseDraft::alice);
     }
@@ -64,7 +71,8 @@ final class Races {
     }
     boolean pages = held.isFirstThat(Trait.SHOWS_ALL) || held.isFirstThat(Trait.CLEARS);
     boolean parts = held.isFirstThat(Trait.MANY_ITEMS) && held.type().has(Trait.ADDS);
-    if ((pages && rival.isFirstThat(Trait.EVICTS)) || (parts && (rival.isStaple() || rival.isFirstThat(Trait.SHOWS_ALL)))) {
+    if ((pages && rival.isFirstThat(Trait.EVICTS))
+        || (parts && (rival.isStaple() || rival.isFirstThat(Trait.SHOWS_ALL)))) {
       add(Start.MANY, held, rival, CaseDraft::alice);
     }
   }
@@ -96,7 +104,8 @@ final class Races {
       return List.of();
     }
     if (survey.shared) {
-      return Stream.concat(Stream.of(1), Requests.telling(sent).stream().map(at -> 2 * at + 2)).toList();
+      return Stream.concat(Stream.of(1), Requests.telling(sent).stream().map(at -> 2 * at + 2))
+          .toList();
     }
     return !held.type().writes() && rival.isStaple() ? List.of(2 * sent.size()) : List.of();
   }
@@ -108,6 +117,9 @@ final class Races {
   private boolean mayOverlap(Function<CaseDraft, Subject> whose) {
     Contract contract = terms.contract();
     CaseDraft draft = new CaseDraft(terms, CaseDraft.ALONE);
-    return contract.concurrentCalls() || !contract.scope(draft.alice().caller()).equals(contract.scope(whose.apply(draft).caller()));
+    return contract.concurrentCalls()
+        || !contract
+            .scope(draft.alice().caller())
+            .equals(contract.scope(whose.apply(draft).caller()));
   }
 }

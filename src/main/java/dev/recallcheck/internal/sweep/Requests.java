@@ -1,12 +1,12 @@
 package dev.recallcheck.internal.sweep;
 
 import dev.recallcheck.internal.gate.Exchange;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
 import dev.recallcheck.internal.run.Request;
 import dev.recallcheck.internal.run.Run;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Questions about the requests of one call. */
 final class Requests {
@@ -23,7 +23,9 @@ final class Requests {
             .skip(1)
             .findFirst()
             .orElse(Long.MAX_VALUE);
-    return run.requests().stream().filter(request -> request.step() == step && request.order() < repeated).toList();
+    return run.requests().stream()
+        .filter(request -> request.step() == step && request.order() < repeated)
+        .toList();
   }
 
   static List<Exchange> exchanges(List<Request> requests) {
@@ -38,7 +40,10 @@ final class Requests {
     List<String> shapes = sent.stream().map(Exchange::shape).toList();
     Map<String, Integer> seen = new HashMap<>();
     return IntStream.range(0, sent.size())
-        .filter(at -> seen.merge(shapes.get(at), 1, Integer::sum) <= MOST_OF_A_SHAPE || shapes.lastIndexOf(shapes.get(at)) == at)
+        .filter(
+            at ->
+                seen.merge(shapes.get(at), 1, Integer::sum) <= MOST_OF_A_SHAPE
+                    || shapes.lastIndexOf(shapes.get(at)) == at)
         .boxed()
         .toList();
   }

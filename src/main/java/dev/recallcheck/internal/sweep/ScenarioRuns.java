@@ -1,10 +1,11 @@
 package dev.recallcheck.internal.sweep;
 
 import dev.recallcheck.internal.judge.JudgedRun;
-import java.util.List;
-import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.judge.ScenarioRunner;
+import dev.recallcheck.internal.scenario.Scenario;
+import java.util.List;
 import java.util.function.BooleanSupplier;
+
 /** The runs that count as one scenario of a search. They pause at each failure. */
 public interface ScenarioRuns {
   /** What the first run does. */

@@ -1,20 +1,20 @@
 package dev.recallcheck.internal.sweep;
 
-import dev.recallcheck.internal.model.Argument;
-import java.util.ArrayList;
-import dev.recallcheck.internal.generate.CaseDraft;
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.recallcheck.internal.model.OperationType;
-import dev.recallcheck.internal.generate.Payload;
 import dev.recallcheck.internal.evidence.Promise;
-import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.generate.CaseDraft;
+import dev.recallcheck.internal.generate.Payload;
 import dev.recallcheck.internal.generate.ScenarioTerms;
-import java.util.SortedSet;
 import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.scenario.Scenario;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /** Lists the cases of plain calls in a row: each operation, each pair of writes, and each size. */
 final class Sequences {
@@ -34,7 +34,8 @@ final class Sequences {
       start.prepare(sample.alice(), sample);
       for (OperationType type : terms.profile().operations()) {
         int forms = type.writes() ? sample.allForms(type, sample.alice(), Payload.PLAIN).size() : 0;
-        IntStream.range(0, forms).forEach(form -> cases.add(SmallCase.of(draft -> oneWrite(start, type, form, draft))));
+        IntStream.range(0, forms)
+            .forEach(form -> cases.add(SmallCase.of(draft -> oneWrite(start, type, form, draft))));
       }
     }
     return cases;
@@ -76,10 +77,17 @@ final class Sequences {
   /** Each write that handles many items or their order, at each edge, beside another user's one. */
   static List<SmallCase> sizes(ScenarioTerms terms) {
     SortedSet<Integer> sizes = new TreeSet<>(List.of(Start.PAST_USUAL_PAGES - 1));
-    if (terms.profile().offering(type -> type.has(Trait.ADDS) && type.has(Trait.MANY_ITEMS)).isPresent()) {
+    if (terms
+        .profile()
+        .offering(type -> type.has(Trait.ADDS) && type.has(Trait.MANY_ITEMS))
+        .isPresent()) {
       sizes.add(PAST_LARGE_PAGES);
     }
-    terms.contract().limit().filter(limit -> limit <= LARGEST_LIMIT).ifPresent(limit -> sizes.addAll(List.of(Math.max(1, limit - 1), limit + 1)));
+    terms
+        .contract()
+        .limit()
+        .filter(limit -> limit <= LARGEST_LIMIT)
+        .ifPresent(limit -> sizes.addAll(List.of(Math.max(1, limit - 1), limit + 1)));
     List<SmallCase> cases = new ArrayList<>();
     for (int size : sizes) {
       cases.add(SmallCase.of(draft -> across(size, draft)));
@@ -89,10 +97,20 @@ final class Sequences {
     }
     if (terms.contract().limit().orElse(0) > LARGEST_LIMIT) {
       Scenario aimed = Promise.ofLimit(terms.contract()).scenario(terms, 0);
-      cases.add(SmallCase.of(draft -> aimed.invokes().forEach(step -> draft.add(draft.invoke(0, step.operation()).withCount(step.count())))));
+      cases.add(
+          SmallCase.of(
+              draft ->
+                  aimed
+                      .invokes()
+                      .forEach(
+                          step ->
+                              draft.add(
+                                  draft.invoke(0, step.operation()).withCount(step.count())))));
     }
     // A layer may tidy up after so many calls, however little each has written.
-    cases.add(SmallCase.of(draft -> IntStream.range(0, 33).forEach(n -> draft.call(draft.write(draft.alice())))));
+    cases.add(
+        SmallCase.of(
+            draft -> IntStream.range(0, 33).forEach(n -> draft.call(draft.write(draft.alice())))));
     return cases;
   }
 
@@ -102,7 +120,9 @@ final class Sequences {
     draft.readBack(0, alice).readBack(0, draft.bob());
     List<Form> writes = new ArrayList<>(Form.writes(draft.terms));
     writes.removeIf(form -> form.index() > 0 || form.type().takes(Argument.REPLACEMENT));
-    writes.sort(Comparator.comparing((Form form) -> form.type().has(Trait.CLEARS)).thenComparing(form -> !form.isStaple()));
+    writes.sort(
+        Comparator.comparing((Form form) -> form.type().has(Trait.CLEARS))
+            .thenComparing(form -> !form.isStaple()));
     writes.add(0, writes.get(0));
     writes.forEach(form -> draft.call(form.on(alice, draft)).call(draft.overview(alice)));
   }

@@ -1,9 +1,9 @@
 package dev.recallcheck.internal.sweep;
 
 import dev.recallcheck.internal.generate.CaseDraft;
-import java.util.function.Consumer;
-import java.util.List;
 import dev.recallcheck.internal.run.Run;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** A few steps that put one thing to the test. It can be written into any slot of a scenario. */
 interface SmallCase {

@@ -1,16 +1,16 @@
 package dev.recallcheck.internal.sweep;
 
-import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.generate.CaseDraft;
-import java.util.List;
-import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
-import java.util.Optional;
 import dev.recallcheck.internal.generate.Payload;
-import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.model.Rewrite;
+import java.util.List;
+import java.util.Optional;
 
 /** The state of a scope in which a case begins. Each may lead a layer down another path. */
 enum Start {
@@ -35,7 +35,9 @@ enum Start {
 
   /** Those in which every operation is tried. */
   static List<Start> usual(ScenarioTerms terms) {
-    return sharing(terms).isPresent() ? List.of(UNREAD, READ, EMPTY, FULL, SHARED) : List.of(UNREAD, READ, EMPTY, FULL);
+    return sharing(terms).isPresent()
+        ? List.of(UNREAD, READ, EMPTY, FULL, SHARED)
+        : List.of(UNREAD, READ, EMPTY, FULL);
   }
 
   private static Optional<OperationType> sharing(ScenarioTerms terms) {
@@ -50,14 +52,19 @@ enum Start {
       case FULL -> draft.add(draft.bulk(subject, full(draft.terms)));
       case MANY -> draft.add(draft.bulk(subject, PAST_USUAL_PAGES));
       case SHARED -> {
-        Operation share = sharing(draft.terms).orElseThrow().example(draft.example(subject, Payload.PLAIN));
+        Operation share =
+            sharing(draft.terms).orElseThrow().example(draft.example(subject, Payload.PLAIN));
         draft.call(share.rewrite(Rewrite.IDS.by(id -> subject.id())));
       }
     }
   }
 
   private static int full(ScenarioTerms terms) {
-    boolean evicts = terms.profile().offering(type -> type.has(Trait.ADDS) && type.has(Trait.EVICTS)).isPresent();
+    boolean evicts =
+        terms
+            .profile()
+            .offering(type -> type.has(Trait.ADDS) && type.has(Trait.EVICTS))
+            .isPresent();
     return terms.contract().limit().filter(limit -> evicts && limit <= MOST_TO_FILL).orElse(FEW);
   }
 }

@@ -1,19 +1,20 @@
 package dev.recallcheck.internal.sweep;
 
-import java.util.ArrayList;
-import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.gate.Exchange;
+import dev.recallcheck.internal.generate.CaseDraft;
+import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.run.Execution;
-import java.util.HashMap;
 import dev.recallcheck.internal.run.LayerUnderTest;
+import dev.recallcheck.internal.run.Run;
+import dev.recallcheck.internal.run.Setup;
+import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.recallcheck.internal.run.Run;
-import dev.recallcheck.internal.scenario.Scenario;
-import dev.recallcheck.internal.generate.ScenarioTerms;
-import dev.recallcheck.internal.run.Setup;
-import dev.recallcheck.internal.scenario.Step;
 import java.util.function.BooleanSupplier;
+
 /** The requests that a layer sends for each form of each operation, from each start. */
 final class Survey {
   private record Asked(Form form, Start start) {}

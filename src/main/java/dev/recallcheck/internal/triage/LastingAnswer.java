@@ -99,7 +99,7 @@ record LastingAnswer(Setup setup, Scenario scenario, Call witness, BooleanSuppli
   private Invoke readOf(Operation write) {
     String text = write.texts().stream().findFirst().orElse(Token.number(1));
     String id = write.ids().stream().findFirst().orElse(Token.id(Token.number(1)));
-    Example item = new Example(write.caller(), id, text, () -> text);
+    Example item = Example.of(write.caller(), id, text, () -> text);
     return new Invoke(Call.CLOSING, witness.client(), witness.type().example(item));
   }
 

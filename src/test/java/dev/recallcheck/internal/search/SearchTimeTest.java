@@ -27,9 +27,9 @@ class SearchTimeTest {
 
   @Test
   void theDefaultTimeRunsOnWhileScenariosAreOwed() {
- assertThat(after(9, null, null, false).hasTime()).isTrue();
- assertThat(after(10, null, null, true).hasTime()).isTrue();
- assertThat(after(10, null, null, false).hasTime()).isFalse();
+    assertThat(after(9, null, null, false).hasTime()).isTrue();
+    assertThat(after(10, null, null, true).hasTime()).isTrue();
+    assertThat(after(10, null, null, false).hasTime()).isFalse();
   }
 
   @Test
@@ -48,11 +48,11 @@ class SearchTimeTest {
   @Test
   void aimedScenariosComeAfterTheDefaultTimeAndInTheSecondHalfOfAGivenOne() {
     assertThat(after(10, null, null, false).mayAim()).isTrue();
- assertThat(after(10, null, null, false).isHalfOver()).isFalse();
- assertThat(after(2, GIVEN, null, true).isHalfOver()).isFalse();
- assertThat(after(3, GIVEN, null, true).isHalfOver()).isTrue();
- assertThat(after(3, GIVEN, null, true).mayAim()).isTrue();
- assertThat(after(6, GIVEN, null, true).mayAim()).isFalse();
+    assertThat(after(10, null, null, false).isHalfOver()).isFalse();
+    assertThat(after(2, GIVEN, null, true).isHalfOver()).isFalse();
+    assertThat(after(3, GIVEN, null, true).isHalfOver()).isTrue();
+    assertThat(after(3, GIVEN, null, true).mayAim()).isTrue();
+    assertThat(after(6, GIVEN, null, true).mayAim()).isFalse();
   }
 
   @Test

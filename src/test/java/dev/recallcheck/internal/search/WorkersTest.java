@@ -2,9 +2,9 @@ package dev.recallcheck.internal.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.recallcheck.internal.sweep.ScenarioRuns;
 import dev.recallcheck.ListMemory;
 import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.sweep.ScenarioRuns;
 import dev.recallcheck.internal.triage.ReplayHint;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -34,8 +34,10 @@ class WorkersTest {
             null,
             null);
     SearchTime time = new SearchTime(settings, Duration.ZERO, () -> false, System::nanoTime);
-    NumberedScenarios plan = new NumberedScenarios(number -> ScenarioRuns.of(appendBy("planned" + number)), 3);
-    NumberedScenarios rest = new NumberedScenarios(number -> ScenarioRuns.of(appendBy("drawn" + number)), 100);
+    NumberedScenarios plan =
+        new NumberedScenarios(number -> ScenarioRuns.of(appendBy("planned" + number)), 3);
+    NumberedScenarios rest =
+        new NumberedScenarios(number -> ScenarioRuns.of(appendBy("drawn" + number)), 100);
     try (Engine engine = ByHand.start(ListMemory::new, "recovery: none");
         Workers workers = new Workers(engine, settings, time)) {
       Stream<Scenario> run =

@@ -28,7 +28,6 @@ import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.model.Values;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,15 +42,14 @@ import org.jspecify.annotations.Nullable;
 final class ConversationChecks implements MemoryChecks {
   /** The operations that the faster ways were written for, and what each is to the arrays. */
   private static final Map<OperationType, Byte> KNOWN =
-      new IdentityHashMap<>(
-          Map.of(
-              HISTORY, CallArrays.READ,
-              LAST, CallArrays.READ,
-              APPEND, CallArrays.APPEND,
-              CLEAR, CallArrays.REPLACE,
-              POP, CallArrays.POP,
-              REPLACE, CallArrays.REPLACE,
-              REPLACE_IF, CallArrays.SWAP));
+      Map.of(
+          HISTORY, CallArrays.READ,
+          LAST, CallArrays.READ,
+          APPEND, CallArrays.APPEND,
+          CLEAR, CallArrays.REPLACE,
+          POP, CallArrays.POP,
+          REPLACE, CallArrays.REPLACE,
+          REPLACE_IF, CallArrays.SWAP);
 
   @Override
   public ModelEffects effects(Contract contract, History history) {

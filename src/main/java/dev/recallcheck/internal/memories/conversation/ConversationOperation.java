@@ -66,7 +66,8 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
     }
 
     @Override
-    public List<Operation> forms(Example example) { return List.of(last(example.caller(), 1));
+    public List<Operation> forms(Example example) {
+      return List.of(last(example.caller(), 1));
     }
 
     @Override
@@ -103,7 +104,8 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
     }
 
     @Override
-    public List<Operation> forms(Example example) { return List.of(by(example.caller()).withMessages(example.newMessages()));
+    public List<Operation> forms(Example example) {
+      return List.of(by(example.caller()).withMessages(example.newMessages()));
     }
   },
 
@@ -155,7 +157,8 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
     }
 
     @Override
-    public List<Operation> forms(Example example) { return List.of(by(example.caller()).withMessages(example.newMessages()));
+    public List<Operation> forms(Example example) {
+      return List.of(by(example.caller()).withMessages(example.newMessages()));
     }
   },
 
@@ -183,9 +186,11 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
     }
 
     @Override
-    public List<Operation> forms(Example example) { return List.of(by(example.caller())
-          .with(ConversationArguments.EXPECTED, example.held())
-          .withMessages(example.newMessages()));
+    public List<Operation> forms(Example example) {
+      return List.of(
+          by(example.caller())
+              .with(ConversationArguments.EXPECTED, example.held())
+              .withMessages(example.newMessages()));
     }
   };
 

@@ -1,32 +1,35 @@
 package dev.recallcheck.internal.memories.conversation;
 
-import java.util.ArrayList;
-import dev.recallcheck.internal.generate.CaseDraft;
-import java.util.Collections;
-import java.util.function.Consumer;
-import dev.recallcheck.internal.model.Example;
-import dev.recallcheck.adapter.Feature;
-import java.util.List;
-import java.util.Map;
-import dev.recallcheck.adapter.Message;
-import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
-import dev.recallcheck.internal.scenario.Profile;
-import dev.recallcheck.internal.generate.ScenarioTerms;
-import java.util.stream.Stream;
-import dev.recallcheck.internal.generate.Subject;
-import java.util.function.Supplier;
-import dev.recallcheck.adapter.ToolCall;
-import dev.recallcheck.internal.model.Values;
-import dev.recallcheck.internal.generate.Workload;
-
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.APPEND;
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.LAST;
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE;
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE_IF;
+
+import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.adapter.ToolCall;
+import dev.recallcheck.internal.generate.CaseDraft;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.generate.Workload;
+import dev.recallcheck.internal.model.Example;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.Values;
+import dev.recallcheck.internal.scenario.Profile;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
 /** The counts, roles and tool calls that only conversations have. */
 final class ConversationWorkload implements Workload {
-  /** A tool call with one field that is not plain, for each way in which such a field is mangled. */
+  /**
+   * A tool call with one field that is not plain, for each way in which such a field is mangled.
+   */
   private static final List<ToolCall> AWKWARD_CALLS =
       List.of(
           new ToolCall("call1", "weather", "{\"b\": 1.50,  \"a\": [], \"n\": 9007199254740993}"),
@@ -43,18 +46,23 @@ final class ConversationWorkload implements Workload {
     Operation bare = type.by(example.caller());
     List<Message> held = example.held();
     if (type == LAST) {
-      return Stream.of(0, 2, held.size(), held.size() + 1, 100).map(count -> ConversationOperation.last(example.caller(), count)).toList();
+      return Stream.of(0, 2, held.size(), held.size() + 1, 100)
+          .map(count -> ConversationOperation.last(example.caller(), count))
+          .toList();
     }
     if (type == REPLACE_IF) {
       Operation swap = type.example(example);
       List<Operation> edges = new ArrayList<>(List.of(swap.withMessages(List.of())));
-      nearMisses(example).forEach(other -> edges.add(swap.with(ConversationArguments.EXPECTED, other)));
+      nearMisses(example)
+          .forEach(other -> edges.add(swap.with(ConversationArguments.EXPECTED, other)));
       return edges;
     }
-    List<List<Message>> lists = type == APPEND || type == REPLACE ? lists(terms.profile(), example) : new ArrayList<>();
+    List<List<Message>> lists =
+        type == APPEND || type == REPLACE ? lists(terms.profile(), example) : new ArrayList<>();
     if (type == REPLACE) {
       // The newer half stays, as it does when a conversation is compacted.
- lists.add(held.stream().skip(held.size() / 2).dropWhile(Values::isToolResult).toList()); lists.add(List.of());
+      lists.add(held.stream().skip(held.size() / 2).dropWhile(Values::isToolResult).toList());
+      lists.add(List.of());
     }
     return lists.stream().map(bare::withMessages).toList();
   }
@@ -68,7 +76,8 @@ final class ConversationWorkload implements Workload {
     }
     List<Message> changed = new ArrayList<>(held);
     changed.set(0, held.get(0).withContent(other.content()));
-    return List.of(List.of(), changed, held.subList(0, held.size() - 1), held.subList(1, held.size()));
+    return List.of(
+        List.of(), changed, held.subList(0, held.size() - 1), held.subList(1, held.size()));
   }
 
   private static List<List<Message>> lists(Profile profile, Example example) {
@@ -100,8 +109,20 @@ final class ConversationWorkload implements Workload {
     List<Consumer<CaseDraft>> cases = new ArrayList<>();
     cases.add(draft -> append(draft, Collections.nCopies(2, Message.of(draft.token()))));
     if (terms.profile().has(Feature.ROLES)) {
-      cases.add(draft -> pushOut(draft, List.of(new Message("system", draft.token()), new Message("assistant", draft.token()))));
-      cases.add(draft -> append(draft, Stream.of("user", "assistant", "system").map(role -> new Message(role, "ok")).toList()));
+      cases.add(
+          draft ->
+              pushOut(
+                  draft,
+                  List.of(
+                      new Message("system", draft.token()),
+                      new Message("assistant", draft.token()))));
+      cases.add(
+          draft ->
+              append(
+                  draft,
+                  Stream.of("user", "assistant", "system")
+                      .map(role -> new Message(role, "ok"))
+                      .toList()));
     }
     if (terms.profile().has(Feature.TOOL_CALLS)) {
       ToolCall one = new ToolCall("call1", "weather", "{}");
@@ -109,25 +130,32 @@ final class ConversationWorkload implements Workload {
       for (List<ToolCall> calls : List.of(List.of(one), List.of(one, two))) {
         cases.add(draft -> pushOut(draft, toolUse(draft::token, calls)));
         // An agent stores a tool call, runs the tool, and only then stores the result.
-        cases.add(draft -> toolUse(draft::token, calls).forEach(message -> append(draft, List.of(message))));
+        cases.add(
+            draft ->
+                toolUse(draft::token, calls).forEach(message -> append(draft, List.of(message))));
         cases.add(draft -> rounds(draft, draft::token, calls, calls));
-        cases.add(draft -> rounds(draft, () -> "", calls, List.of(new ToolCall("call3", "time", "{}"))));
+        cases.add(
+            draft -> rounds(draft, () -> "", calls, List.of(new ToolCall("call3", "time", "{}"))));
       }
       cases.add(draft -> rounds(draft, () -> "{\"a\": 1.0}", List.of(one), List.of(two)));
-      AWKWARD_CALLS.forEach(call -> cases.add(draft -> rounds(draft, draft::token, List.of(call), List.of(two))));
+      AWKWARD_CALLS.forEach(
+          call -> cases.add(draft -> rounds(draft, draft::token, List.of(call), List.of(two))));
     }
     return cases;
   }
 
-  private static void rounds(CaseDraft draft, Supplier<String> texts, List<ToolCall> first, List<ToolCall> second) {
+  private static void rounds(
+      CaseDraft draft, Supplier<String> texts, List<ToolCall> first, List<ToolCall> second) {
     append(draft, toolUse(texts, first));
     append(draft, toolUse(texts, second));
   }
 
   /** The results come in the opposite order, as they may when tools run at once. */
   private static List<Message> toolUse(Supplier<String> texts, List<ToolCall> calls) {
-    List<Message> messages = new ArrayList<>(List.of(new Message("assistant", texts.get(), Map.of(), calls, null)));
-    calls.forEach(call -> messages.add(1, new Message("tool", texts.get(), Map.of(), List.of(), call.id())));
+    List<Message> messages =
+        new ArrayList<>(List.of(new Message("assistant", texts.get(), Map.of(), calls, null)));
+    calls.forEach(
+        call -> messages.add(1, new Message("tool", texts.get(), Map.of(), List.of(), call.id())));
     return messages;
   }
 
@@ -138,7 +166,8 @@ final class ConversationWorkload implements Workload {
     for (int count = 1; count <= messages.size() && draft.terms.profile().offers(LAST); count++) {
       draft.call(ConversationOperation.last(alice.caller(), count));
     }
-    int room = draft.terms.contract().limit().filter(window -> window <= 2000).orElse(0) - messages.size();
+    int room =
+        draft.terms.contract().limit().filter(window -> window <= 2000).orElse(0) - messages.size();
     if (room > 0) {
       draft.add(draft.bulk(alice, room));
     }

@@ -7,29 +7,31 @@ import static dev.recallcheck.internal.memories.longterm.RecordOperation.UPDATE;
 import static dev.recallcheck.internal.model.Argument.METADATA;
 import static dev.recallcheck.internal.model.Argument.READERS;
 import static dev.recallcheck.internal.model.Argument.RECORD;
-import java.util.ArrayList;
+
+import dev.recallcheck.adapter.Condition;
+import dev.recallcheck.adapter.Condition.Comparison;
+import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.generate.AwkwardValues;
 import dev.recallcheck.internal.generate.CaseDraft;
-import dev.recallcheck.adapter.Condition;
-import java.util.function.Consumer;
+import dev.recallcheck.internal.generate.Payload;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.generate.Workload;
 import dev.recallcheck.internal.model.Example;
-import dev.recallcheck.adapter.Feature;
-import java.util.List;
-import java.util.Map;
-import dev.recallcheck.adapter.MemoryRecord;
-import org.jspecify.annotations.Nullable;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
-import dev.recallcheck.internal.generate.Payload;
-import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.model.Rewrite;
-import dev.recallcheck.internal.generate.ScenarioTerms;
-import dev.recallcheck.internal.scenario.Step;
-import dev.recallcheck.internal.generate.Subject;
 import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.model.Rewrite;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
-import dev.recallcheck.internal.generate.Workload;
-import dev.recallcheck.adapter.Condition.Comparison;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** The queries, filters and sharing that only long-term records have. */
 final class LongTermWorkload implements Workload {
   private static final String KEY = "k1";
@@ -40,16 +42,22 @@ final class LongTermWorkload implements Workload {
   @Override
   public List<Operation> edges(ScenarioTerms terms, OperationType type, Example example) {
     if (type == SEARCH) {
-      return queries(terms, example).stream().map(query -> RecordOperation.search(example.caller(), query)).toList();
+      return queries(terms, example).stream()
+          .map(query -> RecordOperation.search(example.caller(), query))
+          .toList();
     }
     Operation usual = type.example(example);
     if (type == UPDATE && !AwkwardValues.types(terms.profile()).isEmpty()) {
-      return List.of(usual.with(METADATA, example.newRecord().metadata()), usual.with(METADATA, Map.of()));
+      return List.of(
+          usual.with(METADATA, example.newRecord().metadata()), usual.with(METADATA, Map.of()));
     }
     if (type == PUT) {
-      return List.of(usual.with(RECORD, new MemoryRecord(example.id(), example.newRecord().text())));
+      return List.of(
+          usual.with(RECORD, new MemoryRecord(example.id(), example.newRecord().text())));
     }
-    return type == SHARE ? List.of(usual.with(READERS, List.of(example.reader() + "2", example.reader()))) : List.of();
+    return type == SHARE
+        ? List.of(usual.with(READERS, List.of(example.reader() + "2", example.reader())))
+        : List.of();
   }
 
   private static List<Query> queries(ScenarioTerms terms, Example example) {
@@ -64,14 +72,16 @@ final class LongTermWorkload implements Workload {
       }
     }
     if (terms.profile().has(Feature.FILTERS) && !example.held().isEmpty()) {
-      Map<String, @Nullable Object> newest = example.held().get(example.held().size() - 1).metadata();
+      Map<String, @Nullable Object> newest =
+          example.held().get(example.held().size() - 1).metadata();
       filters(terms, newest).forEach(filter -> queries.add(new Query("far", 10, filter, null)));
     }
     return queries;
   }
 
   /** Each comparison with each of these values and its close neighbours, and all values at once. */
-  private static List<List<Condition>> filters(ScenarioTerms terms, Map<String, @Nullable Object> metadata) {
+  private static List<List<Condition>> filters(
+      ScenarioTerms terms, Map<String, @Nullable Object> metadata) {
     List<List<Condition>> filters = new ArrayList<>();
     List<Condition> equal = new ArrayList<>();
     metadata.forEach(
@@ -81,7 +91,10 @@ final class LongTermWorkload implements Workload {
           }
         });
     for (Condition seen : equal) {
-      for (Comparison comparison : seen.value() instanceof Number ? List.of(Comparison.values()) : List.of(Comparison.EQ, Comparison.NE)) {
+      for (Comparison comparison :
+          seen.value() instanceof Number
+              ? List.of(Comparison.values())
+              : List.of(Comparison.EQ, Comparison.NE)) {
         filters.add(List.of(new Condition(seen.key(), comparison, seen.value())));
       }
       if (seen.value() instanceof Number number && Math.abs(number.doubleValue()) < 1e15) {
@@ -101,17 +114,26 @@ final class LongTermWorkload implements Workload {
   }
 
   private static Object near(ScenarioTerms terms, Number number, int step) {
-    return terms.profile().has(Feature.FRACTION_METADATA) ? (Object) (number.doubleValue() + step * 0.5) : (Object) (number.longValue() + step);
+    return terms.profile().has(Feature.FRACTION_METADATA)
+        ? (Object) (number.doubleValue() + step * 0.5)
+        : (Object) (number.longValue() + step);
   }
 
   @Override
   public List<Consumer<CaseDraft>> cases(ScenarioTerms terms) {
     List<Consumer<CaseDraft>> cases = new ArrayList<>(List.of(LongTermWorkload::ranking));
     List<Feature> types = AwkwardValues.types(terms.profile());
-    List<Object> scalars = types.stream().flatMap(type -> AwkwardValues.of(type).stream()).filter(LongTermWorkload::isScalar).toList();
+    List<Object> scalars =
+        types.stream()
+            .flatMap(type -> AwkwardValues.of(type).stream())
+            .filter(LongTermWorkload::isScalar)
+            .toList();
     if (terms.profile().has(Feature.FILTERS) && !scalars.isEmpty()) {
       // Each value stands beside all others, since a layer may confuse two of different types.
-      cases.add(draft -> filterAmong(draft, scalars.stream().filter(value -> value.toString().length() < 6).toList()));
+      cases.add(
+          draft ->
+              filterAmong(
+                  draft, scalars.stream().filter(value -> value.toString().length() < 6).toList()));
       for (int from = 0; from < scalars.size(); from += 3) {
         List<Object> few = scalars.subList(from, Math.min(from + 3, scalars.size()));
         cases.add(draft -> filterAmong(draft, few));
@@ -153,7 +175,9 @@ final class LongTermWorkload implements Workload {
 
   private static void filterBehindACrowd(CaseDraft draft, Object value) {
     Step.Invoke crowd = draft.bulk(draft.sibling(), CROWD);
-    draft.add(crowd.withOperation(crowd.operation().rewrite(Rewrite.WRITTEN_TEXTS.by(text -> text + " far far"))));
+    draft.add(
+        crowd.withOperation(
+            crowd.operation().rewrite(Rewrite.WRITTEN_TEXTS.by(text -> text + " far far"))));
     store(draft, Payload.with(KEY, value));
     search(draft, Map.of(KEY, value), 1);
   }

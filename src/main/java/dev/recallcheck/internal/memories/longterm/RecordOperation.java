@@ -17,11 +17,11 @@ import static dev.recallcheck.internal.model.OperationType.Trait.REQUIRED;
 import static dev.recallcheck.internal.model.OperationType.Trait.SHOWS_ALL;
 import static dev.recallcheck.internal.model.OperationType.Trait.WRITES;
 
-import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Condition;
 import dev.recallcheck.adapter.LongTermMemory;
+import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.AnswerForm;
@@ -86,7 +86,8 @@ public enum RecordOperation implements RecordModel.OnRecords {
     }
 
     @Override
-    public List<Operation> forms(Example example) { return List.of(search(example.caller(), new Query(example.word(), 2)));
+    public List<Operation> forms(Example example) {
+      return List.of(search(example.caller(), new Query(example.word(), 2)));
     }
 
     @Override
@@ -119,7 +120,10 @@ public enum RecordOperation implements RecordModel.OnRecords {
     }
 
     @Override
-    public List<Operation> forms(Example example) { Operation put = by(example.caller()); MemoryRecord fresh = example.newRecord(); return List.of(put.with(RECORD, fresh), put.with(RECORD, fresh.withId(example.id())));
+    public List<Operation> forms(Example example) {
+      Operation put = by(example.caller());
+      MemoryRecord fresh = example.newRecord();
+      return List.of(put.with(RECORD, fresh), put.with(RECORD, fresh.withId(example.id())));
     }
   },
 
@@ -163,7 +167,13 @@ public enum RecordOperation implements RecordModel.OnRecords {
     }
 
     @Override
-    public List<Operation> forms(Example example) { Operation update = super.forms(example).get(0); MemoryRecord fresh = example.newRecord(); Operation ofText = update.with(TEXT, fresh.text()); return fresh.metadata().isEmpty() ? List.of(ofText) : List.of(ofText, update.with(METADATA, fresh.metadata()));
+    public List<Operation> forms(Example example) {
+      Operation update = super.forms(example).get(0);
+      MemoryRecord fresh = example.newRecord();
+      Operation ofText = update.with(TEXT, fresh.text());
+      return fresh.metadata().isEmpty()
+          ? List.of(ofText)
+          : List.of(ofText, update.with(METADATA, fresh.metadata()));
     }
 
     @Override
@@ -192,7 +202,12 @@ public enum RecordOperation implements RecordModel.OnRecords {
     }
 
     @Override
-    public List<Operation> forms(Example example) { Operation put = by(example.caller()); MemoryRecord over = example.fresh().get(1).withId(example.id()); return List.of(put.with(RECORDS, example.fresh()), put.with(RECORDS, List.of(example.newRecord(), over)));
+    public List<Operation> forms(Example example) {
+      Operation put = by(example.caller());
+      MemoryRecord over = example.fresh().get(1).withId(example.id());
+      return List.of(
+          put.with(RECORDS, example.fresh()),
+          put.with(RECORDS, List.of(example.newRecord(), over)));
     }
   },
 
@@ -208,7 +223,11 @@ public enum RecordOperation implements RecordModel.OnRecords {
     }
 
     @Override
-    public List<Operation> forms(Example example) { return List.of(by(example.caller()).with(RECORD, example.newRecord()).with(READERS, List.of(example.reader())));
+    public List<Operation> forms(Example example) {
+      return List.of(
+          by(example.caller())
+              .with(RECORD, example.newRecord())
+              .with(READERS, List.of(example.reader())));
     }
   };
 
