@@ -13,6 +13,10 @@ import java.util.Locale;
  * <p>Usage: {@code bench/run Throughput [REPEATS [redis|chroma]...]}
  */
 final class Throughput {
+  private interface Round {
+    Workbench.Timed run(long seed) throws Exception;
+  }
+
   private Throughput() {}
 
   public static void main(String[] args) throws Exception {
@@ -26,20 +30,30 @@ final class Throughput {
     for (String name : names) {
       boolean redis = name.equals("redis");
       try (Workbench bench = new Workbench(BuiltIn.named(name))) {
-        met &= row(bench, name, false, redis ? 600 : 100, repeats, redis ? 0.5 : 0.8);
-        met &= row(bench, name, true, redis ? 600 : 100, repeats, redis ? 0.33 : 0.6);
+        int scenarios = redis ? 300 : 50;
+        for (boolean races : List.of(false, true)) {
+          double goal = redis ? (races ? 0.5 : 0.7) : (races ? 0.6 : 0.8);
+          String kind = races ? "interleaved" : "sequential";
+          met &= row(name, "sweep, " + kind, seed -> bench.sweep(races), repeats, goal);
+          met &=
+              row(
+                  name,
+                  "random, " + kind,
+                  seed -> bench.random(seed, scenarios, races),
+                  repeats,
+                  goal);
+        }
       }
     }
     System.exit(met ? 0 : 1);
   }
 
-  private static boolean row(
-      Workbench bench, String name, boolean races, int scenarios, int repeats, double goal)
+  private static boolean row(String name, String kind, Round round, int repeats, double goal)
       throws Exception {
     List<Workbench.Timed> all = new ArrayList<>();
     // The first round warms up the JIT for both.
     for (int seed = 0; seed <= repeats; seed++) {
-      all.add(bench.compare(seed, scenarios, races));
+      all.add(round.run(seed));
     }
     all.remove(0);
     all.sort(Comparator.comparingDouble(Workbench.Timed::ratio));
@@ -48,7 +62,7 @@ final class Throughput {
         Locale.ROOT,
         "| %s | %s | %d | %.0f | %.0f | %.2f | %.2f-%.2f | %.2f |%n",
         name,
-        races ? "interleaved" : "sequential",
+        kind,
         median.calls(),
         median.calls() * 1e9 / median.checkNanos(),
         median.calls() * 1e9 / median.bareNanos(),

@@ -21,6 +21,8 @@ import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.search.Tally.Counter;
 import dev.recallcheck.internal.specimens.Target;
+import dev.recallcheck.internal.sweep.Plan;
+import dev.recallcheck.internal.sweep.ScenarioRuns;
 import java.net.Socket;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -29,13 +31,14 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
  * Times the work that a search does for a scenario, and a bare loop over the calls that it made.
  */
 public final class Workbench implements AutoCloseable {
-  private static final int BLOCK = 20;
+  private static final int BLOCK_CALLS = 500;
 
   private final Engine engine;
   private final Adapter.Factory<?> factory;
@@ -57,25 +60,39 @@ public final class Workbench implements AutoCloseable {
     this.terms = engine.terms(Set.of());
   }
 
+  /** The scenarios of the sweep that have a gated race, or else those that have no race. */
+  public Timed sweep(boolean races) throws Exception {
+    Plan plan = Plan.of(engine.setup(), terms, () -> true);
+    return compare(plan::runs, IntStream.range(0, plan.scenarios()), Integer.MAX_VALUE, races);
+  }
+
+  /** The same for the first so many random scenarios of that kind. */
+  public Timed random(long seed, int scenarios, boolean races) throws Exception {
+    IntFunction<ScenarioRuns> source =
+        number -> ScenarioRuns.of(Generator.scenario(terms, seed, number));
+    return compare(source, IntStream.iterate(0, number -> number + 1), scenarios, races);
+  }
+
   /** Takes turns in short blocks, so that a change in the machine's load falls on both. */
-  public Timed compare(long seed, int scenarios, boolean races) throws Exception {
-    Iterator<Integer> indexes =
-        IntStream.iterate(0, i -> i + 1)
-            .filter(i -> isOfKind(Generator.scenario(terms, seed, i), races))
-            .limit(scenarios)
+  private Timed compare(IntFunction<ScenarioRuns> source, IntStream all, int most, boolean races)
+      throws Exception {
+    Iterator<Integer> numbers =
+        all.filter(number -> isOfKind(source.apply(number).scenario(), races))
+            .limit(most)
             .boxed()
             .toList()
             .iterator();
     Tally tally = new Tally(Promises.of(terms));
     long checkNanos = 0;
     long bareNanos = 0;
-    while (indexes.hasNext()) {
+    while (numbers.hasNext()) {
       List<JudgedRun> trials = new ArrayList<>();
       long began = System.nanoTime();
-      for (int i = 0; i < BLOCK && indexes.hasNext(); i++) {
-        Scenario scenario = Generator.scenario(terms, seed, indexes.next());
-        List<JudgedRun> runs = new ScenarioRunner(engine.setup()).all(scenario);
-        tally.add(scenario, runs);
+      long blockEnd = tally.count(Counter.CALLS) + BLOCK_CALLS;
+      while (tally.count(Counter.CALLS) < blockEnd && numbers.hasNext()) {
+        ScenarioRuns next = source.apply(numbers.next());
+        List<JudgedRun> runs = next.untilFailure(new ScenarioRunner(engine.setup()), () -> true);
+        tally.add(next.scenario(), runs);
         trials.addAll(runs);
       }
       engine.setup().closer().await();
