@@ -32,6 +32,9 @@ public record Fact(Type type, List<String> values, @Nullable Call writer) {
     OUTLIVED(Anomaly.MISSED_EXPIRY, "data is still there after its {0} to live"),
     RIGHT_AFTER_WAITING(
         Anomaly.STALE_READ, "{call} showed an earlier state, and the right one after waiting"),
+    OLDER_THAN_ELSEWHERE(
+        Anomaly.STALE_READ,
+        "{call} shows an earlier state of {id}, and other reads find the newer one"),
     MISSING_UNTIL_LATER(Anomaly.STALE_READ, "{text} was {1}, and shows only in a later read"),
     REMOVED(Anomaly.RESURRECTION, "{text} was removed, and is readable again"),
     REMOVED_RECORD(Anomaly.RESURRECTION, "{id} was deleted, and is readable again"),

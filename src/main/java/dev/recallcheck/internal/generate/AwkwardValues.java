@@ -94,11 +94,11 @@ public final class AwkwardValues {
 
   private AwkwardValues() {}
 
-  /** The layer's own words come first. A server's are there since a layer may have embedded it. */
+  /** A server's own keys are there since a layer may have embedded it. */
   public static List<String> keys(Profile profile) {
     List<String> ofServers =
         ServerTypes.all().stream().flatMap(server -> server.reservedKeys().stream()).toList();
-    return Stream.of(profile.ownWords(), RESERVED_KEYS, ODD_KEYS, ofServers)
+    return Stream.of(RESERVED_KEYS, profile.ownWords(), ODD_KEYS, ofServers)
         .flatMap(List::stream)
         .distinct()
         .toList();

@@ -143,6 +143,16 @@ public final class CaseDraft {
     return this;
   }
 
+  /** Each form of each read. */
+  public CaseDraft readInEveryWay(Subject subject) {
+    for (OperationType type : terms.profile().operations()) {
+      if (!type.writes()) {
+        allForms(type, subject, Payload.PLAIN).stream().distinct().forEach(this::call);
+      }
+    }
+    return this;
+  }
+
   /** Gives the subject so many items, in one call if an operation takes them all. */
   public Step.Invoke bulk(Subject subject, int count) {
     Operation write = write(subject);
@@ -190,6 +200,9 @@ public final class CaseDraft {
     operation
         .records()
         .forEach(item -> items.add(new Message("user", item.text(), item.metadata())));
+    operation
+        .find(Argument.METADATA)
+        .ifPresent(metadata -> items.add(new Message("user", "", metadata)));
     int limit = terms.contract().limit().orElse(Integer.MAX_VALUE);
     items.subList(0, Math.max(0, items.size() - limit)).clear();
   }

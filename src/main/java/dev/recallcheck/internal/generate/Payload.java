@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.generate;
 
-import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 public record Payload(String text, @Nullable Map<String, @Nullable Object> metadata) {
   public static final Payload PLAIN = new Payload("%s", null);
 
-  public static Payload with(String key, @Nullable Object value) {
-    return new Payload(PLAIN.text, Collections.singletonMap(key, value));
+  /** A plain text, and this value under each of the keys. */
+  public static Payload with(List<String> keys, Object value) {
+    Map<String, @Nullable Object> metadata = new LinkedHashMap<>();
+    keys.forEach(key -> metadata.put(key, value));
+    return new Payload(PLAIN.text, metadata);
   }
 }

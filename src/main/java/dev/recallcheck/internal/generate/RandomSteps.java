@@ -55,8 +55,9 @@ final class RandomSteps {
     for (int left = chance.between(3, Math.min(6 + index / 4, MOST_STEPS)); left > 0; left--) {
       steps.add(chance.pick(kinds));
     }
-    if (chance.coin()) {
-      steps.add(chance.between(0, steps.size()), chance.pick(costly));
+    if (index % 2 == 1) {
+      // These take turns, so that a short search misses none.
+      steps.add(chance.between(0, steps.size()), costly.get(index / 2 % costly.size()));
     }
     draft.call(draft.write(swarm.subject(), swarm.payload()));
     steps.forEach(Runnable::run);

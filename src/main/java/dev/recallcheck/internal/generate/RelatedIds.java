@@ -68,14 +68,12 @@ public final class RelatedIds {
     return Stream.of(endings).map(ending -> List.of(id, start + ending)).toList();
   }
 
-  /**
-   * For each word of the layer's own, the ids whose keys may be those that it keeps for the last.
-   */
-  public static List<List<String>> withOwnWords(String stem, Profile profile) {
-    String mark = marks(profile).get(0);
-    return profile.ownWords().stream()
-        .map(word -> List.of(stem + mark + word, word + mark + stem, word, stem))
-        .toList();
+  /** Ids whose keys may be one that the layer keeps for the last, and names with this word. */
+  public static List<String> withWord(String stem, String word, Profile profile) {
+    List<String> ids = new ArrayList<>();
+    marks(profile).forEach(mark -> ids.addAll(List.of(stem + mark + word, word + mark + stem)));
+    ids.addAll(List.of(word, stem));
+    return ids;
   }
 
   /** Each is two pairs of ids, as four in a row, that are the same once each pair is joined. */

@@ -155,6 +155,8 @@ final class Probe {
         .flatMap(value -> BETWEEN.matcher(value).results())
         .map(match -> match.group(match.group(1) != null ? 1 : 2))
         .filter(text -> !text.contains(run.namespace()) && !text.contains("probe"))
+        // Two fields of a JSON document are no key.
+        .filter(text -> !text.contains("\":"))
         .distinct()
         .sorted()
         .toList();

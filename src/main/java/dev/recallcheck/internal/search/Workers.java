@@ -9,6 +9,7 @@ import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.judge.FailedRun;
 import dev.recallcheck.internal.judge.JudgedRun;
 import dev.recallcheck.internal.judge.ScenarioRunner;
+import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.run.Timing;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -30,6 +31,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /** Runs a search's scenarios, on a server for each worker, and hands them back in their order. */
@@ -47,6 +49,9 @@ final class Workers implements AutoCloseable {
 
   /** How many histories have been saved under each number. */
   private final Map<Integer, Integer> histories = new ConcurrentHashMap<>();
+
+  /** The fewest milliseconds that the calls of a run have taken on average. */
+  private final AtomicLong fastestCall = new AtomicLong(Long.MAX_VALUE);
 
   private volatile boolean stopping;
   private volatile boolean skipped;
@@ -77,7 +82,6 @@ final class Workers implements AutoCloseable {
     if (numberAt(taken - pending.size()) >= scenarios.end()) {
       return Optional.empty();
     }
-    stopping = !time.hasTime();
     for (queue(scenarios); !pending.isEmpty(); queue(scenarios)) {
       try {
         Optional<Finished> finished = pending.remove().join();
@@ -93,6 +97,7 @@ final class Workers implements AutoCloseable {
 
   /** A single worker is the caller's own thread, and runs nothing ahead. */
   private void queue(NumberedScenarios scenarios) {
+    stopping = !time.hasTime();
     int most = extra.isEmpty() ? 1 : LEAD * settings.workers();
     int end =
         Math.min(scenarios.end(), requireNonNullElse(settings.scenarios(), Integer.MAX_VALUE));
@@ -118,9 +123,9 @@ final class Workers implements AutoCloseable {
     return run((int) numberAt(taken), ScenarioRuns.of(scenario));
   }
 
-  /** Empty if waiting out its clock moves would take longer than the time that is left. */
+  /** Empty if it would take longer than the time that is left. */
   private Optional<Finished> run(int number, ScenarioRuns runs) {
-    if (engine.setup().timing() == Timing.WAIT && outlastsTheTime(runs.scenario())) {
+    if (outlastsTheTime(runs)) {
       skipped = true;
       return Optional.empty();
     }
@@ -132,7 +137,8 @@ final class Workers implements AutoCloseable {
     Setup setup = free.remove();
     try {
       List<JudgedRun> made =
-          runs.untilFailure(new ScenarioRunner(setup), () -> !time.left().isNegative());
+          runs.untilFailure(new ScenarioRunner(setup), () -> !outlastsTheTime(runs));
+      made.forEach(run -> notePace(run.run().history().calls()));
       Finished finished = new Finished(number, made, runs);
       saveHistories(number, made);
       setup.untestable().reasons().forEach(engine.setup().untestable()::note);
@@ -152,12 +158,28 @@ final class Workers implements AutoCloseable {
     return skipped;
   }
 
-  private boolean outlastsTheTime(Scenario scenario) {
-    Duration moves =
-        scenario.steps().stream()
-            .map(step -> step instanceof Step.Advance advance ? advance.by() : Duration.ZERO)
-            .reduce(Duration.ZERO, Duration::plus);
-    return scenario.movesClock() && moves.compareTo(time.left()) > 0;
+  /** It errs on the short side, since a scenario that is left out tests nothing. */
+  private boolean outlastsTheTime(ScenarioRuns runs) {
+    if (settings.time() == null) {
+      return false;
+    }
+    Scenario scenario = runs.scenario();
+    Duration least =
+        Duration.ofMillis(
+            fastestCall.get() == Long.MAX_VALUE ? 0 : fastestCall.get() * scenario.size());
+    for (Step step : scenario.steps()) {
+      if (step instanceof Step.Advance advance && engine.setup().timing() == Timing.WAIT) {
+        least = least.plus(advance.by());
+      }
+    }
+    return least.compareTo(time.left()) > 0;
+  }
+
+  private void notePace(List<Call> calls) {
+    if (!calls.isEmpty()) {
+      long millis = calls.get(calls.size() - 1).start().wall() - calls.get(0).start().wall();
+      fastestCall.accumulateAndGet(millis / calls.size(), Math::min);
+    }
   }
 
   private void saveHistories(int number, List<JudgedRun> runs) {

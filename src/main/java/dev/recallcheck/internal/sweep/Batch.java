@@ -71,6 +71,11 @@ record Batch(ScenarioTerms terms, List<SmallCase> cases) {
     return batches;
   }
 
+  /** How many of the plan's cases it has. */
+  int count() {
+    return cases.stream().mapToInt(small -> Math.max(1, small.parts().size())).sum();
+  }
+
   List<Written> write() {
     return IntStream.range(0, cases.size())
         .mapToObj(at -> write(terms, cases.get(at), cases.size() == 1 ? CaseDraft.ALONE : at + 1))

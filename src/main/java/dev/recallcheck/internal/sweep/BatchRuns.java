@@ -42,7 +42,7 @@ final class BatchRuns implements ScenarioRuns {
 
   @Override
   public int cases() {
-    return planned.cases().size();
+    return planned.count();
   }
 
   @Override
@@ -70,6 +70,10 @@ final class BatchRuns implements ScenarioRuns {
     work.add(runner -> run(batch, runner));
   }
 
+  private void queueAlone(List<SmallCase> cases) {
+    cases.forEach(small -> queue(new Batch(planned.terms(), List.of(small))));
+  }
+
   private void run(Batch batch, ScenarioRunner runner) {
     List<Batch.Written> written = batch.write();
     JudgedRun judged = runner.run(Batch.merge(written));
@@ -80,6 +84,7 @@ final class BatchRuns implements ScenarioRuns {
       follow(written, judged);
     } else if (written.size() == 1) {
       runs.add(judged);
+      queueAlone(batch.cases().get(0).parts());
     } else if (judged.failure().isPresent()) {
       unreported = true;
       isolate(written, judged);
@@ -87,14 +92,16 @@ final class BatchRuns implements ScenarioRuns {
       if (judged.unexplained()) {
         runs.add(judged);
       }
-      batch.cases().forEach(small -> queue(new Batch(planned.terms(), List.of(small))));
+      queueAlone(batch.cases());
     }
   }
 
   private void follow(List<Batch.Written> written, JudgedRun judged) {
     List<SmallCase> next =
         written.stream().flatMap(each -> each.followUps().of(judged.run()).stream()).toList();
-    Batch.pack(planned.terms(), next, List.of(Batch.USUAL_SIZE)).forEach(this::queue);
+    // They take about as long as the planned batch, so that a search can tell whether it has time.
+    int size = Math.min(2 * planned.cases().size(), Batch.USUAL_SIZE);
+    Batch.pack(planned.terms(), next, List.of(size)).forEach(this::queue);
   }
 
   /**
@@ -123,6 +130,7 @@ final class BatchRuns implements ScenarioRuns {
               if (alone.failure().isPresent()) {
                 runs.add(alone);
                 rest.remove(each.small());
+                queueAlone(each.small().parts());
               }
             }
           });

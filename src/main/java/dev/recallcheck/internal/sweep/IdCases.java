@@ -18,27 +18,38 @@ import java.util.stream.IntStream;
 final class IdCases {
   private IdCases() {}
 
-  static List<SmallCase> of(ScenarioTerms terms) {
-    Profile profile = terms.profile();
+  static List<SmallCase> of(Survey survey) {
+    ScenarioTerms terms = survey.terms;
+    List<Field> fields = Field.of(terms).stream().filter(field -> setsApart(field, terms)).toList();
+    return Plan.inTurns(
+        List.of(
+            families(fields, terms), joined(fields, terms.profile()), ownWords(fields, survey)));
+  }
+
+  private static List<SmallCase> families(List<Field> fields, ScenarioTerms terms) {
     List<SmallCase> cases = new ArrayList<>();
     for (Field field : Field.of(terms)) {
       cases.add(
           SmallCase.of(
               draft -> actOnEachOther(field, List.of(draft.name("x"), draft.name("y")), draft)));
     }
-    List<Field> fields = Field.of(terms).stream().filter(field -> setsApart(field, terms)).toList();
     // The number of families does not depend on their stem.
-    for (int at : indexes(RelatedIds.families("", profile))) {
+    for (int at : indexes(RelatedIds.families("", terms.profile()))) {
       for (Field field : fields) {
         cases.add(
             SmallCase.of(
                 draft ->
                     actOnEachOther(
                         field,
-                        RelatedIds.families(draft.name(field.stem()), profile).get(at),
+                        RelatedIds.families(draft.name(field.stem()), terms.profile()).get(at),
                         draft)));
       }
     }
+    return cases;
+  }
+
+  private static List<SmallCase> joined(List<Field> fields, Profile profile) {
+    List<SmallCase> cases = new ArrayList<>();
     for (int at : indexes(RelatedIds.joined("", profile))) {
       for (Field left : fields) {
         fields.stream()
@@ -55,16 +66,27 @@ final class IdCases {
                                     draft))));
       }
     }
-    for (int at : indexes(RelatedIds.withOwnWords("", profile))) {
+    return cases;
+  }
+
+  /** A word may be a part of a key, or the name of a field that stands among a user's items. */
+  private static List<SmallCase> ownWords(List<Field> fields, Survey survey) {
+    Profile profile = survey.terms.profile();
+    List<SmallCase> cases = new ArrayList<>();
+    for (String word : profile.ownWords().stream().filter(survey::hasKeyWith).toList()) {
       for (Field field : fields) {
         cases.add(
             SmallCase.of(
                 draft ->
                     writeAll(
                         field,
-                        RelatedIds.withOwnWords(draft.name(field.stem()), profile).get(at),
+                        RelatedIds.withWord(draft.name(field.stem()), word, profile),
                         draft)));
       }
+    }
+    if (!profile.ownWords().isEmpty()) {
+      Field innermost = fields.get(fields.size() - 1);
+      cases.add(SmallCase.of(draft -> writeAll(innermost, profile.ownWords(), draft)));
     }
     return cases;
   }

@@ -55,8 +55,7 @@ final class Lifetimes {
   }
 
   /** Each operation, and a read on each side of the deadlines that it may have set. */
-  static List<SmallCase> deadlines(Survey survey) {
-    ScenarioTerms terms = survey.terms;
+  static List<SmallCase> deadlines(ScenarioTerms terms) {
     Contract.Expiry expiry = terms.contract().expiry();
     List<SmallCase> cases = new ArrayList<>();
     if (terms.clock() == ScenarioTerms.ClockMoves.IMPOSSIBLE) {
@@ -69,20 +68,29 @@ final class Lifetimes {
         around(expiry, form, terms, cases);
       }
     }
-    for (Form form : expiry == null ? List.<Form>of() : Form.writes(terms)) {
+    return cases;
+  }
+
+  /** Each write that a fault breaks off, perhaps before it has set its expiry. */
+  static List<SmallCase> halfWritten(Survey survey) {
+    ScenarioTerms terms = survey.terms;
+    List<SmallCase> cases = new ArrayList<>();
+    if (terms.contract().expiry() == null || terms.clock() == ScenarioTerms.ClockMoves.IMPOSSIBLE) {
+      return cases;
+    }
+    for (Form form : Form.writes(terms)) {
       for (Start start : List.of(Start.EMPTY, Start.UNREAD)) {
         FaultCase.strikes(terms, survey.requests(form, start), 0).stream()
-            .filter(strike -> strike.request() > 1 && !strike.fault().drops())
+            .filter(strike -> strike.request() > 1 || strike.fault() == Fault.DROP_REPLY)
             .forEach(
-                strike ->
-                    cases.add(SmallCase.of(draft -> halfWritten(start, form, strike, draft))));
+                strike -> cases.add(SmallCase.of(draft -> breakOff(start, form, strike, draft))));
       }
     }
     return cases;
   }
 
   /** Nothing reads or writes after the fault, since that could set the expiry which it kept off. */
-  private static void halfWritten(Start start, Form form, Step.Strike strike, CaseDraft draft) {
+  private static void breakOff(Start start, Form form, Step.Strike strike, CaseDraft draft) {
     start.prepare(draft.alice(), draft);
     draft.add(draft.invoke(0, form.on(draft.alice(), draft)).withStrike(strike));
     draft.add(
@@ -111,6 +119,9 @@ final class Lifetimes {
       boolean oneEach = expiry.refreshOn().contains(Contract.Access.READ) && !later.isEmpty();
       for (List<Duration> read : oneEach ? later.stream().map(List::of).toList() : List.of(later)) {
         cases.add(SmallCase.of(new Timetable(stops, Start.UNREAD, form, called, read)));
+        if (called.equals(midway) && form.isStaple()) {
+          cases.add(SmallCase.of(new Timetable(stops, Start.FULL, form, called, read)));
+        }
         if (called.isZero() && form.type().writes()) {
           cases.add(SmallCase.of(new Timetable(stops, Start.EMPTY, form, called, read)));
         }
@@ -133,7 +144,10 @@ final class Lifetimes {
         if (stop.equals(called)) {
           draft.call(form.on(draft.alice(), draft));
         }
-        if (read.contains(stop)) {
+        if (read.contains(stop) && start == Start.FULL) {
+          // Items that have expired may still take the place of those that have not.
+          draft.readInEveryWay(draft.alice());
+        } else if (read.contains(stop)) {
           draft.readBack(0, draft.alice());
         }
       }

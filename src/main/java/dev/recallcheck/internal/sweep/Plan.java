@@ -4,6 +4,7 @@ import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.generate.Workload;
 import dev.recallcheck.internal.run.Setup;
+import dev.recallcheck.internal.scenario.Fault;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -35,17 +36,21 @@ public final class Plan {
     List<List<SmallCase>> kinds =
         List.of(
             Sequences.operations(terms),
-            IdCases.of(terms),
-            ValueCases.of(terms),
+            IdCases.of(survey),
+            ValueCases.of(terms, Fault.REOPEN),
             Races.of(survey),
             FaultCase.all(survey),
-            Lifetimes.deadlines(survey),
+            Lifetimes.deadlines(terms),
+            Lifetimes.halfWritten(survey),
             own.stream().map(SmallCase::of).toList(),
             ValueCases.keys(terms),
             ValueCases.repeats(terms),
             Sequences.pairs(terms),
             Sequences.sizes(terms),
-            Lifetimes.events(terms));
+            Lifetimes.events(terms),
+            terms.faults().contains(Fault.UPGRADE_LAYER)
+                ? ValueCases.of(terms, Fault.UPGRADE_LAYER)
+                : List.of());
     return new Plan(
         inTurns(kinds.stream().map(kind -> Batch.pack(terms, kind, BATCH_SIZES)).toList()),
         survey.isWhole());
@@ -70,7 +75,7 @@ public final class Plan {
   }
 
   public int cases() {
-    return batches.stream().mapToInt(batch -> batch.cases().size()).sum();
+    return batches.stream().mapToInt(Batch::count).sum();
   }
 
   /** False if the races and faults of some calls are missing, since those were never watched. */

@@ -29,7 +29,8 @@ final class Sequences {
   static List<SmallCase> operations(ScenarioTerms terms) {
     List<SmallCase> cases = new ArrayList<>();
     for (Start start : Start.usual(terms)) {
-      cases.add(SmallCase.of(draft -> everyRead(start, draft)));
+      cases.add(
+          SmallCase.of(draft -> start.prepare(draft.alice(), draft).readInEveryWay(draft.alice())));
       CaseDraft sample = new CaseDraft(terms, CaseDraft.ALONE);
       start.prepare(sample.alice(), sample);
       for (OperationType type : terms.profile().operations()) {
@@ -41,18 +42,13 @@ final class Sequences {
     return cases;
   }
 
-  private static void everyRead(Start start, CaseDraft draft) {
-    start.prepare(draft.alice(), draft);
-    for (OperationType type : draft.terms.profile().operations()) {
-      if (!type.writes()) {
-        draft.allForms(type, draft.alice(), Payload.PLAIN).stream().distinct().forEach(draft::call);
-      }
-    }
-  }
-
   private static void oneWrite(Start start, OperationType type, int form, CaseDraft draft) {
     start.prepare(draft.alice(), draft);
     draft.call(draft.allForms(type, draft.alice(), Payload.PLAIN).get(form));
+    if (start == Start.FULL) {
+      // What is left of a changed item may still match a filter, or take the place of a hit.
+      draft.readInEveryWay(draft.alice());
+    }
   }
 
   /** Each write after each, first on one instance and then taking turns with another. */

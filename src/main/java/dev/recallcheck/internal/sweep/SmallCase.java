@@ -21,6 +21,11 @@ interface SmallCase {
     return false;
   }
 
+  /** The cases that it stands for, if it is several at once. */
+  default List<SmallCase> parts() {
+    return List.of();
+  }
+
   static SmallCase of(Consumer<CaseDraft> steps) {
     return draft -> {
       steps.accept(draft);

@@ -44,9 +44,9 @@ enum Start {
     return terms.profile().offering(type -> type.takes(Argument.READERS));
   }
 
-  void prepare(Subject subject, CaseDraft draft) {
-    switch (this) {
-      case NEW, EMPTY -> {}
+  CaseDraft prepare(Subject subject, CaseDraft draft) {
+    return switch (this) {
+      case NEW, EMPTY -> draft;
       case UNREAD -> draft.call(draft.write(subject));
       case READ -> draft.call(draft.write(subject)).readBack(0, subject).readBack(1, subject);
       case FULL -> draft.add(draft.bulk(subject, full(draft.terms)));
@@ -54,9 +54,9 @@ enum Start {
       case SHARED -> {
         Operation share =
             sharing(draft.terms).orElseThrow().example(draft.example(subject, Payload.PLAIN));
-        draft.call(share.rewrite(Rewrite.IDS.by(id -> subject.id())));
+        yield draft.call(share.rewrite(Rewrite.IDS.by(id -> subject.id())));
       }
-    }
+    };
   }
 
   private static int full(ScenarioTerms terms) {

@@ -51,7 +51,10 @@ final class Survey {
         Step.Invoke call = draft.invoke(0, asked.form.on(draft.alice(), draft));
         byStep.put(call.id(), asked);
         execution.runAlso(draft.add(call).scenario().invokes());
-        whole = !execution.broken() && inTime.getAsBoolean();
+        // Each form is watched from the first of the usual starts, however late it is.
+        whole =
+            !execution.broken()
+                && (at < forms.size() || at == all.size() - 1 || inTime.getAsBoolean());
       }
       Run run = execution.result();
       byStep.forEach((step, asked) -> sent.put(asked, Requests.exchanges(Requests.of(step, run))));
@@ -66,6 +69,14 @@ final class Survey {
   /** None if the call was not watched. */
   List<Exchange> requests(Form form, Start start) {
     return sent.getOrDefault(new Asked(form, start), List.of());
+  }
+
+  /** Whether a key that the layer named has this word in it. */
+  boolean hasKeyWith(String word) {
+    return sent.values().stream()
+        .flatMap(List::stream)
+        .flatMap(exchange -> exchange.keys().stream())
+        .anyMatch(key -> key.contains(word));
   }
 
   /** Two calls take the same path through a layer if this is the same. */

@@ -10,9 +10,9 @@ import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.scenario.Fault;
-import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -20,51 +20,69 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists the cases of each class of value, on each way into the store and out of it. */
 final class ValueCases {
-  private static final String KEY = "k1";
 
   private ValueCases() {}
 
-  static List<SmallCase> of(ScenarioTerms terms) {
-    Profile profile = terms.profile();
-
-    List<Object> values =
-        AwkwardValues.types(profile).stream()
-            .flatMap(type -> AwkwardValues.of(type).stream())
-            .toList();
-    List<List<Payload>> classes =
-        List.of(
-            values.stream().map(value -> Payload.with(KEY, value)).toList(),
-            AwkwardValues.TEXTS.stream().map(text -> new Payload(text, null)).toList());
-    List<Payload> payloads = new ArrayList<>(Plan.inTurns(classes));
-    if (profile.has(Feature.NESTED_METADATA)) {
-      payloads.add(Payload.with(KEY, null));
-    }
-
-    List<SmallCase> cases = new ArrayList<>();
-    for (Fault renewal : List.of(Fault.REOPEN, Fault.UPGRADE_LAYER)) {
-      if (renewal == Fault.REOPEN || terms.faults().contains(renewal)) {
-        payloads.forEach(
-            payload -> cases.add(SmallCase.of(draft -> carry(payload, renewal, draft))));
+  /** Each class, read again after this fault has given every client a new instance. */
+  static List<SmallCase> of(ScenarioTerms terms, Fault renewal) {
+    List<List<SmallCase>> classes = new ArrayList<>();
+    for (Feature type : AwkwardValues.types(terms.profile())) {
+      List<@Nullable Object> values = new ArrayList<>(AwkwardValues.of(type));
+      if (type == Feature.NESTED_METADATA) {
+        values.add(null);
       }
+      // The richest type is the likeliest to be mangled.
+      classes.add(0, CaseGroup.of(values, (few, draft) -> carry(holding(few), renewal, draft)));
     }
-    return cases;
+    classes.add(
+        AwkwardValues.TEXTS.stream()
+            .map(text -> SmallCase.of(draft -> carry(new Payload(text, null), renewal, draft)))
+            .toList());
+    return Plan.inTurns(classes);
   }
 
-  /** The keys that a layer may take for its own, and its own words as values. */
+  private static Payload holding(List<@Nullable Object> values) {
+    Map<String, @Nullable Object> metadata = new LinkedHashMap<>();
+    values.forEach(value -> metadata.put("k" + (metadata.size() + 1), value));
+    return new Payload(Payload.PLAIN.text(), metadata);
+  }
+
+  /** The keys that a layer may take for its own, and its own words as texts and values. */
   static List<SmallCase> keys(ScenarioTerms terms) {
     List<SmallCase> cases = new ArrayList<>();
     List<Feature> types = AwkwardValues.types(terms.profile());
-    for (String key : types.isEmpty() ? List.<String>of() : AwkwardValues.keys(terms.profile())) {
-      cases.add(SmallCase.of(draft -> underKey(key, types, draft)));
+    if (!types.isEmpty()) {
+      cases.addAll(
+          CaseGroup.of(
+              AwkwardValues.keys(terms.profile()), (few, draft) -> underKeys(few, types, draft)));
     }
-    for (String word : terms.profile().ownWords()) {
-      Map<String, @Nullable Object> metadata =
-          types.contains(Feature.STRING_METADATA) ? Map.of(KEY, word) : Map.of();
-      cases.add(
-          SmallCase.of(
-              draft -> draft.call(draft.write(draft.alice(), new Payload(word, metadata)))));
-    }
+    cases.addAll(CaseGroup.of(terms.profile().ownWords(), ValueCases::asValues));
     return cases;
+  }
+
+  /** The value names another user, whom a layer may then take for the owner. */
+  private static void underKeys(List<String> keys, List<Feature> types, CaseDraft draft) {
+    Subject bob = draft.bob().with(Subject.Field.ITEM, draft.name("b"));
+    Object value =
+        types.contains(Feature.STRING_METADATA)
+            ? bob.caller().user()
+            : AwkwardValues.of(types.get(0)).get(0);
+    // Where a put of such a key is refused, an edit must still find an item to change.
+    draft.call(draft.write(bob)).call(draft.write(draft.alice()));
+    throughEachWrite(Payload.with(keys, value), draft);
+    if (types.contains(Feature.INTEGER_METADATA)) {
+      draft.call(draft.write(draft.sibling(), Payload.with(keys, 1L)));
+    }
+  }
+
+  private static void asValues(List<String> words, CaseDraft draft) {
+    for (String word : words) {
+      Map<String, @Nullable Object> metadata =
+          draft.terms.profile().has(Feature.STRING_METADATA) ? Map.of("k1", word) : Map.of();
+      draft
+          .call(draft.write(draft.alice(), new Payload(word, metadata)))
+          .call(draft.overview(draft.alice()));
+    }
   }
 
   private static void carry(Payload payload, Fault renewal, CaseDraft draft) {
@@ -103,23 +121,6 @@ final class ValueCases {
         }
       }
     }
-  }
-
-  /** The value names another user, whom a layer may then take for the owner. */
-  private static void underKey(String key, List<Feature> types, CaseDraft draft) {
-    Subject bob = draft.bob().with(Subject.Field.ITEM, draft.name("b"));
-    Object value =
-        types.contains(Feature.STRING_METADATA)
-            ? bob.caller().user()
-            : AwkwardValues.of(types.get(0)).get(0);
-    draft.call(draft.write(bob));
-    if (types.contains(Feature.INTEGER_METADATA)) {
-      draft.call(draft.write(draft.sibling(), Payload.with(key, 1L)));
-    }
-    draft.call(draft.write(draft.alice()));
-    // Where the first write of such a key is refused, a later one must still find an item to
-    // change.
-    throughEachWrite(Payload.with(key, value), draft);
   }
 
   /** Equal items, which a layer may keep only once. Each write then acts on one of them. */

@@ -71,10 +71,13 @@ final class LongTermWorkload implements Workload {
         queries.add(new Query(example.word() + " far", 10, List.of(), least));
       }
     }
-    if (terms.profile().has(Feature.FILTERS) && !example.held().isEmpty()) {
-      Map<String, @Nullable Object> newest =
-          example.held().get(example.held().size() - 1).metadata();
-      filters(terms, newest).forEach(filter -> queries.add(new Query("far", 10, filter, null)));
+    if (terms.profile().has(Feature.FILTERS)) {
+      // The newest two, since after an edit they are the record's old fields and its new ones.
+      example.held().stream()
+          .skip(Math.max(0, example.held().size() - 2))
+          .flatMap(item -> filters(terms, item.metadata()).stream())
+          .distinct()
+          .forEach(filter -> queries.add(new Query("far", 10, filter, null)));
     }
     return queries;
   }
@@ -140,8 +143,8 @@ final class LongTermWorkload implements Workload {
       }
       cases.add(draft -> filterByTwoKeys(draft, scalars.get(0), scalars.get(1)));
       cases.add(draft -> filterBehindACrowd(draft, scalars.get(1)));
-      for (String key : AwkwardValues.keys(terms.profile())) {
-        cases.add(draft -> filterByKey(draft, key));
+      if (types.contains(Feature.STRING_METADATA)) {
+        cases.add(LongTermWorkload::filterByEachKey);
       }
     }
     if (terms.profile().offers(SHARE)) {
@@ -162,7 +165,7 @@ final class LongTermWorkload implements Workload {
 
   private static void filterAmong(CaseDraft draft, List<Object> values) {
     store(draft, new Payload("%s", Map.of()));
-    values.forEach(value -> store(draft, Payload.with(KEY, value)));
+    values.forEach(value -> store(draft, Payload.with(List.of(KEY), value)));
     values.forEach(value -> search(draft, Map.of(KEY, value), values.size() + 1));
   }
 
@@ -178,15 +181,15 @@ final class LongTermWorkload implements Workload {
     draft.add(
         crowd.withOperation(
             crowd.operation().rewrite(Rewrite.WRITTEN_TEXTS.by(text -> text + " far far"))));
-    store(draft, Payload.with(KEY, value));
+    store(draft, Payload.with(List.of(KEY), value));
     search(draft, Map.of(KEY, value), 1);
   }
 
   /** A condition on a key that the layer uses may take the place of its own, such as the owner. */
-  private static void filterByKey(CaseDraft draft, String key) {
-    if (draft.terms.profile().has(Feature.STRING_METADATA)) {
-      draft.call(draft.write(draft.bob()));
-      store(draft, Payload.PLAIN);
+  private static void filterByEachKey(CaseDraft draft) {
+    draft.call(draft.write(draft.bob()));
+    store(draft, Payload.PLAIN);
+    for (String key : AwkwardValues.keys(draft.terms.profile())) {
       search(draft, Map.of(key, draft.bob().caller().user()), 2);
     }
   }

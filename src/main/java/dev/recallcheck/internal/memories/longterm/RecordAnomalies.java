@@ -101,11 +101,7 @@ record RecordAnomalies(WrongAnswer wrong, GeneralSearch search, RecordIndex reco
 
   private Violation missing(Place place, Set<PlaceContent> possible, String allowed) {
     List<MemoryRecord> foundLater =
-        wrong
-            .laterCalls()
-            .filter(read -> wrong.witness().type() == RecordOperation.SEARCH)
-            .flatMap(read -> read.answer().hits().stream().map(Hit::record))
-            .toList();
+        wrong.witness().type() == RecordOperation.SEARCH ? foundLater().toList() : List.of();
     if (foundLater.stream().anyMatch(record -> holds(possible, record))) {
       return wrong.violation(
           Fact.Type.MISSING_FROM_SEARCH.of(id(place)), "an answer with " + allowed);
@@ -130,6 +126,9 @@ record RecordAnomalies(WrongAnswer wrong, GeneralSearch search, RecordIndex reco
     if (written && deleted && possible.stream().allMatch(PlaceContent::isEmpty)) {
       return Fact.Type.REMOVED_RECORD.of(id(place));
     }
+    if (wrong.outdated() && foundLater().anyMatch(other -> holds(possible, other))) {
+      return Fact.Type.OLDER_THAN_ELSEWHERE.of(id(place));
+    }
     if (wrong.outdated()) {
       return Fact.Type.MISSING_WRITE.of(
           id(place), writes.stream().allMatch(Call::ok) ? "an acknowledged" : "a");
@@ -137,6 +136,10 @@ record RecordAnomalies(WrongAnswer wrong, GeneralSearch search, RecordIndex reco
     boolean torn =
         writes.stream().anyMatch(each -> mayBeCutInto(each, writes) && !buried(each, writes));
     return (torn ? Fact.Type.MIXED_FIELDS : Fact.Type.CHANGED_RECORD).of(id(place));
+  }
+
+  private Stream<MemoryRecord> foundLater() {
+    return wrong.laterCalls().flatMap(read -> read.answer().hits().stream().map(Hit::record));
   }
 
   private boolean mayBeCutInto(Call write, List<Call> writes) {
