@@ -29,6 +29,12 @@ test("the manual's adapter loses a write in three steps", (t) => {
   assert.deepEqual([anomaly, steps, reproduced], ["lost-write", 3, replays]);
 });
 
+test("the sweep alone finds that lost write", (t) => {
+  const summary = check(t, "get-then-set.js", "--server", "redis", "--search", "sweep", "--first");
+  assert.equal(summary.findings[0].anomaly, "lost-write");
+  assert.ok(summary.sweep.run > 0);
+});
+
 test("a correct embedded store passes, with the embedder's vectors", (t) => {
   const summary = check(t, "embedded.js", "--server", "none", "--scenarios", "15");
   assert.equal(summary.verdict, "pass", summary.text);

@@ -122,6 +122,11 @@ def test_a_fault_that_cannot_happen_is_refused():
         recallcheck.check(watched.Chat, scenarios=1, faults=["upgrade-embedder"])
 
 
+def test_the_sweep_alone_runs_its_whole_plan():
+    sweep = recallcheck.check(watched.Chat, seed=1, search="sweep", faults=[])["sweep"]
+    assert sweep["run"] == sweep["planned"] > 0
+
+
 def test_an_unknown_search_is_refused():
     with pytest.raises(recallcheck.SetupError, match=r"(?i)--search.*sweep, random, both.*'all'"):
         recallcheck.check(watched.Chat, search="all")
