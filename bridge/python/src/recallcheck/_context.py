@@ -2,12 +2,18 @@
 
 import functools
 import json
+import os
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlsplit
 
 _PAUSE_SECONDS = 0.0001
+# The endpoint keeps the connection of this agent open.
+_HEADERS = {"Content-Type": "application/json", "User-Agent": "recallcheck"}
+_connections = threading.local()
 
 
 @dataclass(frozen=True)
@@ -27,13 +33,28 @@ class Embedder:
 
 @functools.lru_cache(maxsize=4096)
 def _vector(url: str, body: str) -> tuple[float, ...]:
-    # Imported late: it is slow to load, and most adapters never embed.
-    from urllib import request
+    try:
+        return _ask(url, body)
+    except ConnectionError:
+        # The endpoint may have closed an idle connection.
+        return _ask(url, body)
 
-    post = request.Request(f"{url}/embeddings", body.encode(), {"Content-Type": "application/json"})
-    # A proxy from the environment could not reach this machine's loopback.
-    with request.build_opener(request.ProxyHandler({})).open(post) as response:
-        return tuple(json.load(response)["data"][0]["embedding"])
+
+def _ask(url: str, body: str) -> tuple[float, ...]:
+    # Imported late: it is slow to load, and most adapters never embed.
+    from http.client import HTTPConnection
+
+    parts = urlsplit(url)
+    # A forked process must not share its parent's connection.
+    key = f"{os.getpid()} {url}"
+    connection = vars(_connections).pop(key, None) or HTTPConnection(parts.netloc)
+    connection.request("POST", f"{parts.path}/embeddings", body.encode(), _HEADERS)
+    response = connection.getresponse()
+    answer = json.load(response)
+    vars(_connections)[key] = connection
+    if response.status != 200:
+        raise OSError(f"the embedder answered {response.status}: {answer}")
+    return tuple(answer["data"][0]["embedding"])
 
 
 @dataclass(frozen=True)

@@ -106,8 +106,10 @@ public final class EmbeddingsEndpoint implements AutoCloseable {
     boolean bodiless = exchange.getRequestMethod().equals("HEAD");
     exchange.getResponseHeaders().set("Content-Type", "application/json");
     // Past 200 idle connections, or after 30 s, the JDK's server closes one without notice, and the
-    // client's next request on it fails.
-    exchange.getResponseHeaders().set("Connection", "close");
+    // client's next request on it fails. Only our own helper is known to ask again then.
+    if (!"recallcheck".equals(exchange.getRequestHeaders().getFirst("User-Agent"))) {
+      exchange.getResponseHeaders().set("Connection", "close");
+    }
     exchange.sendResponseHeaders(status, bodiless ? -1 : bytes.length);
     if (!bodiless) {
       exchange.getResponseBody().write(bytes);
