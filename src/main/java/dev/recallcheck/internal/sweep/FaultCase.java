@@ -42,7 +42,7 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
         Form.all(survey.terms).stream()
             .sorted(Comparator.comparing(form -> !form.type().writes()))
             .toList();
-    for (Form form : forms) {
+    for (Form form : Stream.concat(forms.stream(), survey.inParts().stream()).toList()) {
       for (Start start : starts(survey, form)) {
         for (Step.Strike strike : strikes(survey.terms, survey.requests(form, start), 0)) {
           cases.add(new FaultCase(survey, start, form, strike, true));
@@ -105,11 +105,11 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
   public FollowUps write(CaseDraft draft) {
     Subject alice = draft.alice();
     start.prepare(alice, draft);
-    Step.Invoke call = draft.invoke(0, form.on(alice, draft)).withStrike(strike);
+    Step.Invoke call = form.invoke(0, alice, draft).withStrike(strike);
     draft.add(call).call(1, draft.overview(alice)).readBack(0, alice);
     // A caller tries again, which an earlier half may stand in the way of. Where the store chooses
     // the ids, the two would be told apart by nothing.
-    boolean again = form.type().writes() && !draft.terms.contract().storeChoosesIds();
+    boolean again = form.type().writes() && form.count() == 1 && !draft.terms.contract().storeChoosesIds();
     draft.call(again ? call.operation() : draft.write(alice));
     return followed ? run -> followUps(call.id(), run) : FollowUps.NONE;
   }
@@ -185,7 +185,7 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
   private void passedBy(Form other, int moves, CaseDraft draft) {
     Subject alice = draft.alice();
     start.prepare(alice, draft);
-    Step.Invoke struck = draft.invoke(0, form.on(alice, draft)).withStrike(strike);
+    Step.Invoke struck = form.invoke(0, alice, draft).withStrike(strike);
     Operation write = other.isStaple() ? draft.write(alice) : other.on(alice, draft);
     List<Operation> passing = List.of(draft.overview(alice), write, draft.overview(alice));
     hold(struck, moves, passing.stream().map(each -> draft.invoke(1, each)).toList(), draft);
@@ -195,9 +195,9 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
   private void passing(Form other, int moves, CaseDraft draft) {
     Subject alice = draft.alice();
     start.prepare(alice, draft);
-    Step.Invoke held = draft.invoke(0, other.on(alice, draft));
-    Step.Invoke struck = draft.invoke(1, form.on(alice, draft)).withStrike(strike);
-    hold(held, moves, List.of(struck, draft.invoke(1, other.on(alice, draft))), draft);
+    Step.Invoke held = other.invoke(0, alice, draft);
+    Step.Invoke struck = form.invoke(1, alice, draft).withStrike(strike);
+    hold(held, moves, List.of(struck, other.invoke(1, alice, draft)), draft);
   }
 
   private static void hold(Step.Invoke held, int moves, List<Step.Invoke> others, CaseDraft draft) {

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.sweep;
 
+import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.Payload;
 import dev.recallcheck.internal.generate.ScenarioTerms;
@@ -12,8 +13,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** One of the {@link OperationType#forms} of a type of operation. */
-record Form(OperationType type, int index) {
+/**
+ * One of the {@link OperationType#forms} of a type of operation.
+ *
+ * @param count how often its last item is written
+ */
+record Form(OperationType type, int index, int count) {
+  /** The most items that a layer may not refuse, less the form's own, and more than a large page. */
+  private static final List<Integer> LONG_COUNTS = List.of(99, 1001);
+
+  Form(OperationType type, int index) { this(type, index, 1); }
+
   /** Those of each operation that the layer offers, the plainest first. */
   static List<Form> all(ScenarioTerms terms) {
     CaseDraft draft = new CaseDraft(terms, CaseDraft.ALONE);
@@ -30,17 +40,27 @@ record Form(OperationType type, int index) {
     return all(terms).stream().filter(form -> form.type.writes()).toList();
   }
 
-  /** Whether it is the write of a new item that every layer offers. */
+  /** The writes of many items that must be atomic, although a layer may send them in parts. */
+  static List<Form> longWrites(ScenarioTerms terms) {
+    return writes(terms).stream()
+        .filter(form -> form.index == 0 && terms.contract().atomic().contains(form.type) && !form.type.has(Trait.CLEARS))
+        .flatMap(form -> LONG_COUNTS.stream().map(count -> new Form(form.type, 0, count)))
+        .toList();
+  }
+
+/** Whether it is the write of a new item that every layer offers. */
   boolean isStaple() {
-    return index == 0 && type.has(Trait.REQUIRED) && type.writes();
+    return isFirstThat(Trait.REQUIRED) && type.writes();
   }
 
   /** Whether it is the plainest form of an operation with this trait. */
   boolean isFirstThat(Trait trait) {
-    return index == 0 && type.has(trait);
+    return index == 0 && count == 1 && type.has(trait);
   }
 
-  Operation on(Subject subject, CaseDraft draft) {
+  Step.Invoke invoke(int client, Subject subject, CaseDraft draft) { return draft.invoke(client, on(subject, draft)).withCount(count); }
+
+Operation on(Subject subject, CaseDraft draft) {
     return on(subject, draft, Payload.PLAIN);
   }
 

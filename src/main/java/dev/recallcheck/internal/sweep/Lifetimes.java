@@ -92,7 +92,7 @@ final class Lifetimes {
   /** Nothing reads or writes after the fault, since that could set the expiry which it kept off. */
   private static void breakOff(Start start, Form form, Step.Strike strike, CaseDraft draft) {
     start.prepare(draft.alice(), draft);
-    draft.add(draft.invoke(0, form.on(draft.alice(), draft)).withStrike(strike));
+    draft.add(form.invoke(0, draft.alice(), draft).withStrike(strike));
     draft.add(
         new Step.Advance(
             Lifetime.surelyGone(Objects.requireNonNull(draft.terms.contract().expiry()))));

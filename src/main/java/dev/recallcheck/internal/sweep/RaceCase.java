@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.sweep;
 
+import java.util.HashSet;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.ScenarioTerms;
@@ -31,16 +32,16 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
    * The two calls, and where they begin.
    *
    * @param whose gives the subject of the rival; that of the held call is alice
-   * @param requests how many the held call makes when it is left alone
-   * @param shared whether one instance serves both, so that no two of their moves surely commute
    */
-  record Pair(
-      Start start,
-      Form held,
-      Form rival,
-      Function<CaseDraft, Subject> whose,
-      int requests,
-      boolean shared) {}
+  record Pair(Survey survey, Start start, Form held, Form rival, Function<CaseDraft, Subject> whose) {
+    /** How many requests of a call over many items are each followed by a preemption. */
+    private static final int FIRST_PAGES = 4;
+
+    /** How many the held call makes when it is left alone. */
+    int requests() {
+      return start == Start.MANY ? FIRST_PAGES : survey.requests(held, start).size();
+    }
+  }
 
   /** After how many moves the first call is held. If it is split, its replies are moves too. */
   record Hold(int moves, boolean split) {}
@@ -65,32 +66,39 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
     Subject own = draft.alice();
     Subject other = pair.whose.apply(draft);
     Stream.of(own, other).distinct().forEach(subject -> pair.start.prepare(subject, draft));
-    Step.Invoke held = draft.invoke(0, pair.held.on(own, draft)).withSplit(hold.split);
-    if (pair.start == Start.MANY && pair.held.type().has(Trait.ADDS)) {
-      // A long write is atomic too, and a layer may send it in parts.
-      held = held.withCount(Start.PAST_USUAL_PAGES);
-    }
-    Step.Invoke rival = draft.invoke(1, pair.rival.on(other, draft));
+    Step.Invoke held = pair.held.invoke(0, own, draft).withSplit(hold.split);
+    Step.Invoke rival = pair.rival.invoke(1, other, draft);
     List<Step.Invoke> calls = new ArrayList<>(List.of(held, rival));
     if (passing.third != null) {
       calls.add(draft.invoke(1, passing.third.apply(draft, other)));
     }
-    // Past the end of a schedule, the client that moved last carries on.
     List<Integer> schedule = new ArrayList<>(Collections.nCopies(hold.moves, held.id()));
-    schedule.addAll(Collections.nCopies(Math.max(1, passing.moves), rival.id()));
-    if (passing.moves > 0) {
-      schedule.add(held.id());
+    if (passing.moves == 0) {
+      schedule.addAll(Collections.nCopies(movesToEnd(pair.rival, 0), rival.id()));
+    } else {
+      schedule.addAll(Collections.nCopies(passing.moves, rival.id()));
+      schedule.addAll(Collections.nCopies(movesToEnd(pair.held, hold.moves), held.id()));
     }
     draft.race(calls, schedule);
     letExpire(own, draft);
 
-    int heldStep = held.id();
+    
     return hold.split || !passing.equals(Passing.WHOLE)
         ? FollowUps.NONE
-        : run -> followUps(Requests.of(heldStep, run), Requests.of(rival.id(), run));
+        : run -> followUps(Requests.of(held.id(), run), Requests.of(rival.id(), run));
   }
 
-  /** Two writes may together leave data without its expiry. */
+  /**
+   * How many more moves to schedule so that a call runs to its end. Past the schedule it carries on
+   * by itself, until it repeats a request and so seems to wait. No more are scheduled than it
+   * repeats when alone, since a call that does wait would pause before each.
+   */
+  private int movesToEnd(Form form, int made) {
+    List<String> sent = pair.survey.requests(form, pair.start).stream().map(each -> each.name() + each.values()).toList();
+    return new HashSet<>(sent).size() < sent.size() ? Math.max(1, sent.size() - made) : 1;
+  }
+
+/** Two writes may together leave data without its expiry. */
   private void letExpire(Subject subject, CaseDraft draft) {
     Contract.Expiry expiry = draft.terms.contract().expiry();
     if (expiry != null && draft.terms.clock() == ScenarioTerms.ClockMoves.FREE) {
@@ -114,7 +122,7 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
 
     List<SmallCase> next = new ArrayList<>();
     Requests.telling(held).stream()
-        .filter(moves -> moves > hold.moves && moves < pair.requests)
+        .filter(moves -> moves > hold.moves && moves < pair.requests())
         .filter(moves -> conflict(held.subList(hold.moves, moves), passed))
         .findFirst()
         .ifPresent(moves -> next.add(new RaceCase(pair, new Hold(moves, false), Passing.WHOLE)));
@@ -145,8 +153,8 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
     return ways;
   }
 
-  private boolean conflict(List<Exchange> some, List<Exchange> others) {
+  /** On one instance no two moves surely commute, since the code between requests shares state. */ private boolean conflict(List<Exchange> some, List<Exchange> others) {
     return some.stream()
-        .anyMatch(one -> pair.shared || !others.stream().allMatch(one::commutesWith));
+        .anyMatch(one -> pair.survey.shared || !others.stream().allMatch(one::commutesWith));
   }
 }

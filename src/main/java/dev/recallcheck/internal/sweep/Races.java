@@ -14,8 +14,7 @@ import java.util.stream.Stream;
 
 /** Lists the pairs of calls to race. */
 final class Races {
-  /** How many requests of a call over many items are each followed by a preemption. */
-  private static final int FIRST_PAGES = 4;
+  
 
   private final Survey survey;
   private final ScenarioTerms terms;
@@ -39,7 +38,9 @@ final class Races {
           held -> races.forms.forEach(rival -> races.onOneItem(start, held, rival)));
     }
     races.forms.forEach(held -> races.forms.forEach(rival -> races.elsewhere(held, rival)));
-    return races.cases;
+    for (Form held : survey.inParts()) {
+ races.forms.stream().filter(rival -> rival.isStaple() || rival.isFirstThat(Trait.SHOWS_ALL)).forEach(rival -> races.add(Start.UNREAD, held, rival, CaseDraft::alice)); }
+return races.cases;
   }
 
   private void onOneItem(Start start, Form held, Form rival) {
@@ -70,9 +71,7 @@ final class Races {
       add(Start.NEW, held, rival, CaseDraft::alice);
     }
     boolean pages = held.isFirstThat(Trait.SHOWS_ALL) || held.isFirstThat(Trait.CLEARS);
-    boolean parts = held.isFirstThat(Trait.MANY_ITEMS) && held.type().has(Trait.ADDS);
-    if ((pages && rival.isFirstThat(Trait.EVICTS))
-        || (parts && (rival.isStaple() || rival.isFirstThat(Trait.SHOWS_ALL)))) {
+    if (pages && rival.isFirstThat(Trait.EVICTS)) {
       add(Start.MANY, held, rival, CaseDraft::alice);
     }
   }
@@ -82,11 +81,11 @@ final class Races {
       return;
     }
     List<Exchange> sent = survey.requests(held, start);
-    int requests = start == Start.MANY ? FIRST_PAGES : sent.size();
-    RaceCase.Pair pair = new RaceCase.Pair(start, held, rival, whose, requests, survey.shared);
+    
+    RaceCase.Pair pair = new RaceCase.Pair(survey, start, held, rival, whose);
     // A call of one request cannot be preempted, but each write is still seen beside the staple.
     boolean usual = start == Start.UNREAD && (rival.isStaple() || !terms.gated());
-    if (requests > 1 || usual) {
+    if (pair.requests() > 1 || usual) {
       cases.add(new RaceCase(pair, new RaceCase.Hold(1, false), RaceCase.Passing.WHOLE));
     }
     for (int moves : heldInTheProcess(held, rival, sent)) {

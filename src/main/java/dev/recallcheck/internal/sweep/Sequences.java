@@ -126,6 +126,6 @@ final class Sequences {
   private static void replacing(OperationType type, int size, CaseDraft draft) {
     Subject alice = draft.alice();
     draft.add(draft.bulk(alice, size));
-    draft.add(draft.invoke(0, new Form(type, 0).on(alice, draft)).withCount(size));
+    draft.add(new Form(type, 0, size).invoke(0, alice, draft));
   }
 }

@@ -1,5 +1,8 @@
 package dev.recallcheck.internal.sweep;
 
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Stream;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.ScenarioTerms;
@@ -42,13 +45,15 @@ final class Survey {
     forms.stream().filter(Form::isStaple).forEach(form -> all.add(new Asked(form, Start.NEW)));
     Start.usual(terms).forEach(start -> forms.forEach(form -> all.add(new Asked(form, start))));
 
-    Map<Integer, Asked> byStep = new HashMap<>();
+    Form.longWrites(terms).forEach(form -> all.add(new Asked(form, Start.UNREAD)));
+
+Map<Integer, Asked> byStep = new HashMap<>();
     try (Execution execution = Execution.watched(setup, new Scenario(List.of()))) {
       for (int at = 0; at < all.size() && whole; at++) {
         CaseDraft draft = new CaseDraft(terms, at + 1);
         Asked asked = all.get(at);
         asked.start.prepare(draft.alice(), draft);
-        Step.Invoke call = draft.invoke(0, asked.form.on(draft.alice(), draft));
+        Step.Invoke call = asked.form.invoke(0, draft.alice(), draft);
         byStep.put(call.id(), asked);
         execution.runAlso(draft.add(call).scenario().invokes());
         // Each form is watched from the first of the usual starts, however late it is.
@@ -71,7 +76,14 @@ final class Survey {
     return sent.getOrDefault(new Asked(form, start), List.of());
   }
 
-  /** Whether a key that the layer named has this word in it. */
+  /** The long writes that take a path of their own from {@link Start#UNREAD}. */
+ List<Form> inParts() {
+ Set<List<Object>> paths = new HashSet<>();
+ return Stream.concat(Form.writes(terms).stream(), Form.longWrites(terms).stream())
+   .filter(form -> paths.add(List.of(form.type(), path(form, Start.UNREAD))) && form.count() > 1)
+   .toList(); }
+
+/** Whether a key that the layer named has this word in it. */
   boolean hasKeyWith(String word) {
     return sent.values().stream()
         .flatMap(List::stream)
