@@ -125,8 +125,8 @@ public final class Tally implements Triage.Counts {
   /** A run that a known bug spoilt shows nothing of the layer's health. */
   private void addEvidence(List<JudgedRun> runs) {
     sawData = sawData || runs.stream().anyMatch(run -> run.failure().isEmpty() && readData(run));
-    // The later runs of a scenario differ from the first in nothing that a witness depends on.
-    runs.stream().filter(JudgedRun::passed).findFirst().ifPresent(witnesses::add);
+    
+    witnesses.add(runs.stream().filter(JudgedRun::passed).toList());
   }
 
   private static boolean readData(JudgedRun run) {
