@@ -11,6 +11,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The reads that end a scenario: every scope that it names, through every read path. */
@@ -20,7 +22,7 @@ public final class ClosingReads {
 
   private ClosingReads() {}
 
-  /** Each client reads for itself, so that one replica's stale cache shows. */
+  /** The first client reads every scope. Others read those that they may have a stale copy of. */
   public static List<Step.Invoke> of(Scenario scenario, Contract contract, Profile profile) {
     Map<Caller, List<Operation>> scopes = new HashMap<>();
     Map<Caller, Caller> owners = new LinkedHashMap<>();
@@ -41,8 +43,13 @@ public final class ClosingReads {
                 contract.memory().closingReads(owner, scopes.getOrDefault(scope, List.of()))));
     reads.removeIf(read -> !profile.offers(read.type()));
     List<Step.Invoke> closing = new ArrayList<>();
-    for (int client : scenario.clients().stream().limit(MOST_CLIENTS).toList()) {
-      reads.forEach(read -> closing.add(new Step.Invoke(Call.CLOSING, client, read)));
+    List<Integer> clients = scenario.clients().stream().limit(MOST_CLIENTS).toList();
+    for (int client : clients) {
+      Set<String> met = usersMetBy(client, scenario);
+      boolean all = client == clients.get(0);
+      reads.stream()
+          .filter(read -> all || met.contains(read.caller().user()))
+          .forEach(read -> closing.add(new Step.Invoke(Call.CLOSING, client, read)));
     }
     scenario.operations().stream()
         .filter(operation -> contract.memory().identifiesItems())
@@ -52,9 +59,15 @@ public final class ClosingReads {
         .limit(MOST_STRANGERS)
         .map(stranger -> contract.memory().closingReads(stranger, List.of()))
         .flatMap(all -> all.stream().filter(read -> profile.offers(read.type())).limit(1))
-        .forEach(
-            read -> closing.add(new Step.Invoke(Call.CLOSING, scenario.clients().first(), read)));
+        .forEach(read -> closing.add(new Step.Invoke(Call.CLOSING, clients.get(0), read)));
     return closing;
+  }
+
+  private static Set<String> usersMetBy(int client, Scenario scenario) {
+    return scenario.invokes().stream()
+        .filter(invoke -> invoke.client() == client)
+        .map(invoke -> invoke.operation().caller().user())
+        .collect(Collectors.toSet());
   }
 
   /** The users whom an item's metadata names, since a layer may take one for its owner. */

@@ -125,7 +125,7 @@ public final class Tally implements Triage.Counts {
   /** A run that a known bug spoilt shows nothing of the layer's health. */
   private void addEvidence(List<JudgedRun> runs) {
     sawData = sawData || runs.stream().anyMatch(run -> run.failure().isEmpty() && readData(run));
-    
+
     witnesses.add(runs.stream().filter(JudgedRun::passed).toList());
   }
 

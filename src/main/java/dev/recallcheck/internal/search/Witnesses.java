@@ -65,27 +65,40 @@ public final class Witnesses {
     return unwitnessed;
   }
 
-  /** Takes a legal run of a scenario, since no other is evidence. */
-  synchronized void add(JudgedRun legal) {
+  /**
+   * Takes the legal runs of a scenario, since no others are evidence. The first speaks for all,
+   * unless the layer declined something there: the later ones may then have tried it in parts.
+   */
+  synchronized void add(List<JudgedRun> legal) {
+    if (legal.isEmpty()) {
+      return;
+    }
+    ObservedRun first = observed(legal.get(0));
+    for (Promise promise : promises) {
+      Count count = count(promise.name());
+      if (promise.witnessed().test(first)) {
+        count.witnesses++;
+        continue;
+      }
+      Optional<String> declined = promise.declined().apply(first);
+      if (declined.isPresent()
+          && legal.stream().skip(1).map(Witnesses::observed).anyMatch(promise.witnessed())) {
+        count.witnesses++;
+      } else if (declined.isPresent()) {
+        count.declined++;
+        count.reason = declined.get();
+      }
+    }
+  }
+
+  private static ObservedRun observed(JudgedRun legal) {
     Run run = legal.run();
     Set<Integer> struck =
         run.requests().stream()
             .filter(request -> request.fault() != null)
             .map(Request::step)
             .collect(Collectors.toSet());
-    ObservedRun observed = new ObservedRun(legal.contract(), run.scenario(), run.history(), struck);
-    for (Promise promise : promises) {
-      Count count = count(promise.name());
-      if (promise.witnessed().test(observed)) {
-        count.witnesses++;
-      } else if (count.witnesses == 0) {
-        Optional<String> declined = promise.declined().apply(observed);
-        if (declined.isPresent()) {
-          count.declined++;
-          count.reason = declined.get();
-        }
-      }
-    }
+    return new ObservedRun(legal.contract(), run.scenario(), run.history(), struck);
   }
 
   /** Lets a check pass without a witness of this, for a reason that is not the layer's doing. */

@@ -109,7 +109,8 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
     draft.add(call).call(1, draft.overview(alice)).readBack(0, alice);
     // A caller tries again, which an earlier half may stand in the way of. Where the store chooses
     // the ids, the two would be told apart by nothing.
-    boolean again = form.type().writes() && form.count() == 1 && !draft.terms.contract().storeChoosesIds();
+    boolean again =
+        form.type().writes() && form.count() == 1 && !draft.terms.contract().storeChoosesIds();
     draft.call(again ? call.operation() : draft.write(alice));
     return followed ? run -> followUps(call.id(), run) : FollowUps.NONE;
   }

@@ -1,6 +1,5 @@
 package dev.recallcheck.internal.sweep;
 
-import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.Payload;
 import dev.recallcheck.internal.generate.ScenarioTerms;
@@ -9,6 +8,7 @@ import dev.recallcheck.internal.model.Example;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,10 +19,14 @@ import java.util.stream.IntStream;
  * @param count how often its last item is written
  */
 record Form(OperationType type, int index, int count) {
-  /** The most items that a layer may not refuse, less the form's own, and more than a large page. */
+  /**
+   * The most items that a layer may not refuse, less the form's own, and more than a large page.
+   */
   private static final List<Integer> LONG_COUNTS = List.of(99, 1001);
 
-  Form(OperationType type, int index) { this(type, index, 1); }
+  Form(OperationType type, int index) {
+    this(type, index, 1);
+  }
 
   /** Those of each operation that the layer offers, the plainest first. */
   static List<Form> all(ScenarioTerms terms) {
@@ -43,12 +47,16 @@ record Form(OperationType type, int index, int count) {
   /** The writes of many items that must be atomic, although a layer may send them in parts. */
   static List<Form> longWrites(ScenarioTerms terms) {
     return writes(terms).stream()
-        .filter(form -> form.index == 0 && terms.contract().atomic().contains(form.type) && !form.type.has(Trait.CLEARS))
+        .filter(
+            form ->
+                form.index == 0
+                    && terms.contract().atomic().contains(form.type)
+                    && !form.type.has(Trait.CLEARS))
         .flatMap(form -> LONG_COUNTS.stream().map(count -> new Form(form.type, 0, count)))
         .toList();
   }
 
-/** Whether it is the write of a new item that every layer offers. */
+  /** Whether it is the write of a new item that every layer offers. */
   boolean isStaple() {
     return isFirstThat(Trait.REQUIRED) && type.writes();
   }
@@ -58,9 +66,11 @@ record Form(OperationType type, int index, int count) {
     return index == 0 && count == 1 && type.has(trait);
   }
 
-  Step.Invoke invoke(int client, Subject subject, CaseDraft draft) { return draft.invoke(client, on(subject, draft)).withCount(count); }
+  Step.Invoke invoke(int client, Subject subject, CaseDraft draft) {
+    return draft.invoke(client, on(subject, draft)).withCount(count);
+  }
 
-Operation on(Subject subject, CaseDraft draft) {
+  Operation on(Subject subject, CaseDraft draft) {
     return on(subject, draft, Payload.PLAIN);
   }
 

@@ -1,6 +1,5 @@
 package dev.recallcheck.internal.sweep;
 
-import java.util.HashSet;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.ScenarioTerms;
@@ -14,6 +13,7 @@ import dev.recallcheck.internal.run.Request;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -33,7 +33,8 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
    *
    * @param whose gives the subject of the rival; that of the held call is alice
    */
-  record Pair(Survey survey, Start start, Form held, Form rival, Function<CaseDraft, Subject> whose) {
+  record Pair(
+      Survey survey, Start start, Form held, Form rival, Function<CaseDraft, Subject> whose) {
     /** How many requests of a call over many items are each followed by a preemption. */
     private static final int FIRST_PAGES = 4;
 
@@ -82,7 +83,6 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
     draft.race(calls, schedule);
     letExpire(own, draft);
 
-    
     return hold.split || !passing.equals(Passing.WHOLE)
         ? FollowUps.NONE
         : run -> followUps(Requests.of(held.id(), run), Requests.of(rival.id(), run));
@@ -94,11 +94,14 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
    * repeats when alone, since a call that does wait would pause before each.
    */
   private int movesToEnd(Form form, int made) {
-    List<String> sent = pair.survey.requests(form, pair.start).stream().map(each -> each.name() + each.values()).toList();
+    List<String> sent =
+        pair.survey.requests(form, pair.start).stream()
+            .map(each -> each.name() + each.values())
+            .toList();
     return new HashSet<>(sent).size() < sent.size() ? Math.max(1, sent.size() - made) : 1;
   }
 
-/** Two writes may together leave data without its expiry. */
+  /** Two writes may together leave data without its expiry. */
   private void letExpire(Subject subject, CaseDraft draft) {
     Contract.Expiry expiry = draft.terms.contract().expiry();
     if (expiry != null && draft.terms.clock() == ScenarioTerms.ClockMoves.FREE) {
@@ -153,7 +156,8 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
     return ways;
   }
 
-  /** On one instance no two moves surely commute, since the code between requests shares state. */ private boolean conflict(List<Exchange> some, List<Exchange> others) {
+  /** On one instance no two moves surely commute, since the code between requests shares state. */
+  private boolean conflict(List<Exchange> some, List<Exchange> others) {
     return some.stream()
         .anyMatch(one -> pair.survey.shared || !others.stream().allMatch(one::commutesWith));
   }

@@ -14,16 +14,17 @@ import java.util.stream.Stream;
 
 /** Lists the pairs of calls to race. */
 final class Races {
-  
 
   private final Survey survey;
   private final ScenarioTerms terms;
+  private final CaseDraft sample;
   private final List<Form> forms;
   private final List<SmallCase> cases = new ArrayList<>();
 
   private Races(Survey survey) {
     this.survey = survey;
     this.terms = survey.terms;
+    this.sample = new CaseDraft(terms, CaseDraft.ALONE);
     // Writes race worst, so they come first.
     this.forms =
         Form.all(terms).stream()
@@ -39,8 +40,11 @@ final class Races {
     }
     races.forms.forEach(held -> races.forms.forEach(rival -> races.elsewhere(held, rival)));
     for (Form held : survey.inParts()) {
- races.forms.stream().filter(rival -> rival.isStaple() || rival.isFirstThat(Trait.SHOWS_ALL)).forEach(rival -> races.add(Start.UNREAD, held, rival, CaseDraft::alice)); }
-return races.cases;
+      races.forms.stream()
+          .filter(rival -> rival.isStaple() || rival.isFirstThat(Trait.SHOWS_ALL))
+          .forEach(rival -> races.add(Start.UNREAD, held, rival, CaseDraft::alice));
+    }
+    return races.cases;
   }
 
   private void onOneItem(Start start, Form held, Form rival) {
@@ -81,14 +85,14 @@ return races.cases;
       return;
     }
     List<Exchange> sent = survey.requests(held, start);
-    
+
     RaceCase.Pair pair = new RaceCase.Pair(survey, start, held, rival, whose);
     // A call of one request cannot be preempted, but each write is still seen beside the staple.
-    boolean usual = start == Start.UNREAD && (rival.isStaple() || !terms.gated());
+    boolean usual = start == Start.UNREAD && (!terms.gated() || (rival.isStaple() && isOwn(whose)));
     if (pair.requests() > 1 || usual) {
       cases.add(new RaceCase(pair, new RaceCase.Hold(1, false), RaceCase.Passing.WHOLE));
     }
-    for (int moves : heldInTheProcess(held, rival, sent)) {
+    for (int moves : heldInTheProcess(held, usual, sent)) {
       cases.add(new RaceCase(pair, new RaceCase.Hold(moves, true), RaceCase.Passing.WHOLE));
     }
   }
@@ -98,7 +102,7 @@ return races.cases;
    * given a reply. On one instance a rival can then change what the call has in hand. Between
    * instances that leaves only a read, which may keep its answer past the news that it is stale.
    */
-  private List<Integer> heldInTheProcess(Form held, Form rival, List<Exchange> sent) {
+  private List<Integer> heldInTheProcess(Form held, boolean usual, List<Exchange> sent) {
     if (sent.isEmpty()) {
       return List.of();
     }
@@ -106,19 +110,23 @@ return races.cases;
       return Stream.concat(Stream.of(1), Requests.telling(sent).stream().map(at -> 2 * at + 2))
           .toList();
     }
-    return !held.type().writes() && rival.isStaple() ? List.of(2 * sent.size()) : List.of();
+    return !held.type().writes() && usual ? List.of(2 * sent.size()) : List.of();
   }
 
   private boolean mayWrite(Form form, Start start) {
     return form.type().writes() || Requests.mayWrite(survey.requests(form, start));
   }
 
+  private boolean isOwn(Function<CaseDraft, Subject> whose) {
+    return whose.apply(sample).equals(sample.alice());
+  }
+
   private boolean mayOverlap(Function<CaseDraft, Subject> whose) {
     Contract contract = terms.contract();
-    CaseDraft draft = new CaseDraft(terms, CaseDraft.ALONE);
+
     return contract.concurrentCalls()
         || !contract
-            .scope(draft.alice().caller())
-            .equals(contract.scope(whose.apply(draft).caller()));
+            .scope(sample.alice().caller())
+            .equals(contract.scope(whose.apply(sample).caller()));
   }
 }

@@ -54,7 +54,17 @@ final class Sequences {
   /** Each write after each, first on one instance and then taking turns with another. */
   static List<SmallCase> pairs(ScenarioTerms terms) {
     List<SmallCase> cases = new ArrayList<>();
-    List<Form> writes = Form.writes(terms);
+    CaseDraft sample = new CaseDraft(terms, CaseDraft.ALONE);
+    Subject alice = sample.alice();
+    // The staple stands for the writes that only name new items.
+    List<Form> writes =
+        Form.writes(terms).stream()
+            .filter(
+                form -> {
+                  List<String> ids = form.on(alice, sample).ids();
+                  return form.isStaple() || ids.isEmpty() || ids.contains(alice.id());
+                })
+            .toList();
     for (Form first : writes) {
       writes.forEach(second -> cases.add(SmallCase.of(draft -> inTurn(first, second, draft))));
     }

@@ -1,8 +1,5 @@
 package dev.recallcheck.internal.sweep;
 
-import java.util.HashSet;
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.ScenarioTerms;
@@ -14,9 +11,12 @@ import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** The requests that a layer sends for each form of each operation, from each start. */
 final class Survey {
@@ -47,7 +47,7 @@ final class Survey {
 
     Form.longWrites(terms).forEach(form -> all.add(new Asked(form, Start.UNREAD)));
 
-Map<Integer, Asked> byStep = new HashMap<>();
+    Map<Integer, Asked> byStep = new HashMap<>();
     try (Execution execution = Execution.watched(setup, new Scenario(List.of()))) {
       for (int at = 0; at < all.size() && whole; at++) {
         CaseDraft draft = new CaseDraft(terms, at + 1);
@@ -77,13 +77,15 @@ Map<Integer, Asked> byStep = new HashMap<>();
   }
 
   /** The long writes that take a path of their own from {@link Start#UNREAD}. */
- List<Form> inParts() {
- Set<List<Object>> paths = new HashSet<>();
- return Stream.concat(Form.writes(terms).stream(), Form.longWrites(terms).stream())
-   .filter(form -> paths.add(List.of(form.type(), path(form, Start.UNREAD))) && form.count() > 1)
-   .toList(); }
+  List<Form> inParts() {
+    Set<List<Object>> paths = new HashSet<>();
+    return Stream.concat(Form.writes(terms).stream(), Form.longWrites(terms).stream())
+        .filter(
+            form -> paths.add(List.of(form.type(), path(form, Start.UNREAD))) && form.count() > 1)
+        .toList();
+  }
 
-/** Whether a key that the layer named has this word in it. */
+  /** Whether a key that the layer named has this word in it. */
   boolean hasKeyWith(String word) {
     return sent.values().stream()
         .flatMap(List::stream)

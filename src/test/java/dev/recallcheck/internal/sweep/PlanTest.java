@@ -2,40 +2,40 @@ package dev.recallcheck.internal.sweep;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.recallcheck.adapter.Adapter;
-import java.util.ArrayList;
-import dev.recallcheck.internal.model.Call;
-import java.util.stream.Collectors;
-import dev.recallcheck.internal.search.Engine;
-import java.util.EnumSet;
-import dev.recallcheck.internal.scenario.Fault;
-import dev.recallcheck.adapter.Feature;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import dev.recallcheck.internal.run.JavaLayer;
-import dev.recallcheck.internal.run.Layer;
-import dev.recallcheck.internal.run.LayerUnderTest;
-import java.util.List;
 import dev.recallcheck.ListMemory;
+import dev.recallcheck.adapter.Adapter;
+import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.judge.JudgedRun;
 import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerTypes;
-import java.util.Set;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.run.JavaLayer;
+import dev.recallcheck.internal.run.Layer;
+import dev.recallcheck.internal.run.LayerUnderTest;
+import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.search.Engine;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
-import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.judge.JudgedRun;
-import dev.recallcheck.internal.scenario.Scenario;
-import java.io.IOException;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.exceptions.JedisException;
 
 /** What the sweep tries, as its runs on a real server show it. */
 class PlanTest {
-  private static final Set<Fault> ON_REQUESTS = EnumSet.of(Fault.DROP_REQUEST, Fault.DROP_REPLY, Fault.REFUSE, Fault.CRASH);
+  private static final Set<Fault> ON_REQUESTS =
+      EnumSet.of(Fault.DROP_REQUEST, Fault.DROP_REPLY, Fault.REFUSE, Fault.CRASH);
 
   private static Engine start(Adapter.Factory<?> factory) {
     Layer.Opener layer = JavaLayer.opener(factory);
@@ -75,7 +75,9 @@ class PlanTest {
           @Override
           public void append(String user, String session, List<Message> messages) throws Exception {
             try (Jedis redis = connect()) {
-              names.apply(messages.get(0).content()).forEach(name -> redis.incr("#" + name + key(user, session)));
+              names
+                  .apply(messages.get(0).content())
+                  .forEach(name -> redis.incr("#" + name + key(user, session)));
             }
             super.append(user, session, messages);
           }
@@ -88,8 +90,10 @@ class PlanTest {
     for (JudgedRun judged : runs) {
       for (Step.Race race : judged.run().scenario().races()) {
         List<Step.Invoke> calls = race.invokes();
-        boolean twoAppends = calls.size() == 2 && calls.stream().allMatch(call -> call.operation().type().writes());
-        if (twoAppends && calls.get(0).operation().caller().equals(calls.get(1).operation().caller())) {
+        boolean twoAppends =
+            calls.size() == 2 && calls.stream().allMatch(call -> call.operation().type().writes());
+        if (twoAppends
+            && calls.get(0).operation().caller().equals(calls.get(1).operation().caller())) {
           orders.add(
               judged.run().requests().stream()
                   .filter(request -> calls.stream().anyMatch(call -> call.id() == request.step()))
@@ -103,9 +107,12 @@ class PlanTest {
 
   @Test
   void thePlanIsTheSameInEachCheckAndFollowsFromWhatTheLayerSends() {
-    Adapter.Factory<ListMemory> withRandomKeys = counting(text -> List.of(UUID.randomUUID().toString()));
+    Adapter.Factory<ListMemory> withRandomKeys =
+        counting(text -> List.of(UUID.randomUUID().toString()));
 
-    assertThat(planned(withRandomKeys)).isEqualTo(planned(withRandomKeys)).isNotEqualTo(planned(ListMemory::new));
+    assertThat(planned(withRandomKeys))
+        .isEqualTo(planned(withRandomKeys))
+        .isNotEqualTo(planned(ListMemory::new));
   }
 
   @Test
@@ -114,7 +121,8 @@ class PlanTest {
         context ->
             new ListMemory(context) {
               @Override
-              public void append(String user, String session, List<Message> messages) throws Exception {
+              public void append(String user, String session, List<Message> messages)
+                  throws Exception {
                 try (Jedis redis = connect()) {
                   redis.persist(key(user, session));
                   redis.persist(key(user, session));
@@ -126,13 +134,15 @@ class PlanTest {
     List<JudgedRun> runs = sweep(layer, Set.of());
 
     assertThat(runs).allMatch(JudgedRun::passed);
-    assertThat(ordersOfTwoAppends(runs)).containsExactlyInAnyOrder("ABBBAA", "AABBBA", "ABAABB", "ABBAAB", "AABABB", "AABBAB");
+    assertThat(ordersOfTwoAppends(runs))
+        .containsExactlyInAnyOrder("ABBBAA", "AABBBA", "ABAABB", "ABBAAB", "AABABB", "AABBAB");
   }
 
   @Test
   void noScheduleOnlyReordersRequestsToDifferentKeys() {
     // Only the last request of each call is to a key that the other has too.
-    List<JudgedRun> runs = sweep(counting(text -> List.of("a" + text.hashCode(), "b" + text.hashCode())), Set.of());
+    List<JudgedRun> runs =
+        sweep(counting(text -> List.of("a" + text.hashCode(), "b" + text.hashCode())), Set.of());
 
     assertThat(ordersOfTwoAppends(runs)).containsExactly("ABBBAA");
   }
@@ -143,7 +153,8 @@ class PlanTest {
         context ->
             new ListMemory(context) {
               @Override
-              public void append(String user, String session, List<Message> messages) throws Exception {
+              public void append(String user, String session, List<Message> messages)
+                  throws Exception {
                 try (Jedis redis = connect()) {
                   redis.incr("#appends");
                   super.append(user, session, messages);
@@ -166,7 +177,8 @@ class PlanTest {
             .map(request -> request.exchange().name() + " " + Words.of(request.fault()))
             .toList();
     for (String command : List.of("INCR", "RPUSH", "SADD")) {
-      assertThat(struck).contains(command + " drop-request", command + " drop-reply", command + " refuse");
+      assertThat(struck)
+          .contains(command + " drop-request", command + " drop-reply", command + " refuse");
     }
     assertThat(struck).contains("RPUSH crash");
     assertThat(runs.stream().flatMap(run -> run.run().scenario().invokes().stream()))
@@ -181,14 +193,30 @@ class PlanTest {
               @Override
               public List<Message> history(String user, String session) throws Exception {
                 return super.history(user, session).stream()
-                    .map(message -> Message.of(message.content().replace("\r", "").replace("\0", "").replace("&amp;", "&")))
+                    .map(
+                        message ->
+                            Message.of(
+                                message
+                                    .content()
+                                    .replace("\r", "")
+                                    .replace("\0", "")
+                                    .replace("&amp;", "&")))
                     .toList();
               }
             };
 
-    List<Scenario> failed = sweep(layer, Set.of()).stream().filter(run -> !run.passed()).map(run -> run.run().scenario()).toList();
+    List<Scenario> failed =
+        sweep(layer, Set.of()).stream()
+            .filter(run -> !run.passed())
+            .map(run -> run.run().scenario())
+            .toList();
 
-    assertThat(failed).hasSize(3).allMatch(scenario -> scenario.operations().stream().allMatch(operation -> operation.caller().user().equals("alice")));
+    assertThat(failed)
+        .hasSize(3)
+        .allMatch(
+            scenario ->
+                scenario.operations().stream()
+                    .allMatch(operation -> operation.caller().user().equals("alice")));
   }
 
   @Test
@@ -197,7 +225,8 @@ class PlanTest {
         context ->
             new ListMemory(context) {
               @Override
-              public void append(String user, String session, List<Message> messages) throws Exception {
+              public void append(String user, String session, List<Message> messages)
+                  throws Exception {
                 try (Jedis redis = connect()) {
                   redis.sadd("#users", user);
                   if (redis.scard("#users") > 20) {
@@ -222,8 +251,10 @@ class PlanTest {
               }
 
               @Override
-              public void append(String user, String session, List<Message> messages) throws Exception {
-                if (messages.stream().anyMatch(message -> message.metadata().containsKey("user_id"))) {
+              public void append(String user, String session, List<Message> messages)
+                  throws Exception {
+                if (messages.stream()
+                    .anyMatch(message -> message.metadata().containsKey("user_id"))) {
                   throw new IllegalArgumentException("user_id is reserved");
                 }
                 super.append(user, session, messages);
