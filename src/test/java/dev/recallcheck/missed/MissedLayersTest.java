@@ -54,11 +54,11 @@ class MissedLayersTest {
   // The case that is left out has the same correct layer as another.
   @ParameterizedTest
   @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "DROPS_REPEATED_RESULT")
-  void theCorrectLayerPassesWithRacesAndFaults(MissedCase missed, @TempDir Path reports) {
+  void theCorrectLayerPassesTheWholeSweep(MissedCase missed, @TempDir Path reports) {
     try (Engine engine = missed.startCorrect()) {
       Summary summary =
           engine.check(
-              BuiltIn.settings(missed.toString(), 1, SearchMode.RANDOM, null, 40, reports));
+              BuiltIn.settings(missed.toString(), 1, SearchMode.SWEEP, null, null, reports));
       assertThat(summary.status()).as(summary.text()).isEqualTo(Status.PASS);
     }
   }
