@@ -1,12 +1,9 @@
 package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.internal.scenario.Scenario;
-import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
 import dev.recallcheck.internal.scenario.Step.Race;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -17,21 +14,27 @@ final class CombineChanges {
   private static final int MOST_STEPS_TO_SWAP = 6;
   private static final int MOST_STEPS_TO_PAIR = 7;
 
-  /** One request more is one move, or two in a split call. */
-  private static final int MOST_MOVES_TO_WARM_UP = 2;
-
   private CombineChanges() {}
 
-  static Stream<Scenario> candidates(Scenario scenario, Optional<Clues> clues) {
+  static Stream<Scenario> candidates(Scenario scenario) {
     return Stream.of(
-            swapAndDrop(scenario),
-            clues.stream().flatMap(known -> dropWarmUps(scenario, known)),
             changeAndExplore(scenario),
-            ReplaceSteps.each(scenario, Race.class, SerialiseRaces::allButTwo),
+            swapAndDrop(scenario),
             dropTwo(scenario),
             dropAndRecount(scenario),
             swapAndStrikeEarlier(scenario))
         .flatMap(Function.identity());
+  }
+
+  /** A schedule counts requests, and nearly any change may make a racing call send others. */
+  private static Stream<Scenario> changeAndExplore(Scenario scenario) {
+    return Stream.of(
+            DropSteps.singles(scenario),
+            DropSteps.strikes(scenario),
+            ReplaceSteps.each(scenario, Race.class, SerialiseRaces::oneCallLess),
+            LowerCounts.candidates(scenario))
+        .flatMap(Function.identity())
+        .map(SerialiseRaces::explored);
   }
 
   /** A clear that races an append becomes a second append, say, and the first message can go. */
@@ -56,54 +59,9 @@ final class CombineChanges {
         .map(Scenario::new);
   }
 
-  /**
-   * Drops a client's only call before its race, and gives its first call in the race more moves. A
-   * layer may make extra requests on first use, and those would use up the schedule.
-   */
-  private static Stream<Scenario> dropWarmUps(Scenario scenario, Clues clues) {
-    List<Scenario> cold = new ArrayList<>();
-    for (int client : scenario.clients()) {
-      List<Invoke> own = SerialiseRaces.callsOf(client, scenario.invokes());
-      if (own.size() > 1 && !clues.suspects(own.get(0))) {
-        ReplaceSteps.each(scenario, Race.class, race -> withMoreMoves(race, own))
-            .forEach(longer -> cold.add(DropSteps.keeping(longer, i -> !i.equals(own.get(0)))));
-      }
-    }
-    return cold.stream();
-  }
-
-  /** Nothing unless the first of a client's calls in the race is its second of all. */
-  private static Stream<List<Step>> withMoreMoves(Race race, List<Invoke> own) {
-    int id = own.get(1).id();
-    List<Integer> schedule = new ArrayList<>(race.schedule());
-    List<List<Step>> longer = new ArrayList<>();
-    if (schedule.contains(id) && !race.invokes().contains(own.get(0))) {
-      while (longer.size() < MOST_MOVES_TO_WARM_UP) {
-        schedule.add(schedule.indexOf(id), id);
-        longer.add(Scenario.race(race.mode(), race.invokes(), schedule));
-      }
-    }
-    return longer.stream();
-  }
-
-  /**
-   * A changed race under any schedule. A fault may only have stopped a call where another schedule
-   * would hold it, and fewer items may make fewer requests.
-   */
-  private static Stream<Scenario> changeAndExplore(Scenario scenario) {
-    return Stream.of(
-            DropSteps.strikes(scenario),
-            LowerCounts.toOne(scenario),
-            LowerCounts.gradually(scenario))
-        .flatMap(Function.identity())
-        .filter(changed -> !changed.races().equals(scenario.races()))
-        .map(SerialiseRaces::explored);
-  }
-
   /** Two steps that only matter together, such as a write and the delete that undoes it. */
   private static Stream<Scenario> dropTwo(Scenario scenario) {
-    int size = DropSteps.parts(scenario).size();
-    return size < 4 || size > MOST_STEPS_TO_PAIR
+    return scenario.size() < 4 || scenario.size() > MOST_STEPS_TO_PAIR
         ? Stream.empty()
         : DropSteps.singles(scenario).flatMap(DropSteps::singles).distinct();
   }

@@ -78,7 +78,7 @@ public record Complexity(List<Long> key) implements Comparable<Complexity> {
     for (Map<String, @Nullable Object> map : inventory.maps()) {
       // Some keys and values are as short as the plainest, or shorter.
       length += 2 * map.values().stream().filter(value -> !"a".equals(value)).count();
-      length += 2 * map.keySet().stream().filter(Factor::isOddKey).count();
+      length += 2 * map.keySet().stream().filter(SimplifyValues::isOddKey).count();
     }
     Query query = operation.find(Argument.QUERY).orElse(null);
     if (query != null) {

@@ -16,52 +16,34 @@ import java.util.stream.Stream;
 public final class DropSteps {
   private DropSteps() {}
 
-  /** What the clues suggest; or else without all events, all earlier reads, or all other users. */
-  static Stream<Scenario> guesses(Scenario scenario, Optional<Clues> clues) {
-    if (clues.isPresent()) {
-      return clues.get().guesses();
-    }
-    Scenario calm =
-        without(scenario.map(invoke -> invoke.withStrike(null)), step -> step.invokes().isEmpty());
-    List<Invoke> invokes = scenario.invokes();
-    if (invokes.isEmpty()) {
-      return Stream.of(calm);
-    }
-    Invoke last = invokes.get(invokes.size() - 1);
-    String user = last.operation().caller().user();
-    return Stream.of(
-        calm,
-        keeping(scenario, invoke -> invoke.operation().type().writes() || invoke.id() == last.id()),
-        keeping(scenario, invoke -> invoke.operation().caller().user().equals(user)));
-  }
-
-  static Stream<Scenario> unsuspected(Scenario scenario, Optional<Clues> clues) {
-    return clues.stream().flatMap(known -> runs(scenario, known::suspects));
-  }
-
   static Stream<Scenario> candidates(Scenario scenario, Contract contract) {
     return Stream.of(
             runs(scenario, invoke -> false), strikes(scenario), allButAStrike(scenario, contract))
         .flatMap(Function.identity());
   }
 
-  /** Runs of the steps that are not spared: the halves first, and single steps last. */
-  private static Stream<Scenario> runs(Scenario scenario, Predicate<Invoke> spared) {
+  /** Runs of the steps that are not spared. */
+  static Stream<Scenario> runs(Scenario scenario, Predicate<Invoke> spared) {
     List<Step> parts = parts(scenario);
     List<Integer> loose =
         IntStream.range(0, parts.size())
             .filter(at -> parts.get(at).invokes().stream().noneMatch(spared))
             .boxed()
             .toList();
-    List<List<Integer>> runs = new ArrayList<>();
-    int length = loose.size();
+    return runsOf(loose).map(run -> drop(scenario, run));
+  }
+
+  /** The halves of a list, their halves, and so on down to each item. */
+  static <T> Stream<List<T>> runsOf(List<T> items) {
+    List<List<T>> runs = new ArrayList<>();
+    int length = items.size();
     do {
       length = (length + 1) / 2;
-      for (int from = 0; from < loose.size(); from += length) {
-        runs.add(loose.subList(from, Math.min(loose.size(), from + length)));
+      for (int from = 0; from < items.size(); from += length) {
+        runs.add(items.subList(from, Math.min(items.size(), from + length)));
       }
     } while (length > 1);
-    return runs.stream().map(run -> drop(scenario, run));
+    return runs.stream();
   }
 
   static Stream<Scenario> singles(Scenario scenario) {
@@ -86,7 +68,7 @@ public final class DropSteps {
   }
 
   /** What can be dropped alone: the steps, with each race as its calls. */
-  static List<Step> parts(Scenario scenario) {
+  private static List<Step> parts(Scenario scenario) {
     return scenario.steps().stream()
         .<Step>flatMap(
             step -> step instanceof Step.Race ? step.invokes().stream() : Stream.of(step))
@@ -117,7 +99,7 @@ public final class DropSteps {
     return scenario.edit(invoke -> Optional.of(invoke).filter(kept));
   }
 
-  static Scenario without(Scenario scenario, Predicate<Step> dropped) {
+  public static Scenario without(Scenario scenario, Predicate<Step> dropped) {
     return new Scenario(scenario.steps().stream().filter(dropped.negate()).toList());
   }
 }

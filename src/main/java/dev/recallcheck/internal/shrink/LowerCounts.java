@@ -8,7 +8,6 @@ import dev.recallcheck.internal.scenario.Step.Invoke;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -17,16 +16,13 @@ import java.util.stream.Stream;
 final class LowerCounts {
   private LowerCounts() {}
 
-  static Stream<Scenario> atOnce(Scenario scenario, Optional<Clues> clues) {
-    return Stream.concat(toOne(scenario), clues.stream().flatMap(known -> known.counts(scenario)));
-  }
-
   /** The items go before the copies, since each item that goes moves the least count that fails. */
-  static Stream<Scenario> gradually(Scenario scenario) {
-    return Stream.concat(
+  static Stream<Scenario> candidates(Scenario scenario) {
+    Stream<Invoke> smaller =
+        Stream.concat(
             scenario.invokes().stream().flatMap(LowerCounts::oneLess),
-            scenario.invokes().stream().flatMap(LowerCounts::fewerCopies))
-        .map(scenario::replacing);
+            scenario.invokes().stream().flatMap(LowerCounts::fewerCopies));
+    return Stream.concat(toOne(scenario), smaller.map(scenario::replacing));
   }
 
   /** Every write with only its first item, then with its own items and no copies. */
@@ -41,10 +37,11 @@ final class LowerCounts {
     return fewer.isEmpty() ? operation : firstItem(fewer.get(fewer.size() - 1));
   }
 
-  /** Ever smaller cuts, so that repeating the pass is a binary search. */
+  /** Ever less round counts, so that repeating the pass is a binary search. */
   private static Stream<Invoke> fewerCopies(Invoke write) {
-    return IntStream.iterate(write.count() - 1, cut -> cut > 0, cut -> cut / 2)
-        .mapToObj(cut -> write.withCount(write.count() - cut));
+    int most = write.count() - 1;
+    return IntStream.iterate(Integer.highestOneBit(most), unit -> unit > 0, unit -> unit / 2)
+        .mapToObj(unit -> write.withCount(most - most % unit));
   }
 
   /** One item less, with one more copy of the last in its stead or alone. */
@@ -81,7 +78,7 @@ final class LowerCounts {
   /** Only a message without tools can be repeated, since a call is answered once. */
   static boolean canRepeat(Operation write) {
     List<Message> messages = write.messages();
-    return messages.isEmpty() || !Factor.hasTools(messages.get(messages.size() - 1));
+    return messages.isEmpty() || !SimplifyValues.hasTools(messages.get(messages.size() - 1));
   }
 
   /** Nothing for a list of one, since a write needs an item. */

@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -42,19 +41,26 @@ public final class Rename {
     return STANDARD.stream().anyMatch(ids -> ids.contains(id));
   }
 
-  /** Neither standard, nor one that is made up only to be new. */
-  static boolean isOdd(String id) {
-    return !isStandard(id) && !id.matches("(new|shared)\\d+|id\\d{3}");
-  }
-
-  /** Fewer clients; then all ids at once, and each alone. No two ids ever become one. */
+  /**
+   * Fewer clients; then all ids at once, each alone, and without numbers. No two ids ever become
+   * one.
+   */
   static Stream<Scenario> candidates(Scenario scenario) {
     Map<String, String> renames = standardIds(scenario);
     return Stream.of(
             fewerClients(scenario),
             Stream.of(toStandard(scenario), renamed(scenario, renames)),
-            renames.entrySet().stream().map(one -> renamed(scenario, Map.ofEntries(one))))
+            renames.entrySet().stream().map(one -> renamed(scenario, Map.ofEntries(one))),
+            Stream.of(withoutNumbers(scenario)))
         .flatMap(Function.identity());
+  }
+
+  /** Ids that have to be odd may still hold the number that kept their case apart. */
+  private static Scenario withoutNumbers(Scenario scenario) {
+    UnaryOperator<String> cut = id -> id.replaceAll("(?<!\\d)\\d{3}", "");
+    Set<String> ids = Inventory.of(scenario.operations()).names();
+    long left = ids.stream().map(cut).filter(id -> !id.isBlank()).distinct().count();
+    return left == ids.size() ? scenario.rewrite(Rewrite.NAMES.by(cut)) : scenario;
   }
 
   /** Numbers without gaps; the first client for each call alone; only the clients that race. */
@@ -121,19 +127,6 @@ public final class Rename {
     return renames;
   }
 
-  /** Gives each chosen id a plain one of its own, however many there are. */
-  static Scenario toNeutral(Scenario scenario, Predicate<String> chosen) {
-    Set<String> taken = Inventory.of(scenario.operations()).names();
-    Iterator<String> neutral =
-        IntStream.iterate(100, n -> n + 1)
-            .mapToObj(n -> "id" + n)
-            .filter(id -> !taken.contains(id))
-            .iterator();
-    Map<String, String> renames = new HashMap<>();
-    taken.stream().filter(chosen).forEach(id -> renames.put(id, neutral.next()));
-    return renamed(scenario, renames);
-  }
-
   /** The same scenario with its standard ids, and its clients, in the order of their first use. */
   public static Scenario inOrder(Scenario scenario) {
     Map<String, String> renames = new HashMap<>();
@@ -147,7 +140,7 @@ public final class Rename {
   }
 
   /** One session and one agent for all calls, unless a session is what holds the items together. */
-  static Scenario toOneSession(Scenario scenario) {
+  public static Scenario toOneSession(Scenario scenario) {
     boolean identified =
         scenario.operations().stream().anyMatch(op -> op.type().memory().identifiesItems());
     return identified ? scenario.rewrite(Rewrite.CALLERS.by(Rename::inFirstSession)) : scenario;

@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 /** Turns a race, or as much of it as will go, into steps that run one after the other. */
 public final class SerialiseRaces {
   private static final int MOST_TO_EXPLORE = 4;
-  private static final int MOST_TO_PAIR = 6;
   private static final int LOCK_STEP_ROUNDS = 12;
 
   private SerialiseRaces() {}
@@ -60,11 +59,12 @@ public final class SerialiseRaces {
   }
 
   /** A client's first call before the race, or its last call after it. */
-  private static Stream<List<Step>> oneCallLess(Race race) {
+  static Stream<List<Step>> oneCallLess(Race race) {
     List<List<Step>> moved = new ArrayList<>();
     for (Invoke invoke : race.invokes()) {
-      List<Invoke> own = callsOf(invoke.client(), race.invokes());
-      List<Invoke> others = allBut(List.of(invoke), race.invokes());
+      List<Invoke> own =
+          race.invokes().stream().filter(i -> i.client() == invoke.client()).toList();
+      List<Invoke> others = race.invokes().stream().filter(i -> !i.equals(invoke)).toList();
       List<Step> rest = Scenario.race(race.mode(), others, race.schedule());
       if (own.get(0).equals(invoke)) {
         moved.add(joined(plain(List.of(invoke)), rest));
@@ -102,42 +102,11 @@ public final class SerialiseRaces {
     return changed;
   }
 
-  /**
-   * Two calls of a larger race under any schedule, with the others before them. Where calls retry,
-   * the schedule that was found fits no smaller race.
-   */
-  static Stream<List<Step>> allButTwo(Race race) {
-    List<Invoke> all = byStart(race);
-    if (race.mode() != Mode.GATED || all.size() < 3 || all.size() > MOST_TO_PAIR) {
-      return Stream.empty();
-    }
-    List<List<Step>> smaller = new ArrayList<>();
-    // The calls that start last are the likeliest to hold the one that does the harm.
-    for (int second = all.size() - 1; second > 0; second--) {
-      for (int first = second - 1; first >= 0; first--) {
-        List<Invoke> pair = List.of(all.get(first), all.get(second));
-        if (pair.get(0).client() != pair.get(1).client()) {
-          smaller.add(
-              joined(plain(allBut(pair, all)), Scenario.race(Mode.EXPLORED, pair, List.of())));
-        }
-      }
-    }
-    return smaller.stream();
-  }
-
   /** Each two calls of different clients. */
   public static Stream<List<Invoke>> pairs(Race race) {
     List<Invoke> all = race.invokes();
     return all.stream()
         .flatMap(a -> all.stream().filter(b -> a.client() < b.client()).map(b -> List.of(a, b)));
-  }
-
-  private static List<Invoke> allBut(List<Invoke> some, List<Invoke> all) {
-    return all.stream().filter(invoke -> !some.contains(invoke)).toList();
-  }
-
-  static List<Invoke> callsOf(int client, List<Invoke> invokes) {
-    return invokes.stream().filter(invoke -> invoke.client() == client).toList();
   }
 
   /** The scenario with its small gated race open to any schedule, for when its calls change. */

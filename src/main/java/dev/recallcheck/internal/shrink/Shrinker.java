@@ -2,7 +2,7 @@ package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.scenario.Scenario;
-import dev.recallcheck.internal.shrink.Simplifications.Pass;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -15,11 +15,14 @@ import java.util.stream.Stream;
 public final class Shrinker {
   private static final int MOST_CANDIDATES = 2000;
 
-  private final List<Pass> passes;
+  private final List<Pass> passes = new ArrayList<>();
   private final Function<Scenario, Optional<Failure>> trial;
   private final Predicate<Failure> reported;
   private final BooleanSupplier outOfTime;
-  private final CandidateFilter filter = new CandidateFilter();
+  private final TriedChanges tried = new TriedChanges();
+
+  /** One way to make a failure simpler: the likeliest candidates first, not all of them simpler. */
+  private interface Pass extends Function<Failure, Stream<Scenario>> {}
 
   /**
    * Creates a shrinker for one failure.
@@ -32,7 +35,8 @@ public final class Shrinker {
       Function<Scenario, Optional<Failure>> trial,
       Predicate<Failure> reported,
       BooleanSupplier outOfTime) {
-    this.passes = simplifications.passes();
+    passes.add(failure -> Clues.in(failure).stream().flatMap(Clues::guesses));
+    simplifications.passes().forEach(pass -> passes.add(failure -> pass.apply(failure.trimmed())));
     this.trial = trial;
     this.reported = reported;
     this.outOfTime = outOfTime;
@@ -41,10 +45,7 @@ public final class Shrinker {
   public Failure shrink(Failure failure) {
     Failure shrunk = polish(repeat(passes, failure));
     // A step may have stayed only so that the closing reads knew its scope.
-    Pass allButTheRead =
-        (scenario, clues) ->
-            DropSteps.singles(scenario).limit(Math.max(0, DropSteps.parts(scenario).size() - 1));
-    Failure leaner = repeat(List.of(allButTheRead), shrunk);
+    Failure leaner = repeat(List.of(each -> DropSteps.singles(each.trimmed())), shrunk);
     return leaner.equals(shrunk) ? shrunk : polish(repeat(passes, leaner));
   }
 
@@ -65,20 +66,18 @@ public final class Shrinker {
   private Optional<Failure> improve(Failure current, Pass pass) {
     Optional<Clues> clues = Clues.in(current);
     Complexity bar = Complexity.of(current.counted());
-    Scenario base = current.trimmed();
-    Complexity own = Complexity.of(base);
-    Iterator<Scenario> candidates = pass.candidates(base, clues).iterator();
-    while (candidates.hasNext() && filter.size() < MOST_CANDIDATES && !outOfTime.getAsBoolean()) {
+    Complexity own = Complexity.of(current.trimmed());
+    Iterator<Scenario> candidates = pass.apply(current).iterator();
+    while (candidates.hasNext() && tried.size() < MOST_CANDIDATES && !outOfTime.getAsBoolean()) {
       Scenario candidate = candidates.next();
       if (Complexity.of(candidate).compareTo(own) < 0
           && clues.filter(known -> known.rulesOut(candidate)).isEmpty()
-          && filter.admit(current, candidate)) {
+          && tried.add(current, candidate)) {
         Optional<Failure> better =
             trial.apply(candidate).filter(found -> accepts(current, bar, found));
         if (better.isPresent()) {
           return better;
         }
-        filter.wasInVain(base, candidate);
       }
     }
     return Optional.empty();

@@ -4,40 +4,30 @@ import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The passes that make a scenario simpler. */
 public record Simplifications(Contract contract, Profile profile) {
 
-  /** One way to make a scenario simpler. */
-  interface Pass {
-    /** The likeliest first. Not all of them need be simpler. */
-    Stream<Scenario> candidates(Scenario scenario, Optional<Clues> clues);
-  }
-
-  /** Those that gain most for a run come first. The first four often reach the minimum. */
-  List<Pass> passes() {
+  /** Those that gain most for a run come first. Each gives its likeliest candidates first. */
+  List<Function<Scenario, Stream<Scenario>>> passes() {
     return List.of(
-        DropSteps::guesses,
-        (scenario, clues) -> SerialiseRaces.whole(scenario),
-        DropSteps::unsuspected,
-        Factor::withoutMany,
-        (scenario, clues) -> DropSteps.candidates(scenario, contract),
-        (scenario, clues) -> MergeSteps.candidates(scenario),
-        (scenario, clues) -> SerialiseRaces.inParts(scenario),
-        LowerCounts::atOnce,
-        (scenario, clues) -> LowerCounts.gradually(scenario),
-        (scenario, clues) -> SwapSteps.candidates(scenario, clues, profile),
-        (scenario, clues) -> SimplifyValues.candidates(scenario, contract, profile),
-        (scenario, clues) -> Rename.candidates(scenario),
+        SerialiseRaces::whole,
+        SimplifyValues::byKind,
+        scenario -> DropSteps.candidates(scenario, contract),
+        MergeSteps::candidates,
+        SerialiseRaces::inParts,
+        LowerCounts::candidates,
+        scenario -> SwapSteps.candidates(scenario, profile),
+        scenario -> SimplifyValues.oneByOne(scenario, contract, profile),
+        Rename::candidates,
         CombineChanges::candidates);
   }
 
-  /** The candidates of all passes where there is no failure to lead them. */
+  /** The candidates of all passes. */
   public Stream<Scenario> candidates(Scenario scenario) {
-    return passes().stream().flatMap(pass -> pass.candidates(scenario, Optional.empty()));
+    return passes().stream().flatMap(pass -> pass.apply(scenario));
   }
 
   /** The scenarios that are one small change simpler. */
@@ -46,7 +36,7 @@ public record Simplifications(Contract contract, Profile profile) {
             DropSteps.singles(scenario),
             DropSteps.strikes(scenario),
             // A swap that invents a write, as an append for a pop, brings that write's bugs in.
-            SwapSteps.operations(scenario, false, profile)
+            SwapSteps.operations(scenario, profile)
                 .filter(other -> writing(other) <= writing(scenario))
                 .map(SerialiseRaces::explored),
             MergeSteps.writes(scenario),

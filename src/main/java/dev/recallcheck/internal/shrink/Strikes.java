@@ -4,7 +4,9 @@ import dev.recallcheck.internal.scenario.Step.Invoke;
 import dev.recallcheck.internal.scenario.Step.Strike;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Changes the faults that are aimed at the requests of one call. */
 final class Strikes {
@@ -12,60 +14,41 @@ final class Strikes {
 
   private Strikes() {}
 
-  /**
-   * The call without its faults, and without each one. The later ones stay where they are, or move
-   * up, since the retries that they were aimed at may be gone.
-   */
+  /** The call without each fault. The later ones move up, as its retry may be gone, or stay. */
   static Stream<Invoke> fewer(Invoke call) {
     List<Invoke> fewer = new ArrayList<>();
-    List<Strike> strikes = call.strikes();
-    for (int at = 0; at < strikes.size(); at++) {
-      Strike dropped = strikes.get(at);
+    for (Strike dropped : call.strikes()) {
       Strike later = dropped.then();
-      fewer.add(keepingFirst(at, call));
-      if (later != null) {
-        fewer.add(withRest(call, at, later.at(dropped.request())));
-        fewer.add(withRest(call, at, later));
-      }
+      fewer.add(replacing(call, dropped, later == null ? null : later.at(dropped.request())));
+      fewer.add(replacing(call, dropped, later));
     }
-    return fewer.stream();
+    return fewer.stream().distinct();
   }
 
   /** Each fault on an earlier request, and a reset for an orderly close. */
   static Stream<Invoke> plainer(Invoke call) {
-    List<Strike> strikes = call.strikes();
     List<Invoke> plainer = new ArrayList<>();
-    for (int at = 0; at < strikes.size(); at++) {
-      int first = at == 0 ? 1 : strikes.get(at - 1).request() + 1;
-      Strike strike = strikes.get(at);
-      int last = Math.min(strike.request() - 1, first + MOST_EARLIER_REQUESTS - 1);
-      for (int request = first; request <= last; request++) {
-        plainer.add(withRest(call, at, strike.at(request)));
+    int first = 1;
+    for (Strike strike : call.strikes()) {
+      IntStream.range(first, strike.request())
+          .limit(MOST_EARLIER_REQUESTS)
+          .forEach(request -> plainer.add(replacing(call, strike, strike.at(request))));
+      if (strike.orderly()) {
+        Strike reset = new Strike(strike.fault(), strike.request(), false, strike.then());
+        plainer.add(replacing(call, strike, reset));
       }
-    }
-    Strike first = call.strike();
-    if (first != null && first.orderly()) {
-      plainer.add(call.withStrike(new Strike(first.fault(), first.request(), false, first.then())));
+      first = strike.request() + 1;
     }
     return plainer.stream();
   }
 
-  static Invoke keepingFirst(int count, Invoke call) {
-    return call.withStrike(
+  /** The call with other faults in the place of one and all after it. */
+  private static Invoke replacing(Invoke call, Strike old, @Nullable Strike rest) {
+    Stream<Strike> kept =
         call.strikes().stream()
-            .limit(count)
-            .map(strike -> new Strike(strike.fault(), strike.request(), strike.orderly()))
-            .reduce(Strike::followedBy)
-            .orElse(null));
-  }
-
-  /** The call with other faults from this position on. Its connections end as they did. */
-  private static Invoke withRest(Invoke call, int at, Strike rest) {
-    Strike kept = keepingFirst(at, call).strike();
-    boolean orderly = call.strikes().get(0).orderly();
+            .takeWhile(strike -> !strike.equals(old))
+            .map(strike -> new Strike(strike.fault(), strike.request(), strike.orderly()));
     return call.withStrike(
-        kept == null
-            ? new Strike(rest.fault(), rest.request(), orderly, rest.then())
-            : kept.followedBy(rest));
+        Stream.concat(kept, Stream.ofNullable(rest)).reduce(Strike::followedBy).orElse(null));
   }
 }

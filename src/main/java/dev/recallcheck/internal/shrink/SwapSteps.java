@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.adapter.MemoryRecord;
-import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
@@ -14,7 +13,6 @@ import dev.recallcheck.internal.scenario.Step.Invoke;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,24 +23,21 @@ final class SwapSteps {
 
   private SwapSteps() {}
 
-  static Stream<Scenario> candidates(Scenario scenario, Optional<Clues> clues, Profile profile) {
-    boolean error = clues.filter(known -> known.anomaly() == Anomaly.ERROR).isPresent();
-    return Stream.concat(operations(scenario, error, profile), faults(scenario));
+  static Stream<Scenario> candidates(Scenario scenario, Profile profile) {
+    return Stream.concat(operations(scenario, profile), faults(scenario));
   }
 
   /** Each call as a read, as a plainer way to erase, and as its memory's plain write. */
-  static Stream<Scenario> operations(Scenario scenario, boolean error, Profile profile) {
+  static Stream<Scenario> operations(Scenario scenario, Profile profile) {
     List<Scenario> swapped = new ArrayList<>();
     for (Invoke invoke : scenario.invokes()) {
       Operation operation = invoke.operation();
       OperationType type = operation.type();
       Stream<Operation> reads =
           type.memory().closingReads(operation.caller(), List.of(operation)).stream()
-              .filter(read -> profile.offers(read.type()));
-      if (type.writes()) {
-        // One read in a write's place tells enough. An error may need a call, and not its data.
-        reads = reads.limit(error || mayShowMoreAsRead(scenario, invoke) ? 1 : 0);
-      }
+              .filter(read -> profile.offers(read.type()))
+              // One read in a write's place tells enough.
+              .limit(type.writes() ? 1 : Long.MAX_VALUE);
       Stream<Operation> writes =
           profile.operations().stream()
               .filter(other -> erasesWithLess(other, type))
@@ -55,16 +50,6 @@ final class SwapSteps {
           .forEach(other -> swapped.add(scenario.replacing(other)));
     }
     return swapped.stream();
-  }
-
-  /**
-   * In the middle of a case, a read tells no more than a drop, unless it is another caller's: one
-   * who can harm the first caller's data can often see it too.
-   */
-  private static boolean mayShowMoreAsRead(Scenario scenario, Invoke write) {
-    int at = scenario.steps().indexOf(write);
-    boolean middle = at >= 0 && at < scenario.steps().size() - 1;
-    return !middle || !write.operation().caller().equals(scenario.operations().get(0).caller());
   }
 
   /** Whether both erase, and the first needs no other argument and gives no answer to check. */

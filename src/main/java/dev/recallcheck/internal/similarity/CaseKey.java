@@ -11,9 +11,9 @@ import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
-import dev.recallcheck.internal.shrink.Factor;
 import dev.recallcheck.internal.shrink.Failure;
 import dev.recallcheck.internal.shrink.Rename;
+import dev.recallcheck.internal.shrink.SimplifyValues;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -139,7 +139,7 @@ public record CaseKey(Anomaly anomaly, String calls) {
 
     /** A key that shrinking could not make plain is what matters, whatever it holds. */
     private String entry(String key, @Nullable Object value) {
-      return Factor.isOddKey(key) ? "key " + key : value(value);
+      return SimplifyValues.isOddKey(key) ? "key " + key : value(value);
     }
 
     private String value(@Nullable Object value) {

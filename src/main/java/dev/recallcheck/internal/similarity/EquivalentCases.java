@@ -10,10 +10,10 @@ import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
-import dev.recallcheck.internal.shrink.Clues;
-import dev.recallcheck.internal.shrink.Factor;
+import dev.recallcheck.internal.shrink.Rename;
 import dev.recallcheck.internal.shrink.SerialiseRaces;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -60,12 +60,21 @@ public final class EquivalentCases {
         int at = scenario.steps().indexOf(race);
         Scenario before = new Scenario(scenario.steps().subList(0, at + 1));
         SerialiseRaces.pairs(race)
-            .filter(pair -> Clues.meet(pair.get(0).operation(), pair.get(1).operation()))
+            .filter(pair -> meet(pair.get(0).operation(), pair.get(1).operation()))
             .filter(pair -> wanted.contains(types(pair)))
             .forEach(pair -> pairs.add(before.with(at, Scenario.race(mode, pair, List.of()))));
       }
     }
     return pairs.stream().limit(MOST_PAIRS);
+  }
+
+  /** Whether both act on one item, or the second on all that the first's caller holds. */
+  private static boolean meet(Operation first, Operation second) {
+    if (first.ids().isEmpty() || second.ids().isEmpty()) {
+      return second.ids().isEmpty() && first.caller().equals(second.caller());
+    }
+    return first.caller().user().equals(second.caller().user())
+        && !Collections.disjoint(first.ids(), second.ids());
   }
 
   static List<OperationType> types(List<Step.Invoke> calls) {
@@ -88,7 +97,7 @@ public final class EquivalentCases {
     List<Caller> callers =
         scenario.operations().stream().map(Operation::caller).distinct().toList();
     if (callers.size() < 2 || scenario.operations().get(0).type().memory().identifiesItems()) {
-      return Factor.SESSIONS.apply(scenario);
+      return Rename.toOneSession(scenario);
     }
     boolean apart = callers.stream().map(Caller::user).distinct().count() == callers.size();
     String session = callers.get(0).session();

@@ -9,7 +9,6 @@ import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.shrink.DropSteps;
-import dev.recallcheck.internal.shrink.Factor;
 import dev.recallcheck.internal.shrink.Failure;
 import dev.recallcheck.internal.shrink.SerialiseRaces;
 import java.util.ArrayList;

@@ -89,9 +89,13 @@ record LastingAnswer(Setup setup, Scenario scenario, Call witness, BooleanSuppli
     try (Execution execution = Execution.watched(setup, new Scenario(List.of(first)))) {
       execution.runSteps();
       List<String> uncached = requestsOfLastCall(execution.result());
-      execution.runAlso(writes);
-      List<Invoke> reads = writes.stream().map(write -> readOf(write.operation())).toList();
-      return new RepeatedReads(setup, execution, reads).areFresh() ? uncached : List.of();
+      for (Invoke write : writes) {
+        execution.runAlso(List.of(write));
+        if (!new RepeatedReads(setup, execution, List.of(readOf(write.operation()))).areFresh()) {
+          return List.of();
+        }
+      }
+      return uncached;
     }
   }
 
@@ -104,8 +108,8 @@ record LastingAnswer(Setup setup, Scenario scenario, Call witness, BooleanSuppli
   }
 
   private boolean isWrongFor(int client, Execution execution) {
-    Invoke read = new Invoke(Call.CLOSING, client, witness.operation());
-    return !new RepeatedReads(setup, execution, List.of(read)).areFresh() && !execution.broken();
+    RepeatedReads reads = StaleReads.again(setup, execution, client, witness);
+    return !StaleReads.isRight(reads, witness) && !execution.broken();
   }
 
   private static List<String> requestsOfLastCall(Run run) {

@@ -9,6 +9,7 @@ import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Execution;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.run.Timing;
+import dev.recallcheck.internal.scenario.History;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.shrink.Failure;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /** Tells a stale read from a loss, which takes another run: a stale answer rights itself. */
 final class StaleReads {
@@ -66,15 +68,33 @@ final class StaleReads {
   private static Later afterWait(Setup setup, Failure failure, Call witness) {
     Duration deadline =
         Objects.requireNonNullElse(setup.contract().visibility().deadline(), Duration.ZERO);
-    Step.Invoke again = new Step.Invoke(Call.CLOSING, witness.client(), witness.operation());
     try (Execution execution = Execution.of(setup, failure.trimmed())) {
       execution.runSteps();
-      RepeatedReads reads = new RepeatedReads(setup, execution, List.of(again));
-      if (reads.areFresh()) {
+      RepeatedReads reads = again(setup, execution, witness.client(), witness);
+      if (isRight(reads, witness)) {
         boolean legal = Checker.allows(setup.contract(), execution.result().history());
         return legal ? Later.NEVER_WRONG : Later.RIGHT;
       }
-      return reads.until(reads::areFresh, deadline, jump(setup), WAIT) ? Later.RIGHT : Later.WRONG;
+      boolean righted = reads.until(() -> isRight(reads, witness), deadline, jump(setup), WAIT);
+      return righted ? Later.RIGHT : Later.WRONG;
     }
+  }
+
+  static RepeatedReads again(Setup setup, Execution execution, int client, Call witness) {
+    Step.Invoke read = new Step.Invoke(Call.CLOSING, client, witness.operation());
+    return new RepeatedReads(setup, execution, List.of(read));
+  }
+
+  /** Reads again. The answer must fit the writes, and also what the case's other reads showed. */
+  static boolean isRight(RepeatedReads reads, Call witness) {
+    int before = reads.execution().result().history().calls().size();
+    if (!reads.areFresh()) {
+      return false;
+    }
+    History history = reads.execution().result().history();
+    List<Call> latest = history.calls().subList(before, history.calls().size());
+    Predicate<Call> other = call -> call.step() != witness.step() && call.step() != Call.CLOSING;
+    return Checker.allows(
+        reads.setup().contract(), history.keepingReads(other.or(latest::contains)));
   }
 }

@@ -69,10 +69,21 @@ class ShrinkerTest {
     Function<Scenario, Optional<Failure>> trial =
         scenario -> {
           runs++;
-          return rule.apply(scenario).map(violation -> new Failure(scenario, violation));
+          return rule.apply(scenario).map(violation -> new Failure(asRun(scenario), violation));
         };
     return new Shrinker(SIMPLIFICATIONS, trial, reported, () -> false)
         .shrink(new Failure(start, rule.apply(start).orElseThrow()));
+  }
+
+  /** An explored race that has failed is a gated one. */
+  private static Scenario asRun(Scenario scenario) {
+    return ReplaceSteps.all(
+        scenario,
+        Step.Race.class,
+        race ->
+            race.mode() == Step.Mode.EXPLORED
+                ? Scenario.race(Step.Mode.GATED, race.invokes(), race.schedule())
+                : List.of(race));
   }
 
   /** Shrinks a wrong answer to a last step that reads Bob's conversation. */
@@ -135,7 +146,26 @@ class ShrinkerTest {
         .containsExactly(
             Operations.append(ALICE, List.of(new Message("user", "m1", Map.of("pinned", 1L)))),
             Operations.history(BOB, null));
-    assertThat(runs).isLessThanOrEqualTo(6);
+    assertThat(runs).isLessThanOrEqualTo(8);
+  }
+
+  @Test
+  void aFailureAmongTheCasesOfManyUsersIsCutToItsOwnCaseInAFewRuns() {
+    List<Step> steps = new ArrayList<>();
+    for (int id = 1; id <= 150; id++) {
+      steps.add(append(id, id / 10 == 7 ? BOB : new Caller("u" + id / 10, "s1", null), "m" + id));
+    }
+
+    Scenario shrunk =
+        shrinkAnswer(
+            new Scenario(steps),
+            Anomaly.LOST_WRITE,
+            scenario ->
+                Optional.of(new Wrong(List.of(), "m73"))
+                    .filter(any -> written(scenario).containsAll(List.of("m73", "m77"))));
+
+    assertThat(written(shrunk)).containsExactly("m73", "m77");
+    assertThat(runs).isLessThanOrEqualTo(25);
   }
 
   @Test
@@ -152,7 +182,7 @@ class ShrinkerTest {
   }
 
   @Test
-  void aLimitIsReadOffTheSizeOfTheAnswer() {
+  void aBulkWriteIsCutToOneItemPastALimit() {
     Scenario shrunk =
         shrinkAnswer(
             new Scenario(List.of(append(1, BOB, "m1").withCount(1001))),
@@ -163,7 +193,7 @@ class ShrinkerTest {
                     .map(all -> new Wrong(all.subList(0, 100), all.get(100))));
 
     assertThat(written(shrunk)).hasSize(101);
-    assertThat(runs).isLessThanOrEqualTo(6);
+    assertThat(runs).isLessThanOrEqualTo(15);
   }
 
   @Test
@@ -356,7 +386,9 @@ class ShrinkerTest {
           boolean cold = scenario.steps().get(0) instanceof Step.Race;
           List<Integer> losing = cold ? List.of(2, 2, 3, 2) : List.of(2, 3, 2);
           return written(scenario).size() == 2
-              && scenario.races().stream().anyMatch(race -> race.schedule().equals(losing));
+              && scenario.races().stream()
+                  .anyMatch(
+                      race -> race.mode() == Step.Mode.EXPLORED || race.schedule().equals(losing));
         };
     Scenario shrunk =
         shrinkAnswer(

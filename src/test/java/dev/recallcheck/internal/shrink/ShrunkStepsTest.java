@@ -80,17 +80,6 @@ class ShrunkStepsTest {
   }
 
   @Test
-  void withoutAWitnessTheEventsTheEarlierReadsAndTheOtherUsersEachGoInOneRun() {
-    assertThat(
-            outlines(
-                oracle
-                    .triedOn(CRASHED, history(2), REOPEN, as(BOB, append(3)), hours(2), last(4, 1))
-                    .stream()))
-        .startsWith("1 2 3 4", "1! reopen 3 2h 4", "1! 2 reopen 2h 4");
-    assertThat(oracle.triedOn(REOPEN, hours(2))).startsWith(scenario());
-  }
-
-  @Test
   void aStrikeGoesAndItsCallStays() {
     Invoke refused = struck(append(2), Fault.REFUSE, 1);
     oracle.assertReaches(scenario(CRASHED, refused), append(1), refused);
@@ -203,10 +192,12 @@ class ShrunkStepsTest {
 
   @Test
   void aLastReadThatTheClosingReadsMakeAnywayCostsNoRunOfItsOwn() {
-    assertThat(oracle.triedOn(append(1), whole(2, POP)))
-        .contains(scenario(append(1)))
-        .doesNotContain(scenario(append(1), history(2)))
-        .doesNotHaveDuplicates();
+    oracle.witness = Cases.showing(history(2), "m1");
+    assertThat(oracle.triedOn(append(1), history(2))).doesNotContain(scenario(append(1)));
+  }
+
+  @Test
+  void aLastCallBecomesAReadByTheSameCallerAndClientWithTheSameFault() {
     for (Invoke other :
         List.of(
             as(BOB, whole(2, POP)),
@@ -249,7 +240,7 @@ class ShrunkStepsTest {
   }
 
   @Test
-  void aWriteInTheMiddleBecomesAReadOnlyForAnotherCallerInARaceOrAfterAnError() {
+  void aWriteInTheMiddleBecomesARead() {
     oracle.assertReaches(
         scenario(append(1), as(BOB, append(2)).withCount(4), REOPEN),
         append(1),
@@ -259,7 +250,6 @@ class ShrunkStepsTest {
         scenario(race(Mode.FREE, append(1), append(2)), REOPEN),
         race(Mode.FREE, history(1), append(2)),
         REOPEN);
-    assertThat(oracle.triedOn(append(1), REOPEN)).doesNotContain(scenario(history(1), REOPEN));
 
     Invoke read = last(2, 1);
     oracle.anomaly = Anomaly.ERROR;
@@ -316,6 +306,7 @@ class ShrunkStepsTest {
             scenario(REOPEN, pop),
             scenario(append(1), pop),
             scenario(append(1), REOPEN),
+            scenario(history(1), REOPEN, pop),
             scenario(append(1), REOPEN, history(2)),
             scenario(append(1), REOPEN, whole(2, CLEAR)));
   }

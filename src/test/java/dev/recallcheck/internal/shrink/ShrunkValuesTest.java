@@ -2,12 +2,10 @@ package dev.recallcheck.internal.shrink;
 
 import static dev.recallcheck.internal.shrink.Cases.ALICE;
 import static dev.recallcheck.internal.shrink.Cases.BOB;
-import static dev.recallcheck.internal.shrink.Cases.OFFERS_ALL;
 import static dev.recallcheck.internal.shrink.Cases.TOOL_CALL;
 import static dev.recallcheck.internal.shrink.Cases.TOOL_RESULT;
 import static dev.recallcheck.internal.shrink.Cases.append;
 import static dev.recallcheck.internal.shrink.Cases.as;
-import static dev.recallcheck.internal.shrink.Cases.failure;
 import static dev.recallcheck.internal.shrink.Cases.hours;
 import static dev.recallcheck.internal.shrink.Cases.invoke;
 import static dev.recallcheck.internal.shrink.Cases.last;
@@ -16,7 +14,6 @@ import static dev.recallcheck.internal.shrink.Cases.numbered;
 import static dev.recallcheck.internal.shrink.Cases.put;
 import static dev.recallcheck.internal.shrink.Cases.scenario;
 import static dev.recallcheck.internal.shrink.Cases.search;
-import static dev.recallcheck.internal.shrink.Cases.showing;
 import static dev.recallcheck.internal.shrink.Cases.tagged;
 import static dev.recallcheck.internal.shrink.Cases.update;
 import static dev.recallcheck.internal.shrink.Cases.written;
@@ -29,20 +26,16 @@ import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step.Invoke;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
@@ -61,37 +54,19 @@ class ShrunkValuesTest {
     oracle.assertReaches(tagged(1, Map.of("a", value)), tagged(1, Map.of("a", plain)));
   }
 
-  /** The first two candidates that keep both steps, after a wrong answer to a search. */
-  private static List<Scenario> firstWithPlainerValues(Anomaly anomaly) {
+  @Test
+  void oneRunMakesEveryValuePlain() {
     Invoke write = as(new Caller("U", "s2", null), put(5, new MemoryRecord("r1", "m5 x", TAG)));
     Invoke read =
         as(new Caller("U", "s3", null), search(6, new Query("m1 tea", 5, List.of(), 0.5)));
-    List<Scenario> runs = new ArrayList<>();
-    Simplifications all = new Simplifications(Contracts.defaults(Operations.LONG_TERM), OFFERS_ALL);
-    Function<Scenario, Optional<Failure>> passing =
-        run -> {
-          runs.add(run);
-          return Optional.empty();
-        };
-    new Shrinker(all, passing, any -> false, () -> runs.size() == 2)
-        .shrink(failure(scenario(write.withClient(1), read), anomaly, "m5", showing(read)));
-    return runs.subList(0, 2);
-  }
 
-  private static Scenario putAndSearch(Map<String, Object> metadata, Query query) {
-    return scenario(put(5, numbered(1).withMetadata(metadata)), search(6, query));
+    assertThat(oracle.triedOn(write.withClient(1), read))
+        .startsWith(scenario(put(5, numbered(1)), search(6, new Query("m2", 1))));
   }
 
   @Test
-  void oneRunMakesEveryValuePlainAndTheNextKeepsWhatTheAnomalyMostLikelyNeeds() {
-    Scenario plain = putAndSearch(Map.of(), new Query("m2", 1));
-
-    assertThat(firstWithPlainerValues(Anomaly.CORRUPTION))
-        .containsExactly(plain, putAndSearch(TAG, new Query("m2", 1)));
-    assertThat(firstWithPlainerValues(Anomaly.WRONG_SEARCH))
-        .containsExactly(plain, putAndSearch(Map.of(), new Query("m2 tea", 5, List.of(), 0.5)));
-    assertThat(firstWithPlainerValues(Anomaly.LEAK).get(1).operations())
-        .allMatch(operation -> operation.caller().user().equals("U"));
+  void metadataThatEveryRecordHasStaysOnlyWhereItIsNeeded() {
+    oracle.assertReaches(scenario(tagged(1, TAG), tagged(2, TAG)), append(1), tagged(2, TAG));
   }
 
   @Test
@@ -217,6 +192,14 @@ class ShrunkValuesTest {
     oracle.assertReaches(start, share("U", "s1", "A", "R", "V"));
     oracle.assertReaches(start, share("U", "S", "a1", "R", "V"));
     oracle.assertReaches(start, share("U", "S", "A", "r1", "V"));
+  }
+
+  @Test
+  void idsThatHaveToBeOddLoseTheNumberOfTheirCase() {
+    oracle.assertReaches(
+        share("u1071*", "s1", null, "r1", "u1071"), share("u1*", "s1", null, "r1", "u1"));
+    assertThat(oracle.triedOn(share("u101", "s1", null, "r1", "u102")))
+        .doesNotContain(scenario(share("u", "s1", null, "r1", "u")));
   }
 
   @Test

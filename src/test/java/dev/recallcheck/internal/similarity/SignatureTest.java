@@ -158,7 +158,7 @@ class SignatureTest {
   @Test
   void aBugOfOneSortOfIdIsAvoidedByANeutralIdThatIsNotInUse() {
     Step[] gets =
-        Stream.of("x ", "x*", "r1", "new7", "id100")
+        Stream.of("x ", "x*", "r1", "r1007", "id100")
             .map(id -> byId(1, GET, id))
             .toArray(Step[]::new);
 
@@ -169,9 +169,9 @@ class SignatureTest {
                     .map(get -> get.ids().get(0))
                     .toList())
         .containsExactly(
-            List.of("id101", "x*", "r1", "new7", "id100"),
-            List.of("x ", "id101", "r1", "new7", "id100"),
-            List.of("id101", "id102", "r1", "new7", "id100"));
+            List.of("id101", "x*", "r1", "r1007", "id100"),
+            List.of("x ", "id101", "r1", "r1007", "id100"),
+            List.of("id101", "id102", "r1", "r1007", "id100"));
   }
 
   @Test
