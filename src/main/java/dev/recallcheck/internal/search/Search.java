@@ -93,7 +93,7 @@ public final class Search {
 
   private void search() {
     if (settings.mode() != SearchMode.RANDOM) {
-      plan = Plan.of(engine.setup(), terms, () -> !time.hasUsed(4));
+      plan = Plan.of(engine.setup(), terms, () -> !time.hasUsed(0.25));
       tally.plan(plan.cases());
     }
     List<Strategy> strategies = strategies();
@@ -116,7 +116,7 @@ public final class Search {
     // The aimed ones come last, unless a time that the user gave would then leave them none.
     return List.of(
         saved,
-        search -> time.hasUsed(2) && time.mayAim() && aimed.runNext(search),
+        search -> time.hasUsed(0.5) && time.mayAim() && aimed.runNext(search),
         sweep,
         random,
         search -> time.mayAim() && aimed.runNext(search));

@@ -57,9 +57,9 @@ final class SearchTime implements Triage.TimeLimit {
     return !counted && (given == null || hasTime());
   }
 
-  /** Whether a time that the user gave has lost the first of so many equal parts. */
-  boolean hasUsed(int parts) {
-    return given != null && searched().compareTo(given.dividedBy(parts)) >= 0;
+  /** Whether this share of a time that the user gave is over. */
+  boolean hasUsed(double share) {
+    return given != null && searched().toMillis() >= share * given.toMillis();
   }
 
   /** Stands still during the work, and makes up for that afterwards unless it came on top. */

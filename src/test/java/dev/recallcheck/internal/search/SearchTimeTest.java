@@ -48,9 +48,9 @@ class SearchTimeTest {
   @Test
   void aimedScenariosComeAfterTheDefaultTimeAndInTheSecondHalfOfAGivenOne() {
     assertThat(after(10, null, null, false).mayAim()).isTrue();
-    assertThat(after(10, null, null, false).hasUsed(2)).isFalse();
-    assertThat(after(2, GIVEN, null, true).hasUsed(2)).isFalse();
-    assertThat(after(3, GIVEN, null, true).hasUsed(2)).isTrue();
+    assertThat(after(10, null, null, false).hasUsed(0.5)).isFalse();
+    assertThat(after(2, GIVEN, null, true).hasUsed(0.5)).isFalse();
+    assertThat(after(3, GIVEN, null, true).hasUsed(0.5)).isTrue();
     assertThat(after(3, GIVEN, null, true).mayAim()).isTrue();
     assertThat(after(6, GIVEN, null, true).mayAim()).isFalse();
   }
