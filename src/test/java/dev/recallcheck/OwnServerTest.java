@@ -62,7 +62,7 @@ class OwnServerTest {
       assertThat(careful.holds()).as("%s", careful).isTrue();
       assertThat(careful.toString())
           .contains("restart, kill (the server is yours)")
-          .doesNotContain("secret-word", "some kinds of scenario");
+          .doesNotContain("secret-word", "the rest of the sweep");
 
       Adapter.Factory<ConversationMemory> wipes =
           context ->
@@ -136,8 +136,7 @@ class OwnServerTest {
               .reportsIn(reports)
               .run();
       assertThat(result.holds()).as("%s", result).isTrue();
-      assertThat(result.toString())
-          .contains("some kinds of scenario (it takes 21 to have one of each)");
+      assertThat(result.toString()).contains("the rest of the sweep (the check ended after ");
     }
   }
 

@@ -61,12 +61,7 @@ public record Control(
     return ServerTypes.named(contract.memory() == Operations.CONVERSATION ? "redis" : "chroma");
   }
 
-  /** Checks it with every fault on. */
-  public Summary check(long seed, int scenarios, Path reports) {
-    return check(seed, SearchMode.BOTH, null, scenarios, reports);
-  }
-
-  /** The same with a choice of search, until the first limit that is not null. */
+  /** Checks it with every fault on, until the first limit that is not null. */
   public Summary check(long seed, SearchMode mode, Duration time, Integer scenarios, Path reports) {
     LayerUnderTest underTest =
         new LayerUnderTest(JavaLayer.opener(layer), JavaLayer.opener(layer), topology);

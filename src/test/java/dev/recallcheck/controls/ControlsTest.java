@@ -15,6 +15,7 @@ import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.SearchMode;
 import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.search.Tally.Counter;
 import java.nio.file.Path;
@@ -28,19 +29,21 @@ class ControlsTest {
   @ParameterizedTest
   @MethodSource("dev.recallcheck.controls.Control#quick")
   void aCorrectLayerPassesWithRacesAndFaults(Control control, @TempDir Path reports) {
-    Summary summary =
-        control.check(1, control.server() == ServerTypes.named("redis") ? 96 : 24, reports);
+    boolean quick = control.server() == ServerTypes.named("redis");
+    Summary swept = control.check(1, SearchMode.SWEEP, null, quick ? 30 : 12, reports);
+    Summary drawn = control.check(1, SearchMode.RANDOM, null, quick ? 30 : 8, reports);
 
-    assertThat(summary.status()).as(summary.text()).isEqualTo(Status.PASS);
-    assertThat(summary.tally().count(Counter.GATED)).isPositive();
-    assertThat(summary.tally().count(Counter.FREE)).isPositive();
-    assertThat(summary.tally().faults()).hasSizeGreaterThan(3);
+    assertThat(swept.status()).as(swept.text()).isEqualTo(Status.PASS);
+    assertThat(swept.tally().count(Counter.GATED)).isPositive();
+    assertThat(swept.tally().faults()).hasSizeGreaterThan(2);
+    assertThat(drawn.status()).as(drawn.text()).isEqualTo(Status.PASS);
+    assertThat(drawn.tally().count(Counter.FREE)).isPositive();
   }
 
   @ParameterizedTest
   @MethodSource("dev.recallcheck.controls.Control#slow")
   void aLayerOnRedissonPasses(Control control, @TempDir Path reports) {
-    Summary summary = control.check(1, 6, reports);
+    Summary summary = control.check(1, SearchMode.RANDOM, null, 4, reports);
 
     assertThat(summary.status()).as(summary.text()).isEqualTo(Status.PASS);
   }

@@ -8,16 +8,14 @@ import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.controls.SynchronizedMemory;
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.generate.Generator;
-import dev.recallcheck.internal.judge.Status;
+import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.search.Engine;
-import dev.recallcheck.internal.search.PropertyRuns;
+import dev.recallcheck.internal.sweep.Plan;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,20 +29,22 @@ class IgnoredPromisesTest {
   private static final ServerSpec REDIS = ServerSpec.of(ServerTypes.named("redis"));
   private static final ServerSpec FORGETFUL =
       new ServerSpec(ServerTypes.named("redis"), ServerSpec.Launch.AUTO, null, null, false);
-  private static final int MOST_SCENARIOS = 400;
 
-  /** Runs the scenarios of a search until one fails. Shrinking it would show nothing more. */
+  /** Runs the sweep until two cases have failed. Shrinking them would show nothing more. */
   private static void assertFinds(
       Adapter.Factory<?> layer, ServerSpec server, String contract, String anomalies) {
     try (Engine engine = AimedScenariosTest.start(layer, server, "{memory: " + contract + "}")) {
-      PropertyRuns runs = new PropertyRuns(engine, EnumSet.allOf(Fault.class));
-      Optional<String> anomaly =
-          IntStream.range(0, MOST_SCENARIOS)
-              .mapToObj(index -> runs.run(Generator.scenario(runs.terms(), 1, index)))
-              .filter(replay -> replay.status() == Status.FAIL)
-              .map(replay -> Words.of(replay.failed().anomaly()))
-              .findFirst();
-      assertThat(anomaly).get().isIn((Object[]) anomalies.split(" "));
+      Plan plan = Plan.of(engine.setup(), engine.terms(EnumSet.allOf(Fault.class)), () -> true);
+      ScenarioRunner runner = new ScenarioRunner(engine.setup());
+      List<String> first =
+          IntStream.range(0, plan.scenarios())
+              .boxed()
+              .flatMap(number -> plan.runs(number).untilFailure(runner, () -> true).stream())
+              .flatMap(run -> run.failure().stream())
+              .map(failure -> Words.of(failure.anomaly()))
+              .limit(2)
+              .toList();
+      assertThat(first).containsAnyOf(anomalies.split(" "));
     }
   }
 

@@ -146,10 +146,12 @@ public final class ObservedRun {
     return stale;
   }
 
-  boolean rejected(Predicate<Operation> wanted) {
-    return whole.calls().stream()
-        .filter(call -> call.outcome() instanceof Outcome.Rejected)
-        .anyMatch(call -> wanted.test(call.operation()));
+  int rejected(Predicate<Operation> wanted) {
+    return (int)
+        whole.calls().stream()
+            .filter(call -> call.outcome() instanceof Outcome.Rejected)
+            .filter(call -> wanted.test(call.operation()))
+            .count();
   }
 
   Caller scope(Call call) {

@@ -5,8 +5,9 @@ import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.ContractKey;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.scenario.Scenario;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -16,7 +17,8 @@ import java.util.function.Predicate;
  *
  * @param witnessed whether a legal run has a read that a layer which broke it could not have given
  * @param aim adds the steps of a small scenario that gives a correct layer a witness
- * @param declined why a run that put it to the test gave no witness, if more runs would not help
+ * @param declined why a run gave no witness, once for each time that it was put to the test in
+ *     vain, if more runs would not help
  * @param required false where a correct layer may never give a witness, so that a pass only names
  *     it
  */
@@ -24,14 +26,14 @@ public record Promise(
     String name,
     Predicate<ObservedRun> witnessed,
     Consumer<ScenarioDraft> aim,
-    Function<ObservedRun, Optional<String>> declined,
+    Function<ObservedRun, List<String>> declined,
     boolean required) {
 
   /** Far more than any real window, and within what a report may hold. */
   private static final int MOST_ITEMS = 50_000;
 
   public Promise(String name, Predicate<ObservedRun> witnessed, Consumer<ScenarioDraft> aim) {
-    this(name, witnessed, aim, run -> Optional.empty(), true);
+    this(name, witnessed, aim, run -> List.of(), true);
   }
 
   /** That the limit on the number of items holds, which shows once one more has been written. */
@@ -48,14 +50,15 @@ public record Promise(
   }
 
   Promise declinedIf(Predicate<ObservedRun> test, String reason) {
-    Function<ObservedRun, Optional<String>> why =
-        run -> test.test(run) ? Optional.of(reason) : Optional.empty();
-    return new Promise(name, witnessed, aim, why, required);
+    return new Promise(
+        name, witnessed, aim, run -> test.test(run) ? List.of(reason) : List.of(), required);
   }
 
   /** A layer may refuse all unusual input, and so all that a feature stands for. */
   public Promise refusable(Predicate<Operation> carries) {
-    return declinedIf(run -> run.rejected(carries), "the layer refused every call that had it");
+    String reason = "the layer refused every call that had it";
+    return new Promise(
+        name, witnessed, aim, run -> Collections.nCopies(run.rejected(carries), reason), required);
   }
 
   public Promise optional() {

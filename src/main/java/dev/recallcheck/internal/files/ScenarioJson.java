@@ -157,8 +157,9 @@ public final class ScenarioJson {
   }
 
   private static Step.Strike strike(Node fault, Node call) {
+    Fault first = fault(fault, true);
     int request = call.required("request").atLeast(1);
-    Step.Strike strike = new Step.Strike(fault(fault, true), request, call.flag("orderly"));
+    Step.Strike strike = new Step.Strike(first, request, call.flag("orderly"));
     List<Node> later = call.optional("then").map(Node::list).orElse(List.of());
     if (later.size() > MOST_LATER_FAULTS) {
       throw call.required("then").error("then has more than " + MOST_LATER_FAULTS + " faults");

@@ -101,6 +101,11 @@ public final class Search {
     while (more && !hasEnough()) {
       more = strategies.stream().anyMatch(strategy -> strategy.runNext(this));
     }
+    if (!hasFindings()) {
+      // The small cases show the same more plainly, unless it came by chance or they were cut
+      // short.
+      plan.failure().ifPresent(failed -> triage(failed, 0));
+    }
     tally.witnesses().endedBy(limit());
   }
 
@@ -176,14 +181,16 @@ public final class Search {
   }
 
   private void triage(Workers.Finished finished) {
-    FailedRun failed = finished.failed().orElse(null);
-    if (failed == null) {
-      finished.runs().forEach(run -> tally.addLapse(run.run()));
-      return;
-    }
+    finished.runs().stream()
+        .filter(run -> run.failure().isEmpty())
+        .forEach(run -> tally.addLapse(run.run()));
+    finished.failed().ifPresent(failed -> triage(failed, finished.number()));
+  }
+
+  private void triage(FailedRun failed, int number) {
     workers.awaitIdle();
     int found = triage.findings().size();
-    Runnable shrink = () -> triage.consider(failed, finished.number());
+    Runnable shrink = () -> triage.consider(failed, number);
     // Each new finding comes on top of the default time, and only the first on top of the user's.
     if (found == 0 || settings.time() == null) {
       time.stopFor(shrink, () -> triage.findings().size() > found);
@@ -205,6 +212,10 @@ public final class Search {
   }
 
   private void interrupt(Consumer<Summary> listener) {
+    workers
+        .running()
+        .forEach(
+            (number, runs) -> runs.unreported().ifPresent(failed -> triage.hold(failed, number)));
     triage.interrupt();
     synchronized (tally) {
       tally.addDoubt("interrupted");

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** For each promise, the scenarios that witnessed it, and what follows where none did. */
 public final class Witnesses {
-  /** A layer that has declined a promise in so many scenarios would not witness it in more. */
+  /** A layer that has declined a promise so many times would not witness it in more scenarios. */
   private static final int OFTEN = 5;
 
   private static final int MOST_NAMED = 6;
@@ -80,13 +80,13 @@ public final class Witnesses {
         count.witnesses++;
         continue;
       }
-      Optional<String> declined = promise.declined().apply(first);
-      if (declined.isPresent()
+      List<String> declined = promise.declined().apply(first);
+      if (!declined.isEmpty()
           && legal.stream().skip(1).map(Witnesses::observed).anyMatch(promise.witnessed())) {
         count.witnesses++;
-      } else if (declined.isPresent()) {
-        count.declined++;
-        count.reason = declined.get();
+      } else if (!declined.isEmpty()) {
+        count.declined += declined.size();
+        count.reason = declined.get(0);
       }
     }
   }

@@ -47,6 +47,8 @@ final class Workers implements AutoCloseable {
   private final Deque<CompletableFuture<Optional<Finished>>> pending = new ArrayDeque<>();
   private final ExecutorService threads;
 
+  private final Map<Integer, ScenarioRuns> running = new ConcurrentHashMap<>();
+
   /** How many histories have been saved under each number. */
   private final Map<Integer, Integer> histories = new ConcurrentHashMap<>();
 
@@ -135,6 +137,7 @@ final class Workers implements AutoCloseable {
   /** Makes a scenario's runs up to the next that fails. */
   Finished resume(int number, ScenarioRuns runs) {
     Setup setup = free.remove();
+    running.put(number, runs);
     try {
       List<JudgedRun> made =
           runs.untilFailure(new ScenarioRunner(setup), () -> !outlastsTheTime(runs));
@@ -149,8 +152,14 @@ final class Workers implements AutoCloseable {
       }
       return finished;
     } finally {
+      running.remove(number);
       free.add(setup);
     }
+  }
+
+  /** The scenarios that are running, by their numbers. Any thread may ask. */
+  Map<Integer, ScenarioRuns> running() {
+    return running;
   }
 
   /** Whether a scenario has been left out for want of time. */

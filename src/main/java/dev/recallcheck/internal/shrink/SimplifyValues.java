@@ -50,7 +50,7 @@ public final class SimplifyValues {
           scenario -> scenario.rewrite(NO_METADATA));
 
   /** Above every token that a generated scenario has. */
-  private static final int FIRST_NEW_TOKEN = 2001;
+  private static final int FIRST_NEW_TOKEN = 1_000_001;
 
   private static final List<Duration> ROUND_SPANS =
       List.of(

@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.sweep;
 
 import dev.recallcheck.internal.check.Checker;
+import dev.recallcheck.internal.judge.FailedRun;
 import dev.recallcheck.internal.judge.JudgedRun;
 import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.model.Call;
@@ -12,9 +13,11 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a batch and the cases that follow from it. Sharing a scenario only saves time: where a run
@@ -25,10 +28,8 @@ final class BatchRuns implements ScenarioRuns {
   private final Deque<Consumer<ScenarioRunner>> work = new ArrayDeque<>();
   private final List<JudgedRun> runs = new ArrayList<>();
 
-  /**
-   * Whether a run has failed, and nothing stands for it yet. That may not wait for want of time.
-   */
-  private boolean unreported;
+  /** A failed run for which nothing stands yet. That may not wait for want of time. */
+  private volatile @Nullable FailedRun unreported;
 
   BatchRuns(Batch planned) {
     this.planned = planned;
@@ -53,13 +54,18 @@ final class BatchRuns implements ScenarioRuns {
   @Override
   public List<JudgedRun> untilFailure(ScenarioRunner runner, BooleanSupplier inTime) {
     runs.clear();
-    unreported = false;
+    unreported = null;
 
     while (hasMore()
-        && (runs.isEmpty() || (!lastFailed() && (unreported || inTime.getAsBoolean())))) {
+        && (runs.isEmpty() || (!lastFailed() && (unreported != null || inTime.getAsBoolean())))) {
       work.remove().accept(runner);
     }
     return List.copyOf(runs);
+  }
+
+  @Override
+  public Optional<FailedRun> unreported() {
+    return Optional.ofNullable(unreported);
   }
 
   private boolean lastFailed() {
@@ -77,16 +83,15 @@ final class BatchRuns implements ScenarioRuns {
   private void run(Batch batch, ScenarioRunner runner) {
     List<Batch.Written> written = batch.write();
     JudgedRun judged = runner.run(Batch.merge(written));
-    boolean ended =
-        judged.run().history().calls().stream().anyMatch(call -> call.step() == Call.CLOSING);
-    if (judged.passed() && ended) {
+
+    if (judged.passed() && reachedItsEnd(judged)) {
       runs.add(judged);
       follow(written, judged);
     } else if (written.size() == 1) {
       runs.add(judged);
       queueAlone(batch.cases().get(0).parts());
     } else if (judged.failure().isPresent()) {
-      unreported = true;
+      unreported = judged.asFailed().orElseThrow();
       isolate(written, judged);
     } else {
       if (judged.unexplained()) {
@@ -96,58 +101,72 @@ final class BatchRuns implements ScenarioRuns {
     }
   }
 
+  private static boolean reachedItsEnd(JudgedRun judged) {
+    return judged.run().history().calls().stream().anyMatch(call -> call.step() == Call.CLOSING);
+  }
+
+  /**
+   * Runs each case alone whose own calls are illegal, and then judges the rest without those that
+   * fail.
+   */
+  private void isolate(List<Batch.Written> written, JudgedRun failed) {
+    List<Batch.Written> rest = new ArrayList<>(written);
+    work.addFirst(runner -> judgeTheRest(rest, failed, written.size() > rest.size()));
+    for (int at = written.size() - 1; at >= 0; at--) {
+      Batch.Written each = written.get(at);
+      work.addFirst(
+          runner -> {
+            if (!Checker.allows(failed.contract(), callsOf(List.of(each), failed))
+                && failsAlone(each.small(), runner)) {
+              rest.remove(each);
+            }
+          });
+    }
+  }
+
+  private boolean failsAlone(SmallCase small, ScenarioRunner runner) {
+    JudgedRun alone = runner.run(Batch.merge(new Batch(planned.terms(), List.of(small)).write()));
+    if (alone.failure().isPresent()) {
+      runs.add(alone);
+      queueAlone(small.parts());
+    }
+    return alone.failure().isPresent();
+  }
+
+  /** A failure that no case has alone needs several, or chance, and the whole run stands for it. */
+  private void judgeTheRest(List<Batch.Written> rest, JudgedRun failed, boolean someFailedAlone) {
+    JudgedRun judged =
+        someFailedAlone
+            ? JudgedRun.of(failed.contract(), failed.run().with(callsOf(rest, failed)))
+            : failed;
+    runs.add(judged);
+    if (reachedItsEnd(failed)) {
+      follow(rest, failed);
+    } else if (someFailedAlone && !rest.isEmpty()) {
+      queue(new Batch(planned.terms(), rest.stream().map(Batch.Written::small).toList()));
+    } else {
+      queueAlone(rest.stream().map(Batch.Written::small).toList());
+    }
+  }
+
+  private static History callsOf(List<Batch.Written> cases, JudgedRun judged) {
+    Set<String> users = new HashSet<>();
+    for (Operation operation : Batch.merge(cases).operations()) {
+      users.add(operation.caller().user());
+      users.addAll(operation.readers());
+    }
+    History whole = judged.run().history();
+    return whole.withCalls(
+        whole.calls().stream()
+            .filter(call -> users.contains(call.operation().caller().user()))
+            .toList());
+  }
+
   private void follow(List<Batch.Written> written, JudgedRun judged) {
     List<SmallCase> next =
         written.stream().flatMap(each -> each.followUps().of(judged.run()).stream()).toList();
     // They take about as long as the planned batch, so that a search can tell whether it has time.
     int size = Math.min(2 * planned.cases().size(), Batch.USUAL_SIZE);
     Batch.pack(planned.terms(), next, List.of(size)).forEach(this::queue);
-  }
-
-  /**
-   * Runs each case alone whose own calls are illegal, and then the rest together. If none fails
-   * alone, the failure needs several, or chance, and the whole run stands for it.
-   */
-  private void isolate(List<Batch.Written> written, JudgedRun failed) {
-    List<SmallCase> rest = new ArrayList<>(written.stream().map(Batch.Written::small).toList());
-    work.addFirst(
-        runner -> {
-          if (rest.size() == written.size()) {
-            runs.add(failed);
-            follow(written, failed);
-          } else if (!rest.isEmpty()) {
-            queue(new Batch(planned.terms(), rest));
-          }
-        });
-    for (int at = written.size() - 1; at >= 0; at--) {
-      Batch.Written each = written.get(at);
-      work.addFirst(
-          runner -> {
-            if (isSuspect(each.steps(), failed)) {
-              JudgedRun alone =
-                  runner.run(
-                      Batch.merge(new Batch(planned.terms(), List.of(each.small())).write()));
-              if (alone.failure().isPresent()) {
-                runs.add(alone);
-                rest.remove(each.small());
-                queueAlone(each.small().parts());
-              }
-            }
-          });
-    }
-  }
-
-  private static boolean isSuspect(Scenario own, JudgedRun failed) {
-    Set<String> users = new HashSet<>();
-    for (Operation operation : own.operations()) {
-      users.add(operation.caller().user());
-      users.addAll(operation.readers());
-    }
-    History whole = failed.run().history();
-    List<Call> calls =
-        whole.calls().stream()
-            .filter(call -> users.contains(call.operation().caller().user()))
-            .toList();
-    return !Checker.allows(failed.contract(), whole.withCalls(calls));
   }
 }

@@ -5,10 +5,12 @@ import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cases that differ only in a metadata entry, and that are tried at once, with all their entries in
@@ -18,13 +20,15 @@ record CaseGroup(Consumer<CaseDraft> together, @Override List<SmallCase> parts)
     implements SmallCase {
   private static final int SIZE = 6;
 
-  static <T> List<SmallCase> of(List<T> entries, BiConsumer<List<T>, CaseDraft> steps) {
+  static <T extends @Nullable Object> List<SmallCase> of(
+      List<T> entries, BiConsumer<List<T>, CaseDraft> steps) {
     List<SmallCase> groups = new ArrayList<>();
     for (int from = 0; from < entries.size(); from += SIZE) {
       List<T> few = entries.subList(from, Math.min(entries.size(), from + SIZE));
       List<SmallCase> parts =
           few.stream()
-              .map(one -> SmallCase.of(draft -> steps.accept(List.of(one), draft)))
+              .map(
+                  one -> SmallCase.of(draft -> steps.accept(Collections.singletonList(one), draft)))
               .toList();
       groups.add(
           few.size() == 1 ? parts.get(0) : new CaseGroup(draft -> steps.accept(few, draft), parts));

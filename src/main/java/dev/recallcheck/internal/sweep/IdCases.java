@@ -111,6 +111,11 @@ final class IdCases {
   /** All have an item. The last then makes every call, none of which may reach the others. */
   private static void actOnEachOther(Field field, List<String> ids, CaseDraft draft) {
     Subject last = draft.alice().with(field, ids.get(ids.size() - 1));
+    if (field != Field.ITEM && draft.terms.contract().memory().identifiesItems()) {
+      // An item whose id the others do not have shows whether they can see it.
+      draft.call(
+          draft.write(draft.alice().with(field, ids.get(0)).with(Field.ITEM, draft.name("t"))));
+    }
     writeAll(field, ids, draft);
     List<Form> forms = new ArrayList<>(Form.writes(draft.terms));
     forms.removeIf(form -> form.index() > 0);

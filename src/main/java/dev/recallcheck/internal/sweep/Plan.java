@@ -3,12 +3,15 @@ package dev.recallcheck.internal.sweep;
 import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.generate.Workload;
+import dev.recallcheck.internal.judge.FailedRun;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Fault;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The small cases of a layer, in scenarios. It depends on the layer, its contract and the chosen
@@ -16,15 +19,17 @@ import java.util.function.Consumer;
  */
 public final class Plan {
   /** That of a check without a sweep. */
-  public static final Plan EMPTY = new Plan(List.of(), true);
+  public static final Plan EMPTY = new Plan(List.of(), true, null);
 
   /** The first scenarios of each kind are small, so that a short check sees every kind. */
   private static final List<Integer> BATCH_SIZES = List.of(2, 6, Batch.USUAL_SIZE);
 
   private final List<Batch> batches;
   private final boolean whole;
+  private final @Nullable FailedRun failed;
 
-  private Plan(List<Batch> batches, boolean whole) {
+  private Plan(List<Batch> batches, boolean whole, @Nullable FailedRun failed) {
+    this.failed = failed;
     this.batches = batches;
     this.whole = whole;
   }
@@ -53,7 +58,8 @@ public final class Plan {
                 : List.of());
     return new Plan(
         inTurns(kinds.stream().map(kind -> Batch.pack(terms, kind, BATCH_SIZES)).toList()),
-        survey.isWhole());
+        survey.isWhole(),
+        survey.failure().orElse(null));
   }
 
   /** The first of each list, then the second of each, and so on. */
@@ -81,6 +87,11 @@ public final class Plan {
   /** False if the races and faults of some calls are missing, since those were never watched. */
   public boolean isWhole() {
     return whole;
+  }
+
+  /** The run in which the layer was watched, if that broke the contract. */
+  public Optional<FailedRun> failure() {
+    return Optional.ofNullable(failed);
   }
 
   /** The runs of the scenario with this number, none of which has been made yet. */

@@ -1,9 +1,11 @@
 package dev.recallcheck.internal.sweep;
 
+import dev.recallcheck.internal.judge.FailedRun;
 import dev.recallcheck.internal.judge.JudgedRun;
 import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.scenario.Scenario;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** The runs that count as one scenario of a search. They pause at each failure. */
@@ -21,6 +23,11 @@ public interface ScenarioRuns {
 
   default boolean hasMore() {
     return false;
+  }
+
+  /** A failure that has been seen, while runs go on to find a smaller one. Any thread may ask. */
+  default Optional<FailedRun> unreported() {
+    return Optional.empty();
   }
 
   static ScenarioRuns of(Scenario scenario) {

@@ -3,6 +3,8 @@ package dev.recallcheck.internal.sweep;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.judge.FailedRun;
+import dev.recallcheck.internal.judge.JudgedRun;
 import dev.recallcheck.internal.run.Execution;
 import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.run.Run;
@@ -14,9 +16,12 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The requests that a layer sends for each form of each operation, from each start. */
 final class Survey {
@@ -29,8 +34,9 @@ final class Survey {
 
   private final Map<Asked, List<Exchange>> sent = new HashMap<>();
   private boolean whole = true;
+  private @Nullable FailedRun failed;
 
-  /** Makes each call once, for as long as there is time. No answer is judged. */
+  /** Makes each call once, for as long as there is time. */
   Survey(Setup setup, ScenarioTerms terms, BooleanSupplier inTime) {
     this.terms = terms;
     this.shared = setup.underTest().topology() == LayerUnderTest.Topology.SHARED;
@@ -44,26 +50,34 @@ final class Survey {
     List<Asked> all = new ArrayList<>();
     forms.stream().filter(Form::isStaple).forEach(form -> all.add(new Asked(form, Start.NEW)));
     Start.usual(terms).forEach(start -> forms.forEach(form -> all.add(new Asked(form, start))));
-
     Form.longWrites(terms).forEach(form -> all.add(new Asked(form, Start.UNREAD)));
+    List<List<Step.Invoke>> calls =
+        IntStream.range(0, all.size()).mapToObj(at -> calls(all.get(at), at + 1)).toList();
 
-    Map<Integer, Asked> byStep = new HashMap<>();
-    try (Execution execution = Execution.watched(setup, new Scenario(List.of()))) {
+    Scenario scenario = new Scenario(calls.stream().<Step>flatMap(List::stream).toList());
+    try (Execution execution = Execution.watched(setup, scenario)) {
       for (int at = 0; at < all.size() && whole; at++) {
-        CaseDraft draft = new CaseDraft(terms, at + 1);
-        Asked asked = all.get(at);
-        asked.start.prepare(draft.alice(), draft);
-        Step.Invoke call = asked.form.invoke(0, draft.alice(), draft);
-        byStep.put(call.id(), asked);
-        execution.runAlso(draft.add(call).scenario().invokes());
         // Each form is watched from the first of the usual starts, however late it is.
-        whole =
-            !execution.broken()
-                && (at < forms.size() || at == all.size() - 1 || inTime.getAsBoolean());
+        whole = !execution.broken() && (at <= forms.size() || inTime.getAsBoolean());
+        execution.runAlso(whole ? calls.get(at) : List.of());
       }
       Run run = execution.result();
-      byStep.forEach((step, asked) -> sent.put(asked, Requests.exchanges(Requests.of(step, run))));
+      for (int at = 0; at < all.size(); at++) {
+        Step.Invoke last = calls.get(at).get(calls.get(at).size() - 1);
+        sent.put(all.get(at), Requests.exchanges(Requests.of(last.id(), run)));
+      }
+      failed = JudgedRun.of(terms.contract(), run).asFailed().orElse(null);
     }
+  }
+
+  private List<Step.Invoke> calls(Asked asked, int slot) {
+    CaseDraft draft = new CaseDraft(terms, slot);
+    asked.start.prepare(draft.alice(), draft);
+    return draft.add(asked.form.invoke(0, draft.alice(), draft)).scenario().invokes();
+  }
+
+  Optional<FailedRun> failure() {
+    return Optional.ofNullable(failed);
   }
 
   /** False if a call hung, or the time ran out, before all were made. */

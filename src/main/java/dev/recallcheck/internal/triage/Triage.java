@@ -73,6 +73,17 @@ public final class Triage {
     return now == null ? "" : ", shrinking a failure: " + now.shrinking.progress();
   }
 
+  /** Takes a failure that there has been no time to look at, unless another is in hand. */
+  public synchronized void hold(FailedRun failed, int number) {
+    if (work == null && published.isEmpty()) {
+      work = new Work(new Shrinking(setup, failed), origin(failed, number));
+    }
+  }
+
+  private Report.Origin origin(FailedRun failed, int number) {
+    return new Report.Origin(seed, number, failed.failure().counted().size());
+  }
+
   /** Saves the failure that is being shrunk as far as it got, since the JVM is ending. */
   public synchronized void interrupt() {
     Work cut = work;
@@ -172,8 +183,7 @@ public final class Triage {
         findings.isEmpty()
             ? new Shrinking(setup, failed)
             : new Shrinking(setup, failed, time.left());
-    Work begun =
-        new Work(shrinking, new Report.Origin(seed, number, failed.failure().counted().size()));
+    Work begun = new Work(shrinking, origin(failed, number));
     work = begun;
     Optional<FailedRun> unexcused = known.unexcused(shrinking);
     unexcused.ifPresent(own -> report(begun, own));

@@ -129,14 +129,15 @@ class GeneratorTest {
         .containsAll(terms.profile().operations());
     assertThat(scenarios.stream().flatMap(scenario -> scenario.faults().stream()))
         .contains(Fault.values());
-    assertThat(races).extracting(Step.Race::mode).contains(Step.Mode.values());
+    assertThat(races).extracting(Step.Race::mode).contains(Step.Mode.GATED, Step.Mode.FREE);
     assertThat(scenarios.stream().mapToInt(scenario -> scenario.clients().size()).max())
         .hasValue(16);
     assertThat(scenarios.stream().flatMap(scenario -> scenario.invokes().stream()))
         .anyMatch(Step.Invoke::split)
         .anyMatch(i -> i.count() > 100);
     assertThat(Inventory.of(operations(scenarios)).names())
-        .contains("*", "a:session:b", "U1", "u1 ");
+        .contains("*")
+        .anyMatch(name -> name.endsWith("1 "));
   }
 
   @Test

@@ -150,8 +150,8 @@ class SignatureTest {
             Stream.of("", "yes", "m1 y")
                 .map(text -> written(avoiding(append(1, ALICE, text), texts))))
         .containsExactly(
-            List.of("m2001", "hi", "m3 x"),
-            List.of("m2001", "m2002", "m3 x"),
+            List.of("m1000001", "hi", "m3 x"),
+            List.of("m1000001", "m1000002", "m3 x"),
             List.of(" ", "hi", "m3"));
   }
 

@@ -135,7 +135,7 @@ class SpecimensTest {
 
   @Test
   void aWriteIntoAnothersDataShrinksToTheReadThatShowsTheLeak(@TempDir Path out) {
-    String check = "check specimen:tenant-prefix --seed 7 --scenarios 2 --first --out DIR";
+    String check = "check specimen:tenant-prefix --first --out DIR";
 
     assertThat(Commands.runIn(out, check).out()).startsWith("leak: ").contains("2 steps");
   }
