@@ -19,11 +19,11 @@ public record CallEffects(
   /**
    * How much an approximate read must find.
    *
-   * @param candidates how many places it may have missed
-   * @param missed given a test of whether no order lets the read have one more effect, the places
-   *     that it surely missed, if they are too many
+   * @param candidates for each place that it may have missed, the effect of rightly leaving it out
+   * @param missed given a test of whether no order lets the read have one of those, the places that
+   *     it surely missed, if they are too many
    */
-  public record Recall(int candidates, Function<Predicate<Effect>, List<Place>> missed) {}
+  public record Recall(List<Effect> candidates, Function<Predicate<Effect>, List<Place>> missed) {}
 
   public static CallEffects of(List<Effect> effects) {
     return new CallEffects(effects, null, null);

@@ -11,8 +11,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The search that serves every memory and every contract: the legality of a history, and the
@@ -57,16 +59,31 @@ public final class GeneralSearch {
 
   /** The best items that an approximate read surely missed, if they are too many. */
   public List<Place> missed(Call call, Budget budget) {
-    return timeline
-        .effects(call)
-        .map(CallEffects::recall)
-        .map(recall -> recall.missed().apply(effect -> isImpossible(call, effect, budget)))
-        .orElse(List.of());
+    CallEffects.Recall recall = timeline.effects(call).map(CallEffects::recall).orElse(null);
+    if (recall == null) {
+      return List.of();
+    }
+    // Atomic calls join thousands of places, which one search of them all usually settles.
+    Map<Place, List<Effect>> joined =
+        recall.candidates().stream().collect(Collectors.groupingBy(this::root));
+    Map<Place, Boolean> doubtful = new HashMap<>();
+    return recall
+        .missed()
+        .apply(
+            effect -> {
+              List<Effect> all = Objects.requireNonNull(joined.get(root(effect)));
+              return doubtful.computeIfAbsent(root(effect), root -> isImpossible(call, all, budget))
+                  && (all.size() == 1 || isImpossible(call, List.of(effect), budget));
+            });
   }
 
-  private boolean isImpossible(Call read, Effect effect, Budget budget) {
-    List<Entry> entries = new ArrayList<>(partitions.of(effect.places().get(0)));
-    entries.add(timeline.observation(read, List.of(effect)));
+  private Place root(Effect effect) {
+    return partitions.root(effect.places().get(0));
+  }
+
+  private boolean isImpossible(Call read, List<Effect> effects, Budget budget) {
+    List<Entry> entries = new ArrayList<>(partitions.of(effects.get(0).places().get(0)));
+    entries.add(timeline.observation(read, effects));
     return linearizer(entries).legality(budget) == Legality.ILLEGAL;
   }
 

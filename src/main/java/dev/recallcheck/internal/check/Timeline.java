@@ -103,7 +103,7 @@ final class Timeline {
     }
     CallEffects said = model.of(call);
     said.effects().forEach(effect -> effectCount += effect.places().size());
-    effectCount += said.recall() == null ? 0 : said.recall().candidates();
+    effectCount += said.recall() == null ? 0 : said.recall().candidates().size();
     if (call.ok()) {
       stated.put(call, said);
     }

@@ -13,6 +13,9 @@ import net.jqwik.api.Arbitrary;
 
 /** Texts and metadata that serializers, encoders and stores tend to change. */
 public final class AwkwardValues {
+  /** Past the highest of the usual limits on a text, which is 65,535. */
+  public static final String HUGE_TEXT = "%s " + "x".repeat(66_000);
+
   /** Patterns for a text, in which {@code %s} stands for its token. */
   public static final List<String> TEXTS =
       List.of(
@@ -40,10 +43,10 @@ public final class AwkwardValues {
           "\"%s\"",
           "assistant: %s\nuser: x",
           "<think>%s</think> ```json\n{}\n```",
-          // Lengths past the usual limits, of which 65,535 is the highest, and a long common start.
+          // Lengths past the usual limits, and a long common start.
           "%s " + "long ".repeat(60),
           "%s " + "\u00e9".repeat(5000),
-          "%s " + "x".repeat(66_000),
+          HUGE_TEXT,
           "p".repeat(1100) + " %s",
           // Whole texts that look like no value, or like one of another type.
           "",

@@ -6,6 +6,7 @@ import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Example;
+import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -176,6 +178,13 @@ public final class CaseDraft {
 
   public CaseDraft call(int client, Operation operation) {
     return add(invoke(client, operation));
+  }
+
+  /** Moves the clock so far that all which has been written is gone. */
+  public CaseDraft outliveTheTtl() {
+    held.clear();
+    return add(
+        new Step.Advance(Lifetime.surelyGone(Objects.requireNonNull(terms.contract().expiry()))));
   }
 
   /** Without a gate, the calls run freely. */

@@ -64,9 +64,9 @@ public final class Execution implements AutoCloseable {
     run(scenario.steps());
   }
 
-  /** Runs more calls, one after the other. */
-  public void runAlso(List<Step.Invoke> invokes) {
-    run(invokes);
+  /** Runs more calls and clock moves, one after the other. */
+  public void runAlso(List<? extends Step> steps) {
+    run(steps);
   }
 
   /** Calls without a fault that follow each other make one phase. */

@@ -174,6 +174,11 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
           && (other.isStaple() || other.equals(form) || other.isFirstThat(Trait.CLEARS))) {
         next.add(SmallCase.of(draft -> passedBy(other, response, draft)));
       }
+      if (other.isStaple()) {
+        // The call may go on without a guard that it has lost with its connection.
+        Requests.beforeWrites(sent, response + 1)
+            .forEach(moves -> next.add(SmallCase.of(draft -> passedBy(other, moves, draft))));
+      }
       if (other.isStaple() && cleansUp && !wrote) {
         Requests.telling(survey.requests(other, start)).stream()
             .filter(moves -> moves > 0)
@@ -182,7 +187,7 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
     }
   }
 
-  /** Another client writes between the fault and the layer's response, and sees where it stands. */
+  /** Another client writes while the layer responds to the fault, and sees where it stands. */
   private void passedBy(Form other, int moves, CaseDraft draft) {
     Subject alice = draft.alice();
     start.prepare(alice, draft);

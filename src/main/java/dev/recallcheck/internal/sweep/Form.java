@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.sweep;
 
+import dev.recallcheck.internal.generate.AwkwardValues;
 import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.Payload;
 import dev.recallcheck.internal.generate.ScenarioTerms;
@@ -18,14 +19,14 @@ import java.util.stream.IntStream;
  *
  * @param count how often its last item is written
  */
-record Form(OperationType type, int index, int count) {
+record Form(OperationType type, int index, int count, Payload payload) {
   /**
    * The most items that a layer may not refuse, less the form's own, and more than a large page.
    */
   private static final List<Integer> LONG_COUNTS = List.of(99, 1001);
 
   Form(OperationType type, int index) {
-    this(type, index, 1);
+    this(type, index, 1, Payload.PLAIN);
   }
 
   /** Those of each operation that the layer offers, the plainest first. */
@@ -44,16 +45,24 @@ record Form(OperationType type, int index, int count) {
     return all(terms).stream().filter(form -> form.type.writes()).toList();
   }
 
-  /** The writes of many items that must be atomic, although a layer may send them in parts. */
-  static List<Form> longWrites(ScenarioTerms terms) {
-    return writes(terms).stream()
-        .filter(
-            form ->
-                form.index == 0
-                    && terms.contract().atomic().contains(form.type)
-                    && !form.type.has(Trait.CLEARS))
-        .flatMap(form -> LONG_COUNTS.stream().map(count -> new Form(form.type, 0, count)))
-        .toList();
+  /** Those that a layer may send in parts: of many items that must be atomic, or of a huge text. */
+  static List<Form> largeWrites(ScenarioTerms terms) {
+    List<Form> all = new ArrayList<>();
+    for (Form form : writes(terms)) {
+      if (form.index == 0
+          && terms.contract().atomic().contains(form.type)
+          && !form.type.has(Trait.CLEARS)) {
+        LONG_COUNTS.forEach(count -> all.add(new Form(form.type, 0, count, Payload.PLAIN)));
+      }
+      if (form.isStaple()) {
+        all.add(new Form(form.type, 0, 1, new Payload(AwkwardValues.HUGE_TEXT, null)));
+      }
+    }
+    return all;
+  }
+
+  boolean isLarge() {
+    return count > 1 || !payload.equals(Payload.PLAIN);
   }
 
   /** Whether it is the write of a new item that every layer offers. */
@@ -63,7 +72,7 @@ record Form(OperationType type, int index, int count) {
 
   /** Whether it is the plainest form of an operation with this trait. */
   boolean isFirstThat(Trait trait) {
-    return index == 0 && count == 1 && type.has(trait);
+    return index == 0 && !isLarge() && type.has(trait);
   }
 
   Step.Invoke invoke(int client, Subject subject, CaseDraft draft) {
@@ -71,12 +80,12 @@ record Form(OperationType type, int index, int count) {
   }
 
   Operation on(Subject subject, CaseDraft draft) {
-    return on(subject, draft, Payload.PLAIN);
+    return on(subject, draft, payload);
   }
 
   /** The first form stands in for one that needs something which the payload lacks. */
-  Operation on(Subject subject, CaseDraft draft, Payload payload) {
-    List<Operation> forms = type.forms(draft.example(subject, payload));
+  Operation on(Subject subject, CaseDraft draft, Payload carried) {
+    List<Operation> forms = type.forms(draft.example(subject, carried));
     return forms.get(index < forms.size() ? index : 0);
   }
 }

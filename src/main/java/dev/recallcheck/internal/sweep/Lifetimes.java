@@ -5,6 +5,7 @@ import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.generate.Subject;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Lifetime;
+import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
@@ -12,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -71,6 +71,30 @@ final class Lifetimes {
     return cases;
   }
 
+  /**
+   * An item of each class of value, since a layer may keep some apart, with a life of their own.
+   */
+  static List<SmallCase> ofValues(ScenarioTerms terms) {
+    Contract.Expiry expiry = terms.contract().expiry();
+    if (expiry == null || terms.clock() != ScenarioTerms.ClockMoves.FREE) {
+      return List.of();
+    }
+    Duration half = Duration.ofMillis(1 + Lifetime.surelyGone(expiry).toMillis() / 2);
+    return ValueCases.eachClass(
+        terms,
+        (payload, draft) -> {
+          Subject alice = draft.alice();
+          draft.call(draft.write(alice, payload)).add(new Step.Advance(half));
+          Form refresh =
+              Form.writes(terms).stream()
+                  .filter(form -> form.type().has(Trait.EDITS))
+                  .reduce((first, last) -> last)
+                  .orElse(Form.writes(terms).get(0));
+          draft.call(refresh.on(alice, draft)).readBack(0, alice).add(new Step.Advance(half));
+          draft.readBack(0, alice).outliveTheTtl();
+        });
+  }
+
   /** Each write that a fault breaks off, perhaps before it has set its expiry. */
   static List<SmallCase> halfWritten(Survey survey) {
     ScenarioTerms terms = survey.terms;
@@ -93,9 +117,7 @@ final class Lifetimes {
   private static void breakOff(Start start, Form form, Step.Strike strike, CaseDraft draft) {
     start.prepare(draft.alice(), draft);
     draft.add(form.invoke(0, draft.alice(), draft).withStrike(strike));
-    draft.add(
-        new Step.Advance(
-            Lifetime.surelyGone(Objects.requireNonNull(draft.terms.contract().expiry()))));
+    draft.outliveTheTtl();
   }
 
   /** All these cases stop at the same times, so that one scenario holds them and waits once. */
@@ -110,7 +132,10 @@ final class Lifetimes {
     if (terms.clock() == ScenarioTerms.ClockMoves.FREE) {
       stops.addAll(List.of(midway.plus(alive), midway.plus(gone)));
     }
-    for (Duration called : List.of(midway, Duration.ZERO, gone)) {
+    // Where the clock jumps, a call after the end is one from the expired start.
+    boolean waits = terms.clock() == ScenarioTerms.ClockMoves.WAITED;
+    for (Duration called :
+        waits ? List.of(midway, Duration.ZERO, gone) : List.of(midway, Duration.ZERO)) {
       List<Duration> later =
           stops.stream()
               .filter(stop -> stop.compareTo(called) > 0 && !stop.equals(midway))

@@ -53,6 +53,7 @@ public final class Plan {
             Sequences.pairs(terms),
             Sequences.sizes(terms),
             Lifetimes.events(terms),
+            Lifetimes.ofValues(terms),
             terms.faults().contains(Fault.UPGRADE_LAYER)
                 ? ValueCases.of(terms, Fault.UPGRADE_LAYER)
                 : List.of());

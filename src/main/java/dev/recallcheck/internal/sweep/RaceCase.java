@@ -4,8 +4,6 @@ import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.generate.Subject;
-import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
@@ -38,6 +36,13 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
     /** How many requests of a call over many items are each followed by a preemption. */
     private static final int FIRST_PAGES = 4;
 
+    /** Brings both subjects to the start, and gives the rival's. */
+    Subject prepare(CaseDraft draft) {
+      Subject other = whose.apply(draft);
+      Stream.of(draft.alice(), other).distinct().forEach(subject -> start.prepare(subject, draft));
+      return other;
+    }
+
     /** How many the held call makes when it is left alone. */
     int requests() {
       return start == Start.MANY ? FIRST_PAGES : survey.requests(held, start).size();
@@ -65,8 +70,7 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
   @Override
   public FollowUps write(CaseDraft draft) {
     Subject own = draft.alice();
-    Subject other = pair.whose.apply(draft);
-    Stream.of(own, other).distinct().forEach(subject -> pair.start.prepare(subject, draft));
+    Subject other = pair.prepare(draft);
     Step.Invoke held = pair.held.invoke(0, own, draft).withSplit(hold.split);
     Step.Invoke rival = pair.rival.invoke(1, other, draft);
     List<Step.Invoke> calls = new ArrayList<>(List.of(held, rival));
@@ -103,12 +107,9 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
 
   /** Two writes may together leave data without its expiry. */
   private void letExpire(Subject subject, CaseDraft draft) {
-    Contract.Expiry expiry = draft.terms.contract().expiry();
-    if (expiry != null && draft.terms.clock() == ScenarioTerms.ClockMoves.FREE) {
-      draft
-          .readBack(0, subject)
-          .readBack(1, subject)
-          .add(new Step.Advance(Lifetime.surelyGone(expiry)));
+    if (draft.terms.contract().expiry() != null
+        && draft.terms.clock() == ScenarioTerms.ClockMoves.FREE) {
+      draft.readBack(0, subject).readBack(1, subject).outliveTheTtl();
     }
   }
 
@@ -129,11 +130,35 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
         .filter(moves -> conflict(held.subList(hold.moves, moves), passed))
         .findFirst()
         .ifPresent(moves -> next.add(new RaceCase(pair, new Hold(moves, false), Passing.WHOLE)));
-    // A rival that had to wait has no more to show, nor has one that might as well have come first.
+    // A rival that had to wait has not passed, and one without a conflict might have come first.
     if (passed.size() == ofRival.size() && conflict(before, passed)) {
       ways(before, passed, after).forEach(way -> next.add(new RaceCase(pair, hold, way)));
     }
+    if (passed.size() < ofRival.size() && pair.held.isStaple() && pair.rival.isStaple()) {
+      List<Exchange> rest = Requests.exchanges(ofRival.subList(passed.size(), ofRival.size()));
+      for (int moves : Requests.beforeWrites(rest, 1)) {
+        List<Integer> turns = List.of(hold.moves, Math.max(1, passed.size()), after.size(), moves);
+        next.add(SmallCase.of(draft -> handOver(turns, draft)));
+      }
+    }
     return next;
+  }
+
+  /** A rival that has waited for a guard and then got it must keep a third call out in its turn. */
+  private void handOver(List<Integer> turns, CaseDraft draft) {
+    Subject own = draft.alice();
+    Subject other = pair.prepare(draft);
+    List<Step.Invoke> calls =
+        List.of(
+            pair.held.invoke(0, own, draft),
+            pair.rival.invoke(1, other, draft),
+            pair.held.invoke(0, own, draft));
+    List<Integer> schedule = new ArrayList<>();
+    for (int turn = 0; turn < turns.size(); turn++) {
+      schedule.addAll(Collections.nCopies(turns.get(turn), calls.get(turn % 2).id()));
+    }
+    schedule.add(calls.get(2).id());
+    draft.race(calls, schedule);
   }
 
   private List<Passing> ways(List<Exchange> before, List<Exchange> passed, List<Exchange> after) {

@@ -8,7 +8,9 @@ import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -19,6 +21,7 @@ final class Races {
   private final ScenarioTerms terms;
   private final CaseDraft sample;
   private final List<Form> forms;
+  private final Set<List<Object>> paths = new HashSet<>();
   private final List<SmallCase> cases = new ArrayList<>();
 
   private Races(Survey survey) {
@@ -50,13 +53,12 @@ final class Races {
   private void onOneItem(Start start, Form held, Form rival) {
     boolean bothAdd = held.type().has(Trait.ADDS) && rival.type().has(Trait.ADDS);
     boolean ownPath =
-        Stream.of(held, rival)
-            .anyMatch(form -> !survey.path(form, start).equals(survey.path(form, Start.UNREAD)));
+        paths.add(List.of(held, survey.path(held, start), rival, survey.path(rival, start)));
     // The first item and the last that fits are special even to a layer that sends the same.
     boolean atEdge =
         (start == Start.EMPTY || start == Start.FULL)
             && (bothAdd || (held.isStaple() && rival.type().writes()));
-    if (start == Start.UNREAD || ownPath || atEdge) {
+    if (ownPath || atEdge) {
       add(start, held, rival, CaseDraft::alice);
     }
   }

@@ -48,6 +48,13 @@ final class Requests {
         .toList();
   }
 
+  /**
+   * Those of them, from this one on, that may write. A call that is held there has read already.
+   */
+  static List<Integer> beforeWrites(List<Exchange> sent, int from) {
+    return telling(sent).stream().filter(at -> at >= from && !sent.get(at).reads()).toList();
+  }
+
   static boolean mayWrite(List<Exchange> sent) {
     return !sent.stream().allMatch(Exchange::reads);
   }

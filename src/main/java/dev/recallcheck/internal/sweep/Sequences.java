@@ -136,6 +136,6 @@ final class Sequences {
   private static void replacing(OperationType type, int size, CaseDraft draft) {
     Subject alice = draft.alice();
     draft.add(draft.bulk(alice, size));
-    draft.add(new Form(type, 0, size).invoke(0, alice, draft));
+    draft.add(new Form(type, 0, size, Payload.PLAIN).invoke(0, alice, draft));
   }
 }

@@ -9,6 +9,7 @@ import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Rewrite;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,8 +24,12 @@ enum Start {
   EMPTY,
   /** As many items as a write leaves, if it evicts any; else a few. */
   FULL,
-  /** One item that another user may read. */
+  /** One item that another user may read, and has read. */
   SHARED,
+  /** Nothing any more, but perhaps what a removal leaves behind. */
+  REMOVED,
+  /** The same after an expiry. */
+  EXPIRED,
   /** More items than the usual page holds. */
   MANY;
 
@@ -35,9 +40,19 @@ enum Start {
 
   /** Those in which every operation is tried. */
   static List<Start> usual(ScenarioTerms terms) {
-    return sharing(terms).isPresent()
-        ? List.of(UNREAD, READ, EMPTY, FULL, SHARED)
-        : List.of(UNREAD, READ, EMPTY, FULL);
+    List<Start> all = new ArrayList<>(List.of(UNREAD, READ, EMPTY, FULL));
+    sharing(terms).ifPresent(type -> all.add(SHARED));
+    removal(terms).ifPresent(type -> all.add(REMOVED));
+    if (terms.contract().expiry() != null && terms.clock() == ScenarioTerms.ClockMoves.FREE) {
+      all.add(EXPIRED);
+    }
+    return all;
+  }
+
+  private static Optional<OperationType> removal(ScenarioTerms terms) {
+    return terms
+        .profile()
+        .offering(type -> !type.has(Trait.ADDS) && (type.has(Trait.EVICTS) || type.erases()));
   }
 
   private static Optional<OperationType> sharing(ScenarioTerms terms) {
@@ -54,8 +69,15 @@ enum Start {
       case SHARED -> {
         Operation share =
             sharing(draft.terms).orElseThrow().example(draft.example(subject, Payload.PLAIN));
-        yield draft.call(share.rewrite(Rewrite.IDS.by(id -> subject.id())));
+        yield draft
+            .call(share.rewrite(Rewrite.IDS.by(id -> subject.id())))
+            .readBack(0, draft.bob());
       }
+      case REMOVED ->
+          draft
+              .call(draft.write(subject))
+              .call(new Form(removal(draft.terms).orElseThrow(), 0).on(subject, draft));
+      case EXPIRED -> draft.call(draft.write(subject)).outliveTheTtl();
     };
   }
 

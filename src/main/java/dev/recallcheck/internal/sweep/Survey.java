@@ -50,11 +50,11 @@ final class Survey {
     List<Asked> all = new ArrayList<>();
     forms.stream().filter(Form::isStaple).forEach(form -> all.add(new Asked(form, Start.NEW)));
     Start.usual(terms).forEach(start -> forms.forEach(form -> all.add(new Asked(form, start))));
-    Form.longWrites(terms).forEach(form -> all.add(new Asked(form, Start.UNREAD)));
-    List<List<Step.Invoke>> calls =
+    Form.largeWrites(terms).forEach(form -> all.add(new Asked(form, Start.UNREAD)));
+    List<List<Step>> calls =
         IntStream.range(0, all.size()).mapToObj(at -> calls(all.get(at), at + 1)).toList();
 
-    Scenario scenario = new Scenario(calls.stream().<Step>flatMap(List::stream).toList());
+    Scenario scenario = new Scenario(calls.stream().flatMap(List::stream).toList());
     try (Execution execution = Execution.watched(setup, scenario)) {
       for (int at = 0; at < all.size() && whole; at++) {
         // Each form is watched from the first of the usual starts, however late it is.
@@ -63,17 +63,17 @@ final class Survey {
       }
       Run run = execution.result();
       for (int at = 0; at < all.size(); at++) {
-        Step.Invoke last = calls.get(at).get(calls.get(at).size() - 1);
+        Step.Invoke last = (Step.Invoke) calls.get(at).get(calls.get(at).size() - 1);
         sent.put(all.get(at), Requests.exchanges(Requests.of(last.id(), run)));
       }
       failed = JudgedRun.of(terms.contract(), run).asFailed().orElse(null);
     }
   }
 
-  private List<Step.Invoke> calls(Asked asked, int slot) {
+  private List<Step> calls(Asked asked, int slot) {
     CaseDraft draft = new CaseDraft(terms, slot);
     asked.start.prepare(draft.alice(), draft);
-    return draft.add(asked.form.invoke(0, draft.alice(), draft)).scenario().invokes();
+    return draft.add(asked.form.invoke(0, draft.alice(), draft)).scenario().steps();
   }
 
   Optional<FailedRun> failure() {
@@ -90,12 +90,11 @@ final class Survey {
     return sent.getOrDefault(new Asked(form, start), List.of());
   }
 
-  /** The long writes that take a path of their own from {@link Start#UNREAD}. */
+  /** The large writes that take a path of their own from {@link Start#UNREAD}. */
   List<Form> inParts() {
     Set<List<Object>> paths = new HashSet<>();
-    return Stream.concat(Form.writes(terms).stream(), Form.longWrites(terms).stream())
-        .filter(
-            form -> paths.add(List.of(form.type(), path(form, Start.UNREAD))) && form.count() > 1)
+    return Stream.concat(Form.writes(terms).stream(), Form.largeWrites(terms).stream())
+        .filter(form -> paths.add(List.of(form.type(), path(form, Start.UNREAD))) && form.isLarge())
         .toList();
   }
 

@@ -6,15 +6,18 @@ import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.Payload;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,10 @@ final class ValueCases {
 
   /** Each class, read again after this fault has given every client a new instance. */
   static List<SmallCase> of(ScenarioTerms terms, Fault renewal) {
+    return eachClass(terms, (payload, draft) -> carry(payload, renewal, draft));
+  }
+
+  static List<SmallCase> eachClass(ScenarioTerms terms, BiConsumer<Payload, CaseDraft> steps) {
     List<List<SmallCase>> classes = new ArrayList<>();
     for (Feature type : AwkwardValues.types(terms.profile())) {
       List<@Nullable Object> values = new ArrayList<>(AwkwardValues.of(type));
@@ -32,11 +39,11 @@ final class ValueCases {
         values.add(null);
       }
       // The richest type is the likeliest to be mangled.
-      classes.add(0, CaseGroup.of(values, (few, draft) -> carry(holding(few), renewal, draft)));
+      classes.add(0, CaseGroup.of(values, (few, draft) -> steps.accept(holding(few), draft)));
     }
     classes.add(
         AwkwardValues.TEXTS.stream()
-            .map(text -> SmallCase.of(draft -> carry(new Payload(text, null), renewal, draft)))
+            .map(text -> SmallCase.of(draft -> steps.accept(new Payload(text, null), draft)))
             .toList());
     return Plan.inTurns(classes);
   }
@@ -131,8 +138,34 @@ final class ValueCases {
     for (Form form : Form.writes(terms)) {
       others.forEach(
           other -> cases.add(SmallCase.of(draft -> repeat(other.apply(draft), form, draft))));
+      if (form.isFirstThat(Trait.MANY_ITEMS) && !form.type().has(Trait.CLEARS)) {
+        cases.add(
+            SmallCase.of(
+                draft ->
+                    inOneBatch(
+                        form, Collections.nCopies(2, new Payload(draft.token(), null)), draft)));
+        cases.add(SmallCase.of(draft -> inOneBatch(form, List.of(new Payload("", null)), draft)));
+        cases.add(
+            SmallCase.of(draft -> inOneBatch(form, List.of(new Payload("%s", Map.of())), draft)));
+      }
     }
     return cases;
+  }
+
+  /**
+   * A layer that passes over some items of a batch may pair the later ones with the wrong parts.
+   */
+  private static void inOneBatch(Form form, List<Payload> odd, CaseDraft draft) {
+    List<Payload> payloads = new ArrayList<>(Collections.nCopies(3, Payload.PLAIN));
+    payloads.addAll(1, odd);
+    List<Operation> singles =
+        payloads.stream().map(payload -> form.on(draft.alice(), draft, payload)).toList();
+    Operation write = singles.get(0);
+    draft.call(
+        write.records().isEmpty()
+            ? write.withMessages(singles.stream().map(one -> one.messages().get(0)).toList())
+            : write.with(
+                Argument.RECORDS, singles.stream().map(one -> one.records().get(0)).toList()));
   }
 
   private static void repeat(Subject other, Form form, CaseDraft draft) {

@@ -18,7 +18,6 @@ import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Values;
 import dev.recallcheck.internal.scenario.Profile;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -107,7 +106,7 @@ final class ConversationWorkload implements Workload {
   @Override
   public List<Consumer<CaseDraft>> cases(ScenarioTerms terms) {
     List<Consumer<CaseDraft>> cases = new ArrayList<>();
-    cases.add(draft -> append(draft, Collections.nCopies(2, Message.of(draft.token()))));
+
     if (terms.profile().has(Feature.ROLES)) {
       cases.add(
           draft ->

@@ -148,6 +148,7 @@ final class LongTermWorkload implements Workload {
       }
     }
     if (terms.profile().offers(SHARE)) {
+      cases.add(LongTermWorkload::shareAnew);
       terms.profile().operations().stream()
           .filter(type -> !type.has(Trait.ADDS))
           .forEach(type -> cases.add(draft -> byAReader(draft, type)));
@@ -202,6 +203,14 @@ final class LongTermWorkload implements Workload {
     for (List<Condition> filter : filters(draft.terms, near)) {
       draft.call(RecordOperation.search(draft.alice().caller(), new Query("far", k, filter, null)));
     }
+  }
+
+  /** The first reader loses the record, and may have a copy of it. */
+  private static void shareAnew(CaseDraft draft) {
+    Operation share = SHARE.example(draft.example(draft.alice(), Payload.PLAIN));
+    draft.call(share).readBack(0, draft.bob());
+    Operation again = share.with(RECORD, share.get(RECORD).withText(draft.token()));
+    draft.call(again.with(READERS, List.of(draft.name("carol"))));
   }
 
   /** Whoever may read a record may still not change it. */

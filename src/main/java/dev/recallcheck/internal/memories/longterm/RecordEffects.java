@@ -231,13 +231,15 @@ final class RecordEffects implements ModelEffects {
       }
     }
     List<Place> better = List.copyOf(ranks.keySet());
+    Map<Place, Effect> absent = new LinkedHashMap<>();
+    better.forEach(place -> absent.put(place, leftOut(call, place, rules::demands)));
     return new CallEffects.Recall(
-        better.size(),
+        List.copyOf(absent.values()),
         impossible ->
             rules.missed(
                 better,
                 place -> ranks.getOrDefault(place, 0),
-                place -> impossible.test(leftOut(call, place, rules::demands))));
+                place -> impossible.test(Objects.requireNonNull(absent.get(place)))));
   }
 
   private Effect leftOut(Call call, Place place, Predicate<StoredRecord> belongs) {
