@@ -2,7 +2,6 @@ package dev.recallcheck.internal.shrink;
 
 import static dev.recallcheck.internal.shrink.Cases.ALICE;
 import static dev.recallcheck.internal.shrink.Cases.BOB;
-import static dev.recallcheck.internal.shrink.Cases.OFFERS_ALL;
 import static dev.recallcheck.internal.shrink.Cases.REOPEN;
 import static dev.recallcheck.internal.shrink.Cases.append;
 import static dev.recallcheck.internal.shrink.Cases.failure;
@@ -11,7 +10,6 @@ import static dev.recallcheck.internal.shrink.Cases.history;
 import static dev.recallcheck.internal.shrink.Cases.invoke;
 import static dev.recallcheck.internal.shrink.Cases.outlines;
 import static dev.recallcheck.internal.shrink.Cases.scenario;
-import static dev.recallcheck.internal.shrink.Cases.showing;
 import static dev.recallcheck.internal.shrink.Cases.written;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,8 +17,6 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.check.Verdict;
-import dev.recallcheck.internal.check.Violations;
-import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.memories.conversation.ConversationOperation;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Operation;
@@ -36,96 +32,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The shrinker alone, with a rule on the scenario's data in the place of a layer. */
-class ShrinkerTest {
-  private static final Simplifications SIMPLIFICATIONS =
-      new Simplifications(Contracts.defaults(Operations.CONVERSATION), OFFERS_ALL);
-
-  private int runs;
-
-  private static Scenario appends(int count) {
-    return new Scenario(
-        IntStream.rangeClosed(1, count).<Step>mapToObj(i -> append(i, ALICE, "m" + i)).toList());
-  }
-
-  private Failure shrink(
-      Scenario start, Function<Scenario, Anomaly> rule, Predicate<Failure> reported) {
-    return shrinkBy(
-        start,
-        scenario ->
-            Optional.ofNullable(rule.apply(scenario))
-                .map(anomaly -> Violations.of(anomaly, "", null)),
-        reported);
-  }
-
-  private Failure shrinkBy(
-      Scenario start,
-      Function<Scenario, Optional<Verdict.Violation>> rule,
-      Predicate<Failure> reported) {
-    Function<Scenario, Optional<Failure>> trial =
-        scenario -> {
-          runs++;
-          return rule.apply(scenario).map(violation -> new Failure(asRun(scenario), violation));
-        };
-    return new Shrinker(SIMPLIFICATIONS, trial, reported, () -> false)
-        .shrink(new Failure(start, rule.apply(start).orElseThrow()));
-  }
-
-  /** An explored race that has failed is a gated one. */
-  private static Scenario asRun(Scenario scenario) {
-    return ReplaceSteps.all(
-        scenario,
-        Step.Race.class,
-        race ->
-            race.mode() == Step.Mode.EXPLORED
-                ? Scenario.race(Step.Mode.GATED, race.invokes(), race.schedule())
-                : List.of(race));
-  }
-
-  /** Shrinks a wrong answer to a last step that reads Bob's conversation. */
-  private Scenario shrinkAnswer(
-      Scenario writes, Anomaly anomaly, Function<Scenario, Optional<Wrong>> rule) {
-    return shrinkBy(
-            writes.plus(0, Operations.history(BOB, null)),
-            scenario ->
-                scenario.invokes().stream()
-                    .reduce((earlier, later) -> later)
-                    .filter(last -> last.operation().type() == ConversationOperation.HISTORY)
-                    .flatMap(read -> rule.apply(scenario).map(wrong -> wrong.to(read, anomaly))),
-            failure -> false)
-        .scenario();
-  }
-
-  /** An answer, and the text that the verdict blames. */
-  private record Wrong(List<String> answer, String blamed) {
-    Verdict.Violation to(Invoke read, Anomaly anomaly) {
-      Call witness = showing(read, answer.toArray(String[]::new));
-      return Violations.of(anomaly, blamed, witness);
-    }
-  }
-
-  private static List<String> pinned(Scenario scenario) {
-    return scenario.operations().stream()
-        .flatMap(operation -> operation.messages().stream())
-        .filter(message -> message.metadata().containsKey("pinned"))
-        .map(Message::content)
-        .toList();
-  }
-
-  private static Scenario appendsWithOnePinned() {
-    Message pinned = new Message("system", "m37 and more", Map.of("pinned", 1L));
-    return appends(64).replacing(new Invoke(37, 0, Operations.append(ALICE, List.of(pinned))));
-  }
-
-  private Scenario shrink(Scenario start, Predicate<Scenario> fails) {
-    return shrink(start, scenario -> fails.test(scenario) ? Anomaly.ERROR : null, failure -> false)
-        .scenario();
-  }
-
+class ShrinkerTest extends ShrinkingByRule {
   @Test
   void oneCulpritAmongSixtyFourStepsIsFoundInAFewRuns() {
     Scenario shrunk = shrink(appends(64), scenario -> written(scenario).contains("m37"));

@@ -166,7 +166,7 @@ class LastingAnswerTest {
       awaitState(thread, Thread.State.WAITING);
       assertThat(OtherThreads.thatMayWake()).doesNotContain(thread);
 
-      var unused = timer.schedule(() -> {}, 1, TimeUnit.HOURS);
+      assertThat(timer.schedule(() -> {}, 1, TimeUnit.HOURS).isDone()).isFalse();
       awaitState(thread, Thread.State.TIMED_WAITING);
       assertThat(OtherThreads.thatMayWake()).contains(thread);
     } finally {

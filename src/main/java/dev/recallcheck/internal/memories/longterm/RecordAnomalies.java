@@ -70,7 +70,7 @@ record RecordAnomalies(WrongAnswer wrong, GeneralSearch search, RecordIndex reco
     List<Place> missed = found.isEmpty() ? search.missed(witness, Budget.full()) : List.of();
     if (!missed.isEmpty()) {
       String allowed = "a recall of " + wrong.contract().get(RecordKeys.RECALL);
-      String count = String.valueOf(missed.size());
+      String count = (missed.size() < SearchRules.ENOUGH_MISSED ? "" : "at least ") + missed.size();
       return wrong.violation(Fact.Type.BELOW_RECALL.of(id(missed.get(0)), count), allowed);
     }
     return found.stream()

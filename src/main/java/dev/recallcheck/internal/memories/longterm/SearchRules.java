@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * include. Under an unknown embedder all records tie, and any may lie below a threshold.
  */
 final class SearchRules {
+  /** Counting on past this many would change no verdict, and each may cost a search. */
+  static final int ENOUGH_MISSED = 10;
+
   /** Scores this close are a tie: stores compute them in single precision. */
   private static final double ROUNDING = 1e-4;
 
@@ -94,10 +97,16 @@ final class SearchRules {
       if (rank.applyAsInt(record) + missed.size() < query.k() && demanded.test(record)) {
         missed.add(record);
       }
+      if (missed.size() >= ENOUGH_MISSED && isTooMany(missed.size())) {
+        break;
+      }
     }
-    int due = Math.min(query.k(), hits.size() + missed.size());
-    long required = (long) Math.floor(contract.get(RecordKeys.RECALL) * due + 1e-9);
-    return due - missed.size() < required ? missed : List.of();
+    return isTooMany(missed.size()) ? missed : List.of();
+  }
+
+  private boolean isTooMany(int missed) {
+    int due = Math.min(query.k(), hits.size() + missed);
+    return due - missed < (long) Math.floor(contract.get(RecordKeys.RECALL) * due + 1e-9);
   }
 
   /** What is wrong with the result whatever the store holds, if anything. */
