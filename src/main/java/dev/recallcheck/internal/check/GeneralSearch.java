@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -63,18 +64,35 @@ public final class GeneralSearch {
     if (recall == null) {
       return List.of();
     }
-    // Atomic calls join thousands of places, which one search of them all usually settles.
+    // Atomic calls join thousands of places, and a search for each would take minutes.
     Map<Place, List<Effect>> joined =
         recall.candidates().stream().collect(Collectors.groupingBy(this::root));
-    Map<Place, Boolean> doubtful = new HashMap<>();
+    Map<List<Effect>, Boolean> known = new HashMap<>();
+    Predicate<List<Effect>> impossible =
+        some -> known.computeIfAbsent(some, key -> isImpossible(call, some, budget));
     return recall
         .missed()
         .apply(
-            effect -> {
-              List<Effect> all = Objects.requireNonNull(joined.get(root(effect)));
-              return doubtful.computeIfAbsent(root(effect), root -> isImpossible(call, all, budget))
-                  && (all.size() == 1 || isImpossible(call, List.of(effect), budget));
-            });
+            effect ->
+                failsAlone(effect, Objects.requireNonNull(joined.get(root(effect))), impossible));
+  }
+
+  /**
+   * An effect is possible if it is so together with others, so the halves that hold it are asked.
+   */
+  private static boolean failsAlone(
+      Effect effect, List<Effect> among, Predicate<List<Effect>> impossible) {
+    if (!impossible.test(among)) {
+      return false;
+    }
+    int middle = among.size() / 2;
+    return middle == 0
+        || failsAlone(
+            effect,
+            among.indexOf(effect) < middle
+                ? among.subList(0, middle)
+                : among.subList(middle, among.size()),
+            impossible);
   }
 
   private Place root(Effect effect) {

@@ -184,6 +184,7 @@ final class Linearizer {
   /** The states of all places that may follow an entry; none if it is impossible. */
   private List<List<TimedState>> apply(Entry entry, List<TimedState> before) {
     List<List<TimedState>> states = List.of(before);
+    boolean copied = false;
     for (Effect effect : entry.effects()) {
       List<List<TimedState>> next = new ArrayList<>();
       for (List<TimedState> state : states) {
@@ -192,8 +193,11 @@ final class Linearizer {
           next.add(state);
           continue;
         }
-        for (List<TimedState> outcome : outcomes) {
-          List<TimedState> changed = new ArrayList<>(state);
+        for (int at = 0; at < outcomes.size(); at++) {
+          List<TimedState> outcome = outcomes.get(at);
+          // A copy for each effect would make a call on many places quadratic.
+          boolean spare = copied && at == outcomes.size() - 1;
+          List<TimedState> changed = spare ? state : new ArrayList<>(state);
           for (int i = 0; i < outcome.size(); i++) {
             changed.set(slot(effect.places().get(i)), outcome.get(i));
           }
@@ -201,6 +205,7 @@ final class Linearizer {
         }
       }
       states = entry.effects().size() > 1 ? limited(next) : next;
+      copied = true;
     }
     return states;
   }

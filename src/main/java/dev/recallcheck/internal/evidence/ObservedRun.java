@@ -18,12 +18,14 @@ import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -182,7 +184,22 @@ public final class ObservedRun {
   /** Whether the history would have become illegal with this answer to the read. */
   public boolean couldNotAnswer(Call read, Answer answer) {
     Call changed = read.ending(new Outcome.Ok(answer), read.end());
-    History prefix = history.until(read.end().order());
+    // A scenario of the sweep has dozens of users, and only those whom the reader can read matter.
+    String reader = read.operation().caller().user();
+    Set<String> owners =
+        calls().stream()
+            .map(Call::operation)
+            .filter(write -> write.readers().contains(reader))
+            .map(write -> write.caller().user())
+            .collect(Collectors.toCollection(HashSet::new));
+    owners.add(reader);
+    History prefix =
+        history
+            .withCalls(
+                calls().stream()
+                    .filter(call -> owners.contains(call.operation().caller().user()))
+                    .toList())
+            .until(read.end().order());
     return isIllegal(
         contract, prefix.map(call -> call.start().equals(read.start()) ? changed : call));
   }

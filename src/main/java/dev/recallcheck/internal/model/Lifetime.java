@@ -103,13 +103,18 @@ public final class Lifetime {
       return List.of(following(state, left, 0, 0));
     }
     List<TimedState> next = new ArrayList<>(2);
+    boolean mayStay = !found.isEmpty() && !use.mustRefresh(expiry.refreshOn());
     if (found.isEmpty() || use.mayRefresh(expiry.refreshOn())) {
       // A call that never ended may land at any time, but does not take time back with it.
       long known = call.end().order() == Long.MAX_VALUE ? state.keptUntil() : Long.MIN_VALUE;
       long kept = Math.max(known, keptUntil(expiry, call.start()));
-      next.add(following(state, left, call.end().clock(), kept));
+      // While the clock stands still, a life that is not refreshed allows all that one does which
+      // is.
+      if (!mayStay || call.end().clock() != state.touched() || kept < state.keptUntil()) {
+        next.add(following(state, left, call.end().clock(), kept));
+      }
     }
-    if (!found.isEmpty() && !use.mustRefresh(expiry.refreshOn())) {
+    if (mayStay) {
       next.add(following(state, left, state.touched(), state.keptUntil()));
     }
     return next;
