@@ -23,9 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Jedis;
 
-/**
- * Kinds of bug that show only when several things meet, which the generator must bring together.
- */
+/** Kinds of bug that show only when several things meet, which the sweep must bring together. */
 class RarerBugsTest {
   @TempDir Path reports;
 
@@ -38,7 +36,7 @@ class RarerBugsTest {
   }
 
   private void assertFinds(Check<?> check, String anomaly, int mostSteps) {
-    Expect.finding(check.seed(1).scenarios(1500).reportsIn(reports), anomaly, mostSteps);
+    Expect.finding(check.search("sweep").reportsIn(reports), anomaly, mostSteps);
   }
 
   @Test
@@ -242,5 +240,34 @@ class RarerBugsTest {
                 }),
         "wrong-search",
         4);
+  }
+
+  @Test
+  void aBatchThatEmbedsEachDistinctTextOncePairsTheLaterOnesWrongly() {
+    assertFinds(
+        records(
+            context ->
+                new Records(context) {
+                  private final Map<String, String> embeddedAs = new HashMap<>();
+
+                  @Override
+                  public synchronized List<String> putAll(
+                      Caller caller, List<MemoryRecord> records) {
+                    List<String> distinct =
+                        records.stream().map(MemoryRecord::text).distinct().toList();
+                    for (int at = 0; at < records.size(); at++) {
+                      embeddedAs.putIfAbsent(
+                          records.get(at).text(), distinct.get(Math.min(at, distinct.size() - 1)));
+                    }
+                    return records.stream().map(record -> put(caller, record)).toList();
+                  }
+
+                  @Override
+                  float[] vector(String text) {
+                    return super.vector(embeddedAs.getOrDefault(text, text));
+                  }
+                }),
+        "wrong-search",
+        2);
   }
 }

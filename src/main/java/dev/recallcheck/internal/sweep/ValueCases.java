@@ -104,8 +104,10 @@ final class ValueCases {
             .call(draft.overview(alice));
       }
     }
-    draft.call(draft.write(alice, payload));
-    draft.call(Form.writes(draft.terms).get(0).on(alice, draft));
+    // In the end two items of the class stand beside a plain one, and must be told apart.
+    Form staple = Form.writes(draft.terms).get(0);
+    draft.call(draft.write(alice, payload)).call(staple.on(alice, draft));
+    draft.call(staple.on(alice, draft, payload));
     if (draft.terms.faults().contains(renewal)) {
       draft.add(new Step.Disrupt(renewal, null));
     }
