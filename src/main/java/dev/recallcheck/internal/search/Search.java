@@ -11,6 +11,7 @@ import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.judge.FailedRun;
+import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.sweep.Plan;
@@ -104,7 +105,8 @@ public final class Search {
     if (!hasFindings()) {
       // The small cases show the same more plainly, unless it came by chance or they were cut
       // short.
-      plan.failure().ifPresent(failed -> triage(failed, 0));
+      workers.awaitIdle();
+      plan.failure(new ScenarioRunner(engine.setup())).ifPresent(failed -> triage(failed, 0));
     }
     tally.witnesses().endedBy(limit());
   }

@@ -102,7 +102,7 @@ public final class FailureComparison {
    */
   public static boolean sameException(String summary, Scenario scenario, Failure other) {
     String values = scenario.operations() + " " + other.scenario().operations();
-    String own = values.replaceAll("\\w+[=\\[]", " ").toLowerCase(Locale.ROOT);
+    String own = values.replaceAll("\\b\\w++[=\\[]", " ").toLowerCase(Locale.ROOT);
     String a = words(summary, own);
     String b = words(other.violation().summary(), own);
     // A long message is cut short, at a place that depends on the values in it.

@@ -4,6 +4,7 @@ import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.generate.Workload;
 import dev.recallcheck.internal.judge.FailedRun;
+import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Fault;
 import java.util.ArrayList;
@@ -19,19 +20,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Plan {
   /** That of a check without a sweep. */
-  public static final Plan EMPTY = new Plan(List.of(), true, null);
+  public static final Plan EMPTY = new Plan(List.of(), null);
 
   /** The first scenarios of each kind are small, so that a short check sees every kind. */
   private static final List<Integer> BATCH_SIZES = List.of(2, 6, Batch.USUAL_SIZE);
 
   private final List<Batch> batches;
-  private final boolean whole;
-  private final @Nullable FailedRun failed;
+  private final @Nullable Survey survey;
 
-  private Plan(List<Batch> batches, boolean whole, @Nullable FailedRun failed) {
-    this.failed = failed;
+  private Plan(List<Batch> batches, @Nullable Survey survey) {
     this.batches = batches;
-    this.whole = whole;
+    this.survey = survey;
   }
 
   /** Watches the layer for as long as there is time, and plans from what it sent. */
@@ -58,9 +57,7 @@ public final class Plan {
                 ? ValueCases.of(terms, Fault.UPGRADE_LAYER)
                 : List.of());
     return new Plan(
-        inTurns(kinds.stream().map(kind -> Batch.pack(terms, kind, BATCH_SIZES)).toList()),
-        survey.isWhole(),
-        survey.failure().orElse(null));
+        inTurns(kinds.stream().map(kind -> Batch.pack(terms, kind, BATCH_SIZES)).toList()), survey);
   }
 
   /** The first of each list, then the second of each, and so on. */
@@ -87,12 +84,12 @@ public final class Plan {
 
   /** False if the races and faults of some calls are missing, since those were never watched. */
   public boolean isWhole() {
-    return whole;
+    return survey == null || survey.isWhole();
   }
 
-  /** The run in which the layer was watched, if that broke the contract. */
-  public Optional<FailedRun> failure() {
-    return Optional.ofNullable(failed);
+  /** How the layer broke its contract while it was watched, if it did. This may take a run. */
+  public Optional<FailedRun> failure(ScenarioRunner runner) {
+    return survey == null ? Optional.empty() : survey.failure(runner);
   }
 
   /** The runs of the scenario with this number, none of which has been made yet. */

@@ -5,12 +5,15 @@ import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.judge.FailedRun;
 import dev.recallcheck.internal.judge.JudgedRun;
+import dev.recallcheck.internal.judge.ScenarioRunner;
+import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.run.Execution;
 import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
+import dev.recallcheck.internal.shrink.DropSteps;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -76,8 +79,17 @@ final class Survey {
     return draft.add(asked.form.invoke(0, draft.alice(), draft)).scenario().steps();
   }
 
-  Optional<FailedRun> failure() {
-    return Optional.ofNullable(failed);
+  /** How these calls broke the contract, if they did: by one user's alone, if that fails again. */
+  Optional<FailedRun> failure(ScenarioRunner runner) {
+    Call witness = failed == null ? null : failed.failure().violation().witness();
+    if (failed == null || witness == null) {
+      return Optional.ofNullable(failed);
+    }
+    String user = witness.operation().caller().user();
+    Scenario own =
+        DropSteps.keeping(
+            failed.failure().trimmed(), call -> call.operation().caller().user().equals(user));
+    return Optional.of(runner.run(own).asFailed().orElse(failed));
   }
 
   /** False if a call hung, or the time ran out, before all were made. */
