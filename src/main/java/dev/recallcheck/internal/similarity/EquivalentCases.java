@@ -1,6 +1,8 @@
 package dev.recallcheck.internal.similarity;
 
 import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.Condition;
+import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Operation;
@@ -40,6 +42,7 @@ public final class EquivalentCases {
         .offering(type -> type.has(Trait.SHOWS_ALL))
         .ifPresent(type -> changes.add(scenario -> readAllAtLast(scenario, type)));
     changes.add(EquivalentCases::oneSession);
+    changes.add(scenario -> scenario.rewrite(Rewrite.QUERIES.by(EquivalentCases::byEquality)));
     SPECIAL_IN_IDS.forEach(special -> changes.add(scenario -> dashes(scenario, special)));
     changes.add(scenario -> strings(scenario, text -> text.isBlank() ? "" : text));
     TextFactor.ALL.forEach(
@@ -90,6 +93,15 @@ public final class EquivalentCases {
             && !read.operation().type().writes()
         ? scenario.replacing(read.withOperation(showsAll.by(read.operation().caller())))
         : scenario;
+  }
+
+  /** A value that a filter gets wrong may show under each comparison. */
+  private static Query byEquality(Query query) {
+    List<Condition> filter =
+        query.filter().stream()
+            .map(each -> new Condition(each.key(), Condition.Comparison.EQ, each.value()))
+            .toList();
+    return new Query(query.text(), query.k(), filter, query.minScore());
   }
 
   /** One session for all, where the users alone keep the callers apart. */
