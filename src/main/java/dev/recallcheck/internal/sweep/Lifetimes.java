@@ -11,11 +11,11 @@ import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Lists the cases in which time passes, or the layer or its server is replaced. */
 final class Lifetimes {
@@ -23,13 +23,10 @@ final class Lifetimes {
 
   private Lifetimes() {}
 
-  /** Each write before each such event, and one after it. */
-  static List<SmallCase> events(ScenarioTerms terms) {
+  /** For each of these faults that falls between calls, each write before it and after it. */
+  static List<List<SmallCase>> events(ScenarioTerms terms, Predicate<Fault> wanted) {
     List<Step> events = new ArrayList<>();
-    for (Fault fault :
-        terms.faults().stream()
-            .sorted(Comparator.comparing(Fault::stopsServer).thenComparing(Fault::ordinal))
-            .toList()) {
+    for (Fault fault : terms.faults().stream().filter(wanted).sorted().toList()) {
       if (!fault.hitsRequest()) {
         events.add(new Step.Disrupt(fault, null));
       }
@@ -38,12 +35,13 @@ final class Lifetimes {
         events.add(new Step.Disrupt(fault, 1));
       }
     }
-    List<SmallCase> cases = new ArrayList<>();
-    for (Step event : events) {
-      Form.writes(terms)
-          .forEach(form -> cases.add(SmallCase.of(draft -> before(event, form, draft))));
-    }
-    return cases;
+    return events.stream()
+        .map(
+            event ->
+                Form.writes(terms).stream()
+                    .map(form -> SmallCase.of(draft -> before(event, form, draft)))
+                    .toList())
+        .toList();
   }
 
   private static void before(Step event, Form form, CaseDraft draft) {

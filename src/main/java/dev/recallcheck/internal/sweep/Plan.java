@@ -36,28 +36,44 @@ public final class Plan {
   /** Watches the layer for as long as there is time, and plans from what it sent. */
   public static Plan of(Setup setup, ScenarioTerms terms, BooleanSupplier inTime) {
     Survey survey = new Survey(setup, terms, inTime);
+    List<List<Batch>> kinds = new ArrayList<>();
+    kinds(survey).forEach(kind -> kinds.add(Batch.pack(terms, kind, BATCH_SIZES)));
+    List<Batch> batches = inTurns(kinds);
+
+    // These take seconds each, so they wait until every other kind has had two turns.
+    List<List<SmallCase>> costly = new ArrayList<>(Lifetimes.events(terms, Fault::stopsServer));
+    costly.add(Sequences.largeSizes(terms));
+    int twoTurns = kinds.stream().mapToInt(kind -> Math.min(2, kind.size())).sum();
+    batches.addAll(
+        twoTurns,
+        costly.stream()
+            .flatMap(kind -> Batch.pack(terms, kind, List.of(Batch.USUAL_SIZE)).stream())
+            .toList());
+    return new Plan(batches, survey);
+  }
+
+  private static List<List<SmallCase>> kinds(Survey survey) {
+    ScenarioTerms terms = survey.terms;
     List<Consumer<CaseDraft>> own = terms.contract().memory().part(Workload.class).cases(terms);
-    List<List<SmallCase>> kinds =
-        List.of(
-            Sequences.operations(terms),
-            IdCases.of(survey),
-            ValueCases.of(terms, Fault.REOPEN),
-            Races.of(survey),
-            FaultCase.all(survey),
-            Lifetimes.deadlines(terms),
-            Lifetimes.halfWritten(survey),
-            own.stream().map(SmallCase::of).toList(),
-            ValueCases.keys(terms),
-            ValueCases.repeats(terms),
-            Sequences.pairs(terms),
-            Sequences.sizes(terms),
-            Lifetimes.events(terms),
-            Lifetimes.ofValues(terms),
-            terms.faults().contains(Fault.UPGRADE_LAYER)
-                ? ValueCases.of(terms, Fault.UPGRADE_LAYER)
-                : List.of());
-    return new Plan(
-        inTurns(kinds.stream().map(kind -> Batch.pack(terms, kind, BATCH_SIZES)).toList()), survey);
+    List<List<SmallCase>> kinds = new ArrayList<>();
+    kinds.add(Sequences.operations(terms));
+    kinds.add(IdCases.of(survey));
+    kinds.add(ValueCases.of(terms, Fault.REOPEN));
+    kinds.add(Races.of(survey));
+    kinds.add(FaultCase.all(survey));
+    kinds.add(Lifetimes.deadlines(terms));
+    kinds.add(Lifetimes.halfWritten(survey));
+    kinds.add(own.stream().map(SmallCase::of).toList());
+    kinds.add(ValueCases.keys(terms));
+    kinds.addAll(Lifetimes.events(terms, fault -> !fault.stopsServer()));
+    kinds.add(ValueCases.repeats(terms));
+    kinds.add(Sequences.pairs(terms));
+    kinds.add(Sequences.sizes(terms));
+    kinds.add(Lifetimes.ofValues(terms));
+    if (terms.faults().contains(Fault.UPGRADE_LAYER)) {
+      kinds.add(ValueCases.of(terms, Fault.UPGRADE_LAYER));
+    }
+    return kinds;
   }
 
   /** The first of each list, then the second of each, and so on. */

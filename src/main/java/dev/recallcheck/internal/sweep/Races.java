@@ -37,6 +37,8 @@ final class Races {
 
   static List<SmallCase> of(Survey survey) {
     Races races = new Races(survey);
+    // A call that is not guarded shows it best beside itself.
+    races.forms.forEach(form -> races.onOneItem(Start.UNREAD, form, form));
     for (Start start : Start.usual(survey.terms)) {
       races.forms.forEach(
           held -> races.forms.forEach(rival -> races.onOneItem(start, held, rival)));

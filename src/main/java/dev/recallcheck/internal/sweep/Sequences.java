@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 /** Lists the cases of plain calls in a row: each operation, each pair of writes, and each size. */
 final class Sequences {
   private static final int PAST_LARGE_PAGES = 1001;
+  private static final int MANY_CALLS = 33;
 
   /** A larger limit is passed once, by the scenario that is aimed at it. */
   private static final int LARGEST_LIMIT = 2000;
@@ -83,24 +84,13 @@ final class Sequences {
   /** Each write that handles many items or their order, at each edge, beside another user's one. */
   static List<SmallCase> sizes(ScenarioTerms terms) {
     SortedSet<Integer> sizes = new TreeSet<>(List.of(Start.PAST_USUAL_PAGES - 1));
-    if (terms
-        .profile()
-        .offering(type -> type.has(Trait.ADDS) && type.has(Trait.MANY_ITEMS))
-        .isPresent()) {
-      sizes.add(PAST_LARGE_PAGES);
-    }
     terms
         .contract()
         .limit()
         .filter(limit -> limit <= LARGEST_LIMIT)
         .ifPresent(limit -> sizes.addAll(List.of(Math.max(1, limit - 1), limit + 1)));
     List<SmallCase> cases = new ArrayList<>();
-    for (int size : sizes) {
-      cases.add(SmallCase.of(draft -> across(size, draft)));
-      terms.profile().operations().stream()
-          .filter(type -> type.takes(Argument.REPLACEMENT))
-          .forEach(type -> cases.add(SmallCase.of(draft -> replacing(type, size, draft))));
-    }
+    sizes.forEach(size -> cases.addAll(at(size, terms)));
     if (terms.contract().limit().orElse(0) > LARGEST_LIMIT) {
       Scenario aimed = Promise.ofLimit(terms.contract()).scenario(terms, 0);
       cases.add(
@@ -116,7 +106,27 @@ final class Sequences {
     // A layer may tidy up after so many calls, however little each has written.
     cases.add(
         SmallCase.of(
-            draft -> IntStream.range(0, 33).forEach(n -> draft.call(draft.write(draft.alice())))));
+            draft ->
+                IntStream.range(0, MANY_CALLS)
+                    .forEach(n -> draft.call(draft.write(draft.alice())))));
+    return cases;
+  }
+
+  /** The same past a large page, if one call can write so many items. */
+  static List<SmallCase> largeSizes(ScenarioTerms terms) {
+    boolean batches =
+        terms
+            .profile()
+            .offering(type -> type.has(Trait.ADDS) && type.has(Trait.MANY_ITEMS))
+            .isPresent();
+    return batches ? at(PAST_LARGE_PAGES, terms) : List.of();
+  }
+
+  private static List<SmallCase> at(int size, ScenarioTerms terms) {
+    List<SmallCase> cases = new ArrayList<>(List.of(SmallCase.of(draft -> across(size, draft))));
+    terms.profile().operations().stream()
+        .filter(type -> type.takes(Argument.REPLACEMENT))
+        .forEach(type -> cases.add(SmallCase.of(draft -> replacing(type, size, draft))));
     return cases;
   }
 
