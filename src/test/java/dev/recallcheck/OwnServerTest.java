@@ -58,7 +58,7 @@ class OwnServerTest {
           .hasMessageContaining("not empty")
           .hasMessageNotContaining("secret-word");
 
-      Result careful = check(ListMemory::new, url + "/3").run();
+      Result careful = check(ListMemory::new, url + "/3").scenarios(60).run();
       assertThat(careful.holds()).as("%s", careful).isTrue();
       assertThat(careful.toString())
           .contains("restart, kill (the server is yours)")
