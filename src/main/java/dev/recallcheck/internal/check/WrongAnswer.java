@@ -77,9 +77,7 @@ public record WrongAnswer(Contract contract, History history, Call witness, bool
     Map<String, List<Call>> writers = writers(writes(), Token::of);
     for (String token : tokens(witness.answer().texts())) {
       List<Call> wrote = writers.get(token);
-      // An empty text may be what is left of one of the reader's own.
-      boolean traceable = !token.isEmpty() || writes().noneMatch(this::isReadable);
-      if (wrote != null && traceable && wrote.stream().noneMatch(this::isReadable)) {
+      if (wrote != null && !token.isEmpty() && wrote.stream().noneMatch(this::isReadable)) {
         Call last = wrote.get(wrote.size() - 1);
         List<String> values = List.of(token, Show.scope(scope(last)), Show.scope(scope(witness)));
         return Optional.of(new Fact(Fact.Type.LEAKED, values, last));

@@ -95,14 +95,16 @@ public final class CaseDraft {
     return new MemoryRecord(Token.id(token), payload.text().replace("%s", token), metadata);
   }
 
-  /** One key that each write changes, and one that not all have. */
+  /** One key that each write changes, and one that not all have. Shrinking ends at these names. */
   private Map<String, @Nullable Object> usualMetadata() {
     Map<String, @Nullable Object> metadata = new LinkedHashMap<>();
     boolean strings = terms.profile().has(Feature.STRING_METADATA);
     if (memory.identifiesItems() && (strings || terms.profile().has(Feature.INTEGER_METADATA))) {
       Object value = strings ? "v-" + tokens : (Object) (long) tokens;
-      metadata.put("k1", value);
-      metadata.put("k" + (2 + tokens % 3), value);
+      metadata.put("a", value);
+      if (tokens % NUMBERS_PER_SLOT % 3 == 1) {
+        metadata.put("b", value);
+      }
     }
     return metadata;
   }

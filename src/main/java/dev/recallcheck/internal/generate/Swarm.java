@@ -22,7 +22,7 @@ final class Swarm {
   private final List<Subject> subjects;
   private final List<OperationType> types;
   private final List<String> texts = new ArrayList<>(List.of(Payload.PLAIN.text()));
-  private final List<String> keys = new ArrayList<>(List.of("k1"));
+  private final List<String> keys = new ArrayList<>(List.of("a", "b"));
   private final List<Object> values = new ArrayList<>();
 
   Swarm(Chance chance, CaseDraft draft, boolean mayRepeatTexts) {

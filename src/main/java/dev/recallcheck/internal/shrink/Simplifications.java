@@ -40,6 +40,7 @@ public record Simplifications(Contract contract, Profile profile) {
                 .filter(other -> writing(other) <= writing(scenario))
                 .map(SerialiseRaces::explored),
             MergeSteps.writes(scenario),
+            Stream.of(SimplifyValues.withTokens(scenario, text -> true)),
             SwapSteps.faults(scenario))
         .flatMap(Function.identity())
         .distinct()

@@ -85,7 +85,7 @@ final class ValueCases {
   private static void asValues(List<String> words, CaseDraft draft) {
     for (String word : words) {
       Map<String, @Nullable Object> metadata =
-          draft.terms.profile().has(Feature.STRING_METADATA) ? Map.of("k1", word) : Map.of();
+          draft.terms.profile().has(Feature.STRING_METADATA) ? Map.of("a", word) : Map.of();
       draft
           .call(draft.write(draft.alice(), new Payload(word, metadata)))
           .call(draft.overview(draft.alice()));

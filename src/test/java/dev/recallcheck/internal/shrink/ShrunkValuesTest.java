@@ -129,7 +129,7 @@ class ShrunkValuesTest {
   void eachTextWithoutATokenGetsOneOfItsOwn() {
     oracle.assertReaches(
         append(1, message(1), Message.of("hi"), Message.of("hi")),
-        append(1, message(1), message(2001), message(2002)));
+        append(1, message(1), message(1_000_001), message(1_000_002)));
   }
 
   @Test

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The queries, filters and sharing that only long-term records have. */
 final class LongTermWorkload implements Workload {
-  private static final String KEY = "k1";
+  private static final String KEY = "a";
 
   /** More records than a layer fetches in order to filter them itself. */
   private static final int CROWD = 60;
@@ -171,10 +171,10 @@ final class LongTermWorkload implements Workload {
   }
 
   private static void filterByTwoKeys(CaseDraft draft, Object one, Object other) {
-    store(draft, new Payload("%s", new TreeMap<>(Map.of(KEY, one, "k2", other))));
-    store(draft, new Payload("%s", new TreeMap<>(Map.of(KEY, other, "k2", one))));
-    store(draft, new Payload("%s", new TreeMap<>(Map.of(KEY, one, "k2", one))));
-    search(draft, new TreeMap<>(Map.of(KEY, one, "k2", one)), 3);
+    store(draft, new Payload("%s", new TreeMap<>(Map.of(KEY, one, "b", other))));
+    store(draft, new Payload("%s", new TreeMap<>(Map.of(KEY, other, "b", one))));
+    store(draft, new Payload("%s", new TreeMap<>(Map.of(KEY, one, "b", one))));
+    search(draft, new TreeMap<>(Map.of(KEY, one, "b", one)), 3);
   }
 
   private static void filterBehindACrowd(CaseDraft draft, Object value) {
