@@ -48,7 +48,7 @@ class SpecimensTest {
   /** The whole table takes too long for every build; {@code bench/run Specimens} prints it. */
   static Stream<Expected> quick() {
     List<String> onChroma =
-        List.of("unfiltered-search", "stale-metadata", "late-index", "list-capped");
+        List.of("unfiltered-search", "stale-metadata", "late-index", "shared-invisible");
     return all().stream().filter(e -> e.target().server() == REDIS || onChroma.contains(e.name()));
   }
 
