@@ -118,9 +118,9 @@ class GeneratorTest {
 
   @ParameterizedTest
   @MethodSource("dev.recallcheck.internal.model.Memories#all")
-  void aFewHundredScenariosUseEveryOperationFaultAndKindOfRace(Memory memory) {
+  void aLongSearchUsesEveryOperationFaultAndKindOfRace(Memory memory) {
     ScenarioTerms terms = everything(memory);
-    List<Scenario> scenarios = scenarios(terms, 2, 600);
+    List<Scenario> scenarios = scenarios(terms, 2, 2000);
     List<Step.Race> races =
         scenarios.stream().flatMap(scenario -> scenario.races().stream()).toList();
 
