@@ -30,6 +30,11 @@ public final class Server {
     return named("chroma");
   }
 
+  /** A PostgreSQL with pgvector, whose database is empty when a scenario starts. */
+  public static Server postgres() {
+    return named("postgres");
+  }
+
   /**
    * Your own HTTP memory service, such as {@code http://localhost:8080/api}. The layer reaches it
    * through the gate, at {@link Context#url}. Nothing empties it, so the adapter must keep

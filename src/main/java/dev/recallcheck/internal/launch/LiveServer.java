@@ -3,6 +3,7 @@ package dev.recallcheck.internal.launch;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Upstream;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -14,9 +15,9 @@ import java.util.OptionalInt;
 public interface LiveServer extends Upstream, AutoCloseable {
   ServerType type();
 
-  /** What follows the port in the address that a layer is given. */
-  default String path() {
-    return "";
+  /** The address that a layer is given, if it reaches this server on that port of 127.0.0.1. */
+  default URI url(int port) {
+    return URI.create(wire().scheme() + "://" + Sockets.LOOPBACK + ":" + port);
   }
 
   /** Its name, version and origin, for the summary. It holds no secret. */

@@ -32,8 +32,7 @@ public record RunContext(
     if (port == 0) {
       throw new IllegalStateException("the check has no server, and so no URL");
     }
-    String scheme = setup.server().wire().scheme();
-    return URI.create(scheme + "://" + host() + ":" + port + setup.server().path());
+    return setup.server().url(port);
   }
 
   @Override

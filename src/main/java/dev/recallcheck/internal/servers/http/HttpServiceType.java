@@ -10,6 +10,7 @@ import dev.recallcheck.internal.launch.ServerUrl;
 import dev.recallcheck.internal.wires.http.HttpWire;
 import java.io.IOException;
 import java.net.Socket;
+import java.net.URI;
 import java.util.function.Consumer;
 
 /** The user's own memory service. We do not know its insides, and so never empty or stop it. */
@@ -48,8 +49,9 @@ public final class HttpServiceType implements ServerType {
     }
 
     @Override
-    public String path() {
-      return ServerUrl.pathOf(url.path().toArray(String[]::new));
+    public URI url(int port) {
+      String path = ServerUrl.pathOf(url.path().toArray(String[]::new));
+      return URI.create(LiveServer.super.url(port) + path);
     }
 
     @Override
