@@ -65,6 +65,7 @@ public final class ScenarioJson {
     } else if (step instanceof Step.Disrupt disrupt) {
       json.put("fault", Words.of(disrupt.fault()));
       Optional.ofNullable(disrupt.client()).ifPresent(client -> json.put("client", client));
+      Optional.ofNullable(disrupt.server()).ifPresent(server -> json.put("server", server));
     }
     return json;
   }
@@ -121,15 +122,25 @@ public final class ScenarioJson {
       return new Step.Advance(node.only("advance").required("advance").duration());
     }
     if (node.optional("fault").isPresent() && node.optional("op").isEmpty()) {
-      return new Step.Disrupt(
-          fault(node.only("fault", "client").required("fault"), false),
-          node.optional("client").map(ScenarioJson::client).orElse(null));
+      return disrupt(node.only("fault", "client", "server"));
     }
     if (Stream.of("op", "step", "user").allMatch(key -> node.entry(key).isEmpty())) {
       // No call, so the key that names the type of step may be misspelt.
-      node.only("race", "schedule", "calls", "advance", "fault", "client");
+      node.only("race", "schedule", "calls", "advance", "fault", "client", "server");
     }
     return invoke(node, memory);
+  }
+
+  private static Step disrupt(Node node) {
+    Fault fault = fault(node.required("fault"), false);
+    Optional<Node> server = node.optional("server");
+    if (server.isPresent() && !fault.stopsServer()) {
+      throw server.get().error("server goes with a restart or a kill");
+    }
+    return new Step.Disrupt(
+        fault,
+        node.optional("client").map(ScenarioJson::client).orElse(null),
+        server.map(name -> Words.fold(name.text())).orElse(null));
   }
 
   private static Step race(Node node, Memory memory) {

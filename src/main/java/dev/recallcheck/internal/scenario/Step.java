@@ -150,6 +150,11 @@ public sealed interface Step {
    * A fault between calls.
    *
    * @param client for a layer upgrade, the one client that gets the new version; null for all
+   * @param server for a restart or a kill, the one server of several that it hits; null for all
    */
-  record Disrupt(Fault fault, @Nullable Integer client) implements Step {}
+  record Disrupt(Fault fault, @Nullable Integer client, @Nullable String server) implements Step {
+    public Disrupt(Fault fault, @Nullable Integer client) {
+      this(fault, client, null);
+    }
+  }
 }
