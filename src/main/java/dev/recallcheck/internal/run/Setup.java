@@ -11,6 +11,7 @@ import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Profile;
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -79,6 +80,11 @@ public record Setup(
   @Override
   public Duration hangLimit() {
     return Debugger.attached() ? NO_LIMIT : hangLimit;
+  }
+
+  /** Each of its servers. */
+  public List<LiveServer> servers() {
+    return List.of(server);
   }
 
   public Timing timing() {

@@ -64,6 +64,11 @@ public record Engine(Setup setup, ServerSpec spec, Consumer<String> announce)
     return start(setup.underTest(), spec, setup.contract(), announce);
   }
 
+  /** Whether every server writes its data to disk. */
+  boolean persistent() {
+    return spec.persistent();
+  }
+
   public ScenarioTerms terms(Set<Fault> chosen) {
     return new ScenarioRunner(setup).terms(chosen);
   }
