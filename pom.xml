@@ -79,6 +79,19 @@
       <artifactId>httpcore5</artifactId>
       <version>5.4.3</version>
     </dependency>
+    <!-- Answers the password challenge of a PostgreSQL that is given by its URL. -->
+    <dependency>
+      <groupId>com.ongres.scram</groupId>
+      <artifactId>scram-client</artifactId>
+      <version>3.2</version>
+    </dependency>
+    <!-- Only for the command line's built-in layers. A user's layer brings its own driver. -->
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers</artifactId>
@@ -149,6 +162,12 @@
       <groupId>org.springframework.data</groupId>
       <artifactId>spring-data-redis</artifactId>
       <version>4.2.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>7.1.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
