@@ -145,11 +145,17 @@ record Causes(Trace trace) {
                       trace.verb(second),
                       trace.caller(other),
                       trace.location(first));
-          return Cause.of(seen, first.meaning().remedies().splitWrite(), first, other, second);
+          return Cause.of(seen, splitRemedy(first, second), first, other, second);
         }
       }
     }
     return Optional.empty();
+  }
+
+  private static String splitRemedy(TracedRequest first, TracedRequest second) {
+    return first.sameServer(second)
+        ? first.meaning().remedies().splitWrite()
+        : "No request changes two servers at once. Let one of them hold the truth, and have reads pass over the other's copy from before a write begins until it is known to have ended.";
   }
 
   /** A write was carried out, its reply was lost, and it was carried out again. */
@@ -186,7 +192,7 @@ record Causes(Trace trace) {
         String seen =
             "%s writes in several requests, and the fault falls between its %s and its %s"
                 .formatted(name, trace.verb(done), trace.verb(lost));
-        return Cause.of(seen, done.meaning().remedies().splitWrite(), done, lost);
+        return Cause.of(seen, splitRemedy(done, lost), done, lost);
       }
     }
     return Optional.empty();

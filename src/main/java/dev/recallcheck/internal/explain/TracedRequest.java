@@ -80,19 +80,20 @@ record TracedRequest(Request request, Call call, Meaning meaning) {
 
   boolean wipes(TracedRequest write) {
     return is(Action.DELETE)
-        ? exchange().reach().contains(write.location().name())
+        ? sameServer(write) && exchange().reach().contains(write.location().name())
         : is(Action.OVERWRITE) && sameLocation(write) && wrote();
   }
 
   /** Whether it holds a pattern that reaches the location of the write. */
   boolean matches(TracedRequest write) {
-    return exchange().patternFor(write.location().name()).isPresent();
+    return sameServer(write) && exchange().patternFor(write.location().name()).isPresent();
   }
 
   /** A script may be given the name of the location as a mere value. */
   boolean maySetExpiryOf(TracedRequest read) {
     String name = read.location().name();
     return meaning.maySetExpiry()
+        && sameServer(read)
         && (sameLocation(read) || exchange().values().stream().anyMatch(v -> v.contains(name)));
   }
 
@@ -125,7 +126,13 @@ record TracedRequest(Request request, Call call, Meaning meaning) {
     return call.equals(other.call);
   }
 
+  boolean sameServer(TracedRequest other) {
+    return exchange().server().equals(other.exchange().server());
+  }
+
   boolean sameLocation(TracedRequest other) {
-    return meaning.location() != null && location().equals(other.meaning.location());
+    return sameServer(other)
+        && meaning.location() != null
+        && location().equals(other.meaning.location());
   }
 }

@@ -68,6 +68,11 @@ public interface Exchange {
   /** The reply on one short line, for people only; null until it came. */
   @Nullable String reply();
 
+  /** The server that it goes to, in a check on several; empty in a check on one. */
+  default String server() {
+    return "";
+  }
+
   /** What sort of request it is. Only compare it, since each wire has names of its own. */
   String name();
 

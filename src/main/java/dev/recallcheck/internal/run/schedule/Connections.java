@@ -13,41 +13,43 @@ final class Connections {
   /** The sorts of request that it has sent between calls, such as a heartbeat. */
   private final Set<String> background = new HashSet<>();
 
+  /** The servers that it has been cut off from. Reaching one says nothing of another. */
+  private final Set<String> cutOff = new HashSet<>();
+
   /** How many faults have hit its requests. */
   int faults;
 
   boolean crashed;
   private int dead;
   private boolean refused;
-  private boolean cutOff;
   private long paused;
   private long pauseEnds;
 
-  void hit(Fault fault) {
+  void hit(Fault fault, String server) {
     faults++;
     crashed |= fault == Fault.CRASH;
     refused = fault == Fault.REFUSE;
     if (!refused) {
-      cut(1);
+      cut(server, 1);
     }
   }
 
-  void cut(int connections) {
+  void cut(String server, int connections) {
     dead += connections;
-    cutOff = true;
+    cutOff.add(server);
     paused = 0;
   }
 
   /** Notes a request. Only one that serves a call shows that the calls have a connection again. */
   void sends(Exchange exchange, boolean duringCall) {
-    if (duringCall && !cutOff) {
+    if (duringCall && !cutOff.contains(exchange.server())) {
       return;
     }
     String kind = exchange.name() + exchange.keys().stream().findFirst();
-    if (duringCall) {
-      cutOff = background.contains(kind);
-    } else {
+    if (!duringCall) {
       background.add(kind);
+    } else if (!background.contains(kind)) {
+      cutOff.remove(exchange.server());
     }
   }
 
@@ -65,11 +67,11 @@ final class Connections {
    * that fail side by side share one pause, or many threads would use the time up at once.
    */
   long pauseToReconnect(long now) {
-    if (now >= pauseEnds && cutOff && paused < RECONNECT_MILLIS) {
+    if (now >= pauseEnds && !cutOff.isEmpty() && paused < RECONNECT_MILLIS) {
       long pause = Recovery.backOff(paused);
       paused += pause;
       pauseEnds = now + pause;
     }
-    return cutOff ? Math.max(0, pauseEnds - now) : 0;
+    return cutOff.isEmpty() ? 0 : Math.max(0, pauseEnds - now);
   }
 }

@@ -48,8 +48,16 @@ public sealed interface Event {
   /** The reply has been delivered, or the connection has ended. */
   record ExchangeEnded(Exchange exchange) implements Event {}
 
-  /** The server is being stopped, and so this many connections of an instance were closed. */
-  record ConnectionsCut(int instance, int connections) implements Event {}
+  /**
+   * A server is being stopped, and so this many connections of an instance were closed.
+   *
+   * @param server as {@link Exchange#server} gives it
+   */
+  record ConnectionsCut(int instance, String server, int connections) implements Event {
+    public ConnectionsCut(int instance, int connections) {
+      this(instance, "", connections);
+    }
+  }
 
   /** A fault between calls has happened, and the clients are open again. */
   record Disrupted() implements Event {}

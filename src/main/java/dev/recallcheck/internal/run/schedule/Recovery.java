@@ -48,8 +48,8 @@ final class Recovery {
     return byInstance.computeIfAbsent(instance, number -> new Connections());
   }
 
-  void faultHit(Connections connections, Fault type) {
-    connections.hit(type);
+  void faultHit(Connections connections, Fault type, String server) {
+    connections.hit(type, server);
     state.faulted = true;
     unnotedFault = true;
   }

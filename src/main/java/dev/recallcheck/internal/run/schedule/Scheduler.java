@@ -102,7 +102,7 @@ public final class Scheduler {
     } else if (event instanceof Event.RaceBegan began) {
       begin(began.race().invokes(), began.race());
     } else if (event instanceof Event.ConnectionsCut cut) {
-      recovery.connections(cut.instance()).cut(cut.connections());
+      recovery.connections(cut.instance()).cut(cut.server(), cut.connections());
     } else if (event instanceof Event.Disrupted) {
       state.faulted = true;
       recovery.restart();
