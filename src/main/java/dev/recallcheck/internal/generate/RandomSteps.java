@@ -44,7 +44,9 @@ final class RandomSteps {
   Scenario scenario(int index) {
     List<Runnable> cheap = new ArrayList<>(List.of(this::race, this::read));
     List<Runnable> costly = new ArrayList<>(List.of(this::bulk, this::freeRace));
-    faults(fault -> !fault.hitsRequest()).forEach(fault -> costly.add(() -> disrupt(fault)));
+    for (Fault fault : faults(fault -> !fault.hitsRequest())) {
+      terms.disruptions(fault).forEach(step -> costly.add(() -> disrupt(step)));
+    }
     if (terms.clock() != ScenarioTerms.ClockMoves.IMPOSSIBLE) {
       (terms.clock() == ScenarioTerms.ClockMoves.FREE ? cheap : costly).add(this::advance);
     }
@@ -120,11 +122,11 @@ final class RandomSteps {
     draft.add(new Step.Race(Step.Mode.FREE, invokes, List.of()));
   }
 
-  private void disrupt(Fault fault) {
+  private void disrupt(Step.Disrupt step) {
     boolean rolling =
-        fault == Fault.UPGRADE_LAYER
+        step.fault() == Fault.UPGRADE_LAYER
             && terms.contract().upgrades().contains(Contract.Upgrade.ROLLING);
-    draft.add(new Step.Disrupt(fault, rolling && chance.coin() ? anyClient() : null));
+    draft.add(rolling && chance.coin() ? new Step.Disrupt(step.fault(), anyClient()) : step);
   }
 
   private void advance() {

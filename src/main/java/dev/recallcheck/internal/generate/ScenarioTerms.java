@@ -3,6 +3,8 @@ package dev.recallcheck.internal.generate;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Profile;
+import dev.recallcheck.internal.scenario.Step;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -12,6 +14,7 @@ import java.util.Set;
  * @param clock whether the clock can be moved, and at what cost
  * @param gated whether there is a gate; without one, every race runs freely
  * @param processEach whether each client takes a process, so that few can be afforded
+ * @param stoppable those of several servers that can be restarted; none if there is one server
  */
 public record ScenarioTerms(
     Contract contract,
@@ -19,7 +22,26 @@ public record ScenarioTerms(
     Set<Fault> faults,
     ClockMoves clock,
     boolean gated,
-    boolean processEach) {
+    boolean processEach,
+    List<String> stoppable) {
+  /** For a check on one server. */
+  public ScenarioTerms(
+      Contract contract,
+      Profile profile,
+      Set<Fault> faults,
+      ClockMoves clock,
+      boolean gated,
+      boolean processEach) {
+    this(contract, profile, faults, clock, gated, processEach, List.of());
+  }
+
+  /** The steps that inject a fault between calls: one for each server that it can stop. */
+  public List<Step.Disrupt> disruptions(Fault fault) {
+    return fault.stopsServer() && !stoppable.isEmpty()
+        ? stoppable.stream().map(server -> new Step.Disrupt(fault, null, server)).toList()
+        : List.of(new Step.Disrupt(fault, null));
+  }
+
 
   /** What a move of the clock costs. */
   public enum ClockMoves {

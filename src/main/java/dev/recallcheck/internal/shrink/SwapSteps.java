@@ -93,8 +93,10 @@ final class SwapSteps {
   /** A restart for a kill, and a reopen for any other disruption. */
   private static Stream<Step> milder(Step step) {
     if (step instanceof Step.Disrupt disrupt) {
-      Fault fault = disrupt.fault() == Fault.KILL ? Fault.RESTART : Fault.REOPEN;
-      return Stream.of(new Step.Disrupt(fault, null));
+      return Stream.of(
+          disrupt.fault() == Fault.KILL
+              ? new Step.Disrupt(Fault.RESTART, null, disrupt.server())
+              : new Step.Disrupt(Fault.REOPEN, null));
     }
     // A call may only be there for the new instance that its crash brings.
     return step instanceof Invoke call

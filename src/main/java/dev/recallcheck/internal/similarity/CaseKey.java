@@ -16,6 +16,7 @@ import dev.recallcheck.internal.shrink.Rename;
 import dev.recallcheck.internal.shrink.SimplifyValues;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -81,7 +82,7 @@ public record CaseKey(Anomaly anomaly, String calls) {
         invokes.sort(Comparator.comparing(call -> call.operation().type(), OperationType.ORDER));
         steps.add(invokes.stream().map(this::invoke).toList());
         if (step instanceof Step.Disrupt disrupt) {
-          steps.add(List.of(disrupt.fault(), disrupt.client() == null));
+          steps.add(Arrays.asList(disrupt.fault(), disrupt.client() == null, disrupt.server()));
         }
       }
       return steps.toString();

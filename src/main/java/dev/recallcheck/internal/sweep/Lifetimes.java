@@ -28,7 +28,7 @@ final class Lifetimes {
     List<Step> events = new ArrayList<>();
     for (Fault fault : terms.faults().stream().filter(wanted).sorted().toList()) {
       if (!fault.hitsRequest()) {
-        events.add(new Step.Disrupt(fault, null));
+        events.addAll(terms.disruptions(fault));
       }
       if (fault == Fault.UPGRADE_LAYER
           && terms.contract().upgrades().contains(Contract.Upgrade.ROLLING)) {
