@@ -42,7 +42,6 @@ public record ScenarioTerms(
         : List.of(new Step.Disrupt(fault, null));
   }
 
-
   /** What a move of the clock costs. */
   public enum ClockMoves {
     FREE,

@@ -65,7 +65,7 @@ public final class Search {
     this.tally = new Tally(Promises.of(terms));
     this.usual = setup.server().type().searchTime();
     this.time = new SearchTime(settings, usual, this::owesScenarios, System::nanoTime);
-    boolean persistent = engine.spec().persistent();
+    boolean persistent = engine.persistent();
     Reporter reporter =
         new Reporter(setup, persistent, settings.name(), settings.reports(), settings.hint());
     this.triage = new Triage(setup, reporter, settings.seed(), time, tally);

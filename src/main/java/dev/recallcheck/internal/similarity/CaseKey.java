@@ -16,7 +16,6 @@ import dev.recallcheck.internal.shrink.Rename;
 import dev.recallcheck.internal.shrink.SimplifyValues;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
