@@ -121,6 +121,9 @@ export type Factory = (context: Context) => Awaitable<ConversationMemory | LongT
 /** Refuses unusual input, and promises that nothing changed. */
 export class Rejected extends Error {}
 
+/** Refuses a write because of another client's write, and promises that nothing changed. */
+export class Conflict extends Error {}
+
 /**
  * Answers RecallCheck on standard input and output, and exits at the end of the input.
  * With `shared`, one adapter serves all clients.

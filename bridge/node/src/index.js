@@ -1,1 +1,1 @@
-export { Rejected, serve } from "./serve.js";
+export { Conflict, Rejected, serve } from "./serve.js";

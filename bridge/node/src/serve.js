@@ -16,6 +16,11 @@ export class Rejected extends Error {
   name = "Rejected";
 }
 
+export class Conflict extends Error {
+  /** @override */
+  name = "Conflict";
+}
+
 /** @type {typeof import("./index.js").serve} */
 export async function serve(factory, { shared = false } = {}) {
   divertPrints();
@@ -63,10 +68,12 @@ class Server {
       const result = (await this.#run(call)) ?? null;
       return JSON.stringify({ call: call.call, result }, onlyJson(call.op));
     } catch (error) {
-      const rejected = error instanceof Rejected && call.op !== "open" && call.op !== "close";
+      const mayRefuse = call.op !== "open" && call.op !== "close";
+      const rejected = mayRefuse && error instanceof Rejected;
+      const conflict = mayRefuse && error instanceof Conflict;
       const message = error instanceof Error ? String(error) : inspect(error);
-      console.error(rejected ? message : error);
-      return JSON.stringify({ call: call.call, error: { rejected, message } });
+      console.error(rejected || conflict ? message : error);
+      return JSON.stringify({ call: call.call, error: { rejected, conflict, message } });
     }
   }
 

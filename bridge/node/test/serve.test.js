@@ -18,7 +18,7 @@ const evaluate = (user, fields) => ({ op: "history", user, session: "s", ...fiel
 
 /** Opens an adapter, makes all the calls at once, and returns the answers in the calls' order. */
 function talk(factory, calls, { before = "", env = {} } = {}) {
-  const child = `import { Rejected, serve } from "recallcheck"; ${before}; serve(${factory});`;
+  const child = `import { Conflict, Rejected, serve } from "recallcheck"; ${before}; serve(${factory});`;
   const input = [OPEN, ...calls].map((fields, call) => `${JSON.stringify({ call, ...fields })}\n`);
   const { status, stdout, stderr } = spawnSync("node", ["--input-type=module", "-e", child], {
     cwd: new URL("..", import.meta.url),
@@ -65,8 +65,8 @@ test("an adapter without the required methods fails to open, and they are named"
   assert.match(talk("() => ({ append() {} })", []).opened.error.message, /append and history/);
 });
 
-test("only Rejected is a rejection, and other errors leave their stack in the log", () => {
-  const thrown = ["new Rejected('no')", "new RangeError('bad')", "'text'"];
+test("only Rejected and Conflict are refusals, and other errors leave their stack in the log", () => {
+  const thrown = ["new Rejected('no')", "new Conflict('old')", "new RangeError('bad')", "'text'"];
   const { answers, log } = talk(
     CHAT,
     thrown.map((error) => evaluate(`throw ${error}`)),
@@ -74,9 +74,10 @@ test("only Rejected is a rejection, and other errors leave their stack in the lo
   assert.deepEqual(
     answers.map((answer) => answer.error),
     [
-      { rejected: true, message: "Rejected: no" },
-      { rejected: false, message: "RangeError: bad" },
-      { rejected: false, message: "'text'" },
+      { rejected: true, conflict: false, message: "Rejected: no" },
+      { rejected: false, conflict: true, message: "Conflict: old" },
+      { rejected: false, conflict: false, message: "RangeError: bad" },
+      { rejected: false, conflict: false, message: "'text'" },
     ],
   );
   assert.match(log, /RangeError: bad\n +at /);

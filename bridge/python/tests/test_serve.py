@@ -156,6 +156,15 @@ def test_only_a_value_error_about_the_input_is_a_rejection(start, expression, re
     assert ("Traceback" in child.log.read_text()) is not rejected
 
 
+def test_only_a_conflict_is_answered_as_one(start):
+    child = start()
+    child.open()
+    error = child.evaluate("exec('raise recallcheck.Conflict(1)')")["error"]
+    assert (error["conflict"], error["rejected"]) == (True, False)
+    assert "Traceback" not in child.log.read_text()
+    assert not child.evaluate("int('x')")["error"]["conflict"]
+
+
 @pytest.mark.parametrize("expression", ["[b'x']", "[float('nan')]", "{1}", "iter([])"])
 def test_a_result_that_is_not_json_is_an_error_that_says_so(start, expression):
     child = start()

@@ -143,6 +143,8 @@ def result(call):
 
 def serve(call):
     line = misbehave(call)
+    if FAULT == "conflict" and call["op"] == "clear":
+        line = json.dumps({"call": call["call"], "error": {"conflict": True}})
     try:
         line = line or json.dumps({"call": call["call"], "result": result(call)})
     except (OSError, ValueError) as error:

@@ -4,10 +4,11 @@ from recallcheck._check import check, replay
 from recallcheck._context import Context, Embedder
 from recallcheck._jar import SetupError
 from recallcheck._server import serve
-from recallcheck._values import Condition, Message, Metadata, Record, Rejected, ToolCall
+from recallcheck._values import Condition, Conflict, Message, Metadata, Record, Rejected, ToolCall
 
 __all__ = [
     "Condition",
+    "Conflict",
     "Context",
     "Embedder",
     "Message",

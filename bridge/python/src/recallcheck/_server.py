@@ -17,6 +17,7 @@ from recallcheck._adapter import OPERATIONS, Adapter, is_async
 from recallcheck._channel import Channel, take_channel
 from recallcheck._context import Clock, Context, context_of
 from recallcheck._debugger import watch_for_debugger
+from recallcheck._values import Conflict
 
 Factory = Callable[[Context], object]
 Call = dict[str, Any]
@@ -159,11 +160,12 @@ class _Server:
 
     def _fail(self, call: Call, error: BaseException) -> None:
         rejected = call["op"] in OPERATIONS and _is_rejection(error)
+        conflict = call["op"] in OPERATIONS and isinstance(error, Conflict)
         message = "".join(traceback.format_exception_only(error)).strip()
-        print(message if rejected else "".join(traceback.format_exception(error)), file=sys.stderr)
-        self._channel.send(
-            {"call": call["call"], "error": {"rejected": rejected, "message": message}}
-        )
+        logged = message if rejected or conflict else "".join(traceback.format_exception(error))
+        print(logged, file=sys.stderr)
+        answer = {"rejected": rejected, "conflict": conflict, "message": message}
+        self._channel.send({"call": call["call"], "error": answer})
 
 
 def _is_rejection(error: BaseException) -> bool:

@@ -9,6 +9,10 @@ class Rejected(ValueError):
     """Refuses unusual input, and promises that nothing changed."""
 
 
+class Conflict(Exception):
+    """Refuses a write because of another client's write, and promises that nothing changed."""
+
+
 class ToolCall(TypedDict):
     """An assistant's request to run a tool. The arguments are text."""
 

@@ -7,7 +7,8 @@ import java.util.Set;
  *
  * <p>Only the optional methods that an adapter overrides are called. A call that returns has
  * promised its effect. A layer refuses unusual input with {@link IllegalArgumentException}, and
- * must then have changed nothing; any other exception is a finding unless a fault caused it.
+ * must then have changed nothing. It refuses a stale or overlapping writer with {@link
+ * ConflictException}. Any other exception is a finding unless a fault caused it.
  */
 public interface Adapter {
 

@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.bridge;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.adapter.ConflictException;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.files.OperationJson;
@@ -50,6 +51,15 @@ final class ChildLayer implements Layer {
     private static final long serialVersionUID = 1L;
 
     RelayedRejection(String message) {
+      super(message);
+    }
+  }
+
+  /** The child's refusal of a write because of another writer. */
+  private static final class RelayedConflict extends ConflictException implements Relayed {
+    private static final long serialVersionUID = 1L;
+
+    RelayedConflict(String message) {
       super(message);
     }
   }
@@ -147,6 +157,9 @@ final class ChildLayer implements Layer {
       if (error.isPresent()) {
         String message =
             error.get().optional("message").map(Node::text).map(Secrets::hide).orElse("an error");
+        if (error.get().flag("conflict")) {
+          throw new RelayedConflict(message);
+        }
         throw error.get().flag("rejected")
             ? new RelayedRejection(message)
             : new RelayedError(message);

@@ -23,6 +23,7 @@ public final class Checker {
   final History whole;
   private final MemoryChecks checks;
   private @Nullable Staleness staleness;
+  private @Nullable Conflicts conflicts;
 
   Checker(Contract contract, History whole) {
     this.contract = contract;
@@ -121,6 +122,22 @@ public final class Checker {
 
   /** The legality of a part of the history that lies within one of its {@link Scopes}. */
   Legality legality(History part, WaivedRule waived, Budget budget) {
+    for (Call call : part.calls()) {
+      if (call.conflicted() && conflicts().objection(call).isPresent()) {
+        return Legality.ILLEGAL;
+      }
+    }
+    return legalityOfEffects(part.withoutConflicts(), waived, budget);
+  }
+
+  Conflicts conflicts() {
+    if (conflicts == null) {
+      conflicts = new Conflicts(contract, whole.calls());
+    }
+    return conflicts;
+  }
+
+  private Legality legalityOfEffects(History part, WaivedRule waived, Budget budget) {
     if (!checks.knows(contract, part.calls())) {
       return search(part, checks.effects(contract, part), waived).legality(budget);
     }
@@ -140,7 +157,8 @@ public final class Checker {
 
   /** The general search on the model itself, whose states can be shown. */
   GeneralSearch unpruned(History part) {
-    return search(part, checks.effects(contract, part), WaivedRule.NONE);
+    History effective = part.withoutConflicts();
+    return search(effective, checks.effects(contract, effective), WaivedRule.NONE);
   }
 
   private GeneralSearch search(History part, ModelEffects model, WaivedRule waived) {

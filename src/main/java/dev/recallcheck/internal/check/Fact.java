@@ -26,9 +26,12 @@ public record Fact(Type type, List<String> values, @Nullable Call writer) {
     NOT_OPENED(Anomaly.ERROR, "opening the layer failed: {message}"),
     THREW(Anomaly.ERROR, "{call} threw {message}"),
     REFUSED(Anomaly.ERROR, "{call} refused {1}: {message}"),
+    CONFLICTED(Anomaly.ERROR, "{call} was refused as a conflict, {1}: {message}"),
     HUNG(Anomaly.HANG, "{call} never ended"),
     LEFT_OVER(Anomaly.LEAK, "{text} was written by an earlier scenario, in another namespace"),
     LEAKED(Anomaly.LEAK, "{text} was written by {1}, and read by {2}"),
+    REFUSED_YET_DONE(
+        Anomaly.CORRUPTION, "a write took effect, although it was refused as a conflict"),
     OUTLIVED(Anomaly.MISSED_EXPIRY, "data is still there after its {0} to live"),
     RIGHT_AFTER_WAITING(
         Anomaly.STALE_READ, "{call} showed an earlier state, and the right one after waiting"),

@@ -92,6 +92,9 @@ public record FirstIllegalCall(Checker check, History prefix, Call witness) {
     WrongAnswer wrong = new WrongAnswer(contract, check.whole, witness, outdated);
     MemoryChecks memory = contract.memory().part(MemoryChecks.class);
     Violation violation = memory.compare(wrong, this, recorded ? proof : List.of());
+    if (isLegalIfConflictsTookEffect()) {
+      violation = violation.with(Fact.Type.REFUSED_YET_DONE.of());
+    }
     if (outdated) {
       violation = violation.with(Fact.Type.OUTDATED.of());
     }
@@ -106,7 +109,22 @@ public record FirstIllegalCall(Checker check, History prefix, Call witness) {
     return recorded ? violation : violation.with(Fact.Type.CLOCK_MOVED.of(ttl));
   }
 
+  private boolean isLegalIfConflictsTookEffect() {
+    Outcome either = new Outcome.Unknown("refused");
+    History lenient =
+        prefix.map(call -> call.conflicted() ? call.ending(either, call.end()) : call);
+    return prefix.calls().stream().anyMatch(Call::conflicted)
+        && check.legality(lenient, WaivedRule.NONE, Budget.full()) == Legality.LEGAL;
+  }
+
   private Fact noAnswer() {
+    if (witness.outcome() instanceof Outcome.Conflict conflict) {
+      return check
+          .conflicts()
+          .objection(witness)
+          .map(why -> Fact.Type.CONFLICTED.of(conflict.message(), why))
+          .orElse(Fact.Type.REFUSED_YET_DONE.of());
+    }
     if (witness.outcome() instanceof Outcome.Rejected rejected) {
       String what = Rejections.whatWasRefused(check.contract, witness, prefix.calls());
       return Fact.Type.REFUSED.of(rejected.message(), what);

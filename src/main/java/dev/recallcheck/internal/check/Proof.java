@@ -78,7 +78,9 @@ public record Proof(Verdict.Violation violation, List<Integer> calls) {
       needed.add(witness);
       // First the calls whose outcome matters, and then the writes of which only the time does.
       List<Call> answered =
-          calls.stream().filter(call -> call.ok() && !call.equals(witness)).toList();
+          calls.stream()
+              .filter(call -> (call.ok() || call.conflicted()) && !call.equals(witness))
+              .toList();
       keep(answered, call -> call.ending(EITHER, call.end()));
       keep(
           soleWriters(),

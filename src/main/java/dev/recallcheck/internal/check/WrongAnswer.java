@@ -31,7 +31,7 @@ public record WrongAnswer(Contract contract, History history, Call witness, bool
   public Stream<Call> writes() {
     return history.calls().stream()
         .filter(call -> call.type().writes() && !witness.before(call))
-        .filter(call -> !(call.outcome() instanceof Outcome.Rejected));
+        .filter(call -> !(call.outcome() instanceof Outcome.Rejected) && !call.conflicted());
   }
 
   public Caller scope(Call call) {

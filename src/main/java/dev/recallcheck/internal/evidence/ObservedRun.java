@@ -62,11 +62,13 @@ public final class ObservedRun {
   }
 
   /** {@code struck} holds the ids of the invocations whose fault did fall on a request. */
-  public ObservedRun(Contract promised, Scenario scenario, History legal, Set<Integer> struck) {
+  public ObservedRun(Contract promised, Scenario scenario, History run, Set<Integer> struck) {
     // A weak level allows nearly any answer, so only the reads that were fresh can be evidence.
     this.contract = promised.linearizable();
     this.scenario = scenario;
-    this.whole = legal;
+    this.whole = run;
+    // A part of the history may lack the write that gave the layer its right to a conflict.
+    History legal = run.withoutConflicts();
     this.struck = struck;
     boolean wide =
         scenario.races().stream()
@@ -154,6 +156,11 @@ public final class ObservedRun {
             .filter(call -> call.outcome() instanceof Outcome.Rejected)
             .filter(call -> wanted.test(call.operation()))
             .count();
+  }
+
+  /** The writes that were refused as conflicts. They are not among the {@link #calls}. */
+  Stream<Call> conflicts() {
+    return whole.calls().stream().filter(Call::conflicted);
   }
 
   Caller scope(Call call) {

@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Lists what a layer promises, as far as its set-up can put it to the test. */
 public final class Promises {
@@ -41,7 +42,10 @@ public final class Promises {
       all.add(concurrentCalls());
       contract.atomic().stream()
           .filter(profile::offers)
-          .forEach(type -> all.add(atomic(profile, type)));
+          .forEach(type -> all.add(atomic(contract, profile, type)));
+    }
+    if (contract.conflicts()) {
+      all.add(conflicts());
     }
     all.addAll(ExpiryPromises.of(terms));
     all.addAll(contract.memory().part(Source.class).of(terms));
@@ -115,30 +119,45 @@ public final class Promises {
   private static Promise concurrentCalls() {
     return new Promise(
         "concurrentCalls",
-        run -> raced(run, call -> call.type().writes(), OperationType::writes),
+        run -> raced(run, call -> call.type().writes(), call -> call.type().writes()),
         draft -> draft.race(draft.write(), draft.write()));
   }
 
-  private static Promise atomic(Profile profile, OperationType type) {
+  /** That a refused write has no effect. A layer need never refuse one. */
+  private static Promise conflicts() {
+    return new Promise(
+            "conflicts",
+            run -> run.kept(seen -> run.conflicts().anyMatch(run.before(seen.read()))),
+            draft -> draft.call(draft.write()).race(draft.write(), draft.write()))
+        .optional();
+  }
+
+  private static Promise atomic(Contract contract, Profile profile, OperationType type) {
     Predicate<Call> inParts =
         call ->
             call.type() == type && (!type.has(Trait.ADDS) || call.operation().texts().size() > 1);
     Optional<OperationType> overview = profile.offering(read -> read.has(Trait.SHOWS_ALL));
     return new Promise(
         "atomic-" + type.spelling(),
-        run -> raced(run, inParts, rival -> type.writes() || rival.writes()),
+        run -> raced(run, inParts, rival -> rival.ok() && (type.writes() || rival.type().writes())),
         draft -> {
           draft.call(draft.write()).call(draft.write());
           Operation read = overview.map(draft::operation).orElse(draft.read(draft.alice()));
           Operation rival = type.writes() ? read : draft.write();
+          if (contract.conflicts()) {
+            // A client that has yet to look may have its write refused.
+            draft.readOn(1);
+          }
           draft.race(draft.operation(type), rival).call(draft.write());
         });
   }
 
   /** Whether two clients made such calls on one scope in one race, and it was read afterwards. */
-  private static boolean raced(
-      ObservedRun run, Predicate<Call> one, Predicate<OperationType> rival) {
-    List<Call> calls = run.calls().stream().filter(call -> call.ok() && run.inRace(call)).toList();
+  private static boolean raced(ObservedRun run, Predicate<Call> one, Predicate<Call> rival) {
+    List<Call> calls =
+        Stream.concat(run.calls().stream().filter(Call::ok), run.conflicts())
+            .filter(run::inRace)
+            .toList();
     BiPredicate<Call, Call> meet =
         (a, b) ->
             a.client() != b.client()
@@ -146,8 +165,8 @@ public final class Promises {
                 && run.scope(a).equals(run.scope(b));
     List<Call> met =
         calls.stream()
-            .filter(one)
-            .filter(a -> calls.stream().anyMatch(b -> meet.test(a, b) && rival.test(b.type())))
+            .filter(one.and(Call::ok))
+            .filter(a -> calls.stream().anyMatch(b -> meet.test(a, b) && rival.test(b)))
             .toList();
     return !met.isEmpty() && run.kept(seen -> met.stream().anyMatch(run.before(seen.read())));
   }

@@ -177,6 +177,9 @@ final class RunWording implements Rewrite {
     if (call.outcome() instanceof Outcome.Hung) {
       return "never ends";
     }
+    if (call.conflicted()) {
+      return "conflict";
+    }
     return call.outcome() instanceof Outcome.Threw ? "throws" : "rejected";
   }
 

@@ -69,6 +69,9 @@ public final class Contracts {
       json.put("deadline", Show.duration(visibility.deadline()));
     }
     json.put("concurrentCalls", contract.concurrentCalls());
+    if (contract.conflicts()) {
+      json.put("conflicts", true);
+    }
     json.set("atomic", Json.tree(contract.atomic().stream().map(OperationType::spelling).toList()));
     json.put("durability", Words.of(contract.durability()));
     if (!contract.recovery().isZero()) {

@@ -82,6 +82,8 @@ public final class Histories {
       json.put("error", unknown.message());
     } else if (call.outcome() instanceof Outcome.Rejected rejected) {
       json.put("error", rejected.message());
+    } else if (call.outcome() instanceof Outcome.Conflict conflict) {
+      json.put("error", conflict.message());
     } else if (call.outcome() instanceof Outcome.Threw threw) {
       json.put("error", threw.message());
     }

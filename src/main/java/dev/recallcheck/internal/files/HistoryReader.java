@@ -109,7 +109,7 @@ final class HistoryReader {
     Node outcome = node.required("outcome");
     OutcomeName ended =
         outcomeNames.computeIfAbsent(outcome.text(), text -> outcome.choice(OutcomeName.class));
-    if (ended == OutcomeName.FAILED) {
+    if (ended == OutcomeName.FAILED && !ownRun) {
       return;
     }
     Duration start = times.read(node.required("start"));
@@ -159,6 +159,7 @@ final class HistoryReader {
     String error = node.optional("error").map(Node::text).orElse("an error");
     return switch (ended) {
       case REJECTED -> new Outcome.Rejected(error);
+      case CONFLICT, FAILED -> new Outcome.Conflict(error, ended == OutcomeName.FAILED);
       case THREW -> new Outcome.Threw(error);
       case HUNG -> new Outcome.Hung();
       default -> new Outcome.Unknown(error);

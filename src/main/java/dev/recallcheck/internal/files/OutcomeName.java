@@ -9,6 +9,7 @@ enum OutcomeName {
   FAILED,
   UNKNOWN,
   REJECTED,
+  CONFLICT,
   THREW,
   HUNG;
 
@@ -21,6 +22,9 @@ enum OutcomeName {
     }
     if (outcome instanceof Outcome.Rejected) {
       return REJECTED;
+    }
+    if (outcome instanceof Outcome.Conflict conflict) {
+      return conflict.underFault() ? FAILED : CONFLICT;
     }
     return outcome instanceof Outcome.Threw ? THREW : HUNG;
   }

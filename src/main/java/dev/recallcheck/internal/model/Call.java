@@ -27,6 +27,11 @@ public record Call(
     return outcome instanceof Outcome.Ok;
   }
 
+  /** Whether it was refused as a conflict. */
+  public boolean conflicted() {
+    return outcome instanceof Outcome.Conflict;
+  }
+
   /** What it returned; nothing unless it is ok. */
   public Answer answer() {
     return outcome instanceof Outcome.Ok ok ? ok.answer() : Answer.DONE;

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What a layer promises. Isolation between users is not here, because it never relaxes.
  *
  * @param concurrentCalls whether calls on one scope may overlap
+ * @param conflicts whether a write may be refused because of another writer
  * @param atomic the operations on several items that happen at one instant
  * @param recovery how long calls may go on failing after a fault; zero if they may not
  * @param ownKeys the value of each of the {@link Memory#keys} that has one
@@ -21,6 +22,7 @@ public record Contract(
     @Nullable Expiry expiry,
     Visibility visibility,
     boolean concurrentCalls,
+    boolean conflicts,
     Set<OperationType> atomic,
     Durability durability,
     Duration recovery,
@@ -113,7 +115,17 @@ public record Contract(
 
   private Contract with(@Nullable Expiry life, Visibility reads, Map<ContractKey<?>, Object> keys) {
     return new Contract(
-        memory, life, reads, concurrentCalls, atomic, durability, recovery, fields, upgrades, keys);
+        memory,
+        life,
+        reads,
+        concurrentCalls,
+        conflicts,
+        atomic,
+        durability,
+        recovery,
+        fields,
+        upgrades,
+        keys);
   }
 
   public boolean storeChoosesIds() {

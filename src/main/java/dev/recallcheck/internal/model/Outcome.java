@@ -9,6 +9,13 @@ public sealed interface Outcome {
   /** The layer refused the input, and promises no effect. */
   record Rejected(String message) implements Outcome {}
 
+  /**
+   * The layer refused a write because of another writer, and promises no effect.
+   *
+   * @param underFault whether a fault may be the cause, so that it takes no other writer
+   */
+  record Conflict(String message, boolean underFault) implements Outcome {}
+
   /** A fault hit it: it may or may not have taken effect. */
   record Unknown(String message) implements Outcome {}
 

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.run;
 
+import dev.recallcheck.adapter.ConflictException;
 import dev.recallcheck.internal.FullHeap;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.model.Answer;
@@ -104,14 +105,14 @@ final class ClientThread {
     try {
       answer = instance().layer().call(operation, client);
     } catch (Throwable thrown) {
-      failed(thrown);
+      failed(operation, thrown);
       return;
     }
     aliases.bind(operation, answer);
     runner.reportFor(this, new Event.CallEnded(client, new Outcome.Ok(answer), null));
   }
 
-  private void failed(Throwable thrown) {
+  private void failed(Operation operation, Throwable thrown) {
     FullHeap.behind(thrown).ifPresent(runner.recorder::spoil);
     if (thrown instanceof Layer.Broken) {
       instance().broken = true;
@@ -120,12 +121,7 @@ final class ClientThread {
       return;
     }
     String error = Thrown.describe(thrown);
-    String trouble = instance().trouble();
-    Outcome outcome =
-        thrown instanceof IllegalArgumentException
-            ? new Outcome.Rejected(error)
-            : new Outcome.Threw(trouble == null ? error : error + " (" + trouble + ")");
-    runner.reportFor(this, new Event.CallEnded(client, outcome, error));
+    runner.reportFor(this, new Event.CallEnded(client, outcome(operation, thrown, error), error));
     if (conclusion == null || conclusion.next() == Next.NO_MORE_CALLS) {
       instance().threw(thrown);
     } else {
@@ -133,6 +129,17 @@ final class ClientThread {
       Thread.interrupted();
       LayerThreads.sleep(conclusion.pauseMillis());
     }
+  }
+
+  private Outcome outcome(Operation operation, Throwable thrown, String error) {
+    if (thrown instanceof IllegalArgumentException) {
+      return new Outcome.Rejected(error);
+    }
+    if (thrown instanceof ConflictException && operation.type().writes()) {
+      return new Outcome.Conflict(error, false);
+    }
+    String trouble = instance().trouble();
+    return new Outcome.Threw(trouble == null ? error : error + " (" + trouble + ")");
   }
 
   /** Does not wait for the thread, since a call that hangs may never end. */

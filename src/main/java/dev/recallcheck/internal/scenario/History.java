@@ -48,6 +48,13 @@ public record History(
         call -> call.type().writes() || kept.test(call) ? call : call.ending(setAside, call.end()));
   }
 
+  /** Without the calls that were refused as conflicts, which have no effect. */
+  public History withoutConflicts() {
+    return calls.stream().anyMatch(Call::conflicted)
+        ? withCalls(calls.stream().filter(call -> !call.conflicted()).toList())
+        : this;
+  }
+
   public History map(UnaryOperator<Call> change) {
     return withCalls(calls.stream().map(change).toList());
   }

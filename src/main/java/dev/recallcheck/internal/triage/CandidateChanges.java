@@ -52,6 +52,9 @@ final class CandidateChanges {
     boolean outage = !run.history().outages().isEmpty();
     boolean faulted = outage || run.scenario().faults().stream().anyMatch(Fault::hitsRequest);
     boolean raced = !run.scenario().races().isEmpty();
+    if (witness.conflicted()) {
+      add("conflicts", "lets a write be refused when another client has written", "true");
+    }
     contract.atomic().forEach(this::addAtomic);
     if (outage) {
       add("durability", "permits data loss when the store stops", "restart", "none");

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Cuts the calls of a small history into the parts that {@link BruteForce} puts in order. */
@@ -113,6 +114,10 @@ final class CallParts {
           ? optionalParts(call)
           : List.of(List.of());
     }
+    if (call.outcome() instanceof Outcome.Conflict conflict) {
+      boolean allowed = conflict.underFault() || (contract.conflicts() && hasRival(call));
+      return allowed ? List.of(List.of()) : List.of();
+    }
     Operation operation = call.operation();
     boolean inPart =
         inParts(call)
@@ -130,6 +135,33 @@ final class CallParts {
       }
     }
     return ways;
+  }
+
+  private boolean hasRival(Call write) {
+    boolean readsStore =
+        contract.expiry() != null && contract.expiry().refreshOn().contains(Contract.Access.READ);
+    return history.calls().stream()
+        .filter(other -> other != write && (other.type().writes() || readsStore))
+        .anyMatch(other -> other.overlaps(write) || isNewTo(write, other));
+  }
+
+  private boolean isNewTo(Call write, Call other) {
+    Predicate<Call> earlierThere =
+        call -> call.before(write) && call.operation().caller().equals(write.operation().caller());
+    boolean changed =
+        other.outcome() instanceof Outcome.Rejected
+            ? other.type().writes() && Rejections.mayBeWrittenInPart(contract, other)
+            : !other.conflicted();
+    return earlierThere.test(other)
+        && changed
+        && (other.client() != write.client() || other.outcome() instanceof Outcome.Unknown)
+        && history.calls().stream()
+            .filter(earlierThere)
+            .filter(own -> own.client() == write.client() && other.before(own))
+            .filter(own -> own.ok() || own.outcome().equals(write.outcome()))
+            .filter(own -> own.type().writes() || contract.visibility().reads().isEmpty())
+            .filter(own -> own.operation().count().orElse(1) > 0)
+            .noneMatch(own -> own.operation().ids().containsAll(write.operation().ids()));
   }
 
   /** A store that chooses ids and did not answer may have chosen any. */

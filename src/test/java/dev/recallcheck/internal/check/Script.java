@@ -33,6 +33,7 @@ final class Script {
   private final List<History.Outage> outages = new ArrayList<>();
   private Caller caller;
   private int client;
+  private int instance;
   private long order;
   private long clock;
   private long wall;
@@ -94,7 +95,7 @@ final class Script {
         new Call(
             calls.size(),
             client,
-            0,
+            instance,
             operation.apply(caller),
             new Outcome.Ok(answer),
             now(),
@@ -122,6 +123,16 @@ final class Script {
 
   Script rejected() {
     return ending(new Outcome.Rejected("no"));
+  }
+
+  Script conflict() {
+    return ending(new Outcome.Conflict("stale", false));
+  }
+
+  /** Later calls are served by a new instance of the layer. */
+  Script reopen() {
+    instance++;
+    return this;
   }
 
   Script givenId(String id) {

@@ -48,6 +48,7 @@ final class SmallHistory {
     EXPIRY,
     NOT_ATOMIC,
     REJECTIONS,
+    CONFLICTS,
     REPEATED_TEXTS,
     NEW_OPERATION,
     TOOL_RESULTS,
@@ -134,6 +135,7 @@ final class SmallHistory {
                 : List.of("append", "replace"));
     atomic.removeIf(name -> has(Aspect.NOT_ATOMIC) && random.nextInt(4) > 0);
     lines.add("atomic: " + atomic);
+    lines.add("conflicts: " + has(Aspect.CONFLICTS));
     if (!records) {
       lines.add("window: " + pick("none", "1", "2", "3"));
       return lines;
@@ -208,6 +210,9 @@ final class SmallHistory {
     if (!refuses || random.nextBoolean()) {
       states.add(half);
     }
+    if (has(Aspect.CONFLICTS) && !refuses && random.nextInt(3) == 0) {
+      return refused(call, new Outcome.Conflict("stale", random.nextInt(8) == 0));
+    }
     if (refuses) {
       return rejected(call);
     }
@@ -228,9 +233,11 @@ final class SmallHistory {
   }
 
   private static Call rejected(Call call) {
-    return call.ending(
-        new Outcome.Rejected("no"),
-        call.end().order() == Long.MAX_VALUE ? call.start() : call.end());
+    return refused(call, new Outcome.Rejected("no"));
+  }
+
+  private static Call refused(Call call, Outcome refusal) {
+    return call.ending(refusal, call.end().order() == Long.MAX_VALUE ? call.start() : call.end());
   }
 
   private Answer answerIn(Map<Object, Object> state, Operation operation) {
@@ -320,6 +327,7 @@ final class SmallHistory {
               call ->
                   call.type().has(Trait.MANY_ITEMS) && !contract.atomic().contains(call.type()));
       case REJECTIONS -> some(call -> call.outcome() instanceof Outcome.Rejected);
+      case CONFLICTS -> some(Call::conflicted);
       case REPEATED_TEXTS -> some(call -> call.operation().texts().contains("same"));
       case NEW_OPERATION -> some(call -> !contract.memory().operations().contains(call.type()));
       case TOOL_RESULTS ->

@@ -214,6 +214,16 @@ class VerifyTest {
   }
 
   @Test
+  void aConflictNeedsTheKeyAndAnotherWriter() throws IOException {
+    String allowed = "memory: conversation\nconflicts: true";
+    String rest = ending("conflict", append("b", 2, 5)) + read("'a'", 6, 7);
+    assertThat(under(allowed, append("a", 0, 3) + rest)).isZero();
+    assertThat(under("memory: conversation", append("a", 0, 3) + rest)).isEqualTo(1);
+    assertThat(under(allowed, ending("conflict", append("b", 0, 1)) + append("a", 2, 3)))
+        .isEqualTo(1);
+  }
+
+  @Test
   void callsThatOverlapAgainstTheContractAreNoFailure() throws IOException {
     String alone = "memory: conversation\nconcurrentCalls: false";
     assertThat(under(alone, LOST)).isEqualTo(1);

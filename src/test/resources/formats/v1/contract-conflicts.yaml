@@ -1,0 +1,2 @@
+memory: conversation
+conflicts: true
