@@ -87,6 +87,16 @@ record Causes(Trace trace) {
       return byPattern(write, lists.get(0));
     }
     String both = trace.scope(write) + " and " + trace.scope(stranger);
+    if (write.location().type() == Location.Type.TABLE) {
+      String seen =
+          both
+              + " share "
+              + trace.location(write)
+              + ", and "
+              + trace.verb(stranger)
+              + " has no filter";
+      return Cause.of(seen, "Filter each read by all of its ids.", write, stranger);
+    }
     if (write.location().type() == Location.Type.COLLECTION) {
       String seen = both + " share one collection, and " + trace.verb(stranger) + " has no filter";
       String remedy = "Filter each read by its user, or give each user a collection.";
@@ -161,7 +171,7 @@ record Causes(Trace trace) {
   /** A write was carried out, its reply was lost, and it was carried out again. */
   private Optional<Cause> resent() {
     for (TracedRequest lost :
-        trace.where(a -> a.writes() && a.request().fault() == Fault.DROP_REPLY)) {
+        trace.where(a -> a.changes() && a.request().fault() == Fault.DROP_REPLY)) {
       TracedRequest again = trace.first(lost::isRepeatedBy);
       if (again != null) {
         String seen =
@@ -176,7 +186,7 @@ record Causes(Trace trace) {
 
   /** A write never arrived and was not sent again, in a call that returned or after another. */
   private Optional<Cause> cutShort() {
-    for (TracedRequest lost : trace.where(a -> a.writes() && !a.arrived() && trace.inScope(a))) {
+    for (TracedRequest lost : trace.where(a -> a.changes() && !a.arrived() && trace.inScope(a))) {
       if (trace.any(lost::isRepeatedBy)) {
         continue;
       }

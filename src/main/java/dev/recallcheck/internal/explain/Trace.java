@@ -82,6 +82,7 @@ record Trace(Contract contract, Call witness, List<TracedRequest> accesses, RunW
     return switch (access.location().type()) {
       case KEY -> "the key " + shown(access.location().name());
       case COLLECTION -> "the collection";
+      case TABLE -> "the table " + shown(access.location().name());
       case PATH -> shown(access.location().name());
     };
   }

@@ -54,6 +54,11 @@ record TracedRequest(Request request, Call call, Meaning meaning) {
     return (carriesOwnText() && !is(Action.SEARCH)) || (exchange().writes() && !is(Action.LOCK));
   }
 
+  /** Whether it is a write, or the commit of one. */
+  boolean changes() {
+    return writes() || (is(Action.COMMIT) && meaning.location() != null);
+  }
+
   /** Whether it is a write that reached the server, and that the server did not turn down. */
   boolean wrote() {
     return switch (exchange().ending()) {

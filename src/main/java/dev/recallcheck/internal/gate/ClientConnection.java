@@ -2,6 +2,7 @@ package dev.recallcheck.internal.gate;
 
 import dev.recallcheck.internal.FullHeap;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.gate.Codec.Peer;
 import dev.recallcheck.internal.gate.Codec.Received;
 import dev.recallcheck.internal.gate.Handling.Flag;
 import dev.recallcheck.internal.gate.InFlight.Pending;
@@ -41,6 +42,8 @@ final class ClientConnection {
   void close(long deadline) {
     inFlight.cut();
     inFlight.awaitAnswers(deadline - System.nanoTime());
+    sockets.closeServer();
+    codec.closed();
     sockets.close();
     port.connections.remove(this);
   }
@@ -55,6 +58,11 @@ final class ClientConnection {
       Input client = sockets.fromClient();
       if (!codec.connectsPerRequest()) {
         Input server = connect();
+        if (!codec.greet(
+            new Peer(client, sockets::toClient), new Peer(server, sockets::toServer))) {
+          sockets.endInOrder();
+          return;
+        }
         Port.THREADS.execute(() -> readReplies(server));
       }
       readRequests(client);
@@ -97,7 +105,9 @@ final class ClientConnection {
   private void readRequests(Input client) throws IOException {
     try {
       while (!inFlight.isCut() && client.begin()) {
-        Received request = codec.readRequest(client);
+        // What a request means may depend on the reply to the last.
+        await(inFlight::awaitTurn, client);
+        Received request = inFlight.isCut() ? null : codec.readRequest(client);
         if (request != null) {
           pass(request, client);
         }
@@ -127,7 +137,6 @@ final class ClientConnection {
   }
 
   private void pass(Received request, Input client) throws IOException {
-    await(inFlight::awaitTurn, client);
     GatedExchange move = request.move();
     if (move == null) {
       send(new Pending(request.handling(), null, false), client);

@@ -12,6 +12,28 @@ public interface Codec {
   /** A request, with the move that it is unless it passes straight through. */
   record Received(Handling handling, @Nullable GatedExchange move) {}
 
+  /** One end of the connection. */
+  record Peer(Input input, Output output) {
+    public void send(byte[] message) throws IOException {
+      output.write(message);
+    }
+  }
+
+  /** Takes the bytes for a peer. */
+  interface Output {
+    void write(byte[] message) throws IOException;
+  }
+
+  /** Settles what comes before the first request, such as a login. False ends the connection. */
+  default boolean greet(Peer client, Peer server) throws IOException {
+    return true;
+  }
+
+  /**
+   * The server's side has been closed, and the client is about to learn it. Called at least once.
+   */
+  default void closed() {}
+
   /** Reads a request; null if it was one that a server ignores, such as an empty line. */
   @Nullable Received readRequest(Input client) throws IOException;
 

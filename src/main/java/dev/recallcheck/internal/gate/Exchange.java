@@ -26,6 +26,9 @@ public interface Exchange {
     DELETE,
     /** Any other write. */
     WRITE,
+    /** It makes the earlier writes of its transaction take effect. */
+    COMMIT,
+
     /** It finds locations by a pattern. */
     LIST,
     /** It is named as a search, so a text in it is only a question. It may still change data. */
@@ -125,6 +128,23 @@ public interface Exchange {
 
   default Block blocks() {
     return Block.NEVER;
+  }
+
+  /** Whether it may leave its client with a lock in the server, for which others then wait. */
+  default boolean takesLocks() {
+    return false;
+  }
+
+  /**
+   * Asks the server whether it waits for such a lock just now. Unlike all else, this is no data.
+   */
+  default boolean waitsForLock() {
+    return false;
+  }
+
+  /** Whether the two belong to one transaction, and so to one call. */
+  default boolean continues(Exchange earlier) {
+    return false;
   }
 
   /** Whether the server ever refuses such a request. If not, a refusal lets it through. */

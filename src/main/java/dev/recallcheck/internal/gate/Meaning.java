@@ -22,6 +22,7 @@ public record Meaning(
     public enum Type {
       KEY,
       COLLECTION,
+      TABLE,
       PATH
     }
   }

@@ -76,10 +76,14 @@ final class SocketPair {
     }
   }
 
-  /** Returns once both are closed, whichever thread came first. */
-  synchronized void close() {
+  synchronized void closeServer() {
     closed = true;
     close(server, false);
+  }
+
+  /** Returns once both are closed, whichever thread came first. */
+  synchronized void close() {
+    closeServer();
     close(client, orderly);
   }
 

@@ -47,7 +47,7 @@ public record Timestamps(long seconds, Duration reach) {
     return moved;
   }
 
-  private boolean isNear(double epochSeconds) {
+  public boolean isNear(double epochSeconds) {
     return Math.abs(epochSeconds - System.currentTimeMillis() / 1e3) <= reach.toSeconds();
   }
 

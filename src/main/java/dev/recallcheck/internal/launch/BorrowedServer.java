@@ -39,6 +39,9 @@ public abstract class BorrowedServer implements LiveServer {
     this.url = url;
   }
 
+  /** Has the server of a new connection expect a TLS handshake, if it does not from the start. */
+  protected void askForTls(Socket socket) throws IOException {}
+
   /** Makes a new connection ready for use. */
   protected void logIn(Socket socket) throws IOException {}
 
@@ -121,7 +124,7 @@ public abstract class BorrowedServer implements LiveServer {
 
   /** A connection for our own use, which is to be had even while the server is handed back. */
   protected final Socket open() throws IOException {
-    Socket socket = url.open();
+    Socket socket = url.open(this::askForTls);
     try {
       socket.setSoTimeout(Sockets.CONNECT_MILLIS);
       logIn(socket);

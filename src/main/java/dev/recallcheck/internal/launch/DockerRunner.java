@@ -97,7 +97,8 @@ final class DockerRunner extends ServerRunner {
     // An engine elsewhere must publish the port beyond its own loopback address.
     Ports.Binding binding =
         isLocal(defined) ? Ports.Binding.bindIp(Sockets.LOOPBACK) : Ports.Binding.empty();
-    Objects.requireNonNull(create.withExposedPorts(PORT).getHostConfig())
+    Objects.requireNonNull(
+            create.withStopSignal("SIG" + type.stopSignal()).withExposedPorts(PORT).getHostConfig())
         .withPublishAllPorts(false)
         .withPortBindings(new PortBinding(binding, PORT));
   }

@@ -88,7 +88,8 @@ final class ProcessRunner extends ServerRunner {
       for (Map.Entry<String, String> file : type.files(startup).entrySet()) {
         Files.writeString(data.resolve(file.getKey()), file.getValue());
       }
-      List<String> words = new ArrayList<>(command);
+      List<String> words = new ArrayList<>(type.wrapper());
+      words.addAll(command);
       words.addAll(type.arguments(startup));
       address = Sockets.loopback(startup.port());
       return SupervisedProcess.logged(words, data, log, environment);
@@ -116,20 +117,22 @@ final class ProcessRunner extends ServerRunner {
   @Override
   void stop() {
     if (server != null) {
-      server.stop();
+      server.stop(type.stopSignal());
     }
   }
 
   @Override
   void kill() {
-    if (server != null) {
+    if (server != null && type.forks()) {
+      server.close();
+    } else if (server != null) {
       server.kill();
     }
   }
 
   @Override
   void replace() {
-    kill();
+    discard();
     try {
       TemporaryFolder.delete(data);
     } catch (IOException e) {
@@ -142,7 +145,15 @@ final class ProcessRunner extends ServerRunner {
   @Override
   public void close() {
     try (temporary) {
-      kill();
+      discard();
     }
+  }
+
+  /** Processes that share memory give it back only if they end in good order. */
+  private void discard() {
+    if (type.forks()) {
+      stop();
+    }
+    kill();
   }
 }

@@ -53,6 +53,11 @@ public interface ServerType {
     return List.of();
   }
 
+  /** False if it has no way to store this as text, so that a layer may fail on it. */
+  default boolean canHold(String text) {
+    return true;
+  }
+
   /** How long a search lasts by default: long enough to find each specimen on this server. */
   default Duration searchTime() {
     return USUAL_SEARCH_TIME;

@@ -44,13 +44,20 @@ public record ServerUrl(
   /**
    * How the URLs of a type of server are written.
    *
-   * @param scheme the one without TLS, which adds an "s"
+   * @param scheme the one without TLS
+   * @param tlsByScheme whether an "s" after the scheme asks for TLS
    * @param rest what follows the scheme, as it is shown to the user
    */
-  public record Form(ServerType type, String scheme, int port, int tlsPort, String rest) {
+  public record Form(
+      ServerType type, String scheme, int port, int tlsPort, String rest, boolean tlsByScheme) {
+    public Form(ServerType type, String scheme, int port, int tlsPort, String rest) {
+      this(type, scheme, port, tlsPort, rest, true);
+    }
+
     public SetupException error(String problem) {
       return new SetupException(
-          "The %s URL %s. Its form is %s[s]://%s".formatted(type, problem, scheme, rest));
+          "The %s URL %s. Its form is %s%s://%s"
+              .formatted(type, problem, scheme, tlsByScheme ? "[s]" : "", rest));
     }
   }
 
@@ -60,7 +67,7 @@ public record ServerUrl(
       throw form.error("is malformed");
     }
     String scheme = parts.group("scheme").toLowerCase(Locale.ROOT);
-    boolean tls = scheme.equals(form.scheme() + "s");
+    boolean tls = form.tlsByScheme() && scheme.equals(form.scheme() + "s");
     if (!tls && !scheme.equals(form.scheme())) {
       throw form.error("has the wrong scheme");
     }
@@ -80,6 +87,10 @@ public record ServerUrl(
     String secret = decode(form, login.substring(colon + 1));
     Secrets.remember(secret);
     return new ServerUrl(form, tls, user, secret, parts.group("host"), port, path);
+  }
+
+  public ServerUrl withTls(boolean secured) {
+    return new ServerUrl(form, secured, user, secret, host, port, path);
   }
 
   private static String decode(Form form, String text) {
@@ -113,8 +124,14 @@ public record ServerUrl(
   }
 
   public Socket open() throws IOException {
+    return open(plain -> {});
+  }
+
+  Socket open(Sockets.BeforeTls beforeTls) throws IOException {
     String name = host.replace("[", "").replace("]", "");
-    return tls ? Sockets.openTls(name, port) : Sockets.open(new InetSocketAddress(name, port));
+    return tls
+        ? Sockets.openTls(name, port, beforeTls)
+        : Sockets.open(new InetSocketAddress(name, port));
   }
 
   /** Why talking to it failed, without the secret, which a server's answer can echo. */

@@ -34,9 +34,22 @@ public record Servers(
       return inDocker();
     }
     Optional<Path> onPath = environment.find(type.distribution().executable());
-    if (onPath.isPresent()) {
-      return inProcess(List.of(onPath.get().toString()), false);
+    if (onPath.isEmpty()) {
+      return ofOurChoice();
     }
+    Optional<String> lack = type.lackOf(onPath.get());
+    try {
+      if (lack.isPresent()) {
+        return ofOurChoice();
+      }
+    } catch (SetupException e) {
+      announce.accept(
+          "%s\nUsing %s, which lacks %s.".formatted(e.getMessage(), onPath.get(), lack.get()));
+    }
+    return inProcess(List.of(onPath.get().toString()), false);
+  }
+
+  private LiveServer ofOurChoice() {
     if (spec.launch() == Launch.AUTO && DockerEngine.listens(environment)) {
       try {
         return inDocker();

@@ -21,6 +21,11 @@ public final class Sockets {
   /** How long a user's server may take to accept a connection and a login. */
   static final int CONNECT_MILLIS = 5_000;
 
+  /** What a protocol says in the clear, before the handshake. */
+  interface BeforeTls {
+    void say(Socket plain) throws IOException;
+  }
+
   private Sockets() {}
 
   /** Always IPv4, like the address that our servers bind. */
@@ -63,9 +68,11 @@ public final class Sockets {
   }
 
   /** Checks the certificate and the host name against the JVM's trust store. */
-  static Socket openTls(String host, int port) throws IOException {
+  static Socket openTls(String host, int port, BeforeTls before) throws IOException {
     Socket plain = open(new InetSocketAddress(host, port));
     try {
+      plain.setSoTimeout(CONNECT_MILLIS);
+      before.say(plain);
       SSLSocketFactory factory = (SSLSocketFactory) SSLSocketFactory.getDefault();
       SSLSocket socket = (SSLSocket) factory.createSocket(plain, host, port, true);
       SSLParameters parameters = socket.getSSLParameters();

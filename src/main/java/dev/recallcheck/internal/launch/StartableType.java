@@ -4,8 +4,11 @@ import com.github.dockerjava.api.command.CreateContainerCmd;
 import com.github.dockerjava.api.model.ContainerConfig;
 import java.io.IOException;
 import java.net.Socket;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** A type of server that RecallCheck can run by itself, or else borrow one database of. */
@@ -34,6 +37,26 @@ public interface StartableType extends ServerType {
   /** What follows the executable on its command line. */
   List<String> arguments(Startup startup);
 
+  /** What comes before the executable, if another program has to prepare for it. */
+  default List<String> wrapper() {
+    return List.of();
+  }
+
+  /** What a program from the PATH is missing, for which an install of our own is better. */
+  default Optional<String> lackOf(Path program) {
+    return Optional.empty();
+  }
+
+  /** The signal that stops it in good order, without waiting for its clients. */
+  default String stopSignal() {
+    return "TERM";
+  }
+
+  /** Whether it starts processes that leave its process group. */
+  default boolean forks() {
+    return false;
+  }
+
   /** The files, by name, that it expects in its working folder. */
   default Map<String, String> files(Startup startup) {
     return Map.of();
@@ -47,7 +70,9 @@ public interface StartableType extends ServerType {
   /** Sets what a container of the image runs. */
   default void setCommand(
       CreateContainerCmd container, ContainerConfig image, List<String> arguments) {
-    container.withEntrypoint(distribution().executable()).withCmd(arguments);
+    List<String> entrypoint = new ArrayList<>(wrapper());
+    entrypoint.add(distribution().executable());
+    container.withEntrypoint(entrypoint).withCmd(arguments);
   }
 
   /** Whether the server of this identity is ready there, and not another that took the port. */

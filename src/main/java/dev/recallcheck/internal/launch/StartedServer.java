@@ -2,7 +2,6 @@ package dev.recallcheck.internal.launch;
 
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.gate.Wire;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;
@@ -12,11 +11,10 @@ import java.util.OptionalInt;
 /** A server that we started, and so may wipe, restart and kill. */
 public abstract class StartedServer implements LiveServer {
   private final ServerRunner runner;
-  private final Wire wire;
+
   private volatile boolean closed;
 
-  protected StartedServer(ServerRunner runner, Wire wire) {
-    this.wire = wire;
+  protected StartedServer(ServerRunner runner) {
     this.runner = runner;
   }
 
@@ -51,11 +49,6 @@ public abstract class StartedServer implements LiveServer {
   @Override
   public final ServerType type() {
     return runner.type;
-  }
-
-  @Override
-  public final Wire wire() {
-    return wire;
   }
 
   @Override

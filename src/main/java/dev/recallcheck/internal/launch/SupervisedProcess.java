@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /**
@@ -20,6 +21,8 @@ import java.util.stream.Stream;
  */
 public final class SupervisedProcess implements AutoCloseable {
   private static final Duration END_LIMIT = Duration.ofSeconds(10);
+
+  private static final long PAUSE_NANOS = 500_000;
 
   /** Without setsid there is no group to kill. */
   private static final String KILL = "kill -9 \"-$1\" || { [ \"$2\" = group ] || kill -9 \"$1\"; }";
@@ -119,11 +122,26 @@ public final class SupervisedProcess implements AutoCloseable {
     }
   }
 
-  /** Asks it to end, and kills it if it does not. */
-  void stop() {
-    process.toHandle().destroy();
-    awaitExit(END_LIMIT);
+  /** Asks it to end by this signal, and kills it if it does not. */
+  void stop(String signal) {
+    if (signal.equals("TERM")) {
+      process.toHandle().destroy();
+    } else if (process.isAlive()) {
+      send(signal);
+    }
+    awaitEnd(process);
     kill();
+  }
+
+  /** Java itself can send only TERM and KILL. */
+  private void send(String signal) {
+    try {
+      awaitEnd(
+          Watchdog.shell("kill -s \"$1\" \"$2\"", List.of(signal, Long.toString(process.pid())))
+              .start());
+    } catch (IOException e) {
+      process.toHandle().destroy();
+    }
   }
 
   /**
@@ -135,6 +153,15 @@ public final class SupervisedProcess implements AutoCloseable {
     List<ProcessHandle> family = process.descendants().toList();
     kill();
     family.forEach(ProcessHandle::destroyForcibly);
+    long deadline = System.nanoTime() + END_LIMIT.toNanos();
+    while (family.stream().anyMatch(SupervisedProcess::lives) && System.nanoTime() - deadline < 0) {
+      LockSupport.parkNanos(PAUSE_NANOS);
+    }
+  }
+
+  /** An orphan that has died has no command, although nobody may ever come to reap it. */
+  private static boolean lives(ProcessHandle orphan) {
+    return orphan.isAlive() && orphan.info().command().isPresent();
   }
 
   /** Like {@link #close}, but quicker, since it reaches only the process group. */

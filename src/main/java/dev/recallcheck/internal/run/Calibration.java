@@ -33,6 +33,8 @@ public final class Calibration {
   private static final String DECLARE =
       ", and that cannot be moved. Let it take the time from its context and declare the feature clock, or test it with "
           + SHORT_TTL;
+  private static final String OWN_CLOCK =
+      "the layer keeps its deadlines by its own clock" + DECLARE;
   private static final String IN_FUNCTION =
       "a %s function of the layer uses the server's clock, which cannot be moved there. Test it without the feature clock, and with "
           + SHORT_TTL;
@@ -70,6 +72,10 @@ public final class Calibration {
 
   private void withoutDeclaredClock(Setup setup, Experiments experiments) {
     Misses plain = experiments.misses();
+    if (plain.vanished() && experiments.writesItsOwnTimes()) {
+      note(setup, OWN_CLOCK);
+      return;
+    }
     if (plain.late() == 0) {
       return;
     }
@@ -84,7 +90,7 @@ public final class Calibration {
     boolean ownClock = experiments.heedsItsOwnTimes(!plain.stayed());
     movesServerClock = false;
     if (ownClock) {
-      note(setup, "the layer keeps its deadlines by its own clock" + DECLARE);
+      note(setup, OWN_CLOCK);
     } else if (hasTimedFunction) {
       note(setup, IN_FUNCTION.formatted(setup.server().type().title()));
     } else if (plain.stayed() && experiments.keepsOnlyACopy()) {
@@ -128,6 +134,7 @@ public final class Calibration {
     private final Memory memory;
     private final Duration lag;
     private final Duration gone;
+    private final Duration reach;
     private final Caller caller;
 
     Experiments(Setup setup, Contract.Expiry expiry) {
@@ -137,6 +144,8 @@ public final class Calibration {
       this.lag =
           Objects.requireNonNullElse(setup.contract().visibility().deadline(), Duration.ZERO);
       this.gone = Lifetime.surelyGone(expiry).plus(lag);
+      // A day more, since a date may be in any time zone.
+      this.reach = gone.multipliedBy(2).plusDays(1);
       String user = UUID.randomUUID().toString().replace("-", "");
       this.caller = memory.caller(setup.profile().features(), user, "s1", "a1");
     }
@@ -172,8 +181,7 @@ public final class Calibration {
      *     its times when it writes
      */
     boolean heedsItsOwnTimes(boolean whenWriting) {
-      // A day more, since a date may be in any time zone.
-      Duration reach = gone.multipliedBy(2).plusDays(1);
+
       try (Execution execution = Execution.watched(setup, new Scenario(List.of(write(1))))) {
         execution.runSteps();
         pretended = new Timestamps(1, reach);
@@ -184,6 +192,19 @@ public final class Calibration {
         execution.runAlso(whenWriting ? laterWrites() : List.of());
         execution.runAlso(List.of(read(4, 1)));
         return showed(execution, 4, 1).contains(false);
+      } finally {
+        pretended = null;
+      }
+    }
+
+    /** Whether a write after a clock move lasts, once the times that it carries have moved too. */
+    boolean writesItsOwnTimes() {
+      Scenario later = new Scenario(List.of(new Step.Advance(gone)));
+      try (Execution execution = Execution.watched(setup, later)) {
+        execution.runSteps();
+        pretended = new Timestamps(gone.toSeconds(), reach);
+        execution.runAlso(List.of(write(1)));
+        return appears(execution, 1);
       } finally {
         pretended = null;
       }

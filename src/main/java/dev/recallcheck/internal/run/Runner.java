@@ -194,6 +194,8 @@ final class Runner {
       setup.untestable().note(Untestable.Topic.LEASES, leases.reason());
     } else if (decision instanceof Decision.LookAtClient look) {
       return new Event.ClientSeen(look.client(), thread(look.client()).isComputing());
+    } else if (decision instanceof Decision.LookAtRequest look) {
+      return new Event.RequestSeen(look.exchange(), look.exchange().waitsForLock());
     } else if (decision instanceof Decision.LookAtKey look) {
       Optional<Duration> left = setup.server().timeToLive(look.key());
       return new Event.KeySeen(

@@ -50,6 +50,9 @@ public sealed interface Decision {
   /** Ask the server about a key, and answer with {@link Event.KeySeen}. */
   record LookAtKey(String key) implements Decision {}
 
+  /** See whether a request waits for a lock, and answer with {@link Event.RequestSeen}. */
+  record LookAtRequest(Exchange exchange) implements Decision {}
+
   /** See whether a client is computing, and answer with {@link Event.ClientSeen}. */
   record LookAtClient(int client) implements Decision {}
 }

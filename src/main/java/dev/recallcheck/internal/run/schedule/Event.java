@@ -68,6 +68,9 @@ public sealed interface Event {
   /** The answer to {@link Decision.LookAtKey}. A key that never expires has no time left. */
   record KeySeen(String key, boolean exists, OptionalLong millisLeft) implements Event {}
 
+  /** The answer to {@link Decision.LookAtRequest}. */
+  record RequestSeen(Exchange exchange, boolean waitsForLock) implements Event {}
+
   /** The answer to {@link Decision.LookAtClient}. */
   record ClientSeen(int client, boolean computing) implements Event {}
 }

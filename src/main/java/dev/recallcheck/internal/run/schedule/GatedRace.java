@@ -25,6 +25,9 @@ final class GatedRace {
   /** How long a request that can block in the server is given to come back at once. */
   private static final long BLOCKED_MILLIS = 20;
 
+  /** How long a request is given to come back, before its server is asked whether it waits. */
+  private static final long ASK_MILLIS = 2;
+
   final List<Move> moves = new ArrayList<>();
 
   private final RunState state;
@@ -114,8 +117,15 @@ final class GatedRace {
   private boolean canMove(Invoke invoke) {
     Invocation call = started.get(invoke.id());
     return call == null
-        ? state.mayBegin(invoke)
+        ? state.mayBegin(invoke) && !wouldOpenBesideLocks(invoke)
         : !call.parked.isEmpty() && !leases.bars(call.parked.element());
+  }
+
+  /** An instance that opens may set its store up, and wait for a lock while nobody can move. */
+  private boolean wouldOpenBesideLocks(Invoke invoke) {
+    return state.live.stream().anyMatch(Invocation::mayHoldLocks)
+        && state.invocations.stream()
+            .anyMatch(call -> call.client == invoke.client() && call.connections.crashed);
   }
 
   private void move(List<Invoke> choices) {
@@ -173,6 +183,9 @@ final class GatedRace {
       return true;
     }
     long waited = state.now - movedAt;
+    if (waited >= ASK_MILLIS && state.waitsInServer(call)) {
+      return true;
+    }
     long patience = state.habits.patienceMillis(state.conditions.shared());
     long busyLimit =
         Math.max(patience * BUSY_FACTOR, state.conditions.child() ? BUSY_CHILD_MILLIS : 0);

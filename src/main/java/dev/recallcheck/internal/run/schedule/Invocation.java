@@ -40,6 +40,9 @@ final class Invocation {
   /** Whether it waits for a lock that another client holds. */
   boolean waitsForLock;
 
+  /** Its latest request that was released. */
+  @Nullable Exchange latest;
+
   /** Whether the others have stopped waiting for its next request. */
   boolean passedOver;
 
@@ -80,6 +83,10 @@ final class Invocation {
       return null;
     }
     return strike.fault() != Fault.REFUSE || exchange.refusable() ? strike.fault() : null;
+  }
+
+  boolean mayHoldLocks() {
+    return latest != null && latest.takesLocks();
   }
 
   /** Whether it can do nothing more by itself: it has ended, or only the gate holds it up. */

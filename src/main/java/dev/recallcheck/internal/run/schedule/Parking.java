@@ -19,6 +19,7 @@ final class Parking {
 
   private static final Comparator<Invocation> LIKELIEST_SENDER =
       Comparator.comparing((Invocation call) -> !call.parked.isEmpty())
+          .thenComparing(call -> call.travelling > 0 && call.mayHoldLocks())
           .thenComparing(call -> call.waitsForLock)
           .thenComparing(call -> call.passedOver);
 
@@ -40,7 +41,7 @@ final class Parking {
     }
     Exchange exchange = arrival.exchange();
     Connections connections = recovery.connections(arrival.instance());
-    Invocation sender = sender(connections);
+    Invocation sender = sender(connections, exchange);
     connections.sends(exchange, sender != null);
     if (sender == null) {
       pass(exchange, connections.crashed);
@@ -65,10 +66,12 @@ final class Parking {
   }
 
   /** On a shared instance this is a guess, which is right whenever one call runs at a time. */
-  private @Nullable Invocation sender(Connections connections) {
+  private @Nullable Invocation sender(Connections connections, Exchange exchange) {
+    Comparator<Invocation> byTransaction =
+        Comparator.comparing(call -> call.latest == null || !exchange.continues(call.latest));
     return state.live.stream()
         .filter(call -> call.connections.equals(connections))
-        .min(LIKELIEST_SENDER)
+        .min(byTransaction.thenComparing(LIKELIEST_SENDER))
         .orElse(null);
   }
 
@@ -84,6 +87,7 @@ final class Parking {
     }
     Fault fault = sender.faultFor(request.exchange);
     sender.requests++;
+    sender.latest = request.exchange;
     request.sentAt = state.serverTime();
     state.sent.add(request);
     state.decide(new Decision.Release(request.exchange, sender.invoke, fault));
@@ -180,7 +184,7 @@ final class Parking {
     call.done = true;
     state.live.remove(call);
     for (CallExchange request : List.copyOf(call.parked)) {
-      Invocation owner = sender(call.connections);
+      Invocation owner = sender(call.connections, request.exchange);
       if (owner == null || call.connections.crashed) {
         state.disturbed |= !call.connections.crashed && isOld(request);
         release(request);

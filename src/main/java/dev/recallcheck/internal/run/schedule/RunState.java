@@ -31,6 +31,7 @@ final class RunState {
   final Map<String, Event.KeySeen> keys = new HashMap<>();
 
   final Map<Integer, Boolean> computing = new HashMap<>();
+  final Map<Exchange, Boolean> waiting = new HashMap<>();
 
   long now;
 
@@ -93,8 +94,18 @@ final class RunState {
     return seen(computing, client, new Decision.LookAtClient(client));
   }
 
-  private <K, V> V seen(Map<K, V> answers, K underTest, Decision question) {
-    V answer = answers.get(underTest);
+  /** Whether all that a call has on its way waits in the server, for another client's lock. */
+  boolean waitsInServer(Invocation call) {
+    List<Exchange> sent =
+        travelling().filter(each -> each.sender.equals(call)).map(each -> each.exchange).toList();
+    return !sent.isEmpty()
+        && sent.stream()
+            .allMatch(
+                each -> each.takesLocks() && seen(waiting, each, new Decision.LookAtRequest(each)));
+  }
+
+  private <K, V> V seen(Map<K, V> answers, K subject, Decision question) {
+    V answer = answers.get(subject);
     if (answer == null) {
       decide(question);
       throw new Unseen();

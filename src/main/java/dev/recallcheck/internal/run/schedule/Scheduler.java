@@ -90,9 +90,13 @@ public final class Scheduler {
       maySkip = true;
       state.keys.clear();
       state.computing.clear();
+      state.waiting.clear();
       decide();
     } else if (event instanceof Event.KeySeen seen) {
       state.keys.put(seen.key(), seen);
+      decide();
+    } else if (event instanceof Event.RequestSeen seen) {
+      state.waiting.put(seen.exchange(), seen.waitsForLock());
       decide();
     } else if (event instanceof Event.ClientSeen seen) {
       state.computing.put(seen.client(), seen.computing());

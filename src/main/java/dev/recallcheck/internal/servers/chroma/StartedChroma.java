@@ -12,6 +12,8 @@ import java.util.Map;
 
 /** A Chroma that we started. */
 final class StartedChroma extends StartedServer {
+  private static final Wire WIRE = Wire.of("http");
+
   /** Chroma keeps memory, descriptors and files for each collection, even across a reset. */
   static final int CLEANS_PER_PROCESS = 100;
 
@@ -25,8 +27,13 @@ final class StartedChroma extends StartedServer {
 
   /** The name comes from the caller, because every 1.x server calls itself 1.0.0. */
   StartedChroma(ServerRunner runner, String name) {
-    super(runner, Wire.of("http"));
+    super(runner);
     this.name = name;
+  }
+
+  @Override
+  public Wire wire() {
+    return WIRE;
   }
 
   @Override

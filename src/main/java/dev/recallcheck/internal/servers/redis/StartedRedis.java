@@ -37,13 +37,19 @@ final class StartedRedis extends StartedServer implements RedisServer {
           + EACH_DATABASE;
 
   private final RedisSocket control = new RedisSocket(this::connect);
+  private final Wire wire = Wire.of("redis");
   private final String name;
   private boolean altered;
   private int cleans;
 
   StartedRedis(ServerRunner runner) {
-    super(runner, Wire.of("redis"));
+    super(runner);
     this.name = titleAndVersion();
+  }
+
+  @Override
+  public Wire wire() {
+    return wire;
   }
 
   @Override
