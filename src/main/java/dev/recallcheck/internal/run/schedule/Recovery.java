@@ -75,6 +75,13 @@ final class Recovery {
       answered();
     }
     boolean hit = call.connections.faults > call.began.faults();
+    if (end.outcome() instanceof Outcome.Conflict conflict) {
+      // A fault may be why the layer refused, but does not take back its promise of no effect.
+      noteFaults();
+      boolean underFault = hit || (allowed > 0 && inTime(call.began));
+      Outcome refusal = new Outcome.Conflict(conflict.message(), underFault);
+      return new Decision.Conclude(end.client(), refusal, Next.NEXT_CALL, 0);
+    }
     if (error == null || (end.outcome() instanceof Outcome.Rejected && !hit)) {
       return unexcused(call, end);
     }
