@@ -123,9 +123,7 @@ final class RandomSteps {
   }
 
   private void disrupt(Step.Disrupt step) {
-    boolean rolling =
-        step.fault() == Fault.UPGRADE_LAYER
-            && terms.contract().upgrades().contains(Contract.Upgrade.ROLLING);
+    boolean rolling = step.fault() == Fault.UPGRADE_LAYER && terms.rollsUpgrades();
     draft.add(rolling && chance.coin() ? new Step.Disrupt(step.fault(), anyClient()) : step);
   }
 

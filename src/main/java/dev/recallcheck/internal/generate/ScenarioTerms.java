@@ -48,4 +48,10 @@ public record ScenarioTerms(
     WAITED,
     IMPOSSIBLE
   }
+
+  /** Whether an upgrade of the layer may reach one client before the others. */
+  public boolean rollsUpgrades() {
+    return faults.contains(Fault.UPGRADE_LAYER)
+        && contract.upgrades().contains(Contract.Upgrade.ROLLING);
+  }
 }

@@ -73,7 +73,7 @@ record Batch(ScenarioTerms terms, List<SmallCase> cases) {
 
   /** How many of the plan's cases it has. */
   int count() {
-    return cases.stream().mapToInt(small -> Math.max(1, small.parts().size())).sum();
+    return cases.stream().mapToInt(SmallCase::count).sum();
   }
 
   List<Written> write() {

@@ -37,6 +37,11 @@ record CaseGroup(Consumer<CaseDraft> together, @Override List<SmallCase> parts)
   }
 
   @Override
+  public int count() {
+    return parts.size();
+  }
+
+  @Override
   public FollowUps write(CaseDraft draft) {
     together.accept(draft);
     List<Integer> steps = draft.scenario().invokes().stream().map(Step.Invoke::id).toList();

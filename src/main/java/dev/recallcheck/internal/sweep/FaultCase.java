@@ -13,22 +13,27 @@ import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * A call with a fault on one of its requests. If the layer goes on to send more, such as a retry or
  * a clean-up, the run shows them, and they meet faults and other clients in their turn.
  *
- * @param followed whether its run leads to more cases
+ * @param followed which responses lead to more cases
  */
-record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, boolean followed)
+record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, Followed followed)
     implements SmallCase {
+  enum Followed {
+    NONE,
+    /** Another case follows the client that sends this request again. */
+    ALL_BUT_RESENDS,
+    ALL
+  }
+
   private static final List<Fault> FAULTS =
       List.of(Fault.DROP_REPLY, Fault.REFUSE, Fault.DROP_REQUEST, Fault.CRASH);
   private static final int MOST_FAULTS = 4;
@@ -37,24 +42,32 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
   private static final long SLOW_MILLIS = Setup.HANG_LIMIT.toMillis() / 4;
 
   static List<SmallCase> all(Survey survey) {
-    List<SmallCase> cases = new ArrayList<>();
-    List<Form> forms =
-        Form.all(survey.terms).stream()
-            .sorted(Comparator.comparing(form -> !form.type().writes()))
-            .toList();
-    for (Form form : Stream.concat(forms.stream(), survey.inParts().stream()).toList()) {
+    StruckCases cases = new StruckCases(survey);
+    Set<List<Object>> met = new HashSet<>();
+    List<Form> forms = new ArrayList<>(Form.writesFirst(survey.terms));
+    forms.addAll(survey.inParts());
+    for (Form form : forms) {
       for (Start start : starts(survey, form)) {
+        List<String> path = survey.path(form, start);
         for (Step.Strike strike : strikes(survey.terms, survey.requests(form, start), 0)) {
-          cases.add(new FaultCase(survey, start, form, strike, true));
+          String shape = path.get(strike.request() - 1);
+          int nth = Collections.frequency(path.subList(0, strike.request()), shape);
+          boolean first = met.add(List.of(form.type(), shape, nth, strike.fault()));
+          Followed followed = first ? Followed.ALL : Followed.ALL_BUT_RESENDS;
+          cases.add(form, start, strike, new FaultCase(survey, start, form, strike, followed));
         }
       }
       if (form.isStaple() && survey.terms.faults().contains(Fault.CRASH)) {
         // A crash before anything is written shows what a layer has only in its process.
+        Step.Strike crash = new Step.Strike(Fault.CRASH, 1);
         cases.add(
-            new FaultCase(survey, Start.UNREAD, form, new Step.Strike(Fault.CRASH, 1), false));
+            form,
+            Start.UNREAD,
+            crash,
+            new FaultCase(survey, Start.UNREAD, form, crash, Followed.NONE));
       }
     }
-    return cases;
+    return cases.list();
   }
 
   /** One for each path of the call. Half a write shows best against a warm cache, or at an edge. */
@@ -112,46 +125,52 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
     boolean again =
         form.type().writes() && form.count() == 1 && !draft.terms.contract().storeChoosesIds();
     draft.call(again ? call.operation() : draft.write(alice));
-    return followed ? run -> followUps(call.id(), run) : FollowUps.NONE;
+    return followed == Followed.NONE ? FollowUps.NONE : run -> followUps(call.id(), run);
   }
 
   private List<SmallCase> followUps(int step, Run run) {
     List<Request> requests = Requests.of(step, run);
-    List<Integer> hit =
-        IntStream.range(0, requests.size())
-            .filter(at -> requests.get(at).fault() != null)
-            .boxed()
-            .toList();
-    if (hit.isEmpty() || strike.fault() == Fault.CRASH) {
+    long hits = requests.stream().filter(request -> request.fault() != null).count();
+    boolean resent = Requests.resent(requests);
+    if (hits == 0 || strike.fault() == Fault.CRASH || (resent && followed != Followed.ALL)) {
       return List.of();
     }
     List<Exchange> sent = Requests.exchanges(requests);
-    int response = hit.get(hit.size() - 1) + 1;
+    int response = Requests.response(requests);
     boolean responds = response < sent.size();
     List<SmallCase> next = new ArrayList<>();
-    if (strike.then() == null && strike.fault().drops() && !strike.orderly()) {
+    if (strike.then() == null && strike.fault().drops() && !strike.orderly() && !resent) {
       // Some clients send a request again only after a close in good order.
-      next.add(with(new Step.Strike(strike.fault(), strike.request(), true), !responds));
+      Step.Strike orderly = new Step.Strike(strike.fault(), strike.request(), true);
+      next.add(with(orderly, responds ? Followed.NONE : followed));
     }
     if (responds && strike.then() == null) {
-      besideOthers(sent, response, next);
+      besideOthers(sent, response, resent, next);
     }
-    if (responds && hit.size() < MOST_FAULTS && !tookLong(step, run)) {
-      for (Step.Strike more : strikes(survey.terms, sent, response)) {
-        // Only a fault that lasts goes on past the second, until the layer runs out of retries.
-        boolean lasts =
-            more.fault() == strike.fault()
-                && sent.get(more.request() - 1).shape().equals(sent.get(response - 1).shape());
-        if (lasts || strike.then() == null) {
-          next.add(with(strike.followedBy(more), lasts));
-        }
-      }
+    if (responds && hits < MOST_FAULTS && !tookLong(step, run)) {
+      moreFaults(sent, response, resent, next);
     }
     return next;
   }
 
-  private FaultCase with(Step.Strike other, boolean isFollowed) {
-    return new FaultCase(survey, start, form, other, isFollowed);
+  private void moreFaults(List<Exchange> sent, int response, boolean resent, List<SmallCase> next) {
+    for (Step.Strike more : strikes(survey.terms, sent, response)) {
+      String shape = sent.get(more.request() - 1).shape();
+      boolean lasts =
+          more.fault() == strike.fault() && shape.equals(sent.get(response - 1).shape());
+      // Once the request has gone through, the call's usual ones have had their faults already.
+      boolean usual = resent && survey.path(form, start).contains(shape);
+      if (lasts && (!resent || more.request() == response + 1)) {
+        // Only a fault that lasts goes on past the second, until the layer runs out of retries.
+        next.add(with(strike.followedBy(more), Followed.ALL));
+      } else if (!usual && strike.then() == null) {
+        next.add(with(strike.followedBy(more), Followed.NONE));
+      }
+    }
+  }
+
+  private FaultCase with(Step.Strike other, Followed further) {
+    return new FaultCase(survey, start, form, other, further);
   }
 
   private static boolean tookLong(int step, Run run) {
@@ -160,17 +179,23 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
             call -> call.step() == step && call.end().wall() - call.start().wall() > SLOW_MILLIS);
   }
 
-  private void besideOthers(List<Exchange> sent, int response, List<SmallCase> next) {
+  private void besideOthers(
+      List<Exchange> sent, int response, boolean resent, List<SmallCase> next) {
+    // Between a request and its repeat, a lost reply shows all that a lost request does.
+    boolean shownElsewhere =
+        resent
+            && strike.fault() == Fault.DROP_REQUEST
+            && survey.terms.faults().contains(Fault.DROP_REPLY);
     if (!survey.terms.contract().concurrentCalls()
+        || shownElsewhere
         || !Requests.mayWrite(sent.subList(response, sent.size()))) {
       return;
     }
     boolean wrote = Requests.mayWrite(sent.subList(0, response - 1));
+    boolean landed = strike.fault() == Fault.DROP_REPLY && !sent.get(response - 1).reads();
     boolean cleansUp = !sent.get(response).shape().equals(sent.get(response - 1).shape());
     for (Form other : Form.writes(survey.terms)) {
-      boolean mayHaveLanded =
-          wrote || (strike.fault() == Fault.DROP_REPLY && !sent.get(response - 1).reads());
-      if (mayHaveLanded
+      if ((landed || (wrote && !resent))
           && (other.isStaple() || other.equals(form) || other.isFirstThat(Trait.CLEARS))) {
         next.add(SmallCase.of(draft -> passedBy(other, response, draft)));
       }

@@ -11,6 +11,7 @@ import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -43,6 +44,11 @@ record Form(OperationType type, int index, int count, Payload payload) {
 
   static List<Form> writes(ScenarioTerms terms) {
     return all(terms).stream().filter(form -> form.type.writes()).toList();
+  }
+
+  /** Races and faults harm writes the most. */
+  static List<Form> writesFirst(ScenarioTerms terms) {
+    return all(terms).stream().sorted(Comparator.comparing(form -> !form.type.writes())).toList();
   }
 
   /** Those that a layer may send in parts: of many items that must be atomic, or of a huge text. */

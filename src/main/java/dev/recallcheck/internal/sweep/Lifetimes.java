@@ -30,8 +30,7 @@ final class Lifetimes {
       if (!fault.hitsRequest()) {
         events.addAll(terms.disruptions(fault));
       }
-      if (fault == Fault.UPGRADE_LAYER
-          && terms.contract().upgrades().contains(Contract.Upgrade.ROLLING)) {
+      if (fault == Fault.UPGRADE_LAYER && terms.rollsUpgrades()) {
         events.add(new Step.Disrupt(fault, 1));
       }
     }
@@ -96,19 +95,21 @@ final class Lifetimes {
   /** Each write that a fault breaks off, perhaps before it has set its expiry. */
   static List<SmallCase> halfWritten(Survey survey) {
     ScenarioTerms terms = survey.terms;
-    List<SmallCase> cases = new ArrayList<>();
     if (terms.contract().expiry() == null || terms.clock() == ScenarioTerms.ClockMoves.IMPOSSIBLE) {
-      return cases;
+      return List.of();
     }
+    StruckCases cases = new StruckCases(survey);
     for (Form form : Form.writes(terms)) {
       for (Start start : List.of(Start.EMPTY, Start.UNREAD)) {
-        FaultCase.strikes(terms, survey.requests(form, start), 0).stream()
-            .filter(strike -> strike.request() > 1 || strike.fault() == Fault.DROP_REPLY)
-            .forEach(
-                strike -> cases.add(SmallCase.of(draft -> breakOff(start, form, strike, draft))));
+        for (Step.Strike strike : FaultCase.strikes(terms, survey.requests(form, start), 0)) {
+          if (strike.request() > 1 || strike.fault() == Fault.DROP_REPLY) {
+            cases.add(
+                form, start, strike, SmallCase.of(draft -> breakOff(start, form, strike, draft)));
+          }
+        }
       }
     }
-    return cases;
+    return cases.list();
   }
 
   /** Nothing reads or writes after the fault, since that could set the expiry which it kept off. */

@@ -7,7 +7,6 @@ import dev.recallcheck.internal.generate.Subject;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,11 +27,7 @@ final class Races {
     this.survey = survey;
     this.terms = survey.terms;
     this.sample = new CaseDraft(terms, CaseDraft.ALONE);
-    // Writes race worst, so they come first.
-    this.forms =
-        Form.all(terms).stream()
-            .sorted(Comparator.comparing(form -> !form.type().writes()))
-            .toList();
+    this.forms = Form.writesFirst(terms);
   }
 
   static List<SmallCase> of(Survey survey) {

@@ -32,6 +32,26 @@ final class Requests {
     return requests.stream().map(Request::exchange).toList();
   }
 
+  /** The index after that of the last request which met a fault; 0 if none did. */
+  static int response(List<Request> requests) {
+    return IntStream.range(0, requests.size())
+        .filter(at -> requests.get(at).fault() != null)
+        .map(at -> at + 1)
+        .max()
+        .orElse(0);
+  }
+
+  /** Whether the very request that met the last fault was sent again next. */
+  static boolean resent(List<Request> requests) {
+    int response = response(requests);
+    if (response == 0 || response == requests.size()) {
+      return false;
+    }
+    Exchange struck = requests.get(response - 1).exchange();
+    Exchange next = requests.get(response).exchange();
+    return next.shape().equals(struck.shape()) && next.values().equals(struck.values());
+  }
+
   /**
    * The indexes that stand for all. A call may send one sort of request for each of many items, and
    * then the first few and the last will do.

@@ -21,9 +21,14 @@ interface SmallCase {
     return false;
   }
 
-  /** The cases that it stands for, if it is several at once. */
+  /** The cases that it stands for, and that are run apart if it does not pass. */
   default List<SmallCase> parts() {
     return List.of();
+  }
+
+  /** How many of the plan's cases it counts as. */
+  default int count() {
+    return 1;
   }
 
   static SmallCase of(Consumer<CaseDraft> steps) {
