@@ -4,14 +4,10 @@ import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.report.Report;
-import dev.recallcheck.internal.run.JavaLayer;
-import dev.recallcheck.internal.run.Layer;
-import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Engines;
 import dev.recallcheck.internal.search.SearchMode;
 import dev.recallcheck.internal.search.Settings;
 import dev.recallcheck.internal.search.Summary;
@@ -126,12 +122,7 @@ public enum MissedCase {
   }
 
   private Engine start(Adapter.Factory<?> factory) {
-    Layer.Opener layer = JavaLayer.opener(factory);
-    return Engine.start(
-        new LayerUnderTest(layer, layer, LayerUnderTest.Topology.REPLICAS),
-        ServerSpec.of(ServerTypes.named("redis")),
-        Contracts.parse(contract, toString()),
-        System.err::println);
+    return Engines.onRedis(factory, Contracts.parse(contract, toString()));
   }
 
   @Override

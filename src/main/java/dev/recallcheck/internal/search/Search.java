@@ -33,9 +33,6 @@ import org.jspecify.annotations.Nullable;
 public final class Search {
   private static final int LEAST_RANDOM = 20;
 
-  /** How many times the usual time a check goes on with its plan once it is sure to fail. */
-  private static final int PATIENCE_AFTER_FINDING = 3;
-
   private final Engine engine;
   private final SavedReports saved;
   final Settings settings;
@@ -44,7 +41,7 @@ public final class Search {
   final SearchTime time;
   final Triage triage;
   final Workers workers;
-  private final Duration usual;
+
   private volatile Plan plan = Plan.EMPTY;
 
   /** The number after that of the last scenario from the plan or by chance. */
@@ -63,7 +60,7 @@ public final class Search {
     this.settings = settings;
     this.terms = engine.terms(settings.faults());
     this.tally = new Tally(Promises.of(terms));
-    this.usual = setup.server().type().searchTime();
+    Duration usual = setup.server().type().searchTime();
     this.time = new SearchTime(settings, usual, this::owesScenarios, System::nanoTime);
     boolean persistent = engine.persistent();
     Reporter reporter =
@@ -130,12 +127,9 @@ public final class Search {
   }
 
   private boolean owesScenarios() {
-    if (settings.mode() == SearchMode.SWEEP) {
-      return true;
-    }
-    boolean patient =
-        !hasFindings() || time.searched().compareTo(usual.multipliedBy(PATIENCE_AFTER_FINDING)) < 0;
-    return patient && reached < plan.scenarios() + LEAST_RANDOM;
+    boolean patient = !hasFindings() || time.isPatient();
+    return settings.mode() == SearchMode.SWEEP
+        || (patient && reached < plan.scenarios() + LEAST_RANDOM);
   }
 
   private boolean hasEnough() {
@@ -164,7 +158,7 @@ public final class Search {
     Workers.Finished latest = first;
     tally.add(rest.scenario(), first.runs());
     triage(latest);
-    while (rest.hasMore() && latest.failed().isPresent() && isWorthResuming()) {
+    while (rest.hasMore() && latest.failed().isPresent() && isWorthResuming(rest)) {
       latest = workers.resume(first.number(), rest);
       tally.addRuns(latest.runs());
       triage(latest);
@@ -176,10 +170,13 @@ public final class Search {
     reached = first.number() + 1;
   }
 
-  /** A layer may fail in most cases, and each further failure costs runs to be told apart. */
-  private boolean isWorthResuming() {
-    boolean late = hasFindings() && time.searched().compareTo(usual) >= 0;
-    return !hasEnough() && !late && time.hasTime();
+  private boolean isWorthResuming(ScenarioRuns rest) {
+    if (!hasFindings()) {
+      // A known finding excuses only its own case, and not the others that failed in the same run.
+      return time.hasTime() || rest.unreported().isPresent();
+    }
+    // A layer may fail in most cases, and each further failure costs runs to be told apart.
+    return !hasEnough() && !time.isPastUsual() && time.hasTime();
   }
 
   private void triage(Workers.Finished finished) {

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The time that a search has taken, and what it may still do. Any thread may ask. */
 final class SearchTime implements Triage.TimeLimit {
+  /** How many times the usual time a check goes on with its plan once it is sure to fail. */
+  private static final int PATIENCE_AFTER_FINDING = 3;
+
   private final @Nullable Duration given;
   private final boolean counted;
   private final Duration usual;
@@ -41,7 +44,16 @@ final class SearchTime implements Triage.TimeLimit {
     if (given != null) {
       return searched().compareTo(given) < 0;
     }
-    return counted || searched().compareTo(usual) < 0 || owed.getAsBoolean();
+    return counted || !isPastUsual() || owed.getAsBoolean();
+  }
+
+  boolean isPastUsual() {
+    return searched().compareTo(usual) >= 0;
+  }
+
+  /** Whether a check that has a finding still goes on with its plan. */
+  boolean isPatient() {
+    return searched().compareTo(usual.multipliedBy(PATIENCE_AFTER_FINDING)) < 0;
   }
 
   @Override

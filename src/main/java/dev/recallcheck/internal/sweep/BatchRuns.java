@@ -25,20 +25,23 @@ import org.jspecify.annotations.Nullable;
  */
 final class BatchRuns implements ScenarioRuns {
   private final Batch planned;
+  private final Scenario scenario;
   private final Deque<Consumer<ScenarioRunner>> work = new ArrayDeque<>();
   private final List<JudgedRun> runs = new ArrayList<>();
 
-  /** A failed run for which nothing stands yet. That may not wait for want of time. */
+  /** A failed run of which some cases are still unjudged. They may not wait for want of time. */
   private volatile @Nullable FailedRun unreported;
 
   BatchRuns(Batch planned) {
+    List<Batch.Written> written = planned.write();
     this.planned = planned;
-    queue(planned);
+    this.scenario = Batch.merge(written);
+    work.add(runner -> judge(written, runner.run(scenario)));
   }
 
   @Override
   public Scenario scenario() {
-    return Batch.merge(planned.write());
+    return scenario;
   }
 
   @Override
@@ -54,7 +57,6 @@ final class BatchRuns implements ScenarioRuns {
   @Override
   public List<JudgedRun> untilFailure(ScenarioRunner runner, BooleanSupplier inTime) {
     runs.clear();
-    unreported = null;
 
     while (hasMore()
         && (runs.isEmpty() || (!lastFailed() && (unreported != null || inTime.getAsBoolean())))) {
@@ -73,23 +75,24 @@ final class BatchRuns implements ScenarioRuns {
   }
 
   private void queue(Batch batch) {
-    work.add(runner -> run(batch, runner));
+    work.add(
+        runner -> {
+          List<Batch.Written> written = batch.write();
+          judge(written, runner.run(Batch.merge(written)));
+        });
   }
 
   private void queueAlone(List<SmallCase> cases) {
     cases.forEach(small -> queue(new Batch(planned.terms(), List.of(small))));
   }
 
-  private void run(Batch batch, ScenarioRunner runner) {
-    List<Batch.Written> written = batch.write();
-    JudgedRun judged = runner.run(Batch.merge(written));
-
+  private void judge(List<Batch.Written> written, JudgedRun judged) {
     if (judged.passed() && reachedItsEnd(judged)) {
       runs.add(judged);
       follow(written, judged);
     } else if (written.size() == 1) {
       runs.add(judged);
-      queueAlone(batch.cases().get(0).parts());
+      queueAlone(written.get(0).small().parts());
     } else if (judged.failure().isPresent()) {
       unreported = judged.asFailed().orElseThrow();
       isolate(written, judged);
@@ -97,7 +100,7 @@ final class BatchRuns implements ScenarioRuns {
       if (judged.unexplained()) {
         runs.add(judged);
       }
-      queueAlone(batch.cases());
+      queueAlone(casesOf(written));
     }
   }
 
@@ -140,13 +143,18 @@ final class BatchRuns implements ScenarioRuns {
             ? JudgedRun.of(failed.contract(), failed.run().with(callsOf(rest, failed)))
             : failed;
     runs.add(judged);
+    unreported = null;
     if (reachedItsEnd(failed)) {
       follow(rest, failed);
     } else if (someFailedAlone && !rest.isEmpty()) {
-      queue(new Batch(planned.terms(), rest.stream().map(Batch.Written::small).toList()));
+      queue(new Batch(planned.terms(), casesOf(rest)));
     } else {
-      queueAlone(rest.stream().map(Batch.Written::small).toList());
+      queueAlone(casesOf(rest));
     }
+  }
+
+  private static List<SmallCase> casesOf(List<Batch.Written> written) {
+    return written.stream().map(Batch.Written::small).toList();
   }
 
   private static History callsOf(List<Batch.Written> cases, JudgedRun judged) {

@@ -25,7 +25,7 @@ public interface ScenarioRuns {
     return false;
   }
 
-  /** A failure that has been seen, while runs go on to find a smaller one. Any thread may ask. */
+  /** A failure that has been seen, until runs have found all its cases. Any thread may ask. */
   default Optional<FailedRun> unreported() {
     return Optional.empty();
   }

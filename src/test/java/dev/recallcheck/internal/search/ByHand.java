@@ -7,12 +7,7 @@ import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.judge.JudgedRun;
 import dev.recallcheck.internal.judge.ScenarioRunner;
-import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Operations;
-import dev.recallcheck.internal.run.JavaLayer;
-import dev.recallcheck.internal.run.Layer;
-import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -25,12 +20,8 @@ final class ByHand {
   private ByHand() {}
 
   static Engine start(Adapter.Factory<?> factory, String contract) {
-    Layer.Opener layer = JavaLayer.opener(factory);
-    return Engine.start(
-        new LayerUnderTest(layer, layer, LayerUnderTest.Topology.REPLICAS),
-        ServerSpec.of(ServerTypes.named("redis")),
-        Contracts.with(Contracts.defaults(Operations.CONVERSATION), contract),
-        System.err::println);
+    return Engines.onRedis(
+        factory, Contracts.with(Contracts.defaults(Operations.CONVERSATION), contract));
   }
 
   static JudgedRun run(Engine engine, Step... steps) {

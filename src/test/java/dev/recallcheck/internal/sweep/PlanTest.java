@@ -4,21 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.ListMemory;
 import dev.recallcheck.adapter.Adapter;
+import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.judge.JudgedRun;
 import dev.recallcheck.internal.judge.ScenarioRunner;
-import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.run.JavaLayer;
-import dev.recallcheck.internal.run.Layer;
-import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Engines;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -37,17 +34,8 @@ class PlanTest {
   private static final Set<Fault> ON_REQUESTS =
       EnumSet.of(Fault.DROP_REQUEST, Fault.DROP_REPLY, Fault.REFUSE, Fault.CRASH);
 
-  private static Engine start(Adapter.Factory<?> factory) {
-    Layer.Opener layer = JavaLayer.opener(factory);
-    return Engine.start(
-        new LayerUnderTest(layer, layer, LayerUnderTest.Topology.REPLICAS),
-        ServerSpec.of(ServerTypes.named("redis")),
-        null,
-        System.err::println);
-  }
-
   private static List<Scenario> planned(Adapter.Factory<?> layer) {
-    try (Engine engine = start(layer)) {
+    try (Engine engine = Engines.onRedis(layer, null)) {
       Plan plan = Plan.of(engine.setup(), engine.terms(EnumSet.allOf(Fault.class)), () -> true);
       return IntStream.range(0, plan.scenarios()).mapToObj(n -> plan.runs(n).scenario()).toList();
     }
@@ -55,7 +43,7 @@ class PlanTest {
 
   /** Every run of the whole plan, also those that come after a failure. */
   private static List<JudgedRun> sweep(Adapter.Factory<?> layer, Set<Fault> faults) {
-    try (Engine engine = start(layer)) {
+    try (Engine engine = Engines.onRedis(layer, null)) {
       Plan plan = Plan.of(engine.setup(), engine.terms(faults), () -> true);
       List<JudgedRun> runs = new ArrayList<>();
       for (int number = 0; number < plan.scenarios(); number++) {
@@ -185,28 +173,95 @@ class PlanTest {
         .anyMatch(call -> call.strike() != null && call.strike().orderly());
   }
 
+  /** A correct layer that sends the first request of an append up to so many times. */
+  private static Adapter.Factory<ListMemory> trying(int attempts) {
+    return context ->
+        new ListMemory(context) {
+          @Override
+          public void append(String user, String session, List<Message> messages) throws Exception {
+            register(user, attempts);
+            super.append(user, session, messages);
+          }
+
+          private void register(String user, int left) {
+            try (Jedis redis = connect()) {
+              redis.sadd("#users", user);
+            } catch (JedisException failure) {
+              if (left == 1) {
+                throw failure;
+              }
+              register(user, left - 1);
+            }
+          }
+        };
+  }
+
+  /** For each call whose first request met a fault, the requests that met one. */
+  private static List<List<String>> struckFromTheFirst(List<JudgedRun> runs) {
+    return runs.stream()
+        .flatMap(
+            judged ->
+                judged.run().scenario().invokes().stream()
+                    .map(call -> Requests.of(call.id(), judged.run())))
+        .filter(sent -> !sent.isEmpty() && sent.get(0).fault() != null)
+        .map(
+            sent ->
+                sent.stream()
+                    .filter(request -> request.fault() != null)
+                    .map(request -> request.exchange().name())
+                    .toList())
+        .toList();
+  }
+
+  @Test
+  void aRequestThatIsOnlySentAgainMeetsItsFaultFromOneStartUntilTheRetriesRunOut() {
+    Set<Fault> lostRequest = Set.of(Fault.DROP_REQUEST);
+
+    // Once alone, once beside another client, and then on each retry.
+    assertThat(struckFromTheFirst(sweep(trying(3), lostRequest)))
+        .filteredOn(struck -> struck.contains("SADD"))
+        .extracting(List::size)
+        .containsExactly(1, 1, 2, 3);
+    // From three starts, by a reset and by a close in good order.
+    assertThat(struckFromTheFirst(sweep(trying(1), lostRequest)))
+        .filteredOn(struck -> struck.contains("SADD"))
+        .hasSizeGreaterThanOrEqualTo(6);
+  }
+
+  /** A layer with three bugs, each of which shows on one class of text. */
+  private static ListMemory mangling(Context context) {
+    return new ListMemory(context) {
+      @Override
+      public List<Message> history(String user, String session) throws Exception {
+        return super.history(user, session).stream()
+            .map(Message::content)
+            .map(text -> text.replace("\r", "").replace("\0", "").replace("&amp;", "&"))
+            .map(Message::of)
+            .toList();
+      }
+    };
+  }
+
+  @Test
+  void aRunThatHasFailedIsJudgedToItsLastCaseThoughTheTimeIsOver() {
+    try (Engine engine = Engines.onRedis(PlanTest::mangling, null)) {
+      Plan plan = Plan.of(engine.setup(), engine.terms(Set.of()), () -> true);
+      List<JudgedRun> runs = new ArrayList<>();
+      for (int number = 0; number < plan.scenarios(); number++) {
+        ScenarioRuns rest = plan.runs(number);
+        do {
+          runs.addAll(rest.untilFailure(new ScenarioRunner(engine.setup()), () -> false));
+        } while (rest.unreported().isPresent());
+      }
+
+      assertThat(runs).filteredOn(run -> !run.passed()).hasSize(3);
+    }
+  }
+
   @Test
   void aFailingCaseIsRunAloneAndHidesNoOther() {
-    Adapter.Factory<ListMemory> layer =
-        context ->
-            new ListMemory(context) {
-              @Override
-              public List<Message> history(String user, String session) throws Exception {
-                return super.history(user, session).stream()
-                    .map(
-                        message ->
-                            Message.of(
-                                message
-                                    .content()
-                                    .replace("\r", "")
-                                    .replace("\0", "")
-                                    .replace("&amp;", "&")))
-                    .toList();
-              }
-            };
-
     List<Scenario> failed =
-        sweep(layer, Set.of()).stream()
+        sweep(PlanTest::mangling, Set.of()).stream()
             .filter(run -> !run.passed())
             .map(run -> run.run().scenario())
             .toList();
