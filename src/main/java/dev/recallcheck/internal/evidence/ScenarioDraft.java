@@ -1,8 +1,8 @@
 package dev.recallcheck.internal.evidence;
 
 import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.ScenarioTerms;
-import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Example;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
@@ -11,30 +11,27 @@ import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A scenario of plain input, step by step, for any kind of memory. */
+/** A scenario that is aimed at a promise. Its input is plain, so that no layer may refuse it. */
 public final class ScenarioDraft {
   private final ScenarioTerms terms;
   private final Memory memory;
   private final int attempt;
-  private final List<Step> steps = new ArrayList<>();
-  private int ids;
-  private int tokens;
+  private final CaseDraft steps;
   private String newest = "";
 
   ScenarioDraft(ScenarioTerms terms, int attempt) {
     this.terms = terms;
     this.memory = terms.contract().memory();
     this.attempt = attempt;
+    this.steps = new CaseDraft(terms, CaseDraft.ALONE);
   }
 
   Scenario scenario() {
-    return new Scenario(steps);
+    return steps.scenario();
   }
 
   int attempt() {
@@ -55,7 +52,7 @@ public final class ScenarioDraft {
   }
 
   public String token() {
-    return Token.number(++tokens);
+    return steps.token();
   }
 
   /** A write of a new item by alice. */
@@ -85,7 +82,7 @@ public final class ScenarioDraft {
   }
 
   Step.Invoke invoke(int client, Operation operation) {
-    return new Step.Invoke(++ids, client, operation);
+    return steps.invoke(client, operation);
   }
 
   ScenarioDraft add(Step step) {
@@ -123,14 +120,8 @@ public final class ScenarioDraft {
    */
   public ScenarioDraft fill(int count, String prefix) {
     int batch = attempt == 0 ? 1000 : 100;
-    Optional<OperationType> batched =
-        terms.profile().offering(type -> type.takes(Argument.RECORDS));
     for (int left = count; left > 0; left -= batch) {
-      Operation write = write(prefix);
-      if (batched.isPresent()) {
-        write = batched.get().by(alice()).with(Argument.RECORDS, write.records());
-      }
-      add(invoke(0, write).withCount(Math.min(left, batch)));
+      add(steps.bulk(write(prefix), Math.min(left, batch)));
     }
     return this;
   }

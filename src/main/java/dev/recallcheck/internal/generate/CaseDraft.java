@@ -159,12 +159,16 @@ public final class CaseDraft {
 
   /** Gives the subject so many items, in one call if an operation takes them all. */
   public Step.Invoke bulk(Subject subject, int count) {
-    Operation write = write(subject);
+    return bulk(write(subject), count);
+  }
+
+  /** The same with copies of this write's item. */
+  public Step.Invoke bulk(Operation write, int count) {
     Optional<OperationType> batched =
         terms.profile().offering(type -> type.takes(Argument.RECORDS));
     Operation all =
         batched
-            .map(type -> type.by(subject.caller()).with(Argument.RECORDS, write.records()))
+            .map(type -> type.by(write.caller()).with(Argument.RECORDS, write.records()))
             .orElse(write);
     return invoke(0, all).withCount(count);
   }
