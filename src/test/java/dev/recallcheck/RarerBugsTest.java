@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -221,6 +222,53 @@ class RarerBugsTest {
                 }),
         "resurrection",
         3);
+  }
+
+  @Test
+  void aDeletionThatSparesTheCachesOfARecordsReadersLeavesItReadable() {
+    assertFinds(
+        records(
+            context ->
+                new Records(context) {
+                  private final Map<List<String>, Set<String>> readers = new HashMap<>();
+                  private final Map<String, List<MemoryRecord>> lists = new HashMap<>();
+
+                  @Override
+                  public synchronized String share(
+                      Caller caller, MemoryRecord record, Set<String> others) {
+                    Set<String> former = readers.put(List.of(caller.user(), record.id()), others);
+                    Stream.of(Set.of(caller.user()), others, former == null ? others : former)
+                        .flatMap(Set::stream)
+                        .forEach(lists::remove);
+                    return super.put(caller, record);
+                  }
+
+                  @Override
+                  public String put(Caller caller, MemoryRecord record) {
+                    return share(caller, record, Set.of());
+                  }
+
+                  @Override
+                  public synchronized void delete(Caller caller, String id) {
+                    lists.remove(caller.user());
+                    held.remove(List.of(caller.user(), id));
+                  }
+
+                  @Override
+                  public synchronized List<MemoryRecord> list(Caller caller) {
+                    return lists.computeIfAbsent(caller.user(), user -> super.list(caller));
+                  }
+
+                  @Override
+                  Stream<List<String>> keys(Caller caller) {
+                    Stream<List<String>> shared =
+                        held.keySet().stream()
+                            .filter(key -> readers.get(key).contains(caller.user()));
+                    return Stream.concat(super.keys(caller), shared).distinct();
+                  }
+                }),
+        "resurrection",
+        4);
   }
 
   @Test

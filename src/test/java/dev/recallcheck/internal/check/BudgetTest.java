@@ -5,6 +5,7 @@ import static dev.recallcheck.internal.check.Script.records;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.scenario.History;
@@ -45,6 +46,34 @@ class BudgetTest {
   void aLargeBatchUnderAnAtomicReadIsDecided() {
     MemoryRecord[] many = many(1000);
     records("atomic: [list]").putAll(many).list(many).assertLegal();
+  }
+
+  @Test
+  void anAtomicReadThatMayRefreshAThousandRecordsWhileTheClockStandsStillIsDecided() {
+    MemoryRecord[] many = many(1001);
+    Script script = records("atomic: [list]", "ttl: 1h", "refreshOn: [write, read]");
+
+    script.putAll(many).list(many).list(many).assertLegal();
+    assertIllegal(script.contract(), script.list().done().calls());
+  }
+
+  @Test
+  void anAtomicSearchAmongAThousandRecordsIsHeldToTheRecall() {
+    MemoryRecord[] many = many(1001);
+    Script script = records("atomic: [search]").putAll(many);
+    Query all = new Query("far", 2000);
+
+    assertThat(script.search(all).assertIllegal().summary()).contains("at least 10");
+  }
+
+  @Test
+  void theOneRecordThatAnAtomicSearchMissedIsFoundAmongAThousandThatAreGone() {
+    MemoryRecord kept = new MemoryRecord("kept", "m2000");
+    Script script =
+        records("atomic: [search]", "recall: 1").putAll(many(1001)).deleteAll().put(kept);
+
+    script.search(new Query("far", 10), kept).assertLegal();
+    assertThat(script.search(new Query("far", 10)).assertIllegal().summary()).contains("kept");
   }
 
   @Test
