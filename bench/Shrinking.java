@@ -1,8 +1,7 @@
 import dev.recallcheck.internal.cli.BuiltIn;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.judge.FailedRun;
-import dev.recallcheck.internal.launch.ServerType;
-import dev.recallcheck.internal.launch.ServerTypes;
+import dev.recallcheck.internal.launch.ServerSet;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.search.Engine;
@@ -58,12 +57,12 @@ final class Shrinking {
     List<Match> all = new ArrayList<>();
     int searches = 0;
     for (Expected expected : Expected.ALL) {
-      ServerType server = expected.target().server();
+      ServerSet server = expected.target().server();
       if (!RACES.contains(expected.name())
           && (chosen.isEmpty()
               || chosen.contains(expected.name())
               || chosen.contains(server.toString()))) {
-        Limits limits = server == ServerTypes.named("redis") ? ON_REDIS : ON_CHROMA;
+        Limits limits = server.equals(ServerSet.named("redis")) ? ON_REDIS : ON_CHROMA;
         int seeds = args.length == 0 ? limits.seeds() : Integer.parseInt(args[0]);
         List<Match> matches = matches(expected, seeds, limits);
         row(expected.name(), matches, seeds);

@@ -24,11 +24,13 @@ export class Clock {
  * @param {Clock} clock
  * @returns {Context}
  */
-export function contextOf({ host, port, url = "", namespace, dir, embedder }, clock) {
+export function contextOf(call, clock) {
+  const { host, port, url = "", servers = {}, namespace, dir, embedder } = call;
   return {
     host,
     port,
     url,
+    servers,
     namespace,
     dir,
     embedder: { ...embedder, embed: (text) => embed(embedder.url, embedder.model, text) },

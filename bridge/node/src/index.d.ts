@@ -54,12 +54,21 @@ export interface Embedder {
   embed(text: string): Promise<number[]>;
 }
 
+/** Where a layer connects to one server. */
+export interface Address {
+  host: string;
+  port: number;
+  url: string;
+}
+
 /** Where a layer connects to, and what else a scenario gives it. */
 export interface Context {
   host: string;
   port: number;
   /** Empty if there is no server. */
   url: string;
+  /** Each server by its name. The context's own host, port and url are those of the first. */
+  servers: Record<string, Address>;
   namespace: string;
   dir: string;
   embedder: Embedder;

@@ -8,6 +8,7 @@ const OPEN = {
   op: "open",
   host: "127.0.0.1",
   port: 1234,
+  servers: { chroma: { host: "127.0.0.1", port: 1236, url: "http://127.0.0.1:1236" } },
   namespace: "rc7f3a90",
   dir: "scratch",
   embedder: { url: "http://127.0.0.1:1235/v1", model: "m", dimensions: 16 },
@@ -40,6 +41,10 @@ test("open lists the methods that exist and close, and says that numbers are dou
   const { opened } = talk("() => new (class { append() {} history() {} replaceIf() {} })()", []);
   const ops = ["append", "history", "replaceIf", "close"];
   assert.deepEqual(opened.result, { ops, shared: false, numbers: "double" });
+});
+
+test("the context has each server by its name", () => {
+  assert.deepEqual(talk(CHAT, [evaluate("context.servers.chroma")]).results, [OPEN.servers.chroma]);
 });
 
 test("a third parameter of history adds last to the features", () => {

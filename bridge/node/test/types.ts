@@ -22,5 +22,7 @@ serve(({ embedder }) => ({
   search: async () => [{ id: "i", text: "t", score: 1 }],
 }));
 
+serve(({ servers }) => ({ append() {}, history: () => [servers.redis.url] }));
+
 // @ts-expect-error: history is missing.
 serve(() => ({ append() {} }));

@@ -1,12 +1,16 @@
 """The pytest call and the command, with the real jar and a real Redis."""
 
+import contextlib
 import json
 import os
 import shlex
 import signal
 import subprocess
 import sys
+import threading
 import time
+from http.client import HTTPConnection
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -37,6 +41,27 @@ class AsyncFacts:
 
     async def close(self):
         await self.redis.aclose()
+
+
+class Notifying(get_then_set.Chat):
+    """Tells a service of each append."""
+
+    def __init__(self, context):
+        assert context.port == context.servers["redis"].port
+        super().__init__(context)
+        self.service = context.servers["http"]
+
+    def append(self, user, session, messages):
+        super().append(user, session, messages)
+        with contextlib.closing(HTTPConnection(self.service.host, self.service.port)) as service:
+            service.request("POST", "/events")
+            service.getresponse().read()
+
+
+class Events(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.send_response(204)
+        self.end_headers()
 
 
 class Forgetful:
@@ -110,6 +135,21 @@ def test_each_case_of_a_test_has_reports_of_its_own(case):
         recallcheck.check(get_then_set.Chat, seed=1, scenarios=200, first=True, reports="out")
     [report] = Path("out").glob("*.json")
     assert json.loads(report.read_text())["check"].endswith(f"[{case}]")
+
+
+def test_a_finding_on_two_servers_shows_both_and_its_regression_test_has_the_service():
+    with HTTPServer(("127.0.0.1", 0), Events) as service:
+        threading.Thread(target=service.serve_forever).start()
+        url = {"http": f"http://127.0.0.1:{service.server_port}"}
+        try:
+            with pytest.raises(AssertionError, match=r"(?s)lost-write.*redis: GET.*http: POST"):
+                recallcheck.check(Notifying, server=["redis", "http"], url=url, first=True)
+            [report] = Path("shrink-reports").glob("*.json")
+            assert f"url={url}" in report.with_suffix(".txt").read_text()
+            with pytest.raises(AssertionError, match=r"lost-write"):
+                recallcheck.replay(report, Notifying, url=url)
+        finally:
+            service.shutdown()
 
 
 def test_an_inconclusive_check_fails_the_test_with_its_reason():

@@ -1,12 +1,13 @@
 """Puts a Python memory layer under RecallCheck."""
 
 from recallcheck._check import check, replay
-from recallcheck._context import Context, Embedder
+from recallcheck._context import Address, Context, Embedder
 from recallcheck._jar import SetupError
 from recallcheck._server import serve
 from recallcheck._values import Condition, Conflict, Message, Metadata, Record, Rejected, ToolCall
 
 __all__ = [
+    "Address",
     "Condition",
     "Conflict",
     "Context",

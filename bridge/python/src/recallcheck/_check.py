@@ -25,7 +25,7 @@ _WATCHDOG = "trap '' HUP INT TERM; read -r _; kill \"$1\""
 def check(
     adapter: Factory,
     *,
-    server: Literal["redis", "chroma", "http", "none"] = "redis",
+    server: str | Iterable[str] = "redis",
     contract: str | os.PathLike[str] | None = None,
     seed: int | None = None,
     search: Literal["sweep", "random", "both"] = "both",
@@ -35,9 +35,9 @@ def check(
     faults: str | Iterable[str] | None = None,
     shared: bool = False,
     upgrading_from: Factory | None = None,
-    url: str | None = None,
+    url: str | Mapping[str, str] | None = None,
     runtime: Literal["auto", "process", "docker"] | None = None,
-    image: str | None = None,
+    image: str | Mapping[str, str] | None = None,
     persistence: bool = True,
     reports: str | os.PathLike[str] | None = None,
     html: str | os.PathLike[str] | None = None,
@@ -46,16 +46,18 @@ def check(
     """Checks a layer, and returns the summary that `recallcheck check --json` prints.
 
     `adapter` is what `serve` takes, defined at the top level of a file. Raises AssertionError on a
-    finding or an inconclusive search, and SetupError if the check cannot run.
+    finding or an inconclusive search, and SetupError if the check cannot run. With several
+    servers, `url` and `image` are dicts by the server's name.
     """
     __tracebackhide__ = True
     _require_test("check")
     test = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" ")[0]
+    servers = server if isinstance(server, str) else ",".join(server)
     options: dict[str, object] = {
         "exec": _child(adapter, shared),
         "upgrading-from": _child(upgrading_from, shared) if upgrading_from else None,
         "name": name or test or name_of(adapter),
-        "server": server,
+        "server": servers,
         "model": contract,
         "seed": seed,
         "search": search,
@@ -76,7 +78,7 @@ def check(
         upgrading_from,
         contract=contract and os.fspath(contract),
         shared=shared,
-        url=url if server == "http" else None,
+        url=_of_service(url, servers),
     )
     if test:
         properties["replay"] = f"pytest {shlex.quote(test)}  # runs {{}} first"
@@ -95,9 +97,9 @@ def replay(
     contract: str | os.PathLike[str] | None = None,
     shared: bool = False,
     upgrading_from: Factory | str | None = None,
-    url: str | None = None,
+    url: str | Mapping[str, str] | None = None,
     runtime: Literal["auto", "process", "docker"] | None = None,
-    image: str | None = None,
+    image: str | Mapping[str, str] | None = None,
 ) -> None:
     """Replays one shrink report, and raises AssertionError while its bug is there.
 
@@ -123,6 +125,13 @@ def _require_test(call: str) -> None:
         raise SetupError(f"importing the adapter's file runs {call}; move that call into a test")
 
 
+def _of_service(url: str | Mapping[str, str] | None, servers: str) -> object:
+    """The URL that a replay needs again, since the service is a part of the layer."""
+    if isinstance(url, Mapping):
+        return {name: each for name, each in url.items() if name == "http"}
+    return url if servers == "http" else None
+
+
 def _regression_test(adapter: Factory, old: Factory | None, **others: object) -> dict[str, str]:
     """The properties from which RecallCheck writes a test that calls `replay`."""
     imports, arguments = [], []
@@ -146,15 +155,22 @@ def _command(
     properties: dict[str, str],
 ) -> str:
     __tracebackhide__ = True
-    given = {flag: v for flag, v in options.items() if v is not None and v is not False}
     return _run(
         [
             *_jar.command(*(f"-Drecallcheck.{key}={value}" for key, value in properties.items())),
             *words,
-            *(f"--{flag}" if v is True else f"--{flag}={v}" for flag, v in given.items()),
+            *(word for flag, value in options.items() for word in _flags(flag, value)),
         ],
         _jar.environment() | path_for(*(each for each in adapters if callable(each))),
     )
+
+
+def _flags(flag: str, value: object) -> list[str]:
+    if value is None or value is False:
+        return []
+    if isinstance(value, Mapping):
+        return [f"--{flag}={server}={each}" for server, each in value.items()]
+    return [f"--{flag}" if value is True else f"--{flag}={value}"]
 
 
 def _child(factory: Factory | str, shared: bool) -> str:

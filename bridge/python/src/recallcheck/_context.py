@@ -5,8 +5,8 @@ import json
 import os
 import threading
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -58,6 +58,15 @@ def _ask(url: str, body: str) -> tuple[float, ...]:
 
 
 @dataclass(frozen=True)
+class Address:
+    """Where a layer connects to one server."""
+
+    host: str
+    port: int
+    url: str
+
+
+@dataclass(frozen=True)
 class Context:
     """Where a layer connects to, and what else a scenario gives it."""
 
@@ -70,6 +79,8 @@ class Context:
     embedder: Embedder
     now: Callable[[], float]
     """The scenario's clock, in seconds: a stand-in for `time.time`."""
+    servers: Mapping[str, Address] = field(default_factory=dict, hash=False)
+    """Each server by its name. The context's own host, port and url are those of the first."""
 
 
 class Clock:
@@ -97,4 +108,8 @@ def context_of(call: dict[str, Any], clock: Clock) -> Context:
         dir=call["dir"],
         embedder=Embedder(embedder["url"], embedder["model"], embedder["dimensions"]),
         now=clock.now,
+        servers={
+            name: Address(server["host"], server["port"], server["url"])
+            for name, server in call.get("servers", {}).items()
+        },
     )

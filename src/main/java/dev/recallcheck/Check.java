@@ -1,6 +1,7 @@
 package dev.recallcheck;
 
 import dev.recallcheck.adapter.Adapter;
+import dev.recallcheck.adapter.Context;
 import dev.recallcheck.internal.RunningTest;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
@@ -33,6 +34,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.assertj.core.api.Assertions;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +49,7 @@ import org.jspecify.annotations.Nullable;
 public final class Check<A extends Adapter> {
   private final Supplier<Layer.Opener> layer;
   private @Nullable Supplier<Layer.Opener> oldVersion;
-  private Server server;
+  private List<Server> servers;
   private Supplier<@Nullable Contract> contract;
   private LayerUnderTest.Topology topology = LayerUnderTest.Topology.REPLICAS;
   private List<String> faults = List.of("all");
@@ -64,13 +66,23 @@ public final class Check<A extends Adapter> {
 
   Check(Supplier<Layer.Opener> layer, @Nullable Contract contract, Server server) {
     this.layer = layer;
-    this.server = server;
+    this.servers = List.of(server);
     this.contract = () -> contract;
   }
 
   /** The server that the layer keeps its data in. */
   public Check<A> on(Server server) {
-    this.server = server;
+    this.servers = List.of(server);
+    return this;
+  }
+
+  /**
+   * Several servers of different types, such as a cache and the store behind it. Races and faults
+   * span them all. The context has the address of the first, and {@link Context#server} gives that
+   * of each.
+   */
+  public Check<A> on(Server first, Server... others) {
+    this.servers = Stream.concat(Stream.of(first), Stream.of(others)).toList();
     return this;
   }
 
@@ -324,8 +336,8 @@ public final class Check<A extends Adapter> {
     Layer.Opener current = layer.get();
     LayerUnderTest underTest =
         new LayerUnderTest(current, oldVersion == null ? current : oldVersion.get(), topology);
-    ServerSpec spec = server.spec.applicable();
-    return () -> Engine.start(underTest, spec, promised, System.err::println);
+    List<ServerSpec> specs = servers.stream().map(server -> server.spec.applicable()).toList();
+    return () -> Engine.start(underTest, specs, promised, System.err::println);
   }
 
   private static String callingMethod() {

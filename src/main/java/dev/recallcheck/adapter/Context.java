@@ -23,6 +23,13 @@ public interface Context {
   URI url();
 
   /**
+   * This context with the host, port and URL of the server of this name, such as {@code chroma}.
+   * The context that a layer is given has those of the check's first server. A name that the check
+   * does not have throws {@link IllegalStateException}.
+   */
+  Context server(String name);
+
+  /**
    * A prefix for keys or collection names: 8 to 32 of {@code [a-z0-9]}, new for each scenario and
    * the same for all of its clients.
    */

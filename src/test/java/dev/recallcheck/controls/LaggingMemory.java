@@ -50,5 +50,10 @@ public final class LaggingMemory extends LateIndex {
     public Clock clock() {
       return Clock.systemUTC();
     }
+
+    @Override
+    public Context server(String name) {
+      throw new UnsupportedOperationException("the layer has one server");
+    }
   }
 }

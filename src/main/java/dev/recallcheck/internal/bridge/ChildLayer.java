@@ -2,12 +2,14 @@ package dev.recallcheck.internal.bridge;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.adapter.ConflictException;
+import dev.recallcheck.adapter.Context;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.files.OperationJson;
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
@@ -80,10 +82,12 @@ final class ChildLayer implements Layer {
   }
 
   static ObjectNode openCall(RunContext context) {
-    ObjectNode call =
-        Json.object().put("op", "open").put("host", context.host()).put("port", context.port());
-    if (context.port() != 0) {
-      call.put("url", context.url().toString());
+    ObjectNode call = Json.object().put("op", "open");
+    putAddress(context, call);
+    ObjectNode servers = call.putObject("servers");
+    for (LiveServer server : context.ports().keySet()) {
+      String name = server.type().toString();
+      putAddress(context.server(name), servers.putObject(name));
     }
     call.put("namespace", context.namespace()).put("dir", context.dir().toString());
     call.putObject("embedder")
@@ -94,6 +98,13 @@ final class ChildLayer implements Layer {
       call.put("shared", true);
     }
     return call.put("now", context.clock().millis());
+  }
+
+  private static void putAddress(Context context, ObjectNode json) {
+    json.put("host", context.host()).put("port", context.port());
+    if (context.port() != 0) {
+      json.put("url", context.url().toString());
+    }
   }
 
   static OpenAnswer greet(Child child, RunContext context) throws Broken {

@@ -3,7 +3,6 @@ package dev.recallcheck.internal.cli;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.search.Engine;
@@ -39,7 +38,7 @@ public final class BuiltIn {
   public static Engine start(Target target, Consumer<String> announce) {
     ChosenLayer layer = ChosenLayer.of(target);
     LayerUnderTest underTest = layer.underTest(LayerUnderTest.Topology.REPLICAS);
-    return Engine.start(underTest, ServerSpec.of(target.server()), layer.contract(), announce);
+    return Engine.start(underTest, target.server().specs(), layer.contract(), announce);
   }
 
   /** One worker with every fault, up to the first finding, or the first limit that is not null. */

@@ -3,8 +3,8 @@ package dev.recallcheck.internal.cli;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.launch.ServerSet;
 import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.report.Report;
@@ -118,7 +118,7 @@ final class CheckCommand extends Subcommand {
   public Integer call() {
     prepareOutputs();
     ChosenLayer layer = layer();
-    ServerType serverType = given.serverOf(layer);
+    ServerSet serverType = given.serverOf(layer);
     if (serverType == null) {
       throw new SetupException("--exec needs --server " + ServerTypes.choice(ServerTypes.names()));
     }
@@ -145,10 +145,10 @@ final class CheckCommand extends Subcommand {
             workers,
             shard == null ? null : Shard.parse(shard),
             histories);
-    ServerSpec spec = server.spec(serverType, !noPersistence);
+    List<ServerSpec> specs = server.specs(serverType, !noPersistence);
     LayerUnderTest underTest =
         layer.underTest(topology == null ? LayerUnderTest.Topology.REPLICAS : topology);
-    try (Engine engine = required.metBy(Engine.start(underTest, spec, contract, this::announce))) {
+    try (Engine engine = required.metBy(Engine.start(underTest, specs, contract, this::announce))) {
       // A built-in target is there to be searched, and its saved reports would give it away.
       Map<Path, Report> saved = Reports.loadAll(settings.reports());
       saved.values().removeIf(report -> target != null && report.known() == null);

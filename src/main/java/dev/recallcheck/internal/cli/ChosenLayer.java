@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.files.Contracts;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerSet;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
@@ -20,7 +20,7 @@ record ChosenLayer(
     String name,
     Layer.Opener layer,
     Layer.Opener oldVersion,
-    @Nullable ServerType server,
+    @Nullable ServerSet server,
     @Nullable Contract contract) {
   static ChosenLayer of(Target target) {
     return new ChosenLayer(

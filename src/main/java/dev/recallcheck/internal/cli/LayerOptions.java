@@ -3,7 +3,7 @@ package dev.recallcheck.internal.cli;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.bridge.Bridge;
 import dev.recallcheck.internal.bridge.ChildCommand;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerSet;
 import dev.recallcheck.internal.run.Layer;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +26,9 @@ final class LayerOptions {
   @Option(
       names = "--server",
       paramLabel = "${bundle:servers.names}",
-      description = "With --exec: what the layer keeps its data in. A report names its own.")
-  @Nullable ServerType type;
+      description =
+          "With --exec: what the layer keeps its data in, or several with commas between them. A report names its own.")
+  @Nullable ServerSet type;
 
   @Option(
       names = "--model",
@@ -37,9 +38,9 @@ final class LayerOptions {
   @Nullable Path model;
 
   /** Null if neither the layer nor {@code --server} names one. */
-  @Nullable ServerType serverOf(ChosenLayer layer) {
-    ServerType own = layer.server();
-    if (own != null && type != null && own != type) {
+  @Nullable ServerSet serverOf(ChosenLayer layer) {
+    ServerSet own = layer.server();
+    if (own != null && type != null && !own.sameAs(type)) {
       throw new SetupException(layer.name() + " runs on " + own + ", not on " + type);
     }
     return own != null ? own : type;

@@ -11,7 +11,12 @@ final class ListCommand extends Subcommand {
   @Override
   public Integer call() {
     int width = Targets.all().stream().mapToInt(target -> target.name().length()).max().orElse(1);
-    String line = "%-" + width + "s  %-6s  %s";
+    int servers =
+        Targets.all().stream()
+            .mapToInt(target -> target.server().toString().length())
+            .max()
+            .orElse(1);
+    String line = "%-" + width + "s  %-" + servers + "s  %s";
     for (Target target : Targets.all()) {
       print(line.formatted(target.name(), target.server(), target.about()));
     }

@@ -6,8 +6,7 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Durations;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.judge.Status;
-import dev.recallcheck.internal.launch.ServerType;
-import dev.recallcheck.internal.launch.ServerTypes;
+import dev.recallcheck.internal.launch.ServerSet;
 import dev.recallcheck.internal.model.Memories;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -126,7 +125,7 @@ public final class Main {
         .registerConverter(Integer.class, converter(Integer::valueOf))
         .registerConverter(int.class, converter(Integer::valueOf))
         .registerConverter(Duration.class, converter(Durations::parse))
-        .registerConverter(ServerType.class, converter(ServerTypes::named));
+        .registerConverter(ServerSet.class, converter(ServerSet::named));
   }
 
   /** Left to itself, picocli would name Java's classes in its message. */

@@ -7,8 +7,8 @@ import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.judge.Replay;
+import dev.recallcheck.internal.launch.ServerSet;
 import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
@@ -16,6 +16,8 @@ import dev.recallcheck.internal.search.Engine;
 import dev.recallcheck.internal.specimens.Target;
 import dev.recallcheck.internal.specimens.Targets;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -62,16 +64,17 @@ final class ReplayCommand extends Subcommand {
     }
     ChosenLayer child = given.child();
     ChosenLayer layer = child != null ? child : ChosenLayer.of(target(report));
-    ServerType wanted = given.serverOf(layer);
-    if (wanted != null && wanted != report.server()) {
+    ServerSet wanted = Objects.requireNonNullElse(given.serverOf(layer), report.server());
+    if (!wanted.sameAs(report.server())) {
       throw new SetupException(
           "the report is for %s, and %s runs on %s"
               .formatted(report.server(), Show.visible(layer.name()), wanted));
     }
     Contract contract = given.model == null ? report.contract() : Contracts.load(given.model);
-    ServerSpec spec = server.spec(report.server(), report.persistent() || server.url != null);
+    List<ServerSpec> specs =
+        server.specs(wanted, report.persistent() || !server.canDropPersistence(wanted));
     try (Engine engine =
-        Engine.start(layer.underTest(report.topology()), spec, contract, this::announce)) {
+        Engine.start(layer.underTest(report.topology()), specs, contract, this::announce)) {
       Replay replay =
           times == null
               ? engine.replay(report, Report.USUAL_REPLAYS, report.replaysNeeded())

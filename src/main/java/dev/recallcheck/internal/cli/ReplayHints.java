@@ -4,6 +4,7 @@ import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.bridge.ChildCommand;
 import dev.recallcheck.internal.bridge.ShellWords;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.launch.ServerSet;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.report.RegressionTest;
 import dev.recallcheck.internal.triage.ReplayHint;
@@ -11,6 +12,8 @@ import java.io.File;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says how to replay a report of this command: in a shell, and in a test for a layer in Python. */
@@ -22,12 +25,12 @@ final class ReplayHints {
     return new ReplayHint(command(""), null);
   }
 
-  static ReplayHint of(LayerOptions layer, ServerOptions server, ServerType type) {
+  static ReplayHint of(LayerOptions layer, ServerOptions server, ServerSet type) {
     String flags =
         flag("--exec", layer.command)
             + flag("--upgrading-from", layer.oldCommand)
             + server.replayFlags(type);
-    return new ReplayHint(command(flags), pytest(layer, server.shownService(type)));
+    return new ReplayHint(command(flags), pytest(layer, type, server.shownServices(type)));
   }
 
   private static String flag(String name, @Nullable String command) {
@@ -53,7 +56,7 @@ final class ReplayHints {
 
   /** Null unless the layer seems to be written in Python. */
   private static @Nullable RegressionTest pytest(
-      LayerOptions layer, @Nullable PastableArgument url) {
+      LayerOptions layer, ServerSet servers, Map<ServerType, PastableArgument> urls) {
     // The pytest call knows the adapter's class, where we see only a command.
     String given = System.getProperty("recallcheck.pytest.arguments");
     if (given != null) {
@@ -72,13 +75,27 @@ final class ReplayHints {
     if (layer.model != null) {
       arguments.put(", contract=", new PastableArgument(layer.model.toString()));
     }
-    if (url != null) {
-      arguments.put(", url=", url);
-    }
+
     StringBuilder code = new StringBuilder();
     arguments.forEach((name, value) -> code.append(name).append(value.inPython()));
-    boolean usesVariable = arguments.values().stream().anyMatch(PastableArgument::hasVariable);
+    if (!urls.isEmpty()) {
+      code.append(", url=").append(inPython(servers, urls));
+    }
+    boolean usesVariable =
+        Stream.concat(arguments.values().stream(), urls.values().stream())
+            .anyMatch(PastableArgument::hasVariable);
     return test(usesVariable ? "import os" : "", code.toString());
+  }
+
+  /** One server's URL as it is, and those of several by their names. */
+  private static String inPython(ServerSet servers, Map<ServerType, PastableArgument> urls) {
+    StringJoiner code = servers.several() ? new StringJoiner(", ", "{", "}") : new StringJoiner("");
+    urls.forEach(
+        (type, url) ->
+            code.add(
+                (servers.several() ? RegressionTest.python(type.toString()) + ": " : "")
+                    + url.inPython()));
+    return code.toString();
   }
 
   private static RegressionTest test(String setUp, String arguments) {

@@ -1,14 +1,21 @@
 package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.Secrets;
+import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.bridge.ShellWords;
 import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.launch.ServerSet;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.launch.ServerTypes;
+import dev.recallcheck.internal.launch.StartableType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.ListResourceBundle;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that say where the server comes from. */
@@ -39,39 +46,112 @@ final class ServerOptions {
       names = "--url",
       paramLabel = "URL",
       description =
-          "Your own HTTP service, or your own ${bundle:servers.emptied}, whose database must be empty.")
-  @Nullable String url;
+          "Your own HTTP service, or your own ${bundle:servers.emptied}, whose database must be empty. With several servers: NAME=URL, once for each that is yours.")
+  List<String> urls = List.of();
 
   @Option(
       names = "--runtime",
       paramLabel = "auto|process|docker",
-      description = "How to run the server.")
+      description = "How to run each server that has no URL.")
   ServerSpec.Launch runtime = ServerSpec.Launch.AUTO;
 
-  @Option(names = "--image", paramLabel = "IMAGE", description = "The Docker image to use.")
-  @Nullable String image;
+  @Option(
+      names = "--image",
+      paramLabel = "IMAGE",
+      description = "The Docker image to use. With several servers: NAME=IMAGE.")
+  List<String> images = List.of();
 
-  ServerSpec spec(ServerType type, boolean persistent) {
-    if (type.isService() && url != null) {
-      Secrets.rememberInside(url);
+  /** A flag that names no server holds for each that it can. If it can for none, it is refused. */
+  List<ServerSpec> specs(ServerSet servers, boolean persistent) {
+    Map<ServerType, String> url = byServer("--url", urls, servers);
+    Map<ServerType, String> image = byServer("--image", images, servers);
+    List<ServerType> started = started(servers);
+    List<ServerSpec> specs = new ArrayList<>();
+    for (ServerType type : servers.members()) {
+      if (type.isService() && url.containsKey(type)) {
+        Secrets.rememberInside(url.get(type));
+      }
+      boolean takesRuntime = started.contains(type) || started.isEmpty();
+      boolean takesPersistence =
+          (started.contains(type) && type.persistenceIsOptional()) || !canDropPersistence(servers);
+      ServerSpec.Launch launch = takesRuntime ? runtime : ServerSpec.Launch.AUTO;
+      specs.add(
+          new ServerSpec(
+                  type, launch, url.get(type), image.get(type), persistent || !takesPersistence)
+              .applicable());
     }
-    return new ServerSpec(type, runtime, url, image, persistent).applicable();
+    return specs;
   }
 
-  /** The address of the user's service, without its secrets; null for any other server. */
-  @Nullable PastableArgument shownService(ServerType type) {
-    return type.isService() && url != null ? PastableArgument.url(url) : null;
+  /** Whether RecallCheck runs a server that can be told to write nothing to disk. */
+  boolean canDropPersistence(ServerSet servers) {
+    return started(servers).stream().anyMatch(ServerType::persistenceIsOptional);
   }
 
-  /** What a replay command needs in order to meet the same server again. */
-  String replayFlags(ServerType type) {
-    PastableArgument service = shownService(type);
-    return (service == null ? "" : " --url " + service.inShell())
-        + flag("--runtime", runtime == ServerSpec.Launch.AUTO ? null : Words.of(runtime))
-        + flag("--image", image);
+  private List<ServerType> started(ServerSet servers) {
+    Map<ServerType, String> url = byServer("--url", urls, servers);
+    return servers.members().stream()
+        .filter(type -> type instanceof StartableType && !url.containsKey(type))
+        .toList();
   }
 
-  private static String flag(String name, @Nullable String value) {
-    return value == null ? "" : " " + name + " " + ShellWords.quote(value);
+  /** The addresses of the user's services, without their secrets. */
+  Map<ServerType, PastableArgument> shownServices(ServerSet servers) {
+    Map<ServerType, PastableArgument> shown = new LinkedHashMap<>();
+    byServer("--url", urls, servers)
+        .forEach(
+            (type, url) -> {
+              if (type.isService()) {
+                shown.put(type, PastableArgument.url(url));
+              }
+            });
+    return shown;
+  }
+
+  /** What a replay command needs in order to meet the same servers again. */
+  String replayFlags(ServerSet servers) {
+    StringBuilder flags = new StringBuilder(servers.several() ? " --server " + servers : "");
+    shownServices(servers)
+        .forEach(
+            (type, url) ->
+                flags
+                    .append(" --url ")
+                    .append(servers.several() ? type + "=" : "")
+                    .append(url.inShell()));
+    if (runtime != ServerSpec.Launch.AUTO) {
+      flags.append(" --runtime ").append(Words.of(runtime));
+    }
+    images.forEach(image -> flags.append(" --image ").append(ShellWords.quote(image)));
+    return flags.toString();
+  }
+
+  /**
+   * The values of a flag, each NAME=VALUE or for the only server. No error quotes one, since it may
+   * hold a secret.
+   */
+  private static Map<ServerType, String> byServer(
+      String flag, List<String> values, ServerSet servers) {
+    Map<ServerType, String> byServer = new LinkedHashMap<>();
+    for (String value : values) {
+      String[] parts = value.split("=", 2);
+      Optional<ServerType> named =
+          parts.length == 2 ? ServerTypes.find(parts[0]) : Optional.empty();
+      if (named.isEmpty() && servers.several()) {
+        throw new SetupException(
+            "with several servers, %s must say which it is for: begin its value with %s"
+                .formatted(
+                    flag,
+                    ServerTypes.choice(servers.names().stream().map(name -> name + "=").toList())));
+      }
+      ServerType type = named.orElse(servers.members().get(0));
+      if (!servers.members().contains(type)) {
+        throw new SetupException(
+            "%s is given for %s, and the layer runs on %s".formatted(flag, type, servers));
+      }
+      if (byServer.put(type, named.isPresent() ? parts[1] : value) != null) {
+        throw new SetupException(flag + " is given twice for " + type);
+      }
+    }
+    return byServer;
   }
 }

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** That the memory holds through each chosen fault. */
 record FaultPromises(ScenarioTerms terms) {
@@ -24,13 +23,21 @@ record FaultPromises(ScenarioTerms terms) {
     Stream.of(Fault.KILL, Fault.RESTART)
         .filter(fault -> terms.faults().contains(fault) && !mayLose(fault))
         .findFirst()
-        .ifPresent(worst -> all.add(between("durability", worst, null)));
+        .ifPresent(worst -> all.add(between("durability", new Step.Disrupt(worst, null))));
     for (Fault fault : terms.faults().stream().sorted().toList()) {
-      all.add(fault.hitsRequest() ? onRequest(fault) : between(Words.of(fault), fault, null));
+      all.add(
+          fault.hitsRequest()
+              ? onRequest(fault)
+              : between(Words.of(fault), new Step.Disrupt(fault, null)));
+      for (Step.Disrupt each : terms.disruptions(fault)) {
+        if (each.server() != null) {
+          all.add(between(Words.of(fault) + "-" + each.server(), each));
+        }
+      }
     }
     if (terms.faults().contains(Fault.UPGRADE_LAYER)
         && terms.contract().upgrades().contains(Contract.Upgrade.ROLLING)) {
-      all.add(between("rolling", Fault.UPGRADE_LAYER, 1));
+      all.add(between("rolling", new Step.Disrupt(Fault.UPGRADE_LAYER, 1)));
     }
     return all;
   }
@@ -42,13 +49,13 @@ record FaultPromises(ScenarioTerms terms) {
   }
 
   /** The witness is data from before the fault, or from after it if that may be lost. */
-  private Promise between(String name, Fault fault, @Nullable Integer client) {
-    Step.Disrupt disrupt = new Step.Disrupt(fault, client);
+  private Promise between(String name, Step.Disrupt disrupt) {
     Predicate<Step> alike =
         step ->
             step instanceof Step.Disrupt other
-                && other.fault() == fault
-                && (other.client() == null) == (client == null);
+                && other.fault() == disrupt.fault()
+                && (other.client() == null) == (disrupt.client() == null)
+                && (disrupt.server() == null || disrupt.server().equals(other.server()));
     Predicate<ObservedRun> witnessed =
         run ->
             positions(run, alike).anyMatch(at -> run.kept(seen -> spans(run, at, disrupt, seen)));

@@ -93,7 +93,7 @@ final class PhaseBuilder {
     } else if (step instanceof Step.Disrupt disrupt) {
       Integer client = disrupt.client();
       text =
-          describe(disrupt.fault())
+          describe(disrupt.fault(), disrupt.server())
               + (client == null ? "" : " for client " + Explanation.letter(client) + " alone");
     }
     // It has no moment of its own, so it ends where the next call begins.
@@ -195,7 +195,8 @@ final class PhaseBuilder {
       if (fault != null) {
         boolean drops = fault == Fault.DROP_REQUEST || fault == Fault.DROP_REPLY;
         String ending = drops ? ", and the connection is " + (orderly ? "closed" : "reset") : "";
-        events.add(at(request, TraceEvent.Type.FAULT, describe(fault) + ending, "", false, false));
+        events.add(
+            at(request, TraceEvent.Type.FAULT, describe(fault, null) + ending, "", false, false));
       }
     }
   }
@@ -244,11 +245,12 @@ final class PhaseBuilder {
         new TraceEvent(type, request.client(), text, reply, minor, marked, List.of()));
   }
 
-  private static String describe(Fault fault) {
+  private static String describe(Fault fault, @Nullable String server) {
+    String stopped = server == null ? "the server" : "the server " + server;
     return switch (fault) {
       case REOPEN -> "the layer is reopened";
-      case RESTART -> "the server restarts";
-      case KILL -> "the server is killed, and starts again";
+      case RESTART -> stopped + " restarts";
+      case KILL -> stopped + " is killed, and starts again";
       case DROP_REQUEST -> "that request is dropped";
       case DROP_REPLY -> "its reply is dropped";
       case REFUSE -> "the server refuses that request";

@@ -74,8 +74,10 @@ public final class ScenarioJson {
     json.put("fault", Words.of(strike.fault())).put("request", strike.request());
   }
 
-  public static Scenario read(Node list, Memory memory) {
-    Scenario scenario = new Scenario(list.list().stream().map(node -> step(node, memory)).toList());
+  /** A step may name only one of the {@code servers}. */
+  public static Scenario read(Node list, Memory memory, List<String> servers) {
+    Scenario scenario =
+        new Scenario(list.list().stream().map(node -> step(node, memory, servers)).toList());
     if (scenario.steps().isEmpty()) {
       throw list.error("the scenario has no steps");
     }
@@ -114,7 +116,7 @@ public final class ScenarioJson {
     }
   }
 
-  private static Step step(Node node, Memory memory) {
+  private static Step step(Node node, Memory memory, List<String> servers) {
     if (node.optional("race").isPresent()) {
       return race(node.only("race", "schedule", "calls"), memory);
     }
@@ -122,7 +124,7 @@ public final class ScenarioJson {
       return new Step.Advance(node.only("advance").required("advance").duration());
     }
     if (node.optional("fault").isPresent() && node.optional("op").isEmpty()) {
-      return disrupt(node.only("fault", "client", "server"));
+      return disrupt(node.only("fault", "client", "server"), servers);
     }
     if (Stream.of("op", "step", "user").allMatch(key -> node.entry(key).isEmpty())) {
       // No call, so the key that names the type of step may be misspelt.
@@ -131,7 +133,7 @@ public final class ScenarioJson {
     return invoke(node, memory);
   }
 
-  private static Step disrupt(Node node) {
+  private static Step disrupt(Node node, List<String> servers) {
     Fault fault = fault(node.required("fault"), false);
     Optional<Node> server = node.optional("server");
     if (server.isPresent() && !fault.stopsServer()) {
@@ -140,7 +142,14 @@ public final class ScenarioJson {
     return new Step.Disrupt(
         fault,
         node.optional("client").map(ScenarioJson::client).orElse(null),
-        server.map(name -> Words.fold(name.text())).orElse(null));
+        server.map(name -> server(name, servers)).orElse(null));
+  }
+
+  private static String server(Node name, List<String> servers) {
+    return servers.stream()
+        .filter(each -> Words.fold(each).equals(Words.fold(name.text())))
+        .findFirst()
+        .orElseThrow(() -> name.expected("a server of the report: " + String.join(", ", servers)));
   }
 
   private static Step race(Node node, Memory memory) {

@@ -56,7 +56,12 @@ public record ScenarioRunner(Setup setup, boolean watched) {
     boolean gated = setup.server().type().gated();
     boolean processEach =
         setup.traits().child() && setup.underTest().topology() == LayerUnderTest.Topology.REPLICAS;
-    return new ScenarioTerms(setup.contract(), setup.profile(), faults, clock, gated, processEach);
+    List<String> stoppable =
+        setup.server().type().several()
+            ? setup.server().stoppable(null).stream().map(setup.server()::label).toList()
+            : List.of();
+    return new ScenarioTerms(
+        setup.contract(), setup.profile(), faults, clock, gated, processEach, stoppable);
   }
 
   /**
@@ -79,12 +84,17 @@ public record ScenarioRunner(Setup setup, boolean watched) {
             "the scenario moves the clock by %s, which this layer would have to wait out"
                 .formatted(Show.duration(advance.by())));
       }
+      if (step instanceof Step.Disrupt disrupt
+          && disrupt.fault().stopsServer()
+          && setup.server().stoppable(disrupt.server()).isEmpty()) {
+        throw new SetupException(
+            "the scenario needs a %s of %s, which is never done to one given by URL"
+                .formatted(
+                    Words.of(disrupt.fault()),
+                    disrupt.server() == null ? "the server" : "the server " + disrupt.server()));
+      }
       if (!(step instanceof Step.Disrupt disrupt) || setup.faults().contains(disrupt.fault())) {
         steps.add(step);
-      } else if (disrupt.fault().stopsServer()) {
-        throw new SetupException(
-            "the scenario needs a %s of the server, which is never done to one given by URL"
-                .formatted(Words.of(disrupt.fault())));
       }
     }
     return new Scenario(steps);

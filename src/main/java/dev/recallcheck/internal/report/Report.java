@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.report;
 
 import dev.recallcheck.internal.check.Anomaly;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerSet;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Report(
     String check,
-    ServerType server,
+    ServerSet server,
     boolean persistent,
     LayerUnderTest.Topology topology,
     Contract contract,

@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.report;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.files.ContractReader;
 import dev.recallcheck.internal.files.Contracts;
@@ -9,8 +10,7 @@ import dev.recallcheck.internal.format.Documents;
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.launch.ServerType;
-import dev.recallcheck.internal.launch.ServerTypes;
+import dev.recallcheck.internal.launch.ServerSet;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.LayerUnderTest;
 import java.util.Optional;
@@ -54,9 +54,10 @@ final class ReportJson {
     root.only(KEYS);
     Contract contract = ContractReader.read(root.required("contract"));
     Node origin = root.required("origin").only("seed", "scenario", "steps");
+    ServerSet server = server(root.required("server"));
     return new Report(
         root.required("check").text(),
-        server(root.required("server")),
+        server,
         root.required("persistent").bool(),
         root.required("topology").choice(LayerUnderTest.Topology.class),
         contract,
@@ -69,13 +70,17 @@ final class ReportJson {
             origin.required("seed").whole(Long.MIN_VALUE, Long.MAX_VALUE),
             origin.required("scenario").atLeast(0),
             origin.required("steps").atLeast(0)),
-        ScenarioJson.read(root.required("scenario"), contract.memory()),
+        ScenarioJson.read(root.required("scenario"), contract.memory(), server.names()),
         root.optional("known").flatMap(ReportJson::reason).orElse(null));
   }
 
-  private static ServerType server(Node name) {
-    return ServerTypes.find(name.text())
-        .orElseThrow(() -> name.expected("one of " + String.join(", ", ServerTypes.names())));
+  private static ServerSet server(Node names) {
+    String text = names.text();
+    try {
+      return ServerSet.named(text);
+    } catch (SetupException e) {
+      throw names.error(String.valueOf(e.getMessage()));
+    }
   }
 
   /** Tools quote booleans, and "false" taken for a reason would let a finding pass. */

@@ -4,6 +4,7 @@ import dev.recallcheck.adapter.Embedder;
 import dev.recallcheck.internal.gate.ClockShift;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Port;
+import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.WordEmbedder;
 import dev.recallcheck.internal.run.schedule.Event;
@@ -14,9 +15,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +35,7 @@ final class Clients {
   private final List<Instance> opened = new ArrayList<>();
   private final Map<Integer, Instance> instances = new TreeMap<>();
   private final Set<Integer> upgraded = new HashSet<>();
-  private final OptionalInt ungatedPort;
+  private final Optional<Map<LiveServer, Integer>> ungatedPorts;
   private boolean old;
   private int embedderVersion = 1;
 
@@ -43,13 +45,13 @@ final class Clients {
     this.runner = runner;
     this.aliases = new IdAliases(setup.contract());
     this.old = scenario.faults().contains(Fault.UPGRADE_LAYER);
-    this.ungatedPort = ungatedPort(scenario, watched);
+    this.ungatedPorts = ungatedPorts(scenario, watched);
   }
 
-  /** The port for the layer, or none if the run needs the gate. */
-  private OptionalInt ungatedPort(Scenario scenario, boolean watched) {
+  /** The ports for the layer, unless the run needs the gate. */
+  private Optional<Map<LiveServer, Integer>> ungatedPorts(Scenario scenario, boolean watched) {
     if (!setup.server().type().gated()) {
-      return OptionalInt.of(0);
+      return Optional.of(Map.of());
     }
     boolean needsGate =
         watched
@@ -59,7 +61,7 @@ final class Clients {
                 .anyMatch(fault -> fault.hitsRequest() || fault.stopsServer())
             || (setup.calibration().shifts(setup.timing())
                 && (scenario.movesClock() || setup.contract().visibility().deadline() != null));
-    return needsGate ? OptionalInt.empty() : setup.server().directPort();
+    return needsGate ? Optional.empty() : setup.server().directPorts();
   }
 
   Collection<Instance> open() {
@@ -75,10 +77,8 @@ final class Clients {
     }
     close(slot, false);
     int number = opened.size() + 1;
-    GateEvents traffic = new GateEvents(runner, number, this::note);
-    ClockShift shift = setup.calibration().shift(setup.timing(), time);
-    Port port = ungatedPort.isEmpty() ? Port.open(setup.server(), traffic, shift) : null;
-    Instance fresh = new Instance(number, port);
+    Map<LiveServer, Port> gates = ungatedPorts.isEmpty() ? openGates(number) : Map.of();
+    Instance fresh = new Instance(number, gates);
     opened.add(fresh);
     instances.put(slot, fresh);
     Embedder embedder = WordEmbedder.version(embedderVersion);
@@ -86,10 +86,25 @@ final class Clients {
         old && !upgraded.contains(slot)
             ? setup.underTest().oldVersion()
             : setup.underTest().layer();
-    int portNumber = port == null ? ungatedPort.getAsInt() : port.number();
-    fresh.layer =
-        version.open(new RunContext(setup, portNumber, namespace, time.clock(), embedder));
+    Map<LiveServer, Integer> ports = new LinkedHashMap<>(ungatedPorts.orElse(Map.of()));
+    gates.forEach((server, gate) -> ports.put(server, gate.number()));
+    fresh.layer = version.open(new RunContext(setup, ports, namespace, time.clock(), embedder));
     return fresh;
+  }
+
+  private Map<LiveServer, Port> openGates(int instance) {
+    ClockShift shift = setup.calibration().shift(setup.timing(), time);
+    Map<LiveServer, Port> gates = new LinkedHashMap<>();
+    for (LiveServer server : setup.servers()) {
+      GateEvents traffic =
+          new GateEvents(
+              runner,
+              instance,
+              sent -> note(server, sent),
+              sent -> setup.server().labelled(server, sent));
+      gates.put(server, Port.open(server, traffic, shift));
+    }
+    return gates;
   }
 
   /** The instance that served a call, open or not. */
@@ -97,9 +112,9 @@ final class Clients {
     return opened.get(call.instance() - 1);
   }
 
-  private void note(Exchange exchange) {
-    setup.seenRequests().note(exchange);
-    setup.server().observe(exchange, namespace);
+  private void note(LiveServer server, Exchange exchange) {
+    setup.seenRequests().note(server, exchange);
+    server.observe(exchange, namespace);
   }
 
   void upgradeEmbedder() {
@@ -117,9 +132,10 @@ final class Clients {
     }
   }
 
-  void cutConnections() {
+  void cutConnections(LiveServer server) {
+    String label = setup.server().label(server);
     for (Instance instance : instances.values()) {
-      runner.report(new Event.ConnectionsCut(instance.number, instance.sever()));
+      runner.report(new Event.ConnectionsCut(instance.number, label, instance.sever(server)));
     }
   }
 

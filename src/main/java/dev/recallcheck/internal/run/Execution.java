@@ -2,6 +2,7 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.FullHeap;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.run.schedule.Event;
@@ -17,10 +18,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One scenario on a clean server. It stays open, so that its caller can wait and read again. */
+/** One scenario on clean servers. It stays open, so that its caller can wait and read again. */
 public final class Execution implements AutoCloseable {
   private static final long SLOW_PARK_MILLIS = 700;
 
@@ -41,8 +43,10 @@ public final class Execution implements AutoCloseable {
     this.clientNumbers = scenario.clients();
     setup.closer().await();
     setup.server().prepare();
-    if (scenario.faults().stream().anyMatch(Fault::stopsServer)) {
-      setup.server().expectRestart();
+    for (Step step : scenario.steps()) {
+      if (step instanceof Step.Disrupt disrupt && disrupt.fault().stopsServer()) {
+        setup.server().stoppable(disrupt.server()).forEach(LiveServer::expectRestart);
+      }
     }
     this.time = new RunClock(setup.timing(), setup.server());
     this.runner = new Runner(setup, time);
@@ -164,8 +168,8 @@ public final class Execution implements AutoCloseable {
   private void disrupt(Step.Disrupt disrupt) {
     runner.recorder.fire(disrupt.fault());
     switch (disrupt.fault()) {
-      case RESTART -> outage(Fault.RESTART, setup.server()::restart);
-      case KILL -> outage(Fault.KILL, setup.server()::kill);
+      case RESTART -> outage(disrupt, LiveServer::restart);
+      case KILL -> outage(disrupt, LiveServer::kill);
       case UPGRADE_EMBEDDER -> clients.upgradeEmbedder();
       case UPGRADE_LAYER -> clients.upgradeLayer(disrupt.client());
       default -> {
@@ -178,12 +182,15 @@ public final class Execution implements AutoCloseable {
     }
   }
 
-  private void outage(Fault fault, Runnable stopAndStart) {
-    clients.cutConnections();
-    stopAndStart.run();
-    // A client that reconnects by itself may have reached the old server in between.
-    clients.cutConnections();
-    outages.add(new History.Outage(fault, time.now()));
+  /** The contract speaks of the memory as a whole, so an outage of any server is one of it. */
+  private void outage(Step.Disrupt disrupt, Consumer<LiveServer> stopAndStart) {
+    for (LiveServer server : setup.server().stoppable(disrupt.server())) {
+      clients.cutConnections(server);
+      stopAndStart.accept(server);
+      // A client that reconnects by itself may have reached the old server in between.
+      clients.cutConnections(server);
+    }
+    outages.add(new History.Outage(disrupt.fault(), time.now()));
   }
 
   /** All that has happened so far. */

@@ -7,17 +7,22 @@ import dev.recallcheck.internal.run.schedule.Decision;
 import dev.recallcheck.internal.run.schedule.Event;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /**
  * Turns the traffic at one port into events, and decisions into what the gate does.
  *
- * @param watcher sees every request, also those outside a call
+ * @param watcher sees every request as its wire made it, also those outside a call
+ * @param labelled gives the request as the run knows it
  */
-record GateEvents(Runner runner, int instance, Consumer<Exchange> watcher) implements Traffic {
+record GateEvents(
+    Runner runner, int instance, Consumer<Exchange> watcher, UnaryOperator<Exchange> labelled)
+    implements Traffic {
 
   @Override
-  public Fate admit(Exchange exchange) throws InterruptedException {
-    watcher.accept(exchange);
+  public Fate admit(Exchange sent) throws InterruptedException {
+    watcher.accept(sent);
+    Exchange exchange = labelled.apply(sent);
     Decision.Release release =
         runner.awaitRelease(exchange, new Event.RequestArrived(instance, exchange));
     if (release.fault() == null) {
@@ -34,13 +39,14 @@ record GateEvents(Runner runner, int instance, Consumer<Exchange> watcher) imple
   }
 
   @Override
-  public void replied(Exchange exchange) throws InterruptedException {
+  public void replied(Exchange sent) throws InterruptedException {
+    Exchange exchange = labelled.apply(sent);
     runner.awaitRelease(exchange, new Event.ReplyArrived(exchange));
   }
 
   @Override
-  public void ended(Exchange exchange) {
-    runner.report(new Event.ExchangeEnded(exchange));
+  public void ended(Exchange sent) {
+    runner.report(new Event.ExchangeEnded(labelled.apply(sent)));
   }
 
   @Override

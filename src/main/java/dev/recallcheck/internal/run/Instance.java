@@ -1,10 +1,14 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.gate.Port;
+import dev.recallcheck.internal.launch.LiveServer;
+import java.util.Collection;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One instance of the layer with its port on the gate. */
+/** One instance of the layer with its port on the gate for each server. */
 final class Instance {
   final int number;
   volatile @Nullable Layer layer;
@@ -13,23 +17,28 @@ final class Instance {
   /** Whether its process has died or has broken the protocol. */
   volatile boolean broken;
 
-  private final @Nullable Port port;
+  private final Map<LiveServer, Port> ports;
   private String trace = "";
 
-  /** {@code port} is null if the instance does not go through the gate. */
-  Instance(int number, @Nullable Port port) {
+  /** {@code ports} is empty if the instance does not go through the gate. */
+  Instance(int number, Map<LiveServer, Port> ports) {
     this.number = number;
-    this.port = port;
+    this.ports = ports;
   }
 
-  /** How many replies the gate has given it. */
-  long served() {
-    return port == null ? 0 : port.served();
+  /** How many replies of this server the gate has given it. */
+  long served(LiveServer server) {
+    return port(server).map(Port::served).orElse(0L);
   }
 
   /** What the gate has had against its requests, if anything. */
   @Nullable String trouble() {
-    return port == null ? null : port.trouble();
+    return trouble(ports.keySet()).orElse(null);
+  }
+
+  /** The same for its requests to these servers. */
+  Optional<String> trouble(Collection<LiveServer> servers) {
+    return servers.stream().flatMap(server -> port(server).map(Port::trouble).stream()).findFirst();
   }
 
   /** Notes an exception that no fault excuses. */
@@ -42,9 +51,13 @@ final class Instance {
     return layer().traits().child() ? layer().log() : trace;
   }
 
-  /** Closes its connections, and says how many there were. */
-  int sever() {
-    return port == null ? 0 : port.sever();
+  /** Closes its connections to a server, and says how many there were. */
+  int sever(LiveServer server) {
+    return port(server).map(Port::sever).orElse(0);
+  }
+
+  private Optional<Port> port(LiveServer server) {
+    return Optional.ofNullable(ports.get(server));
   }
 
   Layer layer() {
@@ -55,13 +68,15 @@ final class Instance {
   void close(boolean inGoodOrder) {
     Layer open = layer;
     boolean abrupt = crashed || !inGoodOrder;
-    try (Port gate = port) {
-      if (abrupt && gate != null) {
-        gate.cutOff();
+    try {
+      if (abrupt) {
+        ports.values().forEach(Port::cutOff);
       }
       if (open != null) {
         open.close(abrupt);
       }
+    } finally {
+      ports.values().forEach(Port::close);
     }
   }
 }

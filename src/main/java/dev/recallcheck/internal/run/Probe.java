@@ -3,6 +3,8 @@ package dev.recallcheck.internal.run;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.launch.LiveServer;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
@@ -19,9 +21,11 @@ import dev.recallcheck.internal.scenario.Step;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -49,11 +53,16 @@ final class Probe {
   static Result run(Setup blind, Function<Memory, Contract> contracts) {
     Setup setup = blind.withLayer(Separation.require(blind, contracts));
     try (Execution execution = opened(setup)) {
-      Layer layer = execution.instances().iterator().next().layer();
+      Instance instance = execution.instances().iterator().next();
+      Layer layer = instance.layer();
       Profile declared = layer.profile();
       Contract contract = contract(declared, contracts);
       List<Operation> operations = operations(contract.memory(), declared);
       Run run = call(setup, execution, operations);
+      List<LiveServer> unheard = unheard(setup, List.of(run));
+      if (setup.server().type().several() && !unheard.isEmpty()) {
+        throw unreached(setup, unheard, instance, run);
+      }
       setup.seenRequests().noteProbe(run);
       Map<OperationType, Integer> counts = new HashMap<>();
       run.requests().forEach(r -> counts.merge(operations.get(r.step()).type(), 1, Integer::sum));
@@ -107,23 +116,41 @@ final class Probe {
     if (run.lapse() != null) {
       throw new SetupException(Show.visible(run.lapse()) + run.log());
     }
+    List<LiveServer> borrowed = setup.servers().stream().filter(server -> !server.owned()).toList();
     for (Instance instance : execution.instances()) {
-      if (instance.trouble() != null && !setup.server().owned() && thrown(run).isPresent()) {
+      Optional<String> trouble = instance.trouble(borrowed);
+      if (trouble.isPresent() && thrown(run).isPresent()) {
         throw new SetupException(
-            "the layer cannot work on this server: " + Show.visible(instance.trouble()));
+            "the layer cannot work on this server: " + Show.visible(trouble.get()));
       }
     }
     return run;
   }
 
-  static SetupException unreached(Setup setup, Instance instance, Run run) {
-    Optional<String> cause = Optional.ofNullable(instance.trouble()).or(() -> thrown(run));
+  /** The servers behind the gate that got no request from a call of these runs, and no write. */
+  static List<LiveServer> unheard(Setup setup, List<Run> runs) {
+    Set<String> heard = new HashSet<>();
+    runs.forEach(run -> run.requests().forEach(request -> heard.add(request.exchange().server())));
+    return setup.servers().stream()
+        .filter(server -> server.type().gated() && !setup.seenRequests().wrote(server))
+        .filter(server -> !heard.contains(setup.server().label(server)))
+        .toList();
+  }
+
+  static SetupException unreached(
+      Setup setup, List<LiveServer> servers, Instance instance, Run run) {
+    Optional<String> cause = instance.trouble(servers).or(() -> thrown(run));
+    boolean served = servers.stream().anyMatch(server -> instance.served(server) > 0);
     return new SetupException(
-        "%s of the layer reached %s%s. It must connect to the host and port in its context%s"
+        "%s of the layer reached %s%s. It must connect to the host and port in its context%s%s"
             .formatted(
-                instance.served() == 0 ? "no request" : "no read or write",
-                setup.server().type(),
+                served ? "no read or write" : "no request",
+                ServerTypes.choice(
+                    servers.stream().map(server -> server.type().toString()).toList()),
                 cause.map(message -> " (" + Show.visible(message) + ")").orElse(""),
+                setup.server().type().several()
+                    ? ", which has them for each server by its name"
+                    : "",
                 run.log()));
   }
 

@@ -1,6 +1,6 @@
 package dev.recallcheck.internal.run;
 
-import dev.recallcheck.internal.launch.LiveServer;
+import dev.recallcheck.internal.launch.LiveServers;
 import dev.recallcheck.internal.model.Moment;
 import java.time.Clock;
 import java.time.Duration;
@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 /** The time of one run: it stamps moments, makes clock moves, and is the layer's clock. */
 final class RunClock {
   private final Timing timing;
-  private final LiveServer server;
+  private final LiveServers server;
   // The real clock, because layers and servers keep their deadlines by it.
   private final long began = System.currentTimeMillis() / 1000 * 1000;
   private final long nanosAtBegin =
@@ -22,7 +22,7 @@ final class RunClock {
   private long moved;
   private long ahead;
 
-  RunClock(Timing timing, LiveServer server) {
+  RunClock(Timing timing, LiveServers server) {
     this.timing = timing;
     this.server = server;
   }

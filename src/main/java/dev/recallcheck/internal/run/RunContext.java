@@ -2,24 +2,55 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Embedder;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.launch.LiveServer;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.Map;
 
 /**
  * The context of one instance.
  *
- * @param port 0 if there is no server
+ * @param ports of each server, in the order of the check; empty if there is no server
+ * @param addressed the server that its own port and URL lead to
  */
 public record RunContext(
     Setup setup,
-    @Override int port,
+    Map<LiveServer, Integer> ports,
+    LiveServer addressed,
     @Override String namespace,
     @Override Clock clock,
     @Override Embedder embedder)
     implements Context {
-  public RunContext {
-    embedder = setup.resources().watched(embedder);
+  /** With the address of the first server. */
+  public RunContext(
+      Setup setup,
+      Map<LiveServer, Integer> ports,
+      String namespace,
+      Clock clock,
+      Embedder embedder) {
+    this(
+        setup,
+        ports,
+        setup.servers().get(0),
+        namespace,
+        clock,
+        setup.resources().watched(embedder));
+  }
+
+  @Override
+  public Context server(String name) {
+    LiveServer named =
+        ports.keySet().stream()
+            .filter(server -> server.type().toString().equals(name))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new IllegalStateException(
+                        "the check has no server %s; it runs on %s"
+                            .formatted(Show.quoted(name), setup.server().type())));
+    return new RunContext(setup, ports, named, namespace, clock, embedder);
   }
 
   @Override
@@ -28,11 +59,16 @@ public record RunContext(
   }
 
   @Override
+  public int port() {
+    return ports.getOrDefault(addressed, 0);
+  }
+
+  @Override
   public URI url() {
-    if (port == 0) {
+    if (port() == 0) {
       throw new IllegalStateException("the check has no server, and so no URL");
     }
-    return setup.server().url(port);
+    return addressed.url(port());
   }
 
   @Override

@@ -1,6 +1,9 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.gate.Exchange;
+import dev.recallcheck.internal.launch.LiveServer;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** What a layer's requests have shown about it, over all runs of a check. */
 public final class SeenRequests {
@@ -10,7 +13,7 @@ public final class SeenRequests {
    */
   volatile boolean keepsToNamespace;
 
-  private volatile boolean wrote;
+  private final Set<LiveServer> written = ConcurrentHashMap.newKeySet();
 
   /** Notes the requests of the probe. */
   void noteProbe(Run run) {
@@ -20,18 +23,18 @@ public final class SeenRequests {
             .allMatch(values -> values.stream().anyMatch(value -> value.contains(run.namespace())));
   }
 
-  void note(Exchange exchange) {
+  void note(LiveServer server, Exchange exchange) {
     if (!exchange.reads()) {
-      wrote = true;
+      written.add(server);
     }
   }
 
-  /** Whether a request that may change data has come to the gate, within a call or not. */
-  boolean wrote() {
-    return wrote;
+  /** Whether a request that may change data has come to its gate, within a call or not. */
+  boolean wrote(LiveServer server) {
+    return written.contains(server);
   }
 
   void forgetWrites() {
-    wrote = false;
+    written.clear();
   }
 }

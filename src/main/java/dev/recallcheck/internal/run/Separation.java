@@ -2,7 +2,8 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.LiveServer;
+import dev.recallcheck.internal.launch.ServerSet;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
@@ -74,9 +75,10 @@ public final class Separation {
       wrote = separation.writeAndRead(execution);
     }
     Run later = separation.readLater();
-    boolean unheard = wrote.requests().isEmpty() && later.requests().isEmpty();
-    if (setup.server().type().gated() && unheard && !setup.seenRequests().wrote()) {
-      throw Probe.unreached(setup, writer, wrote);
+    // These calls need only one of several servers. The probe makes every call, and asks for all.
+    List<LiveServer> unheard = Probe.unheard(setup, List.of(wrote, later));
+    if (unheard.equals(setup.servers())) {
+      throw Probe.unreached(setup, unheard, writer, wrote);
     }
     return separation.judge(wrote, later);
   }
@@ -161,7 +163,7 @@ public final class Separation {
   }
 
   private static SetupException outlives(Setup setup) {
-    ServerType server = setup.server().type();
+    ServerSet server = setup.server().type();
     String otherStore =
         ", although %s was emptied in between. It has another store, a cache or an address of its own. There";
     return new SetupException(

@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.launch.LiveServer;
+import dev.recallcheck.internal.launch.LiveServers;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Contract.Upgrade;
 import dev.recallcheck.internal.model.Memories;
@@ -16,13 +17,13 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * A layer, its server and its contract: all that a scenario needs in order to run.
+ * A layer, its servers and its contract: all that a scenario needs in order to run.
  *
  * @param hangLimit how long a call may go without progress
  */
 public record Setup(
     LayerUnderTest underTest,
-    LiveServer server,
+    LiveServers server,
     LayerResources resources,
     Contract contract,
     Profile profile,
@@ -44,7 +45,7 @@ public record Setup(
    */
   public static Setup of(
       LayerUnderTest underTest,
-      LiveServer server,
+      LiveServers server,
       LayerResources resources,
       Function<Memory, Contract> contracts) {
     // An embedded store seldom lets itself be opened twice at once.
@@ -84,7 +85,7 @@ public record Setup(
 
   /** Each of its servers. */
   public List<LiveServer> servers() {
-    return List.of(server);
+    return server.members();
   }
 
   public Timing timing() {
@@ -140,7 +141,7 @@ public record Setup(
   public Set<Fault> faults() {
     Set<Upgrade> upgrades = contract.upgrades();
     Set<Fault> faults = EnumSet.allOf(Fault.class);
-    faults.removeIf(fault -> fault.stopsServer() && !server.owned());
+    faults.removeIf(fault -> fault.stopsServer() && server.stoppable(null).isEmpty());
     faults.removeIf(fault -> fault.hitsRequest() && !server.type().gated());
     if (!upgrades.contains(Upgrade.EMBEDDER)) {
       faults.remove(Fault.UPGRADE_EMBEDDER);

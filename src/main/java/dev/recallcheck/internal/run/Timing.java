@@ -3,7 +3,7 @@ package dev.recallcheck.internal.run;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerSet;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.scenario.Profile;
 import java.time.Duration;
@@ -21,7 +21,7 @@ public enum Timing {
 
   static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
-  static Timing of(Contract contract, Profile profile, ServerType server) {
+  static Timing of(Contract contract, Profile profile, ServerSet server) {
     if (profile.has(Feature.CLOCK)) {
       return CLOCK;
     }
@@ -33,7 +33,7 @@ public enum Timing {
   }
 
   /** Refuses a contract whose deadlines could be neither skipped nor waited out. */
-  static void require(Contract contract, Profile profile, ServerType server) {
+  static void require(Contract contract, Profile profile, ServerSet server) {
     Timing timing = of(contract, profile, server);
     Duration deadline = contract.visibility().deadline();
     if (timing != CLOCK && deadline != null && deadline.compareTo(LONGEST_WAIT) > 0) {

@@ -6,9 +6,8 @@ import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.judge.Replay;
 import dev.recallcheck.internal.judge.ReportReplay;
 import dev.recallcheck.internal.judge.ScenarioRunner;
-import dev.recallcheck.internal.launch.LiveServer;
+import dev.recallcheck.internal.launch.LiveServers;
 import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.launch.Servers;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.run.LayerResources;
@@ -16,26 +15,36 @@ import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A layer on a running server. Both fronts, JUnit and the command line, work through it. */
-public record Engine(Setup setup, ServerSpec spec, Consumer<String> announce)
+/** A layer on its running servers. Both fronts, JUnit and the command line, work through it. */
+public record Engine(Setup setup, List<ServerSpec> specs, Consumer<String> announce)
     implements AutoCloseable {
 
-  /**
-   * Starts the server, and probes the layer.
-   *
-   * @param contract null for the default one for the layer's kind of memory
-   */
+  /** Starts a layer on one server. */
   public static Engine start(
       LayerUnderTest underTest,
       ServerSpec spec,
       @Nullable Contract contract,
       Consumer<String> announce) {
-    LiveServer server = Servers.start(spec, announce);
+    return start(underTest, List.of(spec), contract, announce);
+  }
+
+  /**
+   * Starts the servers, and probes the layer.
+   *
+   * @param contract null for the default one for the layer's kind of memory
+   */
+  public static Engine start(
+      LayerUnderTest underTest,
+      List<ServerSpec> specs,
+      @Nullable Contract contract,
+      Consumer<String> announce) {
+    LiveServers server = LiveServers.start(specs, announce);
     LayerResources resources = new LayerResources();
     try {
       Setup setup =
@@ -48,25 +57,25 @@ public record Engine(Setup setup, ServerSpec spec, Consumer<String> announce)
           && setup.contract().fields().numbers() == Contract.Numbers.EXACT) {
         setup = setup.withContract(Contracts.with(setup.contract(), "numbers: double"));
       }
-      return new Engine(setup, spec, announce);
+      return new Engine(setup, specs, announce);
     } catch (RuntimeException | Error e) {
       close(underTest, server, resources);
       throw e;
     }
   }
 
-  /** The same layer on another server. */
+  /** The same layer on other servers. */
   Engine sibling() {
-    if (spec.url() != null && spec.type().emptied()) {
+    if (specs.stream().anyMatch(spec -> spec.url() != null && spec.type().emptied())) {
       throw new SetupException(
           "each worker needs a server of its own, and a URL names one. Use shards, with a database each");
     }
-    return start(setup.underTest(), spec, setup.contract(), announce);
+    return start(setup.underTest(), specs, setup.contract(), announce);
   }
 
   /** Whether every server writes its data to disk. */
   boolean persistent() {
-    return spec.persistent();
+    return specs.stream().allMatch(ServerSpec::persistent);
   }
 
   public ScenarioTerms terms(Set<Fault> chosen) {
@@ -98,7 +107,8 @@ public record Engine(Setup setup, ServerSpec spec, Consumer<String> announce)
     }
   }
 
-  private static void close(LayerUnderTest underTest, LiveServer server, LayerResources resources) {
+  private static void close(
+      LayerUnderTest underTest, LiveServers server, LayerResources resources) {
     try (server;
         resources) {
       underTest.release();

@@ -3,6 +3,7 @@ package dev.recallcheck.internal.search;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.AwkwardValues;
 import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.run.Setup;
@@ -41,6 +42,12 @@ final class NotExercised {
       gaps.add("gated races" + faults + " (there is no gate)");
     } else if (!impossible.isEmpty()) {
       gaps.add(Words.list(impossible) + " (the server is yours)");
+    }
+    List<Fault> stops = terms.faults().stream().filter(Fault::stopsServer).sorted().toList();
+    for (LiveServer server : setup.servers()) {
+      if (!stops.isEmpty() && !server.owned()) {
+        gaps.add(Words.list(stops) + " of " + server.type() + " (the server is yours)");
+      }
     }
     Set<Fault> unchosen = setup.faults();
     unchosen.removeAll(chosen);

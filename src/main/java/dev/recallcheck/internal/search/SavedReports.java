@@ -58,7 +58,7 @@ final class SavedReports implements Strategy {
     if (!names.test(report.check())) {
       return "the check " + Show.quoted(report.check());
     }
-    if (report.server() != setup.server().type()) {
+    if (!report.server().sameAs(setup.server().type())) {
       return "the server " + report.server();
     }
     Memory memory = report.contract().memory();

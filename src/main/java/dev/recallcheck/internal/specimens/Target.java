@@ -2,8 +2,7 @@ package dev.recallcheck.internal.specimens;
 
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.launch.ServerType;
-import dev.recallcheck.internal.launch.ServerTypes;
+import dev.recallcheck.internal.launch.ServerSet;
 
 /**
  * A built-in layer that can be checked by name.
@@ -14,7 +13,7 @@ import dev.recallcheck.internal.launch.ServerTypes;
  */
 public record Target(
     String name,
-    ServerType server,
+    ServerSet server,
     String contract,
     String about,
     Adapter.Factory<?> layer,
@@ -30,8 +29,20 @@ public record Target(
           "Chroma as it comes, with none of its defects worked around",
           RawChroma::new);
 
-  private static Target of(String name, String server, String about, Adapter.Factory<?> layer) {
-    return new Target(name, ServerTypes.named(server), name + ".yaml", about, layer, layer);
+  static final Target REDIS_CHROMA =
+      of(
+          "redis-chroma",
+          "redis,chroma",
+          "Correct long-term memory on Chroma, behind a Redis cache",
+          CachedLayer::new);
+
+  static Target of(String name, String server, String about, Adapter.Factory<?> layer) {
+    return new Target(name, ServerSet.named(server), name + ".yaml", about, layer, layer);
+  }
+
+  /** The same layer under another contract. */
+  Target under(String otherContract) {
+    return new Target(name, server, otherContract, about, layer, oldVersion);
   }
 
   /** A layer with a mistake, on this one's server and under its contract. */

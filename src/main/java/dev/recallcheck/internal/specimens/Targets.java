@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The built-in layers: the correct ones, and the specimens, which have one mistake each. */
 public final class Targets {
   /** How help names them. */
-  public static final String NAMES = "redis, chroma, chroma-raw or specimen:NAME";
+  public static final String NAMES = "redis, chroma, chroma-raw, redis-chroma or specimen:NAME";
 
   /**
    * One check of the demonstration.
@@ -30,7 +30,9 @@ public final class Targets {
   }
 
   public static List<Target> all() {
-    List<Target> all = new ArrayList<>(List.of(Target.REDIS, Target.CHROMA, Target.CHROMA_RAW));
+    List<Target> all =
+        new ArrayList<>(
+            List.of(Target.REDIS, Target.CHROMA, Target.CHROMA_RAW, Target.REDIS_CHROMA));
     Stream.of(RedisSpecimen.values()).forEach(specimen -> all.add(specimen.target));
     Stream.of(ChromaSpecimen.values()).forEach(specimen -> all.add(specimen.target));
     return all;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.recallcheck.internal.gate.Timestamps;
 import dev.recallcheck.internal.judge.RepeatedReads;
-import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerSet;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Example;
 import dev.recallcheck.internal.model.Operation;
@@ -60,7 +60,7 @@ record LastingAnswer(Setup setup, Scenario scenario, Call witness, BooleanSuppli
    * and the pause that a layer may take after an error.
    */
   private boolean canBeSeen() {
-    ServerType server = setup.server().type();
+    ServerSet server = setup.server().type();
     boolean timeMoves =
         switch (setup.timing()) {
           case CLOCK, SERVER -> true;
@@ -69,7 +69,7 @@ record LastingAnswer(Setup setup, Scenario scenario, Call witness, BooleanSuppli
         };
     return timeMoves
         && server.gated()
-        && !server.isService()
+        && !server.hasService()
         && !setup.traits().child()
         && setup.contract().visibility().deadline() == null
         && scenario.faults().stream().noneMatch(f -> f.hitsRequest() || f.stopsServer());

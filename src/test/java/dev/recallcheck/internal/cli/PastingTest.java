@@ -2,9 +2,11 @@ package dev.recallcheck.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.recallcheck.Commands;
-import dev.recallcheck.internal.launch.ServerTypes;
+import dev.recallcheck.internal.launch.ServerSet;
+import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.report.Reports;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -84,7 +86,29 @@ class PastingTest {
         CommandLine.populateCommand(
             new ServerOptions(), "--runtime", "DOCKER", "--image", "valkey:8");
 
-    assertThat(server.replayFlags(ServerTypes.named("redis")))
+    assertThat(server.replayFlags(ServerSet.named("redis")))
         .isEqualTo(" --runtime docker --image valkey:8");
+  }
+
+  @Test
+  void withSeveralServersItNamesThemAllAndOnlyTheUrlOfTheService() {
+    ServerOptions server =
+        CommandLine.populateCommand(
+            new ServerOptions(),
+            "--url=chroma=http://:hunter2@127.0.0.1:8000",
+            "--url=http=http://:hunter2@127.0.0.1/api",
+            "--image=redis=valkey:8",
+            "--runtime=DOCKER");
+    ServerSet servers = ServerSet.named("redis,chroma,http");
+
+    assertThat(server.replayFlags(servers))
+        .isEqualTo(
+            " --server redis,chroma,http --url http='http://***@127.0.0.1/api' --runtime docker --image redis=valkey:8");
+    assertThat(server.specs(servers, false))
+        .extracting(ServerSpec::launch, ServerSpec::image, ServerSpec::persistent)
+        .containsExactly(
+            tuple(ServerSpec.Launch.DOCKER, "valkey:8", false),
+            tuple(ServerSpec.Launch.AUTO, null, true),
+            tuple(ServerSpec.Launch.AUTO, null, true));
   }
 }

@@ -12,7 +12,7 @@ import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.generate.Generator;
 import dev.recallcheck.internal.generate.ScenarioTerms;
-import dev.recallcheck.internal.launch.ServerTypes;
+import dev.recallcheck.internal.launch.ServerSet;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Operation;
@@ -230,7 +230,7 @@ public class ReportsTest {
   private static Report report(Contract contract, Scenario scenario, int reproduced) {
     return new Report(
         "mine",
-        ServerTypes.named("redis"),
+        ServerSet.named("redis"),
         true,
         LayerUnderTest.Topology.REPLICAS,
         contract,

@@ -10,7 +10,6 @@ import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.judge.JudgedRun;
 import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.launch.LiveServer;
-import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.Servers;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Outcome;
@@ -56,7 +55,7 @@ public final class Workbench implements AutoCloseable {
   public Workbench(Target target) {
     this.engine = BuiltIn.start(target, System.err::println);
     this.factory = target.layer();
-    this.bare = Servers.start(ServerSpec.of(target.server()), System.err::println);
+    this.bare = Servers.start(target.server().specs().get(0), System.err::println);
     this.terms = engine.terms(Set.of());
   }
 
@@ -118,7 +117,7 @@ public final class Workbench implements AutoCloseable {
       RunContext context =
           new RunContext(
               engine.setup(),
-              port,
+              Map.of(engine.setup().servers().get(0), port),
               "bareloop" + ++namespaces,
               Clock.systemUTC(),
               WordEmbedder.FIRST);

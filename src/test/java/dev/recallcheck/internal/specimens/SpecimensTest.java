@@ -49,7 +49,11 @@ class SpecimensTest {
   static Stream<Expected> quick() {
     List<String> onChroma =
         List.of("unfiltered-search", "stale-metadata", "late-index", "shared-invisible");
-    return all().stream().filter(e -> e.target().server() == REDIS || onChroma.contains(e.name()));
+    return all().stream()
+        .filter(
+            e ->
+                e.target().server().members().equals(List.of(REDIS))
+                    || onChroma.contains(e.name()));
   }
 
   private static List<Report> reportsOf(String check) {
@@ -101,7 +105,7 @@ class SpecimensTest {
       Replay correct =
           replay(
               CORRECT.computeIfAbsent(
-                  report.server().toString(), name -> start(BuiltIn.named(name))),
+                  String.join("-", report.server().names()), name -> start(BuiltIn.named(name))),
               report);
       assertThat(correct.status()).as(correct.text()).isEqualTo(Status.PASS);
     }
