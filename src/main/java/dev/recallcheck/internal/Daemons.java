@@ -4,15 +4,9 @@ import java.util.concurrent.ThreadFactory;
 
 /** Makes threads that keep no JVM alive. Their name follows {@code recallcheck-}. */
 public record Daemons(String name) implements ThreadFactory {
-  private static final String PREFIX = "recallcheck-";
-
-  public static boolean made(Thread thread) {
-    return thread.getName().startsWith(PREFIX);
-  }
-
   @Override
   public Thread newThread(Runnable task) {
-    Thread thread = new Thread(task, PREFIX + name);
+    Thread thread = new Thread(task, "recallcheck-" + name);
     thread.setDaemon(true);
     return thread;
   }

@@ -35,8 +35,7 @@ record FaultPromises(ScenarioTerms terms) {
         }
       }
     }
-    if (terms.faults().contains(Fault.UPGRADE_LAYER)
-        && terms.contract().upgrades().contains(Contract.Upgrade.ROLLING)) {
+    if (terms.rollsUpgrades()) {
       all.add(between("rolling", new Step.Disrupt(Fault.UPGRADE_LAYER, 1)));
     }
     return all;

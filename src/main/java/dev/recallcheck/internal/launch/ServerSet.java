@@ -61,10 +61,6 @@ public record ServerSet(List<ServerType> members) {
     return members.stream().allMatch(ServerType::emptied);
   }
 
-  public boolean hasService() {
-    return members.stream().anyMatch(ServerType::isService);
-  }
-
   /** Whether the time of any can be moved. */
   public boolean keepsExpiries() {
     return members.stream().anyMatch(ServerType::keepsExpiries);

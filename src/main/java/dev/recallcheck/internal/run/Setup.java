@@ -98,7 +98,7 @@ public record Setup(
   }
 
   /** Whether one instance serves every client. */
-  boolean shared() {
+  public boolean shared() {
     return underTest.topology() == LayerUnderTest.Topology.SHARED;
   }
 

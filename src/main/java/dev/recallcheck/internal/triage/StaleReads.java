@@ -8,7 +8,6 @@ import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Execution;
 import dev.recallcheck.internal.run.Setup;
-import dev.recallcheck.internal.run.Timing;
 import dev.recallcheck.internal.scenario.History;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.shrink.Failure;
@@ -16,7 +15,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /** Tells a stale read from a loss, which takes another run: a stale answer rights itself. */
@@ -39,7 +37,6 @@ final class StaleReads {
     Call witness = violation.witness();
     return witness != null
             && violation.mayBeStale()
-            && !lasts(setup, failure, witness)
             && afterWait(setup, failure, witness) == Later.RIGHT
         ? violation.with(Fact.Type.RIGHT_AFTER_WAITING.of())
         : violation;
@@ -53,12 +50,6 @@ final class StaleReads {
         && afterWait(setup, failure, witness) == Later.WRONG;
   }
 
-  private static boolean lasts(Setup setup, Failure failure, Call witness) {
-    Duration time = setup.timing() == Timing.CLOCK ? WAIT.plus(jump(setup)) : WAIT;
-    BooleanSupplier mayWake = () -> !OtherThreads.thatMayWake().isEmpty();
-    return new LastingAnswer(setup, failure.trimmed(), witness, mayWake).isShown(time);
-  }
-
   /** A jump to the time to live would make any leftover vanish, and look like healing. */
   private static Duration jump(Setup setup) {
     Contract.Expiry expiry = setup.contract().expiry();
@@ -70,7 +61,8 @@ final class StaleReads {
         Objects.requireNonNullElse(setup.contract().visibility().deadline(), Duration.ZERO);
     try (Execution execution = Execution.of(setup, failure.trimmed())) {
       execution.runSteps();
-      RepeatedReads reads = again(setup, execution, witness.client(), witness);
+      Step.Invoke read = new Step.Invoke(Call.CLOSING, witness.client(), witness.operation());
+      RepeatedReads reads = new RepeatedReads(setup, execution, List.of(read));
       if (isRight(reads, witness)) {
         boolean legal = Checker.allows(setup.contract(), execution.result().history());
         return legal ? Later.NEVER_WRONG : Later.RIGHT;
@@ -80,13 +72,8 @@ final class StaleReads {
     }
   }
 
-  static RepeatedReads again(Setup setup, Execution execution, int client, Call witness) {
-    Step.Invoke read = new Step.Invoke(Call.CLOSING, client, witness.operation());
-    return new RepeatedReads(setup, execution, List.of(read));
-  }
-
   /** Reads again. The answer must fit the writes, and also what the case's other reads showed. */
-  static boolean isRight(RepeatedReads reads, Call witness) {
+  private static boolean isRight(RepeatedReads reads, Call witness) {
     int before = reads.execution().result().history().calls().size();
     if (!reads.areFresh()) {
       return false;
