@@ -91,14 +91,14 @@ public final class Search {
 
   private void search() {
     if (settings.mode() != SearchMode.RANDOM) {
-      plan = Plan.of(engine.setup(), terms, () -> !time.hasUsed(0.25));
-      tally.plan(plan.cases());
+      follow(Plan.opening(terms));
+      runAll(List.of(saved, new NumberedScenarios(plan::runs, plan.scenarios())));
     }
-    List<Strategy> strategies = strategies();
-    boolean more = true;
-    while (more && !hasEnough()) {
-      more = strategies.stream().anyMatch(strategy -> strategy.runNext(this));
+    if (settings.mode() != SearchMode.RANDOM && !hasEnough()) {
+      workers.awaitIdle();
+      follow(Plan.of(engine.setup(), terms, time.share(0.25)));
     }
+    runAll(strategies());
     if (!hasFindings()) {
       // The small cases show the same more plainly, unless it came by chance or they were cut
       // short.
@@ -106,6 +106,18 @@ public final class Search {
       plan.failure(new ScenarioRunner(engine.setup())).ifPresent(failed -> triage(failed, 0));
     }
     tally.witnesses().endedBy(limit());
+  }
+
+  private void follow(Plan next) {
+    plan = next;
+    tally.plan(next.cases());
+  }
+
+  private void runAll(List<Strategy> strategies) {
+    boolean more = true;
+    while (more && !hasEnough()) {
+      more = strategies.stream().anyMatch(strategy -> strategy.runNext(this));
+    }
   }
 
   private List<Strategy> strategies() {
@@ -205,7 +217,7 @@ public final class Search {
             settings.seed(),
             tally.scenarios(),
             time.searched().toSeconds(),
-            plan.scenarios() == 0 ? "" : tally.sweep().percent() + "% of the sweep, ",
+            plan.isFinal() ? tally.sweep().percent() + "% of the sweep, " : "",
             triage.findings().size(),
             saved.areReplayed() ? triage.progress() : ", replaying saved reports");
   }

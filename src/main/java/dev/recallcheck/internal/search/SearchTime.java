@@ -74,6 +74,14 @@ final class SearchTime implements Triage.TimeLimit {
     return given != null && searched().toMillis() >= share * given.toMillis();
   }
 
+  /** Tells whether a piece of work that begins now is within this share of the user's time. */
+  BooleanSupplier share(double share) {
+    Duration from = searched();
+    return () ->
+        given == null
+            || (hasTime() && searched().minus(from).toMillis() < share * given.toMillis());
+  }
+
   /** Stands still during the work, and makes up for that afterwards unless it came on top. */
   void stopFor(Runnable work, BooleanSupplier onTop) {
     long start = nanoTime.getAsLong();

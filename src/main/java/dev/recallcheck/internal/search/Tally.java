@@ -75,8 +75,8 @@ public final class Tally implements Triage.Counts {
     this.witnesses = new Witnesses(promises);
   }
 
-  void plan(int cases) {
-    sweep = new SweepCount(cases, 0);
+  synchronized void plan(int cases) {
+    sweep = new SweepCount(cases, sweep.run());
   }
 
   synchronized void addCases(int cases) {

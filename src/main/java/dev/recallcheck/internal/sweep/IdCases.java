@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.sweep;
 
+import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.RelatedIds;
 import dev.recallcheck.internal.generate.ScenarioTerms;
@@ -18,59 +19,43 @@ import java.util.stream.IntStream;
 final class IdCases {
   private IdCases() {}
 
-  static List<SmallCase> of(Survey survey) {
-    ScenarioTerms terms = survey.terms;
-    List<Field> fields = Field.of(terms).stream().filter(field -> setsApart(field, terms)).toList();
-    return Plan.inTurns(
-        List.of(
-            families(fields, terms), joined(fields, terms.profile()), ownWords(fields, survey)));
+  static List<SmallCase> of(ScenarioTerms terms) {
+    return Plan.inTurns(List.of(families(terms), joined(terms)));
   }
 
-  private static List<SmallCase> families(List<Field> fields, ScenarioTerms terms) {
+  private static List<SmallCase> families(ScenarioTerms terms) {
+    List<Field> fields = separating(terms);
     List<SmallCase> cases = new ArrayList<>();
-    for (Field field : Field.of(terms)) {
-      cases.add(
-          SmallCase.of(
-              draft -> actOnEachOther(field, List.of(draft.name("x"), draft.name("y")), draft)));
-    }
     // The number of families does not depend on their stem.
     for (int at : indexes(RelatedIds.families("", terms.profile()))) {
-      for (Field field : fields) {
-        cases.add(
-            SmallCase.of(
-                draft ->
-                    actOnEachOther(
-                        field,
-                        RelatedIds.families(draft.name(field.stem()), terms.profile()).get(at),
-                        draft)));
+      // Where an id sets no callers apart, one family shows that they share all.
+      for (Field field : at == 0 ? Field.of(terms) : fields) {
+        cases.add(SmallCase.of(draft -> actOnEachOther(field, family(at, field, draft), draft)));
       }
     }
     return cases;
   }
 
-  private static List<SmallCase> joined(List<Field> fields, Profile profile) {
+  private static List<String> family(int at, Field field, CaseDraft draft) {
+    return RelatedIds.families(draft.name(field.stem()), draft.terms.profile()).get(at);
+  }
+
+  private static List<SmallCase> joined(ScenarioTerms terms) {
+    List<Field> fields = separating(terms);
     List<SmallCase> cases = new ArrayList<>();
-    for (int at : indexes(RelatedIds.joined("", profile))) {
+    for (int at : indexes(RelatedIds.joined("", terms.profile()))) {
       for (Field left : fields) {
         fields.stream()
             .filter(right -> right != left)
-            .forEach(
-                right ->
-                    cases.add(
-                        SmallCase.of(
-                            draft ->
-                                join(
-                                    left,
-                                    right,
-                                    RelatedIds.joined(draft.name(""), profile).get(at),
-                                    draft))));
+            .forEach(right -> cases.add(SmallCase.of(draft -> join(left, right, at, draft))));
       }
     }
     return cases;
   }
 
   /** A word may be a part of a key, or the name of a field that stands among a user's items. */
-  private static List<SmallCase> ownWords(List<Field> fields, Survey survey) {
+  static List<SmallCase> ownWords(Survey survey) {
+    List<Field> fields = separating(survey.terms);
     Profile profile = survey.terms.profile();
     List<SmallCase> cases = new ArrayList<>();
     for (String word : profile.ownWords().stream().filter(survey::hasKeyWith).toList()) {
@@ -95,13 +80,17 @@ final class IdCases {
     return IntStream.range(0, list.size()).boxed().toList();
   }
 
-  private static boolean setsApart(Field field, ScenarioTerms terms) {
+  /** The fields whose ids set callers or items apart. */
+  private static List<Field> separating(ScenarioTerms terms) {
     Subject alice = new CaseDraft(terms, CaseDraft.ALONE).alice();
     Contract contract = terms.contract();
-    return field == Field.ITEM
-        || !contract
-            .scope(alice.caller())
-            .equals(contract.scope(alice.with(field, "other").caller()));
+    Caller scope = contract.scope(alice.caller());
+    return Field.of(terms).stream()
+        .filter(
+            field ->
+                field == Field.ITEM
+                    || !scope.equals(contract.scope(alice.with(field, "other").caller())))
+        .toList();
   }
 
   private static void writeAll(Field field, List<String> ids, CaseDraft draft) {
@@ -140,7 +129,8 @@ final class IdCases {
     }
   }
 
-  private static void join(Field left, Field right, List<String> ids, CaseDraft draft) {
+  private static void join(Field left, Field right, int at, CaseDraft draft) {
+    List<String> ids = RelatedIds.joined(draft.name(""), draft.terms.profile()).get(at);
     draft.call(draft.write(draft.alice().with(left, ids.get(0)).with(right, ids.get(1))));
     draft.call(draft.write(draft.alice().with(left, ids.get(2)).with(right, ids.get(3))));
   }

@@ -20,45 +20,70 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Plan {
   /** That of a check without a sweep. */
-  public static final Plan EMPTY = new Plan(List.of(), null);
+  public static final Plan EMPTY = new Plan(List.of(), 0, null);
 
   /** The first scenarios of each kind are small, so that a short check sees every kind. */
   private static final List<Integer> BATCH_SIZES = List.of(2, 6, Batch.USUAL_SIZE);
 
   private final List<Batch> batches;
+  private final int cases;
   private final @Nullable Survey survey;
 
-  private Plan(List<Batch> batches, @Nullable Survey survey) {
+  private Plan(List<Batch> batches, int cases, @Nullable Survey survey) {
     this.batches = batches;
+    this.cases = cases;
     this.survey = survey;
+  }
+
+  /**
+   * The scenarios that the whole plan begins with. They show the plainest bugs before the layer has
+   * been watched. It counts all the cases of their kinds.
+   */
+  public static Plan opening(ScenarioTerms terms) {
+    List<Batch> batches = new ArrayList<>();
+    int cases = 0;
+    for (List<SmallCase> kind : openingKinds(terms)) {
+      batches.addAll(Batch.pack(terms, kind.subList(0, BATCH_SIZES.get(0)), BATCH_SIZES));
+      cases += kind.stream().mapToInt(SmallCase::count).sum();
+    }
+    return new Plan(batches, cases, null);
   }
 
   /** Watches the layer for as long as there is time, and plans from what it sent. */
   public static Plan of(Setup setup, ScenarioTerms terms, BooleanSupplier inTime) {
     Survey survey = new Survey(setup, terms, inTime);
     List<List<Batch>> kinds = new ArrayList<>();
-    kinds(survey).forEach(kind -> kinds.add(Batch.pack(terms, kind, BATCH_SIZES)));
-    List<Batch> batches = inTurns(kinds);
-
-    // These take seconds each, so they wait until every other kind has had two turns.
-    List<List<SmallCase>> costly = new ArrayList<>(Lifetimes.events(terms, Fault::stopsServer));
-    costly.add(Sequences.largeSizes(terms));
+    laterKinds(survey).forEach(kind -> kinds.add(Batch.pack(terms, kind, BATCH_SIZES)));
     int twoTurns = kinds.stream().mapToInt(kind -> Math.min(2, kind.size())).sum();
-    batches.addAll(
-        twoTurns,
-        costly.stream()
-            .flatMap(kind -> Batch.pack(terms, kind, List.of(Batch.USUAL_SIZE)).stream())
-            .toList());
-    return new Plan(batches, survey);
+    for (List<SmallCase> kind : openingKinds(terms)) {
+      List<SmallCase> rest = kind.subList(BATCH_SIZES.get(0), kind.size());
+      kinds.add(Batch.pack(terms, rest, BATCH_SIZES.subList(1, BATCH_SIZES.size())));
+      twoTurns++;
+    }
+    List<Batch> batches = inTurns(kinds);
+    batches.addAll(twoTurns, costly(terms));
+    batches.addAll(0, opening(terms).batches);
+    return new Plan(batches, batches.stream().mapToInt(Batch::count).sum(), survey);
   }
 
-  private static List<List<SmallCase>> kinds(Survey survey) {
+  /** These take seconds each, so they wait until every other kind has had two turns. */
+  private static List<Batch> costly(ScenarioTerms terms) {
+    List<List<SmallCase>> kinds = new ArrayList<>(Lifetimes.events(terms, Fault::stopsServer));
+    kinds.add(Sequences.largeSizes(terms));
+    return kinds.stream()
+        .flatMap(kind -> Batch.pack(terms, kind, List.of(Batch.USUAL_SIZE)).stream())
+        .toList();
+  }
+
+  private static List<List<SmallCase>> openingKinds(ScenarioTerms terms) {
+    return List.of(
+        Sequences.operations(terms), IdCases.of(terms), ValueCases.of(terms, Fault.REOPEN));
+  }
+
+  private static List<List<SmallCase>> laterKinds(Survey survey) {
     ScenarioTerms terms = survey.terms;
     List<Consumer<CaseDraft>> own = terms.contract().memory().part(Workload.class).cases(terms);
     List<List<SmallCase>> kinds = new ArrayList<>();
-    kinds.add(Sequences.operations(terms));
-    kinds.add(IdCases.of(survey));
-    kinds.add(ValueCases.of(terms, Fault.REOPEN));
     kinds.add(Races.of(survey));
     kinds.add(FaultCase.all(survey));
     kinds.add(Lifetimes.deadlines(terms));
@@ -70,6 +95,7 @@ public final class Plan {
     kinds.add(Sequences.pairs(terms));
     kinds.add(Sequences.sizes(terms));
     kinds.add(Lifetimes.ofValues(terms));
+    kinds.add(IdCases.ownWords(survey));
     if (terms.faults().contains(Fault.UPGRADE_LAYER)) {
       kinds.add(ValueCases.of(terms, Fault.UPGRADE_LAYER));
     }
@@ -95,7 +121,12 @@ public final class Plan {
   }
 
   public int cases() {
-    return batches.stream().mapToInt(Batch::count).sum();
+    return cases;
+  }
+
+  /** False until the layer has been watched, and more cases are yet to be planned. */
+  public boolean isFinal() {
+    return survey != null;
   }
 
   /** False if the races and faults of some calls are missing, since those were never watched. */

@@ -6,6 +6,7 @@ import dev.recallcheck.internal.cli.BuiltIn;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 
 class SearchTimeTest {
@@ -53,6 +54,15 @@ class SearchTimeTest {
     assertThat(after(3, GIVEN, null, true).hasUsed(0.5)).isTrue();
     assertThat(after(3, GIVEN, null, true).mayAim()).isTrue();
     assertThat(after(6, GIVEN, null, true).mayAim()).isFalse();
+  }
+
+  @Test
+  void aShareOfAGivenTimeCountsFromItsOwnStart() {
+    BooleanSupplier half = after(2, GIVEN, null, true).share(0.5);
+    pass(2);
+    assertThat(half.getAsBoolean()).isTrue();
+    pass(1);
+    assertThat(half.getAsBoolean()).isFalse();
   }
 
   @Test

@@ -36,9 +36,13 @@ class PlanTest {
 
   private static List<Scenario> planned(Adapter.Factory<?> layer) {
     try (Engine engine = Engines.onRedis(layer, null)) {
-      Plan plan = Plan.of(engine.setup(), engine.terms(EnumSet.allOf(Fault.class)), () -> true);
-      return IntStream.range(0, plan.scenarios()).mapToObj(n -> plan.runs(n).scenario()).toList();
+      return scenarios(
+          Plan.of(engine.setup(), engine.terms(EnumSet.allOf(Fault.class)), () -> true));
     }
+  }
+
+  private static List<Scenario> scenarios(Plan plan) {
+    return IntStream.range(0, plan.scenarios()).mapToObj(n -> plan.runs(n).scenario()).toList();
   }
 
   /** Every run of the whole plan, also those that come after a failure. */
@@ -101,6 +105,15 @@ class PlanTest {
     assertThat(planned(withRandomKeys))
         .isEqualTo(planned(withRandomKeys))
         .isNotEqualTo(planned(ListMemory::new));
+  }
+
+  @Test
+  void theWholePlanBeginsWithItsOpening() {
+    try (Engine engine = Engines.onRedis(ListMemory::new, null)) {
+      Plan opening = Plan.opening(engine.terms(EnumSet.allOf(Fault.class)));
+
+      assertThat(planned(ListMemory::new)).startsWith(scenarios(opening).toArray(Scenario[]::new));
+    }
   }
 
   @Test
