@@ -124,6 +124,42 @@ class KnownCasesTest {
     assertThat(behind(Bug.ONE_BY_ONE, Bug.READ_TRIMS)).startsWith("lost-write");
   }
 
+  /** Its only bug is that a replace deletes, and then appends one message after the other. */
+  private static final class ReplacesInParts extends ListMemory {
+    ReplacesInParts(Context context) {
+      super(context);
+    }
+
+    @Override
+    public void clear(String user, String session) {
+      try (Jedis redis = connect()) {
+        redis.del(key(user, session));
+      }
+    }
+
+    @Override
+    public void replace(String user, String session, List<Message> messages) throws Exception {
+      clear(user, session);
+      for (Message message : messages) {
+        append(user, session, List.of(message));
+      }
+    }
+  }
+
+  @Test
+  void oneMarkOfAWriteThatIsNotAtomicCoversItsRaceWithEachRival() {
+    Check<?> check =
+        RecallCheck.conversation(ReplacesInParts::new)
+            .named("parts")
+            .faults()
+            .scenarios(14)
+            .reportsIn(reports);
+
+    Commands.run("known", Expect.finding(check).report().orElseThrow().toString());
+
+    Expect.pass(check);
+  }
+
   @Test
   void aKnownLeakBetweenOddSessionsExcusesNoneBetweenUsersOrPlainSessions() throws IOException {
     mark(Bug.FOLDS_SESSIONS);

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.model.Example;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Token;
@@ -11,13 +12,15 @@ import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a plainer operation or fault in the place of another. */
-final class SwapSteps {
+public final class SwapSteps {
   /** Above every token that a generated scenario has. */
   private static final int FIRST_NEW_TOKEN = 1000;
 
@@ -66,11 +69,7 @@ final class SwapSteps {
     if (!operation.type().writes()) {
       return invoke;
     }
-    String id =
-        Stream.concat(Stream.of(operation), scenario.operations().stream())
-            .flatMap(each -> each.ids().stream())
-            .findFirst()
-            .orElse("r1");
+    String id = itemOf(operation, scenario);
     String text =
         operation.texts().stream().findFirst().orElse(Token.number(FIRST_NEW_TOKEN + invoke.id()));
     List<MemoryRecord> records = operation.records();
@@ -82,6 +81,24 @@ final class SwapSteps {
     return operation.messages().isEmpty()
         ? invoke.withOperation(plain).withCount(invoke.count() + Math.max(0, records.size() - 1))
         : invoke.withOperation(plain.withMessages(operation.messages()));
+  }
+
+  /** The scenario with the usual call of this type in the place of the given one. */
+  public static Scenario asExample(Scenario scenario, Invoke invoke, OperationType type) {
+    Operation old = invoke.operation();
+    Iterator<String> tokens =
+        IntStream.iterate(FIRST_NEW_TOKEN, n -> n + 1).mapToObj(Token::number).iterator();
+    Example example =
+        Example.of(old.caller(), itemOf(old, scenario), Token.number(1), tokens::next);
+    return scenario.replacing(invoke.withOperation(type.example(example)).withCount(1));
+  }
+
+  /** The id that the operation names, or else the scenario. */
+  private static String itemOf(Operation operation, Scenario scenario) {
+    return Stream.concat(Stream.of(operation), scenario.operations().stream())
+        .flatMap(each -> each.ids().stream())
+        .findFirst()
+        .orElse("r1");
   }
 
   static Stream<Scenario> faults(Scenario scenario) {

@@ -14,6 +14,7 @@ import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.shrink.Rename;
 import dev.recallcheck.internal.shrink.SerialiseRaces;
+import dev.recallcheck.internal.shrink.SwapSteps;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -69,6 +70,22 @@ public final class EquivalentCases {
       }
     }
     return pairs.stream().limit(MOST_PAIRS);
+  }
+
+  /** Where a call passes another: the scenario with this type in its place, in any schedule. */
+  public static Stream<Scenario> withRival(Scenario scenario, OperationType type) {
+    List<Scenario> swapped = new ArrayList<>();
+    for (Step.Race race : scenario.races()) {
+      List<Step> open = Scenario.race(Step.Mode.EXPLORED, race.invokes(), List.of());
+      Scenario explored = scenario.with(scenario.steps().indexOf(race), open);
+      race.invokes().stream()
+          .filter(
+              call ->
+                  race.mode() == Step.Mode.GATED && !FailureComparison.isInterrupted(call, race))
+          .filter(rival -> rival.operation().type() != type)
+          .forEach(rival -> swapped.add(SwapSteps.asExample(explored, rival, type)));
+    }
+    return swapped.stream();
   }
 
   /** Whether both act on one item, or the second on all that the first's caller holds. */

@@ -10,7 +10,6 @@ import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
 import dev.recallcheck.internal.shrink.Failure;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -83,17 +82,17 @@ public final class FailureComparison {
 
   /** The types of the writes that another call comes between the moves of. */
   public static List<OperationType> interruptedWrites(Failure failure) {
-    List<OperationType> types = new ArrayList<>();
-    for (Step.Race race : failure.trimmed().races()) {
-      List<Integer> moves = race.schedule();
-      for (Invoke call : race.invokes()) {
-        int span = moves.lastIndexOf(call.id()) - moves.indexOf(call.id());
-        if (span > 0 && span >= Collections.frequency(moves, call.id())) {
-          types.add(call.operation().type());
-        }
-      }
-    }
-    return types.stream().filter(OperationType::writes).toList();
+    return failure.trimmed().races().stream()
+        .flatMap(race -> race.invokes().stream().filter(call -> isInterrupted(call, race)))
+        .map(call -> call.operation().type())
+        .filter(OperationType::writes)
+        .toList();
+  }
+
+  static boolean isInterrupted(Invoke call, Step.Race race) {
+    List<Integer> moves = race.schedule();
+    int span = moves.lastIndexOf(call.id()) - moves.indexOf(call.id());
+    return span > 0 && span >= Collections.frequency(moves, call.id());
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.judge.FailedRun;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -152,17 +153,45 @@ public final class KnownCases {
       return own;
     }
     FailedRun akin = shrink(shrinking, minimal, tries, akin(minimal));
-    return akin.failure().equals(minimal.failure()) ? own : markOf(shrinking, akin);
+    return (akin.failure().equals(minimal.failure()) ? own : markOf(shrinking, akin))
+        .or(() -> withKnownRival(shrinking, akin, tries));
+  }
+
+  /** A write that is not atomic shows it to each rival, and has a smallest case with each. */
+  private Optional<Mark> withKnownRival(Shrinking shrinking, FailedRun minimal, int tries) {
+    if (!isPartial(minimal)) {
+      return Optional.empty();
+    }
+    Predicate<FailedRun> partial = akin(minimal).and(this::isPartial);
+    for (OperationType rival : typesInKnownRaces()) {
+      Optional<Mark> mark =
+          EquivalentCases.withRival(minimal.failure().counted(), rival)
+              .flatMap(other -> shrinking.failing(other, tries, partial).stream())
+              .findFirst()
+              .flatMap(
+                  failed ->
+                      markOf(
+                          shrinking,
+                          shrink(shrinking, failed, tries, same(failed).and(this::isPartial))));
+      if (mark.isPresent()) {
+        return mark;
+      }
+    }
+    return Optional.empty();
   }
 
   /** A write that goes wrong when it is cut into has a bug of its own, whatever its rival has. */
   private boolean racesInKnownCases(FailedRun minimal) {
+    return typesInKnownRaces().containsAll(FailureComparison.interruptedWrites(minimal.failure()));
+  }
+
+  private List<OperationType> typesInKnownRaces() {
     return marks.stream()
         .flatMap(mark -> mark.report.scenario().races().stream())
         .flatMap(race -> race.invokes().stream())
         .map(invoke -> invoke.operation().type())
-        .toList()
-        .containsAll(FailureComparison.interruptedWrites(minimal.failure()));
+        .distinct()
+        .toList();
   }
 
   /** What only shows a part of a write is no excuse for anything worse. */
