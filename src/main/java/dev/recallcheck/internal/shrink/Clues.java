@@ -9,6 +9,7 @@ import dev.recallcheck.internal.scenario.Step.Invoke;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -38,9 +39,13 @@ record Clues(Failure failure, Call witness) {
     Predicate<Invoke> own = call -> users.contains(user(call));
     Predicate<Invoke> writes = call -> call.operation().type().writes();
     Scenario calm = DropSteps.without(around(suspect), step -> step.invokes().isEmpty());
-    return Stream.concat(
-        Stream.of(calm, around(suspect), around(suspect.or(own.and(writes))), around(own)),
-        DropSteps.runs(failure.trimmed(), suspect));
+    return Stream.of(
+            Stream.of(calm, around(suspect), around(suspect.or(own.and(writes))), around(own)),
+            DropSteps.runs(failure.trimmed(), suspect).limit(2),
+            // Where neither half can go, the failure may need only the number of the items.
+            MergeSteps.manyWrites(failure.trimmed()),
+            DropSteps.runs(failure.trimmed(), suspect))
+        .flatMap(Function.identity());
   }
 
   private static String user(Invoke call) {

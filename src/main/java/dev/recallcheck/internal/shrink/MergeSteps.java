@@ -8,13 +8,45 @@ import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** Makes two clock moves, or two writes, into one. */
 final class MergeSteps {
+  /** Up to so many writes are soon dropped or merged one by one. */
+  private static final int FEW_WRITES = 4;
+
   private MergeSteps() {}
+
+  /** Many writes of a user as one of as many items, for a failure that only needs their number. */
+  static Stream<Scenario> manyWrites(Scenario scenario) {
+    Map<String, List<Invoke>> byUser = new LinkedHashMap<>();
+    for (Step step : scenario.steps()) {
+      if (step instanceof Invoke write && storesItems(write.operation())) {
+        byUser
+            .computeIfAbsent(write.operation().caller().user(), user -> new ArrayList<>())
+            .add(write);
+      }
+    }
+    return byUser.values().stream()
+        .filter(
+            writes ->
+                writes.size() > FEW_WRITES && LowerCounts.canRepeat(writes.get(0).operation()))
+        .map(
+            writes -> {
+              Invoke first = writes.get(0);
+              List<Invoke> later = writes.subList(1, writes.size());
+              int added = later.stream().mapToInt(MergeSteps::items).sum();
+              return DropSteps.without(scenario, later::contains)
+                  .replacing(first.withCount(first.count() + added));
+            });
+  }
+
+  private static int items(Invoke write) {
+    return write.operation().texts().size() + write.count() - 1;
+  }
 
   static Stream<Scenario> candidates(Scenario scenario) {
     return Stream.concat(clockMoves(scenario), writes(scenario));
@@ -61,10 +93,10 @@ final class MergeSteps {
   /** The earlier write with as many more items of its own, or with the later one's messages. */
   private static List<Invoke> merge(Invoke earlier, Invoke later) {
     Operation write = earlier.operation();
-    int added = later.operation().texts().size() + later.count() - 1;
+
     List<Invoke> merged = new ArrayList<>();
     if (LowerCounts.canRepeat(write)) {
-      merged.add(earlier.withCount(earlier.count() + added));
+      merged.add(earlier.withCount(earlier.count() + items(later)));
     }
     if (!write.messages().isEmpty() && earlier.count() == 1) {
       List<Message> both = new ArrayList<>(write.messages());

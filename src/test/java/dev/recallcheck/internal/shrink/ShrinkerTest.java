@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -105,6 +106,25 @@ class ShrinkerTest extends ShrinkingByRule {
 
     assertThat(written(shrunk)).hasSize(101);
     assertThat(runs).isLessThanOrEqualTo(15);
+  }
+
+  @Test
+  void manyWritesThatOnlyPassALimitBecomeOneInAFewRuns() {
+    List<Step> writes =
+        IntStream.rangeClosed(1, 30).<Step>mapToObj(id -> append(id, BOB, "m" + id)).toList();
+
+    Scenario shrunk =
+        shrinkAnswer(
+            new Scenario(writes),
+            Anomaly.LOST_WRITE,
+            scenario ->
+                Optional.of(written(scenario))
+                    .filter(all -> all.size() > 20)
+                    .map(all -> new Wrong(all.subList(0, 20), all.get(20))));
+
+    assertThat(shrunk.steps()).hasSize(2);
+    assertThat(written(shrunk)).hasSize(21);
+    assertThat(runs).isLessThanOrEqualTo(20);
   }
 
   @Test
