@@ -1,40 +1,55 @@
 package dev.recallcheck.internal.sweep;
 
 import dev.recallcheck.internal.generate.CaseDraft;
+import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * Collects cases with a fault, and lets the first stand for all in which it falls on the same
- * request of the same path. A client that only sends that request again does so from every start,
- * and may pause for seconds each time. So the others are run only if it does something else.
+ * request of the same path. A client may pause for seconds after each fault, so one response is not
+ * explored anew from every start and in every form.
  */
 final class StruckCases {
   private final Survey survey;
   private final Map<List<Object>, List<SmallCase>> byRequest = new LinkedHashMap<>();
 
-  private record Alike(SmallCase first, @Override List<SmallCase> parts) implements SmallCase {
+  /** The others follow it, unless the client only sends the request again, as it does anywhere. */
+  private record First(SmallCase small, @Override List<SmallCase> parts) implements SmallCase {
     @Override
     public boolean comesFirst() {
-      return first.comesFirst();
+      return small.comesFirst();
     }
 
     @Override
     public FollowUps write(CaseDraft draft) {
-      FollowUps own = first.write(draft);
-      Step.Invoke struck =
-          draft.scenario().invokes().stream()
-              .filter(invoke -> invoke.strike() != null)
-              .findFirst()
-              .orElseThrow();
+      FollowUps own = small.write(draft);
+      int step = struckStep(draft);
       return run -> {
-        boolean resent = Requests.resent(Requests.of(struck.id(), run));
-        return resent ? own.of(run) : Stream.concat(own.of(run).stream(), parts.stream()).toList();
+        List<SmallCase> next = new ArrayList<>(own.of(run));
+        if (!Requests.resent(Requests.of(step, run))) {
+          parts.forEach(part -> next.add(new Other(part, shapes(step, run))));
+        }
+        return next;
       };
+    }
+  }
+
+  /** It leads to more cases only if the layer responds otherwise than to the first. */
+  private record Other(SmallCase small, List<String> explored) implements SmallCase {
+    @Override
+    public boolean comesFirst() {
+      return small.comesFirst();
+    }
+
+    @Override
+    public FollowUps write(CaseDraft draft) {
+      FollowUps own = small.write(draft);
+      int step = struckStep(draft);
+      return run -> shapes(step, run).equals(explored) ? List.of() : own.of(run);
     }
   }
 
@@ -49,7 +64,19 @@ final class StruckCases {
 
   List<SmallCase> list() {
     return byRequest.values().stream()
-        .<SmallCase>map(alike -> new Alike(alike.get(0), alike.subList(1, alike.size())))
+        .<SmallCase>map(alike -> new First(alike.get(0), alike.subList(1, alike.size())))
         .toList();
+  }
+
+  private static int struckStep(CaseDraft draft) {
+    return draft.scenario().invokes().stream()
+        .filter(invoke -> invoke.strike() != null)
+        .findFirst()
+        .orElseThrow()
+        .id();
+  }
+
+  private static List<String> shapes(int step, Run run) {
+    return Requests.of(step, run).stream().map(request -> request.exchange().shape()).toList();
   }
 }

@@ -235,10 +235,10 @@ class PlanTest {
         .filteredOn(struck -> struck.contains("SADD"))
         .extracting(List::size)
         .containsExactly(1, 1, 2, 3);
-    // From three starts, by a reset and by a close in good order.
+    // From three starts, and from the first also by a close in good order.
     assertThat(struckFromTheFirst(sweep(trying(1), lostRequest)))
         .filteredOn(struck -> struck.contains("SADD"))
-        .hasSizeGreaterThanOrEqualTo(6);
+        .hasSize(4);
   }
 
   /** A layer with three bugs, each of which shows on one class of text. */
