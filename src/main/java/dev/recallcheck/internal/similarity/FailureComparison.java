@@ -82,11 +82,21 @@ public final class FailureComparison {
 
   /** The types of the writes that another call comes between the moves of. */
   public static List<OperationType> interruptedWrites(Failure failure) {
-    return failure.trimmed().races().stream()
-        .flatMap(race -> race.invokes().stream().filter(call -> isInterrupted(call, race)))
+    return interrupted(failure)
         .map(call -> call.operation().type())
         .filter(OperationType::writes)
         .toList();
+  }
+
+  /** Whether another call came between the moves of the one that went wrong. */
+  public static boolean isOfInterruptedCall(Failure failure) {
+    Call witness = failure.violation().witness();
+    return witness != null && interrupted(failure).anyMatch(call -> call.id() == witness.step());
+  }
+
+  private static Stream<Invoke> interrupted(Failure failure) {
+    return failure.trimmed().races().stream()
+        .flatMap(race -> race.invokes().stream().filter(call -> isInterrupted(call, race)));
   }
 
   static boolean isInterrupted(Invoke call, Step.Race race) {

@@ -149,30 +149,35 @@ public final class KnownCases {
   /** Only a case that has nothing to spare may change its anomaly on the way to a known one. */
   private Optional<Mark> reached(Shrinking shrinking, FailedRun minimal, int tries) {
     Optional<Mark> own = markOf(shrinking, minimal);
-    if (own.isPresent() || minimal.brokeDown() || !racesInKnownCases(minimal)) {
+    if (own.isPresent() || minimal.anomaly() == Anomaly.HANG || !racesInKnownCases(minimal)) {
       return own;
     }
-    FailedRun akin = shrink(shrinking, minimal, tries, akin(minimal));
+    FailedRun akin =
+        minimal.brokeDown() ? minimal : shrink(shrinking, minimal, tries, akin(minimal));
     return (akin.failure().equals(minimal.failure()) ? own : markOf(shrinking, akin))
         .or(() -> withKnownRival(shrinking, akin, tries));
   }
 
-  /** A write that is not atomic shows it to each rival, and has a smallest case with each. */
+  /**
+   * A call that throws when it is cut into, or that is not atomic, has a smallest case with each
+   * rival. Any other wrong answer may be the rival's own doing.
+   */
   private Optional<Mark> withKnownRival(Shrinking shrinking, FailedRun minimal, int tries) {
-    if (!isPartial(minimal)) {
+    Predicate<FailedRun> ofTheCall =
+        minimal.brokeDown()
+            ? failed -> FailureComparison.isOfInterruptedCall(failed.failure())
+            : this::isPartial;
+    if (!ofTheCall.test(minimal)) {
       return Optional.empty();
     }
-    Predicate<FailedRun> partial = akin(minimal).and(this::isPartial);
     for (OperationType rival : typesInKnownRaces()) {
       Optional<Mark> mark =
           EquivalentCases.withRival(minimal.failure().counted(), rival)
-              .flatMap(other -> shrinking.failing(other, tries, partial).stream())
-              .findFirst()
               .flatMap(
-                  failed ->
-                      markOf(
-                          shrinking,
-                          shrink(shrinking, failed, tries, same(failed).and(this::isPartial))));
+                  other -> shrinking.failing(other, tries, akin(minimal).and(ofTheCall)).stream())
+              .findFirst()
+              .map(failed -> shrink(shrinking, failed, tries, same(failed).and(ofTheCall)))
+              .flatMap(shrunk -> markOf(shrinking, shrunk));
       if (mark.isPresent()) {
         return mark;
       }
