@@ -32,6 +32,12 @@ final class Races {
 
   static List<SmallCase> of(Survey survey) {
     Races races = new Races(survey);
+    // A read that writes fills a cache, and a write that passes it is the usual way to go stale.
+    for (Form read : races.forms) {
+      if (!read.type().writes() && races.mayWrite(read, Start.UNREAD)) {
+        Form.writes(survey.terms).forEach(write -> races.onOneItem(Start.UNREAD, read, write));
+      }
+    }
     // A call that is not guarded shows it best beside itself.
     races.forms.forEach(form -> races.onOneItem(Start.UNREAD, form, form));
     for (Start start : Start.usual(survey.terms)) {
