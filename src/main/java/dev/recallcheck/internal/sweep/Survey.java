@@ -8,7 +8,6 @@ import dev.recallcheck.internal.judge.JudgedRun;
 import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.run.Execution;
-import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -42,7 +41,7 @@ final class Survey {
   /** Makes each call once, for as long as there is time. */
   Survey(Setup setup, ScenarioTerms terms, BooleanSupplier inTime) {
     this.terms = terms;
-    this.shared = setup.underTest().topology() == LayerUnderTest.Topology.SHARED;
+    this.shared = setup.shared();
     if (terms.gated()) {
       watch(setup, inTime);
     }

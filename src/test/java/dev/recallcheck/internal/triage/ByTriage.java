@@ -1,19 +1,13 @@
 package dev.recallcheck.internal.triage;
 
 import dev.recallcheck.adapter.Adapter;
-import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.judge.FailedRun;
 import dev.recallcheck.internal.judge.JudgedRun;
 import dev.recallcheck.internal.judge.ScenarioRunner;
-import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.launch.ServerTypes;
-import dev.recallcheck.internal.model.Operations;
-import dev.recallcheck.internal.run.JavaLayer;
-import dev.recallcheck.internal.run.Layer;
-import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Engines;
 import java.nio.file.Path;
 import java.time.Duration;
 
@@ -21,17 +15,8 @@ import java.time.Duration;
 final class ByTriage implements Triage.TimeLimit, Triage.Counts {
   private ByTriage() {}
 
-  static Engine start(Adapter.Factory<?> factory) {
-    Layer.Opener layer = JavaLayer.opener(factory);
-    return Engine.start(
-        new LayerUnderTest(layer, layer, LayerUnderTest.Topology.REPLICAS),
-        ServerSpec.of(ServerTypes.named("redis")),
-        Contracts.defaults(Operations.CONVERSATION),
-        System.err::println);
-  }
-
   static ReportedFinding finding(Adapter.Factory<?> factory, Scenario scenario, Path reports) {
-    try (Engine engine = start(factory)) {
+    try (Engine engine = Engines.onRedis(factory, null)) {
       FailedRun failed = new ScenarioRunner(engine.setup()).run(scenario).asFailed().orElseThrow();
       Reporter reporter = new Reporter(engine.setup(), true, "by-hand", reports, ReplayHint.JUNIT);
       Triage triage = new Triage(engine.setup(), reporter, 1, new ByTriage(), new ByTriage());

@@ -14,6 +14,7 @@ import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Engines;
 import dev.recallcheck.internal.shrink.Failure;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -35,7 +36,7 @@ class StaleReadsTest {
                 return before > 0 && before <= emptyReads ? List.of() : all;
               }
             };
-    try (Engine engine = ByTriage.start(layer)) {
+    try (Engine engine = Engines.onRedis(layer, null)) {
       Failure failure = new ScenarioRunner(engine.setup()).run(scenario).failure().orElseThrow();
       assertThat(failure.violation().mayBeStale()).isTrue();
       return StaleReads.named(engine.setup(), failure).anomaly();
