@@ -10,11 +10,22 @@ import java.util.Locale;
  * calls on the same layer: straight to the server, on one thread, with no clean slate, no recording
  * and no checking. Faults are off, because a restart is not a call. Exits 1 if a goal is missed.
  *
- * <p>Usage: {@code bench/run Throughput [REPEATS [redis|chroma]...]}
+ * <p>Usage: {@code bench/run Throughput [REPEATS [redis|chroma|postgres]...]}
  */
 final class Throughput {
   private interface Round {
     Workbench.Timed run(long seed) throws Exception;
+  }
+
+  /** The ratios to reach, and how many random scenarios make a round. */
+  private record Goals(double sequential, double interleaved, int scenarios) {
+    static Goals of(String target) {
+      return switch (target) {
+        case "redis" -> new Goals(0.7, 0.5, 300);
+        case "postgres" -> new Goals(0.6, 0.4, 50);
+        default -> new Goals(0.8, 0.6, 50);
+      };
+    }
   }
 
   private Throughput() {}
@@ -22,17 +33,19 @@ final class Throughput {
   public static void main(String[] args) throws Exception {
     int repeats = args.length == 0 ? 5 : Integer.parseInt(args[0]);
     List<String> names =
-        args.length > 1 ? List.of(args).subList(1, args.length) : List.of("redis", "chroma");
+        args.length > 1
+            ? List.of(args).subList(1, args.length)
+            : List.of("redis", "chroma", "postgres");
     System.out.println(
         "| Target | Scenarios | Calls | Check, calls/s | Bare loop, calls/s | Ratio | Spread | Goal |");
     System.out.println("|---|---|---|---|---|---|---|---|");
     boolean met = true;
     for (String name : names) {
-      boolean redis = name.equals("redis");
+      Goals goals = Goals.of(name);
       try (Workbench bench = new Workbench(BuiltIn.named(name))) {
-        int scenarios = redis ? 300 : 50;
+        int scenarios = goals.scenarios();
         for (boolean races : List.of(false, true)) {
-          double goal = redis ? (races ? 0.5 : 0.7) : (races ? 0.6 : 0.8);
+          double goal = races ? goals.interleaved() : goals.sequential();
           String kind = races ? "interleaved" : "sequential";
           met &= row(name, "sweep, " + kind, seed -> bench.sweep(races), repeats, goal);
           met &=

@@ -7,6 +7,7 @@ import dev.recallcheck.adapter.ToolCall;
 import dev.recallcheck.stores.internal.ExactJson;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The stored form of a message. Version and role come first, where the write script reads them. */
 final class MessageJson {
@@ -40,8 +41,10 @@ final class MessageJson {
         node.path("toolCallId").textValue());
   }
 
-  static boolean sameValue(Message left, Message right) {
-    return ExactJson.sameValue(tree(left), tree(right));
+  static boolean sameValues(List<Message> left, List<Message> right) {
+    return left.size() == right.size()
+        && IntStream.range(0, left.size())
+            .allMatch(i -> ExactJson.sameValue(tree(left.get(i)), tree(right.get(i))));
   }
 
   private static ObjectNode tree(Message message) {

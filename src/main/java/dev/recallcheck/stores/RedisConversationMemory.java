@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import redis.clients.jedis.Jedis;
 
 /**
@@ -136,7 +135,7 @@ public class RedisConversationMemory implements ConversationMemory, AutoCloseabl
     // that the text is still what was read.
     while (true) {
       List<String> stored = read(key, 0);
-      if (!sameValues(decode(stored), expected)) {
+      if (!MessageJson.sameValues(decode(stored), expected)) {
         return false;
       }
       if (write("replaceIf", key, stored, messages)) {
@@ -180,11 +179,5 @@ public class RedisConversationMemory implements ConversationMemory, AutoCloseabl
 
   private static List<Message> decode(List<String> stored) {
     return stored.stream().map(MessageJson::decode).toList();
-  }
-
-  private static boolean sameValues(List<Message> left, List<Message> right) {
-    return left.size() == right.size()
-        && IntStream.range(0, left.size())
-            .allMatch(i -> MessageJson.sameValue(left.get(i), right.get(i)));
   }
 }

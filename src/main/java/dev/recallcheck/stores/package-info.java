@@ -1,4 +1,7 @@
-/** Correct memory layers for Redis and Chroma: examples to copy, and the checker's controls. */
+/**
+ * Correct memory layers for Redis, PostgreSQL and Chroma: examples to copy, and the checker's
+ * controls.
+ */
 @NullMarked
 package dev.recallcheck.stores;
 

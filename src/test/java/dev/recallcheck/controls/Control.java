@@ -20,10 +20,25 @@ import java.util.stream.Stream;
 
 /** A correct layer with the contract and topology under which it must pass. */
 public record Control(
-    String name, Adapter.Factory<?> layer, Contract contract, LayerUnderTest.Topology topology) {
+    String name,
+    String servers,
+    Adapter.Factory<?> layer,
+    Contract contract,
+    LayerUnderTest.Topology topology) {
+
+  /** A conversation layer on Redis, or a long-term one on Chroma. */
+  Control(
+      String name, Adapter.Factory<?> layer, Contract contract, LayerUnderTest.Topology topology) {
+    this(
+        name,
+        contract.memory() == Operations.CONVERSATION ? "redis" : "chroma",
+        layer,
+        contract,
+        topology);
+  }
 
   public static List<Control> all() {
-    return Stream.concat(quick().stream(), slow().stream()).toList();
+    return Stream.of(quick(), slow(), PostgresControls.all()).flatMap(List::stream).toList();
   }
 
   /** Each instance opens dozens of connections, and waits seconds for a lost reply. */
@@ -58,7 +73,7 @@ public record Control(
   }
 
   public ServerType server() {
-    return ServerTypes.named(contract.memory() == Operations.CONVERSATION ? "redis" : "chroma");
+    return ServerTypes.named(servers);
   }
 
   /** Checks it with every fault on, until the first limit that is not null. */

@@ -48,6 +48,14 @@ class ControlsTest {
     assertThat(summary.status()).as(summary.text()).isEqualTo(Status.PASS);
   }
 
+  @ParameterizedTest
+  @MethodSource("dev.recallcheck.controls.PostgresControls#all")
+  void aLayerOnPostgresPasses(Control control, @TempDir Path reports) {
+    Summary summary = control.check(1, SearchMode.RANDOM, null, 6, reports);
+
+    assertThat(summary.status()).as(summary.text()).isEqualTo(Status.PASS);
+  }
+
   /** Its retries repeat their reads and fail at one key, after a fault, as a spinner's would. */
   @Test
   void timeNeverSkipsForACompareAndSetThatIsRetried() {

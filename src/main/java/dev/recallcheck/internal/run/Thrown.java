@@ -2,13 +2,16 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.format.Show;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Puts what a layer has thrown into words. */
 final class Thrown {
   private static final int LONGEST_MESSAGE = 240;
-  private static final int MOST_FRAMES = 8;
+  private static final int INNER_FRAMES = 3;
+  private static final int OUTER_FRAMES = 5;
 
   private Thrown() {}
 
@@ -27,14 +30,18 @@ final class Thrown {
 
   /** The frames of an exception that are the layer's, under a heading on a new line. */
   static String trace(Throwable thrown) {
-    String frames =
+    List<String> frames =
         Stream.of(thrown.getStackTrace())
             .takeWhile(frame -> !frame.getClassName().equals(JavaLayer.class.getName()))
             .filter(frame -> !String.valueOf(frame.getModuleName()).startsWith("java."))
-            .limit(MOST_FRAMES)
             .map(frame -> "\n    " + Show.visible(frame.toString()))
-            .collect(Collectors.joining());
-    return frames.isEmpty() ? "" : "\n  It was thrown at:" + frames;
+            .collect(Collectors.toCollection(ArrayList::new));
+    if (frames.size() > INNER_FRAMES + OUTER_FRAMES + 1) {
+      // A driver's frames come first, and would leave no room for the layer's own.
+      frames.subList(INNER_FRAMES, frames.size() - OUTER_FRAMES).clear();
+      frames.add(INNER_FRAMES, "\n    ...");
+    }
+    return frames.isEmpty() ? "" : "\n  It was thrown at:" + String.join("", frames);
   }
 
   private static String brief(Throwable thrown) {
