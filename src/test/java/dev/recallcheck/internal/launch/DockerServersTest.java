@@ -13,6 +13,7 @@ import static dev.recallcheck.internal.launch.ServerFixtures.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.recallcheck.internal.servers.postgres.Jdbc;
 import com.github.dockerjava.api.model.Container;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.launch.ServerSpec.Launch;
@@ -75,6 +76,18 @@ class DockerServersTest {
       assertThat(metadata(server, collection)).isEqualTo("[{'k':1}]");
       server.clean();
       assertThat(chroma(server, "GET", COLLECTIONS, "")).isEmpty();
+    }
+  }
+
+  @Test
+  void postgresKeepsItsDataAcrossFaultsUntilItIsCleaned() throws Exception {
+    try (LiveServer server = startInDocker(Jdbc.POSTGRES, null)) {
+      Jdbc.run(server, "CREATE TABLE t AS SELECT '[1,2]'::vector");
+      server.restart();
+      server.kill();
+      assertThat(Jdbc.run(server, "TABLE t")).containsExactly("[1,2]");
+      server.clean();
+      assertThat(Jdbc.run(server, "SELECT to_regclass('t') IS NULL")).containsExactly("t");
     }
   }
 

@@ -13,6 +13,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.recallcheck.internal.servers.postgres.Jdbc;
 import dev.recallcheck.internal.wires.resp.RespWire;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -39,7 +40,16 @@ class LifetimeTest {
     }
   }
 
-  private static Path folderOf(LiveServer server) throws IOException {
+  /** A run that leaves PostgreSQL in the middle of a statement, and waits to be ended. */
+static final class BusyRun {
+public static void main(String[] unused) throws Exception {
+LiveServer server = start(process(Jdbc.POSTGRES));
+System.out.println("serving");
+Jdbc.run(server, "SELECT pg_sleep(60)");
+}
+}
+
+private static Path folderOf(LiveServer server) throws IOException {
     List<?> setting = (List<?>) redis(server, "CONFIG", "GET", "dir");
     return Path.of((String) setting.get(1)).getParent();
   }
@@ -73,7 +83,21 @@ class LifetimeTest {
   }
 
   @Test
-  void anInterruptedRunHandsBackAnEmptyDatabase() throws Exception {
+void aKilledJvmLeavesNoneOfTheProcessesThatAServerForked() throws Exception {
+Process run = launch(BusyRun.class);
+try (BufferedReader output = run.inputReader()) {
+assertThat(output.readLine()).isEqualTo("serving");
+List<ProcessHandle> family = run.descendants().toList();
+assertThat(family).hasSizeGreaterThan(3);
+
+run.destroyForcibly();
+eventually("all end", () -> family.stream().allMatch(each -> each.info().command().isEmpty()));
+} finally {
+run.destroyForcibly();
+}
+}
+
+@Test void anInterruptedRunHandsBackAnEmptyDatabase() throws Exception {
     try (LiveServer theirs = start(process(REDIS))) {
       Process run = launch(Run.class, "redis://127.0.0.1:" + port(theirs));
       try (BufferedReader output = run.inputReader()) {

@@ -32,7 +32,7 @@ final class BorrowedPostgres extends BorrowedServer
   private static final String OBJECTS =
       """
       SELECT type, identity, objid,
-          coalesce(name, (SELECT proname FROM pg_proc WHERE oid = objid), '')
+          coalesce((parse_ident(name))[1], (SELECT proname FROM pg_proc WHERE oid = objid), '')
         FROM (SELECT classid, objid FROM pg_depend
             WHERE refclassid = 'pg_namespace'::regclass AND deptype = 'n'
           UNION SELECT tableoid, oid FROM pg_namespace WHERE nspname !~ '^pg_'

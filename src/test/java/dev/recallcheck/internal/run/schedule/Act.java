@@ -37,7 +37,8 @@ sealed interface Act {
   Send WRITE = send("write", "data", Exchange.Action.WRITE);
   Send UNREFUSABLE = send("watch", "data", Exchange.Action.WATCH);
   Send GIVE_BACK = send("give back", "lock", Exchange.Action.DELETE);
-  Act THROW = new ThrowIf(() -> true);
+  Send WAIT_IN_SERVER = new Send("wait", "row", Exchange.Action.LOCK, Exchange.Block.NEVER, 500);
+Act THROW = new ThrowIf(() -> true);
 
   static Send send(String name, String key, Exchange.Action action) {
     return new Send(name, key, action, Exchange.Block.NEVER, 0);

@@ -203,4 +203,14 @@ class SchedulesTest {
 
     assertThat(run.scheduler.on(tick, 20_001, 0)).isEmpty();
   }
+
+  @Test
+  void aClientThatWaitsForALockInTheServerIsPassedOverUntilItGoesOn() {
+    ScriptedRun run = ScriptedRun.plain();
+    run.race(
+        List.of(1, 1, 2),
+        run.write(1, 0, Act.WAIT_IN_SERVER, Act.WRITE),
+        run.write(2, 1, Act.READ, Act.WRITE));
+    assertThat(run.requests()).containsExactly("1 wait", "2 read", "2 write", "1 write");
+  }
 }

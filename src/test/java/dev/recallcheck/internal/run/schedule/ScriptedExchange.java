@@ -51,7 +51,11 @@ final class ScriptedExchange implements Exchange {
   }
 
   @Override
-  public boolean refusable() {
+public boolean takesLocks() {
+return send.name().equals(Act.WAIT_IN_SERVER.name());
+}
+
+@Override public boolean refusable() {
     return action() != Action.WATCH;
   }
 
