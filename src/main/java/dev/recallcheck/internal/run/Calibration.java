@@ -4,6 +4,8 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.gate.ClockShift;
 import dev.recallcheck.internal.gate.Timestamps;
+import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Example;
@@ -89,10 +91,15 @@ public final class Calibration {
     movesServerClock = mixesClocks;
     boolean ownClock = experiments.heedsItsOwnTimes(!plain.stayed());
     movesServerClock = false;
+    List<ServerType> ageless =
+        setup.server().type().members().stream().filter(type -> !type.keepsExpiries()).toList();
     if (ownClock) {
       note(setup, OWN_CLOCK);
     } else if (hasTimedFunction) {
       note(setup, IN_FUNCTION.formatted(setup.server().type().title()));
+    } else if (plain.stayed() && !ageless.isEmpty()) {
+      String where = ServerTypes.choice(ageless.stream().map(ServerType::title).toList());
+      note(setup, "the layer may keep its deadlines in " + where + " by the real clock" + DECLARE);
     } else if (plain.stayed() && experiments.keepsOnlyACopy()) {
       note(setup, "the layer keeps a copy in its process, by its own clock if by any" + DECLARE);
     }

@@ -117,6 +117,16 @@ class FaultsTest {
   }
 
   @Test
+  void reachingOneServerDoesNotEndTheTimeToReconnectToAnother() {
+    run.report(new Event.ConnectionsCut(0, "cache", 0));
+    run.report(new Event.Disrupted());
+
+    run.sequence(run.read(1, 0, READ, failsForReal(1000)));
+
+    assertThat(run.outcome(1)).isInstanceOf(Outcome.Ok.class);
+  }
+
+  @Test
   void threadsThatFailSideBySideDoNotUseUpThatTimeSooner() {
     run = ScriptedRun.of("recovery: none", true, false);
     meet(Fault.DROP_REQUEST);
