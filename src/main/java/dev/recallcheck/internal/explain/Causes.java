@@ -19,6 +19,8 @@ import java.util.Optional;
 record Causes(Trace trace) {
   private static final String UNCHECKED_READ =
       "Let the error reach the caller. A read that failed is not an empty answer.";
+  private static final String TWO_SERVERS =
+      "No request changes two servers at once. Let one hold the truth. Mark each write in the other before it begins and after it has ended, and use a copy only if no write has begun since before the copy was read.";
 
   static Optional<Cause> of(Contract contract, Run run, Violation violation, RunWording wording) {
     Call witness = violation.witness();
@@ -41,12 +43,13 @@ record Causes(Trace trace) {
       case MISSED_EXPIRY -> cutShort().or(this::noExpiry);
       case RESURRECTION, REORDER, WRONG_PART, TORN_RECORD, CORRUPTION, INCONSISTENT ->
           interference();
-      case ERROR, HANG, EARLY_EXPIRY, STALE_READ, WRONG_SEARCH -> Optional.empty();
+      case STALE_READ -> staleCopy();
+      case ERROR, HANG, EARLY_EXPIRY, WRONG_SEARCH -> Optional.empty();
     };
   }
 
   private Optional<Cause> interference() {
-    return cutShort().or(this::staleWrite).or(this::splitWrite);
+    return cutShort().or(this::staleCopy).or(this::staleWrite).or(this::splitWrite);
   }
 
   /** The wrong answer's own request went to where another scope had put what it returned. */
@@ -116,6 +119,32 @@ record Causes(Trace trace) {
     return Cause.of(seen, stranger.meaning().remedies().widePattern(), write, stranger);
   }
 
+  /** The wrong answer came from one server's copy of what another has changed since. */
+  private Optional<Cause> staleCopy() {
+    TracedRequest read = trace.last(trace::isWitness);
+    if (read == null || !read.reads() || trace.any(a -> a.sameCall(read) && !a.sameServer(read))) {
+      return Optional.empty();
+    }
+    TracedRequest fill = trace.last(a -> a.sameLocation(read) && a.arrived() && !a.reads());
+    TracedRequest source =
+        fill == null ? null : trace.last(a -> a.leadsTo(fill) && !a.sameServer(fill));
+    if (fill == null || source == null) {
+      return Optional.empty();
+    }
+    TracedRequest write = trace.last(a -> trace.isOwnWrite(a) && a.comesBetween(source, read));
+    if (write == null) {
+      return Optional.empty();
+    }
+    String seen =
+        "the answer comes from %s in %s, a copy of what %s held before %s changed it"
+            .formatted(
+                trace.location(read),
+                read.exchange().server(),
+                source.exchange().server(),
+                trace.caller(write));
+    return Cause.of(seen, TWO_SERVERS, source, fill, write, read);
+  }
+
   /** A call read, another wrote there, and the first wrote as if it had not. */
   private Optional<Cause> staleWrite() {
     for (TracedRequest write : trace.where(trace::isOwnWrite)) {
@@ -163,9 +192,7 @@ record Causes(Trace trace) {
   }
 
   private static String splitRemedy(TracedRequest first, TracedRequest second) {
-    return first.sameServer(second)
-        ? first.meaning().remedies().splitWrite()
-        : "No request changes two servers at once. Let one of them hold the truth, and have reads pass over the other's copy from before a write begins until it is known to have ended.";
+    return first.sameServer(second) ? first.meaning().remedies().splitWrite() : TWO_SERVERS;
   }
 
   /** A write was carried out, its reply was lost, and it was carried out again. */
