@@ -38,13 +38,14 @@ record Causes(Trace trace) {
   private Optional<Cause> of(Anomaly anomaly) {
     return switch (anomaly) {
       case LEAK -> sharedLocation();
-      case LOST_WRITE -> wipedByAnotherScope().or(this::interference);
+      case LOST_WRITE -> wipedByAnotherScope().or(this::swallowedFailure).or(this::interference);
       case DUPLICATE -> resent().or(this::interference);
       case MISSED_EXPIRY -> cutShort().or(this::noExpiry);
       case RESURRECTION, REORDER, WRONG_PART, TORN_RECORD, CORRUPTION, INCONSISTENT ->
           interference();
       case STALE_READ -> staleCopy();
-      case ERROR, HANG, EARLY_EXPIRY, WRONG_SEARCH -> Optional.empty();
+      case ERROR -> failedRequest();
+      case HANG, EARLY_EXPIRY, WRONG_SEARCH -> Optional.empty();
     };
   }
 
@@ -163,7 +164,10 @@ record Causes(Trace trace) {
                     trace.verb(read),
                     trace.verb(write),
                     trace.caller(other));
-        return Cause.of(seen, write.meaning().remedies().staleWrite(), read, other, write);
+        TracedRequest flawed =
+            trace.first(a -> a.leadsTo(write) && a.exchange().flaw().isPresent());
+        String why = flawed == null ? "" : ": " + flawed.flaw().seen();
+        return Cause.of(seen + why, write.meaning().remedies().staleWrite(), read, other, write);
       }
     }
     return Optional.empty();
@@ -202,7 +206,12 @@ record Causes(Trace trace) {
       TracedRequest again = trace.first(lost::isRepeatedBy);
       if (again != null) {
         String seen =
-            trace.verb(lost) + " is sent again after its reply was lost, and the server runs both";
+            lost.is(Action.COMMIT)
+                ? "the transaction is run again after the reply to its "
+                    + trace.verb(lost)
+                    + " was lost, and both take effect"
+                : trace.verb(lost)
+                    + " is sent again after its reply was lost, and the server runs both";
         String remedy =
             "Turn off the client's retries for this write, or give the write an id so that a repeat changes nothing.";
         return Cause.of(seen, remedy, lost, again);
@@ -230,6 +239,36 @@ record Causes(Trace trace) {
             "%s writes in several requests, and the fault falls between its %s and its %s"
                 .formatted(name, trace.verb(done), trace.verb(lost));
         return Cause.of(seen, splitRemedy(done, lost), done, lost);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The server turned down a request of the call that threw. */
+  private Optional<Cause> failedRequest() {
+    TracedRequest failed = trace.last(a -> trace.isWitness(a) && a.wasTurnedDown());
+    return failed == null
+        ? Optional.empty()
+        : Cause.of(
+            trace.caller(failed) + " fails since " + failed.flaw().seen(),
+            failed.flaw().remedy(),
+            failed);
+  }
+
+  /** The server turned a write down, and its call neither tried again nor said so. */
+  private Optional<Cause> swallowedFailure() {
+    for (TracedRequest failed :
+        trace.where(
+            a ->
+                a.wasTurnedDown()
+                    && a.call().ok()
+                    && a.call().type().writes()
+                    && trace.inScope(a))) {
+      if (!trace.any(later -> failed.leadsTo(later) && later.wrote())) {
+        String seen =
+            "%s returns as if all were well, although %s"
+                .formatted(trace.caller(failed), failed.flaw().seen());
+        return Cause.of(seen, failed.flaw().remedy(), failed);
       }
     }
     return Optional.empty();

@@ -187,7 +187,9 @@ final class PhaseBuilder {
         String text = wording.line(request.exchange().request());
         String reply = fault == null ? request.exchange().reply() : null;
         String shown = reply == null ? "" : wording.line(reply);
-        events.add(at(request, TraceEvent.Type.REQUEST, text, shown, minor, marked));
+        TraceEvent.Type type =
+            request.exchange().isStatement() ? TraceEvent.Type.STATEMENT : TraceEvent.Type.REQUEST;
+        events.add(at(request, type, text, shown, minor, marked));
       } else if (i == MOST_REQUESTS) {
         String text = "... " + requests.size() + " requests in all";
         events.add(at(request, TraceEvent.Type.REQUEST, text, "", minor, false));

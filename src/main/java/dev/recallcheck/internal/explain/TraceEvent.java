@@ -25,6 +25,10 @@ public record TraceEvent(
     /** A call that is no step of its own: the repeat of a failed read, or a closing read. */
     EXTRA_CALL,
     REQUEST,
+
+    /** A request that is shown whole, since a cut would change what it says. */
+    STATEMENT,
+
     /** A fault that fell on the request before it. */
     FAULT,
     RETURN,
@@ -33,7 +37,11 @@ public record TraceEvent(
 
     /** Whether it counts as one of a finding's steps. */
     public boolean numbered() {
-      return this != EXTRA_CALL && this != REQUEST && this != RETURN;
+      return this != EXTRA_CALL && !isRequest() && this != RETURN;
+    }
+
+    public boolean isRequest() {
+      return this == REQUEST || this == STATEMENT;
     }
 
     public boolean calls() {

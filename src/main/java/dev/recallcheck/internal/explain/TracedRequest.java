@@ -67,6 +67,16 @@ record TracedRequest(Request request, Call call, Meaning meaning) {
     };
   }
 
+  /** Whether the server answered with an error whose reason is known. */
+  boolean wasTurnedDown() {
+    return (exchange().failed() || exchange().ending() == Exchange.Ending.REJECTED)
+        && exchange().flaw().isPresent();
+  }
+
+  Meaning.Flaw flaw() {
+    return exchange().flaw().orElseThrow();
+  }
+
   boolean arrived() {
     return request.fault() == null || request.fault() == Fault.DROP_REPLY;
   }

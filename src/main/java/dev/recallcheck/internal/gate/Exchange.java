@@ -68,6 +68,11 @@ public interface Exchange {
   /** The request on one short line, for people only. Not escaped; holds no credentials. */
   String request();
 
+  /** Whether that line is a sentence of a language, whose end says as much as its start. */
+  default boolean isStatement() {
+    return false;
+  }
+
   /** The reply on one short line, for people only; null until it came. */
   @Nullable String reply();
 
@@ -101,6 +106,10 @@ public interface Exchange {
 
   default Meaning meaning() {
     return new Meaning(name(), null, true);
+  }
+
+  default Optional<Meaning.Flaw> flaw() {
+    return Optional.empty();
   }
 
   /** The keys that it is known to name, each byte as one character. A key may hold a lease. */

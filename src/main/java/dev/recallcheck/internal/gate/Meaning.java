@@ -27,6 +27,13 @@ public record Meaning(
     }
   }
 
+  /**
+   * Something about a request or its reply that may explain a failure.
+   *
+   * @param seen a clause, in which "it" is the call
+   */
+  public record Flaw(String seen, String remedy) {}
+
   /** How the usual mistakes are mended on one sort of server, each as a sentence for people. */
   public record Remedies(
       String splitWrite, String staleWrite, String noExpiry, String widePattern) {}

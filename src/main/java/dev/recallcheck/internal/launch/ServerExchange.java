@@ -58,6 +58,16 @@ record ServerExchange(@Override String server, Exchange exchange) implements Exc
   }
 
   @Override
+  public boolean isStatement() {
+    return exchange.isStatement();
+  }
+
+  @Override
+  public Optional<Meaning.Flaw> flaw() {
+    return exchange.flaw();
+  }
+
+  @Override
   public boolean takesLocks() {
     return exchange.takesLocks();
   }

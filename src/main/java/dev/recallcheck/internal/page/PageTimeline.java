@@ -52,7 +52,10 @@ final class PageTimeline {
     if (event.type().calls()) {
       running.add(event.client());
     }
-    String type = event.type().calls() ? "call" : Words.of(event.type());
+    String type =
+        event.type().calls()
+            ? "call"
+            : event.type().isRequest() ? "request" : Words.of(event.type());
     Element row = rows.add("li", "row " + type + (event.marked() ? " marked" : ""));
     if (event.type().numbered()) {
       row.add("span", "number").text(String.valueOf(++number));
@@ -75,7 +78,7 @@ final class PageTimeline {
       aloud(cell.add("span", "client"), "Client ").text(Explanation.letter(event.client()));
     }
     boolean wordy = event.text().length() + event.reply().length() > LONGEST_OPEN_REQUEST;
-    if (event.type() == TraceEvent.Type.REQUEST && wordy && !event.marked()) {
+    if (event.type().isRequest() && wordy && !event.marked()) {
       Element details = cell.add("details");
       details.add("summary").add("code").text(Show.cut(event.text(), FOLDED_WIDTH));
       words(details.add("div"), event);
@@ -87,7 +90,7 @@ final class PageTimeline {
   private static void words(Element line, TraceEvent event) {
     switch (event.type()) {
       case CALL, EXTRA_CALL -> aloud(line, " calls ").add("code").text(event.text());
-      case REQUEST -> {
+      case REQUEST, STATEMENT -> {
         aloud(line, event.marked() ? " sends, as part of the likely cause, " : " sends ");
         line.add("code").text(event.text());
         if (!event.reply().isEmpty()) {

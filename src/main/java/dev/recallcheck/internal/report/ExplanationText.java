@@ -12,12 +12,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /** A failure as numbered steps, with a column for each client of a race and its requests. */
 public final class ExplanationText {
   private static final int MOST_COLUMNS = 3;
   private static final int WIDEST_REQUEST = 48;
   private static final int WIDEST_REPLY = 18;
+  private static final Pattern ROW_OF_STATEMENT = Pattern.compile("\\S.{0,63}(?= |$)|\\S.{0,63}");
   private static final String MARGIN = "      ";
 
   private final Explanation explanation;
@@ -60,7 +63,7 @@ public final class ExplanationText {
     events.stream()
         .skip(1)
         .filter(event -> !event.minor())
-        .forEach(event -> line(event, text(event)));
+        .forEach(event -> lines(event, row -> row));
   }
 
   private void race(Phase phase) {
@@ -70,14 +73,16 @@ public final class ExplanationText {
       lines.add(MARGIN + clients.size() + " threads run freely:");
     }
     if (clients.size() > MOST_COLUMNS) {
-      events.forEach(e -> line(e, "  " + Explanation.letter(e.client()) + ": " + text(e)));
+      events.forEach(e -> lines(e, row -> "  " + Explanation.letter(e.client()) + ": " + row));
       return;
     }
     Map<Integer, Integer> widths = new HashMap<>();
-    events.forEach(event -> widths.merge(event.client(), text(event).length(), Math::max));
+    for (TraceEvent event : events) {
+      rows(event).forEach(row -> widths.merge(event.client(), row.length(), Math::max));
+    }
     lines.add(MARGIN + columns(clients, widths, client -> "client " + Explanation.letter(client)));
     for (TraceEvent event : events) {
-      line(event, columns(clients, widths, client -> client == event.client() ? text(event) : ""));
+      lines(event, row -> columns(clients, widths, client -> client == event.client() ? row : ""));
     }
   }
 
@@ -91,15 +96,29 @@ public final class ExplanationText {
     return row.toString().stripTrailing();
   }
 
-  private static String text(TraceEvent event) {
+  private static List<String> rows(TraceEvent event) {
     String reply = event.reply();
-    String cutReply = reply.isEmpty() ? "" : " -> " + Show.cut(reply, WIDEST_REPLY);
     return switch (event.type()) {
-      case CALL, EXTRA_CALL, INTERLUDE -> event.text();
-      case FAULT -> "  " + event.text();
-      case RETURN -> "  -> " + (reply.isEmpty() ? "done" : reply);
-      case REQUEST -> "  " + Show.cut(event.text(), WIDEST_REQUEST) + cutReply;
+      case CALL, EXTRA_CALL, INTERLUDE -> List.of(event.text());
+      case FAULT -> List.of("  " + event.text());
+      case RETURN -> List.of("  -> " + (reply.isEmpty() ? "done" : reply));
+      case REQUEST ->
+          List.of("  " + Show.cut(event.text(), WIDEST_REQUEST) + after(reply, WIDEST_REPLY));
+      case STATEMENT ->
+          ROW_OF_STATEMENT
+              .matcher(event.text() + after(reply, WIDEST_REQUEST))
+              .results()
+              .map(row -> (row.start() == 0 ? "  " : "    ") + row.group())
+              .toList();
     };
+  }
+
+  private static String after(String reply, int widest) {
+    return reply.isEmpty() ? "" : " -> " + Show.cut(reply, widest);
+  }
+
+  private void lines(TraceEvent event, UnaryOperator<String> placed) {
+    rows(event).forEach(row -> line(event, placed.apply(row)));
   }
 
   private void line(TraceEvent event, String text) {

@@ -132,11 +132,11 @@ final class ClientThread {
   }
 
   private Outcome outcome(Operation operation, Throwable thrown, String error) {
-    if (thrown instanceof IllegalArgumentException) {
-      return new Outcome.Rejected(error);
-    }
     if (thrown instanceof ConflictException && operation.type().writes()) {
       return new Outcome.Conflict(error, false);
+    }
+    if (thrown instanceof IllegalArgumentException || !runner.serverCanHold(operation)) {
+      return new Outcome.Rejected(error);
     }
     String trouble = instance().trouble();
     return new Outcome.Threw(trouble == null ? error : error + " (" + trouble + ")");

@@ -1,6 +1,8 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.gate.Exchange;
+import dev.recallcheck.internal.model.Inventory;
+import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.run.schedule.Decision;
 import dev.recallcheck.internal.run.schedule.Event;
 import dev.recallcheck.internal.run.schedule.Scheduler;
@@ -20,6 +22,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Phaser;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -204,6 +207,15 @@ final class Runner {
           left.stream().mapToLong(Duration::toMillis).findAny());
     }
     return null;
+  }
+
+  /** Whether the server has a way to store each id, text and value of the operation. */
+  boolean serverCanHold(Operation operation) {
+    Inventory input = Inventory.of(List.of(operation));
+    return Stream.of(input.names(), input.texts(), input.maps())
+        .flatMap(Set::stream)
+        .map(String::valueOf)
+        .allMatch(setup.server().type()::canHold);
   }
 
   private ClientThread thread(int client) {

@@ -3,10 +3,10 @@ package dev.recallcheck.internal.gate;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.recallcheck.internal.wires.postgres.PostgresParsers;
 import dev.recallcheck.fuzz.Fuzzer;
 import dev.recallcheck.fuzz.Parser;
 import dev.recallcheck.internal.wires.http.HttpParsers;
+import dev.recallcheck.internal.wires.postgres.PostgresParsers;
 import dev.recallcheck.internal.wires.resp.RespParsers;
 import java.io.EOFException;
 import java.io.IOException;
@@ -29,7 +29,9 @@ public final class WireParsers {
   }
 
   public static List<Parser> all() {
-    return Stream.of(RespParsers.all(), HttpParsers.all(), PostgresParsers.all()).flatMap(List::stream).toList();
+    return Stream.of(RespParsers.all(), HttpParsers.all(), PostgresParsers.all())
+        .flatMap(List::stream)
+        .toList();
   }
 
   public static List<String> lines(String... texts) {

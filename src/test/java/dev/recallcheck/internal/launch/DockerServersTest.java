@@ -13,10 +13,10 @@ import static dev.recallcheck.internal.launch.ServerFixtures.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.recallcheck.internal.servers.postgres.Jdbc;
 import com.github.dockerjava.api.model.Container;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.launch.ServerSpec.Launch;
+import dev.recallcheck.internal.servers.postgres.Jdbc;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -41,15 +41,15 @@ class LifetimeTest {
   }
 
   /** A run that leaves PostgreSQL in the middle of a statement, and waits to be ended. */
-static final class BusyRun {
-public static void main(String[] unused) throws Exception {
-LiveServer server = start(process(Jdbc.POSTGRES));
-System.out.println("serving");
-Jdbc.run(server, "SELECT pg_sleep(60)");
-}
-}
+  static final class BusyRun {
+    public static void main(String[] unused) throws Exception {
+      LiveServer server = start(process(Jdbc.POSTGRES));
+      System.out.println("serving");
+      Jdbc.run(server, "SELECT pg_sleep(60)");
+    }
+  }
 
-private static Path folderOf(LiveServer server) throws IOException {
+  private static Path folderOf(LiveServer server) throws IOException {
     List<?> setting = (List<?>) redis(server, "CONFIG", "GET", "dir");
     return Path.of((String) setting.get(1)).getParent();
   }
@@ -83,21 +83,23 @@ private static Path folderOf(LiveServer server) throws IOException {
   }
 
   @Test
-void aKilledJvmLeavesNoneOfTheProcessesThatAServerForked() throws Exception {
-Process run = launch(BusyRun.class);
-try (BufferedReader output = run.inputReader()) {
-assertThat(output.readLine()).isEqualTo("serving");
-List<ProcessHandle> family = run.descendants().toList();
-assertThat(family).hasSizeGreaterThan(3);
+  void aKilledJvmLeavesNoneOfTheProcessesThatAServerForked() throws Exception {
+    Process run = launch(BusyRun.class);
+    try (BufferedReader output = run.inputReader()) {
+      assertThat(output.readLine()).isEqualTo("serving");
+      List<ProcessHandle> family = run.descendants().toList();
+      assertThat(family).hasSizeGreaterThan(3);
 
-run.destroyForcibly();
-eventually("all end", () -> family.stream().allMatch(each -> each.info().command().isEmpty()));
-} finally {
-run.destroyForcibly();
-}
-}
+      run.destroyForcibly();
+      eventually(
+          "all end", () -> family.stream().allMatch(each -> each.info().command().isEmpty()));
+    } finally {
+      run.destroyForcibly();
+    }
+  }
 
-@Test void anInterruptedRunHandsBackAnEmptyDatabase() throws Exception {
+  @Test
+  void anInterruptedRunHandsBackAnEmptyDatabase() throws Exception {
     try (LiveServer theirs = start(process(REDIS))) {
       Process run = launch(Run.class, "redis://127.0.0.1:" + port(theirs));
       try (BufferedReader output = run.inputReader()) {

@@ -14,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
@@ -33,9 +34,6 @@ final class SqlExchange extends GatedExchange {
   private static final Set<String> REJECTIONS = Keywords.of("40001 40P01 23505");
 
   private static final String LOCK_NOT_AVAILABLE = "55P03";
-
-  private static final String GUARD =
-      " Lock a row that is always there with SELECT ... FOR UPDATE, take pg_advisory_xact_lock, or use SERIALIZABLE and retry.";
 
   /** A statement and the values of its parameters. */
   record Bound(Sql sql, List<@Nullable String> parameters) {
@@ -66,6 +64,11 @@ final class SqlExchange extends GatedExchange {
     return line.length() <= LONGEST_LINE
         ? line.toString()
         : Excerpts.cut(line, LONGEST_LINE - 3) + "...";
+  }
+
+  @Override
+  public boolean isStatement() {
+    return true;
   }
 
   private static String show(Bound bound) {
@@ -178,16 +181,29 @@ final class SqlExchange extends GatedExchange {
     String table = main.effect() == Effect.COMMIT ? place.written() : main.table().orElse(null);
     Location location =
         table == null ? null : new Location(Location.Type.TABLE, PostgresMessage.asText(table));
-    Remedies remedies =
-        new Remedies(
-            place.explicit()
-                ? "Under READ COMMITTED a transaction keeps no other client out between its statements."
-                    + GUARD
-                : "Make the whole change in one statement, or in one transaction.",
-            "Under READ COMMITTED a read takes no lock, even inside a transaction." + GUARD,
-            "Set the deadline together with each write, and compare it in each read.",
-            "Compare ids with =, or escape them in the pattern.");
+    Remedies remedies = SqlFlaws.remedies(place.explicit());
     return new Meaning(main.verb(), location, main.has("where"), true, null, remedies);
+  }
+
+  @Override
+  public Optional<Meaning.Flaw> flaw() {
+    Optional<PostgresMessage> error = last(PostgresMessage.ERROR);
+    if (error.isPresent()) {
+      return error.map(each -> SqlFlaws.OF_ERRORS.get(each.code()));
+    }
+    if (action() == Action.LOCK && ending() == Ending.NOTHING) {
+      return Optional.of(SqlFlaws.NO_ROW_TO_LOCK);
+    }
+    return action() == Action.READ && !place.isolated()
+        ? Optional.of(SqlFlaws.UNLOCKED_READ)
+        : Optional.empty();
+  }
+
+  private Optional<PostgresMessage> last(char type) {
+    return frame().stream()
+        .flatMap(frame -> PostgresMessage.allIn(frame).stream())
+        .filter(message -> message.type() == type)
+        .reduce((earlier, later) -> later);
   }
 
   @Override
@@ -211,20 +227,21 @@ final class SqlExchange extends GatedExchange {
 
   @Override
   public Ending ending() {
-    Ending ending = Ending.PENDING;
-    for (PostgresMessage message : frame().map(PostgresMessage::allIn).orElse(List.of())) {
-      if (message.type() == PostgresMessage.ERROR) {
-        return message.code().equals(LOCK_NOT_AVAILABLE)
-            ? Ending.LOCKED
-            : REJECTIONS.contains(message.code()) ? Ending.REJECTED : Ending.FAILED;
-      }
-      if (message.type() == PostgresMessage.COMPLETE) {
-        ending = message.fields().string().endsWith(" 0") ? Ending.NOTHING : Ending.DONE;
-      } else if (ending == Ending.PENDING) {
-        ending = Ending.DONE;
-      }
+    String code = last(PostgresMessage.ERROR).map(PostgresMessage::code).orElse(null);
+    if (code != null) {
+      return code.equals(LOCK_NOT_AVAILABLE)
+          ? Ending.LOCKED
+          : REJECTIONS.contains(code) ? Ending.REJECTED : Ending.FAILED;
     }
-    return ending;
+    if (last(PostgresMessage.COMPLETE)
+        .filter(tag -> tag.fields().string().endsWith(" 0"))
+        .isEmpty()) {
+      return frame().isEmpty() ? Ending.PENDING : Ending.DONE;
+    }
+    // To remove what is not there has had all the effect that it asked for.
+    return bound.sql.main().orElseThrow().verb().equals("DELETE")
+        ? Ending.DONE_WITH_ZERO
+        : Ending.NOTHING;
   }
 
   @Override

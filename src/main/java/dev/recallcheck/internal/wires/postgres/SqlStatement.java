@@ -150,6 +150,11 @@ record SqlStatement(List<SqlToken> tokens, Effect effect) {
     return tokens.stream().anyMatch(token -> token.is(word));
   }
 
+  boolean raisesIsolation() {
+    return effect.compareTo(Effect.BEGIN) <= 0
+        && tokens.stream().anyMatch(token -> token.text().matches("(?i)serializable|repeatable.*"));
+  }
+
   /** Whether its strings are code: those of a function, a procedure or a block. */
   boolean holdsCode() {
     return tokens.get(0).is("do")

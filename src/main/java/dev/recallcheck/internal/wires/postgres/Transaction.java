@@ -17,14 +17,17 @@ final class Transaction {
    *
    * @param id the same for the moves of one transaction
    * @param explicit whether the transaction began with a statement
+   * @param isolated whether the session has ever asked for more than READ COMMITTED
    * @param opening the statements that began it, if this is its first move
    * @param written the table that the transaction last wrote before this move
    */
-  record Place(Object id, boolean explicit, List<Sql> opening, @Nullable String written) {}
+  record Place(
+      Object id, boolean explicit, boolean isolated, List<Sql> opening, @Nullable String written) {}
 
   private final List<Sql> opening = new ArrayList<>();
   private Object id = new Object();
   private boolean explicit;
+  private boolean isolated;
   private boolean failed;
   private boolean moved;
   private @Nullable String written;
@@ -32,10 +35,11 @@ final class Transaction {
   /** Notes a request that is to run, and gives its place if it is a move. */
   @Nullable Place run(Sql sql) {
     Effect effect = sql.effect();
+    isolated |= sql.statements().stream().anyMatch(SqlStatement::raisesIsolation);
     // To end a transaction that has done nothing is as much a pool's habit as to begin one.
     boolean isMove =
         effect.compareTo(Effect.READ) >= 0 || (moved && effect.compareTo(Effect.ROLLBACK) >= 0);
-    Place place = isMove ? new Place(id, explicit, List.copyOf(opening), written) : null;
+    Place place = isMove ? new Place(id, explicit, isolated, List.copyOf(opening), written) : null;
     if (isMove) {
       opening.clear();
       moved = true;

@@ -38,7 +38,7 @@ sealed interface Act {
   Send UNREFUSABLE = send("watch", "data", Exchange.Action.WATCH);
   Send GIVE_BACK = send("give back", "lock", Exchange.Action.DELETE);
   Send WAIT_IN_SERVER = new Send("wait", "row", Exchange.Action.LOCK, Exchange.Block.NEVER, 500);
-Act THROW = new ThrowIf(() -> true);
+  Act THROW = new ThrowIf(() -> true);
 
   static Send send(String name, String key, Exchange.Action action) {
     return new Send(name, key, action, Exchange.Block.NEVER, 0);

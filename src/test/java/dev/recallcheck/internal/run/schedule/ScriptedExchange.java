@@ -51,11 +51,12 @@ final class ScriptedExchange implements Exchange {
   }
 
   @Override
-public boolean takesLocks() {
-return send.name().equals(Act.WAIT_IN_SERVER.name());
-}
+  public boolean takesLocks() {
+    return send.name().equals(Act.WAIT_IN_SERVER.name());
+  }
 
-@Override public boolean refusable() {
+  @Override
+  public boolean refusable() {
     return action() != Action.WATCH;
   }
 

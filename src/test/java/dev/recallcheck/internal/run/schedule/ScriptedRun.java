@@ -194,8 +194,8 @@ final class ScriptedRun {
     } else if (decision instanceof Decision.LookAtClient look) {
       report(new Event.ClientSeen(look.client(), clients.get(look.client()).computing));
     } else if (decision instanceof Decision.LookAtRequest look) {
-report(new Event.RequestSeen(look.exchange(), true));
-} else if (decision instanceof Decision.LookAtKey look) {
+      report(new Event.RequestSeen(look.exchange(), true));
+    } else if (decision instanceof Decision.LookAtKey look) {
       long left = left(look.key());
       boolean expires = left > 0 && left < Act.FOR_EVER / 2;
       OptionalLong lease = expires ? OptionalLong.of(left) : OptionalLong.empty();

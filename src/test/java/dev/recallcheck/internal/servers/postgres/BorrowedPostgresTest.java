@@ -5,12 +5,12 @@ import static dev.recallcheck.internal.servers.postgres.Jdbc.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.recallcheck.internal.gate.GatedServer;
-import dev.recallcheck.internal.launch.LiveServer;
-import dev.recallcheck.internal.wires.postgres.Login;
-import dev.recallcheck.internal.gate.Port;
-import dev.recallcheck.internal.launch.ServerFixtures;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.gate.GatedServer;
+import dev.recallcheck.internal.gate.Port;
+import dev.recallcheck.internal.launch.LiveServer;
+import dev.recallcheck.internal.launch.ServerFixtures;
+import dev.recallcheck.internal.wires.postgres.Login;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -23,7 +23,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BorrowedPostgresTest {
-  private static final String TABLES = "SELECT tablename FROM pg_tables WHERE tablename !~ '^(pg|sql)_'";
+  private static final String TABLES =
+      "SELECT tablename FROM pg_tables WHERE tablename !~ '^(pg|sql)_'";
 
   @RegisterExtension final GatedServer setup = new GatedServer(POSTGRES);
 
@@ -46,7 +47,8 @@ class BorrowedPostgresTest {
   }
 
   private void requireOfAnn(String method) throws IOException {
-    String rules = "'host all recallcheck all password', 'host all ann all %s', 'host all all all trust'";
+    String rules =
+        "'host all recallcheck all password', 'host all ann all %s', 'host all all all trust'";
     String file = admin.column("SHOW hba_file").get(0);
     admin.query("COPY (SELECT unnest(ARRAY[%s])) TO '%s'".formatted(rules.formatted(method), file));
     admin.query("SELECT pg_reload_conf()");

@@ -1,7 +1,5 @@
 package dev.recallcheck.internal.servers.postgres;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.launch.ServerFixtures;
 import dev.recallcheck.internal.launch.ServerTypes;
@@ -12,6 +10,8 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A real driver, for the tests of PostgreSQL. */
 public final class Jdbc {

@@ -7,15 +7,15 @@ import static dev.recallcheck.internal.wires.postgres.PostgresMessage.of;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.recallcheck.fuzz.Parser;
 import dev.recallcheck.internal.gate.Codec;
 import dev.recallcheck.internal.gate.Input;
-import java.util.List;
 import dev.recallcheck.internal.gate.Problems;
-import java.util.Set;
 import dev.recallcheck.internal.gate.Wire;
-import dev.recallcheck.fuzz.Parser;
 import dev.recallcheck.internal.gate.WireParsers.Reader;
 import java.io.IOException;
+import java.util.List;
+import java.util.Set;
 
 /** The readers of PostgreSQL's protocol and of its SQL, for the fuzzer. */
 public final class PostgresParsers {
