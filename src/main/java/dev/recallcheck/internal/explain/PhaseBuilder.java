@@ -164,7 +164,10 @@ final class PhaseBuilder {
     events.add(new Timed(calls.get(0).start().order(), began));
     List<Request> requests =
         run.requests().stream()
-            .filter(request -> calls.stream().anyMatch(call -> TracedRequest.isOf(call, request)))
+            .filter(
+                request ->
+                    calls.stream()
+                        .anyMatch(call -> TracedRequest.isOf(call, request, wording.history())))
             .toList();
     Step.Strike strike = invoke.strike();
     addRequests(requests, !detailed, strike != null && strike.orderly(), events);

@@ -21,7 +21,7 @@ record Trace(Contract contract, Call witness, List<TracedRequest> accesses, RunW
     List<TracedRequest> accesses =
         wording.history().calls().stream()
             .filter(call -> !witness.before(call))
-            .flatMap(call -> TracedRequest.of(call, early))
+            .flatMap(call -> TracedRequest.of(call, early, wording.history()))
             .limit(MOST_REQUESTS + 1)
             .sorted(Comparator.comparingLong(access -> access.request().order()))
             .toList();

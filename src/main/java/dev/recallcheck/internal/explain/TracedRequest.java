@@ -5,9 +5,11 @@ import dev.recallcheck.internal.gate.Exchange.Action;
 import dev.recallcheck.internal.gate.Meaning;
 import dev.recallcheck.internal.gate.Meaning.Location;
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.run.Request;
 import dev.recallcheck.internal.scenario.Fault;
+import dev.recallcheck.internal.scenario.History;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -16,14 +18,29 @@ import java.util.stream.Stream;
 /** What a request of a call did to the store, as far as that can be told from outside. */
 record TracedRequest(Request request, Call call, Meaning meaning) {
 
-  static Stream<TracedRequest> of(Call call, List<Request> requests) {
+  static final String TWO_SERVERS =
+      "No request changes two servers at once. Let one hold the truth. Mark each write in the other before it begins and after it has ended, and use a copy only if no write has begun since before the copy was read.";
+
+  static Stream<TracedRequest> of(Call call, List<Request> requests, History history) {
     return requests.stream()
-        .filter(request -> isOf(call, request))
+        .filter(request -> isOf(call, request, history))
         .map(request -> new TracedRequest(request, call, request.exchange().meaning()));
   }
 
-  /** The closing reads share one step, and the calls of a bulk write another. */
-  static boolean isOf(Call call, Request request) {
+  /**
+   * The closing reads share one step, and the calls of a bulk write another. A call with an unknown
+   * outcome lasts beyond the start of its repeat.
+   */
+  static boolean isOf(Call call, Request request, History history) {
+    return spans(call, request)
+        && (!(call.outcome() instanceof Outcome.Unknown)
+            || history.calls().stream()
+                .noneMatch(
+                    later ->
+                        spans(later, request) && later.start().order() > call.start().order()));
+  }
+
+  private static boolean spans(Call call, Request request) {
     return call.step() == request.step()
         && call.start().order() <= request.order()
         && request.order() <= call.end().order();
@@ -75,6 +92,11 @@ record TracedRequest(Request request, Call call, Meaning meaning) {
 
   Meaning.Flaw flaw() {
     return exchange().flaw().orElseThrow();
+  }
+
+  /** How to make this write and a later one of its call take effect together. */
+  String splitRemedy(TracedRequest later) {
+    return sameServer(later) ? meaning.remedies().splitWrite() : TWO_SERVERS;
   }
 
   boolean arrived() {
