@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import redis.clients.jedis.Jedis;
 
 /** A check on two servers: a Redis, and a service of the user's that is told of each append. */
 class SeveralServersTest {
@@ -164,6 +165,32 @@ class SeveralServersTest {
     assertThat(finding.toString())
         .containsSubsequence("redis: RPUSH", "http: POST /events", "dropped", "redis: RPUSH");
     assertThat(Reports.pageOf(report)).content().contains("redis: RPUSH", "http: POST /events");
+  }
+
+  @Test
+  void expiryIsTestedIfRedisKeepsTheDeadlineAndIsNamedAsUntestedIfTheServiceMay() {
+    String contract = "{memory: conversation, ttl: 1h, refreshOn: [write]}";
+    Adapter.Factory<ConversationMemory> expiring =
+        context ->
+            new Notifying(context) {
+              @Override
+              public void append(String user, String session, List<Message> messages)
+                  throws Exception {
+                super.append(user, session, messages);
+                try (Jedis redis = connect()) {
+                  redis.expire(key(user, session), 60L);
+                }
+              }
+            };
+
+    Expect.finding(
+        check(expiring).contractText(contract).faults().scenarios(100), "early-expiry", 3);
+    Result undecided =
+        Expect.pass(
+            check(Notifying::new).named("no expiry").contractText(contract).faults().scenarios(4));
+
+    assertThat(undecided.toString())
+        .contains("expiry (the layer may keep its deadlines in http by the real clock");
   }
 
   @Test

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** The built-in layers: the correct ones, and the specimens, which have one mistake each. */
 public final class Targets {
   /** How help names them. */
-  public static final String NAMES = "redis, chroma, chroma-raw, redis-chroma or specimen:NAME";
+  public static final String NAMES =
+      "redis, postgres, chroma, chroma-raw, redis-chroma or specimen:NAME";
 
   /**
    * One check of the demonstration.
@@ -32,9 +33,16 @@ public final class Targets {
   public static List<Target> all() {
     List<Target> all =
         new ArrayList<>(
-            List.of(Target.REDIS, Target.CHROMA, Target.CHROMA_RAW, Target.REDIS_CHROMA));
+            List.of(
+                Target.REDIS,
+                PostgresLayer.TARGET,
+                Target.CHROMA,
+                Target.CHROMA_RAW,
+                Target.REDIS_CHROMA));
     Stream.of(RedisSpecimen.values()).forEach(specimen -> all.add(specimen.target));
     Stream.of(ChromaSpecimen.values()).forEach(specimen -> all.add(specimen.target));
+    Stream.of(CacheSpecimen.values()).forEach(specimen -> all.add(specimen.target));
+    Stream.of(PostgresSpecimen.values()).forEach(specimen -> all.add(specimen.target));
     return all;
   }
 

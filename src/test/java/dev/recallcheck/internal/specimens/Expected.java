@@ -44,6 +44,25 @@ public record Expected(String name, String anomaly, int steps) {
       distance-as-score wrong-search 3
       list-capped lost-write 2
       reopen-wipes lost-write 3
+      late-cache-fill lost-write 3
+      cache-invalidated-first lost-write 3
+      crash-before-invalidation lost-write 4
+      invalidation-swallowed lost-write 4
+      cache-key-without-user lost-write 3
+      delete-keeps-copy resurrection 4
+      unlocked-read lost-write 3
+      delete-then-insert reorder 3
+      max-plus-one error 2
+      for-update-on-nothing lost-write 3
+      lock-order error 2
+      swallowed-failure lost-write 3
+      commit-retried duplicate 3
+      no-rollback error 3
+      order-by-time reorder 2
+      like-unescaped leak 2
+      where-without-user lost-write 3
+      unlogged-table lost-write 3
+      expired-revived missed-expiry 4
       """
           .lines()
           .map(line -> line.split(" "))

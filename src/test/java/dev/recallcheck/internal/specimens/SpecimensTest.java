@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.specimens;
 
 import static dev.recallcheck.internal.launch.ServerFixtures.REDIS;
+import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.Commands;
@@ -29,17 +30,29 @@ class SpecimensTest {
   /** The running correct layers by name, which all specimens share. */
   private static final Map<String, Engine> CORRECT = new HashMap<>();
 
+  private static final String STALE_COPY = "in redis, a copy of what chroma held before";
+
   /** The mistakes of the others lie inside a script or the layer, where no request shows them. */
   private static final Map<String, String> CAUSES =
-      Map.of(
-          "key-without-user", "alice/s1 and bob/s1 both reach the key ns:chat::s1",
-          "separator-collision", "both reach the key ns:chat:a:b:c",
-          "glob-clear", "is a pattern that also matches the key ns:chat:alice:s1",
-          "append-race", "(LRANGE) and then writes it (EVAL), and B's append writes it in between",
-          "concurrent-add-lost", "(POST get) and then writes it (POST upsert)",
-          "torn-upsert", "writes in two requests (POST upsert, POST update)",
-          "expire-separately", "the fault falls between its EVAL and its EXPIRE",
-          "retry-duplicates", "EVAL is sent again after its reply was lost");
+      Map.ofEntries(
+          entry("key-without-user", "alice/s1 and bob/s1 both reach the key ns:chat::s1"),
+          entry("separator-collision", "both reach the key ns:chat:a:b:c"),
+          entry("glob-clear", "is a pattern that also matches the key ns:chat:alice:s1"),
+          entry(
+              "append-race",
+              "(LRANGE) and then writes it (EVAL), and B's append writes it in between"),
+          entry("concurrent-add-lost", "(POST get) and then writes it (POST upsert)"),
+          entry("torn-upsert", "writes in two requests (POST upsert, POST update)"),
+          entry("expire-separately", "the fault falls between its EVAL and its EXPIRE"),
+          entry("unlocked-read", "reads the table ns_messages (SELECT) and then writes it"),
+          entry("for-update-on-nothing", "reads the table ns_messages (SELECT) and then writes it"),
+          entry("commit-retried", "after its reply was lost"),
+          entry("retry-duplicates", "EVAL is sent again after its reply was lost"),
+          entry("late-cache-fill", STALE_COPY),
+          entry("cache-invalidated-first", STALE_COPY),
+          entry("crash-before-invalidation", STALE_COPY),
+          entry("invalidation-swallowed", STALE_COPY),
+          entry("delete-keeps-copy", STALE_COPY));
 
   static List<Expected> all() {
     return Expected.ALL;
