@@ -91,11 +91,15 @@ public final class SimplifyValues {
 
   /** A token of its own for each chosen text that has none. */
   public static Scenario withTokens(Scenario scenario, Predicate<String> chosen) {
+    return withNewTokens(scenario, chosen.and(text -> !Token.isIn(text)));
+  }
+
+  /** A token of its own in the place of each chosen text. */
+  public static Scenario withNewTokens(Scenario scenario, Predicate<String> chosen) {
     AtomicInteger next = new AtomicInteger(FIRST_NEW_TOKEN);
-    Predicate<String> bare = chosen.and(text -> !Token.isIn(text));
     return scenario.rewrite(
         Rewrite.WRITTEN_TEXTS.by(
-            text -> bare.test(text) ? Token.number(next.getAndIncrement()) : text));
+            text -> chosen.test(text) ? Token.number(next.getAndIncrement()) : text));
   }
 
   public static boolean isOddKey(String key) {

@@ -9,14 +9,17 @@ import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Rewrite;
+import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.shrink.Rename;
 import dev.recallcheck.internal.shrink.SerialiseRaces;
+import dev.recallcheck.internal.shrink.SimplifyValues;
 import dev.recallcheck.internal.shrink.SwapSteps;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -43,6 +46,7 @@ public final class EquivalentCases {
         .offering(type -> type.has(Trait.SHOWS_ALL))
         .ifPresent(type -> changes.add(scenario -> readAllAtLast(scenario, type)));
     changes.add(EquivalentCases::oneSession);
+    changes.add(EquivalentCases::distinctTokens);
     changes.add(scenario -> scenario.rewrite(Rewrite.QUERIES.by(EquivalentCases::byEquality)));
     SPECIAL_IN_IDS.forEach(special -> changes.add(scenario -> dashes(scenario, special)));
     changes.add(scenario -> strings(scenario, text -> text.isBlank() ? "" : text));
@@ -119,6 +123,13 @@ public final class EquivalentCases {
             .map(each -> new Condition(each.key(), Condition.Comparison.EQ, each.value()))
             .toList();
     return new Query(query.text(), query.k(), filter, query.minScore());
+  }
+
+  /** A token of its own for each text that is only an earlier one's token. */
+  private static Scenario distinctTokens(Scenario scenario) {
+    Set<String> seen = new HashSet<>();
+    return SimplifyValues.withNewTokens(
+        scenario, text -> Token.isIn(text) && Token.of(text).equals(text) && !seen.add(text));
   }
 
   /** One session for all, where the users alone keep the callers apart. */
