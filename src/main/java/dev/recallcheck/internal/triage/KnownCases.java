@@ -98,7 +98,7 @@ public final class KnownCases {
     FailedRun minimal = start;
     for (int round = 0; round < ROUNDS_BY_CHANCE && !isEmpty(); round++) {
       int tries = round == 0 ? 1 : Shrinking.TRIES_BY_CHANCE;
-      minimal = shrink(shrinking, minimal, tries, same(start).and(asGrave(start)));
+      minimal = shrink(shrinking, minimal, tries, standsFor(start));
       Mark mark = reached(shrinking, minimal, tries).orElse(null);
       if (mark != null) {
         shown.put(CaseKey.exact(minimal.failure()), new Shown(minimal.failure(), mark));
@@ -110,6 +110,11 @@ public final class KnownCases {
       }
     }
     return Optional.of(minimal);
+  }
+
+  /** Tells the failures that are still this one, and that a known case would excuse it by. */
+  Predicate<FailedRun> standsFor(FailedRun first) {
+    return same(first).and(asGrave(first));
   }
 
   /** A failure of many free threads, cut to two calls like those of a known race. */

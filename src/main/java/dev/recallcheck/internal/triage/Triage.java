@@ -10,7 +10,6 @@ import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Scenario;
-import dev.recallcheck.internal.similarity.FailureComparison;
 import dev.recallcheck.internal.similarity.Signature;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -194,10 +193,9 @@ public final class Triage {
   private void report(Work begun, FailedRun own) {
     // A new finding must not turn into a known one as it shrinks.
     Predicate<FailedRun> notKnown =
-        failed ->
-            known.isEmpty()
-                || FailureComparison.same(own.failure(), failed.failure())
-                || !findings.resembles(failed.failure());
+        known.isEmpty()
+            ? any -> true
+            : known.standsFor(own).or(failed -> !findings.resembles(failed.failure()));
     // An error that does not come back is dropped, but never a wrong answer that came with it.
     Shrinking shrinking = begun.shrinking;
     MinimalCase found =

@@ -17,12 +17,22 @@ final class ByTriage implements Triage.TimeLimit, Triage.Counts {
 
   static ReportedFinding finding(Adapter.Factory<?> factory, Scenario scenario, Path reports) {
     try (Engine engine = Engines.onRedis(factory, null)) {
-      FailedRun failed = new ScenarioRunner(engine.setup()).run(scenario).asFailed().orElseThrow();
-      Reporter reporter = new Reporter(engine.setup(), true, "by-hand", reports, ReplayHint.JUNIT);
-      Triage triage = new Triage(engine.setup(), reporter, 1, new ByTriage(), new ByTriage());
-      triage.consider(failed, 1);
-      return triage.findings().get(0);
+      return finding(engine, triage(engine, reports), scenario);
     }
+  }
+
+  static Triage triage(Engine engine, Path reports) {
+    Reporter reporter = new Reporter(engine.setup(), true, "by-hand", reports, ReplayHint.JUNIT);
+    return new Triage(engine.setup(), reporter, 1, new ByTriage(), new ByTriage());
+  }
+
+  static ReportedFinding finding(Engine engine, Triage triage, Scenario scenario) {
+    triage.consider(failed(engine, scenario), 1);
+    return triage.findings().get(0);
+  }
+
+  static FailedRun failed(Engine engine, Scenario scenario) {
+    return new ScenarioRunner(engine.setup()).run(scenario).asFailed().orElseThrow();
   }
 
   @Override
