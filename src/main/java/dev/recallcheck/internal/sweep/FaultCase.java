@@ -13,6 +13,7 @@ import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -34,8 +35,10 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, Foll
     ALL
   }
 
+  /** The likeliest to show a bug comes first. */
   private static final List<Fault> FAULTS =
       List.of(Fault.DROP_REPLY, Fault.REFUSE, Fault.DROP_REQUEST, Fault.CRASH);
+
   private static final int MOST_FAULTS = 4;
 
   /** A layer that has paused for this long may pause past the hang limit after one more fault. */
@@ -106,6 +109,7 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, Foll
       }
       faults.forEach(fault -> strikes.add(new Step.Strike(fault, at + 1)));
     }
+    strikes.sort(Comparator.comparing(strike -> FAULTS.indexOf(strike.fault())));
     return strikes;
   }
 

@@ -77,7 +77,9 @@ public final class Plan {
 
   private static List<List<SmallCase>> openingKinds(ScenarioTerms terms) {
     return List.of(
-        Sequences.operations(terms), IdCases.of(terms), ValueCases.of(terms, Fault.REOPEN));
+        Sequences.operations(terms, start -> start != Start.EXPIRED),
+        IdCases.of(terms),
+        ValueCases.of(terms, Fault.REOPEN));
   }
 
   private static List<List<SmallCase>> laterKinds(Survey survey) {
@@ -89,6 +91,7 @@ public final class Plan {
     kinds.add(Lifetimes.deadlines(terms));
     kinds.add(Lifetimes.halfWritten(survey));
     kinds.add(own.stream().map(SmallCase::of).toList());
+    kinds.add(Sequences.operations(terms, start -> start == Start.EXPIRED));
     kinds.add(ValueCases.keys(terms));
     kinds.addAll(Lifetimes.events(terms, fault -> !fault.stopsServer()));
     kinds.add(ValueCases.repeats(terms));

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Lists the cases of plain calls in a row: each operation, each pair of writes, and each size. */
@@ -26,10 +27,10 @@ final class Sequences {
 
   private Sequences() {}
 
-  /** Each operation from each start, with its arguments at each edge. */
-  static List<SmallCase> operations(ScenarioTerms terms) {
+  /** Each operation from each of these usual starts, with its arguments at each edge. */
+  static List<SmallCase> operations(ScenarioTerms terms, Predicate<Start> wanted) {
     List<SmallCase> cases = new ArrayList<>();
-    for (Start start : Start.usual(terms)) {
+    for (Start start : Start.usual(terms).stream().filter(wanted).toList()) {
       cases.add(
           SmallCase.of(draft -> start.prepare(draft.alice(), draft).readInEveryWay(draft.alice())));
       CaseDraft sample = new CaseDraft(terms, CaseDraft.ALONE);
