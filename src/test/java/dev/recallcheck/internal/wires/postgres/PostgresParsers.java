@@ -78,9 +78,10 @@ public final class PostgresParsers {
             (input, random) -> {
               byte[] query = of('Q', input).encode();
               assertThat(requests(random.nextBoolean()).next(new Input(query))).isNotNull();
-              Sql sql = Sql.of(input);
-              assertThat(sql.tokens()).allMatch(token -> token.end() <= input.length());
-              return sql.effect() != SqlStatement.Effect.UNKNOWN;
+              List<SqlToken> tokens = SqlToken.in(input + "\n;");
+              assertThat(tokens).allMatch(token -> token.end() <= input.length() + 2);
+              // Else a quote or a comment was left open.
+              return !tokens.isEmpty() && tokens.get(tokens.size() - 1).start() > input.length();
             }));
   }
 
