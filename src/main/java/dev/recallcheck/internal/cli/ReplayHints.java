@@ -75,7 +75,6 @@ final class ReplayHints {
     if (layer.model != null) {
       arguments.put(", contract=", new PastableArgument(layer.model.toString()));
     }
-
     StringBuilder code = new StringBuilder();
     arguments.forEach((name, value) -> code.append(name).append(value.inPython()));
     if (!urls.isEmpty()) {
@@ -89,13 +88,13 @@ final class ReplayHints {
 
   /** One server's URL as it is, and those of several by their names. */
   private static String inPython(ServerSet servers, Map<ServerType, PastableArgument> urls) {
-    StringJoiner code = servers.several() ? new StringJoiner(", ", "{", "}") : new StringJoiner("");
+    if (!servers.several()) {
+      return urls.values().iterator().next().inPython();
+    }
+    StringJoiner dict = new StringJoiner(", ", "{", "}");
     urls.forEach(
-        (type, url) ->
-            code.add(
-                (servers.several() ? RegressionTest.python(type.toString()) + ": " : "")
-                    + url.inPython()));
-    return code.toString();
+        (type, url) -> dict.add(RegressionTest.python(type.toString()) + ": " + url.inPython()));
+    return dict.toString();
   }
 
   private static RegressionTest test(String setUp, String arguments) {

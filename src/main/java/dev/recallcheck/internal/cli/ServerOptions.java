@@ -111,13 +111,10 @@ final class ServerOptions {
   /** What a replay command needs in order to meet the same servers again. */
   String replayFlags(ServerSet servers) {
     StringBuilder flags = new StringBuilder(servers.several() ? " --server " + servers : "");
-    shownServices(servers)
-        .forEach(
-            (type, url) ->
-                flags
-                    .append(" --url ")
-                    .append(servers.several() ? type + "=" : "")
-                    .append(url.inShell()));
+    for (Map.Entry<ServerType, PastableArgument> service : shownServices(servers).entrySet()) {
+      String name = servers.several() ? service.getKey() + "=" : "";
+      flags.append(" --url ").append(name).append(service.getValue().inShell());
+    }
     if (runtime != ServerSpec.Launch.AUTO) {
       flags.append(" --runtime ").append(Words.of(runtime));
     }

@@ -58,7 +58,10 @@ record FaultPromises(ScenarioTerms terms) {
     Predicate<ObservedRun> witnessed =
         run ->
             positions(run, alike).anyMatch(at -> run.kept(seen -> spans(run, at, disrupt, seen)));
-    return new Promise(name, witnessed, draft -> aim(draft, disrupt))
+    // Stopping any one of several servers will do, and a finding then names it.
+    boolean anyServer = disrupt.fault().stopsServer() && disrupt.server() == null;
+    Step.Disrupt aimed = anyServer ? terms.disruptions(disrupt.fault()).get(0) : disrupt;
+    return new Promise(name, witnessed, draft -> aim(draft, aimed))
         .declinedIf(
             run -> run.hadStaleRead() && run.scenario().steps().stream().anyMatch(alike),
             "after it, no read showed what had been written before");
