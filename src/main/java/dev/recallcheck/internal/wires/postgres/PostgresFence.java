@@ -42,12 +42,18 @@ record PostgresFence(PostgresWire.Borrower borrower, Problems problems) {
     if (forbidden.find()) {
       return objection(forbidden.group().strip().toUpperCase(Locale.ROOT));
     }
-    if (sql.tokens().stream().anyMatch(token -> token.is("create") || token.is("rename"))
-        || sql.statements().stream()
-            .anyMatch(each -> each.holdsCode() || each.has("into") && !each.has("insert"))) {
+    if (sql.statements().stream().anyMatch(PostgresFence::mayCreate)) {
       claim(sql);
     }
     return null;
+  }
+
+  private static boolean mayCreate(SqlStatement statement) {
+    boolean selectsInto = statement.verb().equals("SELECT") && statement.has("into");
+    return selectsInto
+        || statement.has("create")
+        || statement.has("rename")
+        || statement.holdsCode();
   }
 
   String objection(String what) {
