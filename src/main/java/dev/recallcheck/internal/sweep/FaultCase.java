@@ -24,17 +24,10 @@ import java.util.stream.Stream;
  * A call with a fault on one of its requests. If the layer goes on to send more, such as a retry or
  * a clean-up, the run shows them, and they meet faults and other clients in their turn.
  *
- * @param followed which responses lead to more cases
+ * @param followed whether its run leads to more cases
  */
-record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, Followed followed)
+record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, boolean followed)
     implements SmallCase {
-  enum Followed {
-    NONE,
-    /** Another case follows the client that sends this request again. */
-    ALL_BUT_RESENDS,
-    ALL
-  }
-
   /** The likeliest to show a bug comes first. */
   private static final List<Fault> FAULTS =
       List.of(Fault.DROP_REPLY, Fault.REFUSE, Fault.DROP_REQUEST, Fault.CRASH);
@@ -45,32 +38,25 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, Foll
   private static final long SLOW_MILLIS = Setup.HANG_LIMIT.toMillis() / 4;
 
   static List<SmallCase> all(Survey survey) {
-    StruckCases cases = new StruckCases(survey);
-    Set<List<Object>> met = new HashSet<>();
+    StruckCases struck = new StruckCases(survey);
     List<Form> forms = new ArrayList<>(Form.writesFirst(survey.terms));
     forms.addAll(survey.inParts());
     for (Form form : forms) {
       for (Start start : starts(survey, form)) {
-        List<String> path = survey.path(form, start);
         for (Step.Strike strike : strikes(survey.terms, survey.requests(form, start), 0)) {
-          String shape = path.get(strike.request() - 1);
-          int nth = Collections.frequency(path.subList(0, strike.request()), shape);
-          boolean first = met.add(List.of(form.type(), shape, nth, strike.fault()));
-          Followed followed = first ? Followed.ALL : Followed.ALL_BUT_RESENDS;
-          cases.add(form, start, strike, new FaultCase(survey, start, form, strike, followed));
+          struck.add(form, start, strike, new FaultCase(survey, start, form, strike, true));
         }
       }
+    }
+    List<SmallCase> cases = new ArrayList<>(struck.list());
+    for (Form form : forms) {
       if (form.isStaple() && survey.terms.faults().contains(Fault.CRASH)) {
         // A crash before anything is written shows what a layer has only in its process.
-        Step.Strike crash = new Step.Strike(Fault.CRASH, 1);
         cases.add(
-            form,
-            Start.UNREAD,
-            crash,
-            new FaultCase(survey, Start.UNREAD, form, crash, Followed.NONE));
+            new FaultCase(survey, Start.UNREAD, form, new Step.Strike(Fault.CRASH, 1), false));
       }
     }
-    return cases.list();
+    return cases;
   }
 
   /** One for each path of the call. Half a write shows best against a warm cache, or at an edge. */
@@ -129,14 +115,14 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, Foll
     boolean again =
         form.type().writes() && form.count() == 1 && !draft.terms.contract().storeChoosesIds();
     draft.call(again ? call.operation() : draft.write(alice));
-    return followed == Followed.NONE ? FollowUps.NONE : run -> followUps(call.id(), run);
+    return followed ? run -> followUps(call.id(), run) : FollowUps.NONE;
   }
 
   private List<SmallCase> followUps(int step, Run run) {
     List<Request> requests = Requests.of(step, run);
     long hits = requests.stream().filter(request -> request.fault() != null).count();
     boolean resent = Requests.resent(requests);
-    if (hits == 0 || strike.fault() == Fault.CRASH || (resent && followed != Followed.ALL)) {
+    if (hits == 0 || strike.fault() == Fault.CRASH) {
       return List.of();
     }
     List<Exchange> sent = Requests.exchanges(requests);
@@ -146,7 +132,7 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, Foll
     if (strike.then() == null && strike.fault().drops() && !strike.orderly() && !resent) {
       // Some clients send a request again only after a close in good order.
       Step.Strike orderly = new Step.Strike(strike.fault(), strike.request(), true);
-      next.add(with(orderly, responds ? Followed.NONE : followed));
+      next.add(with(orderly, !responds));
     }
     if (responds && strike.then() == null) {
       besideOthers(sent, response, resent, next);
@@ -166,15 +152,15 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, Foll
       boolean usual = resent && survey.path(form, start).contains(shape);
       if (lasts && (!resent || more.request() == response + 1)) {
         // Only a fault that lasts goes on past the second, until the layer runs out of retries.
-        next.add(with(strike.followedBy(more), Followed.ALL));
+        next.add(with(strike.followedBy(more), true));
       } else if (!usual && strike.then() == null) {
-        next.add(with(strike.followedBy(more), Followed.NONE));
+        next.add(with(strike.followedBy(more), false));
       }
     }
   }
 
-  private FaultCase with(Step.Strike other, Followed further) {
-    return new FaultCase(survey, start, form, other, further);
+  private FaultCase with(Step.Strike other, boolean isFollowed) {
+    return new FaultCase(survey, start, form, other, isFollowed);
   }
 
   private static boolean tookLong(int step, Run run) {
@@ -197,7 +183,8 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, Foll
     }
     boolean wrote = Requests.mayWrite(sent.subList(0, response - 1));
     boolean landed = strike.fault() == Fault.DROP_REPLY && !sent.get(response - 1).reads();
-    boolean cleansUp = !sent.get(response).shape().equals(sent.get(response - 1).shape());
+    boolean cleansUp =
+        !resent && !sent.get(response).shape().equals(sent.get(response - 1).shape());
     for (Form other : Form.writes(survey.terms)) {
       if ((landed || (wrote && !resent))
           && (other.isStaple() || other.equals(form) || other.isFirstThat(Trait.CLEARS))) {

@@ -41,15 +41,25 @@ final class Requests {
         .orElse(0);
   }
 
-  /** Whether the very request that met the last fault was sent again next. */
+  /**
+   * Whether the very request that met the last fault was sent again, and none that came before it.
+   * A client's own requests, such as a heartbeat, may fall into its pause.
+   */
   static boolean resent(List<Request> requests) {
     int response = response(requests);
-    if (response == 0 || response == requests.size()) {
+    if (response == 0) {
       return false;
     }
-    Exchange struck = requests.get(response - 1).exchange();
-    Exchange next = requests.get(response).exchange();
-    return next.shape().equals(struck.shape()) && next.values().equals(struck.values());
+    List<Exchange> sent = exchanges(requests);
+    List<String> earlier = sent.subList(0, response).stream().map(Exchange::shape).toList();
+    Exchange struck = sent.get(response - 1);
+    return sent.stream()
+        .skip(response)
+        .filter(later -> earlier.contains(later.shape()))
+        .limit(1)
+        .anyMatch(
+            later ->
+                later.shape().equals(struck.shape()) && later.values().equals(struck.values()));
   }
 
   /**

@@ -1,24 +1,39 @@
 package dev.recallcheck.internal.sweep;
 
 import dev.recallcheck.internal.generate.CaseDraft;
-import dev.recallcheck.internal.run.Run;
+import dev.recallcheck.internal.run.Request;
+import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Collects cases with a fault, and lets the first stand for all in which it falls on the same
- * request of the same path. A client may pause for seconds after each fault, so one response is not
- * explored anew from every start and in every form.
+ * request of the same operation. A client may pause for seconds after each fault, so one response
+ * is not explored anew from every start and in every form.
  */
 final class StruckCases {
   private final Survey survey;
   private final Map<List<Object>, List<SmallCase>> byRequest = new LinkedHashMap<>();
+  private final Set<List<Object>> paths = new HashSet<>();
 
-  /** The others follow it, unless the client only sends the request again, as it does anywhere. */
-  private record First(SmallCase small, @Override List<SmallCase> parts) implements SmallCase {
+  /** What a write does when it lands twice may show only on one path, so each path is tried. */
+  private final Set<SmallCase> mayLandTwice = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  /**
+   * The others follow it, unless the client only sends the request again, as it does anywhere.
+   *
+   * @param evenIfResent those that follow it then too
+   */
+  private record First(
+      SmallCase small, @Override List<SmallCase> parts, Set<SmallCase> evenIfResent)
+      implements SmallCase {
     @Override
     public boolean comesFirst() {
       return small.comesFirst();
@@ -29,17 +44,18 @@ final class StruckCases {
       FollowUps own = small.write(draft);
       int step = struckStep(draft);
       return run -> {
+        List<Request> sent = Requests.of(step, run);
         List<SmallCase> next = new ArrayList<>(own.of(run));
-        if (!Requests.resent(Requests.of(step, run))) {
-          parts.forEach(part -> next.add(new Other(part, shapes(step, run))));
-        }
+        parts.stream()
+            .filter(part -> !Requests.resent(sent) || evenIfResent.contains(part))
+            .forEach(part -> next.add(new Other(part, sent)));
         return next;
       };
     }
   }
 
   /** It leads to more cases only if the layer responds otherwise than to the first. */
-  private record Other(SmallCase small, List<String> explored) implements SmallCase {
+  private record Other(SmallCase small, List<Request> explored) implements SmallCase {
     @Override
     public boolean comesFirst() {
       return small.comesFirst();
@@ -49,7 +65,13 @@ final class StruckCases {
     public FollowUps write(CaseDraft draft) {
       FollowUps own = small.write(draft);
       int step = struckStep(draft);
-      return run -> shapes(step, run).equals(explored) ? List.of() : own.of(run);
+      return run -> isExplored(Requests.of(step, run)) ? List.of() : own.of(run);
+    }
+
+    private boolean isExplored(List<Request> sent) {
+      return Requests.resent(sent)
+          ? Requests.resent(explored)
+          : shapes(explored).containsAll(shapes(sent));
     }
   }
 
@@ -58,13 +80,23 @@ final class StruckCases {
   }
 
   void add(Form form, Start start, Step.Strike strike, SmallCase small) {
-    List<Object> request = List.of(form.type(), survey.path(form, start), strike);
+    List<String> path = survey.path(form, start);
+    String shape = path.get(strike.request() - 1);
+    int nth = Collections.frequency(path.subList(0, strike.request()), shape);
+    List<Object> request = List.of(form.type(), shape, nth, strike.fault());
     byRequest.computeIfAbsent(request, key -> new ArrayList<>()).add(small);
+
+    boolean lands =
+        strike.fault() == Fault.DROP_REPLY
+            && !survey.requests(form, start).get(strike.request() - 1).reads();
+    if (lands && paths.add(List.of(request, Set.copyOf(path)))) {
+      mayLandTwice.add(small);
+    }
   }
 
   List<SmallCase> list() {
     return byRequest.values().stream()
-        .<SmallCase>map(alike -> new First(alike.get(0), alike.subList(1, alike.size())))
+        .<SmallCase>map(all -> new First(all.get(0), all.subList(1, all.size()), mayLandTwice))
         .toList();
   }
 
@@ -76,7 +108,7 @@ final class StruckCases {
         .id();
   }
 
-  private static List<String> shapes(int step, Run run) {
-    return Requests.of(step, run).stream().map(request -> request.exchange().shape()).toList();
+  private static List<String> shapes(List<Request> sent) {
+    return sent.stream().map(request -> request.exchange().shape()).toList();
   }
 }
