@@ -157,7 +157,9 @@ final class PhaseBuilder {
     int client = invoke.client();
     boolean faulted =
         (invoke.strike() != null && !extra) || last.outcome() instanceof Outcome.Unknown;
-    boolean detailed = mode == Phase.Mode.GATED || (mode == ALONE && faulted);
+    // With several servers, it matters which of them a plain call went to.
+    boolean several = run.requests().stream().anyMatch(r -> !r.exchange().server().isEmpty());
+    boolean detailed = mode == Phase.Mode.GATED || (mode == ALONE && (faulted || several));
     TraceEvent.Type type = extra ? TraceEvent.Type.EXTRA_CALL : TraceEvent.Type.CALL;
     List<Timed> events = new ArrayList<>();
     TraceEvent began = new TraceEvent(type, client, text, "", false, wrong, List.of());
