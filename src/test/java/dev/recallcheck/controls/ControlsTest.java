@@ -56,6 +56,16 @@ class ControlsTest {
     assertThat(summary.status()).as(summary.text()).isEqualTo(Status.PASS);
   }
 
+  /** PostgreSQL's text cannot hold NUL, but this layer escapes it. */
+  @Test
+  void aCallWithNulThatMeetsAFaultIsNotTakenForRejected() {
+    Report report = Reports.load(Path.of("src/test/resources/reports/nul-after-restart.json"));
+    try (Engine engine = BuiltIn.start(BuiltIn.named(report.check()), System.err::println)) {
+      Replay replay = engine.replay(report.scenario(), 1);
+      assertThat(replay.status()).as(replay.text()).isEqualTo(Status.PASS);
+    }
+  }
+
   /** Its retries repeat their reads and fail at one key, after a fault, as a spinner's would. */
   @Test
   void timeNeverSkipsForACompareAndSetThatIsRetried() {

@@ -121,7 +121,10 @@ final class ClientThread {
       return;
     }
     String error = Thrown.describe(thrown);
-    runner.reportFor(this, new Event.CallEnded(client, outcome(operation, thrown, error), error));
+    Outcome outcome = outcome(operation, thrown, error);
+    // No fault has to answer for an outcome that is unknown already.
+    String toExplain = outcome instanceof Outcome.Unknown ? null : error;
+    runner.reportFor(this, new Event.CallEnded(client, outcome, toExplain));
     if (conclusion == null || conclusion.next() == Next.NO_MORE_CALLS) {
       instance().threw(thrown);
     } else {
@@ -135,8 +138,12 @@ final class ClientThread {
     if (thrown instanceof ConflictException && operation.type().writes()) {
       return new Outcome.Conflict(error, false);
     }
-    if (thrown instanceof IllegalArgumentException || !runner.serverCanHold(operation)) {
+    if (thrown instanceof IllegalArgumentException) {
       return new Outcome.Rejected(error);
+    }
+    if (!runner.serverCanHold(operation)) {
+      // The layer may have a way to store it, and have met a fault instead.
+      return runner.recorder.hasFired() ? new Outcome.Unknown(error) : new Outcome.Rejected(error);
     }
     String trouble = instance().trouble();
     return new Outcome.Threw(trouble == null ? error : error + " (" + trouble + ")");

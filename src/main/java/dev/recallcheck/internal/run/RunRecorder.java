@@ -73,6 +73,10 @@ final class RunRecorder {
     fired.add(fault);
   }
 
+  synchronized boolean hasFired() {
+    return !fired.isEmpty();
+  }
+
   /** Notes a limit of ours that was met. The layer is not to blame for what follows from it. */
   synchronized void spoil(SetupException limit) {
     spoiled = spoiled == null ? limit : spoiled;
