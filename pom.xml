@@ -97,6 +97,12 @@
       <artifactId>testcontainers</artifactId>
       <version>2.0.5</version>
     </dependency>
+    <!-- Makes ids that match the pattern in a contract's input. -->
+    <dependency>
+      <groupId>com.github.curious-odd-man</groupId>
+      <artifactId>rgxgen</artifactId>
+      <version>3.1</version>
+    </dependency>
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>

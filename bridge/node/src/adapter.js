@@ -57,6 +57,11 @@ export class Adapter {
     this.#instance = instance;
     this.ops = Object.keys(this.#operations).filter(has);
     this.features = this.#features();
+    /** @type {Function[]} */
+    this.rejections = [instance.rejections ?? []].flat();
+    if (!this.rejections.every((type) => type?.prototype instanceof Error)) {
+      throw new TypeError("rejections must be classes that extend Error");
+    }
   }
 
   /**

@@ -81,6 +81,8 @@ type Awaitable<T> = T | Promise<T>;
 interface Memory {
   /** Names from the bridge protocol, such as `roles` and `tool-calls`. */
   features?: readonly string[];
+  /** The layer's own errors that refuse unusual input, as `Rejected` does. */
+  rejections?: readonly (new (...args: any[]) => Error)[];
   close?(): unknown;
 }
 

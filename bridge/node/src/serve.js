@@ -69,7 +69,8 @@ class Server {
       return JSON.stringify({ call: call.call, result }, onlyJson(call.op));
     } catch (error) {
       const mayRefuse = call.op !== "open" && call.op !== "close";
-      const rejected = mayRefuse && error instanceof Rejected;
+      const refusals = [Rejected, ...(this.#adapter?.rejections ?? [])];
+      const rejected = mayRefuse && refusals.some((type) => error instanceof type);
       const conflict = mayRefuse && error instanceof Conflict;
       const message = error instanceof Error ? String(error) : inspect(error);
       console.error(rejected || conflict ? message : error);

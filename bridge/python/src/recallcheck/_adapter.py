@@ -67,6 +67,7 @@ class Adapter:
             )
         self.ops = [op for op, known in self._operations.items() if self._has(known.method)]
         self.features = self._features()
+        self.rejections = self._rejections()
 
     def bind(self, call: dict[str, Any]) -> Callable[[], object]:
         operation = self._operations[call["op"]]
@@ -90,6 +91,13 @@ class Adapter:
         if "history" in self.ops and "last" in inspect.signature(self.instance.history).parameters:
             return sorted({*(_CONVERSATION_FEATURES if features is None else features), "last"})
         return features
+
+    def _rejections(self) -> tuple[type[BaseException], ...]:
+        declared = getattr(self.instance, "rejections", ())
+        named = tuple(declared) if isinstance(declared, list | tuple | set) else (declared,)
+        if not all(isinstance(each, type) and issubclass(each, Exception) for each in named):
+            raise TypeError(f"rejections must be classes of exceptions, not {declared!r}")
+        return named
 
     def _keywords(self, call: dict[str, Any]) -> dict[str, Any]:
         by_feature = {}

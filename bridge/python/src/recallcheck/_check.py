@@ -17,6 +17,8 @@ from recallcheck._jar import SetupError
 from recallcheck._locate import name_of, path_for
 from recallcheck._server import Factory
 
+Program = str | os.PathLike[str]
+
 _STOP_SECONDS = 20
 # Its input ends with this process, however that ends.
 _WATCHDOG = "trap '' HUP INT TERM; read -r _; kill \"$1\""
@@ -38,6 +40,7 @@ def check(
     url: str | Mapping[str, str] | None = None,
     runtime: Literal["auto", "process", "docker"] | None = None,
     image: str | Mapping[str, str] | None = None,
+    program: Program | Mapping[str, Program] | None = None,
     persistence: bool = True,
     reports: str | os.PathLike[str] | None = None,
     html: str | os.PathLike[str] | None = None,
@@ -47,7 +50,7 @@ def check(
 
     `adapter` is what `serve` takes, defined at the top level of a file. Raises AssertionError on a
     finding or an inconclusive search, and SetupError if the check cannot run. With several
-    servers, `url` and `image` are dicts by the server's name.
+    servers, `url`, `image` and `program` are dicts by the server's name.
     """
     __tracebackhide__ = True
     _require_test("check")
@@ -67,6 +70,7 @@ def check(
         "url": url,
         "runtime": runtime,
         "image": image,
+        "program": program,
         "out": reports,
         "html": html,
         "json": True,
@@ -100,6 +104,7 @@ def replay(
     url: str | Mapping[str, str] | None = None,
     runtime: Literal["auto", "process", "docker"] | None = None,
     image: str | Mapping[str, str] | None = None,
+    program: Program | Mapping[str, Program] | None = None,
 ) -> None:
     """Replays one shrink report, and raises AssertionError while its bug is there.
 
@@ -114,6 +119,7 @@ def replay(
         "url": url,
         "runtime": runtime,
         "image": image,
+        "program": program,
     }
     printed = _command(["replay", os.path.abspath(report)], options, [adapter, upgrading_from], {})
     if not printed.startswith("pass:"):

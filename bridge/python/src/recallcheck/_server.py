@@ -159,7 +159,8 @@ class _Server:
         return {**offer, "shared": self._threads is not None}
 
     def _fail(self, call: Call, error: BaseException) -> None:
-        rejected = call["op"] in OPERATIONS and _is_rejection(error)
+        own = self._adapter.rejections if self._adapter else ()
+        rejected = call["op"] in OPERATIONS and (isinstance(error, own) or _is_rejection(error))
         conflict = call["op"] in OPERATIONS and isinstance(error, Conflict)
         message = "".join(traceback.format_exception_only(error)).strip()
         logged = message if rejected or conflict else "".join(traceback.format_exception(error))

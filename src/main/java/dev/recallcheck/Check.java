@@ -2,40 +2,34 @@ package dev.recallcheck;
 
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Context;
-import dev.recallcheck.internal.RunningTest;
-import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.bridge.Bridge;
 import dev.recallcheck.internal.bridge.ChildCommand;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.judge.Replay;
-import dev.recallcheck.internal.judge.Status;
-import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.IdField;
+import dev.recallcheck.internal.model.Invariant;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
-import dev.recallcheck.internal.results.ResultFiles;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.LayerUnderTest;
-import dev.recallcheck.internal.search.Engine;
 import dev.recallcheck.internal.search.Requirements;
-import dev.recallcheck.internal.search.Search;
 import dev.recallcheck.internal.search.SearchMode;
-import dev.recallcheck.internal.search.Settings;
 import dev.recallcheck.internal.search.Shard;
-import dev.recallcheck.internal.search.Summary;
-import dev.recallcheck.internal.triage.ReplayHint;
-import java.lang.StackWalker.StackFrame;
+import dev.recallcheck.spi.OwnOperation;
+import dev.recallcheck.spi.Scope;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.assertj.core.api.Assertions;
+import net.jqwik.api.Arbitrary;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,32 +41,15 @@ import org.jspecify.annotations.Nullable;
  * @param <A> the kind of adapter
  */
 public final class Check<A extends Adapter> {
-  private final Supplier<Layer.Opener> layer;
-  private @Nullable Supplier<Layer.Opener> oldVersion;
-  private List<Server> servers;
-  private Supplier<@Nullable Contract> contract;
-  private LayerUnderTest.Topology topology = LayerUnderTest.Topology.REPLICAS;
-  private List<String> faults = List.of("all");
-  private Path reports = Path.of("shrink-reports");
-  private @Nullable Path html;
-  private @Nullable String name;
-  private @Nullable Long seed;
-  private SearchMode mode = SearchMode.BOTH;
-  private @Nullable Duration time;
-  private @Nullable Integer scenarios;
-  private boolean first;
-  private int workers = 1;
-  private @Nullable Shard shard;
+  private final CheckSetup setup;
 
   Check(Supplier<Layer.Opener> layer, @Nullable Contract contract, Server server) {
-    this.layer = layer;
-    this.servers = List.of(server);
-    this.contract = () -> contract;
+    this.setup = new CheckSetup(layer, contract, server);
   }
 
   /** The server that the layer keeps its data in. */
   public Check<A> on(Server server) {
-    this.servers = List.of(server);
+    setup.servers = List.of(server);
     return this;
   }
 
@@ -82,7 +59,7 @@ public final class Check<A extends Adapter> {
    * of each.
    */
   public Check<A> on(Server first, Server... others) {
-    this.servers = Stream.concat(Stream.of(first), Stream.of(others)).toList();
+    setup.servers = Stream.concat(Stream.of(first), Stream.of(others)).toList();
     return this;
   }
 
@@ -90,26 +67,91 @@ public final class Check<A extends Adapter> {
    * Reads what the layer promises from a YAML file. Without one it promises to be linearizable and
    * durable, with no expiry and no window.
    */
-  public Check<A> contract(String file) {
-    this.contract = () -> Contracts.load(Path.of(file));
+  public Check<A> contract(Path file) {
+    setup.contract = () -> Contracts.load(file);
     return this;
+  }
+
+  /** The same, with the path as a text. */
+  public Check<A> contract(String file) {
+    return contract(Path.of(file));
   }
 
   /** The same as {@link #contract}, from the YAML itself. */
   public Check<A> contractText(String yaml) {
-    this.contract = () -> Contracts.parse(yaml, "the contract text");
+    setup.contract = () -> Contracts.parse(yaml, "the contract text");
+    return this;
+  }
+
+  /** Adds an operation of your own, which a Java adapter offers. */
+  public Check<A> operation(OwnOperation<?, ?> operation) {
+    setup.operations.add(Objects.requireNonNull(operation, "operation"));
+    return this;
+  }
+
+  /**
+   * Adds a rule for what the layer may show, beyond what its contract says. It is never asked of an
+   * empty memory. A read that breaks it is a finding with the anomaly {@code invariant}.
+   *
+   * <pre>{@code
+   * check.invariant("opens with no tool result", Scope.CONVERSATION,
+   *     messages -> !messages.get(0).role().equals("tool"));
+   * }</pre>
+   */
+  public <S> Check<A> invariant(String name, Scope<S> scope, Predicate<S> holds) {
+    setup.invariants.add(Invariant.of(name, scope, holds));
+    return this;
+  }
+
+  /**
+   * Tries the values of this arbitrary as user ids, beside RecallCheck's own. A failure that needs
+   * one shrinks as the arbitrary does. To rule other ids out, use the contract's {@code input}.
+   */
+  public Check<A> users(Arbitrary<String> ids) {
+    return ids(IdField.USER, ids);
+  }
+
+  /** The same for the ids of sessions. */
+  public Check<A> sessions(Arbitrary<String> ids) {
+    return ids(IdField.SESSION, ids);
+  }
+
+  /** The same for the ids of agents. */
+  public Check<A> agents(Arbitrary<String> ids) {
+    return ids(IdField.AGENT, ids);
+  }
+
+  /** The same for the ids of records. */
+  public Check<A> recordIds(Arbitrary<String> ids) {
+    return ids(IdField.ITEM, ids);
+  }
+
+  private Check<A> ids(IdField field, Arbitrary<String> ids) {
+    setup.ids.put(field, Objects.requireNonNull(ids, "ids"));
+    return this;
+  }
+
+  /** The same for texts. A {@code %s} in one becomes a word by which a finding can trace it. */
+  public Check<A> texts(Arbitrary<String> texts) {
+    setup.texts = Objects.requireNonNull(texts, "texts");
+    return this;
+  }
+
+  /** The same for whole maps of metadata, whichever features the adapter declares. */
+  public Check<A> metadata(Arbitrary<? extends Map<String, ?>> maps) {
+    setup.metadata = Objects.requireNonNull(maps, "maps");
     return this;
   }
 
   /** Names the check, which replays the saved reports of this name. Default: the test case's. */
   public Check<A> named(String name) {
-    this.name = name;
+    setup.name = name;
     return this;
   }
 
   /** Fixes the scenarios. Default: a new seed for each run, which the result prints. */
   public Check<A> seed(long seed) {
-    this.seed = seed;
+    setup.seed = seed;
     return this;
   }
 
@@ -119,7 +161,7 @@ public final class Check<A extends Adapter> {
    */
   public Check<A> search(String mode) {
     String unknown = "unknown search " + Show.quoted(mode) + "; choose sweep, random or both";
-    this.mode = Words.find(SearchMode.class, mode).orElseThrow(() -> new SetupException(unknown));
+    setup.mode = Words.find(SearchMode.class, mode).orElseThrow(() -> new SetupException(unknown));
     return this;
   }
 
@@ -128,19 +170,19 @@ public final class Check<A extends Adapter> {
    * 10 s on Redis, 60 s on Chroma, else 30 s.
    */
   public Check<A> time(Duration time) {
-    this.time = time;
+    setup.time = time;
     return this;
   }
 
   /** Limits the number of scenarios. Without {@link #time}, there is then no time limit. */
   public Check<A> scenarios(int scenarios) {
-    this.scenarios = scenarios;
+    setup.scenarios = scenarios;
     return this;
   }
 
   /** Runs this many scenarios at once, each on a server of its own. Default: 1. */
   public Check<A> workers(int workers) {
-    this.workers = workers;
+    setup.workers = workers;
     return this;
   }
 
@@ -149,13 +191,13 @@ public final class Check<A extends Adapter> {
    * and leaves its result beside the reports for {@code recallcheck merge}.
    */
   public Check<A> shard(int number, int count) {
-    this.shard = Shard.of(number, count);
+    setup.shard = Shard.of(number, count);
     return this;
   }
 
   /** Ends the search once a finding is shrunk. Default: it goes on, to find other bugs. */
   public Check<A> stopAtFirstFinding() {
-    this.first = true;
+    setup.first = true;
     return this;
   }
 
@@ -167,13 +209,13 @@ public final class Check<A extends Adapter> {
    */
   public Check<A> faults(String... names) {
     Requirements.faultsNamed(List.of(names));
-    this.faults = List.of(names);
+    setup.faults = List.of(names);
     return this;
   }
 
   /** Lets all clients call one instance, as the threads of a process do. Default: one each. */
   public Check<A> sharedInstance() {
-    this.topology = LayerUnderTest.Topology.SHARED;
+    setup.topology = LayerUnderTest.Topology.SHARED;
     return this;
   }
 
@@ -182,21 +224,26 @@ public final class Check<A extends Adapter> {
    * it.
    */
   public Check<A> upgradingFrom(Adapter.Factory<? extends A> oldVersion) {
-    this.oldVersion = () -> JavaLayer.opener(oldVersion);
+    setup.oldVersion = () -> JavaLayer.opener(oldVersion);
     return this;
   }
 
   /** The same, for an old version that runs as in {@link RecallCheck#exec}. */
   public Check<A> upgradingFrom(String command) {
     ChildCommand child = ChildCommand.parse(command);
-    this.oldVersion = () -> new Bridge(child);
+    setup.oldVersion = () -> new Bridge(child);
     return this;
   }
 
   /** Where reports are saved, and replayed from. Default: {@code shrink-reports}. */
   public Check<A> reportsIn(Path folder) {
-    this.reports = folder;
+    setup.reports = folder;
     return this;
+  }
+
+  /** The same, with the path as a text. */
+  public Check<A> reportsIn(String folder) {
+    return reportsIn(Path.of(folder));
   }
 
   /**
@@ -204,8 +251,13 @@ public final class Check<A extends Adapter> {
    * long as there are findings.
    */
   public Check<A> htmlTo(Path file) {
-    this.html = file;
+    setup.html = file;
     return this;
+  }
+
+  /** The same, with the path as a text. */
+  public Check<A> htmlTo(String file) {
+    return htmlTo(Path.of(file));
   }
 
   /**
@@ -225,44 +277,14 @@ public final class Check<A extends Adapter> {
   public void assertHolds() {
     Result result = run();
     if (!result.holds()) {
-      fail(result.toString());
+      CheckSetup.fail(result.toString());
     }
     System.out.println(result);
   }
 
   /** The same as {@link #assertHolds}, but returns the result whatever it is. */
   public Result run() {
-    ResultFiles files = new ResultFiles(reports, html, null);
-    files.prepare(shard);
-    if (shard != null && seed == null) {
-      throw new SetupException("a shard needs a seed, the same for all shards");
-    }
-    String caller = callingMethod();
-    Settings settings =
-        new Settings(
-            name != null ? Secrets.hide(name) : RunningTest.nameOfCheckIn(caller),
-            seed != null ? seed : Settings.randomSeed(),
-            mode,
-            time,
-            scenarios,
-            first,
-            requirements().faults(),
-            reports,
-            ReplayHint.JUNIT,
-            workers,
-            shard,
-            null);
-    try (Engine engine = requirements().metBy(starter().get())) {
-      // A report that names the method alone belongs to each of its test cases.
-      Search search =
-          new Search(engine, settings, Reports.loadAll(reports), name == null ? caller : null);
-      Summary summary = search.run(soFar -> System.out.println(soFar.text()));
-      try {
-        return new Result(summary, files.write(summary));
-      } catch (SetupException unwritten) {
-        throw new SetupException(unwritten.getMessage() + "\n" + summary.text(), unwritten);
-      }
-    }
+    return setup.run();
   }
 
   /**
@@ -277,24 +299,38 @@ public final class Check<A extends Adapter> {
    */
   public void assertFixed(Path report) {
     Report loaded = Reports.load(report);
-    assertPasses(loaded, 1, loaded.replaysNeeded());
+    setup.assertPasses(loaded, 1, loaded.replaysNeeded());
+  }
+
+  /** The same, with the path as a text. */
+  public void assertFixed(String report) {
+    assertFixed(Path.of(report));
+  }
+
+  /** The same, with the path as a text, and this many runs. */
+  public void assertFixed(String report, int times) {
+    assertFixed(Path.of(report), times);
   }
 
   /** The same with this many runs. One is enough to stop at a breakpoint once. */
   public void assertFixed(Path report, int times) {
-    if (times < 1) {
-      throw new SetupException("times must be at least 1, not " + times);
-    }
-    assertPasses(Reports.load(report), times, times);
+    setup.assertPasses(Reports.load(report), times, times);
   }
 
-  private void assertPasses(Report report, int least, int most) {
-    try (Engine engine = starter().get()) {
-      Replay replay = engine.replay(report, least, most);
-      if (replay.status() != Status.PASS) {
-        fail(replay.text());
-      }
-    }
+  /**
+   * Replays one shrink report so many times, and says in how many it failed again.
+   *
+   * <pre>{@code
+   * assertThat(check.replay(finding.report().orElseThrow(), 100)).isEqualTo(100);
+   * }</pre>
+   */
+  public int replay(Path report, int times) {
+    return setup.replay(Reports.load(report), times, times).reproduced();
+  }
+
+  /** The same, with the path as a text. */
+  public int replay(String report, int times) {
+    return replay(Path.of(report), times);
   }
 
   /**
@@ -302,49 +338,6 @@ public final class Check<A extends Adapter> {
    * initialiser of a static field, the start is put off until the first use.
    */
   public RunningCheck open() {
-    if (shard != null || html != null || workers != 1) {
-      throw new SetupException(
-          "a jqwik property has no shards, workers or page; use assertHolds()");
-    }
-    if (seed != null || mode != SearchMode.BOTH || time != null || scenarios != null) {
-      System.err.println(
-          "recallcheck: seed, search, time and scenarios do not apply to open(); set seed and tries in @Property");
-    }
-    Requirements required = requirements();
-    Supplier<Engine> starter = starter();
-    RunningCheck running = new RunningCheck(() -> required.metBy(starter.get()), required.faults());
-    // The layer runs on other threads, where a lambda would wait for its class to be initialised.
-    if (StackWalker.getInstance()
-        .walk(frames -> frames.noneMatch(frame -> frame.getMethodName().equals("<clinit>")))) {
-      running.start();
-    }
-    return running;
-  }
-
-  static void fail(String text) {
-    Assertions.fail("%nExpecting the memory to keep its contract, but:%n%n%s", text);
-  }
-
-  private Requirements requirements() {
-    return new Requirements(faults, false, oldVersion != null);
-  }
-
-  /** What starts the server with the settings as they are now. */
-  private Supplier<Engine> starter() {
-    Contract promised = contract.get();
-    requirements().requireOf(promised);
-    Layer.Opener current = layer.get();
-    LayerUnderTest underTest =
-        new LayerUnderTest(current, oldVersion == null ? current : oldVersion.get(), topology);
-    List<ServerSpec> specs = servers.stream().map(server -> server.spec.applicable()).toList();
-    return () -> Engine.start(underTest, specs, promised, System.err::println);
-  }
-
-  private static String callingMethod() {
-    Predicate<StackFrame> outside = frame -> !frame.getClassName().equals(Check.class.getName());
-    StackFrame caller =
-        StackWalker.getInstance().walk(frames -> frames.filter(outside).findFirst()).orElseThrow();
-    String method = caller.getMethodName().replaceAll("^lambda\\$|\\$\\d+$", "");
-    return caller.getClassName() + "." + method;
+    return setup.open();
   }
 }

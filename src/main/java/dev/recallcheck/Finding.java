@@ -3,10 +3,12 @@ package dev.recallcheck;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.triage.ReportedFinding;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import org.assertj.core.api.AssertProvider;
 
 /** A bug, shrunk. {@link #toString} shows its steps, what was read and what was allowed. */
-public final class Finding {
+public final class Finding implements AssertProvider<FindingAssert> {
   private final ReportedFinding finding;
 
   Finding(ReportedFinding finding) {
@@ -31,6 +33,28 @@ public final class Finding {
   /** Its report; empty if that could not be saved. */
   public Optional<Path> report() {
     return Optional.ofNullable(finding.file());
+  }
+
+  /** The names of the operations that it calls, in order, such as {@code append}. */
+  public List<String> operations() {
+    return finding.report().scenario().operations().stream()
+        .map(each -> each.type().spelling())
+        .toList();
+  }
+
+  /** The names of its faults, in order, such as {@code drop-reply}. */
+  public List<String> faults() {
+    return finding.report().scenario().faults().stream().map(Words::of).toList();
+  }
+
+  /** Whether it needs calls that overlap. */
+  public boolean isRace() {
+    return !finding.report().scenario().races().isEmpty();
+  }
+
+  @Override
+  public FindingAssert assertThat() {
+    return new FindingAssert(this);
   }
 
   @Override

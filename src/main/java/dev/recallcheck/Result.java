@@ -6,9 +6,13 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.assertj.core.api.AssertProvider;
 
-/** What a check came to. {@link #toString} is the full text, with every finding. */
-public final class Result {
+/**
+ * What a check came to. {@link #toString} is the full text, with every finding. AssertJ's own
+ * {@code assertThat(result)} gives a {@link ResultAssert}.
+ */
+public final class Result implements AssertProvider<ResultAssert> {
   private final Summary summary;
   private final String text;
 
@@ -43,6 +47,16 @@ public final class Result {
   /** The seed that gives the same scenarios again. */
   public long seed() {
     return summary.seed();
+  }
+
+  /** What could not be put to the test, each with its reason in brackets. */
+  public List<String> notExercised() {
+    return summary.notExercised();
+  }
+
+  @Override
+  public ResultAssert assertThat() {
+    return new ResultAssert(this);
   }
 
   @Override

@@ -42,7 +42,7 @@ public final class RunningCheck implements AutoCloseable {
   public synchronized void assertHolds(Scenario scenario) {
     Replay replay = start().run(scenario.data);
     if (replay.status() == Status.FAIL) {
-      Check.fail(replay.text());
+      CheckSetup.fail(replay.text());
     } else if (replay.status() == Status.INCONCLUSIVE) {
       throw new TestAbortedException(replay.text());
     }
@@ -63,7 +63,10 @@ public final class RunningCheck implements AutoCloseable {
     String scenarios = Show.count(summary.tally().scenarios(), "scenario");
     String text =
         scenarios + " on " + summary.server() + "\n" + String.join("\n", summary.coverage()) + "\n";
-    summary.tally().doubt().ifPresent(doubt -> Check.fail("inconclusive (" + doubt + "): " + text));
+    summary
+        .tally()
+        .doubt()
+        .ifPresent(doubt -> CheckSetup.fail("inconclusive (" + doubt + "): " + text));
     System.out.print(text);
   }
 }

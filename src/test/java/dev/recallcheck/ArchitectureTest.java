@@ -7,6 +7,7 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -139,6 +140,21 @@ class ArchitectureTest {
         .check(MAIN);
   }
 
+  /** What users implement is kept for good, so it stays small and stands alone. */
+  @Test
+  void theSpiHasAtMostTenTypesAndDependsOnNothingInternal() {
+    assertThat(MAIN.getPackage("dev.recallcheck.spi").getClasses())
+        .filteredOn(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
+        .hasSizeLessThanOrEqualTo(10);
+    noClasses()
+        .that()
+        .resideInAPackage("..spi..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..internal..")
+        .check(MAIN);
+  }
+
   @Test
   void onlyLayersAndTheirServerUseJedis() {
     noClasses()
@@ -151,12 +167,10 @@ class ArchitectureTest {
   }
 
   @Test
-  void jqwikStaysInOnePackageAndOnePublicClass() {
+  void jqwikStaysInOnePackageAndThePublicClasses() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("..generate..")
-        .and()
-        .doNotHaveSimpleName("RecallArbitraries")
+        .resideOutsideOfPackages("..generate..", "dev.recallcheck", "dev.recallcheck.spi")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("net.jqwik..")

@@ -55,7 +55,8 @@ class DockerSetUpsTest {
     docker.commitCmd(id).withRepository("recallcheck-derived").withTag("test").exec();
     docker.removeContainerCmd(id).exec();
     return Servers.start(
-        new ServerSpec(REDIS, ServerSpec.Launch.DOCKER, null, derived, true), line -> {});
+        new ServerSpec(REDIS, ServerSpec.Launch.DOCKER, null, new ServerSpec.Image(derived), true),
+        line -> {});
   }
 
   @ParameterizedTest

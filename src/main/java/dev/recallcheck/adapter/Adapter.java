@@ -17,6 +17,14 @@ public interface Adapter {
     return Set.of();
   }
 
+  /**
+   * The layer's own exceptions that refuse unusual input, as {@link IllegalArgumentException} does.
+   * Their subclasses count too.
+   */
+  default Set<Class<? extends Exception>> rejections() {
+    return Set.of();
+  }
+
   /** Releases connections and threads. Called when a scenario ends, and before a reopen. */
   default void close() throws Exception {}
 

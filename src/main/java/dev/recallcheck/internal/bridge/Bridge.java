@@ -4,11 +4,11 @@ import static java.util.Collections.max;
 import static java.util.Collections.min;
 
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.UserThreads;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.OpenFailed;
 import dev.recallcheck.internal.run.RunContext;
-import dev.recallcheck.internal.run.Setup;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -69,7 +69,7 @@ public final class Bridge implements Layer.Opener {
   /** False if the question was too much for the child, whose call numbers are then not doubles. */
   private boolean learnsRounding(Child child, RunContext context) {
     try {
-      roundsIntegers = child.roundsIntegers(ChildLayer.openCall(context), Setup.HANG_LIMIT);
+      roundsIntegers = child.roundsIntegers(ChildLayer.openCall(context), UserThreads.HANG_LIMIT);
       return true;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.Daemons;
+import dev.recallcheck.internal.Debugger;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Documents;
@@ -12,7 +13,6 @@ import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.launch.SupervisedProcess;
-import dev.recallcheck.internal.run.Debugger;
 import dev.recallcheck.internal.run.Layer;
 import java.io.IOException;
 import java.io.InputStream;

@@ -5,6 +5,7 @@ import dev.recallcheck.adapter.ConflictException;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.UserThreads;
 import dev.recallcheck.internal.files.OperationJson;
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Node;
@@ -16,7 +17,6 @@ import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.Relayed;
 import dev.recallcheck.internal.run.RunContext;
-import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Profile;
 import java.time.Duration;
 import java.util.Optional;
@@ -204,7 +204,7 @@ final class ChildLayer implements Layer {
     synchronized (this) {
       lastLog = log();
     }
-    Duration limit = abrupt ? bridge.grace() : Setup.HANG_LIMIT;
+    Duration limit = abrupt ? bridge.grace() : UserThreads.HANG_LIMIT;
     boolean usable = child.settles(limit) && (!opened.closes() || closes(limit));
     boolean unreported = child.lapse() != null && !reported && !abrupt;
     if (usable || unreported) {

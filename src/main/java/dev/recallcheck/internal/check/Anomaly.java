@@ -17,7 +17,9 @@ public enum Anomaly {
   LOST_WRITE,
   TORN_RECORD,
   CORRUPTION,
-  INCONSISTENT;
+  INCONSISTENT,
+  /** The model allows the answer, and a user's invariant does not. */
+  INVARIANT;
 
   /** Whether a call gave no answer at all, rather than a wrong one. */
   public boolean isErrorOrHang() {

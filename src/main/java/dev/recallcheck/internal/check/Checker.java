@@ -1,8 +1,10 @@
 package dev.recallcheck.internal.check;
 
+import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Moment;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.scenario.History;
@@ -33,18 +35,24 @@ public final class Checker {
 
   public static Verdict check(Contract contract, History history) {
     return switch (legality(contract, history)) {
-      case LEGAL -> new Verdict.Legal();
-      case UNDECIDED -> new Verdict.Undecided();
+      case LEGAL -> unlessAnInvariantIsBroken(new Verdict.Legal(), contract, history);
+      case UNDECIDED -> unlessAnInvariantIsBroken(new Verdict.Undecided(), contract, history);
       case ILLEGAL -> illegalCalls(contract, history).get(0).violation();
     };
   }
 
-  /** Whether the history is surely legal. Cheaper than {@link #check} where it is not. */
-  public static boolean allows(Contract contract, History history) {
-    return legality(contract, history) == Legality.LEGAL;
+  private static Verdict unlessAnInvariantIsBroken(
+      Verdict ofModel, Contract contract, History history) {
+    return Invariants.firstBroken(contract, history).<Verdict>map(broken -> broken).orElse(ofModel);
   }
 
-  /** The verdict without its reason. */
+  /** Whether the history is surely legal. Cheaper than {@link #check} where it is not. */
+  public static boolean allows(Contract contract, History history) {
+    return legality(contract, history) == Legality.LEGAL
+        && Invariants.firstBroken(contract, history).isEmpty();
+  }
+
+  /** The model's verdict, without its reason. */
   public static Legality legality(Contract contract, History history) {
     return decide(contract, history).legality();
   }
@@ -108,7 +116,7 @@ public final class Checker {
   private Decision decideScopes() {
     Budget budget = Budget.full();
     List<Call> undecided = List.of();
-    for (List<Call> scope : Scopes.of(contract.memory(), whole.calls())) {
+    for (List<Call> scope : Scopes.of(contract, whole.calls())) {
       Legality legality = legality(whole.withCalls(scope), WaivedRule.NONE, budget);
       if (legality == Legality.ILLEGAL) {
         return new Decision(legality, List.of());
@@ -139,7 +147,9 @@ public final class Checker {
 
   private Legality legalityOfEffects(History part, WaivedRule waived, Budget budget) {
     if (!checks.knows(contract, part.calls())) {
-      return search(part, checks.effects(contract, part), waived).legality(budget);
+      return part.calls().stream().anyMatch(this::leaksUnjudged)
+          ? Legality.ILLEGAL
+          : search(part, checks.effects(contract, part), waived).legality(budget);
     }
     Optional<Legality> decided = checks.decide(contract, part, waived, budget);
     if (decided.isPresent()) {
@@ -149,6 +159,13 @@ public final class Checker {
       return Legality.ILLEGAL;
     }
     return search(part, checks.prunedEffects(contract, part), waived).legality(budget);
+  }
+
+  /** The answer of a user's operation may go unjudged, but isolation never relaxes. */
+  private boolean leaksUnjudged(Call call) {
+    return call.answer() instanceof Answer.Value
+        && call.type().has(OperationType.Trait.SPANS_USER)
+        && new WrongAnswer(contract, whole, call, false).leaked().isPresent();
   }
 
   boolean isIllegal(History part, Budget budget) {

@@ -5,6 +5,7 @@ import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.OwnOperationType;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,7 +32,7 @@ public record FirstIllegalCall(Checker check, History prefix, Call witness) {
   static FirstIllegalCall first(Checker check) {
     Budget budget = Budget.full();
     FirstIllegalCall first = null;
-    for (List<Call> scope : Scopes.of(check.contract.memory(), check.whole.calls())) {
+    for (List<Call> scope : Scopes.of(check.contract, check.whole.calls())) {
       History part = check.whole.withCalls(scope);
       if (first != null) {
         part = part.until(first.witness.end().order() - 1);
@@ -91,7 +92,10 @@ public record FirstIllegalCall(Checker check, History prefix, Call witness) {
     boolean outdated = !witness.type().writes() && isLegalWithout(new WaivedRule(false, witness));
     WrongAnswer wrong = new WrongAnswer(contract, check.whole, witness, outdated);
     MemoryChecks memory = contract.memory().part(MemoryChecks.class);
-    Violation violation = memory.compare(wrong, this, recorded ? proof : List.of());
+    Violation violation =
+        witness.type() instanceof OwnOperationType
+            ? new OwnEffects(contract, prefix.calls()).compare(wrong, search())
+            : memory.compare(wrong, this, recorded ? proof : List.of());
     if (isLegalIfConflictsTookEffect()) {
       violation = violation.with(Fact.Type.REFUSED_YET_DONE.of());
     }
@@ -126,7 +130,7 @@ public record FirstIllegalCall(Checker check, History prefix, Call witness) {
           .orElse(Fact.Type.REFUSED_YET_DONE.of());
     }
     if (witness.outcome() instanceof Outcome.Rejected rejected) {
-      String what = Rejections.whatWasRefused(check.contract, witness, prefix.calls());
+      String what = Rejections.whatWasRefused(check.contract, witness, prefix);
       return Fact.Type.REFUSED.of(rejected.message(), what);
     }
     return witness.outcome() instanceof Outcome.Threw threw

@@ -14,6 +14,9 @@ public interface MemoryChecks {
   /** The model for these calls, with states that are fit to show to people. */
   ModelEffects effects(Contract contract, History history);
 
+  /** How its places look to a model that a user has written. */
+  PlaceView view(Contract contract);
+
   /** A state as people read it. */
   String show(PlaceContent content);
 

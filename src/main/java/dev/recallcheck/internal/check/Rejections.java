@@ -6,10 +6,12 @@ import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.IdField;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Unusual;
+import dev.recallcheck.internal.scenario.History;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +29,15 @@ public final class Rejections {
   }
 
   /** What a call refused, given that it had no right to. */
-  static String whatWasRefused(Contract contract, Call call, List<Call> calls) {
-    if (mayRefuseInput(contract, call, calls)) {
+  static String whatWasRefused(Contract contract, Call call, History history) {
+    if (mayRefuseInput(contract, call, history)) {
       return "a write that took effect";
     }
     if (Unusual.in(call.operation()).isEmpty()) {
       return "plain input";
+    }
+    if (hasOnlyPromisedIds(contract, call)) {
+      return "ids that the contract's input accepts";
     }
     return call.type().writes() ? "ids that a write had accepted" : "to read what it had accepted";
   }
@@ -41,13 +46,29 @@ public final class Rejections {
    * Whether the input alone is reason enough. An unusual id is none once something is stored under
    * it, because what was stored can be read, changed and removed.
    */
-  static boolean mayRefuseInput(Contract contract, Call call, List<Call> calls) {
+  static boolean mayRefuseInput(Contract contract, Call call, History history) {
+    // In a run of our own, the layer was given only what it accepts.
+    if (history.recorded() && !contract.input().accepts(call.operation())) {
+      return true;
+    }
     Set<Unusual> unusual = Unusual.in(call.operation());
     if (!unusual.equals(Set.of(Unusual.ID))) {
       return !unusual.isEmpty();
     }
-    return call.type().has(Trait.ADDS)
-        || calls.stream().noneMatch(write -> accepted(contract, write, call));
+    return !hasOnlyPromisedIds(contract, call)
+        && (call.type().has(Trait.ADDS)
+            || history.calls().stream().noneMatch(write -> accepted(contract, write, call)));
+  }
+
+  private static boolean hasOnlyPromisedIds(Contract contract, Call call) {
+    return IdField.in(call.operation()).stream()
+        .allMatch(id -> Show.isPlainName(id.getValue()) || isPromised(contract, id.getKey()));
+  }
+
+  /** An id that the store chooses is whatever the store makes it. */
+  private static boolean isPromised(Contract contract, IdField field) {
+    return contract.input().hasPattern(field)
+        && !(field == IdField.ITEM && contract.storeChoosesIds());
   }
 
   private static boolean accepted(Contract contract, Call write, Call later) {

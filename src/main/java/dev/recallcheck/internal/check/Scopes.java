@@ -3,16 +3,21 @@ package dev.recallcheck.internal.check;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Memory;
+import dev.recallcheck.internal.model.OperationType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Splits calls into groups that are legal or not each on its own. Where items have ids, a group is
- * a user, or everybody once an item is shared. Otherwise it is a user and a session.
+ * a user, or everybody once an item is shared. Otherwise it is a user and a session, unless an
+ * operation spans a user's sessions.
  */
 final class Scopes {
   private Scopes() {}
@@ -34,7 +39,15 @@ final class Scopes {
     }
   }
 
-  static List<List<Call>> of(Memory memory, List<Call> calls) {
+  static List<List<Call>> of(Contract contract, List<Call> calls) {
+    Memory memory = contract.memory();
+    Set<String> spanned =
+        contract.additions().operations().isEmpty()
+            ? Set.of()
+            : calls.stream()
+                .filter(call -> call.type().has(OperationType.Trait.SPANS_USER))
+                .map(call -> call.operation().caller().user())
+                .collect(Collectors.toSet());
     List<List<Call>> scopes = new ArrayList<>();
     Map<Object, List<Call>> byKey = new HashMap<>();
     Caller previous = null;
@@ -47,7 +60,8 @@ final class Scopes {
       @SuppressWarnings("ReferenceEquality") // It only saves a look-up.
       boolean same = caller == previous;
       if (!same) {
-        Object key = memory.identifiesItems() ? caller.user() : new CallerKey(caller);
+        boolean byUser = memory.identifiesItems() || spanned.contains(caller.user());
+        Object key = byUser ? caller.user() : new CallerKey(caller);
         scope = byKey.get(key);
         if (scope == null) {
           scope = new ArrayList<>();

@@ -47,7 +47,7 @@ final class Staleness {
             : List.of();
     Contract.Expiry expiry = contract.expiry();
     if (expiry != null && !contract.visibility().reads().isEmpty()) {
-      Scopes.of(contract.memory(), history.calls()).forEach(scope -> noteExpired(expiry, scope));
+      Scopes.of(contract, history.calls()).forEach(scope -> noteExpired(expiry, scope));
     }
   }
 

@@ -31,7 +31,7 @@ final class Timeline {
   final List<Call> calls;
   final List<Entry> entries = new ArrayList<>();
   private final Contract contract;
-
+  private final History history;
   private final Staleness staleness;
   private final ModelEffects model;
   private final WaivedRule waived;
@@ -52,6 +52,7 @@ final class Timeline {
       ModelEffects model,
       WaivedRule waived) {
     this.contract = contract;
+    this.history = history;
     this.calls = history.calls();
     this.staleness = staleness;
     this.model = model;
@@ -118,7 +119,7 @@ final class Timeline {
     if (Rejections.mayBeWrittenInPart(contract, call)) {
       addChanges(call, model.of(call).effects(), Role.OPTIONAL);
     }
-    if (!Rejections.mayRefuseInput(contract, call, calls)) {
+    if (!Rejections.mayRefuseInput(contract, call, history)) {
       CallEffects said = model.ofRejected(call);
       stated.put(call, said);
       addChanges(call, said.effects(), Role.OBSERVES);

@@ -93,6 +93,12 @@ public record WrongAnswer(Contract contract, History history, Call witness, bool
     if (inScope(write) || edit.readers().contains(reader)) {
       return true;
     }
+    if (edit.caller().user().equals(reader) && !contract.memory().identifiesItems()) {
+      // A user's operation may show or move what any of their sessions holds.
+      return Stream.concat(Stream.of(witness), writes())
+          .anyMatch(
+              call -> call.type().has(Trait.SPANS_USER) && contract.meet(call.operation(), edit));
+    }
     return write.type().has(Trait.EDITS)
         && writes()
             .map(Call::operation)

@@ -59,6 +59,7 @@ final class ReplayCommand extends Subcommand {
       throw new SetupException("--times must be at least 1, not " + times);
     }
     Report report = Reports.load(file);
+    report.requireNoCode();
     if (name != null && given.command != null) {
       throw new SetupException("give --target or --exec, not both");
     }

@@ -10,6 +10,7 @@ import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.launch.StartableType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.ListResourceBundle;
@@ -61,10 +62,17 @@ final class ServerOptions {
       description = "The Docker image to use. With several servers: NAME=IMAGE.")
   List<String> images = List.of();
 
+  @Option(
+      names = "--program",
+      paramLabel = "PROGRAM",
+      description =
+          "A program that stands in for the server's own, and takes the same arguments. With several servers: NAME=PROGRAM.")
+  List<String> programs = List.of();
+
   /** A flag that names no server holds for each that it can. If it can for none, it is refused. */
   List<ServerSpec> specs(ServerSet servers, boolean persistent) {
     Map<ServerType, String> url = byServer("--url", urls, servers);
-    Map<ServerType, String> image = byServer("--image", images, servers);
+    Map<ServerType, ServerSpec.Source> source = sources(servers);
     List<ServerType> started = started(servers);
     List<ServerSpec> specs = new ArrayList<>();
     for (ServerType type : servers.members()) {
@@ -77,10 +85,24 @@ final class ServerOptions {
       ServerSpec.Launch launch = takesRuntime ? runtime : ServerSpec.Launch.AUTO;
       specs.add(
           new ServerSpec(
-                  type, launch, url.get(type), image.get(type), persistent || !takesPersistence)
+                  type, launch, url.get(type), source.get(type), persistent || !takesPersistence)
               .applicable());
     }
     return specs;
+  }
+
+  private Map<ServerType, ServerSpec.Source> sources(ServerSet servers) {
+    Map<ServerType, ServerSpec.Source> sources = new HashMap<>();
+    byServer("--image", images, servers)
+        .forEach((type, image) -> sources.put(type, new ServerSpec.Image(image)));
+    byServer("--program", programs, servers)
+        .forEach(
+            (type, program) -> {
+              if (sources.put(type, new ServerSpec.Executable(program)) != null) {
+                throw new SetupException("give --image or --program for " + type + ", not both");
+              }
+            });
+    return sources;
   }
 
   /** Whether RecallCheck runs a server that can be told to write nothing to disk. */
@@ -119,6 +141,7 @@ final class ServerOptions {
       flags.append(" --runtime ").append(Words.of(runtime));
     }
     images.forEach(image -> flags.append(" --image ").append(ShellWords.quote(image)));
+    programs.forEach(program -> flags.append(" --program ").append(ShellWords.quote(program)));
     return flags.toString();
   }
 

@@ -17,6 +17,7 @@ import dev.recallcheck.internal.scenario.History;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -220,6 +221,25 @@ public final class ObservedRun {
   boolean rulesOutIgnoring(OperationType type) {
     List<Call> others = calls().stream().filter(call -> call.type() != type).toList();
     return successes(type).findAny().isPresent() && isIllegal(contract, history.withCalls(others));
+  }
+
+  /** The same for a layer that answers a read of this type as if nothing had been written. */
+  boolean rulesOutAnsweringBlindly(OperationType type) {
+    return successes(type).anyMatch(read -> isIllegal(contract, history.withCalls(List.of(read))));
+  }
+
+  /** Whether a later read showed a text of such a write, with a token in it or without. */
+  boolean showedWhatWasWritten(Predicate<Operation> wanted) {
+    return calls().stream()
+        .filter(write -> write.ok() && write.type().writes() && wanted.test(write.operation()))
+        .anyMatch(
+            write ->
+                calls().stream()
+                    .filter(read -> before(read).test(write))
+                    .anyMatch(
+                        read ->
+                            !Collections.disjoint(
+                                read.answer().texts(), write.operation().texts())));
   }
 
   /** The same for a layer that takes each operation for the one that it is changed to. */

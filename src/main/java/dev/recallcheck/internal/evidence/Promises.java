@@ -50,7 +50,10 @@ public final class Promises {
     all.addAll(ExpiryPromises.of(terms));
     all.addAll(contract.memory().part(Source.class).of(terms));
     all.addAll(MetadataPromises.of(terms));
-    profile.operations().forEach(type -> all.add(offered(contract, type)));
+    profile.operations().stream()
+        .filter(type -> !type.has(Trait.OWN))
+        .forEach(type -> all.add(offered(contract, type)));
+    all.addAll(new AddedPromises(terms).list());
     all.addAll(new FaultPromises(terms).list());
     return List.copyOf(all);
   }

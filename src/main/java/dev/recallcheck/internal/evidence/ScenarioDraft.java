@@ -78,7 +78,12 @@ public final class ScenarioDraft {
 
   /** An operation by alice that has an effect, or an answer, after one {@link #write()}. */
   Operation operation(OperationType type) {
-    return type.example(Example.of(alice(), Token.id(newest), newest, this::token));
+    return forms(type).get(0);
+  }
+
+  /** The same in each of its usual forms. */
+  List<Operation> forms(OperationType type) {
+    return type.forms(Example.of(alice(), Token.id(newest), newest, this::token));
   }
 
   Step.Invoke invoke(int client, Operation operation) {

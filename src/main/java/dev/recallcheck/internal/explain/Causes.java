@@ -39,7 +39,7 @@ record Causes(Trace trace) {
           sharing.wipedByAnotherScope().or(faults::swallowedFailure).or(this::interference);
       case DUPLICATE -> faults.resent().or(this::interference);
       case MISSED_EXPIRY -> faults.cutShort().or(this::noExpiry);
-      case RESURRECTION, REORDER, WRONG_PART, TORN_RECORD, CORRUPTION, INCONSISTENT ->
+      case RESURRECTION, REORDER, WRONG_PART, TORN_RECORD, CORRUPTION, INCONSISTENT, INVARIANT ->
           interference();
       case STALE_READ -> staleCopy();
       case ERROR -> faults.failedRequest();

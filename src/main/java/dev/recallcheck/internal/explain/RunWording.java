@@ -127,21 +127,8 @@ final class RunWording implements Rewrite {
 
   private Call reworded(Call call, Operation bound) {
     Operation operation = bound.records().isEmpty() ? bound.rewrite(this) : bound;
-    Outcome outcome = call.ok() ? new Outcome.Ok(answer(call.answer())) : call.outcome();
+    Outcome outcome = call.ok() ? new Outcome.Ok(call.answer().rewrite(this)) : call.outcome();
     return call.doing(operation).ending(outcome, call.end());
-  }
-
-  private Answer answer(Answer answer) {
-    if (answer instanceof Answer.Ids given) {
-      return new Answer.Ids(given.ids().stream().map(this::id).toList());
-    }
-    if (answer instanceof Answer.Hits) {
-      return new Answer.Hits(
-          answer.hits().stream().map(hit -> new Hit(record(hit.record()), hit.score())).toList());
-    }
-    return answer instanceof Answer.Messages
-        ? new Answer.Messages(messages(answer.messages()))
-        : answer;
   }
 
   /** The same violation, told of {@link #history}. */

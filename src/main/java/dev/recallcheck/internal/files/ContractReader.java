@@ -2,6 +2,8 @@ package dev.recallcheck.internal.files;
 
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.model.AcceptedInput;
+import dev.recallcheck.internal.model.Additions;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Contract.Access;
 import dev.recallcheck.internal.model.Contract.Consistency;
@@ -39,7 +41,8 @@ public record ContractReader(Node root, Memory memory) {
           "recovery",
           "numbers",
           "addedKeys",
-          "upgrades");
+          "upgrades",
+          "input");
 
   public static Contract read(Node root) {
     List<ContractKey<?>> ofMemories =
@@ -76,7 +79,9 @@ public record ContractReader(Node root, Memory memory) {
         limit("recovery").map(Node::duration).orElse(Duration.ZERO),
         new Contract.Fields(choice("numbers", Contract.Numbers.EXACT), addedKeys),
         upgrades(),
-        Map.copyOf(own));
+        Map.copyOf(own),
+        root.optional("input").map(AcceptedInputJson::read).orElse(AcceptedInput.ANY),
+        Additions.NONE);
   }
 
   private List<Node> words(String key) {

@@ -8,6 +8,7 @@ import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Resources;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.model.AcceptedInput;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.ContractKey;
 import dev.recallcheck.internal.model.Memory;
@@ -43,7 +44,8 @@ public final class Contracts {
     ObjectNode json = toJson(contract);
     json.setAll((ObjectNode) Json.tree(Documents.yaml(lines, "a change").plainMap()));
     return ContractReader.read(
-        Documents.json(json.toString(), "a changed contract", FileType.CONTRACT));
+            Documents.json(json.toString(), "a changed contract", FileType.CONTRACT))
+        .with(contract.additions());
   }
 
   /** Every key is written, so that a report does not depend on what the defaults are. */
@@ -80,6 +82,9 @@ public final class Contracts {
     json.put("numbers", Words.of(contract.fields().numbers()));
     json.set("addedKeys", Json.tree(new TreeSet<>(contract.fields().addedKeys())));
     json.set("upgrades", word(contract.upgrades()));
+    if (!contract.input().equals(AcceptedInput.ANY)) {
+      json.set("input", AcceptedInputJson.write(contract.input()));
+    }
     return json.setAll(own);
   }
 

@@ -14,6 +14,7 @@ import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.model.ReportedOperationType;
 import dev.recallcheck.internal.model.ValueJson;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +40,8 @@ public final class OperationJson {
 
   private static void write(Operation operation, ObjectNode json, boolean brief) {
     Caller caller = operation.caller();
-    json.put("op", operation.type().spelling()).put("user", caller.user());
+    String prefix = operation.type().has(Trait.OWN) ? ReportedOperationType.PREFIX : "";
+    json.put("op", prefix + operation.type().spelling()).put("user", caller.user());
     Optional.ofNullable(caller.session()).ifPresent(session -> json.put("session", session));
     Optional.ofNullable(caller.agent()).ifPresent(agent -> json.put("agent", agent));
     for (Argument<?> argument : operation.type().arguments()) {
@@ -67,7 +69,7 @@ public final class OperationJson {
    */
   public static Operation read(Node json, Memory memory, List<String> otherKeys) {
     OperationType type = type(json, List.of(memory), otherKeys);
-    List<String> keys = new ArrayList<>(memory.identifiesItems() ? KEYS_WITH_AGENT : KEYS);
+    List<String> keys = new ArrayList<>();
     for (OperationType other : memory.operations()) {
       if (other.spelling().equals(type.spelling())) {
         other.arguments().forEach(argument -> keys.addAll(argument.keys()));
@@ -77,6 +79,27 @@ public final class OperationJson {
       }
     }
     keys.addAll(otherKeys);
+    return read(json, type, keys);
+  }
+
+  /** The same for a step of a report, which may also be an operation that a user has declared. */
+  static Operation readStep(Node json, Memory memory, List<String> otherKeys) {
+    String name = json.optional("op").map(Node::text).orElse("");
+    if (!name.startsWith(ReportedOperationType.PREFIX)) {
+      return read(json, memory, otherKeys);
+    }
+    OperationType type =
+        ReportedOperationType.of(
+            memory, name.substring(ReportedOperationType.PREFIX.length()), json);
+    List<String> keys = new ArrayList<>(otherKeys);
+    type.arguments().forEach(argument -> keys.add(argument.key()));
+    return read(json, type, keys);
+  }
+
+  private static Operation read(Node json, OperationType type, List<String> furtherKeys) {
+    Memory memory = type.memory();
+    List<String> keys = new ArrayList<>(memory.identifiesItems() ? KEYS_WITH_AGENT : KEYS);
+    keys.addAll(furtherKeys);
     json.only(keys.toArray(String[]::new));
     String user = json.required("user").text();
     String session =

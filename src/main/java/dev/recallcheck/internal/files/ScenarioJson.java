@@ -161,7 +161,7 @@ public final class ScenarioJson {
   }
 
   private static Invoke invoke(Node node, Memory memory) {
-    Operation operation = OperationJson.read(node, memory, INVOKE_KEYS);
+    Operation operation = OperationJson.readStep(node, memory, INVOKE_KEYS);
     for (String key : List.of("request", "then")) {
       if (node.optional(key).isPresent() && node.optional("fault").isEmpty()) {
         throw node.required(key).error(key + " needs a fault");

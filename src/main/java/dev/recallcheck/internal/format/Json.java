@@ -14,7 +14,10 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.recallcheck.internal.SetupException;
 import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 
@@ -52,6 +55,25 @@ public final class Json {
       return MAPPER.treeToValue(withTexts(MAPPER.valueToTree(node.plain()), Show::visible), type);
     } catch (JsonProcessingException e) {
       throw node.error(node.name() + " is not as this version of RecallCheck writes it");
+    }
+  }
+
+  /** A user's value as {@link Node#plain} would read it from a report; empty if it is no JSON. */
+  public static Optional<Object> plain(Object value) {
+    try {
+      String text = MAPPER.writeValueAsString(List.of(value));
+      return Optional.ofNullable(Documents.json(text, "", FileType.REPORT).list().get(0).plain());
+    } catch (JsonProcessingException | SetupException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** The reverse of {@link #plain}; empty if the value does not fit the class. */
+  public static <T> Optional<T> convert(Object plain, Class<T> type) {
+    try {
+      return Optional.ofNullable(MAPPER.readValue(MAPPER.writeValueAsString(plain), type));
+    } catch (JsonProcessingException e) {
+      return Optional.empty();
     }
   }
 

@@ -11,6 +11,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +56,7 @@ final class ClientConnection {
   /** Serves the connection on the calling thread until it ends. */
   void serve() {
     try {
-      Input client = sockets.fromClient();
+      Input client = sockets.fromClient().readingAtMost(port.mostRead);
       if (!codec.connectsPerRequest()) {
         Input server = connect();
         if (!codec.greet(
@@ -92,7 +93,7 @@ final class ClientConnection {
 
   private Input connect() throws IOException {
     try {
-      return sockets.connect(port.upstream);
+      return sockets.connect(port.upstream).readingAtMost(port.mostRead);
     } catch (IOException e) {
       // Only a server of our own is ever stopped by a fault.
       if (!port.upstream.owned() && !inFlight.isCut()) {
@@ -138,7 +139,9 @@ final class ClientConnection {
 
   private void pass(Received request, Input client) throws IOException {
     GatedExchange move = request.move();
-    if (move == null) {
+    if (request.handling().is(Flag.UNANSWERED)) {
+      sockets.toServer(request.handling().request());
+    } else if (move == null) {
       send(new Pending(request.handling(), null, false), client);
     } else if (inFlight.park()) {
       admit(move, request.handling(), client);
@@ -196,6 +199,7 @@ final class ClientConnection {
       } else if (codec.connectsPerRequest()) {
         Port.THREADS.execute(() -> fetch(pending));
       } else {
+        Optional.ofNullable(pending.move()).ifPresent(codec::sending);
         sockets.toServer(handling.request());
       }
     } catch (Throwable e) {

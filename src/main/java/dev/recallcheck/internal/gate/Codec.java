@@ -29,6 +29,9 @@ public interface Codec {
     return true;
   }
 
+  /** A move that is answered by the server is about to be sent to it. */
+  default void sending(Exchange move) {}
+
   /**
    * The server's side has been closed, and the client is about to learn it. Called at least once.
    */

@@ -20,6 +20,8 @@ public record Handling(
   public enum Flag {
     /** The client asked for no reply. */
     SILENT,
+    /** The server gives no reply, so the request is never in flight. */
+    UNANSWERED,
     /** Only a go-ahead, with the real reply still to come. */
     INTERIM,
     /** The next request must wait until this one's reply is delivered. */

@@ -30,6 +30,7 @@ public final class Input {
   private int position;
   private int end;
   private long values;
+  private int mostRead = Integer.MAX_VALUE;
 
   public Input(InputStream stream) {
     this.stream = stream;
@@ -46,6 +47,12 @@ public final class Input {
     this.stream = InputStream.nullInputStream();
     this.buffer = bytes;
     this.end = bytes.length;
+  }
+
+  /** Takes in at most so many bytes at a time from now on. */
+  Input readingAtMost(int bytes) {
+    mostRead = bytes;
+    return this;
   }
 
   public boolean isEncrypted() {
@@ -178,7 +185,7 @@ public final class Input {
       end = kept;
       start = 0;
     }
-    int count = stream.read(buffer, end, buffer.length - end);
+    int count = stream.read(buffer, end, Math.min(mostRead, buffer.length - end));
     end += Math.max(count, 0);
     return count >= 0;
   }

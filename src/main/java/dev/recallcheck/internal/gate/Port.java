@@ -42,6 +42,7 @@ public final class Port implements AutoCloseable {
   final Problems problems;
   final AtomicLong served = new AtomicLong();
   final Set<ClientConnection> connections = ConcurrentHashMap.newKeySet();
+  volatile int mostRead = Integer.MAX_VALUE;
   private final ServerSocket listener;
   private final ClockShift shift;
   private final CompletableFuture<Boolean> acceptEnded = new CompletableFuture<>();
@@ -68,6 +69,11 @@ public final class Port implements AutoCloseable {
 
   public int number() {
     return listener.getLocalPort();
+  }
+
+  /** Has each later connection take in so many bytes at a time, to test a wire on split ones. */
+  public void readAtMost(int bytes) {
+    mostRead = bytes;
   }
 
   /** How many replies it has delivered, moves or not. */

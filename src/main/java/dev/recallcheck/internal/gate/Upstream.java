@@ -7,7 +7,7 @@ import java.net.Socket;
 public interface Upstream {
 
   /** Asked once for each connection. */
-  Wire wire();
+  GatedWire wire();
 
   /** Opens a connection that is ready for use: logged in, and on the right database. */
   Socket connect() throws IOException;

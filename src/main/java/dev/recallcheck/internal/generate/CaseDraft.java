@@ -6,12 +6,14 @@ import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Example;
+import dev.recallcheck.internal.model.IdField;
 import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Token;
+import dev.recallcheck.internal.scenario.ClosingReads;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
@@ -69,13 +71,12 @@ public final class CaseDraft {
 
   /** Another user, with the same ids otherwise. */
   public Subject bob() {
-    return alice().with(Subject.Field.USER, name("bob"));
+    return alice().with(IdField.USER, name("bob"));
   }
 
   /** Another item of alice's, or another session where items have no ids. */
   public Subject sibling() {
-    return alice()
-        .with(memory.identifiesItems() ? Subject.Field.ITEM : Subject.Field.SESSION, name("t"));
+    return alice().with(memory.identifiesItems() ? IdField.ITEM : IdField.SESSION, name("t"));
   }
 
   public String token() {
@@ -112,7 +113,10 @@ public final class CaseDraft {
   /** The usual forms of an operation, and then those at an edge. */
   public List<Operation> allForms(OperationType type, Subject subject, Payload payload) {
     Example example = example(subject, payload);
-    List<Operation> edges = memory.part(Workload.class).edges(terms, type, example);
+    List<Operation> edges =
+        type.has(Trait.OWN)
+            ? type.edges(example)
+            : memory.part(Workload.class).edges(terms, type, example);
     return Stream.concat(type.forms(example).stream(), edges.stream()).toList();
   }
 
@@ -137,9 +141,7 @@ public final class CaseDraft {
         held(subject.caller()).stream()
             .map(item -> memory.write(subject.caller(), subject.id(), item.content(), Map.of()))
             .toList();
-    return memory.closingReads(subject.caller(), written).stream()
-        .filter(read -> terms.profile().offers(read.type()))
-        .toList();
+    return ClosingReads.ofScope(subject.caller(), written, terms.contract(), terms.profile());
   }
 
   public CaseDraft readBack(int client, Subject subject) {

@@ -38,17 +38,17 @@ public final class Generator {
 
     @Override
     public Stream<Shrinkable<Scenario>> shrink() {
-      Complexity own = Complexity.of(value);
+      Complexity own = simplifications.complexity(value);
       return simplifications
           .candidates(value)
-          .filter(candidate -> Complexity.of(candidate).compareTo(own) < 0)
+          .filter(candidate -> simplifications.complexity(candidate).compareTo(own) < 0)
           .map(candidate -> new ShrinkableScenario(candidate, simplifications));
     }
 
     @Override
     public ShrinkingDistance distance() {
       return ShrinkingDistance.of(
-          Complexity.of(value).key().stream().mapToLong(Long::longValue).toArray());
+          simplifications.complexity(value).key().stream().mapToLong(Long::longValue).toArray());
     }
   }
 }

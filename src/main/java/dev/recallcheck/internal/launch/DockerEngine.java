@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.launch;
 
+import dev.recallcheck.internal.SetupException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -25,6 +26,13 @@ final class DockerEngine {
         .map(Stream::of)
         .orElseGet(DockerEngine::knownToTestcontainers)
         .anyMatch(DockerEngine::accepts);
+  }
+
+  static void require(Environment environment) {
+    if (!listens(environment)) {
+      throw new SetupException(
+          "No Docker engine answers. Start Docker, set DOCKER_HOST, or use the process runtime.");
+    }
   }
 
   private static Stream<String> knownToTestcontainers() {

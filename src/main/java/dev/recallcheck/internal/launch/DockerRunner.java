@@ -9,17 +9,22 @@ import com.github.dockerjava.api.model.ExposedPort;
 import com.github.dockerjava.api.model.PortBinding;
 import com.github.dockerjava.api.model.Ports;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.UserThreads;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.startupcheck.StartupCheckStrategy;
+import org.testcontainers.containers.wait.strategy.WaitAllStrategy;
 import org.testcontainers.images.builder.Transferable;
 import org.testcontainers.utility.DockerImageName;
 
@@ -36,13 +41,30 @@ final class DockerRunner extends ServerRunner {
   /** A socket in {@code /proc/net/tcp} that listens on every address. */
   private static final Pattern LISTENER = Pattern.compile(": 0+:\\w{4} 0+:0000 0A ");
 
-  private final StartableType.Startup startup = startup(ANY_ADDRESS, PORT.getPort());
-  private final String image;
+  private final Supplier<? extends GenericContainer<?>> containers;
+
+  /** Where it comes from, in a sentence. */
+  private final String source;
+
+  private ExposedPort port = PORT;
   private @Nullable GenericContainer<?> container;
 
-  DockerRunner(StartableType type, boolean persistent, String image) {
+  DockerRunner(InstallableType type, boolean persistent, String image) {
     super(type, persistent, "Docker, " + image);
-    this.image = image;
+    this.containers = () -> new GenericContainer<>(DockerImageName.parse(image));
+    this.source = "the image " + image;
+  }
+
+  /** With a user's container. A built-in server gets our command there, and any other its own. */
+  DockerRunner(
+      StartableType type, boolean persistent, Supplier<? extends GenericContainer<?>> containers) {
+    super(type, persistent, "Docker");
+    this.containers =
+        () ->
+            UserThreads.guarded(
+                "the supplier of the container of " + type,
+                () -> Objects.requireNonNull(containers.get(), "it returned null"));
+    this.source = "your container";
   }
 
   @Override
@@ -54,7 +76,10 @@ final class DockerRunner extends ServerRunner {
     GenericContainer<?> created = define();
     container = created;
     created.start();
-    if (!awaitServing(() -> published(created), () -> created.isRunning() && !listens(created))) {
+    if (type.isOwn()) {
+      requireServing(created, created::isRunning);
+    } else if (!awaitServing(
+        () -> published(created), () -> created.isRunning() && !listens(created))) {
       // A server without data answers as soon as it listens, unless it is out of our reach.
       long end = System.nanoTime() + GRACE.toNanos();
       requireServing(created, () -> created.isRunning() && System.nanoTime() - end < 0);
@@ -79,28 +104,64 @@ final class DockerRunner extends ServerRunner {
   }
 
   private GenericContainer<?> define() {
-    GenericContainer<?> defined = new GenericContainer<>(DockerImageName.parse(image));
-    defined.setWorkingDirectory(DATA);
-    defined.addEnv("ANONYMIZED_TELEMETRY", "False");
-    defined.setStartupCheckStrategy(new Unchecked());
-    defined.withCreateContainerCmdModifier(create -> configure(defined, create));
-    type.files(startup)
-        .forEach(
-            (name, text) -> defined.withCopyToContainer(Transferable.of(text), DATA + "/" + name));
+    GenericContainer<?> defined = containers.get();
+    if (defined.getContainerId() != null) {
+      throw new SetupException(
+          "the container of "
+              + type
+              + " has been started. Supply a new one each time, and leave the start to RecallCheck");
+    }
+    if (type instanceof InstallableType builtIn) {
+      takeOver(defined, builtIn);
+    } else if (defined.getExposedPorts().isEmpty()) {
+      throw new SetupException(
+          "the container of "
+              + type
+              + " exposes no port. Name the one that it serves on with withExposedPorts");
+    } else {
+      port = ExposedPort.tcp(defined.getExposedPorts().get(0));
+    }
+    defined.withCreateContainerCmdModifier(create -> publish(defined, create));
     return defined;
   }
 
-  private void configure(GenericContainer<?> defined, CreateContainerCmd create) {
-    ContainerConfig own =
-        defined.getDockerClient().inspectImageCmd(create.getImage()).exec().getConfig();
-    type.setCommand(create, own == null ? new ContainerConfig() : own, type.arguments(startup));
+  private void takeOver(GenericContainer<?> defined, InstallableType builtIn) {
+    defined.setWorkingDirectory(DATA);
+    defined.addEnv("ANONYMIZED_TELEMETRY", "False");
+    defined.setStartupCheckStrategy(new Unchecked());
+    defined.setExposedPorts(List.of());
+    defined.setWaitStrategy(new WaitAllStrategy());
+    defined.withCreateContainerCmdModifier(create -> setCommand(defined, builtIn, create));
+    program
+        .files(ANY_ADDRESS, PORT.getPort())
+        .forEach(
+            (name, text) -> defined.withCopyToContainer(Transferable.of(text), DATA + "/" + name));
+  }
+
+  private void setCommand(
+      GenericContainer<?> defined, InstallableType builtIn, CreateContainerCmd create) {
+    ContainerConfig image =
+        Objects.requireNonNullElseGet(
+            defined.getDockerClient().inspectImageCmd(create.getImage()).exec().getConfig(),
+            ContainerConfig::new);
+    if (defined.getCommandParts().length > 0) {
+      image.withCmd(defined.getCommandParts());
+    }
+    List<String> command = program.command(ANY_ADDRESS, PORT.getPort());
+    builtIn.setCommand(create, image, command.subList(1, command.size()));
+    create.withStopSignal("SIG" + program.stopSignal()).withExposedPorts(PORT);
+  }
+
+  private static void publish(GenericContainer<?> defined, CreateContainerCmd create) {
     // An engine elsewhere must publish the port beyond its own loopback address.
     Ports.Binding binding =
         isLocal(defined) ? Ports.Binding.bindIp(Sockets.LOOPBACK) : Ports.Binding.empty();
-    Objects.requireNonNull(
-            create.withStopSignal("SIG" + type.stopSignal()).withExposedPorts(PORT).getHostConfig())
+    Objects.requireNonNull(create.getHostConfig())
         .withPublishAllPorts(false)
-        .withPortBindings(new PortBinding(binding, PORT));
+        .withPortBindings(
+            Stream.of(Objects.requireNonNull(create.getExposedPorts()))
+                .map(exposed -> new PortBinding(binding, exposed))
+                .toList());
   }
 
   private static boolean isLocal(GenericContainer<?> container) {
@@ -111,12 +172,12 @@ final class DockerRunner extends ServerRunner {
   /** Docker publishes the port some time after a start, and each time another one. */
   private InetSocketAddress published(GenericContainer<?> started) {
     Ports ports = started.getCurrentContainerInfo().getNetworkSettings().getPorts();
-    Ports.Binding[] bindings = ports == null ? null : ports.getBindings().get(PORT);
-    String port = bindings == null || bindings.length == 0 ? null : bindings[0].getHostPortSpec();
+    Ports.Binding[] bindings = ports == null ? null : ports.getBindings().get(port);
+    String number = bindings == null || bindings.length == 0 ? null : bindings[0].getHostPortSpec();
     address =
         new InetSocketAddress(
             isLocal(started) ? Sockets.LOOPBACK : started.getHost(),
-            port == null || port.isEmpty() ? 0 : Integer.parseInt(port));
+            number == null || number.isEmpty() ? 0 : Integer.parseInt(number));
     return address;
   }
 
@@ -126,15 +187,15 @@ final class DockerRunner extends ServerRunner {
     }
     String cause =
         started.isRunning()
-            ? ("it did not answer at %s:%s. Either the engine's ports cannot be reached at that host,"
-                    + " which TESTCONTAINERS_HOST_OVERRIDE sets, or the image's own command ignores"
-                    + " our arguments")
-                .formatted(address.getHostString(), address.getPort())
+            ? ("it did not answer at %s:%s%s. Either the engine's ports cannot be reached at that host,"
+                    + " which TESTCONTAINERS_HOST_OVERRIDE sets, or the image's own command serves"
+                    + " on another port")
+                .formatted(address.getHostString(), address.getPort(), unready)
             : "it exited with status "
                 + started.getCurrentContainerInfo().getState().getExitCodeLong();
     throw new SetupException(
-        "%s did not start from the image %s: %s. Its log ends:%s"
-            .formatted(type.title(), image, cause, Logs.tail(started.getLogs())));
+        "%s did not start from %s: %s. Its log ends:%s"
+            .formatted(type.title(), source, cause, Logs.tail(started.getLogs())));
   }
 
   @Override
@@ -199,8 +260,8 @@ final class DockerRunner extends ServerRunner {
         root = root.getCause();
       }
       throw new SetupException(
-          "Docker could not %s %s from the image %s:%s"
-              .formatted(verb, type.title(), image, Logs.tail(String.valueOf(root.getMessage()))),
+          "Docker could not %s %s from %s:%s"
+              .formatted(verb, type.title(), source, Logs.tail(String.valueOf(root.getMessage()))),
           e);
     }
   }

@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.launch;
 
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.format.Show;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,12 +26,31 @@ public record Environment(Map<String, String> variables) {
     for (String program : programs) {
       for (String folder : folders) {
         Path file = Path.of(folder, program).toAbsolutePath();
-        if (!folder.isEmpty() && Files.isRegularFile(file) && Files.isExecutable(file)) {
+        if (!folder.isEmpty() && runs(file)) {
           return Optional.of(file);
         }
       }
     }
     return Optional.empty();
+  }
+
+  /** The program of this name on the PATH, or at this path from our own working folder. */
+  Path require(String program, ServerType server) {
+    boolean isPath = program.contains("/");
+    Optional<Path> file =
+        isPath
+            ? Optional.of(Path.of(program).toAbsolutePath()).filter(Environment::runs)
+            : find(program);
+    return file.orElseThrow(
+        () ->
+            new SetupException(
+                "%s cannot start: there is no program %s%s"
+                    .formatted(
+                        server.title(), Show.visible(program), isPath ? "" : " on the PATH")));
+  }
+
+  private static boolean runs(Path file) {
+    return Files.isRegularFile(file) && Files.isExecutable(file);
   }
 
   Path cache() {

@@ -6,7 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.launch.StartableType.Distribution;
+import dev.recallcheck.internal.launch.InstallableType.Distribution;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -5,12 +5,12 @@ import dev.recallcheck.internal.SetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a server as a local process on a free loopback port. */
@@ -31,6 +31,7 @@ final class ProcessRunner extends ServerRunner {
   private final Path log;
   private @Nullable SupervisedProcess server;
 
+  /** {@code command} takes the place of the first word of the type's own, unless it is empty. */
   ProcessRunner(
       StartableType type, boolean persistent, List<String> command, Environment environment) {
     super(type, persistent, "process");
@@ -63,36 +64,39 @@ final class ProcessRunner extends ServerRunner {
 
   /** Another program may take the port before the server has bound it. */
   void start(int port, int attempts) {
-    server = launch(startup(Sockets.LOOPBACK, port));
+    List<String> words = words(port);
+    server = launch(words, port);
     Process process = server.process();
     if (awaitServing(() -> address, process::isAlive)) {
       return;
     }
     String cause =
         process.isAlive()
-            ? "did not answer within " + START_LIMIT.toSeconds() + " s"
+            ? "did not answer within " + START_LIMIT.toSeconds() + " s" + unready
             : "exited with status " + process.exitValue();
     kill();
     if (attempts == 1 || !PORT_TAKEN.matcher(Logs.read(log)).find()) {
       throw new SetupException(
           "%s did not start: %s %s. Its log ends:%s"
-              .formatted(type.title(), command.get(0), cause, log()));
+              .formatted(type.title(), words.get(0), cause, log()));
     }
     start(Sockets.freePort(), attempts - 1);
   }
 
-  private SupervisedProcess launch(StartableType.Startup startup) {
-    try {
+  private List<String> words(int port) {
+    List<String> own = program.command(Sockets.LOOPBACK, port);
+    return Stream.concat(command.stream(), own.stream().skip(command.isEmpty() ? 0 : 1)).toList();
+  }
 
+  private SupervisedProcess launch(List<String> words, int port) {
+    try {
       Files.createDirectories(data);
-      for (Map.Entry<String, String> file : type.files(startup).entrySet()) {
+      for (Map.Entry<String, String> file : program.files(Sockets.LOOPBACK, port).entrySet()) {
         Files.writeString(data.resolve(file.getKey()), file.getValue());
       }
-      List<String> words = new ArrayList<>(type.wrapper());
-      words.addAll(command);
-      words.addAll(type.arguments(startup));
-      address = Sockets.loopback(startup.port());
-      return SupervisedProcess.logged(words, data, log, environment);
+      address = Sockets.loopback(port);
+      List<String> wrapped = Stream.concat(type.wrapper().stream(), words.stream()).toList();
+      return SupervisedProcess.logged(wrapped, data, log, environment);
     } catch (IOException e) {
       throw new SetupException(type.title() + " did not start: " + Reasons.of(e), e);
     }
@@ -117,7 +121,7 @@ final class ProcessRunner extends ServerRunner {
   @Override
   void stop() {
     if (server != null) {
-      server.stop(type.stopSignal());
+      server.stop(program.stopSignal());
     }
   }
 

@@ -1,6 +1,8 @@
 package dev.recallcheck.internal.launch;
 
+import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.spi.Program;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -22,12 +24,15 @@ public abstract class ServerRunner implements AutoCloseable {
   private static final int PROBE_MILLIS = 1_000;
 
   final StartableType type;
+  final Program program;
 
   /** Such as {@code process}. */
   final String origin;
 
-  private final boolean persistent;
   private final String identity = "recallcheck-" + UUID.randomUUID();
+
+  /** Why it last failed to answer, in brackets after a space; empty if that is not known. */
+  volatile String unready = "";
 
   /** Where it serves. This changes with every start. */
   volatile InetSocketAddress address = Sockets.loopback(0);
@@ -35,7 +40,19 @@ public abstract class ServerRunner implements AutoCloseable {
   ServerRunner(StartableType type, boolean persistent, String origin) {
     this.origin = origin;
     this.type = type;
-    this.persistent = persistent;
+    this.program = type.program(identity, persistent);
+  }
+
+  /** Starts it for the first time. If that fails, nothing is left of it. */
+  final LiveServer serve(boolean pinned) {
+    try {
+      start();
+      return type.started(this, pinned);
+    } catch (RuntimeException e) {
+      try (ServerRunner unused = this) {
+        throw e;
+      }
+    }
   }
 
   /** Starts the stopped server over its data, and returns when it serves. */
@@ -63,15 +80,12 @@ public abstract class ServerRunner implements AutoCloseable {
     return Optional.empty();
   }
 
-  final StartableType.Startup startup(String host, int port) {
-    return new StartableType.Startup(host, port, identity, persistent);
-  }
-
   final boolean serves(InetSocketAddress where) {
     try (Socket socket = Sockets.open(where)) {
       socket.setSoTimeout(PROBE_MILLIS);
       return type.serves(socket, identity);
     } catch (IOException e) {
+      unready = " (" + Reasons.of(e) + ")";
       return false;
     }
   }

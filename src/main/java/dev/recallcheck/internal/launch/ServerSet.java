@@ -5,14 +5,16 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The types of the servers of a check, in the user's order. It answers as one type does. */
 public record ServerSet(List<ServerType> members) {
   public ServerSet {
     members = List.copyOf(members);
+    List<String> names = members.stream().map(ServerType::toString).toList();
     for (ServerType type : members) {
-      if (Collections.frequency(members, type) > 1) {
+      if (Collections.frequency(names, type.toString()) > 1) {
         throw new SetupException(
             "the server " + type + " is named twice; a check has at most one of each type");
       }
@@ -27,6 +29,30 @@ public record ServerSet(List<ServerType> members) {
   public static ServerSet named(String names) {
     return new ServerSet(
         Stream.of(names.split(",", -1)).map(String::strip).map(ServerTypes::named).toList());
+  }
+
+  /** The same for what {@link #inReport} gave. */
+  public static ServerSet ofReport(String names) {
+    return new ServerSet(
+        Stream.of(names.split(",", -1)).map(String::strip).map(ServerSet::ofReported).toList());
+  }
+
+  private static ServerType ofReported(String name) {
+    return name.startsWith(OwnServerType.PREFIX)
+        ? OwnServerType.named(name.substring(OwnServerType.PREFIX.length()), null)
+        : ServerTypes.named(name);
+  }
+
+  /** Its names, with a mark on each that is not built in. */
+  public String inReport() {
+    return members.stream()
+        .map(type -> (type.isOwn() ? OwnServerType.PREFIX : "") + type)
+        .collect(Collectors.joining(","));
+  }
+
+  /** Those that a user's test declares. */
+  public List<ServerType> own() {
+    return members.stream().filter(ServerType::isOwn).toList();
   }
 
   /** Each as it is by default. */
@@ -44,7 +70,7 @@ public record ServerSet(List<ServerType> members) {
 
   /** Whether the other has the same types, in any order. */
   public boolean sameAs(ServerSet other) {
-    return Set.copyOf(members).equals(Set.copyOf(other.members));
+    return Set.copyOf(names()).equals(Set.copyOf(other.names()));
   }
 
   /** Their names in a sentence, as a choice. */

@@ -23,6 +23,11 @@ public interface ServerType {
     return toString();
   }
 
+  /** Whether a user's test declares it. RecallCheck then knows nothing of its insides. */
+  default boolean isOwn() {
+    return false;
+  }
+
   /** Whether the layer's requests go through the gate. */
   default boolean gated() {
     return true;

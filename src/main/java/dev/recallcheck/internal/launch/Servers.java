@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 
 /** Provides a real server from the first source that has one. */
 public record Servers(
-    StartableType type, ServerSpec spec, Consumer<String> announce, Environment environment) {
+    InstallableType type, ServerSpec spec, Consumer<String> announce, Environment environment) {
 
   /**
    * Returns a server that is ready and empty.
@@ -23,15 +23,20 @@ public record Servers(
   }
 
   LiveServer launch() {
-    if (spec.image() != null && spec.launch() == Launch.PROCESS) {
+    if (spec.source() instanceof ServerSpec.Executable program) {
+      if (spec.launch() == Launch.DOCKER) {
+        throw new SetupException("A program needs the process runtime, not the docker runtime.");
+      }
+      return inProcess(List.of(environment.require(program.name(), type).toString()), false);
+    }
+    if (spec.source() != null && spec.launch() == Launch.PROCESS) {
       throw new SetupException("An image needs the docker runtime, not the process runtime.");
     }
-    if (spec.image() != null || spec.launch() == Launch.DOCKER) {
-      if (!DockerEngine.listens(environment)) {
-        throw new SetupException(
-            "No Docker engine answers. Start Docker, set DOCKER_HOST, or use the process runtime.");
-      }
-      return inDocker();
+    if (spec.source() != null || spec.launch() == Launch.DOCKER) {
+      DockerEngine.require(environment);
+      return spec.source() instanceof ServerSpec.Container own
+          ? new DockerRunner(type, spec.persistent(), own.supplier()).serve(false)
+          : inDocker();
     }
     Optional<Path> onPath = environment.find(type.distribution().executable());
     if (onPath.isEmpty()) {
@@ -67,23 +72,14 @@ public record Servers(
     String official = type.distribution().image();
     String variable = "RECALLCHECK_" + type.toString().toUpperCase(Locale.ROOT) + "_IMAGE";
     String image =
-        Optional.ofNullable(spec.image()).or(() -> environment.get(variable)).orElse(official);
+        spec.source() instanceof ServerSpec.Image chosen
+            ? chosen.name()
+            : environment.get(variable).orElse(official);
     announce.accept("Starting " + image + " in Docker, which first pulls it if it is missing.");
-    return serve(new DockerRunner(type, spec.persistent(), image), image.equals(official));
+    return new DockerRunner(type, spec.persistent(), image).serve(image.equals(official));
   }
 
   private LiveServer inProcess(List<String> command, boolean pinned) {
-    return serve(new ProcessRunner(type, spec.persistent(), command, environment), pinned);
-  }
-
-  private LiveServer serve(ServerRunner runner, boolean pinned) {
-    try {
-      runner.start();
-      return type.started(runner, pinned);
-    } catch (RuntimeException e) {
-      try (runner) {
-        throw e;
-      }
-    }
+    return new ProcessRunner(type, spec.persistent(), command, environment).serve(pinned);
   }
 }

@@ -7,6 +7,8 @@ import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.security.SecureRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
@@ -21,6 +23,10 @@ public final class Sockets {
   /** How long a user's server may take to accept a connection and a login. */
   static final int CONNECT_MILLIS = 5_000;
 
+  private static final int FIRST_PORT = 12_000;
+  private static final int PORTS = 20_000;
+  private static final AtomicInteger NEXT_PORT = new AtomicInteger(new SecureRandom().nextInt());
+
   /** What a protocol says in the clear, before the handshake. */
   interface BeforeTls {
     void say(Socket plain) throws IOException;
@@ -34,11 +40,20 @@ public final class Sockets {
     return new InetSocketAddress(LOOPBACK, port);
   }
 
+  /**
+   * A port for a server that is about to start. It lies below those that the system hands out, so
+   * that no gate takes it meanwhile, and is then mistaken for the server.
+   */
   static int freePort() {
-    try (ServerSocket socket = new ServerSocket(0, 1, loopback(0).getAddress())) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new SetupException("Cannot find a free port: " + Reasons.of(e), e);
+    for (int left = PORTS; ; left--) {
+      int port = FIRST_PORT + Math.floorMod(NEXT_PORT.getAndIncrement(), PORTS);
+      try (ServerSocket socket = new ServerSocket(port, 1, loopback(0).getAddress())) {
+        return socket.getLocalPort();
+      } catch (IOException e) {
+        if (left == 0) {
+          throw new SetupException("Cannot find a free port: " + Reasons.of(e), e);
+        }
+      }
     }
   }
 

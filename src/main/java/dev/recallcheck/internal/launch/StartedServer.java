@@ -4,6 +4,7 @@ import dev.recallcheck.internal.Reasons;
 import dev.recallcheck.internal.SetupException;
 import java.io.IOException;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -39,6 +40,12 @@ public abstract class StartedServer implements LiveServer {
     return runner.address.equals(Sockets.loopback(port))
         ? OptionalInt.of(port)
         : OptionalInt.empty();
+  }
+
+  /** Its own address, past the gate, until it is next started. */
+  final URI directUrl() {
+    URI local = url(runner.address.getPort());
+    return URI.create(local.toString().replace(Sockets.LOOPBACK, runner.address.getHostString()));
   }
 
   public final SetupException failure(String action, IOException e) {
@@ -85,7 +92,7 @@ public abstract class StartedServer implements LiveServer {
   }
 
   @Override
-  public final synchronized void requireSound() {
+  public synchronized void requireSound() {
     requireOpen();
     Optional<Path> full = runner.fullFolder();
     if (full.isPresent()) {

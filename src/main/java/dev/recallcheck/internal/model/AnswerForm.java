@@ -20,7 +20,9 @@ public enum AnswerForm {
   /** One record, or none. */
   RECORD,
   IDS,
-  ID;
+  ID,
+  /** Whatever a user's operation answers. No file holds one. */
+  VALUE;
 
   private boolean isSingle() {
     return this == MESSAGE || this == RECORD || this == ID;
@@ -43,6 +45,7 @@ public enum AnswerForm {
               items.stream()
                   .map(item -> item instanceof MemoryRecord record ? new Hit(record) : (Hit) item)
                   .toList());
+      case VALUE -> Answer.Value.of(items);
       case IDS, ID -> new Answer.Ids(items.stream().map(String.class::cast).toList());
     };
   }
@@ -52,6 +55,7 @@ public enum AnswerForm {
     return switch (this) {
       case NOTHING -> Answer.DONE;
       case FLAG -> new Answer.Flag(result.bool());
+      case VALUE -> Answer.Value.of(result.plain());
       case MESSAGES, MESSAGE ->
           new Answer.Messages(items(result).stream().map(ValueJson::answeredMessage).toList());
       case RECORDS, RECORD -> new Answer.Hits(items(result).stream().map(ValueJson::hit).toList());
@@ -110,13 +114,16 @@ public enum AnswerForm {
     if (answer instanceof Answer.Flag flag) {
       return String.valueOf(flag.value());
     }
+    if (answer instanceof Answer.Value own) {
+      return ValueTree.show(own.value());
+    }
     String items =
         Show.items(answer.messages(), ValueText::message)
             + Show.items(answer.hits(), hit -> ValueText.record(hit.record()));
     return switch (this) {
       case MESSAGE, RECORD -> items.isEmpty() ? "nothing" : items;
       case MESSAGES, RECORDS -> "[" + items + "]";
-      case NOTHING, FLAG, IDS, ID -> "";
+      case NOTHING, FLAG, IDS, ID, VALUE -> "";
     };
   }
 }

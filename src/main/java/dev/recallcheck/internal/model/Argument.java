@@ -71,6 +71,14 @@ public final class Argument<T> {
   public static final Argument<Query> QUERY =
       new Argument<>(ValueJson.QUERY_KEYS, ValueJson::query, ValueText::query, Rewrite::query);
 
+  /** That of a user's operation, as a plain JSON value. It may be left out. */
+  public static final Argument<Object> OWN =
+      new Argument<>(
+          List.of("argument"),
+          json -> json.optional("argument").map(Node::plain).orElse(null),
+          Show::value,
+          (change, value) -> value);
+
   private final List<String> keys;
 
   /** Reads the map of an operation; null if the argument may be absent, and is. */

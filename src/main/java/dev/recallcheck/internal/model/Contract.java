@@ -28,7 +28,9 @@ public record Contract(
     Duration recovery,
     Fields fields,
     Set<Upgrade> upgrades,
-    Map<ContractKey<?>, Object> ownKeys) {
+    Map<ContractKey<?>, Object> ownKeys,
+    AcceptedInput input,
+    Additions additions) {
 
   /** Who chooses the ids, in a memory that {@link Memory#identifiesItems}. */
   public static final ContractKey<Ids> IDS = ContractKey.choice("ids", Ids.CALLER);
@@ -101,19 +103,24 @@ public record Contract(
   public <T> Contract with(ContractKey<T> key, @Nullable T value) {
     Map<ContractKey<?>, Object> changed = new HashMap<>(ownKeys);
     changed.compute(key, (same, old) -> value);
-    return with(expiry, visibility, Map.copyOf(changed));
+    return with(expiry, visibility, Map.copyOf(changed), additions);
   }
 
   public Contract with(Expiry other) {
-    return with(other, visibility, ownKeys);
+    return with(other, visibility, ownKeys, additions);
+  }
+
+  public Contract with(Additions others) {
+    return with(expiry, visibility, ownKeys, others);
   }
 
   /** The same promises, with every read fresh. */
   public Contract linearizable() {
-    return with(expiry, new Visibility(Map.of(), null), ownKeys);
+    return with(expiry, new Visibility(Map.of(), null), ownKeys, additions);
   }
 
-  private Contract with(@Nullable Expiry life, Visibility reads, Map<ContractKey<?>, Object> keys) {
+  private Contract with(
+      @Nullable Expiry life, Visibility reads, Map<ContractKey<?>, Object> keys, Additions added) {
     return new Contract(
         memory,
         life,
@@ -125,7 +132,9 @@ public record Contract(
         recovery,
         fields,
         upgrades,
-        keys);
+        keys,
+        input,
+        added);
   }
 
   public boolean storeChoosesIds() {
@@ -140,5 +149,13 @@ public record Contract(
   /** What a caller reads and writes. */
   public Caller scope(Caller caller) {
     return memory.scope(this, caller);
+  }
+
+  /** Whether two operations concern the same data. */
+  public boolean meet(Operation one, Operation other) {
+    return one.type().has(OperationType.Trait.SPANS_USER)
+            || other.type().has(OperationType.Trait.SPANS_USER)
+        ? one.caller().user().equals(other.caller().user())
+        : scope(one.caller()).equals(scope(other.caller()));
   }
 }

@@ -5,6 +5,7 @@ import dev.recallcheck.adapter.Caller;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,11 @@ public interface OperationType {
     /** It can touch several items, and is atomic only if the contract says so. */
     MANY_ITEMS,
     /** It is an earlier operation of the same name with one more argument, and is offered apart. */
-    VARIANT
+    VARIANT,
+    /** A user's test declares it. */
+    OWN,
+    /** It concerns all that its user has, whichever session it names. */
+    SPANS_USER
   }
 
   /**
@@ -69,6 +74,21 @@ public interface OperationType {
 
   default Operation example(Example example) {
     return forms(example).get(0);
+  }
+
+  /** Further forms, which are only called in turn with others. */
+  default List<Operation> edges(Example example) {
+    return List.of();
+  }
+
+  /** One of its forms, with any argument that chance is to choose. */
+  default Operation varied(Operation form, Random random) {
+    return form;
+  }
+
+  /** How far from the simplest those of its arguments are that the core cannot weigh. */
+  default long weight(Operation operation) {
+    return 0;
   }
 
   /** The operation with simpler arguments, the likeliest to keep a failure first. */

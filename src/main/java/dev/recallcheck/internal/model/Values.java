@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.model;
 
+import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -37,6 +38,21 @@ public final class Values {
 
   public List<Message> messages(List<Message> messages) {
     return messages.stream().map(this::message).toList();
+  }
+
+  /** The answer of a user's operation. */
+  public @Nullable Object answer(@Nullable Object value) {
+    return ValueTree.map(
+        value,
+        leaf -> {
+          if (leaf instanceof Message message) {
+            return message(message);
+          }
+          if (leaf instanceof MemoryRecord record) {
+            return record.withMetadata(stored(record.metadata()));
+          }
+          return leaf instanceof Number number ? number(number) : leaf;
+        });
   }
 
   /** A record's metadata. Vector stores spell "remove this key" as null, so null is absence. */

@@ -1,8 +1,13 @@
 package dev.recallcheck.internal.report;
 
+import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.launch.ServerSet;
+import dev.recallcheck.internal.model.Additions;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
@@ -73,6 +78,44 @@ public record Report(
   }
 
   public Report withKnown(@Nullable String reason) {
+    return with(scenario, reason);
+  }
+
+  /** The same with the code of the user's operations in it. Throws if one is not declared. */
+  public Report with(Additions additions) {
+    if (anomaly == Anomaly.INVARIANT && additions.invariants().isEmpty()) {
+      throw onlyItsTest("an invariant");
+    }
+    return with(
+        scenario.map(call -> call.withOperation(declared(call.operation(), additions))), known);
+  }
+
+  private Operation declared(Operation operation, Additions additions) {
+    String name = operation.type().spelling();
+    return !operation.type().has(OperationType.Trait.OWN)
+        ? operation
+        : additions.operations().stream()
+            .filter(type -> type.spelling().equals(name))
+            .findFirst()
+            .orElseThrow(() -> onlyItsTest("the operation " + Show.visible(name)))
+            .adopt(operation);
+  }
+
+  /** Throws if only the test that found it can replay it. */
+  public void requireNoCode() {
+    if (!server.own().isEmpty()) {
+      throw onlyItsTest("the server " + server.own().get(0));
+    }
+    with(Additions.NONE);
+  }
+
+  private SetupException onlyItsTest(String what) {
+    return new SetupException(
+        "the report needs %s, which is code of the check %s. Only a test that declares it can replay the report"
+            .formatted(what, Show.quoted(check)));
+  }
+
+  private Report with(Scenario calls, @Nullable String reason) {
     return new Report(
         check,
         server,
@@ -85,7 +128,7 @@ public record Report(
         replays,
         reproduced,
         origin,
-        scenario,
+        calls,
         reason);
   }
 

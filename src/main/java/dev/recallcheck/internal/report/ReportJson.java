@@ -77,7 +77,7 @@ final class ReportJson {
   private static ServerSet server(Node names) {
     String text = names.text();
     try {
-      return ServerSet.named(text);
+      return ServerSet.ofReport(text);
     } catch (SetupException e) {
       throw names.error(String.valueOf(e.getMessage()));
     }
@@ -96,7 +96,7 @@ final class ReportJson {
       json.put("known", report.known());
     }
     json.put("check", report.check())
-        .put("server", report.server().toString())
+        .put("server", report.server().inReport())
         .put("persistent", report.persistent())
         .put("topology", Words.of(report.topology()));
     json.set("contract", Contracts.toJson(report.contract()));

@@ -61,10 +61,21 @@ public final class Calibration {
   /** Runs the experiments, and notes expiry as untestable if time cannot be moved for the layer. */
   void run(Setup setup) {
     Contract.Expiry expiry = setup.contract().expiry();
-    if (expiry == null || !setup.server().type().keepsExpiries() || setup.timing() == Timing.WAIT) {
+    if (expiry == null || setup.timing() == Timing.WAIT) {
       return;
     }
     Experiments experiments = new Experiments(setup, expiry);
+    List<String> unknown = setup.server().type().own().stream().map(ServerType::title).toList();
+    if (!unknown.isEmpty() && (setup.timing() == Timing.NONE || experiments.misses().late() > 0)) {
+      note(
+          setup,
+          "the layer may keep its deadlines in %s, whose time cannot be moved. Test it without the feature clock, and with %s"
+              .formatted(ServerTypes.choice(unknown), SHORT_TTL));
+      return;
+    }
+    if (!setup.server().type().keepsExpiries()) {
+      return;
+    }
     if (setup.timing() == Timing.SERVER) {
       withoutDeclaredClock(setup, experiments);
     } else if (hasTimedFunction && !experiments.misses().equals(new Misses(false, false, false))) {

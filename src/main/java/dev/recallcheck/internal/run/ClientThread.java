@@ -3,8 +3,10 @@ package dev.recallcheck.internal.run;
 import dev.recallcheck.adapter.ConflictException;
 import dev.recallcheck.internal.FullHeap;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.UserThreads;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.run.schedule.Decision;
 import dev.recallcheck.internal.run.schedule.Decision.Next;
@@ -34,7 +36,7 @@ final class ClientThread {
   Decision.@Nullable Conclude conclusion;
 
   private final Runner runner;
-  private final IdAliases aliases;
+  private final Clients clients;
   private final Map<Integer, Instance> instances = new HashMap<>();
   private final Future<?> task;
   private @Nullable Thread thread;
@@ -44,13 +46,13 @@ final class ClientThread {
   ClientThread(Runner runner, Clients clients, List<Step.Invoke> invokes, Phaser together)
       throws OpenFailed {
     this.runner = runner;
-    this.aliases = clients.aliases;
+    this.clients = clients;
     for (Step.Invoke invoke : invokes) {
       instances.put(invoke.client(), clients.of(invoke.client()));
     }
     // Under the monitor, so that nobody can stop it before it has its task.
     synchronized (runner) {
-      this.task = LayerThreads.POOL.submit(() -> run(invokes, together));
+      this.task = UserThreads.POOL.submit(() -> run(invokes, together));
     }
   }
 
@@ -81,7 +83,7 @@ final class ClientThread {
     }
     admitted.acquireUninterruptibly();
     for (Operation planned : invoke.calls()) {
-      Operation operation = aliases.resolve(planned);
+      Operation operation = clients.resolve(planned);
       do {
         call(invoke, operation);
       } while (next() == Next.SAME_CALL);
@@ -98,17 +100,22 @@ final class ClientThread {
 
   private void call(Step.Invoke invoke, Operation operation) {
     conclusion = null;
+    Operation sent = clients.standIns.forLayer(operation);
     if (!runner.reportFor(this, new Event.CallBegan(invoke, operation))) {
       return;
     }
     Answer answer;
     try {
-      answer = instance().layer().call(operation, client);
+      answer = clients.standIns.fromLayer(instance().layer().call(sent, client));
     } catch (Throwable thrown) {
+      if (thrown instanceof SetupException misuse
+          && operation.type().has(OperationType.Trait.OWN)) {
+        throw misuse;
+      }
       failed(operation, thrown);
       return;
     }
-    aliases.bind(operation, answer);
+    clients.aliases.bind(operation, answer);
     runner.reportFor(this, new Event.CallEnded(client, new Outcome.Ok(answer), null));
   }
 
@@ -130,7 +137,7 @@ final class ClientThread {
     } else {
       // The pause counts as waited, so an interrupt that the call left must not cut it short.
       Thread.interrupted();
-      LayerThreads.sleep(conclusion.pauseMillis());
+      UserThreads.sleep(conclusion.pauseMillis());
     }
   }
 
@@ -138,7 +145,7 @@ final class ClientThread {
     if (thrown instanceof ConflictException && operation.type().writes()) {
       return new Outcome.Conflict(error, false);
     }
-    if (thrown instanceof IllegalArgumentException) {
+    if (instance().layer().isRejection(thrown)) {
       return new Outcome.Rejected(error);
     }
     if (!runner.serverCanHold(operation)) {

@@ -6,6 +6,7 @@ import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Port;
 import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.WordEmbedder;
 import dev.recallcheck.internal.run.schedule.Event;
 import dev.recallcheck.internal.scenario.Fault;
@@ -29,6 +30,7 @@ final class Clients {
 
   final String namespace = "rc" + HexFormat.of().toHexDigits(NAMESPACES.nextLong());
   final IdAliases aliases;
+  final StandInIds standIns;
   private final Setup setup;
   private final RunClock time;
   private final Runner runner;
@@ -44,6 +46,7 @@ final class Clients {
     this.time = time;
     this.runner = runner;
     this.aliases = new IdAliases(setup.contract());
+    this.standIns = new StandInIds(setup.contract());
     this.old = scenario.faults().contains(Fault.UPGRADE_LAYER);
     this.ungatedPorts = ungatedPorts(scenario, watched);
   }
@@ -62,6 +65,11 @@ final class Clients {
             || (setup.calibration().shifts(setup.timing())
                 && (scenario.movesClock() || setup.contract().visibility().deadline() != null));
     return needsGate ? Optional.empty() : setup.server().directPorts();
+  }
+
+  /** A planned operation as the history has it. */
+  Operation resolve(Operation planned) {
+    return setup.contract().input().withAcceptedValues(aliases.resolve(planned));
   }
 
   Collection<Instance> open() {

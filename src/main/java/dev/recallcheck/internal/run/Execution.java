@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.FullHeap;
+import dev.recallcheck.internal.UserThreads;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.model.Call;
@@ -123,7 +124,7 @@ public final class Execution implements AutoCloseable {
   }
 
   public void sleep(long millis) {
-    LayerThreads.sleep(millis);
+    UserThreads.sleep(millis);
   }
 
   /** Whether the run has ended early, on a call that hung or a layer that would not open. */

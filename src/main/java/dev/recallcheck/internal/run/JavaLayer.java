@@ -1,15 +1,20 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.adapter.Adapter;
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.UserThreads;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.AnswerForm;
 import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.model.OwnOperationType;
 import dev.recallcheck.internal.scenario.Profile;
 import java.lang.reflect.Method;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -17,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,16 +30,29 @@ import org.jspecify.annotations.Nullable;
 public final class JavaLayer implements Layer {
   private final Adapter adapter;
 
-  public JavaLayer(Adapter adapter) {
+  private final List<OwnOperationType<?, ?>> own;
+
+  public JavaLayer(Adapter adapter, List<OwnOperationType<?, ?>> own) {
     this.adapter = adapter;
+    this.own = own;
+    for (OwnOperationType<?, ?> type : own) {
+      if (!type.declared().adapter().isInstance(adapter)) {
+        close(false);
+        throw new SetupException(
+            "the operation %s is done by a %s, and the adapter is a %s"
+                .formatted(
+                    type, type.declared().adapter().getName(), adapter.getClass().getName()));
+      }
+    }
   }
 
   public static Layer.Opener opener(Adapter.Factory<?> factory) {
     return context -> {
       try {
         return new JavaLayer(
-            LayerThreads.within(
-                Opener.LIMIT, () -> returned(factory.open(context), "the adapter's factory")));
+            UserThreads.within(
+                Opener.LIMIT, () -> returned(factory.open(context), "the adapter's factory")),
+            context.setup().contract().additions().operations());
       } catch (ExecutionException e) {
         throw new OpenFailed(Thrown.describe(Objects.requireNonNullElse(e.getCause(), e)), "", e);
       } catch (TimeoutException e) {
@@ -48,7 +67,8 @@ public final class JavaLayer implements Layer {
         Memories.of(adapter.getClass()).stream()
             .flatMap(memory -> memory.operations().stream())
             .filter(this::overrides)
-            .toList();
+            .collect(Collectors.toCollection(ArrayList::new));
+    offered.addAll(own);
     return new Profile(offered, Set.copyOf(adapter.features()));
   }
 
@@ -72,6 +92,10 @@ public final class JavaLayer implements Layer {
   @Override
   public Answer call(Operation operation, int client) throws Exception {
     OperationType type = operation.type();
+    if (type.has(Trait.OWN)) {
+      Object value = type.call(adapter, operation);
+      return type.answer() == AnswerForm.VALUE ? Answer.Value.of(value) : Answer.DONE;
+    }
     Object result = returned(type.call(adapter, operation), type.spelling());
     List<?> items =
         result instanceof Optional<?> atMostOne
@@ -79,6 +103,12 @@ public final class JavaLayer implements Layer {
             : result instanceof List<?> list ? list : List.of(result);
     items.forEach(item -> returned(item, type.spelling() + ", in its list,"));
     return type.answer().of(items);
+  }
+
+  @Override
+  public boolean isRejection(Throwable thrown) {
+    return Layer.super.isRejection(thrown)
+        || adapter.rejections().stream().anyMatch(type -> type.isInstance(thrown));
   }
 
   private static <T> T returned(@Nullable T value, String method) {
@@ -91,8 +121,8 @@ public final class JavaLayer implements Layer {
   @Override
   public void close(boolean abrupt) {
     try {
-      LayerThreads.within(
-          abrupt ? Duration.ofMillis(200) : Setup.HANG_LIMIT,
+      UserThreads.within(
+          abrupt ? Duration.ofMillis(200) : UserThreads.HANG_LIMIT,
           () -> {
             adapter.close();
             return true;

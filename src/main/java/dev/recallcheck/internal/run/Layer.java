@@ -14,8 +14,12 @@ public interface Layer {
     return Traits.IN_THIS_JVM;
   }
 
-  /** Makes the call. {@link IllegalArgumentException} is a rejection. */
   Answer call(Operation operation, int client) throws Exception;
+
+  /** Whether a call that throws this has refused its input. */
+  default boolean isRejection(Throwable thrown) {
+    return thrown instanceof IllegalArgumentException;
+  }
 
   /** Whether a process of its own is computing. */
   default boolean computing() {

@@ -1,6 +1,5 @@
 package dev.recallcheck.internal.run;
 
-import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
@@ -48,17 +47,12 @@ record PrivateIds(Layer.Opener opener, boolean storeChoosesIds, Predicate<Operat
 
     @Override
     public Answer call(Operation operation, int client) throws Exception {
-      Answer answer = layer.call(operation.rewrite(this), client);
-      if (answer instanceof Answer.Ids given) {
-        return new Answer.Ids(given.ids().stream().map(this::plain).toList());
-      }
-      return answer instanceof Answer.Hits
-          ? new Answer.Hits(answer.hits().stream().map(this::plain).toList())
-          : answer;
+      return layer.call(operation.rewrite(this), client).rewrite(Rewrite.IDS.by(this::plain));
     }
 
-    private Hit plain(Hit hit) {
-      return new Hit(hit.record().withId(plain(hit.record().id())), hit.score());
+    @Override
+    public boolean isRejection(Throwable thrown) {
+      return layer.isRejection(thrown);
     }
 
     private String plain(String id) {

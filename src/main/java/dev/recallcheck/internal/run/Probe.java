@@ -86,6 +86,7 @@ final class Probe {
           "the contract is for %s memory, and the layer is %s memory"
               .formatted(contract.memory().name(), memory.name()));
     }
+    contract.additions().requireFit(contract, declared.features());
     return contract;
   }
 
@@ -96,6 +97,7 @@ final class Probe {
       execution.runSteps();
       Run run = execution.result();
       if (run.openFailure() != null) {
+        requireSound(setup);
         throw new SetupException(
             "the layer could not be opened: " + Show.visible(run.openFailure()) + run.log());
       }
@@ -113,6 +115,9 @@ final class Probe {
             .mapToObj(i -> new Step.Invoke(i, 0, operations.get(i)))
             .toList());
     Run run = execution.result();
+    if (!run.history().calls().stream().allMatch(Call::ok)) {
+      requireSound(setup);
+    }
     if (run.lapse() != null) {
       throw new SetupException(Show.visible(run.lapse()) + run.log());
     }
@@ -125,6 +130,10 @@ final class Probe {
       }
     }
     return run;
+  }
+
+  private static void requireSound(Setup setup) {
+    setup.servers().stream().filter(LiveServer::owned).forEach(LiveServer::requireSound);
   }
 
   /** The servers behind the gate that got no request from a call of these runs, and no write. */

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.run;
 
+import dev.recallcheck.internal.UserThreads;
 import dev.recallcheck.internal.launch.LiveServers;
 import dev.recallcheck.internal.model.Moment;
 import java.time.Clock;
@@ -48,7 +49,7 @@ final class RunClock {
       return;
     }
     if (timing == Timing.WAIT) {
-      LayerThreads.sleep(by.toMillis());
+      UserThreads.sleep(by.toMillis());
     } else {
       server.advance(by);
     }

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.run;
 
+import dev.recallcheck.internal.UserThreads;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
@@ -15,7 +16,7 @@ public final class RunCloser {
     last =
         CompletableFuture.allOf(
                 closings
-                    .map(closing -> CompletableFuture.runAsync(closing, LayerThreads.POOL))
+                    .map(closing -> CompletableFuture.runAsync(closing, UserThreads.POOL))
                     .toArray(CompletableFuture<?>[]::new))
             .thenRun(then);
   }

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.run;
 
+import dev.recallcheck.internal.UserThreads;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Operation;
@@ -106,7 +107,7 @@ final class Runner {
         // Brief in a gated race, because a thread that blocks on a lock tells nobody.
         wait(gated ? 2 : 50);
       } catch (InterruptedException e) {
-        throw LayerThreads.interrupted(e);
+        throw UserThreads.interrupted(e);
       }
     }
     return toStart;

@@ -13,6 +13,9 @@ public final class SeenRequests {
    */
   volatile boolean keepsToNamespace;
 
+  /** Whether its server's wire has no way to refuse any of them. */
+  volatile boolean neverRefused;
+
   private final Set<LiveServer> written = ConcurrentHashMap.newKeySet();
 
   /** Notes the requests of the probe. */
@@ -21,6 +24,9 @@ public final class SeenRequests {
         run.requests().stream()
             .map(request -> request.exchange().values())
             .allMatch(values -> values.stream().anyMatch(value -> value.contains(run.namespace())));
+    neverRefused =
+        !run.requests().isEmpty()
+            && run.requests().stream().noneMatch(request -> request.exchange().refusable());
   }
 
   void note(LiveServer server, Exchange exchange) {

@@ -130,9 +130,16 @@ public final class Separation {
     if (leaked.isEmpty() && (storedInServer(wrote) || !seen(wrote).isEmpty())) {
       return opener;
     }
+    if (!contract.input().ids().isEmpty()) {
+      throw new SetupException(
+          "the layer has not shown that it keeps to the namespace in its context, and the contract's input leaves no room to put that before each id");
+    }
     // A layer that reads everybody's data for one user may also erase everybody's.
     boolean readsAll = leaked.stream().anyMatch(read -> !read.takes(Argument.ID));
-    return new PrivateIds(opener, contract.storeChoosesIds(), type -> readsAll && type.erases());
+    return new PrivateIds(
+        opener,
+        contract.storeChoosesIds(),
+        type -> type.has(OperationType.Trait.OWN) || (readsAll && type.erases()));
   }
 
   /**

@@ -1,5 +1,8 @@
 package dev.recallcheck.internal.run;
 
+import dev.recallcheck.internal.Debugger;
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.UserThreads;
 import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.launch.LiveServers;
 import dev.recallcheck.internal.model.Contract;
@@ -34,8 +37,6 @@ public record Setup(
     RunCloser closer,
     Untestable untestable,
     Calibration calibration) {
-  public static final Duration HANG_LIMIT = Duration.ofSeconds(10);
-
   private static final Duration NO_LIMIT = Duration.ofDays(365);
 
   /**
@@ -58,7 +59,7 @@ public record Setup(
             contracts.apply(Memories.first()),
             new Profile(Set.of(), Set.of()),
             Layer.Traits.IN_THIS_JVM,
-            HANG_LIMIT,
+            UserThreads.HANG_LIMIT,
             new LayerHabits(),
             new SeenRequests(),
             new RunCloser(),
@@ -66,10 +67,15 @@ public record Setup(
             new Calibration());
     try {
       Probe.Result found = Probe.run(blind, contracts);
+      if (found.traits().child() && !found.contract().additions().operations().isEmpty()) {
+        throw new SetupException(
+            "an operation of your own needs an adapter in Java, and no command");
+      }
       LayerUnderTest known = found.underTest().sharedIf(found.traits().shared());
       Timing.require(found.contract(), found.profile(), server.type());
       Setup setup =
-          blind.with(known, found.contract(), found.profile(), found.traits(), HANG_LIMIT);
+          blind.with(
+              known, found.contract(), found.profile(), found.traits(), UserThreads.HANG_LIMIT);
       setup.calibration().run(setup);
       return setup;
     } finally {
@@ -143,6 +149,9 @@ public record Setup(
     Set<Fault> faults = EnumSet.allOf(Fault.class);
     faults.removeIf(fault -> fault.stopsServer() && server.stoppable(null).isEmpty());
     faults.removeIf(fault -> fault.hitsRequest() && !server.type().gated());
+    if (seenRequests.neverRefused) {
+      faults.remove(Fault.REFUSE);
+    }
     if (!upgrades.contains(Upgrade.EMBEDDER)) {
       faults.remove(Fault.UPGRADE_EMBEDDER);
     }

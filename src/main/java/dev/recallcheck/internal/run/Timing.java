@@ -40,7 +40,7 @@ public enum Timing {
       throw tooLong("deadline", deadline);
     }
     Contract.Expiry expiry = contract.expiry();
-    if (timing == NONE && expiry != null) {
+    if (timing == NONE && expiry != null && server.own().isEmpty()) {
       throw tooLong("ttl", expiry.ttl());
     }
   }

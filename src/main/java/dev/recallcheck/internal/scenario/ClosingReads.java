@@ -4,8 +4,10 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Example;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Token;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -39,9 +41,7 @@ public final class ClosingReads {
     List<Operation> reads = new ArrayList<>();
     owners.forEach(
         (scope, owner) ->
-            reads.addAll(
-                contract.memory().closingReads(owner, scopes.getOrDefault(scope, List.of()))));
-    reads.removeIf(read -> !profile.offers(read.type()));
+            reads.addAll(ofScope(owner, scopes.getOrDefault(scope, List.of()), contract, profile)));
     List<Step.Invoke> closing = new ArrayList<>();
     List<Integer> clients = scenario.clients().stream().limit(MOST_CLIENTS).toList();
     for (int client : clients) {
@@ -61,6 +61,21 @@ public final class ClosingReads {
         .flatMap(all -> all.stream().filter(read -> profile.offers(read.type())).limit(1))
         .forEach(read -> closing.add(new Step.Invoke(Call.CLOSING, clients.get(0), read)));
     return closing;
+  }
+
+  /** A read by each path of what these operations have left, the broadest first. */
+  public static List<Operation> ofScope(
+      Caller owner, List<Operation> operations, Contract contract, Profile profile) {
+    String id = operations.stream().flatMap(each -> each.ids().stream()).findFirst().orElse("r1");
+    Stream<Operation> own =
+        contract.additions().operations().stream()
+            .filter(type -> !type.writes())
+            .map(
+                type ->
+                    type.example(Example.of(owner, id, Token.number(1), () -> Token.number(1))));
+    return Stream.concat(contract.memory().closingReads(owner, operations).stream(), own)
+        .filter(read -> profile.offers(read.type()))
+        .toList();
   }
 
   private static Set<String> usersMetBy(int client, Scenario scenario) {

@@ -8,6 +8,7 @@ import dev.recallcheck.internal.judge.ReportReplay;
 import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.launch.LiveServers;
 import dev.recallcheck.internal.launch.ServerSpec;
+import dev.recallcheck.internal.model.Additions;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.run.LayerResources;
@@ -34,6 +35,16 @@ public record Engine(Setup setup, List<ServerSpec> specs, Consumer<String> annou
     return start(underTest, List.of(spec), contract, announce);
   }
 
+  /** Starts a layer on its servers, with what its contract has. */
+  public static Engine start(
+      LayerUnderTest underTest,
+      List<ServerSpec> specs,
+      @Nullable Contract contract,
+      Consumer<String> announce) {
+    Additions additions = contract == null ? Additions.NONE : contract.additions();
+    return start(underTest, specs, contract, additions, announce);
+  }
+
   /**
    * Starts the servers, and probes the layer.
    *
@@ -43,6 +54,7 @@ public record Engine(Setup setup, List<ServerSpec> specs, Consumer<String> annou
       LayerUnderTest underTest,
       List<ServerSpec> specs,
       @Nullable Contract contract,
+      Additions additions,
       Consumer<String> announce) {
     LiveServers server = LiveServers.start(specs, announce);
     LayerResources resources = new LayerResources();
@@ -52,7 +64,7 @@ public record Engine(Setup setup, List<ServerSpec> specs, Consumer<String> annou
               underTest,
               server,
               resources,
-              contract != null ? any -> contract : Contracts::defaults);
+              memory -> (contract != null ? contract : Contracts.defaults(memory)).with(additions));
       if (setup.traits().roundsIntegers()
           && setup.contract().fields().numbers() == Contract.Numbers.EXACT) {
         setup = setup.withContract(Contracts.with(setup.contract(), "numbers: double"));
@@ -89,7 +101,8 @@ public record Engine(Setup setup, List<ServerSpec> specs, Consumer<String> annou
 
   /** Runs a saved report {@code least} times, and up to {@code most} while no run fails. */
   public Replay replay(Report report, int least, int most) {
-    return new ReportReplay(setup, report, any -> true).run(least, most);
+    Report declared = report.with(setup.contract().additions());
+    return new ReportReplay(setup, declared, any -> true).run(least, most);
   }
 
   /** Runs a scenario as it is, without shrinking. */

@@ -4,6 +4,7 @@ import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.generate.AwkwardValues;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.launch.LiveServer;
+import dev.recallcheck.internal.model.AcceptedInput;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.run.Setup;
@@ -30,7 +31,16 @@ final class NotExercised {
     if (!absent.isEmpty()) {
       gaps.add(String.join(", ", absent) + " (not offered)");
     }
-    if (setup.profile().features().stream().map(AwkwardValues::of).allMatch(List::isEmpty)) {
+    for (OperationType type : setup.contract().additions().operations()) {
+      if (!setup.profile().offers(type)) {
+        gaps.add(type + " (the layer has not shown that it keeps to its namespace)");
+      }
+    }
+    if (!setup.contract().input().equals(AcceptedInput.ANY)) {
+      gaps.add("other input (the contract rules it out)");
+    }
+    if (setup.contract().additions().metadata() == null
+        && setup.profile().features().stream().map(AwkwardValues::of).allMatch(List::isEmpty)) {
       gaps.add("metadata (not declared)");
     }
 
@@ -40,8 +50,13 @@ final class NotExercised {
     if (!setup.server().type().gated()) {
       String faults = impossible.isEmpty() ? "" : ", " + Words.list(impossible);
       gaps.add("gated races" + faults + " (there is no gate)");
-    } else if (!impossible.isEmpty()) {
-      gaps.add(Words.list(impossible) + " (the server is yours)");
+    } else {
+      if (impossible.remove(Fault.REFUSE)) {
+        gaps.add(Words.of(Fault.REFUSE) + " (the wire gives no refusal)");
+      }
+      if (!impossible.isEmpty()) {
+        gaps.add(Words.list(impossible) + " (the server is yours)");
+      }
     }
     List<Fault> stops = terms.faults().stream().filter(Fault::stopsServer).sorted().toList();
     for (LiveServer server : setup.servers()) {

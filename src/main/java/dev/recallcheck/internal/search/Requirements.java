@@ -75,7 +75,7 @@ public record Requirements(List<String> faultNames, boolean replicas, boolean ol
     for (Fault fault : faultsNamed(named)) {
       if (!setup.faults().contains(fault)) {
         throw new SetupException(
-            "the fault " + Words.of(fault) + " cannot be injected: " + obstacle(fault));
+            "the fault " + Words.of(fault) + " cannot be injected: " + obstacle(fault, setup));
       }
     }
     if (oldVersion && !faults().contains(Fault.UPGRADE_LAYER)) {
@@ -91,13 +91,15 @@ public record Requirements(List<String> faultNames, boolean replicas, boolean ol
     }
   }
 
-  private static String obstacle(Fault fault) {
+  private static String obstacle(Fault fault, Setup setup) {
     if (fault.stopsServer()) {
       return "RecallCheck stops only a %s that it runs itself"
           .formatted(ServerTypes.titles(ServerType::emptied));
     }
     if (fault.hitsRequest()) {
-      return "under the server none no request passes the gate";
+      return setup.server().type().gated()
+          ? "the wire gives no refusal for any of the layer's requests"
+          : "under the server none no request passes the gate";
     }
     return "the contract does not list it under \"upgrades\"";
   }

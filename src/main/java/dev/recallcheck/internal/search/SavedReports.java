@@ -18,8 +18,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The reports in a check's folder. Those that are its own are replayed before it searches. */
@@ -46,7 +47,7 @@ final class SavedReports implements Strategy {
       Report report = reports.get(file);
       String owner = otherOwner(report, names);
       if (owner == null) {
-        own.put(file, report);
+        own.put(file, about(file, () -> report.with(setup.contract().additions())));
       } else {
         String name = Show.visible(String.valueOf(file.getFileName()));
         passedOver.computeIfAbsent(owner, key -> new ArrayList<>()).add(name);
@@ -98,28 +99,31 @@ final class SavedReports implements Strategy {
   private void replayAll(Tally tally) {
     // A known case may fail otherwise than its report says, and that may be a new bug.
     Map<Path, FailedRun> unexpected = new TreeMap<>();
-    forEachOwn(true, (file, report) -> replayKnown(file, report, unexpected));
-    forEachOwn(false, (file, report) -> tally.addSaved(replayRegression(file, report)));
+    known.addAll(eachOwn(true, (file, report) -> replayKnown(file, report, unexpected)));
+    eachOwn(false, this::replayRegression).forEach(tally::addSaved);
     triage.publish();
     replayed = true;
     unexpected.values().forEach(failed -> triage.consider(failed, 0));
   }
 
-  private void forEachOwn(boolean marked, BiConsumer<Path, Report> replay) {
-    for (Path file : own.keySet()) {
-      try {
-        if ((own.get(file).known() != null) == marked) {
-          replay.accept(file, own.get(file));
-        }
-      } catch (SetupException e) {
-        String name = Show.visible(file.toString());
-        throw new SetupException("cannot replay " + name + ": " + e.getMessage(), e);
-      }
+  private <T> List<T> eachOwn(boolean marked, BiFunction<Path, Report, T> replay) {
+    return own.entrySet().stream()
+        .filter(each -> (each.getValue().known() != null) == marked)
+        .map(each -> about(each.getKey(), () -> replay.apply(each.getKey(), each.getValue())))
+        .toList();
+  }
+
+  private static <T> T about(Path file, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (SetupException e) {
+      String name = Show.visible(file.toString());
+      throw new SetupException("cannot replay " + name + ": " + e.getMessage(), e);
     }
   }
 
   /** A mark stops counting once its bug is gone, unless the bug only ever showed by chance. */
-  private void replayKnown(Path file, Report report, Map<Path, FailedRun> unexpected) {
+  private KnownFinding replayKnown(Path file, Report report, Map<Path, FailedRun> unexpected) {
     Predicate<FailedRun> counts =
         failed -> {
           boolean shows = KnownCases.shows(report, failed.failure());
@@ -134,7 +138,7 @@ final class SavedReports implements Strategy {
       triage.addKnown(report, shown);
     }
     String reason = Objects.requireNonNull(report.known());
-    known.add(new KnownFinding(Words.of(report.anomaly()), file.toString(), reason, shown != null));
+    return new KnownFinding(Words.of(report.anomaly()), file.toString(), reason, shown != null);
   }
 
   /** A case that is aimed anew, or whose shrink was cut short, may only meet a known bug. */

@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.shrink;
 
 import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.model.Additions;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Operation;
@@ -20,13 +21,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key steps; free-running calls; racing calls; texts without a token; then the weight of the
  *     operations and faults, clients, context switches, items, the length and number of the values,
- *     and the time that the clock moves
+ *     the time that the clock moves, and the weight of the values that a user's arbitraries gave
  */
 public record Complexity(List<Long> key) implements Comparable<Complexity> {
   /** How many of the numbers describe the case's outline rather than its details. */
   private static final int OUTLINE = 4;
 
   public static Complexity of(Scenario scenario) {
+    return of(scenario, Additions.NONE);
+  }
+
+  /** The same for a check that has arbitraries of the user's. */
+  public static Complexity of(Scenario scenario, Additions supplied) {
     List<Step.Invoke> invokes = scenario.invokes();
     List<Operation> operations = scenario.operations();
     List<Step.Race> races = scenario.races();
@@ -45,7 +51,8 @@ public record Complexity(List<Long> key) implements Comparable<Complexity> {
                 + sum(operations, Complexity::rareRoles),
             sum(
                 scenario.steps(),
-                step -> step instanceof Step.Advance move ? move.by().toMillis() : 0)));
+                step -> step instanceof Step.Advance move ? move.by().toMillis() : 0),
+            ShrinkSupplied.weight(Inventory.of(operations), supplied)));
   }
 
   private static <T> long sum(List<T> items, ToLongFunction<T> measure) {
@@ -84,7 +91,7 @@ public record Complexity(List<Long> key) implements Comparable<Complexity> {
     if (query != null) {
       length += query.filter().toString().length() + (query.minScore() == null ? 0 : 1);
     }
-    return length + operation.count().orElse(0);
+    return length + operation.count().orElse(0) + operation.type().weight(operation);
   }
 
   /** Breaks a tie between two roles in favour of the commoner one. */

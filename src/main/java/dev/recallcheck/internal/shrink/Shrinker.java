@@ -16,6 +16,7 @@ public final class Shrinker {
   private static final int MOST_CANDIDATES = 2000;
 
   private final List<Pass> passes = new ArrayList<>();
+  private final Simplifications simplifications;
   private final Function<Scenario, Optional<Failure>> trial;
   private final Predicate<Failure> reported;
   private final BooleanSupplier outOfTime;
@@ -37,6 +38,7 @@ public final class Shrinker {
       BooleanSupplier outOfTime) {
     passes.add(failure -> Clues.in(failure).stream().flatMap(Clues::guesses));
     simplifications.passes().forEach(pass -> passes.add(failure -> pass.apply(failure.trimmed())));
+    this.simplifications = simplifications;
     this.trial = trial;
     this.reported = reported;
     this.outOfTime = outOfTime;
@@ -65,12 +67,12 @@ public final class Shrinker {
 
   private Optional<Failure> improve(Failure current, Pass pass) {
     Optional<Clues> clues = Clues.in(current);
-    Complexity bar = Complexity.of(current.counted());
-    Complexity own = Complexity.of(current.trimmed());
+    Complexity bar = simplifications.complexity(current.counted());
+    Complexity own = simplifications.complexity(current.trimmed());
     Iterator<Scenario> candidates = pass.apply(current).iterator();
     while (candidates.hasNext() && tried.size() < MOST_CANDIDATES && !outOfTime.getAsBoolean()) {
       Scenario candidate = candidates.next();
-      if (Complexity.of(candidate).compareTo(own) < 0
+      if (simplifications.complexity(candidate).compareTo(own) < 0
           && clues.filter(known -> known.rulesOut(candidate)).isEmpty()
           && tried.add(current, candidate)) {
         Optional<Failure> better =
@@ -84,7 +86,7 @@ public final class Shrinker {
   }
 
   private boolean accepts(Failure current, Complexity bar, Failure found) {
-    Complexity complexity = Complexity.of(found.counted());
+    Complexity complexity = simplifications.complexity(found.counted());
     if (found.anomaly() == current.anomaly()) {
       return complexity.compareTo(bar) < 0 && (!reported.test(found) || reported.test(current));
     }

@@ -22,7 +22,12 @@ public record Simplifications(Contract contract, Profile profile) {
         scenario -> SwapSteps.candidates(scenario, profile),
         scenario -> SimplifyValues.oneByOne(scenario, contract, profile),
         Rename::candidates,
+        scenario -> ShrinkSupplied.candidates(scenario, contract.additions()),
         CombineChanges::candidates);
+  }
+
+  public Complexity complexity(Scenario scenario) {
+    return Complexity.of(scenario, contract.additions());
   }
 
   /** The candidates of all passes. */

@@ -58,6 +58,7 @@ public final class SwapSteps {
   /** Whether both erase, and the first needs no other argument and gives no answer to check. */
   private static boolean erasesWithLess(OperationType plainer, OperationType type) {
     return plainer.erases()
+        && !plainer.has(OperationType.Trait.OWN)
         && type.erases()
         && type.arguments().containsAll(plainer.arguments())
         && !plainer.answer().tellsState();

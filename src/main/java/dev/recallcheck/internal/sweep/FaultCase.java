@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.sweep;
 
+import dev.recallcheck.internal.UserThreads;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.ScenarioTerms;
@@ -8,7 +9,6 @@ import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.run.Request;
 import dev.recallcheck.internal.run.Run;
-import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
   private static final int MOST_FAULTS = 4;
 
   /** A layer that has paused for this long may pause past the hang limit after one more fault. */
-  private static final long SLOW_MILLIS = Setup.HANG_LIMIT.toMillis() / 4;
+  private static final long SLOW_MILLIS = UserThreads.HANG_LIMIT.toMillis() / 4;
 
   static List<SmallCase> all(Survey survey) {
     StruckCases struck = new StruckCases(survey);

@@ -93,6 +93,8 @@ public final class Plan {
     kinds.add(own.stream().map(SmallCase::of).toList());
     kinds.add(Sequences.operations(terms, start -> start == Start.EXPIRED));
     kinds.add(ValueCases.keys(terms));
+    kinds.add(IdCases.supplied(terms));
+    kinds.add(ValueCases.supplied(terms));
     kinds.addAll(Lifetimes.events(terms, fault -> !fault.stopsServer()));
     kinds.add(ValueCases.repeats(terms));
     kinds.add(Sequences.pairs(terms));

@@ -6,10 +6,13 @@ import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.Payload;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.model.Additions;
 import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.model.IdField;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.model.Samples;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
@@ -19,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the cases of each class of value, on each way into the store and out of it. */
@@ -48,6 +52,20 @@ final class ValueCases {
     return Plan.inTurns(classes);
   }
 
+  /** The texts and the metadata of the user's arbitraries. */
+  static List<SmallCase> supplied(ScenarioTerms terms) {
+    Additions supplied = terms.contract().additions();
+    Stream<Payload> texts = usual(supplied.texts()).map(text -> new Payload(text, null));
+    Stream<Payload> maps = usual(supplied.metadata()).map(map -> new Payload("%s", map));
+    return Stream.concat(texts, maps)
+        .map(payload -> SmallCase.of(draft -> carry(payload, Fault.REOPEN, draft)))
+        .toList();
+  }
+
+  private static <T> Stream<T> usual(@Nullable Samples<T> samples) {
+    return samples == null ? Stream.empty() : samples.usual().stream();
+  }
+
   private static Payload holding(List<@Nullable Object> values) {
     Map<String, @Nullable Object> metadata = new LinkedHashMap<>();
     values.forEach(value -> metadata.put("k" + (metadata.size() + 1), value));
@@ -69,7 +87,7 @@ final class ValueCases {
 
   /** The value names another user, whom a layer may then take for the owner. */
   private static void underKeys(List<String> keys, List<Feature> types, CaseDraft draft) {
-    Subject bob = draft.bob().with(Subject.Field.ITEM, draft.name("b"));
+    Subject bob = draft.bob().with(IdField.ITEM, draft.name("b"));
     Object value =
         types.contains(Feature.STRING_METADATA)
             ? bob.caller().user()

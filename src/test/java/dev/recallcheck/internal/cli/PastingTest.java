@@ -105,9 +105,9 @@ class PastingTest {
         .isEqualTo(
             " --server redis,chroma,http --url http='http://***@127.0.0.1/api' --runtime docker --image redis=valkey:8");
     assertThat(server.specs(servers, false))
-        .extracting(ServerSpec::launch, ServerSpec::image, ServerSpec::persistent)
+        .extracting(ServerSpec::launch, ServerSpec::source, ServerSpec::persistent)
         .containsExactly(
-            tuple(ServerSpec.Launch.DOCKER, "valkey:8", false),
+            tuple(ServerSpec.Launch.DOCKER, new ServerSpec.Image("valkey:8"), false),
             tuple(ServerSpec.Launch.AUTO, null, true),
             tuple(ServerSpec.Launch.AUTO, null, true));
   }

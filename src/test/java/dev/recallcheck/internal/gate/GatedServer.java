@@ -68,7 +68,7 @@ public final class GatedServer implements BeforeEachCallback, AfterEachCallback 
   }
 
   /** A port that treats the server as a user's own. */
-  public Port port(Wire fence) {
+  public Port port(GatedWire fence) {
     return closing(Port.open(new Fenced(server(), fence), traffic, clockOffset::get));
   }
 
@@ -97,7 +97,7 @@ public final class GatedServer implements BeforeEachCallback, AfterEachCallback 
     return closing(new RedisSocket(server().connect()));
   }
 
-  private record Fenced(Upstream server, Wire wire) implements Upstream {
+  private record Fenced(Upstream server, GatedWire wire) implements Upstream {
     @Override
     public Socket connect() throws IOException {
       return server.connect();

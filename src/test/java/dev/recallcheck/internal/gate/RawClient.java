@@ -14,7 +14,7 @@ public final class RawClient implements AutoCloseable {
   public final Socket socket;
 
   private final Input in;
-  private final Codec resp = Wire.of("redis").codec(0, () -> 0, new Problems(stop -> {}));
+  private final Codec resp = GatedWire.of("redis").codec(0, () -> 0, new Problems(stop -> {}));
 
   public RawClient(Port port) throws IOException {
     socket = new Socket("127.0.0.1", port.number());

@@ -32,7 +32,8 @@ import org.testcontainers.DockerClientFactory;
 class DockerServersTest {
 
   private static LiveServer startInDocker(ServerType type, String image) {
-    return start(new ServerSpec(type, Launch.DOCKER, null, image, true));
+    ServerSpec.Source source = image == null ? null : new ServerSpec.Image(image);
+    return start(new ServerSpec(type, Launch.DOCKER, null, source, true));
   }
 
   /** This JVM's containers, running or not. */

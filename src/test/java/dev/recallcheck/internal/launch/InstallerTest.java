@@ -53,8 +53,8 @@ class InstallerTest {
   }
 
   private static List<String> provide(Path machine, Consumer<String> announce, Route... routes) {
-    StartableType.Distribution distribution =
-        new StartableType.Distribution("thing", "thing:1", List.of(routes), "Run this.");
+    InstallableType.Distribution distribution =
+        new InstallableType.Distribution("thing", "thing:1", List.of(routes), "Run this.");
     return new Installer("thing", distribution, bare(machine), announce).provide();
   }
 

@@ -19,8 +19,8 @@ import java.util.concurrent.Callable;
 
 /** What the server tests share. */
 public final class ServerFixtures {
-  public static final StartableType REDIS = (StartableType) ServerTypes.named("redis");
-  public static final StartableType CHROMA = (StartableType) ServerTypes.named("chroma");
+  public static final InstallableType REDIS = (InstallableType) ServerTypes.named("redis");
+  public static final InstallableType CHROMA = (InstallableType) ServerTypes.named("chroma");
   public static final String COLLECTIONS =
       "/tenants/default_tenant/databases/default_database/collections";
 
@@ -37,7 +37,7 @@ public final class ServerFixtures {
   }
 
   /** What runs the server as a process on this machine. */
-  public static List<String> command(StartableType type) {
+  public static List<String> command(InstallableType type) {
     Environment environment = Environment.current();
     return environment
         .find(type.distribution().executable())

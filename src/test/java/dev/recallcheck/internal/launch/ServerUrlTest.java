@@ -36,7 +36,7 @@ class ServerUrlTest {
   })
   void eachTypeHasItsUsualPort(String type, String url, String address) {
     // Nothing is sent until the database is borrowed.
-    assertThat(((StartableType) ServerTypes.named(type)).at(url).description()).contains(address);
+    assertThat(((InstallableType) ServerTypes.named(type)).at(url).description()).contains(address);
   }
 
   @ParameterizedTest

@@ -51,14 +51,15 @@ class ServersTest {
     for (ServerSpec spec :
         List.of(
             new ServerSpec(REDIS, Launch.DOCKER, null, null, true),
-            new ServerSpec(REDIS, Launch.AUTO, null, "redis:7", true))) {
+            new ServerSpec(REDIS, Launch.AUTO, null, new ServerSpec.Image("redis:7"), true))) {
       assertThatThrownBy(() -> startOnMachine(spec)).hasMessageContaining("No Docker engine");
     }
   }
 
   @Test
   void anImageForAProcessIsRefused() {
-    ServerSpec spec = new ServerSpec(REDIS, Launch.PROCESS, null, "redis:7", true);
+    ServerSpec spec =
+        new ServerSpec(REDIS, Launch.PROCESS, null, new ServerSpec.Image("redis:7"), true);
     assertThatThrownBy(() -> startOnMachine(spec)).hasMessageContaining("needs the docker runtime");
   }
 
@@ -66,7 +67,7 @@ class ServersTest {
   @ValueSource(strings = {"redis", "chroma"})
   void anotherServerOnTheChosenPortIsNotTakenForOurs(String name) throws IOException {
     Environment environment = Environment.current();
-    StartableType type = (StartableType) ServerTypes.named(name);
+    InstallableType type = (InstallableType) ServerTypes.named(name);
     try (LiveServer other = start(process(type))) {
       List<String> command = ServerFixtures.command(type);
       int taken = port(other);

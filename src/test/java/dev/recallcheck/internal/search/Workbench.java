@@ -127,7 +127,8 @@ public final class Workbench implements AutoCloseable {
           adapters.put(call.client(), factory.open(context));
         }
         try {
-          new JavaLayer(adapters.get(call.client())).call(call.operation(), call.client());
+          new JavaLayer(adapters.get(call.client()), List.of())
+              .call(call.operation(), call.client());
         } catch (IllegalArgumentException e) {
           assertThat(call.outcome()).isInstanceOf(Outcome.Rejected.class);
         }

@@ -37,7 +37,11 @@ abstract class ConversationAnomalies {
     this.wrong = wrong;
     this.witness = wrong.witness();
     this.seen = witness.answer().texts().stream().map(key).toList();
-    this.writes = wrong.writes().filter(wrong::inScope).toList();
+    this.writes =
+        wrong
+            .writes()
+            .filter(call -> wrong.contract().meet(call.operation(), witness.operation()))
+            .toList();
     this.writers = WrongAnswer.writers(writes.stream(), key);
   }
 

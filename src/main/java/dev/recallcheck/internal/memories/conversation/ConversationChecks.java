@@ -13,6 +13,7 @@ import dev.recallcheck.internal.check.FirstIllegalCall;
 import dev.recallcheck.internal.check.Legality;
 import dev.recallcheck.internal.check.MemoryChecks;
 import dev.recallcheck.internal.check.ModelEffects;
+import dev.recallcheck.internal.check.PlaceView;
 import dev.recallcheck.internal.check.Verdict;
 import dev.recallcheck.internal.check.WaivedRule;
 import dev.recallcheck.internal.check.WrongAnswer;
@@ -53,7 +54,12 @@ final class ConversationChecks implements MemoryChecks {
 
   @Override
   public ModelEffects effects(Contract contract, History history) {
-    return new ConversationEffects(contract);
+    return new ConversationEffects(contract, history.calls());
+  }
+
+  @Override
+  public PlaceView view(Contract contract) {
+    return new ConversationView(contract);
   }
 
   @Override
@@ -85,6 +91,11 @@ final class ConversationChecks implements MemoryChecks {
   @Override
   public Optional<Legality> decide(
       Contract contract, History part, WaivedRule waived, Budget budget) {
+    // An operation on all sessions joins them, also in a part of the history that ends before it.
+    if (!contract.additions().operations().isEmpty()
+        && part.calls().stream().map(call -> call.operation().caller()).distinct().count() > 1) {
+      return Optional.empty();
+    }
     for (Call call : part.calls()) {
       if (!call.ok() && !(call.outcome() instanceof Outcome.Unknown)) {
         return Optional.empty();

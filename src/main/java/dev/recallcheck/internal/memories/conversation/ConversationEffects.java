@@ -3,12 +3,14 @@ package dev.recallcheck.internal.memories.conversation;
 import dev.recallcheck.internal.check.CallEffects;
 import dev.recallcheck.internal.check.Effect;
 import dev.recallcheck.internal.check.ModelEffects;
+import dev.recallcheck.internal.check.OwnEffects;
 import dev.recallcheck.internal.memories.conversation.ConversationModel.OnConversation;
 import dev.recallcheck.internal.memories.conversation.ConversationModel.Transition;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.model.Use;
@@ -24,7 +26,12 @@ class ConversationEffects implements ModelEffects {
   final Values values;
   private final ConversationModel model;
 
-  ConversationEffects(Contract contract) {
+  private final List<Call> calls;
+  private final OwnEffects own;
+
+  ConversationEffects(Contract contract, List<Call> calls) {
+    this.calls = calls;
+    this.own = new OwnEffects(contract, calls);
     this.values = new Values(contract.fields());
     this.model = new ConversationModel(contract);
   }
@@ -33,6 +40,10 @@ class ConversationEffects implements ModelEffects {
   public CallEffects of(Call call) {
     Operation operation = call.operation();
     Place place = new Place(operation.caller(), null);
+    if (call.type().has(OperationType.Trait.OWN)) {
+      boolean spans = call.type().has(OperationType.Trait.SPANS_USER);
+      return own.of(call, spans ? placesOf(operation.caller().user()) : List.of(place), true);
+    }
     Answer seen =
         call.answer() instanceof Answer.Messages shown
             ? new Answer.Messages(values.messages(shown.messages()))
@@ -44,6 +55,14 @@ class ConversationEffects implements ModelEffects {
           new Effect(List.of(place), Map.of(place, use), next(part, call.ok() ? seen : null)));
     }
     return CallEffects.of(effects);
+  }
+
+  private List<Place> placesOf(String user) {
+    return calls.stream()
+        .map(call -> new Place(call.operation().caller(), null))
+        .filter(place -> place.scope().user().equals(user))
+        .distinct()
+        .toList();
   }
 
   /** What may follow an operation that gave this answer, or any answer if it is null. */

@@ -33,7 +33,7 @@ final class PrunedEffects extends ConversationEffects {
   private record MessageIn(Caller conversation, Message message) {}
 
   PrunedEffects(Contract contract, List<Call> calls) {
-    super(contract);
+    super(contract, calls);
     Map<MessageIn, Integer> writes = new HashMap<>();
     for (Call call : calls) {
       Caller caller = call.operation().caller();

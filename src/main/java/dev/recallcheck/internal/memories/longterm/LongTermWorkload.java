@@ -20,6 +20,7 @@ import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.generate.Subject;
 import dev.recallcheck.internal.generate.Workload;
 import dev.recallcheck.internal.model.Example;
+import dev.recallcheck.internal.model.IdField;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
@@ -216,7 +217,7 @@ final class LongTermWorkload implements Workload {
   /** Whoever may read a record may still not change it. */
   private static void byAReader(CaseDraft draft, OperationType type) {
     Operation share = SHARE.example(draft.example(draft.alice(), Payload.PLAIN));
-    Subject reader = draft.bob().with(Subject.Field.ITEM, share.ids().get(0));
+    Subject reader = draft.bob().with(IdField.ITEM, share.ids().get(0));
     draft.call(share).call(type.example(draft.example(reader, Payload.PLAIN)));
   }
 }

@@ -3,6 +3,7 @@ package dev.recallcheck.internal.memories.longterm;
 import dev.recallcheck.internal.check.FirstIllegalCall;
 import dev.recallcheck.internal.check.MemoryChecks;
 import dev.recallcheck.internal.check.ModelEffects;
+import dev.recallcheck.internal.check.PlaceView;
 import dev.recallcheck.internal.check.Verdict;
 import dev.recallcheck.internal.check.WrongAnswer;
 import dev.recallcheck.internal.format.Show;
@@ -11,7 +12,9 @@ import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.ContractKey;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.PlaceContent;
+import dev.recallcheck.internal.model.Values;
 import dev.recallcheck.internal.scenario.History;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +37,15 @@ final class RecordChecks implements MemoryChecks {
 
   @Override
   public ModelEffects effects(Contract contract, History history) {
-    return new RecordEffects(contract, history, knows(contract, history.calls()));
+    // A user's operation joins the records in its scope, and leaves the other calls as they are.
+    List<Call> builtIn =
+        history.calls().stream().filter(call -> !call.type().has(OperationType.Trait.OWN)).toList();
+    return new RecordEffects(contract, history, knows(contract, builtIn));
+  }
+
+  @Override
+  public PlaceView view(Contract contract) {
+    return new RecordView(new Values(contract.fields()));
   }
 
   @Override

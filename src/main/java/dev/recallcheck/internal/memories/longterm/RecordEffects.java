@@ -16,6 +16,7 @@ import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.check.CallEffects;
 import dev.recallcheck.internal.check.Effect;
 import dev.recallcheck.internal.check.ModelEffects;
+import dev.recallcheck.internal.check.OwnEffects;
 import dev.recallcheck.internal.check.Rejections;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Argument;
@@ -75,6 +76,9 @@ final class RecordEffects implements ModelEffects {
   @Override
   public CallEffects of(Call call) {
     OperationType type = call.type();
+    if (type.has(Trait.OWN)) {
+      return own(call);
+    }
     String objection = model.objection(call);
     boolean inParts = type.has(Trait.MANY_ITEMS) && !contract.atomic().contains(type);
     if ((type == LIST || type == SEARCH) && (apart || inParts)) {
@@ -94,6 +98,18 @@ final class RecordEffects implements ModelEffects {
       throw new IllegalStateException("nothing says how " + type + " goes record by record");
     }
     return CallEffects.of(List.of(effect(call, concerned(call), recordIndex.places(call))));
+  }
+
+  private CallEffects own(Call call) {
+    Caller caller = call.operation().caller();
+    List<Place> places =
+        call.type().has(Trait.SPANS_USER)
+            ? List.copyOf(recordIndex.owned(caller))
+            : concerned(call);
+    // An answer is checked only if its effect has some place.
+    List<Place> some = places.isEmpty() ? List.of(new Place(contract.scope(caller), "")) : places;
+    boolean judged = recordIndex.owned(caller).stream().noneMatch(recordIndex::isGuess);
+    return new OwnEffects(contract, calls).of(call, some, judged);
   }
 
   /** The records that a call names, or else all that it may write or read. */

@@ -8,6 +8,7 @@ import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.model.Token;
 import java.util.ArrayList;
@@ -31,6 +32,7 @@ final class RecordIndex {
   private final Map<String, Set<Place>> shared = new HashMap<>();
   private final Map<Place, Set<String>> texts = new LinkedHashMap<>();
   private final Map<Place, Long> firstPut = new HashMap<>();
+  private final Set<String> guessedIds = new HashSet<>();
 
   /**
    * A record that a put stores.
@@ -43,6 +45,7 @@ final class RecordIndex {
     this.contract = contract;
     RecordIds ids = new RecordIds(contract, calls);
     calls.forEach(call -> note(call, ids));
+    guessedIds.addAll(ids.unseen);
   }
 
   private void note(Call call, RecordIds ids) {
@@ -75,6 +78,11 @@ final class RecordIndex {
 
   private void addTexts(Place place, List<String> given) {
     texts.computeIfAbsent(place, key -> new HashSet<>()).addAll(given);
+  }
+
+  /** Whether it stands in for a record whose id the store chose, and no read has shown. */
+  boolean isGuess(Place place) {
+    return guessedIds.contains(place.id());
   }
 
   List<Write> writes(Call call) {
@@ -155,6 +163,9 @@ final class RecordIndex {
     /** Where a record may have been changed before any read could show its text. */
     private final Set<Place> changed = new LinkedHashSet<>();
 
+    /** The ids that have been made up for records which no read shows. */
+    private final Set<String> unseen = new HashSet<>();
+
     RecordIds(Contract contract, List<Call> calls) {
       this.contract = contract;
       if (!contract.storeChoosesIds()) {
@@ -180,6 +191,13 @@ final class RecordIndex {
           unanswered += call.operation().records().size();
           call.operation().find(Argument.ID).ifPresent(id -> changed.add(new Place(scope, id)));
         }
+      }
+      if (calls.stream()
+          .anyMatch(c -> c.type().writes() && c.type().has(OperationType.Trait.SPANS_USER))) {
+        shownAt.values().stream()
+            .flatMap(Set::stream)
+            .filter(place -> !answered.contains(place))
+            .forEach(changed::add);
       }
       if (unanswered > FEW_UNANSWERED) {
         changed.removeAll(answered);
@@ -210,8 +228,15 @@ final class RecordIndex {
       changed.stream()
           .filter(place -> place.scope().equals(scope))
           .forEach(place -> ids.add(String.valueOf(place.id())));
-      String unseen = "(id of " + Token.of(record.text()) + ", call " + put.start().order() + ")";
-      ids.add(unseen + (index == 0 ? "" : "[" + index + "]"));
+      String madeUp =
+          "(id of "
+              + Token.of(record.text())
+              + ", call "
+              + put.start().order()
+              + ")"
+              + (index == 0 ? "" : "[" + index + "]");
+      unseen.add(madeUp);
+      ids.add(madeUp);
       return List.copyOf(ids);
     }
   }

@@ -1,6 +1,5 @@
 package dev.recallcheck.internal.run.schedule;
 
-import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.scenario.Step;
@@ -139,10 +138,9 @@ final class RunState {
   /** Whether the contract lets this invocation begin beside the live ones. */
   boolean mayBegin(Step.Invoke invoke) {
     Contract contract = conditions.contract();
-    Caller scope = contract.scope(invoke.operation().caller());
     return contract.concurrentCalls()
         || live.stream()
-            .noneMatch(call -> contract.scope(call.invoke.operation().caller()).equals(scope));
+            .noneMatch(call -> contract.meet(call.invoke.operation(), invoke.operation()));
   }
 
   /** The requests that have been released and have not come back. */

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.gate.Exchange;
-import dev.recallcheck.internal.gate.Wire;
+import dev.recallcheck.internal.gate.GatedWire;
 import dev.recallcheck.internal.http.HttpConnection;
 import dev.recallcheck.internal.launch.BorrowedServer;
 import dev.recallcheck.internal.launch.ServerUrl;
@@ -58,7 +58,7 @@ final class BorrowedChroma extends BorrowedServer implements ChromaFence.Borrowe
   }
 
   @Override
-  public Wire wire() {
+  public GatedWire wire() {
     return fence;
   }
 

@@ -1,8 +1,8 @@
 package dev.recallcheck.internal.servers.chroma;
 
 import dev.recallcheck.internal.launch.InstallFolder;
+import dev.recallcheck.internal.launch.InstallableType;
 import dev.recallcheck.internal.launch.Installer.Route;
-import dev.recallcheck.internal.launch.StartableType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,8 +27,8 @@ final class ChromaInstall {
               (tool, folder) ->
                   pip(Path.of(folder.conda(tool, "python", "python=3.12", "pip")), folder)));
 
-  static final StartableType.Distribution DISTRIBUTION =
-      new StartableType.Distribution(
+  static final InstallableType.Distribution DISTRIBUTION =
+      new InstallableType.Distribution(
           "chroma",
           "chromadb/chroma:" + VERSION,
           ROUTES,

@@ -2,11 +2,12 @@ package dev.recallcheck.internal.servers.chroma;
 
 import dev.recallcheck.internal.http.HttpConnection;
 import dev.recallcheck.internal.launch.BorrowedServer;
+import dev.recallcheck.internal.launch.InstallableType;
 import dev.recallcheck.internal.launch.ServerRunner;
 import dev.recallcheck.internal.launch.ServerUrl;
 import dev.recallcheck.internal.launch.Sockets;
-import dev.recallcheck.internal.launch.StartableType;
 import dev.recallcheck.internal.launch.StartedServer;
+import dev.recallcheck.spi.Program;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
@@ -14,8 +15,16 @@ import java.util.List;
 import java.util.Map;
 
 /** Chroma, and how one that we start is configured. */
-public final class ChromaType implements StartableType {
+public final class ChromaType implements InstallableType {
   private static final String CONFIG = "recallcheck.yaml";
+  private static final String SETTINGS =
+      """
+      listen_address: "%s"
+      port: %s
+      persist_path: "store"
+      allow_reset: true
+      cors_allow_origins: ["%s"]
+      """;
 
   @Override
   public String toString() {
@@ -43,22 +52,18 @@ public final class ChromaType implements StartableType {
   }
 
   @Override
-  public List<String> arguments(Startup startup) {
-    return List.of("run", CONFIG);
-  }
+  public Program program(String identity, boolean persistent) {
+    return new Program() {
+      @Override
+      public List<String> command(String host, int port) {
+        return List.of(distribution().executable(), "run", CONFIG);
+      }
 
-  @Override
-  public Map<String, String> files(Startup startup) {
-    return Map.of(
-        CONFIG,
-        """
-        listen_address: "%s"
-        port: %s
-        persist_path: "store"
-        allow_reset: true
-        cors_allow_origins: ["%s"]
-        """
-            .formatted(startup.host(), startup.port(), origin(startup.identity())));
+      @Override
+      public Map<String, String> files(String host, int port) {
+        return Map.of(CONFIG, SETTINGS.formatted(host, port, origin(identity)));
+      }
+    };
   }
 
   /** Its own variables override the file, and could point our resets at the user's data. */

@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.servers.chroma;
 
 import dev.recallcheck.internal.gate.Exchange;
-import dev.recallcheck.internal.gate.Wire;
+import dev.recallcheck.internal.gate.GatedWire;
 import dev.recallcheck.internal.http.HttpConnection;
 import dev.recallcheck.internal.launch.ServerRunner;
 import dev.recallcheck.internal.launch.Sockets;
@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** A Chroma that we started. */
 final class StartedChroma extends StartedServer {
-  private static final Wire WIRE = Wire.of("http");
+  private static final GatedWire WIRE = GatedWire.of("http");
 
   /** Chroma keeps memory, descriptors and files for each collection, even across a reset. */
   static final int CLEANS_PER_PROCESS = 100;
@@ -32,7 +32,7 @@ final class StartedChroma extends StartedServer {
   }
 
   @Override
-  public Wire wire() {
+  public GatedWire wire() {
     return WIRE;
   }
 

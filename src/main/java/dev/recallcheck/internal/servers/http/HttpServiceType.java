@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.servers.http;
 
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.gate.Wire;
+import dev.recallcheck.internal.gate.GatedWire;
 import dev.recallcheck.internal.launch.Environment;
 import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.launch.ServerSpec;
@@ -41,7 +41,7 @@ public final class HttpServiceType implements ServerType {
     return new HttpService(this, url, new HttpWire(url.headers()));
   }
 
-  private record HttpService(@Override ServerType type, ServerUrl url, @Override Wire wire)
+  private record HttpService(@Override ServerType type, ServerUrl url, @Override GatedWire wire)
       implements LiveServer {
     @Override
     public String description() {

@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.servers.none;
 
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.gate.Wire;
+import dev.recallcheck.internal.gate.GatedWire;
 import dev.recallcheck.internal.launch.Environment;
 import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.launch.ServerSpec;
@@ -27,11 +27,12 @@ public final class NoServerType implements ServerType {
     if (spec.url() != null) {
       throw new SetupException("The server none takes no URL; for a service, choose http.");
     }
-    return new NoServer(this, Wire.of("http"));
+    return new NoServer(this, GatedWire.of("http"));
   }
 
   /** No request ever comes to its wire. */
-  private record NoServer(@Override ServerType type, @Override Wire wire) implements LiveServer {
+  private record NoServer(@Override ServerType type, @Override GatedWire wire)
+      implements LiveServer {
     @Override
     public String description() {
       return "its own store";

@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.servers.postgres;
 
 import dev.recallcheck.internal.format.Show;
-import dev.recallcheck.internal.gate.Wire;
+import dev.recallcheck.internal.gate.GatedWire;
 import dev.recallcheck.internal.launch.BorrowedServer;
 import dev.recallcheck.internal.launch.ServerUrl;
 import dev.recallcheck.internal.wires.postgres.Login;
@@ -61,7 +61,7 @@ final class BorrowedPostgres extends BorrowedServer
 
   private final Login login;
   private final ControlSession control;
-  private final Wire wire;
+  private final GatedWire wire;
   private final Set<String> ownNames = new HashSet<>();
   private List<DatabaseObject> kept = List.of();
   private String name;
@@ -95,7 +95,7 @@ final class BorrowedPostgres extends BorrowedServer
   }
 
   @Override
-  public Wire wire() {
+  public GatedWire wire() {
     return wire;
   }
 

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.recallcheck.internal.launch.DebianPackages;
 import dev.recallcheck.internal.launch.InstallFolder;
+import dev.recallcheck.internal.launch.InstallableType;
 import dev.recallcheck.internal.launch.Installer.Route;
-import dev.recallcheck.internal.launch.StartableType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,8 +18,8 @@ final class PostgresInstall {
   private static final String VERSION = "18.6";
   private static final String PACKAGE = "postgresql-";
 
-  static final StartableType.Distribution DISTRIBUTION =
-      new StartableType.Distribution(
+  static final InstallableType.Distribution DISTRIBUTION =
+      new InstallableType.Distribution(
           "postgres",
           "pgvector/pgvector:0.8.1-pg18",
           List.of(

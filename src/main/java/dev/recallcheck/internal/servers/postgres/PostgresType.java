@@ -1,11 +1,12 @@
 package dev.recallcheck.internal.servers.postgres;
 
 import dev.recallcheck.internal.launch.BorrowedServer;
+import dev.recallcheck.internal.launch.InstallableType;
 import dev.recallcheck.internal.launch.ServerRunner;
-import dev.recallcheck.internal.launch.StartableType;
 import dev.recallcheck.internal.launch.StartedServer;
 import dev.recallcheck.internal.wires.postgres.Login;
 import dev.recallcheck.internal.wires.postgres.PostgresClient;
+import dev.recallcheck.spi.Program;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;
@@ -16,7 +17,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** PostgreSQL, and how one that we start is configured. */
-public final class PostgresType implements StartableType {
+public final class PostgresType implements InstallableType {
   /** The layer's role and its database. */
   static final String LAYER = "postgres";
 
@@ -113,27 +114,32 @@ public final class PostgresType implements StartableType {
   }
 
   @Override
-  public List<String> arguments(Startup startup) {
-    List<String> words = new ArrayList<>(List.of("-D", "cluster"));
-    words.addAll(List.of("-h", startup.host(), "-p", String.valueOf(startup.port())));
-    words.addAll(List.of("-c", "cluster_name=" + startup.identity()));
-    SETTINGS.forEach(setting -> words.addAll(List.of("-c", setting)));
-    return words;
-  }
+  public Program program(String identity, boolean persistent) {
+    return new Program() {
+      @Override
+      public List<String> command(String host, int port) {
+        List<String> words = new ArrayList<>(List.of(distribution().executable(), "-D", "cluster"));
+        words.addAll(List.of("-h", host, "-p", String.valueOf(port)));
+        words.addAll(List.of("-c", "cluster_name=" + identity));
+        SETTINGS.forEach(setting -> words.addAll(List.of("-c", setting)));
+        return words;
+      }
 
-  @Override
-  public Map<String, String> files(Startup startup) {
-    return Map.of("password", ADMIN.password(), "access", ACCESS);
+      @Override
+      public Map<String, String> files(String host, int port) {
+        return Map.of("password", ADMIN.password(), "access", ACCESS);
+      }
+
+      @Override
+      public String stopSignal() {
+        return "INT";
+      }
+    };
   }
 
   @Override
   public boolean inherits(String variable) {
     return !variable.startsWith("PG");
-  }
-
-  @Override
-  public String stopSignal() {
-    return "INT";
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.recallcheck.internal.servers.postgres;
 
 import static dev.recallcheck.internal.servers.postgres.PostgresType.LAYER;
 
-import dev.recallcheck.internal.gate.Wire;
+import dev.recallcheck.internal.gate.GatedWire;
 import dev.recallcheck.internal.launch.ServerRunner;
 import dev.recallcheck.internal.launch.StartedServer;
 import dev.recallcheck.internal.wires.postgres.PostgresWire;
@@ -48,7 +48,7 @@ final class StartedPostgres extends StartedServer implements PostgresServer {
           .formatted(LAYER);
 
   private final ControlSession control = new ControlSession(this::connect, PostgresType.ADMIN);
-  private final Wire wire = new PostgresWire(control, null);
+  private final GatedWire wire = new PostgresWire(control, null);
   private String name = "";
   private int cleans;
 
@@ -58,7 +58,7 @@ final class StartedPostgres extends StartedServer implements PostgresServer {
   }
 
   @Override
-  public Wire wire() {
+  public GatedWire wire() {
     return wire;
   }
 

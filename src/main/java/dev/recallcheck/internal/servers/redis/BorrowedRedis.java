@@ -2,7 +2,7 @@ package dev.recallcheck.internal.servers.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.recallcheck.internal.gate.Wire;
+import dev.recallcheck.internal.gate.GatedWire;
 import dev.recallcheck.internal.launch.BorrowedServer;
 import dev.recallcheck.internal.launch.ServerUrl;
 import dev.recallcheck.internal.wires.resp.RedisRules;
@@ -77,7 +77,7 @@ final class BorrowedRedis extends BorrowedServer implements RedisServer, RespWir
 
   private final RedisSocket control = new RedisSocket(this::open);
   private final int database;
-  private final Wire wire;
+  private final GatedWire wire;
   private final String rules;
   private final String owner = UUID.randomUUID().toString();
   private final Set<String> ownIndexes = new HashSet<>();
@@ -97,7 +97,7 @@ final class BorrowedRedis extends BorrowedServer implements RedisServer, RespWir
   }
 
   @Override
-  public Wire wire() {
+  public GatedWire wire() {
     return wire;
   }
 

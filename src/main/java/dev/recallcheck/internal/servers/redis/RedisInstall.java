@@ -2,8 +2,8 @@ package dev.recallcheck.internal.servers.redis;
 
 import dev.recallcheck.internal.launch.DebianPackages;
 import dev.recallcheck.internal.launch.InstallFolder;
+import dev.recallcheck.internal.launch.InstallableType;
 import dev.recallcheck.internal.launch.Installer.Route;
-import dev.recallcheck.internal.launch.StartableType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,8 +12,8 @@ import java.util.List;
 final class RedisInstall {
   private static final String VERSION = "8.8.0";
 
-  static final StartableType.Distribution DISTRIBUTION =
-      new StartableType.Distribution(
+  static final InstallableType.Distribution DISTRIBUTION =
+      new InstallableType.Distribution(
           "redis-server",
           "redis:" + VERSION,
           List.of(

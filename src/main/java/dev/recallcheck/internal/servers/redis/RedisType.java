@@ -5,13 +5,14 @@ import com.github.dockerjava.api.model.ContainerConfig;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.launch.BorrowedServer;
 import dev.recallcheck.internal.launch.Environment;
+import dev.recallcheck.internal.launch.InstallableType;
 import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.launch.ServerRunner;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerUrl;
 import dev.recallcheck.internal.launch.Sockets;
-import dev.recallcheck.internal.launch.StartableType;
 import dev.recallcheck.internal.launch.StartedServer;
+import dev.recallcheck.spi.Program;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Redis, and how one that we start is configured. A server that behaves like it extends this, with
  * its own names and distribution.
  */
-public class RedisType implements StartableType {
+public class RedisType implements InstallableType {
   static final int DATABASES = 16;
 
   @Override
@@ -69,24 +70,26 @@ public class RedisType implements StartableType {
               + title()
               + " needs it: add redis.clients:jedis 4 or later to your test dependencies.");
     }
-    return StartableType.super.open(spec, announce, environment);
+    return InstallableType.super.open(spec, announce, environment);
   }
 
   @Override
-  public List<String> arguments(Startup startup) {
-    String host = startup.host();
-    List<String> words =
-        new ArrayList<>(List.of("--bind", host, "--port", String.valueOf(startup.port())));
+  public Program program(String identity, boolean persistent) {
+    return (host, port) -> command(host, port, identity, persistent);
+  }
+
+  private List<String> command(String host, int port, String identity, boolean persistent) {
+    List<String> words = new ArrayList<>(List.of(distribution().executable()));
+    words.addAll(List.of("--bind", host, "--port", String.valueOf(port)));
     // A container sees its clients come from outside; its port is published on loopback only.
     words.addAll(List.of("--protected-mode", host.equals(Sockets.LOOPBACK) ? "yes" : "no"));
     words.addAll(List.of("--databases", String.valueOf(DATABASES)));
     // The log is written before each reply, so it survives the process without a sync.
-    words.addAll(
-        List.of("--appendonly", startup.persistent() ? "yes" : "no", "--appendfsync", "no"));
+    words.addAll(List.of("--appendonly", persistent ? "yes" : "no", "--appendfsync", "no"));
     // Snapshots and rewrites would fork.
     words.addAll(List.of("--save", "", "--auto-aof-rewrite-percentage", "0"));
     // Unused while syslog is off, so it can carry the identity.
-    words.addAll(List.of("--syslog-ident", startup.identity()));
+    words.addAll(List.of("--syslog-ident", identity));
     return words;
   }
 
@@ -104,7 +107,7 @@ public class RedisType implements StartableType {
     List<String> command = words(image.getCmd());
     boolean direct =
         Stream.concat(entrypoint.stream(), command.stream().limit(1))
-            .anyMatch(word -> word.endsWith(executable));
+            .anyMatch(word -> word.endsWith("-server"));
     boolean idle =
         command.isEmpty() || (command.size() == 1 && command.get(0).matches("(.*/)?(ba)?sh"));
     if (direct) {

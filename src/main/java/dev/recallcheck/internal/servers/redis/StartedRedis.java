@@ -1,6 +1,6 @@
 package dev.recallcheck.internal.servers.redis;
 
-import dev.recallcheck.internal.gate.Wire;
+import dev.recallcheck.internal.gate.GatedWire;
 import dev.recallcheck.internal.launch.ServerRunner;
 import dev.recallcheck.internal.launch.StartedServer;
 import java.io.IOException;
@@ -37,7 +37,7 @@ final class StartedRedis extends StartedServer implements RedisServer {
           + EACH_DATABASE;
 
   private final RedisSocket control = new RedisSocket(this::connect);
-  private final Wire wire = Wire.of("redis");
+  private final GatedWire wire = GatedWire.of("redis");
   private final String name;
   private boolean altered;
   private int cleans;
@@ -48,7 +48,7 @@ final class StartedRedis extends StartedServer implements RedisServer {
   }
 
   @Override
-  public Wire wire() {
+  public GatedWire wire() {
     return wire;
   }
 

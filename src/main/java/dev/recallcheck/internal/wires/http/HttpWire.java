@@ -2,13 +2,16 @@ package dev.recallcheck.internal.wires.http;
 
 import dev.recallcheck.internal.gate.ClockShift;
 import dev.recallcheck.internal.gate.Codec;
+import dev.recallcheck.internal.gate.GatedWire;
 import dev.recallcheck.internal.gate.Handling;
 import dev.recallcheck.internal.gate.Problems;
-import dev.recallcheck.internal.gate.Wire;
+import dev.recallcheck.internal.http.HttpConnection;
+import java.io.IOException;
+import java.net.Socket;
 import java.util.Map;
 
 /** HTTP/1.1 to any service. A subclass fences a layer in. */
-public class HttpWire implements Wire {
+public class HttpWire implements GatedWire {
   /** Set on every request. */
   protected final Map<String, String> headers;
 
@@ -25,6 +28,12 @@ public class HttpWire implements Wire {
   @Override
   public final String scheme() {
     return "http";
+  }
+
+  @Override
+  public final boolean serves(Socket socket) throws IOException {
+    return HttpConnection.sendOn(socket, "GET", "/", Map.of("Host", "127.0.0.1"), "").status()
+        != 503;
   }
 
   @Override

@@ -2,8 +2,8 @@ package dev.recallcheck.internal.wires.postgres;
 
 import dev.recallcheck.internal.gate.ClockShift;
 import dev.recallcheck.internal.gate.Codec;
+import dev.recallcheck.internal.gate.GatedWire;
 import dev.recallcheck.internal.gate.Problems;
-import dev.recallcheck.internal.gate.Wire;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param backends the server's processes, of which each connection has one
  * @param borrower null for a server of our own
  */
-public record PostgresWire(Backends backends, @Nullable Borrower borrower) implements Wire {
+public record PostgresWire(Backends backends, @Nullable Borrower borrower) implements GatedWire {
   /** What only another session can tell or do about a backend. Neither method throws. */
   public interface Backends {
     boolean waitsForLock(int backend);

@@ -1,15 +1,19 @@
 package dev.recallcheck.internal.wires.resp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.recallcheck.internal.gate.ClockShift;
 import dev.recallcheck.internal.gate.Codec;
+import dev.recallcheck.internal.gate.GatedWire;
+import dev.recallcheck.internal.gate.Input;
 import dev.recallcheck.internal.gate.Problems;
-import dev.recallcheck.internal.gate.Wire;
 import java.io.IOException;
+import java.net.Socket;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Redis's protocol, in versions 2 and 3. */
-public final class RespWire implements Wire {
+public final class RespWire implements GatedWire {
 
   /** Whoever has borrowed a user's database, and so knows what in it is the check's own. */
   public interface Borrower {
@@ -41,6 +45,12 @@ public final class RespWire implements Wire {
   @Override
   public String scheme() {
     return "redis";
+  }
+
+  @Override
+  public boolean serves(Socket socket) throws IOException {
+    socket.getOutputStream().write("*1\r\n$4\r\nPING\r\n".getBytes(UTF_8));
+    return !new Input(socket).line().startsWith("-LOADING");
   }
 
   @Override

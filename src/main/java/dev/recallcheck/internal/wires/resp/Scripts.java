@@ -2,7 +2,7 @@ package dev.recallcheck.internal.wires.resp;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.recallcheck.internal.gate.LruMap;
+import dev.recallcheck.internal.LruMap;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;

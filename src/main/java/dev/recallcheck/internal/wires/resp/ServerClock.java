@@ -2,9 +2,9 @@ package dev.recallcheck.internal.wires.resp;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.recallcheck.internal.LruMap;
 import dev.recallcheck.internal.gate.ClockShift;
 import dev.recallcheck.internal.gate.Keywords;
-import dev.recallcheck.internal.gate.LruMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;

@@ -1,9 +1,9 @@
 package dev.recallcheck.internal.servers.postgres;
 
+import dev.recallcheck.internal.launch.InstallableType;
 import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.launch.ServerFixtures;
 import dev.recallcheck.internal.launch.ServerTypes;
-import dev.recallcheck.internal.launch.StartableType;
 import java.net.URI;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -15,7 +15,7 @@ import java.util.List;
 
 /** A real driver, for the tests of PostgreSQL. */
 public final class Jdbc {
-  public static final StartableType POSTGRES = (StartableType) ServerTypes.named("postgres");
+  public static final InstallableType POSTGRES = (InstallableType) ServerTypes.named("postgres");
 
   private Jdbc() {}
 

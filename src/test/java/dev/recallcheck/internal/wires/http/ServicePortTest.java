@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.internal.gate.Exchange;
+import dev.recallcheck.internal.gate.GatedWire;
 import dev.recallcheck.internal.gate.Input;
 import dev.recallcheck.internal.gate.Port;
 import dev.recallcheck.internal.gate.RawClient;
 import dev.recallcheck.internal.gate.Recorder;
 import dev.recallcheck.internal.gate.Traffic.Fate;
 import dev.recallcheck.internal.gate.Upstream;
-import dev.recallcheck.internal.gate.Wire;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -49,7 +49,7 @@ class ServicePortTest {
     }
 
     @Override
-    public Wire wire() {
+    public GatedWire wire() {
       return new HttpWire(Map.of("Host", service));
     }
   }

@@ -9,9 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.fuzz.Parser;
 import dev.recallcheck.internal.gate.Codec;
+import dev.recallcheck.internal.gate.GatedWire;
 import dev.recallcheck.internal.gate.Input;
 import dev.recallcheck.internal.gate.Problems;
-import dev.recallcheck.internal.gate.Wire;
 import dev.recallcheck.internal.gate.WireParsers.Reader;
 import java.io.IOException;
 import java.util.List;
@@ -90,7 +90,7 @@ public final class PostgresParsers {
   }
 
   private static Codec codec(boolean fenced) {
-    Wire wire = new PostgresWire(new Idle(), fenced ? new Idle() : null);
+    GatedWire wire = new PostgresWire(new Idle(), fenced ? new Idle() : null);
     return wire.codec(1, () -> 0, new Problems(stop -> {}));
   }
 

@@ -8,10 +8,10 @@ import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Exchange.Action;
 import dev.recallcheck.internal.gate.Exchange.Ending;
 import dev.recallcheck.internal.gate.GatedExchange;
+import dev.recallcheck.internal.gate.GatedWire;
 import dev.recallcheck.internal.gate.Input;
 import dev.recallcheck.internal.gate.Meaning.Location;
 import dev.recallcheck.internal.gate.Problems;
-import dev.recallcheck.internal.gate.Wire;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,7 +21,7 @@ class RespExchangeTest {
 
   /** The last of the commands, which are separated by semicolons. */
   private static GatedExchange sent(String commands) throws IOException {
-    Codec codec = Wire.of("redis").codec(0, () -> 0, new Problems(stop -> {}));
+    Codec codec = GatedWire.of("redis").codec(0, () -> 0, new Problems(stop -> {}));
     Input client = new Input((commands.replace(';', '\n') + "\n").getBytes(UTF_8));
     GatedExchange last = null;
     while (client.begin()) {

@@ -1,16 +1,19 @@
 package dev.recallcheck.internal.gate;
 
+import java.io.IOException;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.util.ServiceLoader;
 
 /**
  * A protocol, as the gate speaks it with one server. A wire to a user's server may also keep the
  * layer inside a part of it, which is called a fence. Thread-safe.
  */
-public interface Wire {
+public interface GatedWire {
 
   /** The plain wire, with no fence, whose URLs have this scheme. */
-  static Wire of(String scheme) {
-    for (Wire wire : ServiceLoader.load(Wire.class, Wire.class.getClassLoader())) {
+  static GatedWire of(String scheme) {
+    for (GatedWire wire : ServiceLoader.load(GatedWire.class, GatedWire.class.getClassLoader())) {
       if (wire.scheme().equals(scheme)) {
         return wire;
       }
@@ -19,6 +22,17 @@ public interface Wire {
   }
 
   String scheme();
+
+  /** Whether a server that has accepted this connection is done starting. */
+  default boolean serves(Socket socket) throws IOException {
+    // Docker accepts connections for a container that does not listen yet, and closes them at once.
+    socket.setSoTimeout(20);
+    try {
+      return socket.getInputStream().read() >= 0;
+    } catch (SocketTimeoutException stillOpen) {
+      return true;
+    }
+  }
 
   /**
    * The codec for a new connection to the gate's port of this number.

@@ -1,4 +1,4 @@
-package dev.recallcheck.internal.run;
+package dev.recallcheck.internal;
 
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -10,6 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.management.JMException;
 import javax.management.ObjectName;
+import org.jspecify.annotations.Nullable;
 
 /** Lifts the time limits while a debugger is attached to this JVM or to a child of it. */
 public final class Debugger {
@@ -39,7 +40,7 @@ public final class Debugger {
   }
 
   /** Whether a call may be standing at a breakpoint, or has only just left one. */
-  static synchronized boolean attached() {
+  public static synchronized boolean attached() {
     if (HAS_AGENT && System.nanoTime() - lookedAt >= LOOK_NANOS) {
       lookedAt = System.nanoTime();
       boolean before = inThisJvm;
@@ -71,7 +72,7 @@ public final class Debugger {
 
   /** A call that the debugger lets go is overdue already, so it gets the usual time anew. */
   private static void left() {
-    liftedUntil = System.nanoTime() + Setup.HANG_LIMIT.toNanos();
+    liftedUntil = System.nanoTime() + UserThreads.HANG_LIMIT.toNanos();
   }
 
   private static void announce(String cause) {
@@ -83,7 +84,7 @@ public final class Debugger {
    * Waits for the result, and past the limit for as long as a debugger is attached. A limit below
    * the hang limit holds even so: it is only a grace for an instance that has been given up on.
    */
-  public static <T> T await(Future<T> result, Duration limit)
+  public static <T extends @Nullable Object> T await(Future<T> result, Duration limit)
       throws InterruptedException, ExecutionException, TimeoutException {
     while (true) {
       // Looking first means that a debugger which leaves during the wait has been seen.
@@ -91,7 +92,7 @@ public final class Debugger {
       try {
         return result.get(limit.toMillis(), TimeUnit.MILLISECONDS);
       } catch (TimeoutException e) {
-        if (limit.compareTo(Setup.HANG_LIMIT) < 0 || !attached()) {
+        if (limit.compareTo(UserThreads.HANG_LIMIT) < 0 || !attached()) {
           throw e;
         }
       }

@@ -1,0 +1,69 @@
+package dev.recallcheck.internal.launch;
+
+import dev.recallcheck.internal.UserThreads;
+import dev.recallcheck.internal.gate.FramedWire;
+import dev.recallcheck.internal.gate.GatedWire;
+import dev.recallcheck.spi.ServerAction;
+import java.net.URI;
+import java.time.Duration;
+
+/** A server that a user's test declares, and that we started. */
+final class StartedOwnServer extends StartedServer {
+  /** A client may give up on a request after this long, and the layer then seems to fail. */
+  private static final Duration SUSPICIOUS_WAIT = Duration.ofMillis(500);
+
+  private final OwnServerType type;
+  private final GatedWire wire;
+
+  StartedOwnServer(OwnServerType type, ServerRunner runner) {
+    super(runner);
+    this.type = type;
+    this.wire = type.newWire();
+  }
+
+  @Override
+  public GatedWire wire() {
+    return wire;
+  }
+
+  @Override
+  protected String name() {
+    return type.name();
+  }
+
+  @Override
+  protected boolean empty() {
+    if (wire instanceof FramedWire framed) {
+      framed.forgetEndedWaits();
+    }
+    ServerAction cleaner = type.cleaner();
+    URI url = directUrl();
+    return cleaner != null
+        && UserThreads.guarded(
+            "the cleaner of " + type,
+            () -> {
+              cleaner.on(url);
+              return true;
+            });
+  }
+
+  @Override
+  protected void afterReplace() {}
+
+  @Override
+  public void requireAlone() {
+    requireNoWaitOf(UserThreads.HANG_LIMIT.dividedBy(2));
+  }
+
+  @Override
+  public synchronized void requireSound() {
+    requireNoWaitOf(SUSPICIOUS_WAIT);
+    super.requireSound();
+  }
+
+  private void requireNoWaitOf(Duration limit) {
+    if (wire instanceof FramedWire framed) {
+      framed.requireNoWaitOf(limit);
+    }
+  }
+}
