@@ -88,6 +88,19 @@ test("only Rejected and Conflict are refusals, and other errors leave their stac
   assert.match(log, /RangeError: bad\n +at /);
 });
 
+test("an adapter names the layer's own errors that are refusals", () => {
+  const named = (types) => `(context) => ({ ...(${CHAT})(context), rejections: ${types} })`;
+  const calls = ["new RangeError('bad')", "new TypeError('worse')"].map((error) =>
+    evaluate(`throw ${error}`),
+  );
+  const { answers } = talk(named("[RangeError]"), calls);
+  assert.deepEqual(
+    answers.map((answer) => answer.error.rejected),
+    [true, false],
+  );
+  assert.match(talk(named("['RangeError']"), []).opened.error.message, /must be classes/);
+});
+
 test("a result that is not JSON is an error that says so, unless it is a write's", () => {
   const values = ["NaN", "1n", "new Map()", "Buffer.from('x')", "Promise.resolve()"];
   const calls = [{ op: "append" }, ...values.map((value) => evaluate(`[${value}]`))];

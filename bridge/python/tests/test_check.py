@@ -277,3 +277,8 @@ def test_a_signal_leaves_no_process_behind(sent):
             break
         time.sleep(0.05)
     assert not any(map(is_running, pids))
+
+
+def test_a_program_that_stands_in_for_the_server_must_exist(tmp_path):
+    with pytest.raises(recallcheck.SetupError, match=r"there is no program .*no-such-server"):
+        recallcheck.check(AsyncFacts, program=tmp_path / "no-such-server", reports=tmp_path)

@@ -20,6 +20,7 @@ OPEN = {
 IMPORTS = "import asyncio, json, os, subprocess, sys, threading\nimport recallcheck\n"
 CHAT = """
 class Chat:
+    rejections = (OverflowError,)
     def __init__(self, context): self.context = context
     def append(self, user, session, messages): return object()
     def history(self, user, session): return eval(user)
@@ -144,12 +145,13 @@ def test_a_broken_adapter_fails_to_open_and_that_is_no_rejection(start, source, 
     [
         ("exec('raise recallcheck.Rejected(1)')", True),
         ("int('x')", True),
+        ("2.0 ** 9999", True),
         ("json.loads('{')", False),
         ("bytes([255]).decode()", False),
         ("1 / 0", False),
     ],
 )
-def test_only_a_value_error_about_the_input_is_a_rejection(start, expression, rejected):
+def test_only_a_value_error_about_the_input_or_a_named_one_is_a_rejection(start, expression, rejected):
     child = start()
     child.open()
     assert child.evaluate(expression)["error"]["rejected"] is rejected

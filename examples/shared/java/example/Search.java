@@ -1,5 +1,6 @@
 package example;
 
+import static dev.recallcheck.RecallAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.Check;

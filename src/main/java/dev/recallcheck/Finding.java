@@ -5,10 +5,9 @@ import dev.recallcheck.internal.triage.ReportedFinding;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import org.assertj.core.api.AssertProvider;
 
 /** A bug, shrunk. {@link #toString} shows its steps, what was read and what was allowed. */
-public final class Finding implements AssertProvider<FindingAssert> {
+public final class Finding {
   private final ReportedFinding finding;
 
   Finding(ReportedFinding finding) {
@@ -50,11 +49,6 @@ public final class Finding implements AssertProvider<FindingAssert> {
   /** Whether it needs calls that overlap. */
   public boolean isRace() {
     return !finding.report().scenario().races().isEmpty();
-  }
-
-  @Override
-  public FindingAssert assertThat() {
-    return new FindingAssert(this);
   }
 
   @Override

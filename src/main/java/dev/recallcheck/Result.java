@@ -6,13 +6,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.assertj.core.api.AssertProvider;
 
-/**
- * What a check came to. {@link #toString} is the full text, with every finding. AssertJ's own
- * {@code assertThat(result)} gives a {@link ResultAssert}.
- */
-public final class Result implements AssertProvider<ResultAssert> {
+/** What a check came to. {@link #toString} is the full text, with every finding. */
+public final class Result {
   private final Summary summary;
   private final String text;
 
@@ -52,11 +48,6 @@ public final class Result implements AssertProvider<ResultAssert> {
   /** What could not be put to the test, each with its reason in brackets. */
   public List<String> notExercised() {
     return summary.notExercised();
-  }
-
-  @Override
-  public ResultAssert assertThat() {
-    return new ResultAssert(this);
   }
 
   @Override

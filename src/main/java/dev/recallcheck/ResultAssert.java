@@ -50,7 +50,7 @@ public final class ResultAssert extends AbstractObjectAssert<ResultAssert, Resul
     Optional<Finding> found =
         actual.findings().stream().filter(each -> each.anomaly().equals(name)).findFirst();
     expect(found.isPresent(), "a finding with the anomaly " + name);
-    return found.orElseThrow().assertThat();
+    return new FindingAssert(found.orElseThrow());
   }
 
   /** The same, and that it has no other finding. */

@@ -1,6 +1,6 @@
 package dev.recallcheck;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import static dev.recallcheck.RecallAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.recallcheck.adapter.Adapter;

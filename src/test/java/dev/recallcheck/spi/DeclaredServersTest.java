@@ -1,5 +1,6 @@
 package dev.recallcheck.spi;
 
+import static dev.recallcheck.RecallAssertions.assertThat;
 import static dev.recallcheck.spi.DeclaredServers.FLUSH;
 import static dev.recallcheck.spi.DeclaredServers.over;
 import static dev.recallcheck.spi.DeclaredServers.program;

@@ -1,5 +1,6 @@
 package dev.recallcheck.spi;
 
+import static dev.recallcheck.RecallAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

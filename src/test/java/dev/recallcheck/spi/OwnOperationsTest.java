@@ -1,5 +1,6 @@
 package dev.recallcheck.spi;
 
+import static dev.recallcheck.RecallAssertions.assertThat;
 import static dev.recallcheck.spi.EditableChat.ERASE;
 import static dev.recallcheck.spi.EditableChat.EXPORT;
 import static dev.recallcheck.spi.EditableChat.PAGE;

@@ -5,6 +5,7 @@ import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.model.AcceptedInput;
 import dev.recallcheck.internal.model.IdField;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +70,12 @@ final class AcceptedInputJson {
 
   static ObjectNode write(AcceptedInput input) {
     ObjectNode json = Json.object();
-    input.ids().forEach((field, rule) -> write(rule, json.putObject(field.plural)));
+    List<AcceptedInput.IdRule> rules = List.copyOf(input.ids().values());
+    if (!rules.isEmpty() && Collections.frequency(rules, rules.get(0)) == IdField.values().length) {
+      write(rules.get(0), json.putObject(ALL_IDS));
+    } else {
+      input.ids().forEach((field, rule) -> write(rule, json.putObject(field.plural)));
+    }
     Optional.ofNullable(input.textLength()).ifPresent(n -> json.putObject(TEXTS).put("length", n));
     return json.set(RESERVED_KEYS, Json.tree(input.reservedKeys()));
   }

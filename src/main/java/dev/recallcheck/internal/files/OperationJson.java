@@ -18,6 +18,7 @@ import dev.recallcheck.internal.model.ReportedOperationType;
 import dev.recallcheck.internal.model.ValueJson;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -85,14 +86,14 @@ public final class OperationJson {
   /** The same for a step of a report, which may also be an operation that a user has declared. */
   static Operation readStep(Node json, Memory memory, List<String> otherKeys) {
     String name = json.optional("op").map(Node::text).orElse("");
-    if (!name.startsWith(ReportedOperationType.PREFIX)) {
+    if (!name.toLowerCase(Locale.ROOT).startsWith(ReportedOperationType.PREFIX)) {
       return read(json, memory, otherKeys);
     }
     OperationType type =
         ReportedOperationType.of(
             memory, name.substring(ReportedOperationType.PREFIX.length()), json);
     List<String> keys = new ArrayList<>(otherKeys);
-    type.arguments().forEach(argument -> keys.add(argument.key()));
+    ReportedOperationType.ARGUMENTS.forEach(argument -> keys.add(argument.key()));
     return read(json, type, keys);
   }
 

@@ -34,7 +34,16 @@ final class ProcessRunner extends ServerRunner {
   /** {@code command} takes the place of the first word of the type's own, unless it is empty. */
   ProcessRunner(
       StartableType type, boolean persistent, List<String> command, Environment environment) {
-    super(type, persistent, "process");
+    this(type, persistent, command, environment, "process");
+  }
+
+  ProcessRunner(
+      StartableType type,
+      boolean persistent,
+      List<String> command,
+      Environment environment,
+      String origin) {
+    super(type, persistent, origin);
     this.command = command;
     this.environment = forServer(environment);
 

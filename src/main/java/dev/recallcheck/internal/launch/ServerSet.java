@@ -4,6 +4,7 @@ import dev.recallcheck.internal.SetupException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,8 +39,9 @@ public record ServerSet(List<ServerType> members) {
   }
 
   private static ServerType ofReported(String name) {
-    return name.startsWith(OwnServerType.PREFIX)
-        ? OwnServerType.named(name.substring(OwnServerType.PREFIX.length()), null)
+    String lower = name.toLowerCase(Locale.ROOT);
+    return lower.startsWith(OwnServerType.PREFIX)
+        ? OwnServerType.named(lower.substring(OwnServerType.PREFIX.length()), null)
         : ServerTypes.named(name);
   }
 

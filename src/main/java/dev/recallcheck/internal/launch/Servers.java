@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.launch;
 
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.launch.ServerSpec.Launch;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,7 +28,11 @@ public record Servers(
       if (spec.launch() == Launch.DOCKER) {
         throw new SetupException("A program needs the process runtime, not the docker runtime.");
       }
-      return inProcess(List.of(environment.require(program.name(), type).toString()), false);
+      Path file = environment.require(program.name(), type);
+      String origin = "process, " + Show.visible(String.valueOf(file.getFileName()));
+      return new ProcessRunner(
+              type, spec.persistent(), List.of(file.toString()), environment, origin)
+          .serve(false);
     }
     if (spec.source() != null && spec.launch() == Launch.PROCESS) {
       throw new SetupException("An image needs the docker runtime, not the process runtime.");

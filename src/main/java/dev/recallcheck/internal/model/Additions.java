@@ -27,8 +27,8 @@ public record Additions(
   public static final Additions NONE = new Additions(List.of(), List.of(), Map.of(), null, null);
 
   public Additions {
-    requireDistinct(operations.stream().map(type -> "the operation " + type).toList());
-    requireDistinct(invariants.stream().map(Invariant::toString).toList());
+    requireUnique(operations.stream().map(type -> "the operation " + type).toList());
+    requireUnique(invariants.stream().map(Invariant::toString).toList());
   }
 
   /** A text as its arbitrary gave it, before a token was put in; empty if that did not give it. */
@@ -38,7 +38,7 @@ public record Additions(
         .findFirst();
   }
 
-  private static void requireDistinct(List<String> names) {
+  private static void requireUnique(List<String> names) {
     for (String name : names) {
       if (Collections.frequency(names, name) > 1) {
         throw new SetupException(name + " is declared twice");

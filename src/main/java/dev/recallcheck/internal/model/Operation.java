@@ -140,7 +140,7 @@ public final class Operation {
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Operation that
-        && type == that.type
+        && type.equals(that.type)
         && caller.equals(that.caller)
         && Arrays.equals(values, that.values);
   }

@@ -50,6 +50,8 @@ class FormatsTest {
           "key",
           "value",
           "addedKeys",
+          "reservedKeys",
+          "pattern",
           "check",
           "summary",
           "known",
@@ -129,7 +131,7 @@ class FormatsTest {
   }
 
   private static JsonNode shout(String key, JsonNode value) {
-    if (key.equals("metadata") || (value.isValueNode() && OWN.contains(key))) {
+    if (key.matches("metadata|argument") || (value.isValueNode() && OWN.contains(key))) {
       return value;
     }
     if (value.isObject()) {
