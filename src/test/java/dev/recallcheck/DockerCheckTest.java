@@ -2,11 +2,13 @@ package dev.recallcheck;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.recallcheck.internal.launch.ServerFixtures;
 import dev.recallcheck.stores.ChromaLongTermMemory;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.testcontainers.containers.GenericContainer;
 
 @Tag("docker")
 class DockerCheckTest {
@@ -24,6 +26,16 @@ class DockerCheckTest {
   @Test
   void redisPassesACheckThatRestartsAndKillsItsContainer() {
     assertSurvives(RecallCheck.conversation(ListMemory::new).on(Server.redis().inDocker()));
+  }
+
+  @Test
+  void aUsersContainerStandsInForRedis() {
+    String image =
+        System.getenv()
+            .getOrDefault("RECALLCHECK_REDIS_IMAGE", ServerFixtures.REDIS.distribution().image());
+    Server own = Server.redis().in(() -> new GenericContainer<>(image).withExposedPorts(6379));
+
+    assertSurvives(RecallCheck.conversation(ListMemory::new).on(own));
   }
 
   @Test
