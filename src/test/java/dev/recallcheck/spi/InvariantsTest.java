@@ -84,11 +84,32 @@ class InvariantsTest {
         .thatAlwaysReplays();
     String report = result.findings().get(0).report().orElseThrow().toString();
     assertThat(Commands.run("replay", report, "--target=redis").err())
-        .contains("needs an invariant");
+        .contains("needs the invariant \"distinct\"");
     assertThat(Commands.run("known", report).exit()).isZero();
     assertThat(check.get().invariant("short", Scope.CONVERSATION, held -> held.size() < 2).run())
         .hasFinding("invariant")
         .withText("\"short\" does not hold");
+  }
+
+  @Test
+  void aFailureOfOneNeverShrinksIntoTheKnownCaseOfAnother() {
+    Supplier<Check<ConversationMemory>> notTwo =
+        () ->
+            numbering(size -> size)
+                .invariant("not two", Scope.CONVERSATION, held -> held.size() != 2);
+    Path report = notTwo.get().run().findings().get(0).report().orElseThrow();
+    assertThat(Commands.run("known", report.toString()).exit()).isZero();
+
+    assertThat(
+            notTwo.get().invariant("not three", Scope.CONVERSATION, held -> held.size() != 3).run())
+        .hasOnlyFinding("invariant")
+        .withText("not three");
+    assertThatThrownBy(
+            () ->
+                numbering(size -> size)
+                    .invariant("other", Scope.CONVERSATION, held -> true)
+                    .assertFixed(report))
+        .hasMessageContaining("needs the invariant \"not two\"");
   }
 
   @Test

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import org.junit.jupiter.api.Test;
@@ -193,6 +194,49 @@ class OwnOperationsTest {
   }
 
   @Test
+  void aModelIsGivenTheIdsThatTheLayerWasSent() {
+    String contract = "{memory: long-term, input: {ids: {pattern: '[0-9a-f]{32}'}}}";
+
+    assertThat(records(HeapStore.Records::new).contractText(contract).run()).holds();
+  }
+
+  @Test
+  void anAnswerMayHoldArraysAndIdsThatLookLikeTokens() {
+    BiFunction<String, Integer, Object> answer = (user, size) -> List.of(user, new int[] {size});
+    OwnOperation<?, ?> summary =
+        OwnOperation.of("summary", Scope.ALL_RECORDS)
+            .notAtomic()
+            .answering((records, call) -> answer.apply(call.user(), records.size()))
+            .answeredBy(
+                HeapStore.Records.class,
+                (store, call) -> answer.apply(call.user(), store.list(call.caller()).size()));
+
+    assertThat(
+            records(HeapStore.Records::new)
+                .operation(summary)
+                .users(Arbitraries.of("m1", "m2", "m2@x.org"))
+                .run())
+        .holds();
+  }
+
+  @Test
+  void aWriteMayNotRefuseAnIdThatHasNoRecord() {
+    Adapter.Factory<HeapStore.Records> refusing =
+        context ->
+            new HeapStore.Records(context) {
+              @Override
+              synchronized void retitle(Caller caller, String id, String text) {
+                if (!held(caller).containsKey(id)) {
+                  throw new IllegalArgumentException("no such record");
+                }
+                super.retitle(caller, id, text);
+              }
+            };
+
+    assertThat(records(refusing).run()).hasOnlyFinding("error").withSteps(1);
+  }
+
+  @Test
   void anOperationOnOneRecordThatChangesAnotherIsFound() {
     Adapter.Factory<HeapStore.Records> retitlesAll =
         context ->
@@ -233,6 +277,8 @@ class OwnOperationsTest {
   static Stream<Arguments> badDeclarations() {
     OwnOperation<List<Message>, Void> bare = OwnOperation.of("count", Scope.CONVERSATION);
     return Stream.of(
+        Arguments.of(PAGE.notAtomic(), "notAtomic() has no meaning"),
+        Arguments.of(PAGE.answering((messages, call) -> new Object()), "which has no equals"),
         Arguments.of(bare, "needs either answering"),
         Arguments.of(PAGE.doneBy(EditableChat.class, (chat, call) -> {}), "needs either answering"),
         Arguments.of(REMOVE_AT, "the operation removeAt is declared twice"),

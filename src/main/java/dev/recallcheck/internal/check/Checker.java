@@ -1,10 +1,10 @@
 package dev.recallcheck.internal.check;
 
-import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Moment;
-import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.model.OwnOperationType;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.scenario.History;
@@ -163,9 +163,15 @@ public final class Checker {
 
   /** The answer of a user's operation may go unjudged, but isolation never relaxes. */
   private boolean leaksUnjudged(Call call) {
-    return call.answer() instanceof Answer.Value
-        && call.type().has(OperationType.Trait.SPANS_USER)
-        && new WrongAnswer(contract, whole, call, false).leaked().isPresent();
+    if (!(call.type() instanceof OwnOperationType<?, ?> own) || own.declared().isAtomic()) {
+      return false;
+    }
+    // An id that looks like a token is none.
+    Optional<Fact> leak = new WrongAnswer(contract, whole, call, false).leaked();
+    return leak.isPresent()
+        && !Inventory.of(whole.calls().stream().map(Call::operation).toList())
+            .names()
+            .contains(leak.get().text());
   }
 
   boolean isIllegal(History part, Budget budget) {

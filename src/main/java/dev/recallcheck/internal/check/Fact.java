@@ -68,7 +68,7 @@ public record Fact(Type type, List<String> values, @Nullable Call writer) {
     ANSWERED_OTHER_IDS(Anomaly.CORRUPTION, "{call} answered other ids than those of its records"),
     ACCEPTED_LIVE_ID(Anomaly.INCONSISTENT, "{call} succeeded on an id that a live record has"),
     UNEXPLAINED(Anomaly.INCONSISTENT, "{call} gave an answer that no order of the calls allows"),
-    BROKE_INVARIANT(Anomaly.INVARIANT, "{0} does not hold"),
+    BROKE_INVARIANT(Anomaly.INVARIANT, "{text} does not hold"),
 
     // These only ever come with one of the above, and so never decide.
     CLOCK_MOVED(Anomaly.EARLY_EXPIRY, " before its {0} to live is over"),

@@ -5,11 +5,11 @@ import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.UserThreads;
-import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Invariant;
 import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -41,7 +41,7 @@ public final class Invariants {
   }
 
   private static Optional<Verdict.Violation> firstBroken(Invariant invariant, List<Shown> shown) {
-    List<Fact> facts = List.of(Fact.Type.BROKE_INVARIANT.of(Show.quoted(invariant.name())));
+    List<Fact> facts = List.of(Fact.Type.BROKE_INVARIANT.of(invariant.name()));
     return UserThreads.guarded(
             invariant.toString(),
             () -> shown.stream().filter(each -> !invariant.holds().test(each.state)).findFirst())
@@ -60,11 +60,11 @@ public final class Invariants {
             .filter(call -> !call.type().writes() && !call.type().has(Trait.OWN))
             .toList();
     if (!contract.memory().identifiesItems() && spans) {
-      return atTheEnd(reads);
+      return atTheEnd(calls, contract.sentIds());
     }
     List<Shown> shown = new ArrayList<>();
     for (Call read : reads) {
-      List<Hit> hits = read.answer().hits();
+      List<Hit> hits = read.answer().rewrite(contract.sentIds()).hits();
       if (contract.memory().identifiesItems() && !spans) {
         hits.forEach(hit -> shown.add(new Shown(read, Optional.of(hit.record()))));
       } else if (read.type().has(Trait.SHOWS_ALL) && !read.answer().texts().isEmpty()) {
@@ -77,11 +77,14 @@ public final class Invariants {
   }
 
   /** No read shows all sessions, but nothing is written between those that close a scenario. */
-  private static List<Shown> atTheEnd(List<Call> reads) {
+  private static List<Shown> atTheEnd(List<Call> calls, Rewrite sent) {
+    List<Call> closing = calls.stream().filter(call -> call.step() == Call.CLOSING).toList();
+    // What has failed within the contract's recovery is made again at the very end.
+    List<Call> reads = closing.stream().takeWhile(call -> !call.type().writes()).toList();
     Map<String, Map<String, Call>> byUser = new LinkedHashMap<>();
     for (Call read : reads) {
-      Caller caller = read.operation().caller();
-      if (read.step() == Call.CLOSING && read.type().has(Trait.SHOWS_ALL)) {
+      Caller caller = sent.caller(read.operation().caller());
+      if (read.type().has(Trait.SHOWS_ALL)) {
         byUser
             .computeIfAbsent(caller.user(), user -> new HashMap<>())
             .put(String.valueOf(caller.session()), read);

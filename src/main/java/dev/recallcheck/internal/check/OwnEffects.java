@@ -10,7 +10,9 @@ import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.OwnOperationType;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.model.PlaceContent;
+import dev.recallcheck.internal.model.Rewrite;
 import dev.recallcheck.internal.model.Use;
+import dev.recallcheck.internal.model.ValueTree;
 import dev.recallcheck.internal.model.Values;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -48,7 +50,7 @@ public final class OwnEffects {
    */
   public CallEffects of(Call call, List<Place> places, boolean judged) {
     OwnOperationType<?, ?> type = (OwnOperationType<?, ?>) call.type();
-    boolean inParts = !type.declared().isAtomic() && type.has(Trait.SPANS_USER);
+    boolean inParts = !type.declared().isAtomic();
     boolean answers =
         judged && call.answer() instanceof Answer.Value && !(inParts && meetsAWrite(call));
     if (!inParts) {
@@ -68,18 +70,29 @@ public final class OwnEffects {
         .anyMatch(other -> contract.meet(other.operation(), call.operation()));
   }
 
+  /** A model may sort by ids or store them, so it is given those that the layer was sent. */
+  private List<Place> asSent(List<Place> places) {
+    Rewrite sent = contract.sentIds();
+    return places.stream()
+        .map(
+            each ->
+                new Place(sent.caller(each.scope()), each.id() == null ? null : sent.id(each.id())))
+        .toList();
+  }
+
   private Effect effect(Call call, List<Place> places, boolean answers, boolean changes) {
-    Operation operation = call.operation();
+    Operation operation = call.operation().rewrite(contract.sentIds());
+    List<Place> sent = asSent(places);
     Use use = call.type().writes() ? Use.POSSIBLE_ACCESS : Use.POSSIBLE_READ;
     Object seen = call.answer() instanceof Answer.Value own ? values.answer(own.value()) : null;
     return new Effect(
         places,
         places.stream().collect(Collectors.toMap(place -> place, place -> use)),
         held -> {
-          if (answers && !Objects.equals(answer(operation, places, held), seen)) {
+          if (answers && !Objects.equals(answer(operation, sent, held), seen)) {
             return List.of();
           }
-          return changes ? inModel(operation, () -> next(operation, places, held)) : List.of(held);
+          return changes ? inModel(operation, () -> next(operation, sent, held)) : List.of(held);
         });
   }
 
@@ -89,7 +102,9 @@ public final class OwnEffects {
     return inModel(
             operation,
             () ->
-                new Answer.Value(values.answer(type.answer(state(type, places, held), operation))))
+                new Answer.Value(
+                    values.answer(
+                        ValueTree.comparable(type.answer(state(type, places, held), operation)))))
         .value();
   }
 
@@ -166,10 +181,11 @@ public final class OwnEffects {
     Map<Place, Set<PlaceContent>> possible = search.conflicts(witness);
     List<Answer> allowed = new ArrayList<>();
     if (witness.answer() instanceof Answer.Value && !possible.isEmpty()) {
-      List<Place> places = List.copyOf(possible.keySet());
+      List<Place> places = asSent(List.copyOf(possible.keySet()));
+      Operation sent = witness.operation().rewrite(contract.sentIds());
       for (List<PlaceContent> held :
           combinations(List.copyOf(possible.values()), MOST_STATES_SHOWN)) {
-        allowed.add(new Answer.Value(answer(witness.operation(), places, held)));
+        allowed.add(new Answer.Value(answer(sent, places, held)));
       }
     }
     String shown =

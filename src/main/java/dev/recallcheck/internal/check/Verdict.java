@@ -36,6 +36,11 @@ public sealed interface Verdict {
           + earlyExpiry().map(moved -> moved.sentence(call)).orElse("");
     }
 
+    /** The name of the user's invariant that it breaks; empty for any other anomaly. */
+    public String invariant() {
+      return fact(Fact.Type.BROKE_INVARIANT).map(Fact::text).orElse("");
+    }
+
     private Fact decisive() {
       return Collections.min(facts, Comparator.comparing(Fact::type));
     }

@@ -57,7 +57,11 @@ record AddedPromises(ScenarioTerms terms) {
         field.plural,
         write ->
             IdField.in(write).stream()
-                .anyMatch(id -> id.getKey() == field && ids.gave(id.getValue())),
+                .anyMatch(
+                    id ->
+                        id.getKey() == field
+                            && ids.gave(id.getValue())
+                            && terms.contract().input().accepts(field, id.getValue())),
         draft -> IdField.rewriting((each, id) -> each == field ? draft.inTurn(ids.usual()) : id));
   }
 

@@ -5,6 +5,7 @@ import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.model.AcceptedInput;
 import dev.recallcheck.internal.model.IdField;
+import dev.recallcheck.internal.model.IdRule;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -34,8 +35,8 @@ final class AcceptedInputJson {
     input.only(
         Stream.concat(Stream.of(ALL_IDS, TEXTS, RESERVED_KEYS), fields).toArray(String[]::new));
     input.entries().keySet().forEach(input::required);
-    Optional<AcceptedInput.IdRule> usual = input.optional(ALL_IDS).map(AcceptedInputJson::rule);
-    Map<IdField, AcceptedInput.IdRule> ids = new EnumMap<>(IdField.class);
+    Optional<IdRule> usual = input.optional(ALL_IDS).map(AcceptedInputJson::rule);
+    Map<IdField, IdRule> ids = new EnumMap<>(IdField.class);
     for (IdField field : IdField.values()) {
       input
           .optional(field.plural)
@@ -50,9 +51,9 @@ final class AcceptedInputJson {
     return new AcceptedInput(ids, length.map(n -> n.atLeast(SHORTEST_TEXT)).orElse(null), keys);
   }
 
-  private static AcceptedInput.IdRule rule(Node rule) {
+  private static IdRule rule(Node rule) {
     rule.only("pattern", "length").entries().keySet().forEach(rule::required);
-    return new AcceptedInput.IdRule(
+    return new IdRule(
         rule.optional("pattern").map(AcceptedInputJson::pattern).orElse(null),
         rule.optional("length").map(length -> length.atLeast(SHORTEST_ID)).orElse(null));
   }
@@ -70,7 +71,7 @@ final class AcceptedInputJson {
 
   static ObjectNode write(AcceptedInput input) {
     ObjectNode json = Json.object();
-    List<AcceptedInput.IdRule> rules = List.copyOf(input.ids().values());
+    List<IdRule> rules = List.copyOf(input.ids().values());
     if (!rules.isEmpty() && Collections.frequency(rules, rules.get(0)) == IdField.values().length) {
       write(rules.get(0), json.putObject(ALL_IDS));
     } else {
@@ -80,8 +81,8 @@ final class AcceptedInputJson {
     return json.set(RESERVED_KEYS, Json.tree(input.reservedKeys()));
   }
 
-  private static void write(AcceptedInput.IdRule rule, ObjectNode json) {
-    Optional.ofNullable(rule.pattern()).ifPresent(pattern -> json.put("pattern", pattern));
-    Optional.ofNullable(rule.length()).ifPresent(length -> json.put("length", length));
+  private static void write(IdRule rule, ObjectNode json) {
+    rule.pattern().ifPresent(pattern -> json.put("pattern", pattern));
+    rule.length().ifPresent(length -> json.put("length", length));
   }
 }

@@ -45,7 +45,7 @@ public final class Contracts {
     json.setAll((ObjectNode) Json.tree(Documents.yaml(lines, "a change").plainMap()));
     return ContractReader.read(
             Documents.json(json.toString(), "a changed contract", FileType.CONTRACT))
-        .with(contract.additions());
+        .inCheckOf(contract);
   }
 
   /** Every key is written, so that a report does not depend on what the defaults are. */

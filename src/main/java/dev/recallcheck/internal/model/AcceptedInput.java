@@ -16,13 +16,6 @@ public record AcceptedInput(
     Map<IdField, IdRule> ids, @Nullable Integer textLength, Set<String> reservedKeys) {
   public static final AcceptedInput ANY = new AcceptedInput(Map.of(), null, Set.of());
 
-  /** What an id must be like. Either part may be left out. */
-  public record IdRule(@Nullable String pattern, @Nullable Integer length) {
-    public boolean accepts(String id) {
-      return (length == null || id.length() <= length) && (pattern == null || id.matches(pattern));
-    }
-  }
-
   public boolean accepts(IdField field, String id) {
     IdRule rule = ids.get(field);
     return rule == null || rule.accepts(id);
@@ -31,7 +24,7 @@ public record AcceptedInput(
   /** Whether a pattern says which ids the layer takes, so that it may refuse none of them. */
   public boolean hasPattern(IdField field) {
     IdRule rule = ids.get(field);
-    return rule != null && rule.pattern() != null;
+    return rule != null && rule.pattern().isPresent();
   }
 
   /** Whether all that the operation carries is within these bounds. */

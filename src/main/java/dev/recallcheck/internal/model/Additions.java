@@ -1,6 +1,5 @@
 package dev.recallcheck.internal.model;
 
-import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.spi.Scope;
@@ -9,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,29 +44,62 @@ public record Additions(
     }
   }
 
-  /** Throws unless each can be put to the test on a layer with this contract and these features. */
-  public void requireFit(Contract contract, Set<Feature> features) {
+  /** Throws unless each can be put to the test on a layer that offers this. */
+  public void requireFit(Contract contract, Set<OperationType> offered, Set<Feature> features) {
+    invariants.forEach(invariant -> requireFit(invariant, contract, offered));
+    operations.forEach(type -> requireFit(type, contract));
     Memory memory = contract.memory();
-    invariants.forEach(each -> requireScope(each.toString(), each.scope(), memory));
-    for (OwnOperationType<?, ?> type : operations) {
-      requireScope("the operation " + type, type.declared().scope(), memory);
-      if (!type.declared().isAtomic()
-          && contract.visibility().of(type) != Contract.Consistency.LINEARIZABLE) {
-        throw new SetupException(
-            "the operation "
-                + type
-                + " is a read that is not atomic and may be stale, so none of its answers could be judged");
-      }
+    Operation write = memory.write(memory.caller(features, "", "", ""), "", "", Map.of());
+    ids.forEach(
+        (field, samples) -> {
+          String given = "an arbitrary is given for " + field.plural;
+          if (IdField.in(write).stream().noneMatch(id -> id.getKey() == field)) {
+            throw new SetupException(given + ", which the calls of this layer do not have");
+          }
+          if (samples.usual().stream().noneMatch(id -> contract.input().accepts(field, id))) {
+            throw new SetupException(given + ", and the contract's input rules its values out");
+          }
+        });
+  }
+
+  private static void requireFit(
+      Invariant invariant, Contract contract, Set<OperationType> offered) {
+    requireScope(invariant.toString(), invariant.scope(), contract.memory());
+    if (!invariant.scope().spansUser()) {
+      return;
     }
-    Set<IdField> missing = new TreeSet<>(ids.keySet());
-    Caller caller = memory.caller(features, "", "", "");
-    IdField.in(memory.write(caller, "", "", Map.of())).forEach(id -> missing.remove(id.getKey()));
-    if (!missing.isEmpty()) {
+    OperationType read =
+        contract.memory().operations().stream()
+            .filter(type -> type.has(OperationType.Trait.SHOWS_ALL))
+            .findFirst()
+            .orElseThrow();
+    if (!offered.contains(read)) {
       throw new SetupException(
-          "an arbitrary is given for "
-              + missing.iterator().next().plural
-              + ", which the calls of this layer do not have");
+          invariant + " needs " + read.spelling() + ", which the layer does not offer");
     }
+    if (!contract.memory().identifiesItems()
+        && isStale(read, contract)
+        && contract.visibility().deadline() == null) {
+      throw new SetupException(
+          invariant + " needs fresh reads of all sessions, and so a deadline in the contract");
+    }
+  }
+
+  private static void requireFit(OwnOperationType<?, ?> type, Contract contract) {
+    String what = "the operation " + type;
+    requireScope(what, type.declared().scope(), contract.memory());
+    if (!type.declared().isAtomic() && !type.declared().scope().spansUser()) {
+      throw new SetupException(what + " is on one thing, so notAtomic() has no meaning for it");
+    }
+    if (!type.declared().isAtomic() && isStale(type, contract)) {
+      throw new SetupException(
+          what
+              + " is a read that is not atomic and may be stale, so none of its answers could be judged");
+    }
+  }
+
+  private static boolean isStale(OperationType read, Contract contract) {
+    return contract.visibility().of(read) != Contract.Consistency.LINEARIZABLE;
   }
 
   private static void requireScope(String what, Scope<?> scope, Memory memory) {

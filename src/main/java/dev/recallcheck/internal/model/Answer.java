@@ -71,7 +71,9 @@ public sealed interface Answer {
 
     @Override
     public List<String> texts() {
-      Stream<String> bare = ValueTree.leaves(value, String.class).stream().filter(Token::isIn);
+      Stream<String> bare =
+          ValueTree.leaves(value, String.class).stream()
+              .filter(text -> Token.isIn(text) && Token.of(text).equals(text));
       return Stream.concat(Answer.super.texts().stream(), bare).toList();
     }
 

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,24 +104,58 @@ public record Contract(
   public <T> Contract with(ContractKey<T> key, @Nullable T value) {
     Map<ContractKey<?>, Object> changed = new HashMap<>(ownKeys);
     changed.compute(key, (same, old) -> value);
-    return with(expiry, visibility, Map.copyOf(changed), additions);
+    return with(expiry, visibility, Map.copyOf(changed), input, additions);
   }
 
   public Contract with(Expiry other) {
-    return with(other, visibility, ownKeys, additions);
+    return with(other, visibility, ownKeys, input, additions);
   }
 
   public Contract with(Additions others) {
-    return with(expiry, visibility, ownKeys, others);
+    return with(expiry, visibility, ownKeys, input, others);
+  }
+
+  /** The same with what no file holds of the other: its additions, and the ids that it has sent. */
+  public Contract inCheckOf(Contract other) {
+    return with(
+        expiry,
+        visibility,
+        ownKeys,
+        input.equals(other.input) ? other.input : input,
+        other.additions);
+  }
+
+  /** Puts the ids that the layer is sent in the place of a scenario's. */
+  public Rewrite sentIds() {
+    return changingIds(IdRule::sent);
+  }
+
+  /** The reverse of {@link #sentIds}. */
+  public Rewrite meantIds() {
+    return changingIds(IdRule::meant);
+  }
+
+  private Rewrite changingIds(BiFunction<IdRule, String, String> change) {
+    return IdField.rewriting(
+        (field, id) -> {
+          IdRule rule = input.ids().get(field);
+          return rule == null || (field == IdField.ITEM && storeChoosesIds())
+              ? id
+              : change.apply(rule, id);
+        });
   }
 
   /** The same promises, with every read fresh. */
   public Contract linearizable() {
-    return with(expiry, new Visibility(Map.of(), null), ownKeys, additions);
+    return with(expiry, new Visibility(Map.of(), null), ownKeys, input, additions);
   }
 
   private Contract with(
-      @Nullable Expiry life, Visibility reads, Map<ContractKey<?>, Object> keys, Additions added) {
+      @Nullable Expiry life,
+      Visibility reads,
+      Map<ContractKey<?>, Object> keys,
+      AcceptedInput accepted,
+      Additions added) {
     return new Contract(
         memory,
         life,
@@ -133,7 +168,7 @@ public record Contract(
         fields,
         upgrades,
         keys,
-        input,
+        accepted,
         added);
   }
 

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.model;
 
+import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.spi.Scope;
 import java.util.function.Predicate;
@@ -8,6 +9,9 @@ import java.util.function.Predicate;
 public record Invariant(String name, Scope<?> scope, Predicate<Object> holds) {
   @SuppressWarnings("unchecked") // It is only ever given the form of its own scope.
   public static <S> Invariant of(String name, Scope<S> scope, Predicate<S> holds) {
+    if (name.isBlank()) {
+      throw new SetupException("an invariant needs a name");
+    }
     return new Invariant(name, scope, state -> holds.test((S) state));
   }
 

@@ -134,7 +134,7 @@ public final class OwnOperationType<S, T> implements OperationType {
     Optional<Object> plain = Json.plain(value);
     if (!plain.flatMap(this::read).equals(Optional.of(value))) {
       throw new SetupException(
-          "a report cannot hold the argument %s of the operation %s. Make it a number, a text, a constant, or a record of such values and lists"
+          "a report cannot hold the argument %s of the operation %s. Make it a number, a text, a constant, or a record, which may hold such values and lists of them"
               .formatted(Show.quoted(String.valueOf(value)), this));
     }
     return operation.with(Argument.OWN, plain.orElseThrow());

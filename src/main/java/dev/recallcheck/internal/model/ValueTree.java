@@ -3,10 +3,10 @@ package dev.recallcheck.internal.model;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.format.Show;
+import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -16,10 +16,23 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes apart what a user's operation answers, so that it can be compared, rewritten and shown. */
 public final class ValueTree {
+  private static final ClassValue<Boolean> HAS_EQUALS =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          return Stream.of(type.getMethods())
+              .noneMatch(
+                  each ->
+                      each.getName().equals("equals") && each.getDeclaringClass() == Object.class);
+        }
+      };
+
   private ValueTree() {}
 
   /**
@@ -39,8 +52,10 @@ public final class ValueTree {
       items.forEach(item -> copy.add(map(item, leaf)));
       return copy;
     }
-    if (value instanceof Object[] items) {
-      return map(Arrays.asList(items), leaf);
+    if (value.getClass().isArray()) {
+      return map(
+          IntStream.range(0, Array.getLength(value)).mapToObj(at -> Array.get(value, at)).toList(),
+          leaf);
     }
     if (value instanceof Map<?, ?> entries) {
       Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
@@ -51,6 +66,19 @@ public final class ValueTree {
     return value instanceof Record parts && !whole
         ? map(components(parts), leaf)
         : leaf.apply(value);
+  }
+
+  /** Throws if a part of the value equals nothing but itself. */
+  public static @Nullable Object comparable(@Nullable Object value) {
+    return map(
+        value,
+        leaf -> {
+          if (!HAS_EQUALS.get(leaf.getClass())) {
+            throw new IllegalArgumentException(
+                "its answer holds a " + leaf.getClass().getName() + ", which has no equals");
+          }
+          return leaf;
+        });
   }
 
   private static Map<String, @Nullable Object> components(Record record) {

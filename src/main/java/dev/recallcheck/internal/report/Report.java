@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param check the name of the check that found it
  * @param persistent whether the server wrote its data to disk
+ * @param invariant the name of the user's invariant that it breaks; empty for any other anomaly
  * @param steps the scenario's operations, faults and clock moves, with the read that shows the
  *     anomaly
  * @param reproduced in how many of the {@code replays} it failed again. A report that was saved
@@ -32,6 +33,7 @@ public record Report(
     LayerUnderTest.Topology topology,
     Contract contract,
     Anomaly anomaly,
+    String invariant,
     String summary,
     int steps,
     int replays,
@@ -83,8 +85,9 @@ public record Report(
 
   /** The same with the code of the user's operations in it. Throws if one is not declared. */
   public Report with(Additions additions) {
-    if (anomaly == Anomaly.INVARIANT && additions.invariants().isEmpty()) {
-      throw onlyItsTest("an invariant");
+    if (anomaly == Anomaly.INVARIANT
+        && additions.invariants().stream().noneMatch(each -> each.name().equals(invariant))) {
+      throw onlyItsTest("the invariant " + Show.quoted(invariant));
     }
     return with(
         scenario.map(call -> call.withOperation(declared(call.operation(), additions))), known);
@@ -123,6 +126,7 @@ public record Report(
         topology,
         contract,
         anomaly,
+        invariant,
         summary,
         steps,
         replays,
@@ -133,6 +137,8 @@ public record Report(
   }
 
   public Signature signature() {
-    return Signature.of(anomaly, summary, scenario);
+    return anomaly == Anomaly.INVARIANT
+        ? new Signature(anomaly, invariant, scenario)
+        : Signature.of(anomaly, summary, scenario);
   }
 }

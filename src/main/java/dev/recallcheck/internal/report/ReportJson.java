@@ -29,6 +29,7 @@ final class ReportJson {
     "topology",
     "contract",
     "anomaly",
+    "invariant",
     "summary",
     "steps",
     "replays",
@@ -62,6 +63,7 @@ final class ReportJson {
         root.required("topology").choice(LayerUnderTest.Topology.class),
         contract,
         root.required("anomaly").choice(Anomaly.class),
+        root.optional("invariant").map(Node::text).orElse(""),
         root.required("summary").text(),
         root.required("steps").atLeast(0),
         root.required("replays").atLeast(0),
@@ -100,8 +102,11 @@ final class ReportJson {
         .put("persistent", report.persistent())
         .put("topology", Words.of(report.topology()));
     json.set("contract", Contracts.toJson(report.contract()));
-    json.put("anomaly", Words.of(report.anomaly()))
-        .put("summary", report.summary())
+    json.put("anomaly", Words.of(report.anomaly()));
+    if (!report.invariant().isEmpty()) {
+      json.put("invariant", report.invariant());
+    }
+    json.put("summary", report.summary())
         .put("steps", report.steps())
         .put("replays", report.replays())
         .put("reproduced", report.reproduced());

@@ -96,7 +96,8 @@ public final class Reports {
   private static String identity(Report report) {
     return Json.canonical(
         ReportJson.write(report)
-            .retain("check", "server", "persistent", "topology", "contract", "scenario"));
+            .retain(
+                "check", "server", "persistent", "topology", "contract", "invariant", "scenario"));
   }
 
   private static boolean holds(Path file, String identity) {

@@ -100,13 +100,13 @@ final class ClientThread {
 
   private void call(Step.Invoke invoke, Operation operation) {
     conclusion = null;
-    Operation sent = clients.standIns.forLayer(operation);
+    Operation sent = clients.forLayer(operation);
     if (!runner.reportFor(this, new Event.CallBegan(invoke, operation))) {
       return;
     }
     Answer answer;
     try {
-      answer = clients.standIns.fromLayer(instance().layer().call(sent, client));
+      answer = clients.fromLayer(instance().layer().call(sent, client));
     } catch (Throwable thrown) {
       if (thrown instanceof SetupException misuse
           && operation.type().has(OperationType.Trait.OWN)) {

@@ -5,6 +5,7 @@ import dev.recallcheck.internal.gate.ClockShift;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Port;
 import dev.recallcheck.internal.launch.LiveServer;
+import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.WordEmbedder;
@@ -30,7 +31,6 @@ final class Clients {
 
   final String namespace = "rc" + HexFormat.of().toHexDigits(NAMESPACES.nextLong());
   final IdAliases aliases;
-  final StandInIds standIns;
   private final Setup setup;
   private final RunClock time;
   private final Runner runner;
@@ -46,7 +46,6 @@ final class Clients {
     this.time = time;
     this.runner = runner;
     this.aliases = new IdAliases(setup.contract());
-    this.standIns = new StandInIds(setup.contract());
     this.old = scenario.faults().contains(Fault.UPGRADE_LAYER);
     this.ungatedPorts = ungatedPorts(scenario, watched);
   }
@@ -70,6 +69,22 @@ final class Clients {
   /** A planned operation as the history has it. */
   Operation resolve(Operation planned) {
     return setup.contract().input().withAcceptedValues(aliases.resolve(planned));
+  }
+
+  /** An operation of the history as the layer gets it. */
+  Operation forLayer(Operation operation) {
+    return hasStandIns() ? operation.rewrite(setup.contract().sentIds()) : operation;
+  }
+
+  /** The reverse for its answer. A user's model is given the ids that were sent, and answers so. */
+  Answer fromLayer(Answer answer) {
+    return hasStandIns() && !(answer instanceof Answer.Value)
+        ? answer.rewrite(setup.contract().meantIds())
+        : answer;
+  }
+
+  private boolean hasStandIns() {
+    return !setup.contract().input().ids().isEmpty();
   }
 
   Collection<Instance> open() {

@@ -31,10 +31,12 @@ public final class JavaLayer implements Layer {
   private final Adapter adapter;
 
   private final List<OwnOperationType<?, ?>> own;
+  private final Set<Class<? extends Exception>> rejections;
 
   public JavaLayer(Adapter adapter, List<OwnOperationType<?, ?>> own) {
     this.adapter = adapter;
     this.own = own;
+    this.rejections = rejectionsOf(adapter);
     for (OwnOperationType<?, ?> type : own) {
       if (!type.declared().adapter().isInstance(adapter)) {
         close(false);
@@ -43,6 +45,14 @@ public final class JavaLayer implements Layer {
                 .formatted(
                     type, type.declared().adapter().getName(), adapter.getClass().getName()));
       }
+    }
+  }
+
+  private static Set<Class<? extends Exception>> rejectionsOf(Adapter adapter) {
+    try {
+      return Set.copyOf(adapter.rejections());
+    } catch (RuntimeException e) {
+      throw UserThreads.threw("the adapter's rejections()", e);
     }
   }
 
@@ -108,7 +118,7 @@ public final class JavaLayer implements Layer {
   @Override
   public boolean isRejection(Throwable thrown) {
     return Layer.super.isRejection(thrown)
-        || adapter.rejections().stream().anyMatch(type -> type.isInstance(thrown));
+        || rejections.stream().anyMatch(type -> type.isInstance(thrown));
   }
 
   private static <T> T returned(@Nullable T value, String method) {

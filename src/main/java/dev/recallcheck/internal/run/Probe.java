@@ -86,7 +86,7 @@ final class Probe {
           "the contract is for %s memory, and the layer is %s memory"
               .formatted(contract.memory().name(), memory.name()));
     }
-    contract.additions().requireFit(contract, declared.features());
+    contract.additions().requireFit(contract, declared.operations(), declared.features());
     return contract;
   }
 

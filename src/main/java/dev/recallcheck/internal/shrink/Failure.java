@@ -14,6 +14,12 @@ public record Failure(Scenario scenario, Verdict.Violation violation) {
     return violation.anomaly();
   }
 
+  /** Whether the other has the same anomaly, and breaks the same invariant if any. */
+  public boolean isNamedAs(Failure other) {
+    return anomaly() == other.anomaly()
+        && violation.invariant().equals(other.violation.invariant());
+  }
+
   /** The scenario without the steps after the one that shows the anomaly. */
   public Scenario trimmed() {
     Call witness = violation.witness();

@@ -87,7 +87,7 @@ public final class Shrinker {
 
   private boolean accepts(Failure current, Complexity bar, Failure found) {
     Complexity complexity = simplifications.complexity(found.counted());
-    if (found.anomaly() == current.anomaly()) {
+    if (found.isNamedAs(current)) {
       return complexity.compareTo(bar) < 0 && (!reported.test(found) || reported.test(current));
     }
     boolean sharper =
@@ -103,7 +103,7 @@ public final class Shrinker {
         .distinct()
         .map(each -> each.equals(failure.scenario()) ? Optional.of(failure) : trial.apply(each))
         .flatMap(Optional::stream)
-        .filter(found -> found.anomaly() == failure.anomaly() && found.counted().size() <= size)
+        .filter(found -> found.isNamedAs(failure) && found.counted().size() <= size)
         .findFirst()
         .orElse(failure);
   }

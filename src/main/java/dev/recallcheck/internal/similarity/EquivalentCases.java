@@ -86,7 +86,7 @@ public final class EquivalentCases {
           .filter(
               call ->
                   race.mode() == Step.Mode.GATED && !FailureComparison.isInterrupted(call, race))
-          .filter(rival -> rival.operation().type() != type)
+          .filter(rival -> !rival.operation().type().equals(type))
           .forEach(rival -> swapped.add(SwapSteps.asExample(explored, rival, type)));
     }
     return swapped.stream();

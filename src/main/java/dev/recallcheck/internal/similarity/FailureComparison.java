@@ -21,13 +21,13 @@ import java.util.stream.Stream;
 /** How far a failure may change on its way to a known case, and still be the same failure. */
 public final class FailureComparison {
   private static final BiPredicate<Operation, Operation> SAME_TYPE =
-      (was, is) -> was.type() == is.type();
+      (was, is) -> was.type().equals(is.type());
 
   private FailureComparison() {}
 
   /** The same anomaly, exception and parties, with the same calls racing or hit by a fault. */
   public static boolean same(Failure first, Failure found) {
-    if (first.anomaly() != found.anomaly()) {
+    if (!first.isNamedAs(found)) {
       return false;
     }
     if (first.anomaly() == Anomaly.ERROR) {
@@ -46,7 +46,9 @@ public final class FailureComparison {
    * @param bothPartial whether each is legal once no write need be atomic
    */
   public static boolean akin(Failure minimal, Failure found, boolean bothPartial) {
-    if (minimal.anomaly().isErrorOrHang() || minimal.anomaly() == Anomaly.LEAK) {
+    if (minimal.anomaly().isErrorOrHang()
+        || minimal.anomaly() == Anomaly.LEAK
+        || minimal.anomaly() == Anomaly.INVARIANT) {
       return same(minimal, found);
     }
     List<Invoke> writes = racing(found).filter(call -> call.operation().type().writes()).toList();

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.similarity;
 
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.check.Verdict;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
@@ -25,7 +26,8 @@ import java.util.stream.Stream;
  * excuses a failure. A minimal case needs all that it has, so a failure that lacks any of that has
  * another cause.
  *
- * @param exception for an error, its message without names and numbers; else empty
+ * @param exception for an error, its message without names and numbers; for a broken invariant, its
+ *     name; else empty
  */
 public record Signature(Anomaly anomaly, String exception, Scenario scenario) {
   /** A report spells the namespace "ns". */
@@ -49,7 +51,13 @@ public record Signature(Anomaly anomaly, String exception, Scenario scenario) {
   }
 
   public static Signature of(Failure failure) {
-    return of(failure.anomaly(), failure.violation().summary(), failure.counted());
+    return of(failure.violation(), failure.counted());
+  }
+
+  public static Signature of(Verdict.Violation violation, Scenario scenario) {
+    return violation.anomaly() == Anomaly.INVARIANT
+        ? new Signature(Anomaly.INVARIANT, violation.invariant(), scenario)
+        : of(violation.anomaly(), violation.summary(), scenario);
   }
 
   static String exception(String summary) {
@@ -58,6 +66,9 @@ public record Signature(Anomaly anomaly, String exception, Scenario scenario) {
 
   /** Whether the bug of this minimal case could be the cause of the other failure. */
   public boolean explains(Signature other) {
+    if (anomaly == Anomaly.INVARIANT && !exception.equals(other.exception)) {
+      return false;
+    }
     // Calls of any kind may race in code that they share, such as a connection's set-up.
     if (!exception.isEmpty() && exception.equals(other.exception) && races() && other.races()) {
       return true;
@@ -112,7 +123,7 @@ public record Signature(Anomaly anomaly, String exception, Scenario scenario) {
   }
 
   private static boolean isLike(Operation operation, Step.Invoke call) {
-    return call.operation().type() == operation.type();
+    return call.operation().type().equals(operation.type());
   }
 
   /** A write that goes wrong beside itself is unguarded, and goes wrong beside any other write. */
@@ -120,7 +131,7 @@ public record Signature(Anomaly anomaly, String exception, Scenario scenario) {
     List<OperationType> types = EquivalentCases.types(pair);
     OperationType first = types.get(0);
     Predicate<List<OperationType>> alike =
-        first == types.get(1) && first.writes()
+        first.equals(types.get(1)) && first.writes()
             ? other -> other.contains(first) && other.stream().allMatch(OperationType::writes)
             : types::equals;
     return SerialiseRaces.pairs(race).map(EquivalentCases::types).anyMatch(alike);

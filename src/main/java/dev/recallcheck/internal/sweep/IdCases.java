@@ -5,10 +5,10 @@ import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.RelatedIds;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.generate.Subject;
-import dev.recallcheck.internal.model.AcceptedInput;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.IdField;
+import dev.recallcheck.internal.model.IdRule;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Samples;
 import dev.recallcheck.internal.scenario.Profile;
@@ -69,7 +69,7 @@ final class IdCases {
         cases.add(SmallCase.of(draft -> actOnEachOther(field, pair, draft)));
       }
       Optional.ofNullable(terms.contract().input().ids().get(field))
-          .map(AcceptedInput.IdRule::length)
+          .flatMap(IdRule::length)
           .filter(length -> length <= LONGEST_ID)
           .ifPresent(
               length ->

@@ -79,11 +79,9 @@ public final class KnownCases {
       // A stale read gets its name only after a wait, so a run shows it under another.
       return report.anomaly() == Anomaly.STALE_READ && failure.violation().mayBeStale();
     }
-    if (failure.anomaly() == Anomaly.INVARIANT) {
-      return report.summary().equals(failure.violation().summary());
-    }
-    return failure.anomaly() != Anomaly.ERROR
-        || FailureComparison.sameException(report.summary(), report.scenario(), failure);
+    return failure.anomaly() == Anomaly.ERROR
+        ? FailureComparison.sameException(report.summary(), report.scenario(), failure)
+        : report.invariant().equals(failure.violation().invariant());
   }
 
   /** Adds a report, with a run in which it showed; null if it shows only by chance, and did not. */

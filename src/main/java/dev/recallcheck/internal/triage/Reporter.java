@@ -54,6 +54,7 @@ public final class Reporter {
             setup.underTest().topology(),
             setup.contract(),
             found.violation().anomaly(),
+            found.violation().invariant(),
             explanation.summary(),
             found.failure().counted().size(),
             found.replay().replays(),

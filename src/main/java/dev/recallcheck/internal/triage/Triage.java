@@ -98,8 +98,7 @@ public final class Triage {
     known.add(report, shown);
     findings.addKnown(report.signature());
     if (shown != null) {
-      String summary = shown.failure().violation().summary();
-      findings.addKnown(Signature.of(shown.anomaly(), summary, shown.failure().trimmed()));
+      findings.addKnown(Signature.of(shown.failure().violation(), shown.failure().trimmed()));
     }
   }
 

@@ -38,7 +38,7 @@ public final class Violations {
           case LOST_WRITE -> List.of(missing);
           case TORN_RECORD -> List.of(Fact.Type.PARTLY_WRITTEN.of());
           case CORRUPTION -> List.of(Fact.Type.CHANGED.of(text));
-          case INVARIANT -> List.of(Fact.Type.BROKE_INVARIANT.of("\"short\""));
+          case INVARIANT -> List.of(Fact.Type.BROKE_INVARIANT.of("short"));
           case INCONSISTENT -> List.of(Fact.Type.UNEXPLAINED.of());
         };
     return new Violation(witness, facts, "");

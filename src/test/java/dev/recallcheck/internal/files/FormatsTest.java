@@ -52,6 +52,7 @@ class FormatsTest {
           "addedKeys",
           "reservedKeys",
           "pattern",
+          "invariant",
           "check",
           "summary",
           "known",

@@ -235,6 +235,7 @@ public class ReportsTest {
         LayerUnderTest.Topology.REPLICAS,
         contract,
         Anomaly.LOST_WRITE,
+        "",
         "\"m1\" is missing",
         2,
         10,

@@ -1,8 +1,10 @@
 package dev.recallcheck.internal.memories.longterm;
 
+import static dev.recallcheck.internal.memories.longterm.RecordOperation.DELETE;
 import static dev.recallcheck.internal.memories.longterm.RecordOperation.GET;
 import static dev.recallcheck.internal.memories.longterm.RecordOperation.LIST;
 import static dev.recallcheck.internal.memories.longterm.RecordOperation.SEARCH;
+import static dev.recallcheck.internal.memories.longterm.RecordOperation.UPDATE;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Hit;
@@ -255,7 +257,9 @@ public final class RecordModel {
       return type.has(Trait.ADDS) && contract.get(RecordKeys.REPEATED_ID) == RepeatedId.REJECT;
     }
     // An id that the store did not choose may be malformed to it, however plain it looks.
-    return type.takes(Argument.ID) && (type.writes() || contract.storeChoosesIds());
+    return type == UPDATE
+        || type == DELETE
+        || (type.takes(Argument.ID) && contract.storeChoosesIds());
   }
 
   private Caller scope(Call call) {
