@@ -30,8 +30,10 @@ public interface Framing {
   /**
    * Reads one reply, and gives its content as a trace is to show it.
    *
-   * @param asked the request that it answers. If none is waiting, this is {@link
-   *     WireRequest#oneWay}
+   * @param asked the request that it answers
    */
   String readReply(DataInput server, WireRequest asked) throws IOException;
+
+  /** Reads what the server says by itself on a new connection, if it speaks first. */
+  default void readGreeting(DataInput server) throws IOException {}
 }

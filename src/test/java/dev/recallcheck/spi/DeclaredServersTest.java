@@ -26,9 +26,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import redis.clients.jedis.Jedis;
 
 class DeclaredServersTest {
   @TempDir Path reports;
@@ -67,10 +69,22 @@ class DeclaredServersTest {
 
   @Test
   void oneOnAUsersWireGetsAllButRefusals() {
-    Result result = check(over(new RespFraming()), ListMemory::new).run();
+    Adapter.Factory<ListMemory> naming =
+        context ->
+            new ListMemory(context) {
+              @Override
+              protected Jedis connect() {
+                Jedis redis = super.connect();
+                redis.clientSetname("chat");
+                return redis;
+              }
+            };
+    Result result = check(over(new RespFraming()), naming).run();
 
     assertThat(result).holds().hasEvidenceOf("restart", "kill", "drop-reply", "concurrentCalls");
-    assertThat(result.notExercised()).contains("refuse (the wire gives no refusal)");
+    assertThat(result.notExercised())
+        .contains("refuse (the wire gives no refusal)")
+        .anyMatch(gap -> gap.contains("CLIENT") && gap.contains("straight through"));
   }
 
   @Test
@@ -136,7 +150,7 @@ class DeclaredServersTest {
 
   @Test
   void aCleanerThatLeavesDataIsNoFinding() {
-    assertStops(over(Wire.resp()).cleanedBy(url -> {}), "state outlives a scenario");
+    assertStops(over(Wire.resp()).cleanedBy(url -> {}), "the cleaner of store leaves data behind");
   }
 
   @Test
@@ -176,6 +190,33 @@ class DeclaredServersTest {
         };
 
     assertStops(over(hasty), "expects a reply to a line, and none came");
+  }
+
+  private static Framing takingAPushFor(Function<String, WireRequest> kind) {
+    return new RespFraming() {
+      @Override
+      public WireRequest readRequest(DataInput client) throws IOException {
+        WireRequest usual = super.readRequest(client);
+        return usual.name().equals("RPUSH") ? kind.apply("RPUSH") : usual;
+      }
+    };
+  }
+
+  @Test
+  void aWireThatLetsWritesStraightThroughIsNoPass() {
+    assertStops(
+        over(takingAPushFor(WireRequest::handshake)),
+        "took none of the layer's requests for a write");
+    assertStops(over(takingAPushFor(WireRequest::oneWay)), "after RPUSH", "is not one-way");
+  }
+
+  @Test
+  void aRefusalThatIsNoWholeReplyIsNoFinding() {
+    byte[] unended = {'-', 'O', 'O', 'M'};
+
+    assertStops(
+        over(takingAPushFor(name -> WireRequest.write(name, "").refusedBy(unended))),
+        "refuses RPUSH with bytes");
   }
 
   @Test

@@ -140,7 +140,7 @@ class OwnOperationsTest {
         .hasOnlyFinding("inconsistent")
         .withSteps(2)
         .withText("page(alice, s1, {from: 0, size: 7}) -> {messages: [], total: 1}")
-        .withText("allowed: {messages: [\"m1\"], total: 1}");
+        .withText("allowed: {messages: [\"m1\"], total: 1}, by your model of page");
   }
 
   @Test

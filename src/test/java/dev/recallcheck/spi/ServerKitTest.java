@@ -54,6 +54,13 @@ class ServerKitTest {
             return value(server) + server.readByte();
           }
         };
+    Framing hasty =
+        new RespFraming() {
+          @Override
+          public String readReply(DataInput server, WireRequest asked) throws IOException {
+            return server.readLine();
+          }
+        };
     Framing onlyReads =
         new RespFraming() {
           @Override
@@ -63,6 +70,7 @@ class ServerKitTest {
         };
 
     assertFaulty(over(greedy), "did not return from readReply", "reads past a message's end");
+    assertFaulty(over(hasty), "readReply ends too early");
     assertFaulty(over(onlyReads), "took none of the write's requests for a write");
   }
 }

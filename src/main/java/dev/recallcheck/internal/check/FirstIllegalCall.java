@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Where a history turns illegal, and the facts of what is wrong there.
@@ -96,6 +98,7 @@ public record FirstIllegalCall(Checker check, History prefix, Call witness) {
         witness.type() instanceof OwnOperationType
             ? new OwnEffects(contract, prefix.calls()).compare(wrong, search())
             : memory.compare(wrong, this, recorded ? proof : List.of());
+    violation = namingOwnModels(violation, wrong);
     if (isLegalIfConflictsTookEffect()) {
       violation = violation.with(Fact.Type.REFUSED_YET_DONE.of());
     }
@@ -111,6 +114,21 @@ public record FirstIllegalCall(Checker check, History prefix, Call witness) {
       return violation.with(Fact.Type.OUTLIVED.of(ttl));
     }
     return recorded ? violation : violation.with(Fact.Type.CLOCK_MOVED.of(ttl));
+  }
+
+  /** The mistake may as well be in a model that the user has written. */
+  private Violation namingOwnModels(Violation violation, WrongAnswer wrong) {
+    String names =
+        Stream.concat(wrong.writes(), Stream.of(witness))
+            .filter(call -> call.type() instanceof OwnOperationType)
+            .filter(call -> check.contract.meet(call.operation(), witness.operation()))
+            .map(call -> call.type().spelling())
+            .distinct()
+            .collect(Collectors.joining(" and "));
+    return names.isEmpty() || violation.allowed().isEmpty()
+        ? violation
+        : new Violation(
+            witness, violation.facts(), violation.allowed() + ", by your model of " + names);
   }
 
   private boolean isLegalIfConflictsTookEffect() {

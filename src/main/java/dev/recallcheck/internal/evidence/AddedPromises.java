@@ -47,7 +47,7 @@ record AddedPromises(ScenarioTerms terms) {
 
   private Promise of(Invariant invariant) {
     return new Promise(
-        "invariant-" + Show.name(invariant.name()),
+        "invariant-" + Show.visible(invariant.name()),
         run -> Invariants.isAsked(invariant, terms.contract(), run.calls()),
         draft -> draft.call(draft.write()));
   }

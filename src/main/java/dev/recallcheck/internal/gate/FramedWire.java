@@ -11,10 +11,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -24,12 +26,14 @@ import org.jspecify.annotations.Nullable;
  * wait, so each wait is timed, and a long one is the wire's fault.
  */
 public final class FramedWire implements GatedWire {
-  private static final WireRequest NO_REQUEST = WireRequest.oneWay("");
+  private static final int MOST_NAMES = 20;
 
   private final String scheme;
   private final Framing framing;
   private final String name;
   private final Set<Wait> waits = ConcurrentHashMap.newKeySet();
+  private final Set<String> refusalsRead = ConcurrentHashMap.newKeySet();
+  private final Set<String> letThrough = new ConcurrentSkipListSet<>();
 
   /** Something that the gate waits for. It is forgotten once that has come. */
   private final class Wait {
@@ -83,6 +87,16 @@ public final class FramedWire implements GatedWire {
             });
   }
 
+  /** The names of the requests that have been no move, and so have met no race and no fault. */
+  public List<String> letThrough() {
+    return List.copyOf(letThrough);
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+
   /** Forgets the waits of connections that have ended. */
   public void forgetEndedWaits() {
     waits.removeIf(wait -> wait.inVain != null);
@@ -107,24 +121,72 @@ public final class FramedWire implements GatedWire {
     if (thrown != null) {
       throw UserThreads.threw(method + " of " + name, thrown);
     }
-    if (result == null || input.frame().length == 0) {
-      throw new SetupException(
-          method + " of " + name + (result == null ? " returned null" : " read no byte"));
+    if (result == null) {
+      throw new SetupException(method + " of " + name + " returned null");
     }
     return result;
+  }
+
+  private <T> T readMessage(Input input, String method, Reader<T> reader) throws IOException {
+    T result = read(input, method, reader);
+    if (input.frame().length == 0) {
+      throw new SetupException(method + " of " + name + " read no byte");
+    }
+    return result;
+  }
+
+  /** A client that is refused with more or less than one reply would wait, or lose its place. */
+  private void requireOneReply(byte[] refusal, WireRequest asked) {
+    Input bytes = new Input(refusal);
+    try {
+      readMessage(bytes, "readReply", message -> framing.readReply(message, asked));
+      if (bytes.frame().length == refusal.length) {
+        return;
+      }
+    } catch (IOException ignored) {
+      // It ends too early.
+    }
+    throw new SetupException(
+        "%s refuses %s with bytes that its readReply does not take for exactly one reply"
+            .formatted(name, asked.name()));
+  }
+
+  private static boolean isMove(WireRequest request) {
+    return request.isRead() || request.isWrite();
   }
 
   private final class FramedCodec implements Codec {
     private final AtomicReference<@Nullable Wait> reply = new AtomicReference<>();
 
+    private volatile @Nullable WireRequest last;
+
+    @Override
+    public boolean greet(Peer client, Peer server) throws IOException {
+      Reader<Boolean> greeting =
+          message -> {
+            framing.readGreeting(message);
+            return true;
+          };
+      read(server.input(), "readGreeting", greeting);
+      client.send(server.input().frame());
+      return true;
+    }
+
     @Override
     public Received readRequest(Input client) throws IOException {
-      WireRequest request = read(client, "readRequest", framing::readRequest);
+      WireRequest request = readMessage(client, "readRequest", framing::readRequest);
+      last = request;
+      if (refusalsRead.add(request.name())) {
+        request.refusal().ifPresent(refusal -> requireOneReply(refusal, request));
+      }
+      if (!isMove(request) && letThrough.size() < MOST_NAMES) {
+        letThrough.add(request.name());
+      }
       Set<Flag> flags = request.isAnswered() ? Set.of() : Set.of(Flag.UNANSWERED);
       FramedExchange exchange = new FramedExchange(request);
       return new Received(
           new Handling(client.frame(), UnaryOperator.identity(), flags, exchange),
-          request.isRead() || request.isWrite() ? exchange : null);
+          isMove(request) ? exchange : null);
     }
 
     @Override
@@ -139,16 +201,34 @@ public final class FramedWire implements GatedWire {
     public @Nullable ServerReply readReply(Input server, @Nullable Object awaited)
         throws IOException {
       FramedExchange exchange = (FramedExchange) awaited;
-      WireRequest asked = exchange == null ? NO_REQUEST : exchange.request;
-      if (asked.isRead() || asked.isWrite()) {
+      WireRequest asked = exchange == null ? handshakeThatGoesOn() : exchange.request;
+      if (isMove(asked)) {
         Optional.ofNullable(reply.getAndSet(null)).ifPresent(waits::remove);
       }
-      String content = read(server, "readReply", message -> framing.readReply(message, asked));
+      String content =
+          readMessage(server, "readReply", message -> framing.readReply(message, asked));
       if (exchange == null) {
         return null;
       }
       exchange.content = content;
       return server::frame;
+    }
+
+    /** A server may answer a heartbeat again and again. Nothing else may come unasked. */
+    private WireRequest handshakeThatGoesOn() {
+      WireRequest request = last;
+      if (request == null) {
+        throw new SetupException(name + " has no readGreeting for what the server says first");
+      }
+      if (isMove(request) || !request.isAnswered()) {
+        throw new SetupException(
+            "%s expects nothing more after %s, and the server has sent more: %s"
+                .formatted(
+                    name,
+                    request.name(),
+                    isMove(request) ? "readReply ends too early" : "that request is not one-way"));
+      }
+      return request;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.recallcheck.internal.launch;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.UserThreads;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.gate.Excerpts;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Port;
 import dev.recallcheck.internal.gate.Traffic;
@@ -119,7 +120,7 @@ public record ServerTrial(ServerSpec spec, ServerAction write, Reader read) {
   }
 
   private static String shown(Optional<Object> value) {
-    return Show.value(value.orElse(null));
+    return Show.cut(Show.visible(String.valueOf(value.orElse(null))), Excerpts.LINE);
   }
 
   /** Lets every move through. */

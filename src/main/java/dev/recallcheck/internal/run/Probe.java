@@ -3,6 +3,7 @@ package dev.recallcheck.internal.run;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.gate.FramedWire;
 import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Argument;
@@ -62,6 +63,14 @@ final class Probe {
       List<LiveServer> unheard = unheard(setup, List.of(run));
       if (setup.server().type().several() && !unheard.isEmpty()) {
         throw unreached(setup, unheard, instance, run);
+      }
+      for (LiveServer server : setup.servers()) {
+        if (server.wire() instanceof FramedWire own && !setup.seenRequests().wrote(server)) {
+          throw new SetupException(
+              own
+                  + " took none of the layer's requests for a write, and let these straight through: "
+                  + Show.visible(own.letThrough().toString()));
+        }
       }
       setup.seenRequests().noteProbe(run);
       Map<OperationType, Integer> counts = new HashMap<>();

@@ -4,6 +4,8 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.launch.ServerSet;
+import dev.recallcheck.internal.launch.ServerType;
+import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
@@ -171,6 +173,12 @@ public final class Separation {
 
   private static SetupException outlives(Setup setup) {
     ServerSet server = setup.server().type();
+    if (!server.own().isEmpty()) {
+      return new SetupException(
+          "state outlives a scenario: the layer read what an earlier scenario wrote. Either the cleaner of %s leaves data behind, which ServerKit can tell, or the layer has a cache or a store elsewhere, which must keep to the namespace in its context"
+              .formatted(
+                  ServerTypes.choice(server.own().stream().map(ServerType::title).toList())));
+    }
     String otherStore =
         ", although %s was emptied in between. It has another store, a cache or an address of its own. There";
     return new SetupException(

@@ -1,6 +1,8 @@
 package dev.recallcheck.internal.search;
 
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.gate.FramedWire;
 import dev.recallcheck.internal.generate.AwkwardValues;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.launch.LiveServer;
@@ -60,6 +62,10 @@ final class NotExercised {
     }
     List<Fault> stops = terms.faults().stream().filter(Fault::stopsServer).sorted().toList();
     for (LiveServer server : setup.servers()) {
+      if (server.wire() instanceof FramedWire own && !own.letThrough().isEmpty()) {
+        String names = Show.visible(String.join(", ", own.letThrough()));
+        gaps.add("races and faults on " + names + " (the wire lets them straight through)");
+      }
       if (!stops.isEmpty() && !server.owned()) {
         gaps.add(Words.list(stops) + " of " + server.type() + " (the server is yours)");
       }
