@@ -188,8 +188,10 @@ public record Contract(
 
   /** Whether two operations concern the same data. */
   public boolean meet(Operation one, Operation other) {
-    return one.type().has(OperationType.Trait.SPANS_USER)
-            || other.type().has(OperationType.Trait.SPANS_USER)
+    boolean spans =
+        one.type().has(OperationType.Trait.SPANS_USER)
+            || other.type().has(OperationType.Trait.SPANS_USER);
+    return spans
         ? one.caller().user().equals(other.caller().user())
         : scope(one.caller()).equals(scope(other.caller()));
   }
