@@ -20,6 +20,7 @@ import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.LongTermMemory;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.cli.BuiltIn;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -96,6 +97,35 @@ class OwnOperationsTest {
               "operation-export",
               "operation-erase");
     }
+  }
+
+  @Test
+  void theWindowAndTheTimeToLiveHoldForThemToo() {
+    Check<ConversationMemory> check =
+        chat(context -> (ConversationMemory) BuiltIn.named("redis").layer().open(context))
+            .contract(Path.of("models/redis.yaml"))
+            .operation(
+                OwnOperation.of("say", Scope.CONVERSATION)
+                    .withText()
+                    .leaving(
+                        (messages, call) ->
+                            Stream.concat(messages.stream(), Stream.of(Message.of(call.text())))
+                                .toList())
+                    .doneBy(
+                        ConversationMemory.class,
+                        (chat, call) ->
+                            chat.append(
+                                call.user(), call.session(), List.of(Message.of(call.text())))))
+            .operation(
+                OwnOperation.of("count", Scope.CONVERSATION)
+                    .answering((messages, call) -> messages.size())
+                    .answeredBy(
+                        ConversationMemory.class,
+                        (chat, call) -> chat.history(call.user(), call.session()).size()));
+
+    assertThat(check.scenarios(40).run())
+        .holds()
+        .hasEvidenceOf("window", "ttl", "operation-say");
   }
 
   @Test

@@ -1,8 +1,8 @@
 package dev.recallcheck.internal.check;
 
-import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Outcome;
 import java.util.Collections;
 import java.util.Comparator;
@@ -23,14 +23,14 @@ final class Conflicts {
   /** The writes that overlap another. A store may see conflicts between scopes, as by page. */
   private final Set<Call> overlapping = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  private final Map<Caller, List<Call>> scopesByEnd;
+  private final Map<String, List<Call>> usersByEnd;
 
   Conflicts(Contract contract, List<Call> calls) {
     this.contract = contract;
-    this.scopesByEnd =
+    this.usersByEnd =
         calls.stream()
             .sorted(Comparator.comparingLong(call -> call.end().order()))
-            .collect(Collectors.groupingBy(this::scope));
+            .collect(Collectors.groupingBy(call -> call.operation().caller().user()));
     List<Call> writes =
         calls.stream()
             .filter(this::stores)
@@ -65,11 +65,14 @@ final class Conflicts {
 
   /** Whether its scope may have changed behind its client's back since that last looked. */
   private boolean isStale(Call write) {
-    List<Call> calls = scopesByEnd.getOrDefault(scope(write), List.of());
+    List<Call> calls = usersByEnd.getOrDefault(write.operation().caller().user(), List.of());
     int earlier = Bisection.first(0, calls.size(), i -> !calls.get(i).before(write));
     long looked = Long.MIN_VALUE;
     for (int i = earlier - 1; i >= 0 && calls.get(i).end().order() >= looked; i--) {
       Call call = calls.get(i);
+      if (!contract.meet(call.operation(), write.operation())) {
+        continue;
+      }
       boolean own = call.client() == write.client() && call.instance() == write.instance();
       // A client cannot know what became of its own write either, if a fault hid that.
       if (mayHaveChanged(call) && (!own || call.outcome() instanceof Outcome.Unknown)) {
@@ -93,6 +96,7 @@ final class Conflicts {
     boolean answered =
         call.ok() || (call.outcome() instanceof Outcome.Conflict refusal && !refusal.underFault());
     return answered
+        && (call.type().has(Trait.SPANS_USER) || !write.type().has(Trait.SPANS_USER))
         && contract.visibility().of(call.type()) == Contract.Consistency.LINEARIZABLE
         && !call.operation().count().equals(Optional.of(0))
         && call.operation().ids().containsAll(write.operation().ids());
@@ -103,9 +107,5 @@ final class Conflicts {
     Contract.Expiry expiry = contract.expiry();
     return call.type().writes()
         || (expiry != null && expiry.refreshOn().contains(Contract.Access.READ));
-  }
-
-  private Caller scope(Call call) {
-    return contract.scope(call.operation().caller());
   }
 }
