@@ -77,12 +77,13 @@ export interface Context {
 }
 
 type Awaitable<T> = T | Promise<T>;
+type ErrorClass = new (...args: never[]) => Error;
 
 interface Memory {
   /** Names from the bridge protocol, such as `roles` and `tool-calls`. */
   features?: readonly string[];
   /** The layer's own errors that refuse unusual input, as `Rejected` does. */
-  rejections?: readonly (new (...args: any[]) => Error)[];
+  rejections?: readonly ErrorClass[];
   close?(): unknown;
 }
 

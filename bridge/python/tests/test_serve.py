@@ -151,7 +151,9 @@ def test_a_broken_adapter_fails_to_open_and_that_is_no_rejection(start, source, 
         ("1 / 0", False),
     ],
 )
-def test_only_a_value_error_about_the_input_or_a_named_one_is_a_rejection(start, expression, rejected):
+def test_only_a_value_error_about_the_input_or_a_named_one_is_a_rejection(
+    start, expression, rejected
+):
     child = start()
     child.open()
     assert child.evaluate(expression)["error"]["rejected"] is rejected
