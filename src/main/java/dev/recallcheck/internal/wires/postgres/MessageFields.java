@@ -40,7 +40,7 @@ final class MessageFields {
   /** A count, and then so many values, as in a row or among the parameters of a statement. */
   List<@Nullable String> values() {
     List<@Nullable String> values = new ArrayList<>();
-    for (int left = count(); left > 0 && body.hasRemaining(); left--) {
+    for (int left = count(); left > 0 && body.remaining() >= Integer.BYTES; left--) {
       int length = int32();
       values.add(length < 0 ? null : new String(bytes(length), ISO_8859_1));
     }
