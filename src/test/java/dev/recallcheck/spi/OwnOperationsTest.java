@@ -123,9 +123,7 @@ class OwnOperationsTest {
                         ConversationMemory.class,
                         (chat, call) -> chat.history(call.user(), call.session()).size()));
 
-    assertThat(check.scenarios(40).run())
-        .holds()
-        .hasEvidenceOf("window", "ttl", "operation-say");
+    assertThat(check.scenarios(40).run()).holds().hasEvidenceOf("window", "ttl", "operation-say");
   }
 
   @Test
