@@ -19,6 +19,7 @@ import java.util.Optional;
  *
  * @param <S> that form
  */
+@SuppressWarnings("UnusedTypeParameter") // It types the code that a scope is passed with.
 public final class Scope<S> {
   /** The messages of one user and session, oldest first. */
   public static final Scope<List<Message>> CONVERSATION =
