@@ -33,7 +33,7 @@ class ProbeTest {
                 name.equals("putAll") ? "putAll of " + ((List<?>) arguments[1]).size() : name);
           }
           return switch (name) {
-            case "features" -> Set.of();
+            case "features", "rejections" -> Set.of();
             case "put", "share" -> "id";
             case "get" -> Optional.empty();
             default -> List.of();

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a server that we start, and its wire, through what a check will ask of them. */
@@ -27,7 +28,8 @@ public record ServerTrial(ServerSpec spec, ServerAction write, Reader read) {
     if (!spec.type().emptied() || spec.url() != null) {
       throw new SetupException("the kit is for a server that RecallCheck runs");
     }
-    try (StartedServer server = (StartedServer) Servers.start(spec, System.err::println)) {
+    Consumer<String> announce = System.err::println;
+    try (StartedServer server = (StartedServer) Servers.start(spec, announce)) {
       server.clean();
       Optional<Object> empty = read(server.directUrl(), "at the start");
       write(server.directUrl(), "at the start");
