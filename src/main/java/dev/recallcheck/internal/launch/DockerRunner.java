@@ -188,9 +188,12 @@ final class DockerRunner extends ServerRunner {
     String cause =
         started.isRunning()
             ? ("it did not answer at %s:%s%s. Either the engine's ports cannot be reached at that host,"
-                    + " which TESTCONTAINERS_HOST_OVERRIDE sets, or the image's own command serves"
-                    + " on another port")
-                .formatted(address.getHostString(), address.getPort(), unready)
+                    + " which TESTCONTAINERS_HOST_OVERRIDE sets, or the image's own command %s")
+                .formatted(
+                    address.getHostString(),
+                    address.getPort(),
+                    unready,
+                    type.isOwn() ? "serves on another port" : "ignores our arguments")
             : "it exited with status "
                 + started.getCurrentContainerInfo().getState().getExitCodeLong();
     throw new SetupException(
