@@ -2,12 +2,15 @@
 
 from pathlib import Path
 
+import pytest
 import recallcheck
 from layers import locked
 
 
-def test_a_layer_under_a_lock_with_a_lease_passes_races_and_faults(tmp_path: Path) -> None:
-    faults = ["crash", "drop-reply"]
-    summary = recallcheck.check(locked.Chat, seed=1, scenarios=25, faults=faults, reports=tmp_path)
+@pytest.mark.parametrize("fault", ["crash", "drop-reply"])
+def test_a_layer_under_a_lock_with_a_lease_passes_races_and_faults(
+    tmp_path: Path, fault: str
+) -> None:
+    summary = recallcheck.check(locked.Chat, seed=1, scenarios=25, faults=[fault], reports=tmp_path)
     assert summary["gated"] > 0
-    assert summary["faults"]["crash"] > 0
+    assert summary["faults"][fault] > 0
