@@ -5,6 +5,7 @@ import dev.recallcheck.spi.Wire;
 import java.net.URI;
 import java.util.List;
 import org.testcontainers.containers.GenericContainer;
+import org.testcontainers.containers.wait.strategy.Wait;
 import redis.clients.jedis.Jedis;
 
 /** Valkey as a server of one's own, as a local program and in a container. */
@@ -22,7 +23,8 @@ final class Valkey {
           () ->
               new GenericContainer<>(IMAGE)
                   .withCommand("valkey-server", "--appendonly", "yes", "--protected-mode", "no")
-                  .withExposedPorts(6379));
+                  .withExposedPorts(6379)
+                  .waitingFor(Wait.forLogMessage(".*Ready to accept.*", 1)));
 
   private Valkey() {}
 
