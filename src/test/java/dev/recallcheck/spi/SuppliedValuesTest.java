@@ -151,7 +151,7 @@ class SuppliedValuesTest {
   @Test
   void theLayersOwnExceptionRefusesUnusualInputButNoPlainOne() {
     assertThat(storing((user, given) -> refusing(user.contains(" "), given)).run()).holds();
-    assertThat(storing((user, given) -> refusing(user.startsWith("b"), given)).run())
+    assertThat(storing((user, given) -> refusing(user.equals("bob"), given)).run())
         .hasOnlyFinding("error")
         .withText("refused plain input: BadInput");
   }
