@@ -10,6 +10,8 @@ const CONVERSATION = {
   replace: { args: ["user", "session", "messages"] },
   replaceIf: { args: ["user", "session", "expected", "messages"], hasResult: true },
   pop: { args: ["user", "session"], hasResult: true },
+  listSessions: { args: ["user"], hasResult: true },
+  clearAll: { args: ["user"] },
 };
 
 /** @type {Operations} */

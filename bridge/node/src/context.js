@@ -1,7 +1,6 @@
 // What an adapter is given when it is made.
 
-import { request } from "node:http";
-import { json } from "node:stream/consumers";
+import { chatOf, embedderOf } from "./models.js";
 
 /** @import { Context } from "./index.js" */
 
@@ -25,7 +24,7 @@ export class Clock {
  * @returns {Context}
  */
 export function contextOf(call, clock) {
-  const { host, port, url = "", servers = {}, namespace, dir, embedder } = call;
+  const { host, port, url = "", servers = {}, namespace, dir, embedder, chat } = call;
   return {
     host,
     port,
@@ -33,29 +32,8 @@ export function contextOf(call, clock) {
     servers,
     namespace,
     dir,
-    embedder: { ...embedder, embed: (text) => embed(embedder.url, embedder.model, text) },
+    embedder: embedderOf(embedder),
+    chat: chatOf(chat),
     now: () => clock.now(),
   };
-}
-
-/**
- * @param {string} url
- * @param {string} model
- * @param {string} input
- * @returns {Promise<number[]>}
- */
-async function embed(url, model, input) {
-  // The global agent may go through a proxy, which could not reach this machine's loopback.
-  const options = { method: "POST", agent: false, headers: { "content-type": "application/json" } };
-  /** @type {import("node:http").IncomingMessage} */
-  const response = await new Promise((resolve, reject) => {
-    request(`${url}/embeddings`, options, resolve)
-      .on("error", reject)
-      .end(JSON.stringify({ model, input }));
-  });
-  const body = /** @type {{data: [{embedding: number[]}]}} */ (await json(response));
-  if (response.statusCode !== 200) {
-    throw new Error(`the embedder answered ${response.statusCode}: ${JSON.stringify(body)}`);
-  }
-  return body.data[0].embedding;
 }

@@ -54,6 +54,20 @@ export interface Embedder {
   embed(text: string): Promise<number[]>;
 }
 
+/** An OpenAI-compatible chat model, whose reply names each token of its prompt. */
+export interface Chat {
+  url: string;
+  model: string;
+  reply(prompt: string): Promise<string>;
+  /**
+   * The same model with replies in the shape that a framework expects. In `whole`, `%s` stands for
+   * the items with commas between them, and in `item` for a token.
+   */
+  replying(whole: string, item: string): Chat;
+  /** The same model, which reads a prompt only from where this text last stands in it. */
+  readingFrom(marker: string): Chat;
+}
+
 /** Where a layer connects to one server. */
 export interface Address {
   host: string;
@@ -72,6 +86,7 @@ export interface Context {
   namespace: string;
   dir: string;
   embedder: Embedder;
+  chat: Chat;
   /** The scenario's clock: a stand-in for `Date.now`. */
   now: () => number;
 }
@@ -99,6 +114,8 @@ export interface ConversationMemory extends Memory {
     messages: Message[],
   ): Awaitable<boolean>;
   pop?(user: string, session: string): Awaitable<StoredMessage | null | undefined>;
+  listSessions?(user: string): Awaitable<string[]>;
+  clearAll?(user: string): unknown;
 }
 
 export interface LongTermMemory extends Memory {

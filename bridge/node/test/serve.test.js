@@ -12,6 +12,7 @@ const OPEN = {
   namespace: "rc7f3a90",
   dir: "scratch",
   embedder: { url: "http://127.0.0.1:1235/v1", model: "m", dimensions: 16 },
+  chat: { url: "http://127.0.0.1:1235/v1", model: "c" },
 };
 const CHAT = "(context) => ({ append: () => 1n, history: (user, session) => eval(user) })";
 

@@ -32,10 +32,9 @@ def endpoint():
         server.shutdown()
 
 
-def test_a_text_is_asked_for_once_and_each_caller_gets_a_vector_of_its_own(endpoint):
-    endpoint.embed("once").clear()
-    assert endpoint.embed("once") == [4]
-    assert endpoint.asked == ["once"]
+def test_each_call_is_a_request_that_the_gate_can_hold(endpoint):
+    assert [endpoint.embed("twice"), endpoint.embed("twice")] == [[5], [5]]
+    assert endpoint.asked == ["twice", "twice"]
 
 
 def test_a_connection_that_the_endpoint_has_closed_is_replaced(endpoint):

@@ -16,6 +16,7 @@ OPEN = {
     "dir": "scratch",
     "now": 5_000_000,
     "embedder": {"url": "http://127.0.0.1:1235/v1", "model": "m", "dimensions": 16},
+    "chat": {"url": "http://127.0.0.1:1235/v1", "model": "c"},
 }
 IMPORTS = "import asyncio, json, os, subprocess, sys, threading\nimport recallcheck\n"
 CHAT = """

@@ -19,6 +19,8 @@ _CONVERSATION = {
     "replace": Operation("replace", ("user", "session", "messages"), False),
     "replaceIf": Operation("replace_if", ("user", "session", "expected", "messages"), True),
     "pop": Operation("pop", ("user", "session"), True),
+    "listSessions": Operation("list_sessions", ("user",), True),
+    "clearAll": Operation("clear_all", ("user",), False),
 }
 _LONG_TERM = {
     "put": Operation("put", ("user", "id", "text", "metadata"), True),
@@ -32,6 +34,7 @@ _LONG_TERM = {
     "share": Operation("share", ("user", "id", "text", "metadata", "readers"), True),
 }
 OPERATIONS = _CONVERSATION | _LONG_TERM
+_CHANGED = "(changed by the caller after the call)"
 
 # The protocol's default, which has to be spelled out in order to add `last` to it.
 _CONVERSATION_FEATURES = [
@@ -43,6 +46,31 @@ _CONVERSATION_FEATURES = [
     "list-metadata",
     "nested-metadata",
 ]
+
+
+def change_arguments(call: dict[str, Any]) -> None:
+    """Changes the lists and dicts of a call that has returned, as its caller may.
+
+    A layer that has kept one of them, in the place of a copy, shows that in its next read.
+    """
+    items = [*call.get("messages", ()), *call.get("records", ())]
+    for item in items:
+        item["content" if "content" in item else "text"] = _CHANGED
+    for holder in [call, *items]:
+        for key in ("metadata", "toolCalls"):
+            _change(holder.get(key))
+    call.get("readers", []).clear()
+
+
+def _change(value: object) -> None:
+    if isinstance(value, dict):
+        for part in value.values():
+            _change(part)
+        value["note"] = _CHANGED
+    elif isinstance(value, list):
+        for part in value:
+            _change(part)
+        value.extend(value[:1])
 
 
 def is_async(adapter: object) -> bool:

@@ -13,7 +13,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NoReturn
 
-from recallcheck._adapter import OPERATIONS, Adapter, is_async
+from recallcheck._adapter import OPERATIONS, Adapter, change_arguments, is_async
 from recallcheck._channel import Channel, take_channel
 from recallcheck._context import Clock, Context, context_of
 from recallcheck._debugger import watch_for_debugger
@@ -141,6 +141,7 @@ class _Server:
                 return
         elif call["op"] == "close" or not OPERATIONS[call["op"]].has_result:
             result = None
+        change_arguments(call)
         try:
             self._channel.send({"call": call["call"], "result": result})
         except (TypeError, ValueError, RecursionError) as error:

@@ -51,4 +51,7 @@ public interface Context {
 
   /** An empty scratch folder, which lasts as the {@link #namespace} does. */
   Path dir();
+
+  /** The language model for a layer that summarises messages or extracts facts. */
+  ChatModel chat();
 }

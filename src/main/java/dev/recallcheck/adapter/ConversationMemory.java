@@ -41,4 +41,17 @@ public interface ConversationMemory extends Adapter {
   default Optional<Message> pop(String user, String session) throws Exception {
     throw new UnsupportedOperationException("pop");
   }
+
+  /**
+   * Returns the ids of the user's sessions that hold messages, in any order. One that has been
+   * emptied may be among them.
+   */
+  default List<String> listSessions(String user) throws Exception {
+    throw new UnsupportedOperationException("listSessions");
+  }
+
+  /** Removes every message of every session of the user. */
+  default void clearAll(String user) throws Exception {
+    throw new UnsupportedOperationException("clearAll");
+  }
 }

@@ -9,7 +9,11 @@ public interface Embedder {
   /** The length of each array that {@link #embed} returns. */
   int dimensions();
 
-  /** The vector of a record's text, or of a query. */
+  /**
+   * The vector of a record's text, or of a query.
+   *
+   * @throws java.io.UncheckedIOException if a fault hits the call
+   */
   float[] embed(String text);
 
   /** The embedder for another model, such as the one that wrote a collection's vectors. */

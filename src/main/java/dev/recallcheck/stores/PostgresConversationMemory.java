@@ -77,6 +77,8 @@ public class PostgresConversationMemory implements ConversationMemory {
           ORDER BY seq DESC LIMIT ?) AS newest
         WHERE role <> 'tool')""";
   private static final String CLEAR = "DELETE FROM %s WHERE user_id = ? AND session_id = ?";
+  private static final String SESSIONS = "SELECT DISTINCT session_id FROM %s WHERE user_id = ?";
+
   private static final String POP =
       """
       DELETE FROM %1$s WHERE (user_id, session_id, seq) = (
@@ -203,6 +205,27 @@ public class PostgresConversationMemory implements ConversationMemory {
         user,
         session,
         connection -> query(connection, POP, stored(user), stored(session)).stream().findFirst());
+  }
+
+  @Override
+  public List<String> listSessions(String user) throws SQLException {
+    List<String> sessions = new ArrayList<>();
+    try (Connection connection = database.getConnection();
+        PreparedStatement statement = prepare(connection, SESSIONS, stored(user));
+        ResultSet rows = statement.executeQuery()) {
+      while (rows.next()) {
+        sessions.add(ExactJson.read('"' + rows.getString(1) + '"').textValue());
+      }
+    }
+    return List.copyOf(sessions);
+  }
+
+  /** Each session goes under its own lock, since one statement could cut a writer's in half. */
+  @Override
+  public void clearAll(String user) throws SQLException {
+    for (String session : listSessions(user)) {
+      clear(user, session);
+    }
   }
 
   private <T> T write(String user, String session, Work<T> work) throws SQLException {

@@ -10,21 +10,33 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.params.ScanParams;
+import redis.clients.jedis.resps.ScanResult;
 
 /**
  * Conversations in Redis, each a list of JSON messages under one key.
  *
- * <p>Every method is linearizable, across threads and across instances. A write keeps the newest
- * {@code window} messages, drops any tool results that would then open the conversation without
- * their call, and starts the time to live afresh. Reads and {@link #pop} leave that time alone.
+ * <p>Every method on one conversation is linearizable, across threads and across instances. A write
+ * keeps the newest {@code window} messages, drops any tool results that would then open the
+ * conversation without their call, and starts the time to live afresh. Reads and {@link #pop} leave
+ * that time alone.
+ *
+ * <p>{@link #listSessions} and {@link #clearAll} scan the database's keys, so they go session by
+ * session, and take time in step with the size of the database.
  *
  * <p>Nothing is retried. A call that throws because its connection broke has happened once or not
  * at all, and the next call connects again.
  */
 public class RedisConversationMemory implements ConversationMemory, AutoCloseable {
   private static final int TIMEOUT_MILLIS = 30_000;
+  private static final int KEYS_PER_SCAN = 1000;
+
+  /** Stands for the session in a key, to show where that goes. */
+  private static final String ANY_SESSION = "AnySession";
 
   // Sent whole each time, so a write is one request and a restart has no script cache to lose.
   // ARGV: mode, window, time to live, number of expected messages, those messages, the new ones.
@@ -151,6 +163,36 @@ public class RedisConversationMemory implements ConversationMemory, AutoCloseabl
   }
 
   @Override
+  public List<String> listSessions(String user) {
+    String sample = key(user, ANY_SESSION);
+    int at = sample.lastIndexOf(ANY_SESSION);
+    if (at < 0) {
+      throw new IllegalStateException(
+          "sessions cannot be listed, since a key does not spell its session");
+    }
+    String before = sample.substring(0, at);
+    String after = sample.substring(at + ANY_SESSION.length());
+    Set<String> sessions = new TreeSet<>();
+    for (String key : scan(literal(before) + "*" + literal(after))) {
+      String middle = key.substring(before.length(), key.length() - after.length());
+      // A subclass may spell its keys without escapes.
+      Stream.of(StorageKeys.part(middle), middle)
+          .filter(session -> key(user, session).equals(key))
+          .forEach(sessions::add);
+    }
+    return List.copyOf(sessions);
+  }
+
+  @Override
+  public void clearAll(String user) {
+    String[] keys =
+        listSessions(user).stream().map(session -> key(user, session)).toArray(String[]::new);
+    if (keys.length > 0) {
+      pool.use(redis -> redis.del(keys));
+    }
+  }
+
+  @Override
   public void close() {
     pool.close();
   }
@@ -158,6 +200,23 @@ public class RedisConversationMemory implements ConversationMemory, AutoCloseabl
   /** The Redis key of a conversation. No two conversations may share one. */
   protected String key(String user, String session) {
     return StorageKeys.join(namespace, "chat", user, session);
+  }
+
+  private static String literal(String text) {
+    return text.replaceAll("[*?\\[\\]\\\\]", "\\\\$0");
+  }
+
+  private List<String> scan(String pattern) {
+    ScanParams matching = new ScanParams().match(pattern).count(KEYS_PER_SCAN);
+    List<String> keys = new ArrayList<>();
+    String cursor = ScanParams.SCAN_POINTER_START;
+    do {
+      String from = cursor;
+      ScanResult<String> page = pool.use(redis -> redis.scan(from, matching));
+      keys.addAll(page.getResult());
+      cursor = page.getCursor();
+    } while (!cursor.equals(ScanParams.SCAN_POINTER_START));
+    return keys;
   }
 
   private List<String> read(String key, int from) {

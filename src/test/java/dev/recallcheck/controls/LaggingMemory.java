@@ -1,5 +1,6 @@
 package dev.recallcheck.controls;
 
+import dev.recallcheck.adapter.ChatModel;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Embedder;
 import dev.recallcheck.adapter.Feature;
@@ -26,7 +27,8 @@ public final class LaggingMemory extends LateIndex {
             context.namespace(),
             context.embedder(),
             context.embedderUrl(),
-            context.dir()),
+            context.dir(),
+            context.chat()),
         Duration.ofMillis(30));
   }
 
@@ -44,7 +46,8 @@ public final class LaggingMemory extends LateIndex {
       String namespace,
       Embedder embedder,
       URI embedderUrl,
-      Path dir)
+      Path dir,
+      ChatModel chat)
       implements Context {
     @Override
     public Clock clock() {

@@ -94,6 +94,9 @@ final class ChildLayer implements Layer {
         .put("url", context.embedderUrl().toString())
         .put("model", context.embedder().model())
         .put("dimensions", context.embedder().dimensions());
+    call.putObject("chat")
+        .put("url", context.chat().url().toString())
+        .put("model", context.chat().model());
     if (context.shared()) {
       call.put("shared", true);
     }

@@ -30,6 +30,7 @@ public record Fact(Type type, List<String> values, @Nullable Call writer) {
     HUNG(Anomaly.HANG, "{call} never ended"),
     LEFT_OVER(Anomaly.LEAK, "{text} was written by an earlier scenario, in another namespace"),
     LEAKED(Anomaly.LEAK, "{text} was written by {1}, and read by {2}"),
+    LEAKED_SESSION(Anomaly.LEAK, "the session {id} is {1}'s, and is listed for {2}"),
     REFUSED_YET_DONE(
         Anomaly.CORRUPTION, "a write took effect, although it was refused as a conflict"),
     OUTLIVED(Anomaly.MISSED_EXPIRY, "data is still there after its {0} to live"),
@@ -42,6 +43,8 @@ public record Fact(Type type, List<String> values, @Nullable Call writer) {
     REMOVED(Anomaly.RESURRECTION, "{text} was removed, and is readable again"),
     REMOVED_RECORD(Anomaly.RESURRECTION, "{id} was deleted, and is readable again"),
     REPEATED(Anomaly.DUPLICATE, "{text} shows more often than it was written"),
+    LISTED_TWICE(Anomaly.DUPLICATE, "the session {id} is listed twice"),
+    STORED_TWICE(Anomaly.DUPLICATE, "{text} is stored again, although its owner already has it"),
     REORDERED(Anomaly.REORDER, "the messages are in an order that cannot have happened"),
     MISSING_FROM_SEARCH(Anomaly.WRONG_SEARCH, "{call} leaves out {id}, which other reads find"),
     MISRANKED(Anomaly.WRONG_SEARCH, "{call} ranks or selects wrongly"),
@@ -51,6 +54,12 @@ public record Fact(Type type, List<String> values, @Nullable Call writer) {
         "{call} reads the wrong part of the {1}: it leaves out {text}, which is still there"),
     MISSING(Anomaly.LOST_WRITE, "{text} was {1}, and is missing"),
     MISSING_RECORD(Anomaly.LOST_WRITE, "{id} was {1}, and is missing"),
+    MISSING_SESSION(Anomaly.LOST_WRITE, "{call} leaves out {id}, which holds messages"),
+    NOT_SUMMARISED(Anomaly.LOST_WRITE, "{text} was {1}, and is neither shown nor in a summary"),
+    NOT_EXTRACTED(Anomaly.LOST_WRITE, "{text} was {1}, and is in no record"),
+    TAKEN_FOR_REPEAT(
+        Anomaly.LOST_WRITE,
+        "{call} took {text} for a repeat, although its owner has no such text under the id that it answered"),
     MISSING_WRITE(Anomaly.LOST_WRITE, "{1} write to {id} is missing"),
     CHOSE_LIVE_ID(Anomaly.LOST_WRITE, "{call} succeeded on an id that a live record has"),
     HALF_REPLACED(
@@ -64,6 +73,7 @@ public record Fact(Type type, List<String> values, @Nullable Call writer) {
     CHANGED_AND_NOT_FOUND(
         Anomaly.CORRUPTION, "{call} leaves out {id}, which other reads find changed"),
     INVENTED(Anomaly.CORRUPTION, "{text} was read, and no call had written it"),
+    INVENTED_SESSION(Anomaly.CORRUPTION, "the session {id} is listed, and no call had named it"),
     READ_OTHER_ID(Anomaly.CORRUPTION, "the record has another id than the one asked for"),
     ANSWERED_OTHER_IDS(Anomaly.CORRUPTION, "{call} answered other ids than those of its records"),
     ACCEPTED_LIVE_ID(Anomaly.INCONSISTENT, "{call} succeeded on an id that a live record has"),

@@ -84,7 +84,7 @@ public final class Rejections {
         && !write.type().has(Trait.EDITS)
         && !write.answer().equals(new Answer.Flag(false))
         && !operation.texts().isEmpty()
-        && contract.scope(writer).equals(contract.scope(caller))
+        && contract.meet(operation, later.operation())
         && isSameOrPlain(caller.session(), writer.session())
         && isSameOrPlain(caller.agent(), writer.agent())
         && ids.containsAll(later.operation().ids());

@@ -42,12 +42,10 @@ final class Scopes {
   static List<List<Call>> of(Contract contract, List<Call> calls) {
     Memory memory = contract.memory();
     Set<String> spanned =
-        contract.additions().operations().isEmpty()
-            ? Set.of()
-            : calls.stream()
-                .filter(call -> call.type().has(OperationType.Trait.SPANS_USER))
-                .map(call -> call.operation().caller().user())
-                .collect(Collectors.toSet());
+        calls.stream()
+            .filter(call -> call.type().has(OperationType.Trait.SPANS_USER))
+            .map(call -> call.operation().caller().user())
+            .collect(Collectors.toSet());
     List<List<Call>> scopes = new ArrayList<>();
     Map<Object, List<Call>> byKey = new HashMap<>();
     Caller previous = null;

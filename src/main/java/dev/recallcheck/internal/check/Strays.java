@@ -15,8 +15,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Finds the answers that hold a text which no call wrote for their reader. Such an answer is wrong
- * in any order and under any contract, so it takes no search to prove.
+ * Finds the answers that hold a text which no call wrote for their reader, or such a token if the
+ * layer may reword texts. Such an answer is wrong in any order and under any contract, so it takes
+ * no search to prove.
  */
 final class Strays {
   private final Contract contract;
@@ -32,7 +33,9 @@ final class Strays {
     for (Call call : history.calls()) {
       if (call.type().writes()) {
         Caller scope = scope(call);
-        written.computeIfAbsent(scope, key -> new HashSet<>()).addAll(call.operation().texts());
+        written
+            .computeIfAbsent(scope, key -> new HashSet<>())
+            .addAll(traces(call.operation().texts()));
         for (String reader : call.operation().readers()) {
           sharers.computeIfAbsent(reader, key -> new HashSet<>()).add(scope);
         }
@@ -72,10 +75,14 @@ final class Strays {
 
     Set<String> own = textsOf(scope(call));
     Set<Caller> others = sharers.getOrDefault(call.operation().caller().user(), Set.of());
-    return call.answer().texts().stream()
+    return traces(call.answer().texts()).stream()
         .filter(text -> !own.contains(text))
         .filter(text -> others.stream().noneMatch(scope -> textsOf(scope).contains(text)))
         .findFirst();
+  }
+
+  private List<String> traces(List<String> texts) {
+    return contract.rewords() ? contract.tokens(texts) : texts;
   }
 
   private Caller scope(Call call) {

@@ -75,7 +75,7 @@ public record WrongAnswer(Contract contract, History history, Call witness, bool
   /** A text that the witness returned, although only others could read it. */
   public Optional<Fact> leaked() {
     Map<String, List<Call>> writers = writers(writes(), Token::of);
-    for (String token : tokens(witness.answer().texts())) {
+    for (String token : contract.tokens(witness.answer().texts())) {
       List<Call> wrote = writers.get(token);
       if (wrote != null && !token.isEmpty() && wrote.stream().noneMatch(this::isReadable)) {
         Call last = wrote.get(wrote.size() - 1);
@@ -97,7 +97,10 @@ public record WrongAnswer(Contract contract, History history, Call witness, bool
       // A user's operation may show or move what any of their sessions holds.
       return Stream.concat(Stream.of(witness), writes())
           .anyMatch(
-              call -> call.type().has(Trait.SPANS_USER) && contract.meet(call.operation(), edit));
+              call ->
+                  call.type().has(Trait.OWN)
+                      && call.type().has(Trait.SPANS_USER)
+                      && contract.meet(call.operation(), edit));
     }
     return write.type().has(Trait.EDITS)
         && writes()

@@ -27,7 +27,8 @@ record FaultPromises(ScenarioTerms terms) {
     for (Fault fault : terms.faults().stream().sorted().toList()) {
       all.add(
           fault.hitsRequest()
-              ? onRequest(fault)
+              // Whether a model is asked, and whether its client can time out, is up to the layer.
+              ? onRequest(fault).optionalIf(fault == Fault.SLOW || !terms.gated())
               : between(Words.of(fault), new Step.Disrupt(fault, null)));
       for (Step.Disrupt each : terms.disruptions(fault)) {
         if (each.server() != null) {

@@ -99,12 +99,16 @@ public final class ObservedRun {
     Map<String, Call> writes = new HashMap<>();
     for (Call call : history.calls()) {
       if (call.ok() && call.type().writes()) {
-        call.operation().texts().stream().filter(Token::isIn).forEach(t -> writes.put(t, call));
+        call.operation().texts().stream()
+            .filter(Token::isIn)
+            .forEach(text -> writes.put(contract.extracts() ? Token.of(text) : text, call));
         continue;
       }
       List<Message> items = new ArrayList<>(call.answer().messages());
       for (Hit hit : call.answer().hits()) {
-        items.add(new Message("user", hit.record().text(), hit.record().metadata()));
+        List<String> texts = List.of(hit.record().text());
+        (contract.extracts() ? contract.tokens(texts) : texts)
+            .forEach(text -> items.add(new Message("user", text, hit.record().metadata())));
       }
       List<Sighting> seen = new ArrayList<>();
       for (Message item : items) {
@@ -170,7 +174,11 @@ public final class ObservedRun {
 
   /** Tells the calls on the same scope that had ended before this one. */
   public Predicate<Call> before(Call call) {
-    return other -> other.before(call) && scope(other).equals(scope(call));
+    return other -> other.before(call) && meet(other, call);
+  }
+
+  boolean meet(Call one, Call other) {
+    return contract.meet(one.operation(), other.operation());
   }
 
   Stream<Sighting> sightings() {
@@ -182,7 +190,15 @@ public final class ObservedRun {
     return sightingsByRead.stream()
         .filter(seen -> seen.stream().anyMatch(wanted))
         .limit(MOST_READS)
-        .anyMatch(seen -> pinned.computeIfAbsent(seen.get(0).read(), this::couldNotBeEmpty));
+        .anyMatch(seen -> pinned.computeIfAbsent(seen.get(0).read(), this::counts));
+  }
+
+  /**
+   * Where the contract lets a read show nothing, that it showed the item is all the evidence there
+   * is.
+   */
+  private boolean counts(Call read) {
+    return contract.memory().mayShowNothing(contract, read.type()) || couldNotBeEmpty(read);
   }
 
   public boolean couldNotBeEmpty(Call read) {

@@ -49,6 +49,15 @@ public record Promise(
         .declinedIf(run -> limit >= MOST_ITEMS, tooMany);
   }
 
+  /**
+   * That the layer has the policy of this key, which shows in answers that are illegal without it.
+   */
+  public static Promise ofPolicy(
+      Contract contract, ContractKey<?> key, Consumer<ScenarioDraft> aim) {
+    Contract withoutIt = contract.with(key, null);
+    return new Promise(key.name(), run -> run.rulesOut(withoutIt), aim);
+  }
+
   Promise declinedIf(Predicate<ObservedRun> test, String reason) {
     return new Promise(
         name, witnessed, aim, run -> test.test(run) ? List.of(reason) : List.of(), required);

@@ -49,10 +49,21 @@ public final class Promises {
     }
     all.addAll(ExpiryPromises.of(terms));
     all.addAll(contract.memory().part(Source.class).of(terms));
-    all.addAll(MetadataPromises.of(terms));
+    if (!contract.extracts()) {
+      all.addAll(MetadataPromises.of(terms));
+    }
+    // If no read has to show anything, nothing can tell that a removal has had an effect.
+    boolean unobliged =
+        profile
+            .offering(read -> !read.writes() && !contract.memory().mayShowNothing(contract, read))
+            .isEmpty();
     profile.operations().stream()
         .filter(type -> !type.has(Trait.OWN))
-        .forEach(type -> all.add(offered(contract, type)));
+        .forEach(
+            type ->
+                all.add(
+                    offered(contract, type)
+                        .optionalIf(unobliged && type.writes() && !type.has(Trait.ADDS))));
     all.addAll(new AddedPromises(terms).list());
     all.addAll(new FaultPromises(terms).list());
     return List.copyOf(all);
@@ -162,10 +173,7 @@ public final class Promises {
             .filter(run::inRace)
             .toList();
     BiPredicate<Call, Call> meet =
-        (a, b) ->
-            a.client() != b.client()
-                && run.position(a) == run.position(b)
-                && run.scope(a).equals(run.scope(b));
+        (a, b) -> a.client() != b.client() && run.position(a) == run.position(b) && run.meet(a, b);
     List<Call> met =
         calls.stream()
             .filter(one.and(Call::ok))
@@ -176,10 +184,14 @@ public final class Promises {
 
   private static Promise offered(Contract contract, OperationType type) {
     Predicate<ObservedRun> witnessed;
-    if (type.takes(Argument.READERS)) {
+    if (type.has(Trait.SPANS_USER) && !type.writes()) {
+      witnessed =
+          run -> run.successes(type).limit(ObservedRun.MOST_READS).anyMatch(run::couldNotBeEmpty);
+    } else if (type.takes(Argument.READERS)) {
       witnessed =
           run -> run.kept(seen -> !seen.writer().user().equals(run.scope(seen.read()).user()));
-    } else if (type.has(Trait.VARIANT) && !contract.limit().equals(Optional.of(1))) {
+    } else if (type.has(Trait.VARIANT)
+        && !contract.limit().or(() -> contract.memory().keeps(contract)).equals(Optional.of(1))) {
       UnaryOperator<Operation> plain =
           read -> read.type() == type ? type.family().by(read.caller()) : read;
       witnessed = run -> run.rulesOutReading(plain);

@@ -3,6 +3,7 @@ package dev.recallcheck.internal.evidence;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.generate.Subject;
 import dev.recallcheck.internal.model.Example;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
@@ -117,6 +118,11 @@ public final class ScenarioDraft {
   ScenarioDraft race(Operation first, Operation second) {
     Step.Mode mode = terms.gated() ? Step.Mode.EXPLORED : Step.Mode.FREE;
     return add(new Step.Race(mode, List.of(invoke(0, first), invoke(1, second)), List.of()));
+  }
+
+  /** Takes alice past the layer's budget. */
+  public void overflow() {
+    add(steps.overflow(new Subject(alice(), "r1"))).call(write());
   }
 
   /**

@@ -7,6 +7,7 @@ import dev.recallcheck.internal.check.MemoryChecks;
 import dev.recallcheck.internal.check.Verdict.Violation;
 import dev.recallcheck.internal.check.WrongAnswer;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Moment;
@@ -93,7 +94,9 @@ final class PhaseBuilder {
     } else if (step instanceof Step.Disrupt disrupt) {
       Integer client = disrupt.client();
       text =
-          describe(disrupt.fault(), disrupt.server())
+          describe(
+                  disrupt.fault(),
+                  "the server" + (disrupt.server() == null ? "" : " " + disrupt.server()))
               + (client == null ? "" : " for client " + Explanation.letter(client) + " alone");
     }
     // It has no moment of its own, so it ends where the next call begins.
@@ -202,8 +205,9 @@ final class PhaseBuilder {
       if (fault != null) {
         boolean drops = fault == Fault.DROP_REQUEST || fault == Fault.DROP_REPLY;
         String ending = drops ? ", and the connection is " + (orderly ? "closed" : "reset") : "";
-        events.add(
-            at(request, TraceEvent.Type.FAULT, describe(fault, null) + ending, "", false, false));
+        Exchange struck = request.exchange();
+        String what = describe(fault, struck.toProvider() ? "the " + struck.name() : "the server");
+        events.add(at(request, TraceEvent.Type.FAULT, what + ending, "", false, false));
       }
     }
   }
@@ -217,7 +221,7 @@ final class PhaseBuilder {
     }
     Map<Place, Set<PlaceContent>> possible =
         Checker.statesAfter(moment, contract, wording.history());
-    if (!contract.memory().identifiesItems()) {
+    if (!contract.memory().identifiesItems() && witness.operation().caller().session() != null) {
       possible.putIfAbsent(
           new Place(witness.operation().caller(), null), Set.of(PlaceContent.EMPTY));
     }
@@ -252,15 +256,15 @@ final class PhaseBuilder {
         new TraceEvent(type, request.client(), text, reply, minor, marked, List.of()));
   }
 
-  private static String describe(Fault fault, @Nullable String server) {
-    String stopped = server == null ? "the server" : "the server " + server;
+  private static String describe(Fault fault, String target) {
     return switch (fault) {
       case REOPEN -> "the layer is reopened";
-      case RESTART -> stopped + " restarts";
-      case KILL -> stopped + " is killed, and starts again";
+      case RESTART -> target + " restarts";
+      case KILL -> target + " is killed, and starts again";
       case DROP_REQUEST -> "that request is dropped";
       case DROP_REPLY -> "its reply is dropped";
-      case REFUSE -> "the server refuses that request";
+      case REFUSE -> target + " refuses that request";
+      case SLOW -> "its reply is slow to come";
       case CRASH -> "the client crashes before that request arrives";
       case UPGRADE_EMBEDDER -> "the embedder is upgraded";
       case UPGRADE_LAYER -> "the layer is upgraded from its old version";

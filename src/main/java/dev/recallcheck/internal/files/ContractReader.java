@@ -60,6 +60,7 @@ public record ContractReader(Node root, Memory memory) {
             .error(key + " does not apply to " + memory.name() + " memory");
       }
     }
+    memory.requireCompatibleKeys(root);
     return new ContractReader(root, memory).contract();
   }
 
@@ -146,7 +147,7 @@ public record ContractReader(Node root, Memory memory) {
     List<OperationType> types = operations(type -> type.has(Trait.MANY_ITEMS));
     Set<OperationType> atomic = new TreeSet<>(OperationType.ORDER);
     if (memory.atomicByDefault() && root.optional("atomic").isEmpty()) {
-      atomic.addAll(types);
+      types.stream().filter(type -> !type.has(Trait.SPANS_USER)).forEach(atomic::add);
     }
     String choices = "atomic may list " + String.join(", ", spellings(types)) + ", not ";
     for (Node word : words("atomic")) {

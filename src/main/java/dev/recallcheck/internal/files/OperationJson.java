@@ -99,12 +99,14 @@ public final class OperationJson {
 
   private static Operation read(Node json, OperationType type, List<String> furtherKeys) {
     Memory memory = type.memory();
+    boolean userAlone = type.has(Trait.SPANS_USER);
     List<String> keys = new ArrayList<>(memory.identifiesItems() ? KEYS_WITH_AGENT : KEYS);
+    keys.removeIf(key -> userAlone && key.equals("session"));
     keys.addAll(furtherKeys);
     json.only(keys.toArray(String[]::new));
     String user = json.required("user").text();
     String session =
-        memory.identifiesItems()
+        memory.identifiesItems() || userAlone
             ? ValueJson.text(json, "session")
             : json.required("session").text();
     Operation operation = type.by(new Caller(user, session, ValueJson.text(json, "agent")));

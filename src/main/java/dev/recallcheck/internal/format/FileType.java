@@ -12,7 +12,7 @@ public enum FileType {
   RESULT(16, 1_000_000),
   /** A line from a child process. */
   ANSWER(64, 4_000_000),
-  /** What a layer sends to the embedder. */
+  /** What a layer sends to the embedder or the chat model. */
   REQUEST(64, 4_000_000);
 
   private static final int DEEPEST = 100;

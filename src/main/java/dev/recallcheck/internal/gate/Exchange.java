@@ -96,7 +96,8 @@ public interface Exchange {
 
   /** Whether it surely changes nothing. */
   default boolean reads() {
-    return action() == Action.READ || action() == Action.WATCH;
+    Action action = action();
+    return action == Action.READ || action == Action.WATCH || action == Action.LIST;
   }
 
   /** Whether it surely asks for a change. A request may be neither this nor a read. */
@@ -131,7 +132,9 @@ public interface Exchange {
   default boolean commutesWith(Exchange other) {
     Set<String> mine = reach();
     Set<String> theirs = other.reach();
-    return (reads() && other.reads())
+    return toProvider()
+        || other.toProvider()
+        || (reads() && other.reads())
         || (!mine.isEmpty() && !theirs.isEmpty() && Collections.disjoint(mine, theirs));
   }
 
@@ -158,6 +161,16 @@ public interface Exchange {
 
   /** Whether the server ever refuses such a request. If not, a refusal lets it through. */
   boolean refusable();
+
+  /** Whether it goes to the embedder or the chat model, and not to a server. */
+  default boolean toProvider() {
+    return false;
+  }
+
+  /** Whether its answer can be made to come late, to a client that may time out. */
+  default boolean delayable() {
+    return false;
+  }
 
   Ending ending();
 

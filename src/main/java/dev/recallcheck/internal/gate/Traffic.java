@@ -22,7 +22,9 @@ public interface Traffic {
     /** As {@link #DROP_REPLY}, but the client's side is closed in good order, and not reset. */
     CLOSE_REPLY,
     /** The gate answers with the server's own kind of error, and the request has no effect. */
-    REFUSE
+    REFUSE,
+    /** The answer comes late. Only a request that is {@link Exchange#delayable} meets this. */
+    DELAY
   }
 
   /** A request has arrived. The next move on its connection is shown only after {@link #ended}. */

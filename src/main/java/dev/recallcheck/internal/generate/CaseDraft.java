@@ -14,6 +14,7 @@ import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.ClosingReads;
+import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
@@ -164,6 +165,13 @@ public final class CaseDraft {
     return bulk(write(subject), count);
   }
 
+  /** A write that takes the layer past its budget; a few items if none is known to. */
+  public Step.Invoke overflow(Subject subject) {
+    Profile.Overflow overflow =
+        Objects.requireNonNullElse(terms.profile().overflow(), new Profile.Overflow(3, "%s"));
+    return bulk(write(subject, new Payload(overflow.text(), null)), overflow.count());
+  }
+
   /** The same with copies of this write's item. */
   public Step.Invoke bulk(Operation write, int count) {
     Optional<OperationType> batched =
@@ -195,10 +203,11 @@ public final class CaseDraft {
         new Step.Advance(Lifetime.surelyGone(Objects.requireNonNull(terms.contract().expiry()))));
   }
 
-  /** Without a gate, the calls run freely. */
+  /** Without a server's gate, the calls run freely unless one is to be held at a model. */
   public CaseDraft race(List<Step.Invoke> invokes, List<Integer> schedule) {
-    Step.Mode mode = terms.gated() ? Step.Mode.GATED : Step.Mode.FREE;
-    Scenario.race(mode, invokes, terms.gated() ? schedule : List.of()).forEach(this::add);
+    boolean gated = terms.gated() || invokes.stream().anyMatch(Step.Invoke::split);
+    Scenario.race(gated ? Step.Mode.GATED : Step.Mode.FREE, invokes, gated ? schedule : List.of())
+        .forEach(this::add);
     return this;
   }
 
@@ -209,6 +218,9 @@ public final class CaseDraft {
   }
 
   private void follow(Operation operation) {
+    if (operation.type().has(Trait.CLEARS) && operation.type().has(Trait.SPANS_USER)) {
+      held.keySet().removeIf(scope -> scope.user().equals(operation.caller().user()));
+    }
     List<Message> items = held(operation.caller());
     if (operation.type().has(Trait.CLEARS) || operation.type().takes(Argument.REPLACEMENT)) {
       items.clear();

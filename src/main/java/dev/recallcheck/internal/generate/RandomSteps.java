@@ -30,10 +30,15 @@ final class RandomSteps {
     this.chance = chance;
     this.terms = terms;
     this.draft = new CaseDraft(terms, CaseDraft.ALONE);
-    this.strikes = chance.coin() ? chance.some(faults(Fault::hitsRequest)) : List.of();
+    this.strikes = chance.coin() ? chance.some(faults(RandomSteps::isQuickStrike)) : List.of();
     // Where the store chooses the ids, a write that a fault hit is found again only by its text.
     this.swarm = new Swarm(chance, draft, strikes.isEmpty() || !terms.contract().storeChoosesIds());
     this.clients = chance.between(1, 3);
+  }
+
+  /** A slow answer takes seconds, so only the sweep waits for one. */
+  private static boolean isQuickStrike(Fault fault) {
+    return fault.hitsRequest() && fault != Fault.SLOW;
   }
 
   private List<Fault> faults(Predicate<Fault> wanted) {
@@ -43,6 +48,9 @@ final class RandomSteps {
   /** The first scenarios are the smallest. */
   Scenario scenario(int index) {
     List<Runnable> cheap = new ArrayList<>(List.of(this::race, this::read));
+    if (terms.profile().overflow() != null) {
+      cheap.add(() -> draft.add(perhapsStruck(draft.overflow(swarm.subject()))));
+    }
     List<Runnable> costly = new ArrayList<>(List.of(this::bulk, this::freeRace));
     for (Fault fault : faults(fault -> !fault.hitsRequest())) {
       terms.disruptions(fault).forEach(step -> costly.add(() -> disrupt(step)));
@@ -103,8 +111,12 @@ final class RandomSteps {
     List<Step.Invoke> invokes = new ArrayList<>();
     int racers = Math.max(2, clients);
     for (int at = 0, count = chance.between(2, racers + 2); at < count; at++) {
-      Step.Invoke invoke = draft.invoke(at % racers, swarm.operation());
-      invokes.add(perhapsStruck(invoke.withSplit(terms.gated() && chance.coin())));
+      boolean overflows = terms.profile().overflow() != null && chance.coin();
+      Step.Invoke invoke =
+          overflows
+              ? draft.overflow(swarm.subject()).withClient(at % racers)
+              : draft.invoke(at % racers, swarm.operation());
+      invokes.add(perhapsStruck(invoke.withSplit(terms.watched() && chance.coin())));
     }
     List<Integer> schedule = new ArrayList<>();
     for (int turns = 3 * invokes.size(); turns > 0; turns--) {

@@ -12,7 +12,8 @@ import java.util.Set;
  *
  * @param faults the faults to draw from
  * @param clock whether the clock can be moved, and at what cost
- * @param gated whether there is a gate; without one, every race runs freely
+ * @param gated whether there is a gate before a server; without one, most races run freely
+ * @param watched whether any request passes a gate, as one to a model does also without a server
  * @param processEach whether each client takes a process, so that few can be afforded
  * @param stoppable those of several servers that can be restarted; none if there is one server
  */
@@ -22,6 +23,7 @@ public record ScenarioTerms(
     Set<Fault> faults,
     ClockMoves clock,
     boolean gated,
+    boolean watched,
     boolean processEach,
     List<String> stoppable) {
   /** For a check on one server. */
@@ -32,7 +34,7 @@ public record ScenarioTerms(
       ClockMoves clock,
       boolean gated,
       boolean processEach) {
-    this(contract, profile, faults, clock, gated, processEach, List.of());
+    this(contract, profile, faults, clock, gated, gated, processEach, List.of());
   }
 
   /** The steps that inject a fault between calls: one for each server that it can stop. */

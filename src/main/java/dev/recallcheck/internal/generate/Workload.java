@@ -13,4 +13,9 @@ public interface Workload {
 
   /** The small cases that only this kind has. */
   List<Consumer<CaseDraft>> cases(ScenarioTerms terms);
+
+  /** What two writes must both carry for their race to differ from that of any two. */
+  default List<Payload> racedPayloads(ScenarioTerms terms) {
+    return List.of();
+  }
 }

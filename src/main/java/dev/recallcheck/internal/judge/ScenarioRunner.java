@@ -61,7 +61,14 @@ public record ScenarioRunner(Setup setup, boolean watched) {
             ? setup.server().stoppable(null).stream().map(setup.server()::label).toList()
             : List.of();
     return new ScenarioTerms(
-        setup.contract(), setup.profile(), faults, clock, gated, processEach, stoppable);
+        setup.contract(),
+        setup.profile(),
+        faults,
+        clock,
+        gated,
+        setup.seesRequests(),
+        processEach,
+        stoppable);
   }
 
   /**

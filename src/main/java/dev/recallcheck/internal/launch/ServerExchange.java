@@ -5,6 +5,7 @@ import dev.recallcheck.internal.gate.Meaning;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import net.jqwik.api.state.Action;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,8 +47,9 @@ record ServerExchange(@Override String server, Exchange exchange) implements Exc
 
   @Override
   public boolean commutesWith(Exchange other) {
-    return other instanceof ServerExchange theirs
-        && (!server.equals(theirs.server) || exchange.commutesWith(theirs.exchange));
+    return other.toProvider()
+        || (other instanceof ServerExchange theirs
+            && (!server.equals(theirs.server) || exchange.commutesWith(theirs.exchange)));
   }
 
   @Override

@@ -48,6 +48,12 @@ public record Additions(
   public void requireFit(Contract contract, Set<OperationType> offered, Set<Feature> features) {
     invariants.forEach(invariant -> requireFit(invariant, contract, offered));
     operations.forEach(type -> requireFit(type, contract));
+    if (!operations.isEmpty() && (contract.forgets() || contract.rewords())) {
+      throw new SetupException(
+          "the model of the operation "
+              + operations.get(0)
+              + " needs all that the memory holds, which this contract leaves to the layer");
+    }
     Memory memory = contract.memory();
     Operation write = memory.write(memory.caller(features, "", "", ""), "", "", Map.of());
     ids.forEach(

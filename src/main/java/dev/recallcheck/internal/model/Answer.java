@@ -32,6 +32,9 @@ public sealed interface Answer {
     if (this instanceof Ids given) {
       return new Ids(given.ids().stream().map(change::id).toList());
     }
+    if (this instanceof Sessions listed) {
+      return new Sessions(listed.ids().stream().map(change::session).toList());
+    }
     if (this instanceof Hits) {
       return new Hits(
           hits().stream().map(hit -> new Hit(change.record(hit.record()), hit.score())).toList());
@@ -52,6 +55,9 @@ public sealed interface Answer {
 
   /** From a put: the id of each record written. */
   record Ids(List<String> ids) implements Answer {}
+
+  /** From listSessions. */
+  record Sessions(List<String> ids) implements Answer {}
 
   /** From a user's operation, as {@link ValueTree#map} copies it. */
   record Value(@Nullable Object value) implements Answer {

@@ -21,6 +21,7 @@ public enum AnswerForm {
   RECORD,
   IDS,
   ID,
+  SESSIONS,
   /** Whatever a user's operation answers. No file holds one. */
   VALUE;
 
@@ -46,6 +47,7 @@ public enum AnswerForm {
                   .map(item -> item instanceof MemoryRecord record ? new Hit(record) : (Hit) item)
                   .toList());
       case VALUE -> Answer.Value.of(items);
+      case SESSIONS -> new Answer.Sessions(items.stream().map(String.class::cast).toList());
       case IDS, ID -> new Answer.Ids(items.stream().map(String.class::cast).toList());
     };
   }
@@ -56,6 +58,7 @@ public enum AnswerForm {
       case NOTHING -> Answer.DONE;
       case FLAG -> new Answer.Flag(result.bool());
       case VALUE -> Answer.Value.of(result.plain());
+      case SESSIONS -> new Answer.Sessions(result.list().stream().map(Node::text).toList());
       case MESSAGES, MESSAGE ->
           new Answer.Messages(items(result).stream().map(ValueJson::answeredMessage).toList());
       case RECORDS, RECORD -> new Answer.Hits(items(result).stream().map(ValueJson::hit).toList());
@@ -99,6 +102,9 @@ public enum AnswerForm {
     if (answer instanceof Answer.Flag flag) {
       return flag.value();
     }
+    if (answer instanceof Answer.Sessions listed) {
+      return listed.ids();
+    }
     List<?> items =
         answer instanceof Answer.Ids given
             ? given.ids()
@@ -117,13 +123,16 @@ public enum AnswerForm {
     if (answer instanceof Answer.Value own) {
       return ValueTree.show(own.value());
     }
+    if (answer instanceof Answer.Sessions listed) {
+      return "[" + Show.items(listed.ids(), Show::name) + "]";
+    }
     String items =
         Show.items(answer.messages(), ValueText::message)
             + Show.items(answer.hits(), hit -> ValueText.record(hit.record()));
     return switch (this) {
       case MESSAGE, RECORD -> items.isEmpty() ? "nothing" : items;
       case MESSAGES, RECORDS -> "[" + items + "]";
-      case NOTHING, FLAG, IDS, ID, VALUE -> "";
+      case NOTHING, FLAG, IDS, ID, SESSIONS, VALUE -> "";
     };
   }
 }

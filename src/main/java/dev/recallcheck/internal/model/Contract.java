@@ -3,6 +3,7 @@ package dev.recallcheck.internal.model;
 import dev.recallcheck.adapter.Caller;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -35,6 +36,10 @@ public record Contract(
 
   /** Who chooses the ids, in a memory that {@link Memory#identifiesItems}. */
   public static final ContractKey<Ids> IDS = ContractKey.choice("ids", Ids.CALLER);
+
+  /** Whether the embedder refuses what OpenAI's does, in a memory that {@link Memory#embeds}. */
+  public static final ContractKey<Strictness> EMBEDDER =
+      ContractKey.policy("embedder", Strictness.LENIENT);
 
   /**
    * A time to live, and what starts it anew.
@@ -71,6 +76,11 @@ public record Contract(
   public enum Ids {
     CALLER,
     STORE
+  }
+
+  public enum Strictness {
+    LENIENT,
+    STRICT
   }
 
   /** How exactly metadata comes back. */
@@ -174,6 +184,32 @@ public record Contract(
 
   public boolean storeChoosesIds() {
     return ownKeys.get(IDS) == Ids.STORE;
+  }
+
+  public boolean hasStrictEmbedder() {
+    return ownKeys.containsKey(EMBEDDER);
+  }
+
+  /** Whether the layer forgets old items by a budget that the contract does not give. */
+  public boolean forgets() {
+    return memory.keeps(this).isPresent();
+  }
+
+  /** Whether a read may show a text that a language model has made of what was written. */
+  public boolean rewords() {
+    return memory.rewords(this);
+  }
+
+  /** Whether a write shows only as its token, in records that are the layer's to make. */
+  public boolean extracts() {
+    return rewords() && memory.identifiesItems();
+  }
+
+  /** The tokens by which these texts of an answer are traced to their writes. */
+  public List<String> tokens(List<String> shown) {
+    return rewords()
+        ? shown.stream().flatMap(text -> Token.allIn(text).stream()).toList()
+        : shown.stream().map(Token::of).toList();
   }
 
   /** How many items a read of everything shows at most. */

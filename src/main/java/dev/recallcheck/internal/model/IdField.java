@@ -40,10 +40,15 @@ public enum IdField {
       }
 
       @Override
+      public String session(String session) {
+        return change.apply(SESSION, session);
+      }
+
+      @Override
       public Caller caller(Caller caller) {
         return new Caller(
             name(caller.user()),
-            caller.session() == null ? null : change.apply(SESSION, caller.session()),
+            caller.session() == null ? null : session(caller.session()),
             caller.agent() == null ? null : change.apply(AGENT, caller.agent()));
       }
     };

@@ -3,6 +3,7 @@ package dev.recallcheck.internal.model;
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Words;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +28,24 @@ public interface Memory {
   /** The contract keys that only this kind has. */
   List<ContractKey<?>> keys();
 
+  /** Throws if the map of a contract has keys of this kind that do not go together. */
+  void requireCompatibleKeys(Node contract);
+
   /** The key that bounds how many items a read of everything shows. */
   ContractKey<Integer> limit();
+
+  /** How many of the newest items stay, if older ones may be forgotten by an unknown budget. */
+  default Optional<Integer> keeps(Contract contract) {
+    return Optional.empty();
+  }
+
+  /** As {@link Contract#rewords}. */
+  boolean rewords(Contract contract);
+
+  /** Whether the contract lets this type of read leave out any item, so that none can oblige it. */
+  default boolean mayShowNothing(Contract contract, OperationType read) {
+    return false;
+  }
 
   /** What a layer in a child process is taken to support if it declares no features. */
   Set<Feature> usualFeatures();
@@ -42,7 +59,10 @@ public interface Memory {
   /** Whether its layers turn texts into vectors. */
   boolean embeds();
 
-  /** Whether the operations on several items are atomic where the contract does not say. */
+  /**
+   * Whether the operations on several items of one scope are atomic where the contract does not
+   * say.
+   */
   boolean atomicByDefault();
 
   /** The caller without the ids that do not set its data apart from another's. */

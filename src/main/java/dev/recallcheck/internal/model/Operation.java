@@ -31,7 +31,7 @@ public final class Operation {
 
   private Operation(OperationType type, Caller caller, @Nullable Object[] values) {
     this.type = type;
-    this.caller = caller;
+    this.caller = type.fitted(caller);
     this.values = values;
     List<Message> added = value(Argument.MESSAGES);
     this.messages = added != null ? added : find(Argument.REPLACEMENT).orElse(List.of());

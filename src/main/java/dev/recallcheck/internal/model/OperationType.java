@@ -41,7 +41,7 @@ public interface OperationType {
     VARIANT,
     /** A user's test declares it. */
     OWN,
-    /** It concerns all that its user has, whichever session it names. */
+    /** It concerns all that its user has. A built-in one names no session. */
     SPANS_USER
   }
 
@@ -101,6 +101,11 @@ public interface OperationType {
     return Optional.empty();
   }
 
+  /** The caller with the ids that this type takes, and no others. */
+  default Caller fitted(Caller caller) {
+    return caller;
+  }
+
   /** An operation of this type, to which {@link Operation#with} gives its arguments. */
   default Operation by(Caller caller) {
     return new Operation(this, caller);
@@ -142,6 +147,11 @@ public interface OperationType {
 
   default boolean writes() {
     return has(Trait.WRITES);
+  }
+
+  /** Whether it is built in, and concerns all sessions of its user without naming one. */
+  default boolean spansSessions() {
+    return has(Trait.SPANS_USER) && !has(Trait.OWN);
   }
 
   /** Whether it can take away items that it does not name. */

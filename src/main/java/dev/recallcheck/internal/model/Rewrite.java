@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public interface Rewrite {
   Sort<String> NAMES = new Sort<>();
   Sort<String> IDS = new Sort<>();
+  Sort<String> SESSIONS = new Sort<>();
   Sort<String> TEXTS = new Sort<>();
   Sort<String> WRITTEN_TEXTS = new Sort<>();
   Sort<Map<String, @Nullable Object>> METADATA = new Sort<>();
@@ -78,9 +79,13 @@ public interface Rewrite {
 
   default Caller caller(Caller caller) {
     String user = name(caller.user());
-    String session = caller.session() == null ? null : name(caller.session());
+    String session = caller.session() == null ? null : session(caller.session());
     String agent = caller.agent() == null ? null : name(caller.agent());
     return value(CALLERS, new Caller(user, session, agent));
+  }
+
+  default String session(String session) {
+    return value(SESSIONS, name(session));
   }
 
   default String id(String id) {

@@ -1,6 +1,8 @@
 package dev.recallcheck.internal.model;
 
+import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -10,6 +12,9 @@ import java.util.regex.Pattern;
 public final class Token {
   private static final Pattern ORIGINAL = Pattern.compile("(?<![a-z0-9])m\\d+");
   private static final Pattern TOKEN = Pattern.compile(ORIGINAL + "(x\\d+)?");
+
+  private static final Pattern ESCAPE =
+      Pattern.compile("\\\\(u\\p{XDigit}{4}|x\\p{XDigit}{2}|[bfnrt])");
 
   private Token() {}
 
@@ -26,6 +31,12 @@ public final class Token {
   public static String of(String text) {
     Matcher matcher = TOKEN.matcher(text);
     return matcher.find() ? matcher.group() : text;
+  }
+
+  /** Each token in a text, once. In a prompt or a summary one may follow an escape of JSON. */
+  public static List<String> allIn(String text) {
+    String plain = ESCAPE.matcher(text).replaceAll(" ");
+    return TOKEN.matcher(plain).results().map(MatchResult::group).distinct().toList();
   }
 
   public static boolean isIn(String text) {

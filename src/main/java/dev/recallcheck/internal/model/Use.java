@@ -15,6 +15,8 @@ public enum Use {
   POSSIBLE_ACCESS,
   /** A write that may also count as creating something anew. */
   OVERWRITE,
+  /** A write of something else, by which the layer may store this anew. */
+  POSSIBLE_OVERWRITE,
   /** No use at all, such as being left out of a result. */
   NONE;
 
@@ -22,7 +24,7 @@ public enum Use {
     return switch (this) {
       case READ -> refreshOn.contains(Access.READ);
       case WRITE, OVERWRITE -> refreshOn.contains(Access.WRITE);
-      case POSSIBLE_READ, POSSIBLE_ACCESS, NONE -> false;
+      case POSSIBLE_READ, POSSIBLE_ACCESS, POSSIBLE_OVERWRITE, NONE -> false;
     };
   }
 
@@ -31,7 +33,7 @@ public enum Use {
       case READ, POSSIBLE_READ -> refreshOn.contains(Access.READ);
       case WRITE -> refreshOn.contains(Access.WRITE);
       case POSSIBLE_ACCESS -> !refreshOn.isEmpty();
-      case OVERWRITE -> true;
+      case OVERWRITE, POSSIBLE_OVERWRITE -> true;
       case NONE -> false;
     };
   }

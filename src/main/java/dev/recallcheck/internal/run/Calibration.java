@@ -256,7 +256,7 @@ public final class Calibration {
     private List<Boolean> showed(Execution execution, int read, int write) {
       return execution.result().history().calls().stream()
           .filter(call -> call.step() == read && call.ok())
-          .map(call -> call.answer().texts().contains(Token.number(write)))
+          .map(call -> setup.contract().tokens(call.answer().texts()).contains(Token.number(write)))
           .toList();
     }
 

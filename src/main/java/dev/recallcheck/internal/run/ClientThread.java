@@ -148,7 +148,7 @@ final class ClientThread {
     if (instance().layer().isRejection(thrown)) {
       return new Outcome.Rejected(error);
     }
-    if (!runner.serverCanHold(operation)) {
+    if (!runner.canBeHeld(operation)) {
       // The layer may have a way to store it, and have met a fault instead.
       return runner.recorder.hasFired() ? new Outcome.Unknown(error) : new Outcome.Rejected(error);
     }

@@ -4,11 +4,13 @@ import dev.recallcheck.adapter.Embedder;
 import dev.recallcheck.internal.gate.ClockShift;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.Port;
+import dev.recallcheck.internal.gate.Traffic;
 import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.WordEmbedder;
+import dev.recallcheck.internal.provider.ProviderAccess;
 import dev.recallcheck.internal.run.schedule.Event;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -38,6 +40,10 @@ final class Clients {
   private final Map<Integer, Instance> instances = new TreeMap<>();
   private final Set<Integer> upgraded = new HashSet<>();
   private final Optional<Map<LiveServer, Integer>> ungatedPorts;
+
+  /** Whether the run looks at requests, or decides what becomes of them. */
+  private final boolean steered;
+
   private boolean old;
   private int embedderVersion = 1;
 
@@ -47,20 +53,22 @@ final class Clients {
     this.runner = runner;
     this.aliases = new IdAliases(setup.contract());
     this.old = scenario.faults().contains(Fault.UPGRADE_LAYER);
-    this.ungatedPorts = ungatedPorts(scenario, watched);
+    this.steered =
+        watched
+            || !scenario.races().isEmpty()
+            || scenario.faults().stream().anyMatch(Fault::hitsRequest);
+    this.ungatedPorts = ungatedPorts(scenario);
   }
 
   /** The ports for the layer, unless the run needs the gate. */
-  private Optional<Map<LiveServer, Integer>> ungatedPorts(Scenario scenario, boolean watched) {
+  private Optional<Map<LiveServer, Integer>> ungatedPorts(Scenario scenario) {
     if (!setup.server().type().gated()) {
       return Optional.of(Map.of());
     }
     boolean needsGate =
-        watched
+        steered
             || !setup.seenRequests().keepsToNamespace
-            || !scenario.races().isEmpty()
-            || scenario.faults().stream()
-                .anyMatch(fault -> fault.hitsRequest() || fault.stopsServer())
+            || scenario.faults().stream().anyMatch(Fault::stopsServer)
             || (setup.calibration().shifts(setup.timing())
                 && (scenario.movesClock() || setup.contract().visibility().deadline() != null));
     return needsGate ? Optional.empty() : setup.server().directPorts();
@@ -101,7 +109,10 @@ final class Clients {
     close(slot, false);
     int number = opened.size() + 1;
     Map<LiveServer, Port> gates = ungatedPorts.isEmpty() ? openGates(number) : Map.of();
-    Instance fresh = new Instance(number, gates);
+    Traffic toProvider = steered ? new GateEvents(runner, number, sent -> {}, sent -> sent) : null;
+    ProviderAccess provider =
+        setup.resources().provider().open(toProvider, setup.contract().hasStrictEmbedder());
+    Instance fresh = new Instance(number, gates, provider);
     opened.add(fresh);
     instances.put(slot, fresh);
     Embedder embedder = WordEmbedder.version(embedderVersion);
@@ -111,7 +122,8 @@ final class Clients {
             : setup.underTest().layer();
     Map<LiveServer, Integer> ports = new LinkedHashMap<>(ungatedPorts.orElse(Map.of()));
     gates.forEach((server, gate) -> ports.put(server, gate.number()));
-    fresh.layer = version.open(new RunContext(setup, ports, namespace, time.clock(), embedder));
+    fresh.layer =
+        version.open(new RunContext(setup, ports, namespace, time.clock(), embedder, provider));
     return fresh;
   }
 

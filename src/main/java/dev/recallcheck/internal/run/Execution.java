@@ -196,7 +196,7 @@ public final class Execution implements AutoCloseable {
 
   /** All that has happened so far. */
   public Run result() {
-    setup.resources().requireMemory();
+    setup.resources().provider().requireSound();
     setup.server().requireAlone();
     RunRecorder.Recording recording = runner.recorder.recording();
     List<Call> failed =

@@ -32,6 +32,7 @@ record GateEvents(
     boolean orderly = strike != null && strike.orderly();
     return switch (release.fault()) {
       case REFUSE -> Fate.REFUSE;
+      case SLOW -> Fate.DELAY;
       case DROP_REPLY -> orderly ? Fate.CLOSE_REPLY : Fate.DROP_REPLY;
       case DROP_REQUEST -> orderly ? Fate.CLOSE_REQUEST : Fate.DROP_REQUEST;
       default -> Fate.DROP_REQUEST;

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.gate.Port;
 import dev.recallcheck.internal.launch.LiveServer;
+import dev.recallcheck.internal.provider.ProviderAccess;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
@@ -18,10 +19,12 @@ final class Instance {
   volatile boolean broken;
 
   private final Map<LiveServer, Port> ports;
+  private final ProviderAccess provider;
   private String trace = "";
 
   /** {@code ports} is empty if the instance does not go through the gate. */
-  Instance(int number, Map<LiveServer, Port> ports) {
+  Instance(int number, Map<LiveServer, Port> ports, ProviderAccess provider) {
+    this.provider = provider;
     this.number = number;
     this.ports = ports;
   }
@@ -77,6 +80,7 @@ final class Instance {
       }
     } finally {
       ports.values().forEach(Port::close);
+      provider.close();
     }
   }
 }

@@ -25,8 +25,9 @@ final class OwnWords {
 
   /** In the order of their first use. The ids of the probe all have "probe" in them. */
   static List<String> in(Run probe) {
-    return probe.requests().stream()
-        .flatMap(request -> request.exchange().values().stream())
+    return probe
+        .sentToServers()
+        .flatMap(sent -> sent.values().stream())
         .flatMap(value -> in(NOISE.matcher(value.replace(probe.namespace(), ":")).replaceAll(":")))
         .filter(word -> !word.contains("probe"))
         .distinct()

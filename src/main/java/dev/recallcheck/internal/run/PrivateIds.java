@@ -47,7 +47,10 @@ record PrivateIds(Layer.Opener opener, boolean storeChoosesIds, Predicate<Operat
 
     @Override
     public Answer call(Operation operation, int client) throws Exception {
-      return layer.call(operation.rewrite(this), client).rewrite(Rewrite.IDS.by(this::plain));
+      return layer
+          .call(operation.rewrite(this), client)
+          .rewrite(Rewrite.IDS.by(id -> storeChoosesIds ? id : plain(id)))
+          .rewrite(Rewrite.SESSIONS.by(this::plain));
     }
 
     @Override
@@ -56,7 +59,7 @@ record PrivateIds(Layer.Opener opener, boolean storeChoosesIds, Predicate<Operat
     }
 
     private String plain(String id) {
-      return !storeChoosesIds && id.startsWith(prefix) ? id.substring(prefix.length()) : id;
+      return id.startsWith(prefix) ? id.substring(prefix.length()) : id;
     }
 
     @Override

@@ -76,13 +76,17 @@ final class Probe {
       Map<OperationType, Integer> counts = new HashMap<>();
       run.requests().forEach(r -> counts.merge(operations.get(r.step()).type(), 1, Integer::sum));
 
+      Profile.Overflow overflow =
+          contract.forgets() ? Overflows.find(setup, execution, contract, declared) : null;
+      setup.seenRequests().noteProvider(execution.result());
       Profile profile =
           new Profile(
               declared.operations(),
               declared.features(),
               separators(run),
               OwnWords.in(run),
-              counts);
+              counts,
+              overflow);
       return new Result(setup.underTest(), contract, profile, layer.traits());
     }
   }
@@ -148,7 +152,7 @@ final class Probe {
   /** The servers behind the gate that got no request from a call of these runs, and no write. */
   static List<LiveServer> unheard(Setup setup, List<Run> runs) {
     Set<String> heard = new HashSet<>();
-    runs.forEach(run -> run.requests().forEach(request -> heard.add(request.exchange().server())));
+    runs.forEach(run -> run.sentToServers().forEach(sent -> heard.add(sent.server())));
     return setup.servers().stream()
         .filter(server -> server.type().gated() && !setup.seenRequests().wrote(server))
         .filter(server -> !heard.contains(setup.server().label(server)))
@@ -195,8 +199,8 @@ final class Probe {
   }
 
   private static List<String> separators(Run run) {
-    return run.requests().stream()
-        .flatMap(request -> request.exchange().values().stream())
+    return run.sentToServers()
+        .flatMap(sent -> sent.values().stream())
         .flatMap(value -> BETWEEN.matcher(value).results())
         .map(match -> match.group(match.group(1) != null ? 1 : 2))
         .filter(text -> !text.contains(run.namespace()) && !text.contains("probe"))

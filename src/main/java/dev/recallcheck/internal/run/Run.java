@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.run;
 
+import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.run.schedule.Move;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.History;
@@ -7,6 +8,7 @@ import dev.recallcheck.internal.scenario.Scenario;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +39,11 @@ public record Run(
     boolean invalid,
     boolean tripped,
     boolean slow) {
+
+  /** The requests without those to the embedder and the chat model. */
+  Stream<Exchange> sentToServers() {
+    return requests.stream().map(Request::exchange).filter(sent -> !sent.toProvider());
+  }
 
   public Run with(History other) {
     return new Run(

@@ -1,9 +1,11 @@
 package dev.recallcheck.internal.run;
 
+import dev.recallcheck.adapter.ChatModel;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Embedder;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.launch.LiveServer;
+import dev.recallcheck.internal.provider.ProviderAccess;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -21,7 +23,8 @@ public record RunContext(
     LiveServer addressed,
     @Override String namespace,
     @Override Clock clock,
-    @Override Embedder embedder)
+    @Override Embedder embedder,
+    ProviderAccess provider)
     implements Context {
   /** With the address of the first server. */
   public RunContext(
@@ -29,14 +32,16 @@ public record RunContext(
       Map<LiveServer, Integer> ports,
       String namespace,
       Clock clock,
-      Embedder embedder) {
+      Embedder vectors,
+      ProviderAccess provider) {
     this(
         setup,
         ports,
         setup.servers().get(0),
         namespace,
         clock,
-        setup.resources().watched(embedder));
+        provider.embedder(vectors),
+        provider);
   }
 
   @Override
@@ -50,7 +55,7 @@ public record RunContext(
                     new IllegalStateException(
                         "the check has no server %s; it runs on %s"
                             .formatted(Show.quoted(name), setup.server().type())));
-    return new RunContext(setup, ports, named, namespace, clock, embedder);
+    return new RunContext(setup, ports, named, namespace, clock, embedder, provider);
   }
 
   @Override
@@ -73,7 +78,12 @@ public record RunContext(
 
   @Override
   public URI embedderUrl() {
-    return setup.resources().embedderUrl();
+    return provider.embedderUrl();
+  }
+
+  @Override
+  public ChatModel chat() {
+    return provider.chat();
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.recallcheck.internal.UserThreads;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.provider.Embeddings;
 import dev.recallcheck.internal.run.schedule.Decision;
 import dev.recallcheck.internal.run.schedule.Event;
 import dev.recallcheck.internal.run.schedule.Scheduler;
@@ -210,9 +211,17 @@ final class Runner {
     return null;
   }
 
-  /** Whether the server has a way to store each id, text and value of the operation. */
-  boolean serverCanHold(Operation operation) {
+  /**
+   * Whether the server can store each id, text and value of the operation, and the embedder takes
+   * each text.
+   */
+  boolean canBeHeld(Operation operation) {
     Inventory input = Inventory.of(List.of(operation));
+    if (setup.contract().hasStrictEmbedder()
+        && !input.texts().isEmpty()
+        && Embeddings.refusal(input.texts()).isPresent()) {
+      return false;
+    }
     return Stream.of(input.names(), input.texts(), input.maps())
         .flatMap(Set::stream)
         .map(String::valueOf)

@@ -16,17 +16,29 @@ public final class SeenRequests {
   /** Whether its server's wire has no way to refuse any of them. */
   volatile boolean neverRefused;
 
+  /** Whether it asks the embedder or the chat model. */
+  volatile boolean asksProvider;
+
+  /** Whether it does so with a client that may time out. */
+  volatile boolean mayTimeOut;
+
   private final Set<LiveServer> written = ConcurrentHashMap.newKeySet();
 
   /** Notes the requests of the probe. */
   void noteProbe(Run run) {
     keepsToNamespace =
-        run.requests().stream()
-            .map(request -> request.exchange().values())
+        run.sentToServers()
+            .map(Exchange::values)
             .allMatch(values -> values.stream().anyMatch(value -> value.contains(run.namespace())));
     neverRefused =
         !run.requests().isEmpty()
             && run.requests().stream().noneMatch(request -> request.exchange().refusable());
+  }
+
+  /** The same for its requests to the models, which a layer may make only once it holds much. */
+  void noteProvider(Run run) {
+    asksProvider = run.requests().stream().anyMatch(request -> request.exchange().toProvider());
+    mayTimeOut = run.requests().stream().anyMatch(request -> request.exchange().delayable());
   }
 
   void note(LiveServer server, Exchange exchange) {

@@ -143,12 +143,24 @@ public record Setup(
         calibration);
   }
 
+  /** Whether any request of the layer passes a gate, be it only one to a model. */
+  public boolean seesRequests() {
+    return server.type().gated() || seenRequests.asksProvider;
+  }
+
   /** The faults that can happen here. */
   public Set<Fault> faults() {
     Set<Upgrade> upgrades = contract.upgrades();
     Set<Fault> faults = EnumSet.allOf(Fault.class);
     faults.removeIf(fault -> fault.stopsServer() && server.stoppable(null).isEmpty());
-    faults.removeIf(fault -> fault.hitsRequest() && !server.type().gated());
+    faults.removeIf(fault -> fault.hitsRequest() && !seesRequests());
+    if (!server.type().gated()) {
+      // Nothing would cut the crashed instance off from its store.
+      faults.remove(Fault.CRASH);
+    }
+    if (!seenRequests.mayTimeOut) {
+      faults.remove(Fault.SLOW);
+    }
     if (seenRequests.neverRefused) {
       faults.remove(Fault.REFUSE);
     }

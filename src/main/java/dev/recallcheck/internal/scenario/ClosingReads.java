@@ -9,6 +9,7 @@ import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Token;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,12 +43,15 @@ public final class ClosingReads {
     owners.forEach(
         (scope, owner) ->
             reads.addAll(ofScope(owner, scopes.getOrDefault(scope, List.of()), contract, profile)));
+    // A read that names no session is judged by what the others have shown.
+    reads.sort(Comparator.comparing(read -> read.type().spansSessions()));
     List<Step.Invoke> closing = new ArrayList<>();
     List<Integer> clients = scenario.clients().stream().limit(MOST_CLIENTS).toList();
     for (int client : clients) {
       Set<String> met = usersMetBy(client, scenario);
       boolean all = client == clients.get(0);
       reads.stream()
+          .distinct()
           .filter(read -> all || met.contains(read.caller().user()))
           .forEach(read -> closing.add(new Step.Invoke(Call.CLOSING, client, read)));
     }
@@ -69,7 +73,10 @@ public final class ClosingReads {
     String id = operations.stream().flatMap(each -> each.ids().stream()).findFirst().orElse("r1");
     Stream<Operation> own =
         contract.additions().operations().stream()
-            .filter(type -> !type.writes())
+            .filter(
+                type ->
+                    !type.writes()
+                        && (owner.session() != null || contract.memory().identifiesItems()))
             .map(
                 type ->
                     type.example(Example.of(owner, id, Token.number(1), () -> Token.number(1))));

@@ -11,6 +11,8 @@ public enum Fault {
   DROP_REQUEST,
   DROP_REPLY,
   REFUSE,
+  /** The embedder or the chat model takes long to answer. */
+  SLOW,
   /** None of a client's later requests arrive, and a new instance takes its place. */
   CRASH,
   UPGRADE_EMBEDDER,
@@ -18,7 +20,11 @@ public enum Fault {
 
   /** Whether it falls on one request of a call, rather than between calls. */
   public boolean hitsRequest() {
-    return this == DROP_REQUEST || this == DROP_REPLY || this == REFUSE || this == CRASH;
+    return this == DROP_REQUEST
+        || this == DROP_REPLY
+        || this == REFUSE
+        || this == SLOW
+        || this == CRASH;
   }
 
   public boolean drops() {

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a layer offers, and what one fixed probe run showed of it.
@@ -17,13 +18,22 @@ import java.util.function.Predicate;
  * @param separators what stood between two ids in its requests
  * @param ownWords the words in its requests that no call gave it, and that it may have reserved
  * @param requests how many requests each type of operation made
+ * @param overflow null unless the contract lets the layer forget, and it was seen to
  */
 public record Profile(
     Set<OperationType> operations,
     Set<Feature> features,
     List<String> separators,
     List<String> ownWords,
-    Map<OperationType, Integer> requests) {
+    Map<OperationType, Integer> requests,
+    @Nullable Overflow overflow) {
+
+  /**
+   * A write that takes a layer past its budget.
+   *
+   * @param text the pattern of each item's text, in which {@code %s} stands for its token
+   */
+  public record Overflow(int count, String text) {}
 
   public Profile {
     operations = new LinkedHashSet<>(operations.stream().sorted(OperationType.ORDER).toList());
@@ -31,7 +41,7 @@ public record Profile(
 
   /** A layer that has not been probed. */
   public Profile(Collection<OperationType> operations, Set<Feature> features) {
-    this(Set.copyOf(operations), features, List.of(), List.of(), Map.of());
+    this(Set.copyOf(operations), features, List.of(), List.of(), Map.of(), null);
   }
 
   public boolean offers(OperationType type) {

@@ -46,12 +46,21 @@ final class NotExercised {
       gaps.add("metadata (not declared)");
     }
 
+    if (setup.contract().extracts() && !AwkwardValues.types(setup.profile()).isEmpty()) {
+      gaps.add("metadata (that of an extracted record is up to the layer)");
+    }
     Set<Fault> impossible = new TreeSet<>(chosen);
     impossible.removeAll(setup.faults());
     impossible.removeIf(fault -> !fault.stopsServer() && !fault.hitsRequest());
+    impossible.remove(Fault.SLOW);
     if (!setup.server().type().gated()) {
       String faults = impossible.isEmpty() ? "" : ", " + Words.list(impossible);
-      gaps.add("gated races" + faults + " (there is no gate)");
+      gaps.add(
+          setup.seesRequests()
+              ? "gated races and faults at the store"
+                  + faults
+                  + " (only the models are behind a gate)"
+              : "gated races" + faults + " (there is no gate)");
     } else {
       if (impossible.remove(Fault.REFUSE)) {
         gaps.add(Words.of(Fault.REFUSE) + " (the wire gives no refusal)");

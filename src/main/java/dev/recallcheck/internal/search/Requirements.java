@@ -96,10 +96,13 @@ public record Requirements(List<String> faultNames, boolean replicas, boolean ol
       return "RecallCheck stops only a %s that it runs itself"
           .formatted(ServerTypes.titles(ServerType::emptied));
     }
+    if (fault == Fault.SLOW) {
+      return "the layer asks no model over HTTP with a client of its own";
+    }
     if (fault.hitsRequest()) {
       return setup.server().type().gated()
           ? "the wire gives no refusal for any of the layer's requests"
-          : "under the server none no request passes the gate";
+          : "under the server none no request to a store passes the gate";
     }
     return "the contract does not list it under \"upgrades\"";
   }

@@ -59,6 +59,7 @@ public final class SwapSteps {
   private static boolean erasesWithLess(OperationType plainer, OperationType type) {
     return plainer.erases()
         && !plainer.has(OperationType.Trait.OWN)
+        && !type.spansSessions()
         && type.erases()
         && type.arguments().containsAll(plainer.arguments())
         && !plainer.answer().tellsState();

@@ -142,9 +142,11 @@ public final class FailureComparison {
             .flatMap(invoke -> invoke.calls().stream())
             .filter(call -> call.caller().user().equals(reader) || call.readers().contains(reader))
             .flatMap(call -> call.texts().stream())
-            .map(Token::of)
+            .flatMap(text -> Stream.concat(Stream.of(text), Token.allIn(text).stream()))
             .collect(Collectors.toSet());
-    return !witness.answer().texts().stream().map(Token::of).allMatch(readable::contains);
+    return !witness.answer().texts().stream()
+        .flatMap(text -> Token.isIn(text) ? Token.allIn(text).stream() : Stream.of(text))
+        .allMatch(readable::contains);
   }
 
   private static boolean was(Failure first, Invoke call, BiPredicate<Operation, Operation> alike) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Targets {
   /** How help names them. */
   public static final String NAMES =
-      "redis, postgres, chroma, chroma-raw, redis-chroma or specimen:NAME";
+      "redis, postgres, chroma, specimen:NAME or another that `list` shows";
 
   /**
    * One check of the demonstration.
@@ -39,10 +39,13 @@ public final class Targets {
                 Target.CHROMA,
                 Target.CHROMA_RAW,
                 Target.REDIS_CHROMA));
+    all.addAll(PolicyTargets.ALL);
     Stream.of(RedisSpecimen.values()).forEach(specimen -> all.add(specimen.target));
     Stream.of(ChromaSpecimen.values()).forEach(specimen -> all.add(specimen.target));
     Stream.of(CacheSpecimen.values()).forEach(specimen -> all.add(specimen.target));
     Stream.of(PostgresSpecimen.values()).forEach(specimen -> all.add(specimen.target));
+    Stream.of(ForgettingSpecimen.values()).forEach(specimen -> all.add(specimen.target));
+    Stream.of(FactSpecimen.values()).forEach(specimen -> all.add(specimen.target));
     return all;
   }
 

@@ -14,8 +14,11 @@ import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -49,6 +52,7 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
       }
     }
     List<SmallCase> cases = new ArrayList<>(struck.list());
+    cases.addAll(slow(survey, forms));
     for (Form form : forms) {
       if (form.isStaple() && survey.terms.faults().contains(Fault.CRASH)) {
         // A crash before anything is written shows what a layer has only in its process.
@@ -57,6 +61,32 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
       }
     }
     return cases;
+  }
+
+  /**
+   * Each takes seconds, so a write and a read stand for all at each model. They are those that ask
+   * it most often, since a layer may carry on with the later answers.
+   */
+  private static List<SmallCase> slow(Survey survey, List<Form> forms) {
+    Map<List<Object>, SmallCase> cases = new LinkedHashMap<>();
+    Map<List<Object>, Integer> most = new HashMap<>();
+    for (Form form : survey.terms.faults().contains(Fault.SLOW) ? forms : List.<Form>of()) {
+      for (Start start : List.of(Start.UNREAD, Start.FULL)) {
+        List<Exchange> sent = survey.requests(form, start);
+        List<String> path = survey.path(form, start);
+        for (int at = 0; at < sent.size(); at++) {
+          List<Object> kind = List.of(path.get(at), form.type().writes());
+          int times = Math.min(2, Collections.frequency(path, path.get(at)));
+          if (sent.get(at).delayable() && times > most.getOrDefault(kind, 0)) {
+            most.put(kind, times);
+            cases.put(
+                kind,
+                new FaultCase(survey, start, form, new Step.Strike(Fault.SLOW, at + 1), false));
+          }
+        }
+      }
+    }
+    return List.copyOf(cases.values());
   }
 
   /** One for each path of the call. Half a write shows best against a warm cache, or at an edge. */
@@ -129,12 +159,17 @@ record FaultCase(Survey survey, Start start, Form form, Step.Strike strike, bool
     int response = Requests.response(requests);
     boolean responds = response < sent.size();
     List<SmallCase> next = new ArrayList<>();
-    if (strike.then() == null && strike.fault().drops() && !strike.orderly() && !resent) {
+    boolean atServer = !sent.get(response - 1).toProvider();
+    if (strike.then() == null
+        && strike.fault().drops()
+        && !strike.orderly()
+        && !resent
+        && atServer) {
       // Some clients send a request again only after a close in good order.
       Step.Strike orderly = new Step.Strike(strike.fault(), strike.request(), true);
       next.add(with(orderly, !responds));
     }
-    if (responds && strike.then() == null) {
+    if (responds && strike.then() == null && survey.terms.gated()) {
       besideOthers(sent, response, resent, next);
     }
     if (responds && hits < MOST_FAULTS && !tookLong(step, run)) {

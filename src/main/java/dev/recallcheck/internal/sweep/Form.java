@@ -5,10 +5,12 @@ import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.Payload;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.generate.Workload;
 import dev.recallcheck.internal.model.Example;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
+import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -67,6 +69,26 @@ record Form(OperationType type, int index, int count, Payload payload) {
     return all;
   }
 
+  /**
+   * Those that set off a policy of the contract: one past the budget, or one that repeats a text.
+   */
+  static List<Form> special(ScenarioTerms terms) {
+    CaseDraft draft = new CaseDraft(terms, CaseDraft.ALONE);
+    OperationType staple = draft.write(draft.alice()).type();
+    List<Form> all = new ArrayList<>();
+    Profile.Overflow overflow = terms.profile().overflow();
+    if (overflow != null) {
+      all.add(new Form(staple, 0, overflow.count(), new Payload(overflow.text(), null)));
+    }
+    terms
+        .contract()
+        .memory()
+        .part(Workload.class)
+        .racedPayloads(terms)
+        .forEach(payload -> all.add(new Form(staple, 0, 1, payload)));
+    return all;
+  }
+
   boolean isLarge() {
     return count > 1 || !payload.equals(Payload.PLAIN);
   }
@@ -74,6 +96,10 @@ record Form(OperationType type, int index, int count, Payload payload) {
   /** Whether it is the write of a new item that every layer offers. */
   boolean isStaple() {
     return isFirstThat(Trait.REQUIRED) && type.writes();
+  }
+
+  boolean spansUser() {
+    return type.spansSessions();
   }
 
   /** Whether it is the plainest form of an operation with this trait. */

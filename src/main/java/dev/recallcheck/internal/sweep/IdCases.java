@@ -132,10 +132,12 @@ final class IdCases {
   /** All have an item. The last then makes every call, none of which may reach the others. */
   private static void actOnEachOther(IdField field, List<String> ids, CaseDraft draft) {
     Subject last = draft.alice().with(field, ids.get(ids.size() - 1));
-    if (field != IdField.ITEM && draft.terms.contract().memory().identifiesItems()) {
-      // An item whose id the others do not have shows whether they can see it.
-      draft.call(
-          draft.write(draft.alice().with(field, ids.get(0)).with(IdField.ITEM, draft.name("t"))));
+    boolean identified = draft.terms.contract().memory().identifiesItems();
+    if (identified
+        ? field != IdField.ITEM
+        : field == IdField.USER && Form.all(draft.terms).stream().anyMatch(Form::spansUser)) {
+      // An item or a session whose id the others do not have shows whether they can see it.
+      draft.call(draft.write(draft.sibling().with(field, ids.get(0))));
     }
     writeAll(field, ids, draft);
     List<Form> forms = new ArrayList<>(Form.writes(draft.terms));
@@ -155,6 +157,10 @@ final class IdCases {
         Comparator.comparing((Form form) -> form.type().has(Trait.CLEARS))
             .thenComparing(form -> form.type().has(Trait.EVICTS)));
     for (Form form : forms) {
+      if (form.spansUser() && field == IdField.SESSION) {
+        // It rightly reaches the others, and would hide what the earlier calls did to them.
+        ids.forEach(id -> draft.call(draft.overview(draft.alice().with(field, id))));
+      }
       if (form.type().has(Trait.CLEARS)) {
         draft.call(draft.write(last));
       }

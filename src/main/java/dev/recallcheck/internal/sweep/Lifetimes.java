@@ -92,19 +92,36 @@ final class Lifetimes {
         });
   }
 
-  /** Each write that a fault breaks off, perhaps before it has set its expiry. */
+  /**
+   * Each write that a fault breaks off, perhaps before it has set its expiry or noted its session.
+   */
   static List<SmallCase> halfWritten(Survey survey) {
     ScenarioTerms terms = survey.terms;
-    if (terms.contract().expiry() == null || terms.clock() == ScenarioTerms.ClockMoves.IMPOSSIBLE) {
-      return List.of();
+    List<SmallCase> cases = new ArrayList<>();
+    if (terms.contract().expiry() != null && terms.clock() != ScenarioTerms.ClockMoves.IMPOSSIBLE) {
+      cases.addAll(halfWritten(survey, CaseDraft::outliveTheTtl));
     }
+    Form.writes(terms).stream()
+        .filter(Form::spansUser)
+        .forEach(
+            erasure ->
+                cases.addAll(
+                    halfWritten(survey, draft -> draft.call(erasure.on(draft.alice(), draft)))));
+    return cases;
+  }
+
+  private static List<SmallCase> halfWritten(Survey survey, Consumer<CaseDraft> removal) {
+    ScenarioTerms terms = survey.terms;
     StruckCases cases = new StruckCases(survey);
     for (Form form : Form.writes(terms)) {
       for (Start start : List.of(Start.EMPTY, Start.UNREAD)) {
         for (Step.Strike strike : FaultCase.strikes(terms, survey.requests(form, start), 0)) {
           if (strike.request() > 1 || strike.fault() == Fault.DROP_REPLY) {
             cases.add(
-                form, start, strike, SmallCase.of(draft -> breakOff(start, form, strike, draft)));
+                form,
+                start,
+                strike,
+                SmallCase.of(draft -> removal.accept(breakOff(start, form, strike, draft))));
           }
         }
       }
@@ -112,11 +129,10 @@ final class Lifetimes {
     return cases.list();
   }
 
-  /** Nothing reads or writes after the fault, since that could set the expiry which it kept off. */
-  private static void breakOff(Start start, Form form, Step.Strike strike, CaseDraft draft) {
+  /** Nothing reads or writes after the fault, since that could make up for what it kept off. */
+  private static CaseDraft breakOff(Start start, Form form, Step.Strike strike, CaseDraft draft) {
     start.prepare(draft.alice(), draft);
-    draft.add(form.invoke(0, draft.alice(), draft).withStrike(strike));
-    draft.outliveTheTtl();
+    return draft.add(form.invoke(0, draft.alice(), draft).withStrike(strike));
   }
 
   /** All these cases stop at the same times, so that one scenario holds them and waits once. */

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -85,6 +86,7 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
       schedule.addAll(Collections.nCopies(movesToEnd(pair.held, hold.moves), held.id()));
     }
     draft.race(calls, schedule);
+    eraseAgain(own, other, draft);
     letExpire(own, draft);
 
     return hold.split || !passing.equals(Passing.WHOLE)
@@ -103,6 +105,15 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
             .map(each -> each.name() + each.values())
             .toList();
     return new HashSet<>(sent).size() < sent.size() ? Math.max(1, sent.size() - made) : 1;
+  }
+
+  /** A session that slips past one erasure may be out of sight of all later ones. */
+  private void eraseAgain(Subject own, Subject other, CaseDraft draft) {
+    Stream.of(pair.held, pair.rival)
+        .filter(form -> form.spansUser() && form.type().writes())
+        .findFirst()
+        .ifPresent(
+            erasure -> draft.readBack(0, own).readBack(0, other).call(erasure.on(own, draft)));
   }
 
   /** Two writes may together leave data without its expiry. */
@@ -125,10 +136,7 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
     List<Exchange> after = held.subList(hold.moves, held.size());
 
     List<SmallCase> next = new ArrayList<>();
-    Requests.telling(held).stream()
-        .filter(moves -> moves > hold.moves && moves < pair.requests())
-        .filter(moves -> conflict(held.subList(hold.moves, moves), passed))
-        .findFirst()
+    nextHold(held, passed)
         .ifPresent(moves -> next.add(new RaceCase(pair, new Hold(moves, false), Passing.WHOLE)));
     // A rival that had to wait has not passed, and one without a conflict might have come first.
     if (passed.size() == ofRival.size() && conflict(before, passed)) {
@@ -142,6 +150,19 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
       }
     }
     return next;
+  }
+
+  /**
+   * The first later hold that can differ from this one. If the rival has led the held call down
+   * another path, this run says nothing of the requests that it makes when left alone.
+   */
+  private Optional<Integer> nextHold(List<Exchange> held, List<Exchange> passed) {
+    List<Exchange> alone = pair.survey.requests(pair.held, pair.start);
+    boolean cutShort = held.size() < alone.size();
+    return Requests.telling(cutShort ? alone : held).stream()
+        .filter(moves -> moves > hold.moves && moves < pair.requests())
+        .filter(moves -> cutShort || conflict(held.subList(hold.moves, moves), passed))
+        .findFirst();
   }
 
   /** A rival that has waited for a guard and then got it must keep a third call out in its turn. */

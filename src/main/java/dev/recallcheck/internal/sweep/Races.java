@@ -38,6 +38,11 @@ final class Races {
         Form.writes(survey.terms).forEach(write -> races.onOneItem(Start.UNREAD, read, write));
       }
     }
+    for (Form special : Form.special(survey.terms)) {
+      Stream.concat(races.forms.stream(), Stream.of(special))
+          .forEach(rival -> races.add(Start.UNREAD, special, rival, CaseDraft::alice));
+      races.add(Start.UNREAD, special, special, CaseDraft::bob);
+    }
     // A call that is not guarded shows it best beside itself.
     races.forms.forEach(form -> races.onOneItem(Start.UNREAD, form, form));
     for (Start start : Start.usual(survey.terms)) {
@@ -45,7 +50,9 @@ final class Races {
           held -> races.forms.forEach(rival -> races.onOneItem(start, held, rival)));
     }
     races.forms.forEach(held -> races.forms.forEach(rival -> races.elsewhere(held, rival)));
-    for (Form held : survey.inParts()) {
+    List<Form> large = new ArrayList<>(survey.inParts());
+    large.removeAll(Form.special(survey.terms));
+    for (Form held : large) {
       races.forms.stream()
           .filter(rival -> rival.isStaple() || rival.isFirstThat(Trait.SHOWS_ALL))
           .forEach(rival -> races.add(Start.UNREAD, held, rival, CaseDraft::alice));
@@ -72,6 +79,10 @@ final class Races {
       add(Start.UNREAD, held, rival, CaseDraft::sibling);
       add(Start.UNREAD, held, rival, CaseDraft::bob);
     }
+    if ((held.spansUser() && rival.isStaple()) || (held.isStaple() && rival.spansUser())) {
+      // The staple opens a session that the other call has not heard of.
+      add(held.spansUser() ? Start.BESIDE : Start.EMPTY, held, rival, CaseDraft::sibling);
+    }
     if (held.isStaple() && rival.isStaple()) {
       for (Start start : List.of(Start.EMPTY, Start.NEW)) {
         add(start, held, rival, CaseDraft::sibling);
@@ -94,8 +105,11 @@ final class Races {
     RaceCase.Pair pair = new RaceCase.Pair(survey, start, held, rival, whose);
     // A call of one request cannot be preempted, but each write is still seen beside the staple.
     boolean usual = start == Start.UNREAD && (!terms.gated() || (rival.isStaple() && isOwn(whose)));
-    if (pair.requests() > 1 || usual) {
-      cases.add(new RaceCase(pair, new RaceCase.Hold(1, false), RaceCase.Passing.WHOLE));
+    // Between instances, nothing comes of holding a call that has only asked a model.
+    int unnoticed = survey.shared ? 0 : (int) sent.stream().takeWhile(Exchange::toProvider).count();
+    if ((terms.gated() && pair.requests() - unnoticed > 1) || usual) {
+      cases.add(
+          new RaceCase(pair, new RaceCase.Hold(unnoticed + 1, false), RaceCase.Passing.WHOLE));
     }
     for (int moves : heldInTheProcess(held, usual, sent)) {
       cases.add(new RaceCase(pair, new RaceCase.Hold(moves, true), RaceCase.Passing.WHOLE));

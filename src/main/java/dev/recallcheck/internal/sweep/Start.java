@@ -30,6 +30,8 @@ enum Start {
   REMOVED,
   /** The same after an expiry. */
   EXPIRED,
+  /** One item of alice's first subject, and nothing of any other. */
+  BESIDE,
   /** More items than the usual page holds. */
   MANY;
 
@@ -64,7 +66,12 @@ enum Start {
       case NEW, EMPTY -> draft;
       case UNREAD -> draft.call(draft.write(subject));
       case READ -> draft.call(draft.write(subject)).readBack(0, subject).readBack(1, subject);
-      case FULL -> draft.add(draft.bulk(subject, full(draft.terms)));
+      case BESIDE -> subject.equals(draft.alice()) ? UNREAD.prepare(subject, draft) : draft;
+      case FULL ->
+          draft.add(
+              draft.terms.contract().forgets()
+                  ? draft.overflow(subject)
+                  : draft.bulk(subject, full(draft.terms)));
       case MANY -> draft.add(draft.bulk(subject, PAST_USUAL_PAGES));
       case SHARED -> {
         Operation share =

@@ -42,7 +42,7 @@ final class Survey {
   Survey(Setup setup, ScenarioTerms terms, BooleanSupplier inTime) {
     this.terms = terms;
     this.shared = setup.shared();
-    if (terms.gated()) {
+    if (terms.watched()) {
       watch(setup, inTime);
     }
   }
@@ -52,7 +52,8 @@ final class Survey {
     List<Asked> all = new ArrayList<>();
     forms.stream().filter(Form::isStaple).forEach(form -> all.add(new Asked(form, Start.NEW)));
     Start.usual(terms).forEach(start -> forms.forEach(form -> all.add(new Asked(form, start))));
-    Form.largeWrites(terms).forEach(form -> all.add(new Asked(form, Start.UNREAD)));
+    Stream.concat(Form.special(terms).stream(), Form.largeWrites(terms).stream())
+        .forEach(form -> all.add(new Asked(form, Start.UNREAD)));
     List<List<Step>> calls =
         IntStream.range(0, all.size()).mapToObj(at -> calls(all.get(at), at + 1)).toList();
 
@@ -98,13 +99,15 @@ final class Survey {
 
   /** None if the call was not watched. */
   List<Exchange> requests(Form form, Start start) {
-    return sent.getOrDefault(new Asked(form, start), List.of());
+    return sent.getOrDefault(
+        new Asked(form, start == Start.BESIDE ? Start.UNREAD : start), List.of());
   }
 
-  /** The large writes that take a path of their own from {@link Start#UNREAD}. */
+  /** The large and the special writes that take a path of their own from {@link Start#UNREAD}. */
   List<Form> inParts() {
     Set<List<Object>> paths = new HashSet<>();
-    return Stream.concat(Form.writes(terms).stream(), Form.largeWrites(terms).stream())
+    return Stream.of(Form.writes(terms), Form.special(terms), Form.largeWrites(terms))
+        .flatMap(List::stream)
         .filter(form -> paths.add(List.of(form.type(), path(form, Start.UNREAD))) && form.isLarge())
         .toList();
   }

@@ -1,6 +1,9 @@
 package dev.recallcheck.internal.triage;
 
 import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.scenario.Scenario;
 import java.util.List;
 
 /** The other values of a memory's own contract keys that might allow a finding. */
@@ -11,11 +14,34 @@ public interface Alternatives {
    * @param cost what the user gives up by any of them
    * @param changesRun whether a scenario runs differently under them, so that an old history says
    *     nothing
+   * @param rivals lines of other keys, which describe the layer better if they allow more of what
+   *     it does
    */
-  record OtherValues(String name, List<String> values, String cost, boolean changesRun) {
+  record OtherValues(
+      String name, List<String> values, String cost, boolean changesRun, List<String> rivals) {
+    public OtherValues(String name, List<String> values, String cost, boolean changesRun) {
+      this(name, values, cost, changesRun, List.of());
+    }
+
     public static OtherValues of(String name, String cost, String... values) {
       return new OtherValues(name, List.of(values), cost, false);
     }
+  }
+
+  /**
+   * A finding without a race or a fault, as far as it may be due to a policy.
+   *
+   * @param chatted whether the layer has ever asked the chat model
+   */
+  record Symptom(
+      Contract contract, Scenario scenario, Call witness, Anomaly anomaly, boolean chatted) {}
+
+  /** The keys of the policies by which a layer may have meant to give this answer. */
+  List<OtherValues> policies(Symptom symptom);
+
+  /** The lines of the policies that look like a {@link Memory#limit} on plain input. */
+  default List<String> likeALimit() {
+    return List.of();
   }
 
   /** What the user gives up by a lower {@link Memory#limit}. */

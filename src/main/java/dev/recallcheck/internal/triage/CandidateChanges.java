@@ -120,9 +120,19 @@ final class CandidateChanges {
       String cost = "turns off the tests of repeated ids";
       keys.add(new OtherValues("ids", List.of("store"), cost, true));
     }
-    if (!witness.ok() || writes) {
+    if (!witness.ok()) {
       return;
     }
+    if (!writes) {
+      addReads();
+    }
+    boolean chatted = setup.resources().provider().chatted();
+    keys.addAll(
+        own.policies(
+            new Alternatives.Symptom(contract, run.scenario(), witness, anomaly, chatted)));
+  }
+
+  private void addReads() {
     if (anomaly == Anomaly.CORRUPTION) {
       add("numbers", "permits data loss: numbers may come back rounded", "double", "float");
       add("addedKeys", "turns off the comparison of those keys", addedKeys());
@@ -131,7 +141,7 @@ final class CandidateChanges {
     keys.addAll(own.forRead(anomaly));
     // A ranking that goes wrong only on odd input, or by another model, may fit one by chance.
     if (anomaly == Anomaly.WRONG_SEARCH
-        && setup.resources().embedded()
+        && setup.resources().provider().embedded()
         && run.scenario().operations().stream().allMatch(op -> Unusual.in(op).isEmpty())) {
       keys.addAll(own.forRanking());
     }
@@ -154,7 +164,10 @@ final class CandidateChanges {
 
     int size = witness.answer().texts().size();
     if (size > 2 && size < contract.limit().orElse(Integer.MAX_VALUE)) {
-      add(contract.memory().limit().name(), own.costOfLimit(), String.valueOf(size));
+      List<String> value = List.of(String.valueOf(size));
+      keys.add(
+          new OtherValues(
+              contract.memory().limit().name(), value, own.costOfLimit(), false, own.likeALimit()));
     }
   }
 

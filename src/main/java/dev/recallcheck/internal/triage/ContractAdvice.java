@@ -4,7 +4,9 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.check.Checker;
 import dev.recallcheck.internal.files.Contracts;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.Generator;
+import dev.recallcheck.internal.generate.Payload;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.judge.ScenarioRunner;
 import dev.recallcheck.internal.model.Call;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,7 +65,7 @@ final class ContractAdvice {
   private Fit firstFit(Call witness) {
     for (OtherValues key : new CandidateChanges(setup, found, witness).keys()) {
       for (String value : key.values()) {
-        Setup other = with(key, value).orElse(null);
+        Setup other = with(key.name() + ": " + value).orElse(null);
         if (other != null && fits(key, other)) {
           String lines = key.name() + ": " + value + "  # " + key.cost();
           return new Fit(other.contract(), lines.lines().map(Show::visible).toList());
@@ -73,9 +76,9 @@ final class ContractAdvice {
   }
 
   /** Reads the line as the user's own would be. Empty if that gives no contract to test here. */
-  private Optional<Setup> with(OtherValues key, String value) {
+  private Optional<Setup> with(String lines) {
     try {
-      Contract changed = Contracts.with(setup.contract(), key.name() + ": " + value);
+      Contract changed = Contracts.with(setup.contract(), lines);
       return Optional.of(setup.withContract(changed));
     } catch (SetupException unfit) {
       return Optional.empty();
@@ -93,7 +96,7 @@ final class ContractAdvice {
     }
     return Checker.allows(contract, found.run().history())
         && passes(other)
-        && (key.values().size() == 1 || !isOutdone(key, contract));
+        && (key.values().size() + key.rivals().size() == 1 || !isOutdone(key, contract));
   }
 
   /** A new run waits out deadlines, and keeps calls apart. */
@@ -116,7 +119,9 @@ final class ContractAdvice {
    */
   private boolean isOutdone(OtherValues key, Contract contract) {
     List<Contract> rivals = new ArrayList<>(List.of(setup.contract()));
-    key.values().forEach(value -> with(key, value).map(Setup::contract).ifPresent(rivals::add));
+    Stream.concat(
+            key.values().stream().map(value -> key.name() + ": " + value), key.rivals().stream())
+        .forEach(lines -> with(lines).map(Setup::contract).ifPresent(rivals::add));
     return sample().stream()
         .filter(history -> !Checker.allows(contract, history))
         .anyMatch(history -> rivals.stream().anyMatch(rival -> Checker.allows(rival, history)));
@@ -126,8 +131,10 @@ final class ContractAdvice {
     if (sample == null) {
       long deadline = System.nanoTime() + SAMPLE_TIME.toNanos();
       sample =
-          IntStream.range(0, 4 * SAMPLE_SIZE)
-              .mapToObj(index -> Generator.scenario(terms, 0, index))
+          Stream.concat(
+                  Stream.of(longItems()),
+                  IntStream.range(0, 4 * SAMPLE_SIZE)
+                      .mapToObj(index -> Generator.scenario(terms, 0, index)))
               .filter(drawn -> drawn.races().isEmpty() && isLike(drawn))
               .limit(SAMPLE_SIZE)
               .takeWhile(drawn -> System.nanoTime() - deadline < 0)
@@ -137,6 +144,16 @@ final class ContractAdvice {
               .toList();
     }
     return sample;
+  }
+
+  /** Only long items tell a limit on their number from a budget, and show the least that stays. */
+  private Scenario longItems() {
+    CaseDraft draft = new CaseDraft(terms, CaseDraft.ALONE);
+    return draft
+        .add(
+            draft.bulk(
+                draft.write(draft.alice(), new Payload("%s" + " word".repeat(2000), null)), 30))
+        .scenario();
   }
 
   /** Only a scenario with a clock move or a fault can tell the values of their keys apart. */

@@ -34,7 +34,9 @@ record Explainer(Setup setup, MinimalCase found, Call witness) {
             .flatMap(call -> new Explainer(setup, found, call).byPlainerRun())
             .orElseGet(() -> Explanation.of(setup.contract(), found.run(), named));
     boolean searches = witness != null && witness.ok() && witness.type().takes(Argument.QUERY);
-    return searches && named.anomaly() == Anomaly.WRONG_SEARCH && !setup.resources().embedded()
+    return searches
+            && named.anomaly() == Anomaly.WRONG_SEARCH
+            && !setup.resources().provider().embedded()
         ? explanation.withoutEmbedder()
         : explanation;
   }
@@ -54,7 +56,7 @@ record Explainer(Setup setup, MinimalCase found, Call witness) {
           .limit(MOST_RUNS - 1)
           .forEach(read -> tries.add(List.of(read, closing(witness))));
     }
-    if (run.requests().isEmpty() && setup.server().type().gated()) {
+    if (run.requests().isEmpty() && setup.seesRequests()) {
       tries.add(List.of());
     }
     return tries.stream().flatMap(reads -> afterReading(reads).stream()).findFirst();

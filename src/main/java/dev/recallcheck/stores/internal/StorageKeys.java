@@ -1,11 +1,15 @@
 package dev.recallcheck.stores.internal;
 
 import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Builds keys that are equal only if all of their parts are. */
 public final class StorageKeys {
+  private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{4})");
+
   private StorageKeys() {}
 
   /**
@@ -15,6 +19,16 @@ public final class StorageKeys {
    */
   public static String join(String... parts) {
     return Stream.of(parts).map(StorageKeys::escape).collect(Collectors.joining(":"));
+  }
+
+  /** The reverse of joining one part. */
+  public static String part(String escaped) {
+    return ESCAPE
+        .matcher(escaped)
+        .replaceAll(
+            code ->
+                Matcher.quoteReplacement(
+                    Character.toString(HexFormat.fromHexDigits(code.group(1)))));
   }
 
   private static String escape(String part) {

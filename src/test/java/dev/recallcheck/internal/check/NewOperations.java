@@ -4,6 +4,7 @@ import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.memories.conversation.ConversationModel;
 import dev.recallcheck.internal.memories.conversation.ConversationModel.Transition;
+import dev.recallcheck.internal.memories.conversation.HeldMessages;
 import dev.recallcheck.internal.memories.longterm.RecordModel;
 import dev.recallcheck.internal.memories.longterm.Records;
 import dev.recallcheck.internal.memories.longterm.StoredRecord;
@@ -48,11 +49,13 @@ final class NewOperations {
 
     @Override
     public List<Transition> effect(
-        ConversationModel model, List<Message> held, Operation operation) {
+        ConversationModel model, HeldMessages state, Operation operation) {
+      List<Message> held = state.messages();
       int cut = Math.min(1, held.size());
       return List.of(
           new Transition(
-              held.subList(cut, held.size()), new Answer.Messages(held.subList(0, cut))));
+              new HeldMessages(held.subList(cut, held.size())),
+              new Answer.Messages(held.subList(0, cut))));
     }
 
     @Override
@@ -69,12 +72,13 @@ final class NewOperations {
 
     @Override
     public List<Transition> effect(
-        ConversationModel model, List<Message> held, Operation operation) {
+        ConversationModel model, HeldMessages state, Operation operation) {
+      List<Message> held = state.messages();
       List<Message> loud =
           held.stream()
               .map(each -> each.withContent(each.content().toUpperCase(Locale.ROOT)))
               .toList();
-      return List.of(new Transition(loud, Answer.DONE));
+      return List.of(new Transition(new HeldMessages(loud), Answer.DONE));
     }
 
     @Override

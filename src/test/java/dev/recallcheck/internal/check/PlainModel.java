@@ -3,6 +3,7 @@ package dev.recallcheck.internal.check;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.memories.conversation.ConversationModel;
+import dev.recallcheck.internal.memories.conversation.HeldMessages;
 import dev.recallcheck.internal.memories.longterm.RecordModel;
 import dev.recallcheck.internal.memories.longterm.Records;
 import dev.recallcheck.internal.memories.longterm.StoredRecord;
@@ -47,9 +48,10 @@ final class PlainModel {
     Caller caller = call.operation().caller();
     List<Map<Object, Object>> states = new ArrayList<>();
     for (ConversationModel.Transition result :
-        conversations.transitions(call.operation(), messagesIn(state, caller))) {
+        conversations.transitions(call.operation(), new HeldMessages(messagesIn(state, caller)))) {
       if (!call.ok() || result.answer().equals(call.answer())) {
-        states.add(with(state, caller, result.next().isEmpty() ? null : result.next()));
+        states.add(
+            with(state, caller, result.next().size() == 0 ? null : result.next().messages()));
       }
     }
     return states;

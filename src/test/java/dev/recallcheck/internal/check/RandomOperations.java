@@ -49,6 +49,7 @@ final class RandomOperations {
     if (!first) {
       types.addAll(
           records ? List.of(RecordOperation.values()) : List.of(ConversationOperation.values()));
+      types.removeIf(type -> type.has(OperationType.Trait.SPANS_USER));
       types.removeIf(type -> type == RecordOperation.SHARE && !aspects.contains(Aspect.SHARING));
     }
     if (!first && aspects.contains(Aspect.NEW_OPERATION)) {

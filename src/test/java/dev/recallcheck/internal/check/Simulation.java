@@ -4,6 +4,7 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.memories.conversation.ConversationModel;
 import dev.recallcheck.internal.memories.conversation.ConversationOperation;
+import dev.recallcheck.internal.memories.conversation.HeldMessages;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Calls;
@@ -117,8 +118,9 @@ public final class Simulation {
   }
 
   private Answer apply(ConversationModel model, Operation operation) {
-    ConversationModel.Transition result = model.transitions(operation, held).get(0);
-    held = List.copyOf(result.next());
+    ConversationModel.Transition result =
+        model.transitions(operation, new HeldMessages(held)).get(0);
+    held = List.copyOf(result.next().messages());
     return result.answer();
   }
 

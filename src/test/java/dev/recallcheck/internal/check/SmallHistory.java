@@ -6,6 +6,7 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.memories.conversation.HeldMessages;
 import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.memories.longterm.StoredRecord;
 import dev.recallcheck.internal.model.Answer;
@@ -243,7 +244,9 @@ final class SmallHistory {
   private Answer answerIn(Map<Object, Object> state, Operation operation) {
     Caller caller = operation.caller();
     if (!records) {
-      return pick(model.conversations.answers(operation, PlainModel.messagesIn(state, caller)));
+      return pick(
+          model.conversations.answers(
+              operation, new HeldMessages(PlainModel.messagesIn(state, caller))));
     }
     List<String> named = operation.ids();
     return switch (operation.type().answer()) {

@@ -7,8 +7,8 @@ import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Documents;
 import dev.recallcheck.internal.format.FileType;
 import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.memories.conversation.ConversationKeys;
 import dev.recallcheck.internal.memories.conversation.ConversationOperation;
-import dev.recallcheck.internal.memories.conversation.Conversations;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operations;
 import java.io.IOException;
@@ -32,7 +32,7 @@ class ContractsTest {
   @Test
   void omittedKeysPromiseTheMost() {
     Contract contract = Contracts.defaults(Operations.CONVERSATION);
-    assertThat(contract.find(Conversations.WINDOW).orElse(null)).isNull();
+    assertThat(contract.find(ConversationKeys.WINDOW).orElse(null)).isNull();
     assertThat(contract.expiry()).isNull();
     assertThat(contract.visibility().of(ConversationOperation.HISTORY))
         .isEqualTo(Contract.Consistency.LINEARIZABLE);

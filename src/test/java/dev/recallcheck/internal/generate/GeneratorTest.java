@@ -39,7 +39,8 @@ class GeneratorTest {
             features,
             List.of(":session:"),
             List.of(),
-            Map.of());
+            Map.of(),
+            null);
     Contract contract =
         Contracts.packed(memory == Operations.CONVERSATION ? "redis.yaml" : "chroma.yaml");
     return new ScenarioTerms(contract, profile, faults, ScenarioTerms.ClockMoves.FREE, true, false);

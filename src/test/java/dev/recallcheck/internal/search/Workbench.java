@@ -120,7 +120,8 @@ public final class Workbench implements AutoCloseable {
               Map.of(engine.setup().servers().get(0), port),
               "bareloop" + ++namespaces,
               Clock.systemUTC(),
-              WordEmbedder.FIRST);
+              WordEmbedder.FIRST,
+              engine.setup().resources().provider().open(null, false));
       Map<Integer, Adapter> adapters = new HashMap<>();
       for (Call call : trial.run().history().calls()) {
         if (!adapters.containsKey(call.client())) {

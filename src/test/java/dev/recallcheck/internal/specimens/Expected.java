@@ -63,6 +63,18 @@ public record Expected(String name, String anomaly, int steps) {
       where-without-user lost-write 3
       unlogged-table lost-write 3
       expired-revived missed-expiry 4
+      system-evicted lost-write 2
+      budget-gap lost-write 4
+      summary-overwrites lost-write 3
+      summary-survives-clear resurrection 4
+      erasure-misses-session lost-write 4
+      callers-list-kept corruption 2
+      batch-vectors-shifted wrong-search 3
+      repeat-checked-first duplicate 2
+      repeat-across-users lost-write 3
+      keywords-outlive-delete resurrection 3
+      fact-outlives-erasure resurrection 4
+      fact-of-another-user leak 3
       """
           .lines()
           .map(line -> line.split(" "))

@@ -123,7 +123,7 @@ class SpecimensTest {
       Replay correct =
           replay(
               CORRECT.computeIfAbsent(
-                  String.join("-", report.server().names()), name -> start(BuiltIn.named(name))),
+                  expected.target().control(), name -> start(BuiltIn.named(name))),
               report);
       assertThat(correct.status()).as(correct.text()).isEqualTo(Status.PASS);
     }

@@ -2,11 +2,11 @@ package dev.recallcheck.internal.memories.conversation;
 
 import static dev.recallcheck.internal.check.WrongAnswer.tokens;
 
+import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Fact;
 import dev.recallcheck.internal.check.WrongAnswer;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.model.Token;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,9 +23,9 @@ final class AllowedAnswers extends ConversationAnomalies {
   private final Set<String> possible = new HashSet<>();
   private final List<List<String>> allowed;
 
-  AllowedAnswers(WrongAnswer wrong, List<PlaceContent> states, List<Answer> answers) {
+  AllowedAnswers(WrongAnswer wrong, List<List<Message>> states, List<Answer> answers) {
     super(wrong, Token::of);
-    states.forEach(held -> HeldMessages.in(held).forEach(m -> possible.add(Token.of(m.content()))));
+    states.forEach(held -> held.forEach(m -> possible.add(Token.of(m.content()))));
     this.allowed = answers.stream().map(answer -> tokens(answer.texts())).toList();
   }
 

@@ -55,7 +55,7 @@ abstract class ConversationAnomalies {
     }
     ConversationModel model = new ConversationModel(wrong.contract());
     Function<PlaceContent, List<Answer>> answers =
-        held -> model.answers(witness.operation(), HeldMessages.in(held));
+        held -> model.answers(witness.operation(), HeldMessages.from(held));
     List<PlaceContent> met =
         illegalCall.search().conflicts(witness).values().stream().flatMap(Set::stream).toList();
     // Where this answer fits, another call's does not: two pops cannot take one message.
@@ -67,7 +67,12 @@ abstract class ConversationAnomalies {
         String.join(" or ", WrongAnswer.fewOf(allowed.stream().map(witness.type()::show)));
     Fact expected =
         WrongAnswer.expected(allowed.stream().flatMap(answer -> answer.texts().stream()));
-    return wrong.violation(new AllowedAnswers(wrong, states, allowed).fact(), shown).with(expected);
+    return wrong
+        .violation(
+            new AllowedAnswers(wrong, states.stream().map(HeldMessages::in).toList(), allowed)
+                .fact(),
+            shown)
+        .with(expected);
   }
 
   Fact fact() {

@@ -8,6 +8,7 @@ import static dev.recallcheck.internal.memories.conversation.ConversationOperati
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE;
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.REPLACE_IF;
 
+import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.check.Budget;
 import dev.recallcheck.internal.check.FirstIllegalCall;
 import dev.recallcheck.internal.check.Legality;
@@ -29,11 +30,11 @@ import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.model.Values;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,23 +65,30 @@ final class ConversationChecks implements MemoryChecks {
 
   @Override
   public String show(PlaceContent content) {
-    return HISTORY.show(new Answer.Messages(HeldMessages.in(content)));
+    return content instanceof Budgeted held
+        ? BudgetAnomalies.show(held)
+        : HISTORY.show(new Answer.Messages(HeldMessages.in(content)));
   }
 
   @Override
   public Verdict.Violation compare(
       WrongAnswer wrong, FirstIllegalCall illegalCall, List<Call> proof) {
-    return ConversationAnomalies.compare(wrong, illegalCall, proof);
+    if (wrong.witness().type().spansSessions()) {
+      return SessionAnomalies.compare(wrong, illegalCall);
+    }
+    return wrong.contract().forgets()
+        ? BudgetAnomalies.compare(wrong, illegalCall)
+        : ConversationAnomalies.compare(wrong, illegalCall, proof);
   }
 
   @Override
   public boolean knows(Contract contract, List<Call> calls) {
     for (Call call : calls) {
-      if (!KNOWN.containsKey(call.type())) {
+      if (!KNOWN.containsKey(call.type()) && !call.type().spansSessions()) {
         return false;
       }
     }
-    return Set.of(Conversations.WINDOW).containsAll(contract.ownKeys().keySet());
+    return ConversationKeys.ALL.containsAll(contract.ownKeys().keySet());
   }
 
   @Override
@@ -91,23 +99,63 @@ final class ConversationChecks implements MemoryChecks {
   @Override
   public Optional<Legality> decide(
       Contract contract, History part, WaivedRule waived, Budget budget) {
-    // An operation on all sessions joins them, also in a part of the history that ends before it.
-    if (!contract.additions().operations().isEmpty()
-        && part.calls().stream().map(call -> call.operation().caller()).distinct().count() > 1) {
+    if (ConversationKeys.hasPolicy(contract)) {
       return Optional.empty();
     }
+    Caller first = part.calls().isEmpty() ? null : part.calls().get(0).operation().caller();
+    boolean joined = false;
     for (Call call : part.calls()) {
       if (!call.ok() && !(call.outcome() instanceof Outcome.Unknown)) {
         return Optional.empty();
       }
+      Caller caller = call.operation().caller();
+      // An operation on all sessions joins them, also in a part of the history that ends before it.
+      joined |=
+          caller.session() == null
+              || !caller.session().equals(Objects.requireNonNull(first).session());
     }
-    ExpirySplit split =
-        new ExpirySplit(contract.expiry(), withStaleRead(part.calls(), waived.staleRead()));
-    // The arrays are held to the strictest rules, and what those allow, all others do.
+    List<Call> calls = withStaleRead(part.calls(), waived.staleRead());
+    boolean strict = isStrict(contract, part);
+    return joined
+        ? decideEach(contract, calls, strict, waived, budget)
+        : decideOne(contract, calls, strict, waived, budget);
+  }
+
+  /** What is not atomic comes apart into calls on each conversation. */
+  private static Optional<Legality> decideEach(
+      Contract contract, List<Call> calls, boolean strict, WaivedRule waived, Budget budget) {
+    UserSessions sessions = new UserSessions(calls);
+    Map<Caller, List<Call>> byConversation = new LinkedHashMap<>();
+    for (Call call : calls) {
+      boolean spans = call.type().spansSessions();
+      if (spans
+          && (contract.atomic().contains(call.type())
+              || sessions.wronglyListed(call).isPresent())) {
+        return Optional.empty();
+      }
+      for (Call part : spans ? sessions.parts(call) : List.of(call)) {
+        byConversation
+            .computeIfAbsent(part.operation().caller(), key -> new ArrayList<>())
+            .add(part);
+      }
+    }
+    return byConversation.values().stream()
+        .map(own -> decideOne(contract, own, strict, waived, budget))
+        .filter(decided -> !decided.equals(Optional.of(Legality.LEGAL)))
+        .findFirst()
+        .orElse(Optional.of(Legality.LEGAL));
+  }
+
+  /** The arrays are held to the strictest rules, and what those allow, all others do. */
+  private static Optional<Legality> decideOne(
+      Contract contract,
+      List<Call> calls,
+      boolean strictContract,
+      WaivedRule waived,
+      Budget budget) {
+    ExpirySplit split = new ExpirySplit(contract.expiry(), calls);
     boolean strict =
-        isStrict(contract, part)
-            && split.exact
-            && (split.lives.size() == 1 || !waived.outlivesDeadline());
+        strictContract && split.exact && (split.lives.size() == 1 || !waived.outlivesDeadline());
     for (List<Call> life : split.lives) {
       CallArrays arrays = arrays(contract, life);
       if (arrays.mayPartToolResults()) {
@@ -122,7 +170,7 @@ final class ConversationChecks implements MemoryChecks {
   }
 
   private static CallArrays arrays(Contract contract, List<Call> calls) {
-    int window = contract.find(Conversations.WINDOW).orElse(Integer.MAX_VALUE);
+    int window = contract.find(ConversationKeys.WINDOW).orElse(Integer.MAX_VALUE);
     CallArrays arrays = new CallArrays(new Values(contract.fields()), window, calls.size());
     for (int index : IndexSort.byStart(calls)) {
       Call call = calls.get(index);

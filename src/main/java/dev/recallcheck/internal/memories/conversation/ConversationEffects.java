@@ -1,11 +1,10 @@
 package dev.recallcheck.internal.memories.conversation;
 
+import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.check.CallEffects;
 import dev.recallcheck.internal.check.Effect;
 import dev.recallcheck.internal.check.ModelEffects;
 import dev.recallcheck.internal.check.OwnEffects;
-import dev.recallcheck.internal.memories.conversation.ConversationModel.OnConversation;
-import dev.recallcheck.internal.memories.conversation.ConversationModel.Transition;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
@@ -18,64 +17,69 @@ import dev.recallcheck.internal.model.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the {@link ConversationModel} for the general search. Each conversation is one place. */
+/** Runs the {@link ConversationRules} for the general search. Each conversation is one place. */
 class ConversationEffects implements ModelEffects {
   final Values values;
   private final ConversationModel model;
-
-  private final List<Call> calls;
+  private final ConversationRules rules;
+  private final UserSessions sessions;
   private final OwnEffects own;
 
   ConversationEffects(Contract contract, List<Call> calls) {
-    this.calls = calls;
+    this.sessions = new UserSessions(calls);
     this.own = new OwnEffects(contract, calls);
     this.values = new Values(contract.fields());
     this.model = new ConversationModel(contract);
+    this.rules = ConversationRules.of(contract);
   }
 
   @Override
   public CallEffects of(Call call) {
-    Operation operation = call.operation();
-    Place place = new Place(operation.caller(), null);
+    Caller caller = call.operation().caller();
     if (call.type().has(OperationType.Trait.OWN)) {
       boolean spans = call.type().has(OperationType.Trait.SPANS_USER);
-      return own.of(call, spans ? placesOf(operation.caller().user()) : List.of(place), true);
+      Set<Caller> concerned = spans ? sessions.of(caller.user()) : Set.of(caller);
+      return own.of(call, concerned.stream().map(each -> new Place(each, null)).toList(), true);
     }
+    if (!call.type().spansSessions()) {
+      return CallEffects.of(effects(call));
+    }
+    if (sessions.wronglyListed(call).isPresent()) {
+      return CallEffects.impossible("each of the user's own sessions once");
+    }
+    return CallEffects.of(
+        sessions.parts(call).stream().flatMap(part -> effects(part).stream()).toList());
+  }
+
+  private List<Effect> effects(Call call) {
+    Place place = new Place(call.operation().caller(), null);
     Answer seen =
         call.answer() instanceof Answer.Messages shown
             ? new Answer.Messages(values.messages(shown.messages()))
             : call.answer();
     List<Effect> effects = new ArrayList<>();
-    for (Operation part : model.parts(operation)) {
-      Use use = ((OnConversation) part.type()).use(seen);
+    for (Operation part : model.parts(call.operation())) {
+      Use use = ((ConversationModel.OnConversation) part.type()).use(seen);
+      Function<PlaceContent, List<PlaceContent>> next = next(part, call.ok() ? seen : null);
       effects.add(
-          new Effect(List.of(place), Map.of(place, use), next(part, call.ok() ? seen : null)));
+          new Effect(List.of(place), Map.of(place, use), held -> inLists(next.apply(held.get(0)))));
     }
-    return CallEffects.of(effects);
+    return effects;
   }
 
-  private List<Place> placesOf(String user) {
-    return calls.stream()
-        .map(call -> new Place(call.operation().caller(), null))
-        .filter(place -> place.scope().user().equals(user))
-        .distinct()
-        .toList();
+  /** Each step of the search comes here, so it uses no stream. */
+  private static List<List<PlaceContent>> inLists(List<PlaceContent> contents) {
+    List<List<PlaceContent>> lists = new ArrayList<>(contents.size());
+    contents.forEach(content -> lists.add(List.of(content)));
+    return lists;
   }
 
   /** What may follow an operation that gave this answer, or any answer if it is null. */
-  Function<List<PlaceContent>, List<List<PlaceContent>>> next(
-      Operation operation, @Nullable Answer answer) {
-    return held -> {
-      List<List<PlaceContent>> next = new ArrayList<>(2);
-      for (Transition way : model.transitions(operation, HeldMessages.in(held.get(0)))) {
-        if (answer == null || way.answer().equals(answer)) {
-          next.add(operation.type().writes() ? List.of(HeldMessages.of(way.next())) : held);
-        }
-      }
-      return next;
-    };
+  Function<PlaceContent, List<PlaceContent>> next(Operation operation, @Nullable Answer answer) {
+    return held -> rules.next(held, operation, answer);
   }
 }

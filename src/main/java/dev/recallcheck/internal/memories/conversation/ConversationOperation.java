@@ -21,6 +21,7 @@ import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.AnswerForm;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Example;
+import dev.recallcheck.internal.model.Lent;
 import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
@@ -36,13 +37,13 @@ import java.util.stream.Stream;
 public enum ConversationOperation implements ConversationModel.OnConversation {
   HISTORY("history", List.of(), AnswerForm.MESSAGES, Use.READ, REQUIRED, SHOWS_ALL) {
     @Override
-    Object call(ConversationMemory layer, String user, String session, Operation read)
+    Object call(ConversationMemory layer, String user, String session, Operation read, Lent lent)
         throws Exception {
       return layer.history(user, session);
     }
 
     @Override
-    public List<Transition> effect(ConversationModel model, List<Message> held, Operation read) {
+    public List<Transition> effect(ConversationModel model, HeldMessages held, Operation read) {
       return model.history(held);
     }
   },
@@ -55,13 +56,13 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
       VARIANT,
       QUERIES) {
     @Override
-    Object call(ConversationMemory layer, String user, String session, Operation read)
+    Object call(ConversationMemory layer, String user, String session, Operation read, Lent lent)
         throws Exception {
       return layer.history(user, session, read.get(ConversationArguments.LAST));
     }
 
     @Override
-    public List<Transition> effect(ConversationModel model, List<Message> held, Operation read) {
+    public List<Transition> effect(ConversationModel model, HeldMessages held, Operation read) {
       return model.last(held, read.get(ConversationArguments.LAST));
     }
 
@@ -87,14 +88,14 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
       EVICTS,
       MANY_ITEMS) {
     @Override
-    Object call(ConversationMemory layer, String user, String session, Operation write)
+    Object call(ConversationMemory layer, String user, String session, Operation write, Lent lent)
         throws Exception {
-      layer.append(user, session, new ArrayList<>(write.messages()));
+      layer.append(user, session, lent.messages(write.messages()));
       return Answer.DONE;
     }
 
     @Override
-    public List<Transition> effect(ConversationModel model, List<Message> held, Operation write) {
+    public List<Transition> effect(ConversationModel model, HeldMessages held, Operation write) {
       return model.append(held, write.messages());
     }
 
@@ -111,41 +112,41 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
 
   CLEAR("clear", List.of(), AnswerForm.NOTHING, Use.WRITE, WRITES, CLEARS) {
     @Override
-    Object call(ConversationMemory layer, String user, String session, Operation write)
+    Object call(ConversationMemory layer, String user, String session, Operation write, Lent lent)
         throws Exception {
       layer.clear(user, session);
       return Answer.DONE;
     }
 
     @Override
-    public List<Transition> effect(ConversationModel model, List<Message> held, Operation write) {
+    public List<Transition> effect(ConversationModel model, HeldMessages held, Operation write) {
       return model.clear();
     }
   },
 
   POP("pop", List.of(), AnswerForm.MESSAGE, Use.POSSIBLE_ACCESS, WRITES) {
     @Override
-    Object call(ConversationMemory layer, String user, String session, Operation write)
+    Object call(ConversationMemory layer, String user, String session, Operation write, Lent lent)
         throws Exception {
       return layer.pop(user, session);
     }
 
     @Override
-    public List<Transition> effect(ConversationModel model, List<Message> held, Operation write) {
+    public List<Transition> effect(ConversationModel model, HeldMessages held, Operation write) {
       return model.pop(held);
     }
   },
 
   REPLACE("replace", List.of(REPLACEMENT), AnswerForm.NOTHING, Use.OVERWRITE, WRITES, MANY_ITEMS) {
     @Override
-    Object call(ConversationMemory layer, String user, String session, Operation write)
+    Object call(ConversationMemory layer, String user, String session, Operation write, Lent lent)
         throws Exception {
-      layer.replace(user, session, new ArrayList<>(write.messages()));
+      layer.replace(user, session, lent.messages(write.messages()));
       return Answer.DONE;
     }
 
     @Override
-    public List<Transition> effect(ConversationModel model, List<Message> held, Operation write) {
+    public List<Transition> effect(ConversationModel model, HeldMessages held, Operation write) {
       return model.replace(write.messages());
     }
 
@@ -169,14 +170,14 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
       Use.OVERWRITE,
       WRITES) {
     @Override
-    Object call(ConversationMemory layer, String user, String session, Operation write)
+    Object call(ConversationMemory layer, String user, String session, Operation write, Lent lent)
         throws Exception {
-      List<Message> expected = new ArrayList<>(write.get(ConversationArguments.EXPECTED));
-      return layer.replaceIf(user, session, expected, new ArrayList<>(write.messages()));
+      List<Message> expected = lent.messages(write.get(ConversationArguments.EXPECTED));
+      return layer.replaceIf(user, session, expected, lent.messages(write.messages()));
     }
 
     @Override
-    public List<Transition> effect(ConversationModel model, List<Message> held, Operation write) {
+    public List<Transition> effect(ConversationModel model, HeldMessages held, Operation write) {
       return model.replaceIf(held, write.get(ConversationArguments.EXPECTED), write.messages());
     }
 
@@ -192,6 +193,33 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
               .with(ConversationArguments.EXPECTED, example.held())
               .withMessages(example.newMessages()));
     }
+  },
+
+  /** {@link UserSessions} says what it is to each conversation, as it does of the next. */
+  LIST_SESSIONS(
+      "listSessions", List.of(), AnswerForm.SESSIONS, Use.NONE, Trait.SPANS_USER, MANY_ITEMS) {
+    @Override
+    Object call(ConversationMemory layer, String user, String session, Operation read, Lent lent)
+        throws Exception {
+      return layer.listSessions(user);
+    }
+  },
+
+  CLEAR_ALL(
+      "clearAll",
+      List.of(),
+      AnswerForm.NOTHING,
+      Use.WRITE,
+      Trait.SPANS_USER,
+      WRITES,
+      CLEARS,
+      MANY_ITEMS) {
+    @Override
+    Object call(ConversationMemory layer, String user, String session, Operation write, Lent lent)
+        throws Exception {
+      layer.clearAll(user);
+      return Answer.DONE;
+    }
   };
 
   @SuppressWarnings("ImmutableEnumChecker") // Its lists and sets are unmodifiable.
@@ -205,8 +233,8 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
     this.use = use;
   }
 
-  /** The layer gets lists of its own, which it may keep or change. */
-  abstract Object call(ConversationMemory layer, String user, String session, Operation operation)
+  abstract Object call(
+      ConversationMemory layer, String user, String session, Operation operation, Lent lent)
       throws Exception;
 
   static Operation last(Caller caller, int count) {
@@ -216,13 +244,29 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
   @Override
   public Object call(Adapter adapter, Operation operation) throws Exception {
     Caller caller = operation.caller();
-    String session = Objects.requireNonNull(caller.session());
-    return call((ConversationMemory) adapter, caller.user(), session, operation);
+    String session = Objects.requireNonNullElse(caller.session(), "");
+    Lent lent = new Lent();
+    return lent.takeBack(
+        call((ConversationMemory) adapter, caller.user(), session, operation, lent));
   }
 
   @Override
   public Use use(Answer answer) {
     return use;
+  }
+
+  @Override
+  public List<Transition> effect(ConversationModel model, HeldMessages held, Operation operation) {
+    throw new IllegalStateException(this + " is no operation on one conversation");
+  }
+
+  /** One that takes the place of an operation on all sessions is given the first. */
+  @Override
+  public Caller fitted(Caller caller) {
+    if (has(Trait.SPANS_USER)) {
+      return caller.session() == null ? caller : Caller.of(caller.user());
+    }
+    return caller.session() == null ? new Caller(caller.user(), "s1", null) : caller;
   }
 
   @Override

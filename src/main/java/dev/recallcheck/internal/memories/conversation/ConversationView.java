@@ -30,6 +30,6 @@ record ConversationView(Contract contract) implements PlaceView {
       return List.of(old);
     }
     return new ConversationModel(contract)
-        .replace(messages).stream().map(way -> HeldMessages.of(way.next())).toList();
+        .replace(messages).stream().map(way -> way.next().content()).toList();
   }
 }

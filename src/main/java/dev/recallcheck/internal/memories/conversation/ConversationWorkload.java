@@ -123,6 +123,7 @@ final class ConversationWorkload implements Workload {
                       .map(role -> new Message(role, "ok"))
                       .toList()));
     }
+    cases.addAll(PolicyCases.of(terms));
     if (terms.profile().has(Feature.TOOL_CALLS)) {
       ToolCall one = new ToolCall("call1", "weather", "{}");
       ToolCall two = new ToolCall("call2", "weather", "{}");
@@ -167,13 +168,15 @@ final class ConversationWorkload implements Workload {
     }
     int room =
         draft.terms.contract().limit().filter(window -> window <= 2000).orElse(0) - messages.size();
-    if (room > 0) {
+    if (draft.terms.contract().forgets()) {
+      draft.add(draft.overflow(alice)).call(draft.overview(alice));
+    } else if (room > 0) {
       draft.add(draft.bulk(alice, room));
     }
     messages.forEach(message -> draft.call(draft.write(alice)).call(draft.overview(alice)));
   }
 
-  private static void append(CaseDraft draft, List<Message> messages) {
+  static void append(CaseDraft draft, List<Message> messages) {
     draft.call(APPEND.by(draft.alice().caller()).withMessages(messages));
   }
 }

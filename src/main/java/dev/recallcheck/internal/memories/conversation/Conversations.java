@@ -8,6 +8,7 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.ContractKey;
 import dev.recallcheck.internal.model.Memory;
@@ -16,13 +17,12 @@ import dev.recallcheck.internal.model.OperationType;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Conversation memory, as the core sees it. */
 public final class Conversations implements Memory {
-  /** How many of the newest messages a conversation keeps. */
-  public static final ContractKey<Integer> WINDOW = ContractKey.limit("window");
 
   private static final List<OperationType> OPERATIONS = List.of(ConversationOperation.values());
 
@@ -50,12 +50,27 @@ public final class Conversations implements Memory {
 
   @Override
   public List<ContractKey<?>> keys() {
-    return List.of(WINDOW);
+    return ConversationKeys.ALL;
+  }
+
+  @Override
+  public void requireCompatibleKeys(Node contract) {
+    ConversationKeys.requireCompatible(contract);
+  }
+
+  @Override
+  public Optional<Integer> keeps(Contract contract) {
+    return contract.find(ConversationKeys.KEEPS);
+  }
+
+  @Override
+  public boolean rewords(Contract contract) {
+    return contract.ownKeys().containsKey(ConversationKeys.OLDER);
   }
 
   @Override
   public ContractKey<Integer> limit() {
-    return WINDOW;
+    return ConversationKeys.WINDOW;
   }
 
   @Override
@@ -103,7 +118,10 @@ public final class Conversations implements Memory {
 
   @Override
   public List<Operation> closingReads(Caller caller, List<Operation> operations) {
-    return List.of(HISTORY.by(caller), ConversationOperation.last(caller, 2));
+    Operation sessions = ConversationOperation.LIST_SESSIONS.by(caller);
+    return caller.session() == null
+        ? List.of(sessions)
+        : List.of(HISTORY.by(caller), ConversationOperation.last(caller, 2), sessions);
   }
 
   @Override

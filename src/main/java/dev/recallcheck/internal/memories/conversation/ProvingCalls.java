@@ -103,7 +103,7 @@ final class ProvingCalls extends ConversationAnomalies {
     Optional<Integer> size = Optional.of(seen.size());
     return witness.type() == POP
         || size.equals(witness.operation().count())
-        || size.equals(wrong.contract().find(Conversations.WINDOW));
+        || size.equals(wrong.contract().find(ConversationKeys.WINDOW));
   }
 
   private Optional<Fact> missing() {

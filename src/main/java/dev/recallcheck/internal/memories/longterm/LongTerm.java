@@ -11,6 +11,7 @@ import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.LongTermMemory;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Contract;
@@ -59,6 +60,23 @@ public final class LongTerm implements Memory {
   @Override
   public List<ContractKey<?>> keys() {
     return RecordKeys.ALL;
+  }
+
+  @Override
+  public void requireCompatibleKeys(Node contract) {
+    RecordKeys.requireCompatible(contract);
+  }
+
+  @Override
+  public boolean rewords(Contract contract) {
+    return contract.ownKeys().containsKey(RecordKeys.TEXT);
+  }
+
+  @Override
+  public boolean mayShowNothing(Contract contract, OperationType read) {
+    return read == RecordOperation.SEARCH
+        ? RecordKeys.ranksAnyhow(contract) || rewords(contract)
+        : read == GET && rewords(contract);
   }
 
   @Override

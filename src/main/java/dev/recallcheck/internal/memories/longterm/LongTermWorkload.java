@@ -25,6 +25,7 @@ import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Rewrite;
+import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.List;
@@ -148,6 +149,11 @@ final class LongTermWorkload implements Workload {
         cases.add(LongTermWorkload::filterByEachKey);
       }
     }
+    if (terms.contract().extracts()) {
+      terms.profile().operations().stream()
+          .filter(type -> type.writes() && !type.has(Trait.ADDS))
+          .forEach(type -> cases.add(draft -> betweenPuts(draft, type)));
+    }
     if (terms.profile().offers(SHARE)) {
       cases.add(LongTermWorkload::shareAnew);
       terms.profile().operations().stream()
@@ -155,6 +161,23 @@ final class LongTermWorkload implements Workload {
           .forEach(type -> cases.add(draft -> byAReader(draft, type)));
     }
     return cases;
+  }
+
+  @Override
+  public List<Payload> racedPayloads(ScenarioTerms terms) {
+    return RecordKeys.ignoresRepeats(terms.contract())
+        ? List.of(new Payload(Token.number(0) + " likes tea", null))
+        : List.of();
+  }
+
+  /**
+   * Only reads tell which record holds a token, and what was removed may come back in a later fact.
+   */
+  private static void betweenPuts(CaseDraft draft, OperationType removal) {
+    Subject alice = draft.alice();
+    draft.call(draft.write(alice)).call(draft.write(draft.sibling())).call(draft.overview(alice));
+    draft.call(removal.example(draft.example(alice, Payload.PLAIN))).call(draft.overview(alice));
+    store(draft, Payload.PLAIN);
   }
 
   /** Texts that have more and fewer words in common, so that their scores lie far apart. */

@@ -46,9 +46,50 @@ record RecordAnomalies(WrongAnswer wrong, GeneralSearch search, RecordIndex reco
     if (objection.isPresent()) {
       return wrong.violation(Fact.Type.ANSWERED_OTHER_IDS.of(), objection.get());
     }
+    Optional<Violation> repeat =
+        RecordKeys.ignoresRepeats(wrong.contract()) ? wrongRepeat() : Optional.empty();
+    if (repeat.isPresent()) {
+      return repeat.get();
+    }
     return wrong.contract().storeChoosesIds()
         ? wrong.violation(Fact.Type.CHOSE_LIVE_ID.of(), "a new id")
         : wrong.violation(Fact.Type.ACCEPTED_LIVE_ID.of(), "a rejection");
+  }
+
+  /**
+   * A put that stored a text which was there, or that answered another id for one which was not.
+   */
+  private Optional<Violation> wrongRepeat() {
+    Call put = wrong.witness();
+    Map<Place, Set<PlaceContent>> possible = search.conflicts(put);
+    for (RecordIndex.Write write : recordIndex.writes(put)) {
+      String text = write.record().text();
+      Optional<Place> holder =
+          possible.keySet().stream()
+              .filter(place -> !write.places().contains(place))
+              .filter(
+                  place ->
+                      stored(possible.getOrDefault(place, Set.of()))
+                          .anyMatch(held -> held.text().equals(text)))
+              .findFirst();
+      if (holder.isPresent()) {
+        return Optional.of(
+            wrong.violation(
+                Fact.Type.STORED_TWICE.of(text), "the id " + Show.name(id(holder.get()))));
+      }
+    }
+    return recordIndex.writes(put).stream()
+        .filter(
+            write ->
+                !wrong.contract().storeChoosesIds()
+                    && !write.record().id().equals(write.places().get(0).id()))
+        .filter(write -> possible.containsKey(write.places().get(0)))
+        .map(
+            write ->
+                wrong.violation(
+                    Fact.Type.TAKEN_FOR_REPEAT.of(write.record().text()),
+                    "the id " + Show.name(write.record().id())))
+        .findFirst();
   }
 
   private Violation wrongRead() {

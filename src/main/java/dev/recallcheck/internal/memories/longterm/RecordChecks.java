@@ -11,32 +11,21 @@ import dev.recallcheck.internal.memories.longterm.RecordKeys.MetadataUpdate;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.model.ContractKey;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.model.Values;
 import dev.recallcheck.internal.scenario.History;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** The ways to the verdict of the {@link RecordModel}. The faster one takes each record apart. */
 final class RecordChecks implements MemoryChecks {
-  /** The keys that are known to let no record bear on another. */
-  private static final Set<ContractKey<?>> KNOWN_KEYS =
-      Set.of(
-          Contract.IDS,
-          RecordKeys.REPEATED_ID,
-          RecordKeys.METADATA_UPDATE,
-          RecordKeys.SHARED_ACROSS,
-          RecordKeys.METRIC,
-          RecordKeys.THRESHOLD,
-          RecordKeys.LIST_CAP,
-          RecordKeys.EXACT_UP_TO,
-          RecordKeys.RECALL);
 
   @Override
   public ModelEffects effects(Contract contract, History history) {
+    if (contract.extracts()) {
+      return new FactEffects(contract, history);
+    }
     // A user's operation joins the records in its scope, and leaves the other calls as they are.
     List<Call> builtIn =
         history.calls().stream().filter(call -> !call.type().has(OperationType.Trait.OWN)).toList();
@@ -50,6 +39,9 @@ final class RecordChecks implements MemoryChecks {
 
   @Override
   public String show(PlaceContent content) {
+    if (content instanceof FactEffects.Marked marked) {
+      return marked.meaning();
+    }
     return content instanceof StoredRecord stored
         ? Show.fields(stored.text(), stored.metadata())
         : "nothing";
@@ -58,12 +50,14 @@ final class RecordChecks implements MemoryChecks {
   @Override
   public Verdict.Violation compare(
       WrongAnswer wrong, FirstIllegalCall illegalCall, List<Call> proof) {
-    return RecordAnomalies.compare(wrong, illegalCall);
+    return wrong.contract().extracts()
+        ? FactAnomalies.compare(wrong, illegalCall)
+        : RecordAnomalies.compare(wrong, illegalCall);
   }
 
   @Override
   public boolean knows(Contract contract, List<Call> calls) {
-    return KNOWN_KEYS.containsAll(contract.ownKeys().keySet())
+    return RecordKeys.ALL.containsAll(contract.ownKeys().keySet())
         && calls.stream().map(Call::type).allMatch(RecordEffects.KNOWN::contains);
   }
 
@@ -74,6 +68,7 @@ final class RecordChecks implements MemoryChecks {
   @Override
   public List<Contract> choices(Contract contract, History history) {
     if (contract.get(RecordKeys.METADATA_UPDATE) != MetadataUpdate.EITHER
+        || contract.extracts()
         || contract.upgrades().contains(Contract.Upgrade.LAYER)
         || contract.upgrades().contains(Contract.Upgrade.ROLLING)) {
       return List.of(contract);

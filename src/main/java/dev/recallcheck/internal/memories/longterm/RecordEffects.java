@@ -57,6 +57,7 @@ final class RecordEffects implements ModelEffects {
   private final List<Call> calls;
   private final RecordIndex recordIndex;
   private final RecordModel model;
+  private final OwnEffects own;
   private final boolean apart;
 
   /**
@@ -70,6 +71,7 @@ final class RecordEffects implements ModelEffects {
     this.calls = history.calls();
     this.recordIndex = new RecordIndex(contract, calls);
     this.model = new RecordModel(contract, history.recorded(), recordIndex::recordsHad);
+    this.own = new OwnEffects(contract, calls);
     this.apart = apart;
   }
 
@@ -109,7 +111,7 @@ final class RecordEffects implements ModelEffects {
     // An answer is checked only if its effect has some place.
     List<Place> some = places.isEmpty() ? List.of(new Place(contract.scope(caller), "")) : places;
     boolean judged = recordIndex.owned(caller).stream().noneMatch(recordIndex::isGuess);
-    return new OwnEffects(contract, calls).of(call, some, judged);
+    return own.of(call, some, judged);
   }
 
   /** The records that a call names, or else all that it may write or read. */
@@ -165,8 +167,9 @@ final class RecordEffects implements ModelEffects {
       // To keep the places apart, the record may or may not be in each, whatever is in the others.
       for (Place place : write.places()) {
         if (guessed.add(write.record().withId(String.valueOf(place.id())))) {
-          Effect elsewhere = Effect.requiring(place, Use.NONE, held -> true);
-          effects.add(anyOf(List.of(elsewhere, put(call, write.record(), List.of(place)))));
+          Effect here = put(call, write.record(), List.of(place));
+          Effect elsewhere = new Effect(here.places(), Map.of(place, Use.NONE), List::of);
+          effects.add(anyOf(List.of(elsewhere, here)));
         }
       }
     }
@@ -180,9 +183,16 @@ final class RecordEffects implements ModelEffects {
             ? call.doing(call.operation().with(Argument.RECORDS, List.of(record)))
             : call;
     List<Place> sure = choices.size() == 1 ? choices : List.of();
-    List<Place> places = apart ? choices : recordIndex.places(call);
+    // Only the records that ever had its text can make it a repeat.
+    List<Place> joined =
+        Stream.concat(
+                choices.stream(),
+                recordIndex.holders(call.operation().caller(), record.text()).stream())
+            .distinct()
+            .toList();
+    List<Place> places = apart ? joined : recordIndex.places(call);
     List<Effect> ways = new ArrayList<>();
-    for (Place place : choices) {
+    for (Place place : call.ok() ? choices : joined) {
       Outcome storedThere = new Outcome.Ok(new Answer.Ids(List.of(String.valueOf(place.id()))));
       ways.add(effect(part.ending(storedThere, call.end()), sure, places));
     }

@@ -32,6 +32,10 @@ final class RecordIndex {
   private final Map<String, Set<Place>> shared = new HashMap<>();
   private final Map<Place, Set<String>> texts = new LinkedHashMap<>();
   private final Map<Place, Long> firstPut = new HashMap<>();
+
+  /** By a scope and a text, the places that ever had it; empty unless repeats are ignored. */
+  private final Map<List<Object>, Set<Place>> holders = new HashMap<>();
+
   private final Set<String> guessedIds = new HashSet<>();
 
   /**
@@ -78,6 +82,18 @@ final class RecordIndex {
 
   private void addTexts(Place place, List<String> given) {
     texts.computeIfAbsent(place, key -> new HashSet<>()).addAll(given);
+    if (RecordKeys.ignoresRepeats(contract)) {
+      given.forEach(
+          text ->
+              holders
+                  .computeIfAbsent(List.of(place.scope(), text), key -> new LinkedHashSet<>())
+                  .add(place));
+    }
+  }
+
+  /** The places whose record may turn a put of this text into a repeat. */
+  Set<Place> holders(Caller caller, String text) {
+    return holders.getOrDefault(List.of(contract.scope(caller), text), Set.of());
   }
 
   /** Whether it stands in for a record whose id the store chose, and no read has shown. */
@@ -207,11 +223,14 @@ final class RecordIndex {
     /** One id, unless the store chose it and neither an answer nor a read tells which it was. */
     List<String> of(Call put, int index) {
       MemoryRecord record = put.operation().records().get(index);
+      boolean answersItsPlace = contract.storeChoosesIds() || RecordKeys.ignoresRepeats(contract);
+      if (answersItsPlace
+          && put.answer() instanceof Answer.Ids answer
+          && index < answer.ids().size()) {
+        return List.of(answer.ids().get(index));
+      }
       if (!contract.storeChoosesIds()) {
         return List.of(record.id());
-      }
-      if (put.answer() instanceof Answer.Ids answer && index < answer.ids().size()) {
-        return List.of(answer.ids().get(index));
       }
       Caller scope = contract.scope(put.operation().caller());
       List<String> readers = put.operation().readers();

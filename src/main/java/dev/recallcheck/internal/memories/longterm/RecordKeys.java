@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.memories.longterm;
 
+import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.ContractKey;
 import java.util.EnumSet;
@@ -33,6 +34,11 @@ public final class RecordKeys {
   public static final ContractKey<Double> RECALL =
       new ContractKey<>("recall", 0.9, node -> node.number(0, 1));
 
+  public static final ContractKey<RepeatedText> REPEATED_TEXT =
+      ContractKey.policy("repeatedText", RepeatedText.STORE);
+  public static final ContractKey<Text> TEXT = ContractKey.policy("text", Text.EXACT);
+  public static final ContractKey<Ranking> RANKING = ContractKey.policy("ranking", Ranking.EXACT);
+
   static final List<ContractKey<?>> ALL =
       List.of(
           Contract.IDS,
@@ -43,7 +49,11 @@ public final class RecordKeys {
           THRESHOLD,
           LIST_CAP,
           EXACT_UP_TO,
-          RECALL);
+          RECALL,
+          REPEATED_TEXT,
+          TEXT,
+          RANKING,
+          Contract.EMBEDDER);
 
   public enum RepeatedId {
     REPLACE,
@@ -70,5 +80,32 @@ public final class RecordKeys {
     L2
   }
 
+  public enum RepeatedText {
+    STORE,
+    IGNORE
+  }
+
+  public enum Text {
+    EXACT,
+    EXTRACTED
+  }
+
+  public enum Ranking {
+    EXACT,
+    ANY
+  }
+
   private RecordKeys() {}
+
+  static void requireCompatible(Node contract) {
+    RANKING.requireWithout(THRESHOLD, contract, "a score means nothing under any ranking");
+  }
+
+  static boolean ignoresRepeats(Contract contract) {
+    return contract.ownKeys().containsKey(REPEATED_TEXT);
+  }
+
+  static boolean ranksAnyhow(Contract contract) {
+    return contract.ownKeys().containsKey(RANKING);
+  }
 }

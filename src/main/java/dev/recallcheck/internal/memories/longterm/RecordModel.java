@@ -85,7 +85,10 @@ public final class RecordModel {
   /** A put that may keep the old record need not count as a write. */
   public Use use(OperationType type) {
     RepeatedId rule = contract.get(RecordKeys.REPEATED_ID);
-    boolean keepsOld = rule == RepeatedId.IGNORE || rule == RepeatedId.REJECT;
+    boolean keepsOld =
+        rule == RepeatedId.IGNORE
+            || rule == RepeatedId.REJECT
+            || RecordKeys.ignoresRepeats(contract);
     return keepsOld && type.has(Trait.ADDS) ? Use.POSSIBLE_ACCESS : ((OnRecords) type).use();
   }
 
@@ -163,8 +166,15 @@ public final class RecordModel {
       Place key = new Place(scope(call), ids.get(i));
       List<Records> next = new ArrayList<>();
       for (Records state : states) {
-        stored(state.live().get(key), put.records().get(i), put.readers())
-            .forEach(stored -> next.add(state.with(key, stored)));
+        MemoryRecord given = put.records().get(i);
+        List<Records> stored =
+            stored(state.live().get(key), given, put.readers()).stream()
+                .map(each -> state.with(key, each))
+                .toList();
+        next.addAll(
+            RecordKeys.ignoresRepeats(contract)
+                ? RepeatedTexts.put(contract, state, call, given, key, stored)
+                : stored);
       }
       states = next;
     }
@@ -243,7 +253,9 @@ public final class RecordModel {
       if (answer.ids().size() != named.size()) {
         return Show.count(named.size(), "id");
       }
-      if (!contract.storeChoosesIds() && !answer.ids().equals(named)) {
+      if (!contract.storeChoosesIds()
+          && !RecordKeys.ignoresRepeats(contract)
+          && !answer.ids().equals(named)) {
         return Show.cut(
             named.stream().map(Show::name).collect(Collectors.joining(", ")), LONGEST_IDS);
       }

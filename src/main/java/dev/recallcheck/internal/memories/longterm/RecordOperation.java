@@ -28,6 +28,7 @@ import dev.recallcheck.internal.model.AnswerForm;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Example;
+import dev.recallcheck.internal.model.Lent;
 import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
@@ -35,7 +36,6 @@ import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.model.Use;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -45,7 +45,7 @@ import java.util.stream.Stream;
 public enum RecordOperation implements RecordModel.OnRecords {
   GET("get", List.of(ID), AnswerForm.RECORD, Use.READ) {
     @Override
-    Object call(LongTermMemory layer, Caller caller, Operation read) throws Exception {
+    Object call(LongTermMemory layer, Caller caller, Operation read, Lent lent) throws Exception {
       return layer.get(caller, read.get(ID));
     }
 
@@ -57,7 +57,7 @@ public enum RecordOperation implements RecordModel.OnRecords {
 
   LIST("list", List.of(), AnswerForm.RECORDS, Use.POSSIBLE_READ, SHOWS_ALL, MANY_ITEMS) {
     @Override
-    Object call(LongTermMemory layer, Caller caller, Operation read) throws Exception {
+    Object call(LongTermMemory layer, Caller caller, Operation read, Lent lent) throws Exception {
       return layer.list(caller);
     }
 
@@ -76,7 +76,7 @@ public enum RecordOperation implements RecordModel.OnRecords {
       QUERIES,
       MANY_ITEMS) {
     @Override
-    Object call(LongTermMemory layer, Caller caller, Operation read) throws Exception {
+    Object call(LongTermMemory layer, Caller caller, Operation read, Lent lent) throws Exception {
       return layer.search(caller, read.get(QUERY));
     }
 
@@ -110,7 +110,7 @@ public enum RecordOperation implements RecordModel.OnRecords {
 
   PUT("put", List.of(RECORD), AnswerForm.ID, Use.OVERWRITE, REQUIRED, WRITES, ADDS) {
     @Override
-    Object call(LongTermMemory layer, Caller caller, Operation write) throws Exception {
+    Object call(LongTermMemory layer, Caller caller, Operation write, Lent lent) throws Exception {
       return layer.put(caller, write.get(RECORD));
     }
 
@@ -129,7 +129,7 @@ public enum RecordOperation implements RecordModel.OnRecords {
 
   DELETE("delete", List.of(ID), AnswerForm.NOTHING, Use.WRITE, WRITES, EVICTS) {
     @Override
-    Object call(LongTermMemory layer, Caller caller, Operation write) throws Exception {
+    Object call(LongTermMemory layer, Caller caller, Operation write, Lent lent) throws Exception {
       layer.delete(caller, write.get(ID));
       return Answer.DONE;
     }
@@ -142,7 +142,7 @@ public enum RecordOperation implements RecordModel.OnRecords {
 
   DELETE_ALL("deleteAll", List.of(), AnswerForm.NOTHING, Use.WRITE, WRITES, CLEARS, MANY_ITEMS) {
     @Override
-    Object call(LongTermMemory layer, Caller caller, Operation write) throws Exception {
+    Object call(LongTermMemory layer, Caller caller, Operation write, Lent lent) throws Exception {
       layer.deleteAll(caller);
       return Answer.DONE;
     }
@@ -155,9 +155,10 @@ public enum RecordOperation implements RecordModel.OnRecords {
 
   UPDATE("update", List.of(ID, TEXT, METADATA), AnswerForm.NOTHING, Use.WRITE, WRITES, EDITS) {
     @Override
-    Object call(LongTermMemory layer, Caller caller, Operation write) throws Exception {
+    Object call(LongTermMemory layer, Caller caller, Operation write, Lent lent) throws Exception {
       String text = write.find(TEXT).orElse(null);
-      layer.update(caller, write.get(ID), text, write.find(METADATA).orElse(null));
+      layer.update(
+          caller, write.get(ID), text, write.find(METADATA).map(lent::metadata).orElse(null));
       return Answer.DONE;
     }
 
@@ -192,8 +193,8 @@ public enum RecordOperation implements RecordModel.OnRecords {
 
   PUT_ALL("putAll", List.of(RECORDS), AnswerForm.IDS, Use.OVERWRITE, WRITES, ADDS, MANY_ITEMS) {
     @Override
-    Object call(LongTermMemory layer, Caller caller, Operation write) throws Exception {
-      return layer.putAll(caller, new ArrayList<>(write.records()));
+    Object call(LongTermMemory layer, Caller caller, Operation write, Lent lent) throws Exception {
+      return layer.putAll(caller, lent.records(write.records()));
     }
 
     @Override
@@ -213,8 +214,8 @@ public enum RecordOperation implements RecordModel.OnRecords {
 
   SHARE("share", List.of(RECORD, READERS), AnswerForm.ID, Use.OVERWRITE, WRITES, ADDS) {
     @Override
-    Object call(LongTermMemory layer, Caller caller, Operation write) throws Exception {
-      return layer.share(caller, write.get(RECORD), new LinkedHashSet<>(write.readers()));
+    Object call(LongTermMemory layer, Caller caller, Operation write, Lent lent) throws Exception {
+      return layer.share(caller, write.get(RECORD), lent.users(write.readers()));
     }
 
     @Override
@@ -242,8 +243,8 @@ public enum RecordOperation implements RecordModel.OnRecords {
     this.use = use;
   }
 
-  /** The layer gets lists of its own, which it may keep or change. */
-  abstract Object call(LongTermMemory layer, Caller caller, Operation operation) throws Exception;
+  abstract Object call(LongTermMemory layer, Caller caller, Operation operation, Lent lent)
+      throws Exception;
 
   static Operation search(Caller caller, Query query) {
     return SEARCH.by(caller).with(QUERY, query);
@@ -251,7 +252,8 @@ public enum RecordOperation implements RecordModel.OnRecords {
 
   @Override
   public Object call(Adapter adapter, Operation operation) throws Exception {
-    return call((LongTermMemory) adapter, operation.caller(), operation);
+    Lent lent = new Lent();
+    return lent.takeBack(call((LongTermMemory) adapter, operation.caller(), operation, lent));
   }
 
   @Override

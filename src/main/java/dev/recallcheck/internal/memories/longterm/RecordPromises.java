@@ -26,6 +26,7 @@ import dev.recallcheck.internal.scenario.Profile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -48,10 +49,21 @@ record RecordPromises(Contract contract, List<Feature> types) {
     if (profile.has(Feature.AGENTS)) {
       all.add(promises.across(Span.AGENTS, Caller::agent));
     }
-    if (!contract.storeChoosesIds()) {
+    if (contract.extracts()) {
+      all.add(
+          Promise.ofPolicy(
+                  contract,
+                  RecordKeys.TEXT,
+                  draft -> draft.store(draft.alice(), draft.token() + " tea", Map.of()))
+              .optional());
+    } else if (RecordKeys.ignoresRepeats(contract)) {
+      all.add(Promise.ofPolicy(contract, RecordKeys.REPEATED_TEXT, repeat(contract)));
+    }
+    if (!contract.storeChoosesIds() && !contract.extracts()) {
       all.add(promises.repeatedId());
     }
-    boolean settled = contract.get(METADATA_UPDATE) != MetadataUpdate.EITHER;
+    boolean settled =
+        contract.get(METADATA_UPDATE) != MetadataUpdate.EITHER && !contract.extracts();
     if (settled && !promises.types.isEmpty() && profile.offers(UPDATE)) {
       all.add(promises.metadataUpdate());
     }
@@ -60,6 +72,15 @@ record RecordPromises(Contract contract, List<Feature> types) {
     }
     all.addAll(new SearchPromises(contract, profile).list());
     return all;
+  }
+
+  private static Consumer<ScenarioDraft> repeat(Contract contract) {
+    return draft -> {
+      String text = draft.token();
+      draft
+          .store(draft.alice(), text, Map.of())
+          .call(contract.memory().write(draft.alice(), "r2", text, Map.of()));
+    };
   }
 
   /** Whether records are shared across it or not, the witness rules out the opposite. */

@@ -17,6 +17,7 @@ import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Values;
 import dev.recallcheck.internal.model.WordEmbedder;
 import dev.recallcheck.internal.scenario.Profile;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -40,6 +42,9 @@ record SearchPromises(Contract contract, Profile profile) {
   private static final int RECALL_SAMPLE = 100;
 
   List<Promise> list() {
+    if (contract.memory().mayShowNothing(contract, SEARCH)) {
+      return profile.has(Feature.FILTERS) ? List.of(filterAlone()) : List.of();
+    }
     // A threshold can lie so high that no two records pass it, or so low that all do.
     boolean hasThreshold = contract.find(RecordKeys.THRESHOLD).isPresent();
     List<Promise> all = new ArrayList<>(List.of(metric().optionalIf(hasThreshold)));
@@ -64,6 +69,32 @@ record SearchPromises(Contract contract, Profile profile) {
       all.add(obeyed(Feature.MIN_SCORE, without, SearchPromises::aimMinScore));
     }
     return all;
+  }
+
+  /**
+   * Where no hit is due, the witness is a filter that rules out a record which its caller has
+   * written.
+   */
+  private Promise filterAlone() {
+    Values values = new Values(contract.fields());
+    BiPredicate<Call, Call> rulesOut =
+        (search, put) ->
+            put.operation().records().stream()
+                .anyMatch(
+                    record ->
+                        !new Filter(search.operation().get(QUERY).filter(), values)
+                            .mayMatch(record.metadata()));
+    return new Promise(
+            Words.of(Feature.FILTERS),
+            run ->
+                run.successes(SEARCH)
+                    .anyMatch(
+                        search ->
+                            run.calls().stream()
+                                .filter(run.before(search).and(Call::ok))
+                                .anyMatch(put -> rulesOut.test(search, put))),
+            this::aimFilter)
+        .refusable(read -> read.find(QUERY).filter(query -> !query.filter().isEmpty()).isPresent());
   }
 
   private Promise metric() {

@@ -1,6 +1,5 @@
 package dev.recallcheck.internal.memories.longterm;
 
-import dev.recallcheck.adapter.Condition;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.format.Show;
@@ -11,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +53,7 @@ final class SearchRules {
             : contract.find(RecordKeys.THRESHOLD).orElse(null);
     this.floor = lowest == null || vectors == null ? Double.NEGATIVE_INFINITY : lowest;
     boolean full = hits.size() >= query.k();
-    if (vectors == null && (full || lowest != null)) {
+    if (RecordKeys.ranksAnyhow(contract) || (vectors == null && (full || lowest != null))) {
       this.cutoff = Double.POSITIVE_INFINITY;
     } else if (full) {
       this.cutoff = hits.stream().mapToDouble(h -> score(h.record().text())).min().orElse(floor);
@@ -111,16 +109,15 @@ final class SearchRules {
 
   /** What is wrong with the result whatever the store holds, if anything. */
   @Nullable String objection() {
-    if (hits.size() > query.k()) {
-      return "at most " + Show.count(query.k(), "result");
+    String unfit = AnyRanking.objection(query, hits, filter);
+    if (unfit != null || RecordKeys.ranksAnyhow(contract)) {
+      return unfit;
     }
     double worst = Double.POSITIVE_INFINITY;
     for (Hit hit : hits) {
       double score = score(hit.record().text());
       String id = Show.name(hit.record().id());
-      if (!filter.mayMatch(hit.record().metadata())) {
-        return "no " + id + ", which does not match the filter";
-      }
+
       if (score < floor - ROUNDING) {
         return "no " + id + ", whose score " + Show.score(score) + " is below " + Show.score(floor);
       }
@@ -149,55 +146,5 @@ final class SearchRules {
     }
     // Between unit vectors the dot product is the cosine, and the squared distance is 2 - 2 cos.
     return contract.get(RecordKeys.METRIC) == RecordKeys.Metric.L2 ? 1 / (3 - 2 * cosine) : cosine;
-  }
-
-  /** A search filter. Where stores differ, a record may match without having to. */
-  record Filter(List<Condition> conditions, Values values) {
-
-    boolean mustMatch(Map<String, @Nullable Object> metadata) {
-      return conditions.stream().allMatch(c -> test(c, metadata.get(c.key())).orElse(false));
-    }
-
-    boolean mayMatch(Map<String, @Nullable Object> metadata) {
-      return conditions.stream().allMatch(c -> test(c, metadata.get(c.key())).orElse(true));
-    }
-
-    /** Empty if either answer is accepted. */
-    private Optional<Boolean> test(Condition condition, @Nullable Object stored) {
-      Object wanted = condition.value();
-      int order;
-      if (stored instanceof Number a && wanted instanceof Number b) {
-        if (tieByRounding(a, b)) {
-          return Optional.empty();
-        }
-        order = compare(values.number(a), values.number(b));
-      } else if (stored != null && stored.getClass() == wanted.getClass()) {
-        order = stored.toString().compareTo(wanted.toString());
-      } else {
-        boolean open = condition.comparison() == Condition.Comparison.NE;
-        return open ? Optional.empty() : Optional.of(false);
-      }
-      return Optional.of(
-          switch (condition.comparison()) {
-            case EQ -> order == 0;
-            case NE -> order != 0;
-            case LT -> order < 0;
-            case LTE -> order <= 0;
-            case GT -> order > 0;
-            case GTE -> order >= 0;
-          });
-    }
-
-    private static int compare(Number a, Number b) {
-      return a instanceof Long && b instanceof Long
-          ? Long.compare(a.longValue(), b.longValue())
-          : Double.compare(a.doubleValue(), b.doubleValue());
-    }
-
-    /** Stores differ on numbers that only rounding may have made equal. */
-    private boolean tieByRounding(Number stored, Number wanted) {
-      return values.number(stored).doubleValue() == values.number(wanted).doubleValue()
-          && !values.comparesExactly(wanted);
-    }
   }
 }

@@ -25,12 +25,13 @@ final class Connections {
   private long paused;
   private long pauseEnds;
 
-  void hit(Fault fault, String server) {
+  void hit(Fault fault, Exchange exchange) {
     faults++;
     crashed |= fault == Fault.CRASH;
-    refused = fault == Fault.REFUSE;
+    // No later call finds a dead connection to a model.
+    refused = fault == Fault.REFUSE || exchange.toProvider();
     if (!refused) {
-      cut(server, 1);
+      cut(exchange.server(), 1);
     }
   }
 
@@ -42,7 +43,7 @@ final class Connections {
 
   /** Notes a request. Only one that serves a call shows that the calls have a connection again. */
   void sends(Exchange exchange, boolean duringCall) {
-    if (duringCall && !cutOff.contains(exchange.server())) {
+    if (exchange.toProvider() || (duringCall && !cutOff.contains(exchange.server()))) {
       return;
     }
     String kind = exchange.name() + exchange.keys().stream().findFirst();

@@ -76,13 +76,22 @@ final class Invocation {
     clockJumped = false;
   }
 
-  /** The fault that falls on this request if it goes next. A refusal waits for one that fits. */
+  /**
+   * The fault that falls on this request if it goes next. A refusal or a delay waits for one that
+   * fits.
+   */
   @Nullable Fault faultFor(Exchange exchange) {
 
     if (strike == null || done || requests + 1 < strike.request()) {
       return null;
     }
-    return strike.fault() != Fault.REFUSE || exchange.refusable() ? strike.fault() : null;
+    boolean fits =
+        switch (strike.fault()) {
+          case REFUSE -> exchange.refusable();
+          case SLOW -> exchange.delayable();
+          default -> true;
+        };
+    return fits ? strike.fault() : null;
   }
 
   boolean mayHoldLocks() {

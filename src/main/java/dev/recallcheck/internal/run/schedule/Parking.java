@@ -96,7 +96,7 @@ final class Parking {
     }
     request.faulted = true;
     sender.strike = Objects.requireNonNull(sender.strike).then();
-    recovery.faultHit(sender.connections, fault, request.exchange.server());
+    recovery.faultHit(sender.connections, fault, request.exchange);
     for (Invocation call : List.copyOf(state.live)) {
       if (call.connections.crashed) {
         abandon(call, new Outcome.Unknown("the client crashed"));

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.run.schedule;
 
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Outcome;
@@ -48,8 +49,8 @@ final class Recovery {
     return byInstance.computeIfAbsent(instance, number -> new Connections());
   }
 
-  void faultHit(Connections connections, Fault type, String server) {
-    connections.hit(type, server);
+  void faultHit(Connections connections, Fault type, Exchange exchange) {
+    connections.hit(type, exchange);
     state.faulted = true;
     unnotedFault = true;
   }

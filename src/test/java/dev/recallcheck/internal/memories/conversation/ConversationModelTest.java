@@ -25,7 +25,7 @@ class ConversationModelTest {
   private static Stream<List<Message>> afterAppend(List<Message> held, Message message) {
     Operation append = Operations.append(ALICE, List.of(message));
     return new ConversationModel(chat("window: 2"))
-        .transitions(append, held).stream().map(Transition::next);
+        .transitions(append, new HeldMessages(held)).stream().map(way -> way.next().messages());
   }
 
   @Test
@@ -40,29 +40,31 @@ class ConversationModelTest {
   @Test
   void aReadOfTheLastFewMayLeaveOutAResultWithoutItsCall() {
     List<Message> held = List.of(TOOL_CALL, TOOL_RESULT, REPLY);
-    assertThat(MODEL.answers(Operations.history(ALICE, 2), held))
+    assertThat(MODEL.answers(Operations.history(ALICE, 2), new HeldMessages(held)))
         .map(Answer::messages)
         .containsExactly(List.of(TOOL_RESULT, REPLY), List.of(REPLY));
-    assertThat(MODEL.answers(Operations.history(ALICE, 3), held))
+    assertThat(MODEL.answers(Operations.history(ALICE, 3), new HeldMessages(held)))
         .containsExactly(new Answer.Messages(held));
   }
 
   @Test
   void aPopTakesTheNewestMessageIfThereIsOne() {
     Operation pop = ConversationOperation.POP.by(ALICE);
-    assertThat(MODEL.transitions(pop, messages("m1", "m2")))
-        .containsExactly(new Transition(messages("m1"), new Answer.Messages(messages("m2"))));
-    assertThat(MODEL.transitions(pop, List.of()))
-        .containsExactly(new Transition(List.of(), new Answer.Messages(List.of())));
+    assertThat(MODEL.transitions(pop, new HeldMessages(messages("m1", "m2"))))
+        .containsExactly(
+            new Transition(new HeldMessages(messages("m1")), new Answer.Messages(messages("m2"))));
+    assertThat(MODEL.transitions(pop, new HeldMessages(List.of())))
+        .containsExactly(
+            new Transition(new HeldMessages(List.of()), new Answer.Messages(List.of())));
   }
 
   @Test
   void aReplaceIfSaysTrulyWhetherItFoundWhatItExpected() {
     Operation swap = Operations.replace(ALICE, messages("m1"), messages("m2"));
-    assertThat(MODEL.transitions(swap, messages("m1")))
-        .containsExactly(new Transition(messages("m2"), new Answer.Flag(true)));
-    assertThat(MODEL.transitions(swap, messages("m3")))
-        .containsExactly(new Transition(messages("m3"), new Answer.Flag(false)));
+    assertThat(MODEL.transitions(swap, new HeldMessages(messages("m1"))))
+        .containsExactly(new Transition(new HeldMessages(messages("m2")), new Answer.Flag(true)));
+    assertThat(MODEL.transitions(swap, new HeldMessages(messages("m3"))))
+        .containsExactly(new Transition(new HeldMessages(messages("m3")), new Answer.Flag(false)));
   }
 
   @Test

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.recallcheck.adapter.Condition;
 import dev.recallcheck.adapter.Condition.Comparison;
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.memories.longterm.SearchRules.Filter;
 import dev.recallcheck.internal.model.Values;
 import java.util.ArrayList;
 import java.util.List;

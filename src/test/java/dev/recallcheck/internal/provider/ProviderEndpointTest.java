@@ -1,4 +1,4 @@
-package dev.recallcheck.internal.embeddings;
+package dev.recallcheck.internal.provider;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -25,8 +25,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class EmbeddingsEndpointTest {
-  private static final EmbeddingsEndpoint ENDPOINT = new EmbeddingsEndpoint();
+class ProviderEndpointTest {
+  private static final Provider ENDPOINT = new Provider();
   private static final ObjectMapper JSON = new ObjectMapper();
 
   @AfterAll
@@ -38,7 +38,8 @@ class EmbeddingsEndpointTest {
     HttpResponse<String> response =
         HttpClient.newHttpClient()
             .send(
-                HttpRequest.newBuilder(URI.create(ENDPOINT.url() + "/embeddings"))
+                HttpRequest.newBuilder(
+                        URI.create(ENDPOINT.open(null, false).embedderUrl() + "/embeddings"))
                     .POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')))
                     .build(),
                 HttpResponse.BodyHandlers.ofString());
@@ -88,7 +89,7 @@ class EmbeddingsEndpointTest {
     List<Socket> left = new ArrayList<>();
     try {
       for (int i = 0; i < 220; i++) {
-        Socket socket = new Socket("127.0.0.1", ENDPOINT.url().getPort());
+        Socket socket = new Socket("127.0.0.1", ENDPOINT.open(null, false).embedderUrl().getPort());
         left.add(socket);
         if (!ask(socket).contains("connection: close")) {
           assertThat(ask(socket)).as("connection %s", i).startsWith("http/1.1 200");
@@ -116,6 +117,6 @@ class EmbeddingsEndpointTest {
   void aRequestPastTheLimitIsRefused() throws Exception {
     assertThat(post(" ".repeat((64 << 20) + 1), 413).at("/error/message").asText())
         .contains("larger than 64 MB");
-    assertThatThrownBy(ENDPOINT::requireMemory).hasMessageContaining("past its limit");
+    assertThatThrownBy(ENDPOINT::requireSound).hasMessageContaining("past its limit");
   }
 }
