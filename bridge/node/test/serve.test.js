@@ -154,3 +154,15 @@ test("an open inspector is announced once, before the call that may stop at a br
   assert.deepEqual(opened, { debugger: true });
   assert.equal(answers.length, 2);
 });
+
+test("the operations on all sessions get the user alone", () => {
+  const adapter = "() => ({ append() {}, history() {}, listSessions: (...args) => args, clearAll() {} })";
+  const { opened, results } = talk(adapter, [{ op: "listSessions", user: "u" }]);
+  assert.deepEqual(opened.result.ops, ["append", "history", "listSessions", "clearAll", "close"]);
+  assert.deepEqual(results, [["u"]]);
+});
+
+test("a shaped chat model has its shape in its URL", () => {
+  const { results } = talk(CHAT, [evaluate("context.chat.replying('[%s]', '%s?').readingFrom('é').url")]);
+  assert.deepEqual(results, ["http://127.0.0.1:1235/whole.WyVzXQ/item.JXM_/from.w6k/v1"]);
+});

@@ -318,3 +318,26 @@ def test_the_end_of_input_ends_the_process_even_in_a_stuck_call(start):
     child.open()
     child.send("history", user="threading.Event().wait()", session="s")
     assert child.end() == 0
+
+
+def test_the_operations_on_all_sessions_get_the_user_alone(start):
+    child = start("Chat.list_sessions = Chat.clear_all = lambda self, user: [user]")
+    assert {"listSessions", "clearAll"} <= set(child.open()["result"]["ops"])
+    assert child.ask("listSessions", user="u")["result"] == ["u"]
+    assert "error" not in child.ask("clearAll", user="u")
+
+
+def test_the_caller_changes_its_messages_once_the_call_has_returned(start):
+    child = start("Chat.append = lambda self, user, session, messages: vars(self).update(kept=messages)")
+    child.open()
+    child.ask("append", user="u", session="s", messages=[{"role": "user", "content": "m1", "metadata": {"a": {}}}])
+    (kept,) = child.evaluate("self.kept")["result"]
+    assert "changed by the caller" in kept["content"]
+    assert "changed by the caller" in kept["metadata"]["a"]["note"]
+
+
+def test_a_shaped_chat_model_has_its_shape_in_its_url(start):
+    child = start()
+    child.open()
+    url = child.evaluate("self.context.chat.replying('[%s]', '%s?').reading_from('é').url")["result"]
+    assert url == "http://127.0.0.1:1235/whole.WyVzXQ/item.JXM_/from.w6k/v1"

@@ -72,6 +72,19 @@ class RedisConversationMemoryTest {
   }
 
   @Test
+  void aUsersSessionsAreListedAndErasedWhateverTheirIdsHold() {
+    memory.append("*", "a:[b]", List.of(A));
+    memory.append("*", "", List.of(A));
+    memory.append("u", "s", List.of(B));
+    assertThat(memory.listSessions("*")).containsExactlyInAnyOrder("a:[b]", "");
+
+    memory.clearAll("*");
+
+    assertThat(memory.listSessions("*")).isEmpty();
+    assertThat(memory.history("u", "s")).containsExactly(B);
+  }
+
+  @Test
   void aToolResultLeavesTheWindowWithItsCall() {
     memory.append("u", "s", List.of(CALL, RESULT, A));
     memory.append("u", "s", List.of(B));

@@ -190,6 +190,14 @@ final class Script {
     return call(who -> Operations.whole(ConversationOperation.CLEAR, who), Answer.DONE);
   }
 
+  Script sessions(String... seen) {
+    return call(who -> ConversationOperation.LIST_SESSIONS.by(Caller.of(who.user())), new Answer.Sessions(List.of(seen)));
+  }
+
+  Script clearAll() {
+    return call(who -> ConversationOperation.CLEAR_ALL.by(Caller.of(who.user())), Answer.DONE);
+  }
+
   Script put(MemoryRecord record) {
     return call(who -> Operations.put(who, record), Answer.DONE);
   }

@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.provider;
 
+import dev.recallcheck.adapter.ChatModel;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -35,16 +37,73 @@ class ProviderEndpointTest {
   }
 
   private static JsonNode post(String body, int status) throws Exception {
-    HttpResponse<String> response =
-        HttpClient.newHttpClient()
-            .send(
-                HttpRequest.newBuilder(
-                        URI.create(ENDPOINT.open(null, false).embedderUrl() + "/embeddings"))
-                    .POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')))
-                    .build(),
+    return JSON.readTree(post(ENDPOINT.open(null, false).embedderUrl() + "/embeddings", body, status));
+  }
+
+  private static String post(String url, String body, int status) throws Exception {
+    HttpResponse<String> response = HttpClient.newHttpClient().send(
+                HttpRequest.newBuilder(URI.create(url)).POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"'))).build(),
                 HttpResponse.BodyHandlers.ofString());
     assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
-    return JSON.readTree(response.body());
+    return response.body();
+  }
+
+  private static String complete(ChatModel chat, String more) throws Exception {
+    String messages = "[{'role':'system','content':'Sum up m1'},{'role':'user','content':[{'type':'text','text':'m2 tea. New: m3, m1'}]}]";
+    return post(chat.url() + "/chat/completions", "{'messages':" + messages + more + "}", 200);
+  }
+
+  private static String content(String completion) throws IOException {
+    return JSON.readTree(completion).at("/choices/0/message/content").asText();
+  }
+
+  @Test
+  void theChatModelNamesEachTokenOfItsPromptPlainlyStreamedAndAsJson() throws Exception {
+    ChatModel chat = ENDPOINT.open(null, false).chat();
+    assertThat(content(complete(chat, ""))).isEqualTo("Mentioned: m1, m2, m3.");
+    assertThat(content(complete(chat, ",'response_format':{'type':'json_object'}"))).isEqualTo("{\"facts\": [\"m1\", \"m2\", \"m3\"]}");
+
+    List<String> events = List.of(complete(chat, ",'stream':true").split("\n\n", 0));
+    StringBuilder streamed = new StringBuilder();
+    for (String event : events.subList(0, events.size() - 1)) {
+      streamed.append(JSON.readTree(event.substring("data: ".length())).at("/choices/0/delta/content").asText());
+    }
+    assertThat(streamed).hasToString("Mentioned: m1, m2, m3.");
+    assertThat(events).endsWith("data: [DONE]");
+  }
+
+  @Test
+  void anAdapterShapesTheReplyAlikeForACallAndOverHttp() throws Exception {
+    ChatModel chat = ENDPOINT.open(null, false).chat().replying("{\"mémoire\": [%s]}", "<%s?>").readingFrom("New:");
+    assertThat(List.of(content(complete(chat, "")), chat.reply("New: m2. New: m3 m1"))).containsOnly("{\"mémoire\": [<m3?>, <m1?>]}");
+  }
+
+  @Test
+  void azuresPathNamesTheModel() throws Exception {
+    String url = ENDPOINT.open(null, false).embedderUrl() + "/openai/deployments/recallcheck-2/embeddings?api-version=1";
+    JsonNode vector = JSON.readTree(post(url, "{'input':'m1'}", 200)).at("/data/0/embedding");
+    assertThat(JSON.convertValue(vector, float[].class)).isEqualTo(WordEmbedder.version(2).embed("m1"));
+  }
+
+  @Test
+  void aStrictEmbedderRefusesAnEmptyTextAndALongOne() throws Exception {
+    ProviderAccess strict = ENDPOINT.open(null, true);
+    assertThat(post(strict.embedderUrl() + "/embeddings", "{'input':['m1','']}", 400)).contains("cannot be empty");
+    assertThatThrownBy(() -> strict.embedder(WordEmbedder.FIRST).embed("a".repeat(40_000)))
+        .isInstanceOf(IllegalArgumentException.class).hasMessageContaining("8192 tokens");
+  }
+
+  @ParameterizedTest
+  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+          /embeddings       | {'input':[[1,2]]}                       | token arrays
+          /chat/completions | {'messages':[],'tool_choice':'required'} | call a tool
+          /responses        | {}                                      | Responses API
+          """)
+  void whatItDoesNotHaveEndsTheCheckByName(String route, String body, String name) throws Exception {
+    try (Provider provider = new Provider()) {
+      assertThat(post(provider.open(null, false).embedderUrl() + route, body, 400)).contains(name);
+      assertThatThrownBy(provider::requireSound).hasMessageContaining(name);
+    }
   }
 
   @Test
@@ -76,7 +135,6 @@ class ProviderEndpointTest {
           """
       {'input':                            | not valid JSON
       {}                                   | has no "input"
-      {'input':[[1,2]]}                    | not token numbers
       {'input':'a','dimensions':3}         | from 16 to 8192
       {'input':'a','encoding_format':'i8'} | one of float, base64
       """)
@@ -115,8 +173,8 @@ class ProviderEndpointTest {
 
   @Test
   void aRequestPastTheLimitIsRefused() throws Exception {
-    assertThat(post(" ".repeat((64 << 20) + 1), 413).at("/error/message").asText())
-        .contains("larger than 64 MB");
+    assertThat(post(" ".repeat((64 << 20) + 1), 400).at("/error/message").asText())
+        .contains("more than 64 MB");
     assertThatThrownBy(ENDPOINT::requireSound).hasMessageContaining("past its limit");
   }
 }

@@ -1,0 +1,6 @@
+memory: long-term
+ids: store
+repeatedText: ignore
+text: extracted
+ranking: any
+embedder: strict
