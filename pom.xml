@@ -16,6 +16,7 @@
     <jackson.version>2.23.0</jackson.version>
     <!-- Later versions print text addressed to AI agents into users' test output. -->
     <jqwik.version>1.9.3</jqwik.version>
+    <spring-ai.version>2.1.1</spring-ai.version>
     <!-- The launcher and the linters build elsewhere, so that they never disturb `mvn test`. -->
     <recallcheck.build>target</recallcheck.build>
     <excludedGroups>docker,browser</excludedGroups>
@@ -128,6 +129,55 @@
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.20</version>
       <optional>true</optional>
+    </dependency>
+    <!-- Only to compile the ready-made adapters. A user who calls one has the framework. -->
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j-core</artifactId>
+      <version>1.13.0</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.ai</groupId>
+      <artifactId>spring-ai-commons</artifactId>
+      <version>${spring-ai.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.ai</groupId>
+      <artifactId>spring-ai-model</artifactId>
+      <version>${spring-ai.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.ai</groupId>
+      <artifactId>spring-ai-vector-store</artifactId>
+      <version>${spring-ai.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- Only for the listener that names a check after its test case. A user's test run brings
          its own. -->

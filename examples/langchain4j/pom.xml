@@ -13,7 +13,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Runs are short and share their cores with a server. -->
     <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
-    <langchain4j.version>1.13.0</langchain4j.version>
+    <langchain4j.version>1.24.0</langchain4j.version>
     <integrations.version>1.13.0-beta23</integrations.version>
   </properties>
 
@@ -32,6 +32,11 @@
     <dependency>
       <groupId>dev.langchain4j</groupId>
       <artifactId>langchain4j-chroma</artifactId>
+      <version>${integrations.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j-pgvector</artifactId>
       <version>${integrations.version}</version>
     </dependency>
     <dependency>

@@ -59,6 +59,8 @@ export class Adapter {
     this.#instance = instance;
     this.ops = Object.keys(this.#operations).filter(has);
     this.features = this.#features();
+    /** @type {string | undefined} */
+    this.contract = instance.contract;
     /** @type {Function[]} */
     this.rejections = [instance.rejections ?? []].flat();
     if (!this.rejections.every((type) => type?.prototype instanceof Error)) {

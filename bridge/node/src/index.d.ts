@@ -99,6 +99,8 @@ interface Memory {
   features?: readonly string[];
   /** The layer's own errors that refuse unusual input, as `Rejected` does. */
   rejections?: readonly ErrorClass[];
+  /** The YAML of the contract keys that hold unless the check's own contract gives them. */
+  contract?: string;
   close?(): unknown;
 }
 

@@ -84,8 +84,8 @@ class Server {
     if (call.op === "open") {
       this.#adapter = undefined;
       this.#adapter = new Adapter(await this.#factory(contextOf(call, this.#clock)));
-      const { ops, features } = this.#adapter;
-      return { ops: [...ops, "close"], features, shared: this.#shared, numbers: "double" };
+      const { ops, features, contract } = this.#adapter;
+      return { ops: [...ops, "close"], features, contract, shared: this.#shared, numbers: "double" };
     }
     if (call.op === "close") {
       this.#adapter = undefined;

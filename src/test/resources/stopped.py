@@ -1,5 +1,6 @@
 """A correct layer that stands at a breakpoint of pdb for a while, in its append for alice."""
 
+import copy
 import io
 import pdb
 import sys
@@ -23,7 +24,7 @@ class Memory:
     def append(self, user, session, messages):
         if user == "alice":
             pdb.Pdb(stdin=Person(), stdout=sys.stderr, readrc=False).set_trace()
-        self.held.setdefault((user, session), []).extend(messages)
+        self.held.setdefault((user, session), []).extend(copy.deepcopy(messages))
 
     def history(self, user, session):
         return self.held.get((user, session), [])

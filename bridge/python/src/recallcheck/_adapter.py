@@ -59,7 +59,6 @@ def change_arguments(call: dict[str, Any]) -> None:
     for holder in [call, *items]:
         for key in ("metadata", "toolCalls"):
             _change(holder.get(key))
-    call.get("readers", []).clear()
 
 
 def _change(value: object) -> None:

@@ -100,7 +100,8 @@ class _Server:
 
     def _make(self, context: Context) -> object:
         async def in_loop() -> object:
-            return self._factory(context)
+            made = self._factory(context)
+            return await made if inspect.isawaitable(made) else made
 
         # The constructors of some async clients look for a running loop.
         return in_loop() if is_async(self._factory) else self._factory(context)
@@ -157,6 +158,8 @@ class _Server:
         offer = {"ops": [*adapter.ops, "close"], "numbers": "exact"}
         if adapter.features is not None:
             offer["features"] = adapter.features
+        if contract := getattr(instance, "contract", ""):
+            offer["contract"] = contract
         return {**offer, "shared": self._threads is not None}
 
     def _fail(self, call: Call, error: BaseException) -> None:

@@ -13,6 +13,10 @@ import java.util.Optional;
 final class Search {
   private Search() {}
 
+  static void assertHolds(String name, Check<?> check) {
+    assertHolds(check.named(name));
+  }
+
   static void assertHolds(Check<?> check) {
     property("seed").map(Long::valueOf).ifPresent(check::seed);
     property("seconds").map(Long::valueOf).map(Duration::ofSeconds).ifPresent(check::time);

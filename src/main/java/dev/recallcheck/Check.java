@@ -5,10 +5,9 @@ import dev.recallcheck.adapter.Context;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.bridge.Bridge;
 import dev.recallcheck.internal.bridge.ChildCommand;
-import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.files.GivenContract;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.IdField;
 import dev.recallcheck.internal.model.Invariant;
 import dev.recallcheck.internal.report.Report;
@@ -30,7 +29,6 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A check of one layer: set it up, then call {@link #assertHolds}. A bad setting, a bad contract or
@@ -43,8 +41,8 @@ import org.jspecify.annotations.Nullable;
 public final class Check<A extends Adapter> {
   private final CheckSetup setup;
 
-  Check(Supplier<Layer.Opener> layer, @Nullable Contract contract, Server server) {
-    this.setup = new CheckSetup(layer, contract, server);
+  Check(Supplier<Layer.Opener> layer, Server server) {
+    this.setup = new CheckSetup(layer, server);
   }
 
   /** The server that the layer keeps its data in. */
@@ -64,11 +62,12 @@ public final class Check<A extends Adapter> {
   }
 
   /**
-   * Reads what the layer promises from a YAML file. Without one it promises to be linearizable and
-   * durable, with no expiry and no window.
+   * Reads what the layer promises from a YAML file. The keys that it leaves out are {@linkplain
+   * Adapter#contract the adapter's}, or else promise to be linearizable and durable, with no expiry
+   * and no window.
    */
   public Check<A> contract(Path file) {
-    setup.contract = () -> Contracts.load(file);
+    setup.contract = () -> GivenContract.load(file);
     return this;
   }
 
@@ -79,7 +78,7 @@ public final class Check<A extends Adapter> {
 
   /** The same as {@link #contract}, from the YAML itself. */
   public Check<A> contractText(String yaml) {
-    setup.contract = () -> Contracts.parse(yaml, "the contract text");
+    setup.contract = () -> GivenContract.parse(yaml, "the contract text");
     return this;
   }
 
@@ -203,9 +202,9 @@ public final class Check<A extends Adapter> {
 
   /**
    * Chooses among {@code reopen}, {@code restart}, {@code kill}, {@code drop-request}, {@code
-   * drop-reply}, {@code refuse}, {@code crash}, {@code upgrade-embedder} and {@code upgrade-layer}.
-   * No name means no faults, and one that cannot happen in this set-up is refused. Default: all
-   * that can.
+   * drop-reply}, {@code refuse}, {@code slow}, {@code crash}, {@code upgrade-embedder} and {@code
+   * upgrade-layer}. No name means no faults, and one that cannot happen in this set-up is refused.
+   * Default: all that can.
    */
   public Check<A> faults(String... names) {
     Requirements.faultsNamed(List.of(names));

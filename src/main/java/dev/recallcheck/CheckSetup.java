@@ -3,12 +3,12 @@ package dev.recallcheck;
 import dev.recallcheck.internal.RunningTest;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.files.GivenContract;
 import dev.recallcheck.internal.generate.ArbitrarySamples;
 import dev.recallcheck.internal.judge.Replay;
 import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.model.Additions;
-import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.IdField;
 import dev.recallcheck.internal.model.Invariant;
 import dev.recallcheck.internal.model.OwnOperationType;
@@ -46,7 +46,7 @@ final class CheckSetup {
   private final Supplier<Layer.Opener> layer;
   @Nullable Supplier<Layer.Opener> oldVersion;
   List<Server> servers;
-  Supplier<@Nullable Contract> contract;
+  Supplier<GivenContract> contract = () -> GivenContract.NONE;
   LayerUnderTest.Topology topology = LayerUnderTest.Topology.REPLICAS;
   List<String> faults = List.of("all");
   Path reports = Path.of("shrink-reports");
@@ -65,10 +65,9 @@ final class CheckSetup {
   @Nullable Arbitrary<String> texts;
   @Nullable Arbitrary<? extends Map<String, ?>> metadata;
 
-  CheckSetup(Supplier<Layer.Opener> layer, @Nullable Contract contract, Server server) {
+  CheckSetup(Supplier<Layer.Opener> layer, Server server) {
     this.layer = layer;
     this.servers = List.of(server);
-    this.contract = () -> contract;
   }
 
   Result run() {
@@ -151,8 +150,8 @@ final class CheckSetup {
 
   /** What starts the server with the settings as they are now. */
   private Supplier<Engine> starter() {
-    Contract promised = contract.get();
-    requirements().requireOf(promised);
+    GivenContract promised = contract.get();
+    requirements().requireOf(promised.alone());
     Layer.Opener current = layer.get();
     LayerUnderTest underTest =
         new LayerUnderTest(current, oldVersion == null ? current : oldVersion.get(), topology);

@@ -5,8 +5,6 @@ import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.LongTermMemory;
 import dev.recallcheck.internal.bridge.Bridge;
 import dev.recallcheck.internal.bridge.ChildCommand;
-import dev.recallcheck.internal.files.Contracts;
-import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.run.JavaLayer;
 
 /**
@@ -32,18 +30,12 @@ public final class RecallCheck {
   /** Checks conversation memory, on Redis unless {@link Check#on} says otherwise. */
   public static Check<ConversationMemory> conversation(
       Adapter.Factory<? extends ConversationMemory> layer) {
-    return new Check<>(
-        () -> JavaLayer.opener(layer),
-        Contracts.defaults(Memories.of(ConversationMemory.class).orElseThrow()),
-        Server.redis());
+    return new Check<>(() -> JavaLayer.opener(layer), Server.redis());
   }
 
   /** Checks long-term memory, on Chroma unless {@link Check#on} says otherwise. */
   public static Check<LongTermMemory> longTerm(Adapter.Factory<? extends LongTermMemory> layer) {
-    return new Check<>(
-        () -> JavaLayer.opener(layer),
-        Contracts.defaults(Memories.of(LongTermMemory.class).orElseThrow()),
-        Server.chroma());
+    return new Check<>(() -> JavaLayer.opener(layer), Server.chroma());
   }
 
   /**
@@ -54,6 +46,6 @@ public final class RecallCheck {
    */
   public static Check<Adapter> exec(String command) {
     ChildCommand child = ChildCommand.parse(command);
-    return new Check<>(() -> new Bridge(child), null, Server.redis());
+    return new Check<>(() -> new Bridge(child), Server.redis());
   }
 }

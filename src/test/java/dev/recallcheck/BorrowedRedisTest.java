@@ -175,7 +175,7 @@ class BorrowedRedisTest {
   private Check<?> checkAsTheManualsUser(String... lessRights) throws IOException {
     String listed =
         Manual.find("docs/servers.md", "(?s)ACL SETUSER checker on >\\S+ (.*?)\n\n").get(0);
-    String layers = " +lindex +lpop +lrange +ltrim +rpop +rpush ";
+    String layers = " +lindex +lpop +lrange +ltrim +rpop +rpush +scan ";
     other.aclSetUser(
         "checker",
         ("reset on >word " + listed + layers + String.join(" ", lessRights)).strip().split("\\s+"));

@@ -31,7 +31,7 @@ class RequirementsTest {
           """
           file         | --server none --faults restart         | restart cannot be injected
           file         | --server none --faults all,kill        | kill cannot be injected
-          file         | --server none --faults reopen,refuse   | no request passes the gate
+          file         | --server none --faults reopen,refuse   | no request to a store passes the gate
           file         | --server none --faults upgrade-layer   | "upgrades"
           file         | --server none --topology replicas      | one instance serves them all
           redis shared | --server redis --topology replicas     | says that it is shared

@@ -1,34 +1,133 @@
 package example;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import dev.recallcheck.RecallCheck;
-import java.nio.file.Path;
+import dev.langchain4j.community.store.memory.chat.redis.RedisChatMemoryStore;
+import dev.langchain4j.community.store.memory.chat.redis.StoreType;
+import dev.langchain4j.data.message.ChatMessage;
+import dev.langchain4j.data.message.ChatMessageSerializer;
+import dev.langchain4j.memory.chat.MessageWindowChatMemory;
+import dev.langchain4j.memory.chat.TokenWindowChatMemory;
+import dev.langchain4j.model.TokenCountEstimator;
+import dev.langchain4j.store.embedding.chroma.ChromaApiVersion;
+import dev.langchain4j.store.embedding.chroma.ChromaEmbeddingStore;
+import dev.langchain4j.store.embedding.pgvector.PgVectorEmbeddingStore;
+import dev.langchain4j.store.memory.chat.ChatMemoryStore;
+import dev.recallcheck.Server;
+import dev.recallcheck.adapter.Context;
+import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.frameworks.LangChain4j;
+import java.util.Set;
+import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.Test;
 
 class LangChain4jTest {
-  @Test
-  void chatMemoryHasNoNewFinding() {
-    Search.assertHolds(
-        RecallCheck.conversation(RedisChat::new)
-            .named("langchain4j-chat")
-            .contract("contracts/chat.yaml"));
+  private static final String EXPIRING = "memory: conversation\nttl: 1h\nrefreshOn: [write]\n";
+
+  private static ChatMemoryStore redis(Context context) {
+    // The default type needs Redis's JSON module.
+    return RedisChatMemoryStore.builder()
+        .host(context.host())
+        .port(context.port())
+        .ttl(3600L)
+        .storeType(StoreType.STRING)
+        .build();
   }
 
   @Test
-  void embeddingStoreHasNoNewFinding() {
+  void redisStore() {
     Search.assertHolds(
-        RecallCheck.longTerm(ChromaRecords::new)
-            .named("langchain4j-embeddings")
-            .contract("contracts/embeddings.yaml"));
+        "langchain4j-redis-store",
+        LangChain4j.chatMemoryStore(LangChain4jTest::redis).contractText(EXPIRING));
   }
 
-  /** The contract above rules this race out, so its report is replayed under the defaults. */
+  /**
+   * AI services warn against concurrent calls for one id. They are on to show what then happens.
+   */
   @Test
-  void oneOfTwoStoresBuiltAtOnceStillFails() {
-    Path report = Path.of("shrink-reports/racing/error-e0ff.json");
-    assertThatThrownBy(() -> RecallCheck.longTerm(ChromaRecords::new).assertFixed(report))
-        .isInstanceOf(AssertionError.class)
-        .hasMessageContaining("already exists");
+  void messageWindow() {
+    Search.assertHolds(
+        "langchain4j-message-window",
+        LangChain4j.chatMemory(
+                context -> {
+                  ChatMemoryStore store = redis(context);
+                  return id ->
+                      MessageWindowChatMemory.builder()
+                          .id(id)
+                          .maxMessages(4)
+                          .chatMemoryStore(store)
+                          .build();
+                })
+            .contractText(EXPIRING + "window: 4\nconcurrentCalls: true"));
+  }
+
+  /** Even the newest message goes if it is past the budget, so texts are kept short. */
+  @Test
+  void tokenWindow() {
+    Search.assertHolds(
+        "langchain4j-token-window",
+        LangChain4j.chatMemory(
+                context -> {
+                  ChatMemoryStore store = redis(context);
+                  return id ->
+                      TokenWindowChatMemory.builder()
+                          .id(id)
+                          .maxTokens(500, new ByLength())
+                          .chatMemoryStore(store)
+                          .build();
+                },
+                Set.of(Feature.ROLES))
+            .contractText(EXPIRING + "keeps: 3\ninput: {texts: {length: 64}}"));
+  }
+
+  @Test
+  void pgvector() {
+    Search.assertHolds(
+        "langchain4j-pgvector",
+        LangChain4j.embeddingStore(
+                context ->
+                    PgVectorEmbeddingStore.builder()
+                        .host(context.host())
+                        .port(context.port())
+                        .user(context.url().getUserInfo())
+                        .password("unused")
+                        .database(context.url().getPath().substring(1))
+                        .table("memories")
+                        .dimension(context.embedder().dimensions())
+                        .build())
+            .on(Server.postgres()));
+  }
+
+  @Test
+  void chroma() {
+    Search.assertHolds(
+        "langchain4j-chroma",
+        LangChain4j.embeddingStore(
+            context ->
+                ChromaEmbeddingStore.builder()
+                    .apiVersion(ChromaApiVersion.V2)
+                    .baseUrl(context.url().toString())
+                    .tenantName("default_tenant")
+                    .databaseName("default_database")
+                    .collectionName(context.namespace())
+                    .build()));
+  }
+
+  /** Four characters make a token. */
+  private static final class ByLength implements TokenCountEstimator {
+    @Override
+    public int estimateTokenCountInText(String text) {
+      return text.length() / 4;
+    }
+
+    @Override
+    public int estimateTokenCountInMessage(ChatMessage message) {
+      return estimateTokenCountInText(ChatMessageSerializer.messageToJson(message));
+    }
+
+    @Override
+    public int estimateTokenCountInMessages(Iterable<ChatMessage> messages) {
+      return StreamSupport.stream(messages.spliterator(), false)
+          .mapToInt(this::estimateTokenCountInMessage)
+          .sum();
+    }
   }
 }

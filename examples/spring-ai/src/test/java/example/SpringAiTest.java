@@ -1,42 +1,94 @@
 package example;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.recallcheck.Check;
-import dev.recallcheck.RecallCheck;
-import dev.recallcheck.Server;
-import dev.recallcheck.adapter.ConversationMemory;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.frameworks.SpringAi;
+import java.net.URI;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.springframework.ai.chat.memory.ChatMemory;
+import org.springframework.ai.chat.memory.ChatMemoryRepository;
+import org.springframework.ai.chat.memory.MessageWindowChatMemory;
+import org.springframework.ai.chat.memory.repository.jdbc.JdbcChatMemoryRepository;
+import org.springframework.ai.vectorstore.pgvector.PgVectorStore;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
 
+@SuppressWarnings("removal") // Spring AI 2.1 deprecates its chat memory, and keeps it until 3.0.
 class SpringAiTest {
-  @Test
-  void theWindowHoldsForOneCallAtATime() {
-    Search.assertHolds(check("window", 4));
+  private static final String SCHEMA =
+      "org/springframework/ai/chat/memory/repository/jdbc/schema-postgresql.sql";
+
+  private static HikariDataSource database(Context context) {
+    URI url = context.url();
+    HikariDataSource database = context.closing(new HikariDataSource());
+    database.setJdbcUrl("jdbc:postgresql://" + url.getHost() + ":" + url.getPort() + url.getPath());
+    database.setUsername(url.getUserInfo());
+    // Each scenario has a new pool, and would otherwise open ten connections.
+    database.setMinimumIdle(0);
+    return database;
+  }
+
+  private static ChatMemoryRepository repository(Context context) {
+    HikariDataSource database = database(context);
+    new ResourceDatabasePopulator(new ClassPathResource(SCHEMA)).execute(database);
+    return JdbcChatMemoryRepository.builder().dataSource(database).build();
+  }
+
+  private static ChatMemory window(Context context) {
+    return MessageWindowChatMemory.builder()
+        .chatMemoryRepository(repository(context))
+        .maxMessages(4)
+        .build();
   }
 
   @Test
-  void racesHaveNoNewFinding() {
-    Search.assertHolds(check("races", 4));
+  void jdbcRepository() {
+    Search.assertHolds(
+        "spring-ai-jdbc-repository", SpringAi.chatMemoryRepository(SpringAiTest::repository));
   }
 
   @Test
-  void theKnownRaceReplaysEveryTime() {
-    assertThat(check("races", 4).replay("shrink-reports/lost-write-9cff.json", 100)).isEqualTo(100);
+  void jdbcRepositoryWithToolsAndMetadata() {
+    Set<Feature> rich = Set.of(Feature.ROLES, Feature.TOOL_CALLS, Feature.STRING_METADATA);
+    Search.assertHolds(
+        "spring-ai-jdbc-repository-with-tools-and-metadata",
+        SpringAi.chatMemoryRepository(SpringAiTest::repository, rich));
   }
 
   @Test
-  void richMessagesHaveNoNewFinding() {
-    Feature[] rich = {Feature.ROLES, Feature.TOOL_CALLS, Feature.STRING_METADATA};
-    Search.assertHolds(check("messages", Integer.MAX_VALUE, rich));
+  void windowForOneCallAtATime() {
+    Search.assertHolds(
+        "spring-ai-window-for-one-call-at-a-time",
+        SpringAi.chatMemory(SpringAiTest::window)
+            .contractText("{memory: conversation, window: 4, concurrentCalls: false}"));
   }
 
-  private static Check<ConversationMemory> check(String name, int window, Feature... features) {
-    return RecallCheck.conversation(context -> JdbcChat.open(context.url(), window, features))
-        .on(Server.postgres())
-        // In an application the memory is one bean, which all requests share.
-        .sharedInstance()
-        .named("spring-ai-" + name)
-        .contract("contracts/" + name + ".yaml");
+  /** In an application the memory is one bean, which all requests share. */
+  @Test
+  void windowForManyThreads() {
+    Search.assertHolds(
+        "spring-ai-window-for-many-threads",
+        SpringAi.chatMemory(SpringAiTest::window)
+            .contractText("{memory: conversation, window: 4}")
+            .sharedInstance());
+  }
+
+  @Test
+  void pgvector() {
+    Search.assertHolds(
+        "spring-ai-pgvector",
+        SpringAi.vectorStore(
+            context -> {
+              PgVectorStore store =
+                  PgVectorStore.builder(
+                          new JdbcTemplate(database(context)), SpringAi.embeddingModel(context))
+                      .initializeSchema(true)
+                      .build();
+              store.afterPropertiesSet();
+              return store;
+            }));
   }
 }

@@ -25,6 +25,14 @@ public interface Adapter {
     return Set.of();
   }
 
+  /**
+   * The YAML of the contract keys that hold for any layer behind this adapter, without {@code
+   * memory}. A key of the check's own contract takes the place of the same key here.
+   */
+  default String contract() {
+    return "";
+  }
+
   /** Releases connections and threads. Called when a scenario ends, and before a reopen. */
   default void close() throws Exception {}
 

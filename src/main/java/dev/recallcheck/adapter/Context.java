@@ -54,4 +54,7 @@ public interface Context {
 
   /** The language model for a layer that summarises messages or extracts facts. */
   ChatModel chat();
+
+  /** Gives the resource back, and closes it after this instance of the layer has been closed. */
+  <T extends AutoCloseable> T closing(T resource);
 }

@@ -50,6 +50,11 @@ public final class LaggingMemory extends LateIndex {
       ChatModel chat)
       implements Context {
     @Override
+    public <T extends AutoCloseable> T closing(T resource) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
     public Clock clock() {
       return Clock.systemUTC();
     }

@@ -3,6 +3,7 @@ package dev.recallcheck.internal.bridge;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.adapter.ConflictException;
 import dev.recallcheck.adapter.Context;
+import dev.recallcheck.frameworks.Opener;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.UserThreads;
@@ -126,6 +127,11 @@ final class ChildLayer implements Layer {
   @Override
   public Profile profile() {
     return opened.profile();
+  }
+
+  @Override
+  public String contract() {
+    return opened.contract();
   }
 
   @Override

@@ -27,7 +27,11 @@ import org.jspecify.annotations.Nullable;
  * @param roundsIntegers null if it does not say
  */
 record OpenAnswer(
-    Profile profile, boolean closes, boolean shared, @Nullable Boolean roundsIntegers) {
+    Profile profile,
+    String contract,
+    boolean closes,
+    boolean shared,
+    @Nullable Boolean roundsIntegers) {
   private static final String CLOSE = "close";
 
   /** Throws {@link SetupException} if the result has the wrong shape. */
@@ -54,6 +58,7 @@ record OpenAnswer(
     }
     return new OpenAnswer(
         new Profile(types, features),
+        result.optional("contract").map(Node::string).orElse(""),
         ops.list().stream().anyMatch(op -> is(op, CLOSE)),
         result.flag("shared"),
         result

@@ -2,11 +2,11 @@ package dev.recallcheck.internal.cli;
 
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.files.GivenContract;
 import dev.recallcheck.internal.launch.ServerSet;
 import dev.recallcheck.internal.launch.ServerSpec;
 import dev.recallcheck.internal.launch.ServerTypes;
-import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Additions;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.run.LayerUnderTest;
@@ -122,11 +122,11 @@ final class CheckCommand extends Subcommand {
     if (serverType == null) {
       throw new SetupException("--exec needs --server " + ServerTypes.choice(ServerTypes.names()));
     }
-    Contract contract = given.model == null ? layer.contract() : Contracts.load(given.model);
+    GivenContract contract = given.contractOr(layer.contract());
 
     boolean replicas = topology == LayerUnderTest.Topology.REPLICAS;
     Requirements required = new Requirements(faults, replicas, given.oldCommand != null);
-    required.requireOf(contract);
+    required.requireOf(contract.alone());
     if (shard != null && seed == null) {
       throw new SetupException("--shard needs a --seed, the same for all shards");
     }
@@ -148,7 +148,8 @@ final class CheckCommand extends Subcommand {
     List<ServerSpec> specs = server.specs(serverType, !noPersistence);
     LayerUnderTest underTest =
         layer.underTest(topology == null ? LayerUnderTest.Topology.REPLICAS : topology);
-    try (Engine engine = required.metBy(Engine.start(underTest, specs, contract, this::announce))) {
+    try (Engine engine =
+        required.metBy(Engine.start(underTest, specs, contract, Additions.NONE, this::announce))) {
       // A built-in target is there to be searched, and its saved reports would give it away.
       Map<Path, Report> saved = Reports.loadAll(settings.reports());
       saved.values().removeIf(report -> target != null && report.known() == null);

@@ -3,7 +3,9 @@ package dev.recallcheck.internal.cli;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.bridge.Bridge;
 import dev.recallcheck.internal.bridge.ChildCommand;
+import dev.recallcheck.internal.files.GivenContract;
 import dev.recallcheck.internal.launch.ServerSet;
+import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.run.Layer;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -58,5 +60,10 @@ final class LayerOptions {
     Layer.Opener layer = new Bridge(current);
     Layer.Opener old = oldCommand == null ? layer : new Bridge(ChildCommand.parse(oldCommand));
     return new ChosenLayer(current.name(), layer, old, null, null);
+  }
+
+  /** The contract of --model, and else this one. */
+  GivenContract contractOr(@Nullable Contract otherwise) {
+    return model == null ? GivenContract.whole(otherwise) : GivenContract.load(model);
   }
 }

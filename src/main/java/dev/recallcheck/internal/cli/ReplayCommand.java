@@ -2,14 +2,14 @@ package dev.recallcheck.internal.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.SetupException;
-import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.files.GivenContract;
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.judge.Replay;
 import dev.recallcheck.internal.launch.ServerSet;
 import dev.recallcheck.internal.launch.ServerSpec;
-import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Additions;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.search.Engine;
@@ -71,11 +71,12 @@ final class ReplayCommand extends Subcommand {
           "the report is for %s, and %s runs on %s"
               .formatted(report.server(), Show.visible(layer.name()), wanted));
     }
-    Contract contract = given.model == null ? report.contract() : Contracts.load(given.model);
+    GivenContract contract = given.contractOr(report.contract());
     List<ServerSpec> specs =
         server.specs(wanted, report.persistent() || !server.canDropPersistence(wanted));
     try (Engine engine =
-        Engine.start(layer.underTest(report.topology()), specs, contract, this::announce)) {
+        Engine.start(
+            layer.underTest(report.topology()), specs, contract, Additions.NONE, this::announce)) {
       Replay replay =
           times == null
               ? engine.replay(report, Report.USUAL_REPLAYS, report.replaysNeeded())

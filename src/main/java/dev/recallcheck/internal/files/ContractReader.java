@@ -44,17 +44,23 @@ public record ContractReader(Node root, Memory memory) {
           "upgrades",
           "input");
 
+  private static List<ContractKey<?>> ofMemories() {
+    return Memories.all().stream().flatMap(memory -> memory.keys().stream()).distinct().toList();
+  }
+
+  /** Every key of a contract, of whichever memory. */
+  static String[] keys() {
+    return Stream.concat(COMMON.stream(), ofMemories().stream().map(ContractKey::name))
+        .toArray(String[]::new);
+  }
+
   public static Contract read(Node root) {
-    List<ContractKey<?>> ofMemories =
-        Memories.all().stream().flatMap(memory -> memory.keys().stream()).toList();
-    Stream<String> keys =
-        Stream.concat(COMMON.stream(), ofMemories.stream().map(ContractKey::name));
-    Node name = root.only(keys.toArray(String[]::new)).required("memory");
+    Node name = root.only(keys()).required("memory");
     String choices = "one of " + String.join(", ", Memories.names());
     Memory memory = Memories.named(name.text()).orElseThrow(() -> name.expected(choices));
     // A key that is given must have a value.
     root.entries().keySet().forEach(root::required);
-    for (ContractKey<?> key : ofMemories) {
+    for (ContractKey<?> key : ofMemories()) {
       if (!memory.keys().contains(key) && root.entry(key.name()).isPresent()) {
         throw root.required(key.name())
             .error(key + " does not apply to " + memory.name() + " memory");

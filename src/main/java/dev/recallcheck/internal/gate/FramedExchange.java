@@ -2,7 +2,6 @@ package dev.recallcheck.internal.gate;
 
 import dev.recallcheck.spi.WireRequest;
 import java.util.List;
-import net.jqwik.api.state.Action;
 import org.jspecify.annotations.Nullable;
 
 /** A request with its reply, as a user's wire has described them. */

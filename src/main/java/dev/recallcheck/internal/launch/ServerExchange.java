@@ -5,7 +5,6 @@ import dev.recallcheck.internal.gate.Meaning;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import net.jqwik.api.state.Action;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -132,6 +131,16 @@ record ServerExchange(@Override String server, Exchange exchange) implements Exc
   @Override
   public Ending ending() {
     return exchange.ending();
+  }
+
+  @Override
+  public boolean toProvider() {
+    return exchange.toProvider();
+  }
+
+  @Override
+  public boolean delayable() {
+    return exchange.delayable();
   }
 
   @Override

@@ -4,10 +4,8 @@ import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Message;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +29,6 @@ public final class Lent {
   private <T> List<T> list(List<T> items, UnaryOperator<T> change) {
     List<T> copy = new ArrayList<>(items);
     changes.add(() -> copy.replaceAll(change));
-    return copy;
-  }
-
-  public Set<String> users(List<String> users) {
-    Set<String> copy = new LinkedHashSet<>(users);
-    changes.add(copy::clear);
     return copy;
   }
 

@@ -8,7 +8,6 @@ import dev.recallcheck.internal.gate.Traffic;
 import dev.recallcheck.internal.gate.Traffic.Fate;
 import java.time.Duration;
 import java.util.List;
-import net.jqwik.api.state.Action;
 import org.jspecify.annotations.Nullable;
 
 /** A request to the embedder or the chat model. It changes nothing, and names no key. */

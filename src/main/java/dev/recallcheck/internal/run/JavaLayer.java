@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.adapter.Adapter;
+import dev.recallcheck.frameworks.Opener;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.UserThreads;
 import dev.recallcheck.internal.format.Show;
@@ -15,6 +16,7 @@ import dev.recallcheck.internal.scenario.Profile;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -31,9 +33,12 @@ public final class JavaLayer implements Layer {
   private final Adapter adapter;
 
   private final List<OwnOperationType<?, ?>> own;
+  private final Collection<AutoCloseable> closings;
   private final Set<Class<? extends Exception>> rejections;
 
-  public JavaLayer(Adapter adapter, List<OwnOperationType<?, ?>> own) {
+  public JavaLayer(
+      Adapter adapter, List<OwnOperationType<?, ?>> own, Collection<AutoCloseable> closings) {
+    this.closings = closings;
     this.adapter = adapter;
     this.own = own;
     this.rejections = rejectionsOf(adapter);
@@ -62,7 +67,8 @@ public final class JavaLayer implements Layer {
         return new JavaLayer(
             UserThreads.within(
                 Opener.LIMIT, () -> returned(factory.open(context), "the adapter's factory")),
-            context.setup().contract().additions().operations());
+            context.setup().contract().additions().operations(),
+            context.closings());
       } catch (ExecutionException e) {
         throw new OpenFailed(Thrown.describe(Objects.requireNonNullElse(e.getCause(), e)), "", e);
       } catch (TimeoutException e) {
@@ -116,6 +122,11 @@ public final class JavaLayer implements Layer {
   }
 
   @Override
+  public String contract() {
+    return adapter.contract();
+  }
+
+  @Override
   public boolean isRejection(Throwable thrown) {
     return Layer.super.isRejection(thrown)
         || rejections.stream().anyMatch(type -> type.isInstance(thrown));
@@ -130,11 +141,16 @@ public final class JavaLayer implements Layer {
 
   @Override
   public void close(boolean abrupt) {
+    close(adapter::close, abrupt);
+    closings.forEach(resource -> close(resource, abrupt));
+  }
+
+  private static void close(AutoCloseable resource, boolean abrupt) {
     try {
       UserThreads.within(
           abrupt ? Duration.ofMillis(200) : UserThreads.HANG_LIMIT,
           () -> {
-            adapter.close();
+            resource.close();
             return true;
           });
     } catch (ExecutionException | TimeoutException ignored) {

@@ -10,6 +10,11 @@ public interface Layer {
   /** The operations and features that it offers. */
   Profile profile();
 
+  /** As {@link Adapter#contract}. */
+  default String contract() {
+    return "";
+  }
+
   default Traits traits() {
     return Traits.IN_THIS_JVM;
   }

@@ -70,6 +70,11 @@ record PrivateIds(Layer.Opener opener, boolean storeChoosesIds, Predicate<Operat
     }
 
     @Override
+    public String contract() {
+      return layer.contract();
+    }
+
+    @Override
     public Traits traits() {
       return layer.traits();
     }

@@ -28,8 +28,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -51,13 +51,13 @@ final class Probe {
   record Result(
       LayerUnderTest underTest, Contract contract, Profile profile, Layer.Traits traits) {}
 
-  static Result run(Setup blind, Function<Memory, Contract> contracts) {
+  static Result run(Setup blind, BiFunction<Memory, String, Contract> contracts) {
     Setup setup = blind.withLayer(Separation.require(blind, contracts));
     try (Execution execution = opened(setup)) {
       Instance instance = execution.instances().iterator().next();
       Layer layer = instance.layer();
       Profile declared = layer.profile();
-      Contract contract = contract(declared, contracts);
+      Contract contract = contract(layer, contracts);
       List<Operation> operations = operations(contract.memory(), declared);
       Run run = call(setup, execution, operations);
       List<LiveServer> unheard = unheard(setup, List.of(run));
@@ -91,9 +91,10 @@ final class Probe {
     }
   }
 
-  static Contract contract(Profile declared, Function<Memory, Contract> contracts) {
+  static Contract contract(Layer layer, BiFunction<Memory, String, Contract> contracts) {
+    Profile declared = layer.profile();
     Memory memory = declared.operations().iterator().next().memory();
-    Contract contract = contracts.apply(memory);
+    Contract contract = contracts.apply(memory, layer.contract());
     if (contract.memory() != memory) {
       throw new SetupException(
           "the contract is for %s memory, and the layer is %s memory"

@@ -9,7 +9,9 @@ import dev.recallcheck.internal.provider.ProviderAccess;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.Deque;
 import java.util.Map;
+import java.util.concurrent.ConcurrentLinkedDeque;
 
 /**
  * The context of one instance.
@@ -24,7 +26,8 @@ public record RunContext(
     @Override String namespace,
     @Override Clock clock,
     @Override Embedder embedder,
-    ProviderAccess provider)
+    ProviderAccess provider,
+    Deque<AutoCloseable> closings)
     implements Context {
   /** With the address of the first server. */
   public RunContext(
@@ -41,7 +44,8 @@ public record RunContext(
         namespace,
         clock,
         provider.embedder(vectors),
-        provider);
+        provider,
+        new ConcurrentLinkedDeque<>());
   }
 
   @Override
@@ -55,7 +59,7 @@ public record RunContext(
                     new IllegalStateException(
                         "the check has no server %s; it runs on %s"
                             .formatted(Show.quoted(name), setup.server().type())));
-    return new RunContext(setup, ports, named, namespace, clock, embedder, provider);
+    return new RunContext(setup, ports, named, namespace, clock, embedder, provider, closings);
   }
 
   @Override
@@ -84,6 +88,12 @@ public record RunContext(
   @Override
   public ChatModel chat() {
     return provider.chat();
+  }
+
+  @Override
+  public <T extends AutoCloseable> T closing(T resource) {
+    closings.addFirst(resource);
+    return resource;
   }
 
   @Override

@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -56,7 +56,7 @@ public final class Separation {
   }
 
   /** The layer under test, in a form that is safe to search. Throws if there is none. */
-  static LayerUnderTest require(Setup setup, Function<Memory, Contract> contracts) {
+  static LayerUnderTest require(Setup setup, BiFunction<Memory, String, Contract> contracts) {
     LayerUnderTest given = setup.underTest();
     Layer.Opener layer = safe(setup, contracts);
     Layer.Opener old = given.oldVersion();
@@ -65,15 +65,15 @@ public final class Separation {
     return new LayerUnderTest(layer, safeOld, given.topology());
   }
 
-  private static Layer.Opener safe(Setup setup, Function<Memory, Contract> contracts) {
+  private static Layer.Opener safe(Setup setup, BiFunction<Memory, String, Contract> contracts) {
     Separation separation;
     Instance writer;
     Run wrote;
     setup.seenRequests().forgetWrites();
     try (Execution execution = Probe.opened(setup)) {
       writer = execution.instances().iterator().next();
-      Profile profile = writer.layer().profile();
-      separation = new Separation(setup, Probe.contract(profile, contracts), profile);
+      Layer layer = writer.layer();
+      separation = new Separation(setup, Probe.contract(layer, contracts), layer.profile());
       wrote = separation.writeAndRead(execution);
     }
     Run later = separation.readLater();

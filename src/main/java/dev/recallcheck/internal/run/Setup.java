@@ -17,7 +17,7 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /**
  * A layer, its servers and its contract: all that a scenario needs in order to run.
@@ -42,13 +42,14 @@ public record Setup(
   /**
    * Probes the layer to learn what it offers.
    *
-   * @param contracts gives the contract, once it is known which memory the layer is
+   * @param contracts gives the contract, once it is known which memory the layer is and what its
+   *     adapter promises
    */
   public static Setup of(
       LayerUnderTest underTest,
       LiveServers server,
       LayerResources resources,
-      Function<Memory, Contract> contracts) {
+      BiFunction<Memory, String, Contract> contracts) {
     // An embedded store seldom lets itself be opened twice at once.
     LayerUnderTest given = underTest.sharedIf(!server.type().gated());
     Setup blind =
@@ -56,7 +57,7 @@ public record Setup(
             given,
             server,
             resources,
-            contracts.apply(Memories.first()),
+            contracts.apply(Memories.first(), ""),
             new Profile(Set.of(), Set.of()),
             Layer.Traits.IN_THIS_JVM,
             UserThreads.HANG_LIMIT,

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.search;
 
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.files.Contracts;
+import dev.recallcheck.internal.files.GivenContract;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.judge.Replay;
 import dev.recallcheck.internal.judge.ReportReplay;
@@ -42,18 +43,14 @@ public record Engine(Setup setup, List<ServerSpec> specs, Consumer<String> annou
       @Nullable Contract contract,
       Consumer<String> announce) {
     Additions additions = contract == null ? Additions.NONE : contract.additions();
-    return start(underTest, specs, contract, additions, announce);
+    return start(underTest, specs, GivenContract.whole(contract), additions, announce);
   }
 
-  /**
-   * Starts the servers, and probes the layer.
-   *
-   * @param contract null for the default one for the layer's kind of memory
-   */
+  /** Starts the servers, and probes the layer. */
   public static Engine start(
       LayerUnderTest underTest,
       List<ServerSpec> specs,
-      @Nullable Contract contract,
+      GivenContract contract,
       Additions additions,
       Consumer<String> announce) {
     LiveServers server = LiveServers.start(specs, announce);
@@ -64,7 +61,7 @@ public record Engine(Setup setup, List<ServerSpec> specs, Consumer<String> annou
               underTest,
               server,
               resources,
-              memory -> (contract != null ? contract : Contracts.defaults(memory)).with(additions));
+              (memory, adapters) -> contract.over(memory, adapters).with(additions));
       if (setup.traits().roundsIntegers()
           && setup.contract().fields().numbers() == Contract.Numbers.EXACT) {
         setup = setup.withContract(Contracts.with(setup.contract(), "numbers: double"));

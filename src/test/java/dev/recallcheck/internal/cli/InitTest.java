@@ -61,12 +61,18 @@ class InitTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"conversation", "long-term"})
-  void theKeysThatAContractSuggestsAreValid(String memory) throws IOException {
+  @CsvSource({
+    "conversation, window",
+    "conversation, keeps|older",
+    "long-term, ranking",
+    "long-term, threshold"
+  })
+  void theKeysThatAContractSuggestsAreValid(String memory, String rivals) throws IOException {
     init(folder, "--memory", memory);
     Path file = folder.resolve("models/memory.yaml");
     var plain = Contracts.load(file);
-    Files.writeString(file, Files.readString(file).replaceAll("(?m)^# (\\w+:)", "$1"));
+    Files.writeString(
+        file, Files.readString(file).replaceAll("(?m)^# (?!" + rivals + ")(\\w+:)", "$1"));
     assertThat(Contracts.load(file)).isNotEqualTo(plain);
   }
 

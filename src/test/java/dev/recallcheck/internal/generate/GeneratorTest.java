@@ -129,7 +129,7 @@ class GeneratorTest {
         .extracting(Operation::type)
         .containsAll(terms.profile().operations());
     assertThat(scenarios.stream().flatMap(scenario -> scenario.faults().stream()))
-        .contains(Fault.values());
+        .containsAll(EnumSet.complementOf(EnumSet.of(Fault.SLOW)));
     assertThat(races).extracting(Step.Race::mode).contains(Step.Mode.GATED, Step.Mode.FREE);
     assertThat(scenarios.stream().mapToInt(scenario -> scenario.clients().size()).max())
         .hasValue(16);

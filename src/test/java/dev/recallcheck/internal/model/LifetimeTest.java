@@ -69,9 +69,11 @@ class LifetimeTest {
 
   @Test
   void theContractSaysWhichUseRefreshes() {
-    assertThat(refreshing("")).isEqualTo("overwrite?");
-    assertThat(refreshing("write")).isEqualTo("write possible-access? overwrite");
-    assertThat(refreshing("read")).isEqualTo("read possible-read? possible-access? overwrite?");
+    assertThat(refreshing("")).isEqualTo("overwrite? possible-overwrite?");
+    assertThat(refreshing("write"))
+        .isEqualTo("write possible-access? overwrite possible-overwrite?");
+    assertThat(refreshing("read"))
+        .isEqualTo("read possible-read? possible-access? overwrite? possible-overwrite?");
     assertThat(
             Stream.of(expiring("read"), expiring("write"), new Lifetime(chat(), true, false))
                 .map(Lifetime::readsRefresh))

@@ -51,6 +51,8 @@ class OperationTest {
         Operations.whole(ConversationOperation.POP, caller),
         Operations.replace(caller, null, messages),
         Operations.replace(caller, messages, messages),
+        Operations.whole(ConversationOperation.LIST_SESSIONS, caller),
+        Operations.whole(ConversationOperation.CLEAR_ALL, caller),
         Operations.byId(RecordOperation.GET, caller, name),
         Operations.whole(RecordOperation.LIST, caller),
         Operations.search(caller, new Query(text, 3, List.of(), 0.5)),
@@ -107,6 +109,7 @@ class OperationTest {
         .containsExactly(
             ConversationOperation.HISTORY,
             ConversationOperation.LAST,
+            ConversationOperation.LIST_SESSIONS,
             RecordOperation.GET,
             RecordOperation.LIST,
             RecordOperation.SEARCH);

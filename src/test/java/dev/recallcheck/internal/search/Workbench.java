@@ -128,7 +128,7 @@ public final class Workbench implements AutoCloseable {
           adapters.put(call.client(), factory.open(context));
         }
         try {
-          new JavaLayer(adapters.get(call.client()), List.of())
+          new JavaLayer(adapters.get(call.client()), List.of(), List.of())
               .call(call.operation(), call.client());
         } catch (IllegalArgumentException e) {
           assertThat(call.outcome()).isInstanceOf(Outcome.Rejected.class);

@@ -64,10 +64,10 @@ public record Expected(String name, String anomaly, int steps) {
       unlogged-table lost-write 3
       expired-revived missed-expiry 4
       system-evicted lost-write 2
-      budget-gap lost-write 4
+      budget-gap lost-write 2
       summary-overwrites lost-write 3
-      summary-survives-clear resurrection 4
-      erasure-misses-session lost-write 4
+      summary-survives-clear resurrection 3
+      erasure-misses-session lost-write 3
       callers-list-kept corruption 2
       batch-vectors-shifted wrong-search 3
       repeat-checked-first duplicate 2

@@ -55,6 +55,7 @@ final class ConversationAlternatives implements Alternatives {
     }
     // With so few plain messages left, a budget would excuse any lost write.
     if (!contract.forgets()
+        && shown < contract.limit().orElse(Integer.MAX_VALUE)
         && (shown > 2 || written.stream().anyMatch(each -> each.content().length() > LONG_TEXT))) {
       keys.add(
           keeps(

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.memories.conversation;
 
+import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.check.Fact;
 import dev.recallcheck.internal.check.FirstIllegalCall;
 import dev.recallcheck.internal.check.Verdict;
@@ -7,6 +8,7 @@ import dev.recallcheck.internal.check.WrongAnswer;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.PlaceContent;
 import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 
 /** Finds the fact of a wrong list of sessions. */
@@ -34,10 +36,11 @@ final class SessionAnomalies {
     if (Collections.frequency(UserSessions.listed(wrong.witness()), id) > 1) {
       return Fact.Type.LISTED_TWICE.of(id);
     }
-    return wrong
-        .writes()
-        .map(write -> write.operation().caller())
-        .filter(writer -> id.equals(writer.session()))
+    List<Caller> writers = wrong.writes().map(write -> write.operation().caller()).toList();
+    // Where the reader has written nothing, even a garbled id can only be another's.
+    boolean stranger = writers.stream().noneMatch(writer -> writer.user().equals(reader));
+    return writers.stream()
+        .filter(writer -> writer.session() != null && (stranger || id.equals(writer.session())))
         .map(writer -> Fact.Type.LEAKED_SESSION.of(id, Show.name(writer.user()), Show.name(reader)))
         .findFirst()
         .orElse(Fact.Type.INVENTED_SESSION.of(id));

@@ -36,6 +36,7 @@ import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.model.Use;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -215,7 +216,7 @@ public enum RecordOperation implements RecordModel.OnRecords {
   SHARE("share", List.of(RECORD, READERS), AnswerForm.ID, Use.OVERWRITE, WRITES, ADDS) {
     @Override
     Object call(LongTermMemory layer, Caller caller, Operation write, Lent lent) throws Exception {
-      return layer.share(caller, write.get(RECORD), lent.users(write.readers()));
+      return layer.share(caller, write.get(RECORD), new LinkedHashSet<>(write.readers()));
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What the server has told one call about each key, as far as that shows whether it waits. */
@@ -45,14 +46,21 @@ final class Replies {
 
   void add(Exchange exchange) {
     Answered answered = new Answered(exchange, state.now, state.progress);
-    for (String key : exchange.keys()) {
-      Exchange opening = first.computeIfAbsent(key, unused -> answered).exchange();
-      if (opening.declined() != exchange.declined() && opening.shape().equals(exchange.shape())) {
-        changed.add(key);
-      }
-      if (!exchange.declined() && exchange.numbers().isEmpty()) {
-        shown.add(key);
-      }
+    // Asked once, since a transaction may name thousands of keys while its client's timeout runs.
+    boolean declined = exchange.declined();
+    String shape = exchange.shape();
+    Set<String> keys = new HashSet<>(exchange.keys());
+    keys.stream()
+        .collect(
+            Collectors.groupingBy(key -> first.computeIfAbsent(key, unused -> answered).exchange()))
+        .forEach(
+            (opening, opened) -> {
+              if (opening.declined() != declined && opening.shape().equals(shape)) {
+                changed.addAll(opened);
+              }
+            });
+    if (!declined && exchange.numbers().isEmpty()) {
+      shown.addAll(keys);
     }
     recent.add(answered);
     if (recent.size() > RECENT) {

@@ -56,7 +56,7 @@ class WithoutJedisTest {
     public void append(String user, String session, List<Message> messages) {
       STORE.merge(
           List.of(namespace, user, session),
-          messages,
+          List.copyOf(messages),
           (held, added) -> Stream.concat(held.stream(), added.stream()).toList());
     }
 

@@ -1,6 +1,4 @@
-package example;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+package dev.recallcheck.frameworks;
 
 import dev.langchain4j.data.document.Metadata;
 import dev.langchain4j.data.embedding.Embedding;
@@ -11,8 +9,6 @@ import dev.langchain4j.store.embedding.EmbeddingMatch;
 import dev.langchain4j.store.embedding.EmbeddingSearchRequest;
 import dev.langchain4j.store.embedding.EmbeddingStore;
 import dev.langchain4j.store.embedding.RelevanceScore;
-import dev.langchain4j.store.embedding.chroma.ChromaApiVersion;
-import dev.langchain4j.store.embedding.chroma.ChromaEmbeddingStore;
 import dev.langchain4j.store.embedding.filter.Filter;
 import dev.langchain4j.store.embedding.filter.comparison.IsEqualTo;
 import dev.langchain4j.store.embedding.filter.comparison.IsGreaterThan;
@@ -22,35 +18,32 @@ import dev.langchain4j.store.embedding.filter.comparison.IsLessThanOrEqualTo;
 import dev.langchain4j.store.embedding.filter.comparison.IsNotEqualTo;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Condition;
-import dev.recallcheck.adapter.Context;
+import dev.recallcheck.adapter.Embedder;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.LongTermMemory;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Query;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 
-/** LangChain4j's embedding store on Chroma, with a collection for each user. */
-final class ChromaRecords implements LongTermMemory {
-  private final Context context;
-  private final Map<String, EmbeddingStore<TextSegment>> stores = new ConcurrentHashMap<>();
+/** An {@code EmbeddingStore}, in which each segment has its owner in its metadata. */
+record LangChainRecords(
+    EmbeddingStore<TextSegment> store, Embedder embedder, @Override Set<Feature> features)
+    implements LongTermMemory {
+  private static final String OWNER = "owner";
 
-  ChromaRecords(Context context) {
-    this.context = context;
+  static void tryOut() {
+    Caller caller = Caller.of("u");
+    request(caller, new Query("q", 1), new float[1]);
+    hit(new EmbeddingMatch<>(1.0, "i", null, segment(caller, new MemoryRecord("i", "t"))));
   }
 
+  /** The interface does not say what a second add of one id does, so each put gets a new one. */
   @Override
-  public Set<Feature> features() {
-    return Set.of(
-        Feature.STRING_METADATA,
-        Feature.INTEGER_METADATA,
-        Feature.FRACTION_METADATA,
-        Feature.FILTERS,
-        Feature.MIN_SCORE);
+  public String contract() {
+    return LangChain4j.FRAMEWORK.contract(
+        "ids: store\naddedKeys: [%s]\ninput: {reservedKeys: [%1$s]}".formatted(OWNER), store);
   }
 
   @Override
@@ -60,12 +53,12 @@ final class ChromaRecords implements LongTermMemory {
 
   @Override
   public List<String> putAll(Caller caller, List<MemoryRecord> records) {
-    List<String> ids = records.stream().map(MemoryRecord::id).toList();
-    List<TextSegment> segments =
-        records.stream().map(r -> TextSegment.from(r.text(), new Metadata(r.metadata()))).toList();
-    List<Embedding> embeddings = records.stream().map(r -> embed(r.text())).toList();
+    List<String> ids = records.stream().map(record -> Framework.newRecordId(caller)).toList();
+    List<TextSegment> segments = records.stream().map(record -> segment(caller, record)).toList();
+    List<Embedding> vectors =
+        records.stream().map(record -> Embedding.from(embedder.embed(record.text()))).toList();
     try {
-      store(caller).addAll(ids, embeddings, segments);
+      store.addAll(ids, vectors, segments);
     } catch (RuntimeException e) {
       throw asRefusal(e);
     }
@@ -74,20 +67,10 @@ final class ChromaRecords implements LongTermMemory {
 
   @Override
   public List<Hit> search(Caller caller, Query query) {
-    Double minScore = query.minScore();
-    EmbeddingSearchRequest request =
-        EmbeddingSearchRequest.builder()
-            .queryEmbedding(embed(query.text()))
-            .maxResults(query.k())
-            .minScore(minScore == null ? null : RelevanceScore.fromCosineSimilarity(minScore))
-            .filter(
-                query.filter().stream()
-                    .map(ChromaRecords::filter)
-                    .reduce((left, right) -> left.and(right))
-                    .orElse(null))
-            .build();
     try {
-      return store(caller).search(request).matches().stream().map(ChromaRecords::hit).toList();
+      return store.search(request(caller, query, embedder.embed(query.text()))).matches().stream()
+          .map(LangChainRecords::hit)
+          .toList();
     } catch (RuntimeException e) {
       throw asRefusal(e);
     }
@@ -95,38 +78,39 @@ final class ChromaRecords implements LongTermMemory {
 
   @Override
   public void delete(Caller caller, String id) {
-    store(caller).remove(id);
+    if (Framework.owns(caller, id)) {
+      store.remove(id);
+    }
   }
 
   @Override
   public void deleteAll(Caller caller) {
-    store(caller).removeAll();
+    store.removeAll(new IsEqualTo(OWNER, caller.user()));
   }
 
-  /** Chroma allows few characters in a collection's name, so the user's is hashed. */
-  private EmbeddingStore<TextSegment> store(Caller caller) {
-    return stores.computeIfAbsent(
-        caller.user(),
-        user ->
-            ChromaEmbeddingStore.builder()
-                .apiVersion(ChromaApiVersion.V2)
-                .baseUrl(context.url().toString())
-                .tenantName("default_tenant")
-                .databaseName("default_database")
-                .collectionName(
-                    context.namespace() + "-" + UUID.nameUUIDFromBytes(user.getBytes(UTF_8)))
-                .build());
-  }
-
-  /** Chroma answers 400 to input that it does not support, such as the metadata key "#a". */
+  /** A store over HTTP answers 400 to input that it does not support. */
   private static RuntimeException asRefusal(RuntimeException e) {
     return e.getCause() instanceof HttpException http && http.statusCode() == 400
         ? new IllegalArgumentException(e)
         : e;
   }
 
-  private Embedding embed(String text) {
-    return Embedding.from(context.embedder().embed(text));
+  private static TextSegment segment(Caller caller, MemoryRecord record) {
+    return TextSegment.from(
+        record.text(), new Metadata(record.metadata()).put(OWNER, caller.user()));
+  }
+
+  private static EmbeddingSearchRequest request(Caller caller, Query query, float[] vector) {
+    Double minScore = query.minScore();
+    return EmbeddingSearchRequest.builder()
+        .queryEmbedding(Embedding.from(vector))
+        .maxResults(query.k())
+        .minScore(minScore == null ? null : RelevanceScore.fromCosineSimilarity(minScore))
+        .filter(
+            query.filter().stream()
+                .map(LangChainRecords::filter)
+                .reduce(new IsEqualTo(OWNER, caller.user()), (left, right) -> left.and(right)))
+        .build();
   }
 
   private static Filter filter(Condition condition) {
