@@ -179,6 +179,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-core</artifactId>
+      <version>7.1.0</version>
+      <scope>provided</scope>
+    </dependency>
     <!-- Only for the listener that names a check after its test case. A user's test run brings
          its own. -->
     <dependency>

@@ -1,42 +1,30 @@
-"""Puts the OpenAI Agents SDK's RedisSession under RecallCheck."""
+"""The sessions of the OpenAI Agents SDK on Redis, PostgreSQL and SQLite."""
 
-from typing import Any
+from collections.abc import AsyncIterator, Callable
 
-import recallcheck
-from agents import set_tracing_disabled
-from agents.extensions.memory import RedisSession
-from recallcheck import Context, Message
+from agents import SQLiteSession
+from agents.extensions.memory import RedisSession, SQLAlchemySession
+from agents.memory import Session
+from recallcheck import Context
+from recallcheck.openai_agents import Sessions
 from redis.asyncio import Redis
+from sqlalchemy.ext.asyncio import create_async_engine
 
 
-class Sessions:
-    # The SDK's message items have no field for metadata.
-    features = ("roles",)
-
-    def __init__(self, context: Context) -> None:
-        self.redis = Redis.from_url(context.url)
-
-    async def append(self, user: str, session: str, messages: list[Message]) -> None:
-        items: list[Any] = [{"role": m["role"], "content": m["content"]} for m in messages]
-        await self._session(user, session).add_items(items)
-
-    async def history(self, user: str, session: str, last: int | None) -> list[Any]:
-        return await self._session(user, session).get_items(limit=last)
-
-    async def pop(self, user: str, session: str) -> Any:
-        return await self._session(user, session).pop_item()
-
-    async def clear(self, user: str, session: str) -> None:
-        await self._session(user, session).clear_session()
-
-    async def close(self) -> None:
-        await self.redis.aclose()
-
-    def _session(self, user: str, session: str) -> RedisSession:
-        # The SDK takes one id. With the length in front, no two pairs give the same one.
-        return RedisSession(f"{len(user)}:{user}:{session}", redis_client=self.redis, ttl=3600)
+class OnRedis(Sessions):
+    async def open(self, context: Context) -> AsyncIterator[Callable[[str], Session]]:
+        async with Redis.from_url(context.url) as redis:
+            yield lambda id: RedisSession(id, redis_client=redis, ttl=3600)
 
 
-if __name__ == "__main__":
-    set_tracing_disabled(True)
-    recallcheck.serve(Sessions)
+class OnPostgres(Sessions):
+    async def open(self, context: Context) -> AsyncIterator[Callable[[str], Session]]:
+        engine = create_async_engine(context.url.replace(":", "+asyncpg:", 1))
+        await SQLAlchemySession("first", engine=engine, create_tables=True).get_items()
+        yield lambda id: SQLAlchemySession(id, engine=engine)
+        await engine.dispose()
+
+
+class OnSqlite(Sessions):
+    def open(self, context: Context) -> Callable[[str], Session]:
+        return lambda id: SQLiteSession(id, f"{context.dir}/sessions.db")

@@ -27,6 +27,21 @@ const LONG_TERM = {
   share: { args: ["user", "id", "text", "metadata", "readers", "options"], hasResult: true },
 };
 
+/** @type {Operations} */
+const CHECKPOINTS = {
+  putCheckpoint: {
+    args: ["user", "session", "id", "parent", "channel", "text", "drops", "metadata"],
+  },
+  listCheckpoints: { args: ["user", "session"], hasResult: true },
+  getCheckpoint: { args: ["user", "session", "id"], hasResult: true },
+  getLatest: { args: ["user", "session"], hasResult: true },
+  findCheckpoints: { args: ["user", "session", "filter", "before", "limit"], hasResult: true },
+  listThread: { args: ["user"], hasResult: true },
+  putWrites: { args: ["user", "session", "id", "task", "path", "writes"] },
+  deleteThread: { args: ["user"] },
+  prune: { args: ["user"] },
+};
+
 // The protocol's default, which has to be spelled out in order to add `last` to it.
 const CONVERSATION_FEATURES = [
   "roles",
@@ -50,9 +65,12 @@ export class Adapter {
       this.#operations = CONVERSATION;
     } else if (has("put") && has("search")) {
       this.#operations = LONG_TERM;
+    } else if (has("putCheckpoint") && has("listCheckpoints")) {
+      this.#operations = CHECKPOINTS;
     } else {
       throw new TypeError(
         "an adapter needs the methods append and history, or put and search, " +
+          "or putCheckpoint and listCheckpoints, " +
           "but the factory returned something without them",
       );
     }

@@ -33,7 +33,26 @@ _LONG_TERM = {
     "putAll": Operation("put_all", ("user", "records"), True),
     "share": Operation("share", ("user", "id", "text", "metadata", "readers"), True),
 }
-OPERATIONS = _CONVERSATION | _LONG_TERM
+_CHECKPOINTS = {
+    "putCheckpoint": Operation(
+        "put_checkpoint",
+        ("user", "session", "id", "parent", "channel", "text", "drops", "metadata"),
+        False,
+    ),
+    "listCheckpoints": Operation("list_checkpoints", ("user", "session"), True),
+    "getCheckpoint": Operation("get_checkpoint", ("user", "session", "id"), True),
+    "getLatest": Operation("get_latest", ("user", "session"), True),
+    "findCheckpoints": Operation(
+        "find_checkpoints", ("user", "session", "filter", "before", "limit"), True
+    ),
+    "listThread": Operation("list_thread", ("user",), True),
+    "putWrites": Operation(
+        "put_writes", ("user", "session", "id", "task", "path", "writes"), False
+    ),
+    "deleteThread": Operation("delete_thread", ("user",), False),
+    "prune": Operation("prune", ("user",), False),
+}
+OPERATIONS = _CONVERSATION | _LONG_TERM | _CHECKPOINTS
 _CHANGED = "(changed by the caller after the call)"
 
 # The protocol's default, which has to be spelled out in order to add `last` to it.
@@ -87,9 +106,12 @@ class Adapter:
             self._operations = _CONVERSATION
         elif self._has("put") and self._has("search"):
             self._operations = _LONG_TERM
+        elif self._has("put_checkpoint") and self._has("list_checkpoints"):
+            self._operations = _CHECKPOINTS
         else:
             raise TypeError(
                 "an adapter needs the methods append and history, or put and search, "
+                "or put_checkpoint and list_checkpoints, "
                 f"but the factory returned a {type(instance).__name__} without them"
             )
         self.ops = [op for op, known in self._operations.items() if self._has(known.method)]

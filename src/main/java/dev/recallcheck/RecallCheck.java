@@ -1,5 +1,7 @@
 package dev.recallcheck;
 
+import dev.recallcheck.adapter.CheckpointMemory;
+
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.LongTermMemory;
@@ -36,6 +38,11 @@ public final class RecallCheck {
   /** Checks long-term memory, on Chroma unless {@link Check#on} says otherwise. */
   public static Check<LongTermMemory> longTerm(Adapter.Factory<? extends LongTermMemory> layer) {
     return new Check<>(() -> JavaLayer.opener(layer), Server.chroma());
+  }
+
+  /** Checks the checkpoints of a graph, on Redis unless {@link Check#on} says otherwise. */
+  public static Check<CheckpointMemory> checkpoints(Adapter.Factory<? extends CheckpointMemory> layer) {
+    return new Check<>(() -> JavaLayer.opener(layer), Server.redis());
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.recallcheck.frameworks;
 
+import java.util.Objects;
+
 import dev.langchain4j.data.document.Metadata;
 import dev.langchain4j.data.embedding.Embedding;
 import dev.langchain4j.data.segment.TextSegment;
@@ -127,7 +129,7 @@ record LangChainRecords(
   }
 
   private static Hit hit(EmbeddingMatch<TextSegment> match) {
-    TextSegment segment = match.embedded();
+    TextSegment segment = Objects.requireNonNull(match.embedded(), "a match has no segment");
     return new Hit(
         new MemoryRecord(match.embeddingId(), segment.text(), segment.metadata().toMap()),
         CosineSimilarity.fromRelevanceScore(match.score()));

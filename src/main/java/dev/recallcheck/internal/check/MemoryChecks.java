@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.check;
 
+import dev.recallcheck.internal.SetupException;
+
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.PlaceContent;
@@ -15,7 +17,9 @@ public interface MemoryChecks {
   ModelEffects effects(Contract contract, History history);
 
   /** How its places look to a model that a user has written. */
-  PlaceView view(Contract contract);
+  default PlaceView view(Contract contract) {
+    throw new SetupException(contract.memory().name() + " memory takes no operation of your own");
+  }
 
   /** A state as people read it. */
   String show(PlaceContent content);

@@ -24,7 +24,10 @@ final class Strays {
   private final History history;
   private final Map<Caller, Set<String>> written = new HashMap<>();
 
-  /** By user: the scopes that ever shared a record with them. */
+  /** Empty unless some answer has texts of several sessions. */
+  private final Map<String, Set<String>> byUser = new HashMap<>();
+
+/** By user: the scopes that ever shared a record with them. */
   private final Map<String, Set<Caller>> sharers = new HashMap<>();
 
   Strays(Contract contract, History history) {
@@ -40,6 +43,9 @@ final class Strays {
           sharers.computeIfAbsent(reader, key -> new HashSet<>()).add(scope);
         }
       }
+    }
+    if (history.calls().stream().anyMatch(call -> call.type().spansSessions() && !call.answer().hits().isEmpty())) {
+      written.forEach((scope, texts) -> byUser.computeIfAbsent(scope.user(), user -> new HashSet<>()).addAll(texts));
     }
   }
 
@@ -73,8 +79,9 @@ final class Strays {
 
   private Optional<String> textIn(Call call) {
 
-    Set<String> own = textsOf(scope(call));
-    Set<Caller> others = sharers.getOrDefault(call.operation().caller().user(), Set.of());
+    String user = call.operation().caller().user();
+    Set<String> own = call.type().spansSessions() ? byUser.getOrDefault(user, Set.of()) : textsOf(scope(call));
+    Set<Caller> others = sharers.getOrDefault(user, Set.of());
     return traces(call.answer().texts()).stream()
         .filter(text -> !own.contains(text))
         .filter(text -> others.stream().noneMatch(scope -> textsOf(scope).contains(text)))

@@ -38,7 +38,7 @@ public record Promise(
 
   /** That the limit on the number of items holds, which shows once one more has been written. */
   public static Promise ofLimit(Contract contract) {
-    ContractKey<Integer> key = contract.memory().limit();
+    ContractKey<Integer> key = contract.memory().limit().orElseThrow();
     int limit = contract.get(key);
     Contract withoutIt = contract.with(key, null);
     String tooMany = String.format(Locale.ROOT, "no scenario writes over %,d items", MOST_ITEMS);

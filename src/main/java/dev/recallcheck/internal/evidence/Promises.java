@@ -200,7 +200,7 @@ public final class Promises {
     } else {
       witnessed = run -> run.kept(seen -> seen.read().type() == type);
     }
-    int earlier = type.has(Trait.VARIANT) ? 1 : 0;
+    int earlier = type.has(Trait.VARIANT) || type.spansSessions() ? 1 : 0;
     return new Promise(
         type.offeredAs(),
         witnessed,

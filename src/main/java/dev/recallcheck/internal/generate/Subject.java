@@ -15,7 +15,7 @@ public record Subject(Caller caller, String id) {
     return Stream.of(IdField.values())
         .filter(field -> field != IdField.SESSION || caller.session() != null)
         .filter(field -> field != IdField.AGENT || caller.agent() != null)
-        .filter(field -> field != IdField.ITEM || memory.identifiesItems())
+        .filter(field -> field != IdField.ITEM || memory.takesAnyId())
         .toList();
   }
 

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a call returned. */
-public sealed interface Answer {
+/** What a call returned. A memory may have a kind of its own, which gives each text as a hit. */
+public interface Answer {
   @SuppressWarnings("ClassInitializationDeadlock") // Only this line ever makes one.
   Answer DONE = new Done();
 

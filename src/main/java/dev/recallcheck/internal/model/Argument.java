@@ -107,6 +107,11 @@ public final class Argument<T> {
         Rewrite::messages);
   }
 
+  /** One of a memory's own, under one key. If the key is absent, so is the argument. */
+  public static <T> Argument<T> optional(String key, Function<Node, T> reader, Function<T, String> shower, BiFunction<Rewrite, T, T> rewriter) {
+    return new Argument<>(List.of(key), json -> json.optional(key).map(reader).orElse(null), shower, rewriter);
+  }
+
   /** A number of items. */
   public static Argument<Integer> count(String key) {
     return new Argument<>(

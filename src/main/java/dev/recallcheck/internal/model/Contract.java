@@ -149,7 +149,7 @@ public record Contract(
     return IdField.rewriting(
         (field, id) -> {
           IdRule rule = input.ids().get(field);
-          return rule == null || (field == IdField.ITEM && storeChoosesIds())
+          return rule == null || (field == IdField.ITEM && (storeChoosesIds() || !memory.takesAnyId()))
               ? id
               : change.apply(rule, id);
         });
@@ -214,7 +214,7 @@ public record Contract(
 
   /** How many items a read of everything shows at most. */
   public Optional<Integer> limit() {
-    return find(memory.limit());
+    return memory.limit().flatMap(this::find);
   }
 
   /** What a caller reads and writes. */

@@ -31,8 +31,8 @@ public interface Memory {
   /** Throws if the map of a contract has keys of this kind that do not go together. */
   void requireCompatibleKeys(Node contract);
 
-  /** The key that bounds how many items a read of everything shows. */
-  ContractKey<Integer> limit();
+  /** The key that bounds how many items a read of everything shows, if there is one. */
+ Optional<ContractKey<Integer>> limit();
 
   /** How many of the newest items stay, if older ones may be forgotten by an unknown budget. */
   default Optional<Integer> keeps(Contract contract) {
@@ -55,6 +55,9 @@ public interface Memory {
    * are one whole, and every call names a session.
    */
   boolean identifiesItems();
+
+  /** Whether an item's id may be any text, so that odd ones are worth trying. */
+  default boolean takesAnyId() { return identifiesItems(); }
 
   /** Whether its layers turn texts into vectors. */
   boolean embeds();

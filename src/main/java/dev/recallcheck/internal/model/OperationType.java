@@ -101,6 +101,9 @@ public interface OperationType {
     return Optional.empty();
   }
 
+  /** The texts that it writes in arguments which the core does not know. */
+  default List<String> ownTexts(Operation operation) { return List.of(); }
+
   /** The caller with the ids that this type takes, and no others. */
   default Caller fitted(Caller caller) {
     return caller;

@@ -64,7 +64,7 @@ public final class OwnOperationType<S, T> implements OperationType {
     if (declared.takesText()) {
       arguments.add(Argument.TEXT);
     }
-    AnswerForm answer = declared.answer().isPresent() ? AnswerForm.VALUE : AnswerForm.NOTHING;
+    AnswerForm answer = declared.answer().isPresent() ? UsualForm.VALUE : UsualForm.NOTHING;
     return new Declaration(declared.name(), arguments, answer, traits);
   }
 

@@ -20,7 +20,7 @@ public record ReportedOperationType(@Override Memory memory, @Override Declarati
     List<Argument<?>> arguments =
         ARGUMENTS.stream().filter(argument -> json.optional(argument.key()).isPresent()).toList();
     return new ReportedOperationType(
-        memory, new Declaration(name, arguments, AnswerForm.NOTHING, Set.of(Trait.OWN)));
+        memory, new Declaration(name, arguments, UsualForm.NOTHING, Set.of(Trait.OWN)));
   }
 
   @Override

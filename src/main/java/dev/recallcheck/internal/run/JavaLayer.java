@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.run;
 
+import dev.recallcheck.internal.model.UsualForm;
+
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.frameworks.Opener;
 import dev.recallcheck.internal.SetupException;
@@ -110,7 +112,7 @@ public final class JavaLayer implements Layer {
     OperationType type = operation.type();
     if (type.has(Trait.OWN)) {
       Object value = type.call(adapter, operation);
-      return type.answer() == AnswerForm.VALUE ? Answer.Value.of(value) : Answer.DONE;
+      return type.answer() == UsualForm.VALUE ? Answer.Value.of(value) : Answer.DONE;
     }
     Object result = returned(type.call(adapter, operation), type.spelling());
     List<?> items =

@@ -1,5 +1,8 @@
 package dev.recallcheck.internal.sweep;
 
+import java.util.function.Consumer;
+import dev.recallcheck.internal.scenario.Step;
+
 import dev.recallcheck.internal.evidence.Promise;
 import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.Payload;
@@ -20,7 +23,7 @@ import java.util.stream.IntStream;
 /** Lists the cases of plain calls in a row: each operation, each pair of writes, and each size. */
 final class Sequences {
   private static final int PAST_LARGE_PAGES = 1001;
-  private static final int MANY_CALLS = 33;
+  private static final int MANY_CALLS = 33; private static final int CROWD = 10;
 
   /** A larger limit is passed once, by the scenario that is aimed at it. */
   private static final int LARGEST_LIMIT = 2000;
@@ -148,5 +151,16 @@ final class Sequences {
     Subject alice = draft.alice();
     draft.add(draft.bulk(alice, size));
     draft.add(new Form(type, 0, size, Payload.PLAIN).invoke(0, alice, draft));
+  }
+
+
+  /** Threads that run freely find a race inside one instance, which no schedule reaches. */
+  static List<SmallCase> crowd(Survey survey) {
+    Consumer<CaseDraft> writers = draft -> {
+          Form staple = Form.writes(draft.terms).get(0);
+          List<Step.Invoke> writes = IntStream.range(0, CROWD).mapToObj(client -> staple.invoke(client, draft.alice(), draft)).toList();
+          draft.add(new Step.Race(Step.Mode.FREE, writes, List.of()));
+        };
+    return survey.shared && survey.terms.contract().concurrentCalls() ? List.of(SmallCase.of(writers)) : List.of();
   }
 }

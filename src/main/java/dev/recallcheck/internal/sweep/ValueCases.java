@@ -28,7 +28,9 @@ import org.jspecify.annotations.Nullable;
 /** Lists the cases of each class of value, on each way into the store and out of it. */
 final class ValueCases {
 
-  private ValueCases() {}
+  private static final List<Argument<?>> BATCHES = List.of(Argument.MESSAGES, Argument.REPLACEMENT, Argument.RECORDS);
+
+private ValueCases() {}
 
   /** Each class, read again after this fault has given every client a new instance. */
   static List<SmallCase> of(ScenarioTerms terms, Fault renewal) {
@@ -158,7 +160,7 @@ final class ValueCases {
     for (Form form : Form.writes(terms)) {
       others.forEach(
           other -> cases.add(SmallCase.of(draft -> repeat(other.apply(draft), form, draft))));
-      if (form.isFirstThat(Trait.MANY_ITEMS) && !form.type().has(Trait.CLEARS)) {
+      if (form.isFirstThat(Trait.MANY_ITEMS) && BATCHES.stream().anyMatch(form.type()::takes)) {
         cases.add(
             SmallCase.of(
                 draft ->

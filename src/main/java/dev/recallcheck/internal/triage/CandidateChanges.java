@@ -161,13 +161,10 @@ final class CandidateChanges {
    * it only moves the failure. And with so few items left, a limit would excuse any lost write.
    */
   private void addLimit() {
-
     int size = witness.answer().texts().size();
     if (size > 2 && size < contract.limit().orElse(Integer.MAX_VALUE)) {
       List<String> value = List.of(String.valueOf(size));
-      keys.add(
-          new OtherValues(
-              contract.memory().limit().name(), value, own.costOfLimit(), false, own.likeALimit()));
+      contract.memory().limit().map(key -> new OtherValues(key.name(), value, own.costOfLimit(), false, own.likeALimit())).ifPresent(keys::add);
     }
   }
 

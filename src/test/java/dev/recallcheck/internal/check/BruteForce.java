@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.check;
 
+import dev.recallcheck.internal.model.UsualForm;
+
 import static dev.recallcheck.internal.check.CallParts.plus;
 import static dev.recallcheck.internal.check.PlainModel.with;
 
@@ -221,7 +223,7 @@ final class BruteForce {
 
   private static boolean isLeftOut(Call call, Place key, Point point) {
     return call.ok()
-        && call.type().answer() == AnswerForm.RECORDS
+        && call.type().answer() == UsualForm.RECORDS
         && call.answer().hits().stream()
             .noneMatch(
                 hit ->

@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.check;
 
+import dev.recallcheck.internal.model.UsualForm;
+
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.memories.conversation.ConversationModel;
@@ -44,7 +46,7 @@ final class NewOperations {
   /** Removes the oldest message, and returns it. */
   private static final class DropOldest extends Write implements ConversationModel.OnConversation {
     DropOldest() {
-      super(Operations.CONVERSATION, "dropOldest", List.of(), AnswerForm.MESSAGE);
+      super(Operations.CONVERSATION, "dropOldest", List.of(), UsualForm.MESSAGE);
     }
 
     @Override
@@ -67,7 +69,7 @@ final class NewOperations {
   /** Turns the messages into capitals, and so into texts that no call wrote. */
   private static final class Shout extends Write implements ConversationModel.OnConversation {
     Shout() {
-      super(Operations.CONVERSATION, "shout", List.of(), AnswerForm.NOTHING);
+      super(Operations.CONVERSATION, "shout", List.of(), UsualForm.NOTHING);
     }
 
     @Override
@@ -90,7 +92,7 @@ final class NewOperations {
   /** If the record is there, deletes the caller's other ones. Answers whether it was. */
   private static final class KeepOnly extends Write implements RecordModel.OnRecords {
     KeepOnly() {
-      super(Operations.LONG_TERM, "keepOnly", List.of(Argument.ID), AnswerForm.FLAG);
+      super(Operations.LONG_TERM, "keepOnly", List.of(Argument.ID), UsualForm.FLAG);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.check;
 
+import dev.recallcheck.internal.model.UsualForm;
+
 import static dev.recallcheck.internal.check.PlainModel.with;
 
 import dev.recallcheck.adapter.Caller;
@@ -303,7 +305,7 @@ final class SmallHistory {
               random.nextInt(items.size() + 1), records ? other.records() : other.messages());
     }
     AnswerForm form = call.type().answer();
-    int most = form == AnswerForm.MESSAGE || form == AnswerForm.RECORD ? 1 : items.size();
+    int most = form == UsualForm.MESSAGE || form == UsualForm.RECORD ? 1 : items.size();
     Answer answer =
         call.answer() instanceof Answer.Flag flag
             ? new Answer.Flag(!flag.value())

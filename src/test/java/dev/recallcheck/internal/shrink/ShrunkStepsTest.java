@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.shrink;
 
+import dev.recallcheck.internal.model.UsualForm;
+
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.CLEAR;
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.POP;
 import static dev.recallcheck.internal.memories.longterm.RecordOperation.DELETE_ALL;
@@ -335,7 +337,7 @@ class ShrunkStepsTest {
     @Override
     public Declaration declaration() {
       return new Declaration(
-          "dropOldest", List.of(COUNT), AnswerForm.NOTHING, Set.of(Trait.WRITES));
+          "dropOldest", List.of(COUNT), UsualForm.NOTHING, Set.of(Trait.WRITES));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.memories.conversation;
 
+import dev.recallcheck.internal.model.UsualForm;
+
 import static dev.recallcheck.internal.check.WrongAnswer.tokens;
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.HISTORY;
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.LAST;
@@ -102,7 +104,7 @@ abstract class ConversationAnomalies {
   /** Whether the call removes a message that was there, given whether it returned that one. */
   static boolean removes(Call call, boolean returned) {
     return call.type().erases()
-        && switch (call.type().answer()) {
+        && switch ((UsualForm) call.type().answer()) {
           case FLAG -> call.answer().equals(new Answer.Flag(true));
           case MESSAGE, MESSAGES -> returned;
           default -> true;

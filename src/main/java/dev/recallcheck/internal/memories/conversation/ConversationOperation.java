@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.memories.conversation;
 
+import dev.recallcheck.internal.model.UsualForm;
+
 import static dev.recallcheck.internal.model.Argument.MESSAGES;
 import static dev.recallcheck.internal.model.Argument.REPLACEMENT;
 import static dev.recallcheck.internal.model.OperationType.Trait.ADDS;
@@ -35,7 +37,7 @@ import java.util.stream.Stream;
 
 /** The operations on a conversation, the plainest first. Each constant is all there is of one. */
 public enum ConversationOperation implements ConversationModel.OnConversation {
-  HISTORY("history", List.of(), AnswerForm.MESSAGES, Use.READ, REQUIRED, SHOWS_ALL) {
+  HISTORY("history", List.of(), UsualForm.MESSAGES, Use.READ, REQUIRED, SHOWS_ALL) {
     @Override
     Object call(ConversationMemory layer, String user, String session, Operation read, Lent lent)
         throws Exception {
@@ -51,7 +53,7 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
   LAST(
       "history",
       List.of(ConversationArguments.LAST),
-      AnswerForm.MESSAGES,
+      UsualForm.MESSAGES,
       Use.POSSIBLE_READ,
       VARIANT,
       QUERIES) {
@@ -80,7 +82,7 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
   APPEND(
       "append",
       List.of(MESSAGES),
-      AnswerForm.NOTHING,
+      UsualForm.NOTHING,
       Use.WRITE,
       REQUIRED,
       WRITES,
@@ -110,7 +112,7 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
     }
   },
 
-  CLEAR("clear", List.of(), AnswerForm.NOTHING, Use.WRITE, WRITES, CLEARS) {
+  CLEAR("clear", List.of(), UsualForm.NOTHING, Use.WRITE, WRITES, CLEARS) {
     @Override
     Object call(ConversationMemory layer, String user, String session, Operation write, Lent lent)
         throws Exception {
@@ -124,7 +126,7 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
     }
   },
 
-  POP("pop", List.of(), AnswerForm.MESSAGE, Use.POSSIBLE_ACCESS, WRITES) {
+  POP("pop", List.of(), UsualForm.MESSAGE, Use.POSSIBLE_ACCESS, WRITES) {
     @Override
     Object call(ConversationMemory layer, String user, String session, Operation write, Lent lent)
         throws Exception {
@@ -137,7 +139,7 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
     }
   },
 
-  REPLACE("replace", List.of(REPLACEMENT), AnswerForm.NOTHING, Use.OVERWRITE, WRITES, MANY_ITEMS) {
+  REPLACE("replace", List.of(REPLACEMENT), UsualForm.NOTHING, Use.OVERWRITE, WRITES, MANY_ITEMS) {
     @Override
     Object call(ConversationMemory layer, String user, String session, Operation write, Lent lent)
         throws Exception {
@@ -166,7 +168,7 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
   REPLACE_IF(
       "replaceIf",
       List.of(ConversationArguments.EXPECTED, REPLACEMENT),
-      AnswerForm.FLAG,
+      UsualForm.FLAG,
       Use.OVERWRITE,
       WRITES) {
     @Override
@@ -197,7 +199,7 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
 
   /** {@link UserSessions} says what it is to each conversation, as it does of the next. */
   LIST_SESSIONS(
-      "listSessions", List.of(), AnswerForm.SESSIONS, Use.NONE, Trait.SPANS_USER, MANY_ITEMS) {
+      "listSessions", List.of(), UsualForm.SESSIONS, Use.NONE, Trait.SPANS_USER, MANY_ITEMS) {
     @Override
     Object call(ConversationMemory layer, String user, String session, Operation read, Lent lent)
         throws Exception {
@@ -208,7 +210,7 @@ public enum ConversationOperation implements ConversationModel.OnConversation {
   CLEAR_ALL(
       "clearAll",
       List.of(),
-      AnswerForm.NOTHING,
+      UsualForm.NOTHING,
       Use.WRITE,
       Trait.SPANS_USER,
       WRITES,

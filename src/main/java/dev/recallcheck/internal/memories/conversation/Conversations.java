@@ -69,8 +69,7 @@ public final class Conversations implements Memory {
   }
 
   @Override
-  public ContractKey<Integer> limit() {
-    return ConversationKeys.WINDOW;
+  public Optional<ContractKey<Integer>> limit() { return Optional.of(ConversationKeys.WINDOW);
   }
 
   @Override

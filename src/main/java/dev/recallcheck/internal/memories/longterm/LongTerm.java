@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.memories.longterm;
 
+import java.util.Optional;
+
 import static dev.recallcheck.internal.memories.longterm.RecordOperation.GET;
 import static dev.recallcheck.internal.memories.longterm.RecordOperation.LIST;
 import static dev.recallcheck.internal.memories.longterm.RecordOperation.PUT;
@@ -80,8 +82,7 @@ public final class LongTerm implements Memory {
   }
 
   @Override
-  public ContractKey<Integer> limit() {
-    return RecordKeys.LIST_CAP;
+  public Optional<ContractKey<Integer>> limit() { return Optional.of(RecordKeys.LIST_CAP);
   }
 
   @Override

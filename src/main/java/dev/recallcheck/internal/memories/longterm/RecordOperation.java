@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.memories.longterm;
 
+import dev.recallcheck.internal.model.UsualForm;
+
 import static dev.recallcheck.internal.model.Argument.ID;
 import static dev.recallcheck.internal.model.Argument.METADATA;
 import static dev.recallcheck.internal.model.Argument.QUERY;
@@ -44,7 +46,7 @@ import java.util.stream.Stream;
 
 /** The operations on records, the plainest first. Each constant is all there is of one. */
 public enum RecordOperation implements RecordModel.OnRecords {
-  GET("get", List.of(ID), AnswerForm.RECORD, Use.READ) {
+  GET("get", List.of(ID), UsualForm.RECORD, Use.READ) {
     @Override
     Object call(LongTermMemory layer, Caller caller, Operation read, Lent lent) throws Exception {
       return layer.get(caller, read.get(ID));
@@ -56,7 +58,7 @@ public enum RecordOperation implements RecordModel.OnRecords {
     }
   },
 
-  LIST("list", List.of(), AnswerForm.RECORDS, Use.POSSIBLE_READ, SHOWS_ALL, MANY_ITEMS) {
+  LIST("list", List.of(), UsualForm.RECORDS, Use.POSSIBLE_READ, SHOWS_ALL, MANY_ITEMS) {
     @Override
     Object call(LongTermMemory layer, Caller caller, Operation read, Lent lent) throws Exception {
       return layer.list(caller);
@@ -71,7 +73,7 @@ public enum RecordOperation implements RecordModel.OnRecords {
   SEARCH(
       "search",
       List.of(QUERY),
-      AnswerForm.RECORDS,
+      UsualForm.RECORDS,
       Use.POSSIBLE_READ,
       REQUIRED,
       QUERIES,
@@ -109,7 +111,7 @@ public enum RecordOperation implements RecordModel.OnRecords {
     }
   },
 
-  PUT("put", List.of(RECORD), AnswerForm.ID, Use.OVERWRITE, REQUIRED, WRITES, ADDS) {
+  PUT("put", List.of(RECORD), UsualForm.ID, Use.OVERWRITE, REQUIRED, WRITES, ADDS) {
     @Override
     Object call(LongTermMemory layer, Caller caller, Operation write, Lent lent) throws Exception {
       return layer.put(caller, write.get(RECORD));
@@ -128,7 +130,7 @@ public enum RecordOperation implements RecordModel.OnRecords {
     }
   },
 
-  DELETE("delete", List.of(ID), AnswerForm.NOTHING, Use.WRITE, WRITES, EVICTS) {
+  DELETE("delete", List.of(ID), UsualForm.NOTHING, Use.WRITE, WRITES, EVICTS) {
     @Override
     Object call(LongTermMemory layer, Caller caller, Operation write, Lent lent) throws Exception {
       layer.delete(caller, write.get(ID));
@@ -141,7 +143,7 @@ public enum RecordOperation implements RecordModel.OnRecords {
     }
   },
 
-  DELETE_ALL("deleteAll", List.of(), AnswerForm.NOTHING, Use.WRITE, WRITES, CLEARS, MANY_ITEMS) {
+  DELETE_ALL("deleteAll", List.of(), UsualForm.NOTHING, Use.WRITE, WRITES, CLEARS, MANY_ITEMS) {
     @Override
     Object call(LongTermMemory layer, Caller caller, Operation write, Lent lent) throws Exception {
       layer.deleteAll(caller);
@@ -154,7 +156,7 @@ public enum RecordOperation implements RecordModel.OnRecords {
     }
   },
 
-  UPDATE("update", List.of(ID, TEXT, METADATA), AnswerForm.NOTHING, Use.WRITE, WRITES, EDITS) {
+  UPDATE("update", List.of(ID, TEXT, METADATA), UsualForm.NOTHING, Use.WRITE, WRITES, EDITS) {
     @Override
     Object call(LongTermMemory layer, Caller caller, Operation write, Lent lent) throws Exception {
       String text = write.find(TEXT).orElse(null);
@@ -192,7 +194,7 @@ public enum RecordOperation implements RecordModel.OnRecords {
     }
   },
 
-  PUT_ALL("putAll", List.of(RECORDS), AnswerForm.IDS, Use.OVERWRITE, WRITES, ADDS, MANY_ITEMS) {
+  PUT_ALL("putAll", List.of(RECORDS), UsualForm.IDS, Use.OVERWRITE, WRITES, ADDS, MANY_ITEMS) {
     @Override
     Object call(LongTermMemory layer, Caller caller, Operation write, Lent lent) throws Exception {
       return layer.putAll(caller, lent.records(write.records()));
@@ -213,7 +215,7 @@ public enum RecordOperation implements RecordModel.OnRecords {
     }
   },
 
-  SHARE("share", List.of(RECORD, READERS), AnswerForm.ID, Use.OVERWRITE, WRITES, ADDS) {
+  SHARE("share", List.of(RECORD, READERS), UsualForm.ID, Use.OVERWRITE, WRITES, ADDS) {
     @Override
     Object call(LongTermMemory layer, Caller caller, Operation write, Lent lent) throws Exception {
       return layer.share(caller, write.get(RECORD), new LinkedHashSet<>(write.readers()));

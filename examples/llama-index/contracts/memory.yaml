@@ -1,0 +1,11 @@
+# What LlamaIndex 0.14.26 says of Memory. Quotes are from its docstrings.
+memory: conversation
+
+# "If the queue exceeds the token limit, it removes oldest messages first", and it keeps "related
+# messages together". With texts this short, the adapter's limit leaves room for more than three.
+keeps: 3
+evicts: turns
+input: {texts: {length: 64}}
+
+# Nothing calls set atomic. A put stores its messages, and archives older ones afterwards.
+atomic: [append]

@@ -1,0 +1,11 @@
+# What LlamaIndex 0.14.26 says of ChatSummaryMemoryBuffer. Quotes are from its docstring.
+memory: conversation
+
+# It keeps "the latest {token_limit} tokens" as they are, and summarises the older ones. With texts
+# this short, the adapter's limit leaves room for more than three.
+keeps: 3
+older: summarised
+input: {texts: {length: 64}}
+
+# put takes one message.
+atomic: []
