@@ -9,9 +9,16 @@ from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.store.memory import InMemoryStore
 from langgraph.store.postgres import PostgresStore
+from langgraph.store.postgres.base import PostgresIndexConfig
 from langgraph.store.sqlite import SqliteStore
+from psycopg import AsyncConnection, Connection
+from psycopg.rows import DictRow, dict_row
+from psycopg_pool import AsyncConnectionPool, ConnectionPool
 from recallcheck import Context
 from recallcheck.langgraph import Checkpoints, Store
+
+# What the savers and the store ask of a connection.
+OPTIONS = {"autocommit": True, "prepare_threshold": 0, "row_factory": dict_row}
 
 
 class InMemory(Checkpoints):
@@ -26,6 +33,16 @@ class OnSqlite(Checkpoints):
 
 class OnPostgres(Checkpoints):
     def open(self, context: Context) -> Iterator[PostgresSaver]:
+        with ConnectionPool[Connection[DictRow]](
+            context.url, min_size=1, max_size=4, kwargs=OPTIONS
+        ) as pool:
+            saver = PostgresSaver(pool)
+            saver.setup()
+            yield saver
+
+
+class OnOneConnection(Checkpoints):
+    def open(self, context: Context) -> Iterator[PostgresSaver]:
         with PostgresSaver.from_conn_string(context.url) as saver:
             saver.setup()
             yield saver
@@ -33,7 +50,10 @@ class OnPostgres(Checkpoints):
 
 class AsyncOnPostgres(Checkpoints):
     async def open(self, context: Context) -> AsyncIterator[AsyncPostgresSaver]:
-        async with AsyncPostgresSaver.from_conn_string(context.url) as saver:
+        async with AsyncConnectionPool[AsyncConnection[DictRow]](
+            context.url, min_size=1, max_size=4, kwargs=OPTIONS
+        ) as pool:
+            saver = AsyncPostgresSaver(pool)
             await saver.setup()
             yield saver
 
@@ -45,14 +65,19 @@ class StoreInMemory(Store):
 
 class StoreOnSqlite(Store):
     def open(self, context: Context) -> Iterator[SqliteStore]:
-        path = f"{context.dir}/store.db"
-        with SqliteStore.from_conn_string(path, index={**self.index(context)}) as store:
+        # An index needs a Python whose sqlite3 can load extensions.
+        with SqliteStore.from_conn_string(f"{context.dir}/store.db") as store:
             store.setup()
             yield store
 
 
 class StoreOnPostgres(Store):
     def open(self, context: Context) -> Iterator[PostgresStore]:
-        with PostgresStore.from_conn_string(context.url, index={**self.index(context)}) as store:
+        with ConnectionPool[Connection[DictRow]](
+            context.url, min_size=1, max_size=4, kwargs=OPTIONS
+        ) as pool:
+            # The usual index is approximate, and may miss a user's only item among those of others.
+            exact: PostgresIndexConfig = {**self.index(context), "ann_index_config": {"kind": "flat"}}
+            store = PostgresStore(pool, index=exact)
             store.setup()
             yield store

@@ -61,7 +61,11 @@ class Budgeted:
 
     def memory(self, user: str, session: str) -> Memory:
         return Memory.from_defaults(
-            key(user, session), chat_store=self.store, token_limit=300, token_flush_size=30, tokenizer_fn=str.split
+            key(user, session),
+            chat_store=self.store,
+            token_limit=300,
+            token_flush_size=30,
+            tokenizer_fn=str.split,
         )
 
 
@@ -98,7 +102,11 @@ class Summarised:
 
     def memory(self, user: str, session: str) -> ChatSummaryMemoryBuffer:
         return ChatSummaryMemoryBuffer.from_defaults(
-            llm=self.model, chat_store=self.store, chat_store_key=key(user, session), token_limit=100, tokenizer_fn=str.split
+            llm=self.model,
+            chat_store=self.store,
+            chat_store_key=key(user, session),
+            token_limit=100,
+            tokenizer_fn=str.split,
         )
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -12,6 +13,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 START_SECONDS = 60
+_AS_NOBODY = (
+    "setpriv --reuid=65534 --regid=65534 --clear-groups --securebits +no_setuid_fixup "
+    "--inh-caps +dac_override --ambient-caps +dac_override"
+)
 
 
 def shows(expected: object, seen: object, fault: bool) -> None:
@@ -39,15 +44,37 @@ def chroma_server() -> Iterator[int]:
         yield port
 
 
+@contextmanager
+def postgres_server() -> Iterator[str]:
+    """Runs an empty PostgreSQL with pgvector, and gives its URL."""
+    (postgres,) = _installed("postgres")
+    # It refuses to run as root, and must still reach a cache in root's home.
+    user = "" if os.getuid() else _AS_NOBODY
+    script = (
+        f'{user} "${{0%/*}}/initdb" -D data -U postgres -A trust -E UTF8 --locale C --no-sync && '
+        f'exec {user} "$0" -D data -h 127.0.0.1 -k "" -p "$1" -c fsync=off'
+    )
+    with _server(lambda port: ["sh", "-c", script, postgres, str(port)]) as port:
+        ready = [str(Path(postgres).with_name("pg_isready")), "-qh", "127.0.0.1", "-p", str(port)]
+        for _ in range(START_SECONDS * 20):
+            if subprocess.run(ready, check=False).returncode == 0:
+                break
+            time.sleep(0.05)
+        yield f"postgresql://postgres@127.0.0.1:{port}/postgres"
+
+
 def _redis_program() -> list[str]:
-    if found := shutil.which("redis-server"):
-        return [found]
+    found = shutil.which("redis-server")
+    return [found] if found else _installed("redis")
+
+
+def _installed(server: str) -> list[str]:
     caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     cache = Path(os.environ.get("RECALLCHECK_CACHE") or caches / "recallcheck")
-    for marker in sorted(cache.glob("redis-*/installed")):
+    for marker in sorted(cache.glob(f"{server}-*/installed")):
         # After the folder's name, the marker holds the command, a word to a line.
         return marker.read_text().splitlines()[1:]
-    sys.exit("Found no redis-server. Install one, or let `./run --runtime process` do so.")
+    sys.exit(f"Found no {server}. Let `./run` install it, with `--runtime process` if need be.")
 
 
 @contextmanager
@@ -66,10 +93,18 @@ def _server(command: Callable[[int], list[str]]) -> Iterator[int]:
                 time.sleep(0.05)
             yield port
         finally:
-            process.kill()
+            process.send_signal(signal.SIGINT)
             process.wait()
 
 
 def _listens(port: int) -> bool:
     with socket.socket() as client:
         return client.connect_ex(("127.0.0.1", port)) == 0
+
+
+if __name__ == "__main__":
+    # For scripts in Java: runs a command, with the JDBC address of a server in POSTGRES_URL.
+    with postgres_server() as url:
+        jdbc = "jdbc:" + url.replace("postgres@", "") + "?user=postgres"
+        done = subprocess.run(sys.argv[1:], env=os.environ | {"POSTGRES_URL": jdbc}, check=False)
+    sys.exit(done.returncode)

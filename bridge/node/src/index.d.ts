@@ -146,8 +146,65 @@ export interface LongTermMemory extends Memory {
   ): unknown;
 }
 
+/** What a task has written to a channel. */
+export interface Write {
+  channel: string;
+  text: string;
+}
+
+/** The state of a graph after one step. */
+export interface Checkpoint {
+  /** Only `listThread` needs to give it. */
+  namespace?: string;
+  id: string;
+  parent?: string | null;
+  channels: Record<string, string>;
+  metadata?: Metadata;
+  writes?: (Write & { task: string })[];
+}
+
+export interface CheckpointMemory extends Memory {
+  putCheckpoint(
+    thread: string,
+    namespace: string,
+    id: string,
+    parent: string | undefined,
+    channel: string | undefined,
+    text: string,
+    drops: string | undefined,
+    metadata: Metadata,
+  ): unknown;
+  listCheckpoints(thread: string, namespace: string): Awaitable<Checkpoint[]>;
+  getCheckpoint?(
+    thread: string,
+    namespace: string,
+    id: string,
+  ): Awaitable<Checkpoint | null | undefined>;
+  getLatest?(thread: string, namespace: string): Awaitable<Checkpoint | null | undefined>;
+  findCheckpoints?(
+    thread: string,
+    namespace: string,
+    filter?: Metadata,
+    before?: string,
+    limit?: number,
+  ): Awaitable<Checkpoint[]>;
+  listThread?(thread: string): Awaitable<Checkpoint[]>;
+  putWrites?(
+    thread: string,
+    namespace: string,
+    id: string,
+    task: string,
+    path: string | undefined,
+    writes: Write[],
+  ): unknown;
+  deleteThread?(thread: string): unknown;
+  prune?(thread: string): unknown;
+}
+
 /** Makes an adapter for each client of each scenario. */
-export type Factory = (context: Context) => Awaitable<ConversationMemory | LongTermMemory>;
+export type Factory = (
+  context: Context,
+) => Awaitable<ConversationMemory | LongTermMemory | CheckpointMemory>;
 
 /** Refuses unusual input, and promises that nothing changed. */
 export class Rejected extends Error {}

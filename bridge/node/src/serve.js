@@ -85,7 +85,13 @@ class Server {
       this.#adapter = undefined;
       this.#adapter = new Adapter(await this.#factory(contextOf(call, this.#clock)));
       const { ops, features, contract } = this.#adapter;
-      return { ops: [...ops, "close"], features, contract, shared: this.#shared, numbers: "double" };
+      return {
+        ops: [...ops, "close"],
+        features,
+        contract,
+        shared: this.#shared,
+        numbers: "double",
+      };
     }
     if (call.op === "close") {
       this.#adapter = undefined;

@@ -156,13 +156,26 @@ test("an open inspector is announced once, before the call that may stop at a br
 });
 
 test("the operations on all sessions get the user alone", () => {
-  const adapter = "() => ({ append() {}, history() {}, listSessions: (...args) => args, clearAll() {} })";
+  const adapter =
+    "() => ({ append() {}, history() {}, listSessions: (...args) => args, clearAll() {} })";
   const { opened, results } = talk(adapter, [{ op: "listSessions", user: "u" }]);
   assert.deepEqual(opened.result.ops, ["append", "history", "listSessions", "clearAll", "close"]);
   assert.deepEqual(results, [["u"]]);
 });
 
 test("a shaped chat model has its shape in its URL", () => {
-  const { results } = talk(CHAT, [evaluate("context.chat.replying('[%s]', '%s?').readingFrom('é').url")]);
+  const { results } = talk(CHAT, [
+    evaluate("context.chat.replying('[%s]', '%s?').readingFrom('é').url"),
+  ]);
   assert.deepEqual(results, ["http://127.0.0.1:1235/whole.WyVzXQ/item.JXM_/from.w6k/v1"]);
+});
+
+test("an adapter of checkpoints gets its arguments in order, and brings its contract", () => {
+  const adapter =
+    "() => ({ contract: 'latest: greatest', putCheckpoint() {}, listCheckpoints() {}, findCheckpoints: (...args) => args })";
+  const { opened, results } = talk(adapter, [
+    { op: "findCheckpoints", user: "t", session: "", filter: { a: 1 }, limit: 2 },
+  ]);
+  assert.equal(opened.result.contract, "latest: greatest");
+  assert.deepEqual(results, [["t", "", { a: 1 }, null, 2]]);
 });

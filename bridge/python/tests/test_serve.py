@@ -1,5 +1,6 @@
 """The helper's side of the protocol, spoken to a real process."""
 
+import importlib
 import json
 import os
 import subprocess
@@ -328,9 +329,16 @@ def test_the_operations_on_all_sessions_get_the_user_alone(start):
 
 
 def test_the_caller_changes_its_messages_once_the_call_has_returned(start):
-    child = start("Chat.append = lambda self, user, session, messages: vars(self).update(kept=messages)")
+    child = start(
+        "Chat.append = lambda self, user, session, messages: vars(self).update(kept=messages)"
+    )
     child.open()
-    child.ask("append", user="u", session="s", messages=[{"role": "user", "content": "m1", "metadata": {"a": {}}}])
+    child.ask(
+        "append",
+        user="u",
+        session="s",
+        messages=[{"role": "user", "content": "m1", "metadata": {"a": {}}}],
+    )
     (kept,) = child.evaluate("self.kept")["result"]
     assert "changed by the caller" in kept["content"]
     assert "changed by the caller" in kept["metadata"]["a"]["note"]
@@ -339,5 +347,73 @@ def test_the_caller_changes_its_messages_once_the_call_has_returned(start):
 def test_a_shaped_chat_model_has_its_shape_in_its_url(start):
     child = start()
     child.open()
-    url = child.evaluate("self.context.chat.replying('[%s]', '%s?').reading_from('é').url")["result"]
+    url = child.evaluate("self.context.chat.replying('[%s]', '%s?').reading_from('é').url")[
+        "result"
+    ]
     assert url == "http://127.0.0.1:1235/whole.WyVzXQ/item.JXM_/from.w6k/v1"
+
+
+READY = """
+from contextlib import asynccontextmanager, contextmanager
+from recallcheck._ready import ReadyMade, settled
+ended = []
+
+class Ready(ReadyMade):
+    contract = "window: 3"
+    _takes = "a list"
+    def _fits(self, opened): return isinstance(opened, list)
+    def _adopt(self, opened, awaited):
+        self.held = opened
+        return awaited
+    async def append(self, user, session, messages): pass
+    async def history(self, user, session):
+        return [self.held, ended, asyncio._get_running_loop() is not None]
+
+def yielding():
+    yield ["x"]
+    ended.append("closed")
+
+async def awaiting():
+    for each in yielding():
+        yield each
+
+async def returning(): return ["x"]
+"""
+
+
+@pytest.mark.parametrize(
+    ("opened", "closes", "awaited"),
+    [
+        ("['x']", False, False),
+        ("yielding()", True, False),
+        ("contextmanager(yielding)()", True, False),
+        ("returning()", False, True),
+        ("awaiting()", True, True),
+        ("asynccontextmanager(awaiting)()", True, True),
+    ],
+)
+def test_a_ready_made_adapter_takes_its_object_however_it_is_given(start, opened, closes, awaited):
+    child = start(READY + f"Ready.open = lambda self, context: {opened}", serve="Ready")
+    assert child.open()["result"]["contract"] == "window: 3"
+    child.ask("close")
+    child.open()
+    assert child.evaluate("")["result"] == [["x"], ["closed"] if closes else [], awaited]
+
+
+def test_a_ready_made_adapter_says_what_open_must_give(start):
+    child = start(READY + "Ready.open = lambda self, context: 7", serve="Ready")
+    assert "open must give a list, and gave 7" in child.open()["error"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("module", "package"),
+    [
+        ("adk", "google-adk"),
+        ("langgraph", "langgraph-checkpoint"),
+        ("mem0", "mem0ai"),
+        ("openai_agents", "openai-agents"),
+    ],
+)
+def test_a_framework_that_is_missing_is_named(module, package):
+    with pytest.raises(ImportError, match=f"finds no {package}. It works with: pip install"):
+        importlib.import_module(f"recallcheck.{module}")

@@ -9,3 +9,7 @@ input: {texts: {length: 64}}
 
 # Nothing calls set atomic. A put stores its messages, and archives older ones afterwards.
 atomic: [append]
+
+# It is silent on concurrent calls. Messages are ordered by their writer's clock, so one that commits
+# late shows before those that have been read already.
+concurrentCalls: false

@@ -69,7 +69,7 @@ class ReadyMade:
         elif not self._fits(opened) and hasattr(opened, "__enter__"):
             opened = self._exits.enter_context(opened)
         if not self._fits(opened):
-            raise TypeError(f"open must give {self._takes}, not a {type(opened).__name__}")
+            raise TypeError(f"open must give {self._takes}, and gave {opened!r}")
         if not self._adopt(opened, awaited):
             for operation in OPERATIONS.values():
                 if inspect.iscoroutinefunction(method := getattr(self, operation.method, None)):

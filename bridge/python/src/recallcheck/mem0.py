@@ -18,11 +18,13 @@ __all__ = ["Memories"]
 
 _ALL = 100_000
 
-# Keywords and entities may reorder a search, and Mem0 keeps its own fields among the metadata.
+# Keywords and entities may reorder a search, Qdrant compares integers as doubles, and Mem0 keeps
+# its own fields among the metadata.
 _CONTRACT = """
 ids: store
 metadataUpdate: merge
 ranking: any
+numbers: double
 addedKeys: [user_id, agent_id, run_id, actor_id, role, data, hash, created_at, updated_at]
 """
 

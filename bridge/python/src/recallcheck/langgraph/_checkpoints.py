@@ -6,7 +6,6 @@ from typing import Any
 
 from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple, empty_checkpoint
 from langgraph.checkpoint.memory import InMemorySaver
-
 from recallcheck._values import Metadata
 from recallcheck.langgraph._ids import from_uuid, to_uuid
 from recallcheck.langgraph._twins import Twins
@@ -22,6 +21,10 @@ _FORMAT = 4
 
 # Savers keep a plain value with its checkpoint, and others apart. This channel has the first kind.
 _PLAIN = "b"
+
+# The saver on PostgreSQL tells its caller to repeat a prune that fails with one of these.
+_LOST_A_RACE = ("40001", "40P01")
+_MOST_TRIES = 20
 
 
 class Checkpoints(Twins):
@@ -129,7 +132,13 @@ class Checkpoints(Twins):
         await self._call("delete_thread", thread)
 
     async def prune(self, thread: str) -> None:
-        await self._call("prune", [thread], strategy="keep_latest")
+        for tries_left in reversed(range(_MOST_TRIES)):
+            try:
+                await self._call("prune", [thread], strategy="keep_latest")
+                return
+            except Exception as error:
+                if not tries_left or getattr(error, "sqlstate", None) not in _LOST_A_RACE:
+                    raise
 
     async def _list(self, config: Json, **options: Any) -> list[Json]:
         found = await self._call("list", config, **options)

@@ -4,7 +4,6 @@ from typing import Any
 
 from langgraph.store.base import BaseStore, IndexConfig, Item
 from langgraph.store.memory import InMemoryStore
-
 from recallcheck._context import Context
 from recallcheck._values import Condition, Metadata, Record
 from recallcheck.langgraph._twins import Twins
@@ -53,7 +52,10 @@ class Store(Twins):
         found = await self._call(
             "search", self._namespace(user), query=query, filter=tests or None, limit=k
         )
-        return [_record(item) if item.score is None else {**_record(item), "score": item.score} for item in found]
+        return [
+            _record(item) if item.score is None else {**_record(item), "score": item.score}
+            for item in found
+        ]
 
     async def get(self, user: str, id: str) -> Record | None:
         item = await self._call("get", self._namespace(user), id)

@@ -1,8 +1,7 @@
 package dev.recallcheck;
 
-import dev.recallcheck.adapter.CheckpointMemory;
-
 import dev.recallcheck.adapter.Adapter;
+import dev.recallcheck.adapter.CheckpointMemory;
 import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.LongTermMemory;
 import dev.recallcheck.internal.bridge.Bridge;
@@ -41,7 +40,8 @@ public final class RecallCheck {
   }
 
   /** Checks the checkpoints of a graph, on Redis unless {@link Check#on} says otherwise. */
-  public static Check<CheckpointMemory> checkpoints(Adapter.Factory<? extends CheckpointMemory> layer) {
+  public static Check<CheckpointMemory> checkpoints(
+      Adapter.Factory<? extends CheckpointMemory> layer) {
     return new Check<>(() -> JavaLayer.opener(layer), Server.redis());
   }
 

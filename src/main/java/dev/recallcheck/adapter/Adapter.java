@@ -3,7 +3,8 @@ package dev.recallcheck.adapter;
 import java.util.Set;
 
 /**
- * What {@link ConversationMemory}, {@link LongTermMemory} and {@link CheckpointMemory} have in common.
+ * What {@link ConversationMemory}, {@link LongTermMemory} and {@link CheckpointMemory} have in
+ * common.
  *
  * <p>Only the optional methods that an adapter overrides are called. A call that returns has
  * promised its effect. A layer refuses unusual input with {@link IllegalArgumentException}, and

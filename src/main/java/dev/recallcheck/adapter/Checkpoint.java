@@ -3,9 +3,9 @@ package dev.recallcheck.adapter;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The state of a graph after one step, as a layer gives it back.
@@ -14,8 +14,13 @@ import java.util.TreeMap;
  * @param channels the text that each channel holds
  * @param writes sorted by the path of their task, then by the task, then by their index
  */
-public record Checkpoint(String namespace, String id, @Nullable String parent, Map<String, String> channels,
-    Map<String, @Nullable Object> metadata, List<PendingWrite> writes) {
+public record Checkpoint(
+    String namespace,
+    String id,
+    @Nullable String parent,
+    Map<String, String> channels,
+    Map<String, @Nullable Object> metadata,
+    List<PendingWrite> writes) {
 
   public Checkpoint {
     Objects.requireNonNull(namespace, "a checkpoint's namespace is null");

@@ -2,12 +2,12 @@ package dev.recallcheck.adapter;
 
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The checkpoints of a graph, as a LangGraph saver keeps them: a tree for each thread and namespace.
- * Ids compare as strings. The root namespace is the empty one.
+ * The checkpoints of a graph, as a LangGraph saver keeps them: a tree for each thread and
+ * namespace. Ids compare as strings. The root namespace is the empty one.
  */
 public interface CheckpointMemory extends Adapter {
   /** Stores it, in the place of any with the same id. */
@@ -16,7 +16,8 @@ public interface CheckpointMemory extends Adapter {
   /** All of one namespace, the greatest id first. */
   List<Checkpoint> listCheckpoints(String thread, String namespace) throws Exception;
 
-  default Optional<Checkpoint> getCheckpoint(String thread, String namespace, String id) throws Exception {
+  default Optional<Checkpoint> getCheckpoint(String thread, String namespace, String id)
+      throws Exception {
     throw new UnsupportedOperationException();
   }
 
@@ -32,7 +33,13 @@ public interface CheckpointMemory extends Adapter {
    * @param before if given, their ids are less
    * @param limit if given, only so many of those
    */
-  default List<Checkpoint> findCheckpoints(String thread, String namespace, Map<String, @Nullable Object> filter, @Nullable String before, @Nullable Integer limit) throws Exception {
+  default List<Checkpoint> findCheckpoints(
+      String thread,
+      String namespace,
+      Map<String, @Nullable Object> filter,
+      @Nullable String before,
+      @Nullable Integer limit)
+      throws Exception {
     throw new UnsupportedOperationException();
   }
 
@@ -46,7 +53,9 @@ public interface CheckpointMemory extends Adapter {
    *
    * @param path the task's, by which writes are sorted first; often empty
    */
-  default void putWrites(String thread, String namespace, String id, String path, List<PendingWrite> writes) throws Exception {
+  default void putWrites(
+      String thread, String namespace, String id, String path, List<PendingWrite> writes)
+      throws Exception {
     throw new UnsupportedOperationException();
   }
 

@@ -9,4 +9,10 @@ import org.jspecify.annotations.Nullable;
  * @param channel the one that is set to the text
  * @param drops one of the parent's that it no longer has; null if it keeps them all
  */
-public record NewCheckpoint(String id, @Nullable String parent, String channel, String text, @Nullable String drops, Map<String, @Nullable Object> metadata) {}
+public record NewCheckpoint(
+    String id,
+    @Nullable String parent,
+    String channel,
+    String text,
+    @Nullable String drops,
+    Map<String, @Nullable Object> metadata) {}

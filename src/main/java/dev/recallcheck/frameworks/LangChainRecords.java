@@ -1,7 +1,5 @@
 package dev.recallcheck.frameworks;
 
-import java.util.Objects;
-
 import dev.langchain4j.data.document.Metadata;
 import dev.langchain4j.data.embedding.Embedding;
 import dev.langchain4j.data.segment.TextSegment;
@@ -27,6 +25,7 @@ import dev.recallcheck.adapter.LongTermMemory;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.Query;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /** An {@code EmbeddingStore}, in which each segment has its owner in its metadata. */

@@ -60,7 +60,14 @@ public record Control(
     return List.of(
         new Control("redis", BuiltIn.named("redis").layer(), redis, replicas),
         new Control("redis-shared", BuiltIn.named("redis").layer(), redis, shared),
-        builtIn("redis-pinned"), builtIn("redis-budget"), builtIn("redis-summary"), builtIn("redis-records"), builtIn("redis-unique"), builtIn("redis-hybrid"), builtIn("redis-facts"), new Control("watch", WatchMemory::new, redis, replicas),
+        builtIn("redis-pinned"),
+        builtIn("redis-budget"),
+        builtIn("redis-summary"),
+        builtIn("redis-records"),
+        builtIn("redis-unique"),
+        builtIn("redis-hybrid"),
+        builtIn("redis-facts"),
+        new Control("watch", WatchMemory::new, redis, replicas),
         new Control("lua", ScriptMemory::new, redis, replicas),
         new Control("lock", LockMemory::new, redis, replicas),
         new Control("lettuce", LettuceMemory::new, redis, replicas),
@@ -73,7 +80,12 @@ public record Control(
   }
 
   private static Control builtIn(String name) {
-    return new Control(name, "redis", BuiltIn.named(name).layer(), Contracts.packed(name + ".yaml"), LayerUnderTest.Topology.REPLICAS);
+    return new Control(
+        name,
+        "redis",
+        BuiltIn.named(name).layer(),
+        Contracts.packed(name + ".yaml"),
+        LayerUnderTest.Topology.REPLICAS);
   }
 
   public ServerType server() {

@@ -40,7 +40,7 @@ public record Fact(Type type, List<String> values, @Nullable Call writer) {
         Anomaly.STALE_READ,
         "{call} shows an earlier state of {id}, and other reads find the newer one"),
     HIDDEN_FROM_ONE_READ(Anomaly.STALE_READ, "{call} has yet to show {id}, which other reads find"),
-MISSING_UNTIL_LATER(Anomaly.STALE_READ, "{text} was {1}, and shows only in a later read"),
+    MISSING_UNTIL_LATER(Anomaly.STALE_READ, "{text} was {1}, and shows only in a later read"),
     REMOVED(Anomaly.RESURRECTION, "{text} was removed, and is readable again"),
     REMOVED_RECORD(Anomaly.RESURRECTION, "{id} was deleted, and is readable again"),
     REPEATED(Anomaly.DUPLICATE, "{text} shows more often than it was written"),
@@ -48,7 +48,7 @@ MISSING_UNTIL_LATER(Anomaly.STALE_READ, "{text} was {1}, and shows only in a lat
     STORED_TWICE(Anomaly.DUPLICATE, "{text} is stored again, although its owner already has it"),
     REORDERED(Anomaly.REORDER, "the messages are in an order that cannot have happened"),
     MISORDERED(Anomaly.REORDER, "{call} shows {0} in the wrong order"),
-MISSING_FROM_SEARCH(Anomaly.WRONG_SEARCH, "{call} leaves out {id}, which other reads find"),
+    MISSING_FROM_SEARCH(Anomaly.WRONG_SEARCH, "{call} leaves out {id}, which other reads find"),
     MISRANKED(Anomaly.WRONG_SEARCH, "{call} ranks or selects wrongly"),
     BELOW_RECALL(Anomaly.WRONG_SEARCH, "{call} missed {1} of the best records, such as {id}"),
     MISSING_FROM_PART(

@@ -110,8 +110,8 @@ public final class GeneralSearch {
     Map<Place, Set<PlaceContent>> conflicts = new LinkedHashMap<>();
     Budget budget = Budget.full();
     for (List<Entry> partition : partitions.all()) {
-      Entry asked = partition.stream().filter(e -> call.equals(e.call())).findFirst().orElse(null);
-      if (asked == null) {
+      List<Entry> own = partition.stream().filter(e -> call.equals(e.call())).toList();
+      if (own.isEmpty()) {
         continue;
       }
       // Where items have no ids the call has just one partition, whose search is costly unpruned.
@@ -119,7 +119,13 @@ public final class GeneralSearch {
           && linearizer(partition).legality(budget) == Legality.LEGAL) {
         continue;
       }
-      Map<Place, Set<PlaceContent>> possible = linearizer(partition).possibleAt(asked, call.end());
+      Entry asked = call.type().writes() ? own.get(0) : joined(own);
+      List<Entry> entries = new ArrayList<>(partition);
+      if (!call.type().writes()) {
+        entries.removeIf(e -> call.equals(e.call()));
+        entries.add(asked);
+      }
+      Map<Place, Set<PlaceContent>> possible = linearizer(entries).possibleAt(asked, call.end());
       List<Place> impossible =
           asked.effects().stream()
               .filter(effect -> effect.places().size() == 1 && fitsNone(effect, possible))
@@ -132,6 +138,22 @@ public final class GeneralSearch {
       conflicts.putAll(possible);
     }
     return conflicts;
+  }
+
+  /**
+   * All that a read saw in one partition, since a wrong part would leave no state to show for
+   * another.
+   */
+  private static Entry joined(List<Entry> parts) {
+    Entry first = parts.get(0);
+    List<Effect> effects = parts.stream().flatMap(part -> part.effects().stream()).toList();
+    List<Entry> after =
+        parts.stream()
+            .flatMap(part -> part.after().stream())
+            .filter(earlier -> !Objects.equals(earlier.call(), first.call()))
+            .toList();
+    return new Entry(
+        first.call(), effects, first.role(), first.start(), first.end(), first.since(), after);
   }
 
   private static boolean fitsNone(Effect effect, Map<Place, Set<PlaceContent>> possible) {

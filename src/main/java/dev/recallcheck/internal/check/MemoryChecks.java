@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.SetupException;
-
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.PlaceContent;

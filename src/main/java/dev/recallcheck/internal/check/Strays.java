@@ -27,7 +27,7 @@ final class Strays {
   /** Empty unless some answer has texts of several sessions. */
   private final Map<String, Set<String>> byUser = new HashMap<>();
 
-/** By user: the scopes that ever shared a record with them. */
+  /** By user: the scopes that ever shared a record with them. */
   private final Map<String, Set<Caller>> sharers = new HashMap<>();
 
   Strays(Contract contract, History history) {
@@ -44,8 +44,11 @@ final class Strays {
         }
       }
     }
-    if (history.calls().stream().anyMatch(call -> call.type().spansSessions() && !call.answer().hits().isEmpty())) {
-      written.forEach((scope, texts) -> byUser.computeIfAbsent(scope.user(), user -> new HashSet<>()).addAll(texts));
+    if (history.calls().stream()
+        .anyMatch(call -> call.type().spansSessions() && !call.answer().hits().isEmpty())) {
+      written.forEach(
+          (scope, texts) ->
+              byUser.computeIfAbsent(scope.user(), user -> new HashSet<>()).addAll(texts));
     }
   }
 
@@ -80,7 +83,8 @@ final class Strays {
   private Optional<String> textIn(Call call) {
 
     String user = call.operation().caller().user();
-    Set<String> own = call.type().spansSessions() ? byUser.getOrDefault(user, Set.of()) : textsOf(scope(call));
+    Set<String> own =
+        call.type().spansSessions() ? byUser.getOrDefault(user, Set.of()) : textsOf(scope(call));
     Set<Caller> others = sharers.getOrDefault(user, Set.of());
     return traces(call.answer().texts()).stream()
         .filter(text -> !own.contains(text))

@@ -90,7 +90,9 @@ public record WrongAnswer(Contract contract, History history, Call witness, bool
   private boolean isReadable(Call write) {
     String reader = witness.operation().caller().user();
     Operation edit = write.operation();
-    if (inScope(write) || (witness.type().spansSessions() && edit.caller().user().equals(reader)) || edit.readers().contains(reader)) {
+    if (inScope(write)
+        || (witness.type().spansSessions() && edit.caller().user().equals(reader))
+        || edit.readers().contains(reader)) {
       return true;
     }
     if (edit.caller().user().equals(reader) && !contract.memory().identifiesItems()) {

@@ -62,7 +62,7 @@ public final class GivenContract {
     Optional.ofNullable(written).ifPresent(layers::add);
     for (Node layer : layers) {
       for (String key : ContractReader.keys()) {
-        layer.entry(key).ifPresent(value -> merged.set(key, Json.tree(value.plain())));
+        layer.entry(key).map(Node::plain).ifPresent(value -> merged.set(key, Json.tree(value)));
       }
     }
     return ContractReader.read(

@@ -29,7 +29,7 @@ public final class OperationJson {
 
   private static final Caller ANYONE = new Caller("", "", "");
 
-private OperationJson() {}
+  private OperationJson() {}
 
   /** Writes a plain message as a bare string. */
   public static void write(Operation operation, ObjectNode json) {
@@ -102,7 +102,11 @@ private OperationJson() {}
   private static Operation read(Node json, OperationType type, List<String> furtherKeys) {
     Memory memory = type.memory();
     boolean userAlone = type.has(Trait.SPANS_USER);
-    List<String> keys = new ArrayList<>(type.by(ANYONE).caller().agent() != null && memory.identifiesItems() ? KEYS_WITH_AGENT : KEYS);
+    List<String> keys =
+        new ArrayList<>(
+            type.by(ANYONE).caller().agent() != null && memory.identifiesItems()
+                ? KEYS_WITH_AGENT
+                : KEYS);
     keys.removeIf(key -> userAlone && key.equals("session"));
     keys.addAll(furtherKeys);
     json.only(keys.toArray(String[]::new));

@@ -1,13 +1,12 @@
 package dev.recallcheck.internal.init;
 
-import dev.recallcheck.internal.memories.checkpoints.Checkpoints;
 import dev.recallcheck.internal.SetupException;
-
 import dev.recallcheck.internal.bridge.ShellWords;
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.format.Resources;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.memories.checkpoints.Checkpoints;
 import dev.recallcheck.internal.memories.longterm.LongTerm;
 import dev.recallcheck.internal.model.Memory;
 import java.nio.file.Files;
@@ -30,7 +29,8 @@ public record StarterProject(
   /** Writes the files, and returns what to tell the user. */
   public String write() {
     if (memory instanceof Checkpoints) {
-      throw new SetupException("a saver needs no starter files. Subclass recallcheck.langgraph.Checkpoints, as docs/frameworks.md shows");
+      throw new SetupException(
+          "a saver needs no starter files. Subclass recallcheck.langgraph.Checkpoints, as docs/frameworks.md shows");
     }
     Optional<String> buildFile = language.buildFileIn(folder);
     Map<Path, String> files = files(buildFile.isPresent());

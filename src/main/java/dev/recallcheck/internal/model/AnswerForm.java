@@ -1,7 +1,7 @@
 package dev.recallcheck.internal.model;
 
-import java.util.List;
 import dev.recallcheck.internal.format.Node;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What an operation answers: in Java, in JSON and to people. */

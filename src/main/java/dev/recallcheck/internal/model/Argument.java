@@ -108,8 +108,13 @@ public final class Argument<T> {
   }
 
   /** One of a memory's own, under one key. If the key is absent, so is the argument. */
-  public static <T> Argument<T> optional(String key, Function<Node, T> reader, Function<T, String> shower, BiFunction<Rewrite, T, T> rewriter) {
-    return new Argument<>(List.of(key), json -> json.optional(key).map(reader).orElse(null), shower, rewriter);
+  public static <T> Argument<T> optional(
+      String key,
+      Function<Node, T> reader,
+      Function<T, String> shower,
+      BiFunction<Rewrite, T, T> rewriter) {
+    return new Argument<>(
+        List.of(key), json -> json.optional(key).map(reader).orElse(null), shower, rewriter);
   }
 
   /** A number of items. */

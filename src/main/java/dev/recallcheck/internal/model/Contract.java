@@ -149,7 +149,8 @@ public record Contract(
     return IdField.rewriting(
         (field, id) -> {
           IdRule rule = input.ids().get(field);
-          return rule == null || (field == IdField.ITEM && (storeChoosesIds() || !memory.takesAnyId()))
+          return rule == null
+                  || (field == IdField.ITEM && (storeChoosesIds() || !memory.takesAnyId()))
               ? id
               : change.apply(rule, id);
         });

@@ -32,7 +32,7 @@ public interface Memory {
   void requireCompatibleKeys(Node contract);
 
   /** The key that bounds how many items a read of everything shows, if there is one. */
- Optional<ContractKey<Integer>> limit();
+  Optional<ContractKey<Integer>> limit();
 
   /** How many of the newest items stay, if older ones may be forgotten by an unknown budget. */
   default Optional<Integer> keeps(Contract contract) {
@@ -57,7 +57,9 @@ public interface Memory {
   boolean identifiesItems();
 
   /** Whether an item's id may be any text, so that odd ones are worth trying. */
-  default boolean takesAnyId() { return identifiesItems(); }
+  default boolean takesAnyId() {
+    return identifiesItems();
+  }
 
   /** Whether its layers turn texts into vectors. */
   boolean embeds();

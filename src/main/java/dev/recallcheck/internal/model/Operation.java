@@ -99,7 +99,8 @@ public final class Operation {
     List<String> texts = new ArrayList<>();
     messages().forEach(message -> texts.add(message.content()));
     records().forEach(record -> texts.add(record.text()));
-    find(Argument.TEXT).ifPresent(texts::add); texts.addAll(type.ownTexts(this));
+    find(Argument.TEXT).ifPresent(texts::add);
+    texts.addAll(type.ownTexts(this));
     return texts;
   }
 

@@ -102,7 +102,9 @@ public interface OperationType {
   }
 
   /** The texts that it writes in arguments which the core does not know. */
-  default List<String> ownTexts(Operation operation) { return List.of(); }
+  default List<String> ownTexts(Operation operation) {
+    return List.of();
+  }
 
   /** The caller with the ids that this type takes, and no others. */
   default Caller fitted(Caller caller) {

@@ -1,19 +1,17 @@
 package dev.recallcheck.internal.run;
 
-import dev.recallcheck.internal.model.UsualForm;
-
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.frameworks.Opener;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.UserThreads;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Answer;
-import dev.recallcheck.internal.model.AnswerForm;
 import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.OwnOperationType;
+import dev.recallcheck.internal.model.UsualForm;
 import dev.recallcheck.internal.scenario.Profile;
 import java.lang.reflect.Method;
 import java.time.Duration;

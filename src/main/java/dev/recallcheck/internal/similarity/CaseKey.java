@@ -108,7 +108,8 @@ public record CaseKey(Anomaly anomaly, String calls) {
       operation.records().forEach(record -> parts.add(entries(record.metadata())));
       operation.find(Argument.METADATA).ifPresent(metadata -> parts.add(entries(metadata)));
       operation.find(Argument.QUERY).ifPresent(query -> parts.add(query(query)));
-      operation.find(Argument.OWN).ifPresent(parts::add); parts.add(operation.type().weight(operation));
+      operation.find(Argument.OWN).ifPresent(parts::add);
+      parts.add(operation.type().weight(operation));
       return parts;
     }
 

@@ -63,8 +63,8 @@ public final class Plan {
     List<Batch> batches = inTurns(kinds);
     batches.addAll(twoTurns, costly(terms));
     batches.addAll(0, opening(terms).batches);
-// Last, since what it finds does not replay exactly.
-batches.addAll(Batch.pack(terms, Sequences.crowd(survey), BATCH_SIZES));
+    // Last, since what it finds does not replay exactly.
+    batches.addAll(Batch.pack(terms, Sequences.crowd(survey), BATCH_SIZES));
     return new Plan(batches, batches.stream().mapToInt(Batch::count).sum(), survey);
   }
 

@@ -1,8 +1,5 @@
 package dev.recallcheck.internal.sweep;
 
-import java.util.function.Consumer;
-import dev.recallcheck.internal.scenario.Step;
-
 import dev.recallcheck.internal.evidence.Promise;
 import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.Payload;
@@ -12,18 +9,21 @@ import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.scenario.Scenario;
+import dev.recallcheck.internal.scenario.Step;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Lists the cases of plain calls in a row: each operation, each pair of writes, and each size. */
 final class Sequences {
   private static final int PAST_LARGE_PAGES = 1001;
-  private static final int MANY_CALLS = 33; private static final int CROWD = 10;
+  private static final int MANY_CALLS = 33;
+  private static final int CROWD = 10;
 
   /** A larger limit is passed once, by the scenario that is aimed at it. */
   private static final int LARGEST_LIMIT = 2000;
@@ -153,14 +153,19 @@ final class Sequences {
     draft.add(new Form(type, 0, size, Payload.PLAIN).invoke(0, alice, draft));
   }
 
-
   /** Threads that run freely find a race inside one instance, which no schedule reaches. */
   static List<SmallCase> crowd(Survey survey) {
-    Consumer<CaseDraft> writers = draft -> {
+    Consumer<CaseDraft> writers =
+        draft -> {
           Form staple = Form.writes(draft.terms).get(0);
-          List<Step.Invoke> writes = IntStream.range(0, CROWD).mapToObj(client -> staple.invoke(client, draft.alice(), draft)).toList();
+          List<Step.Invoke> writes =
+              IntStream.range(0, CROWD)
+                  .mapToObj(client -> staple.invoke(client, draft.alice(), draft))
+                  .toList();
           draft.add(new Step.Race(Step.Mode.FREE, writes, List.of()));
         };
-    return survey.shared && survey.terms.contract().concurrentCalls() ? List.of(SmallCase.of(writers)) : List.of();
+    return survey.shared && survey.terms.contract().concurrentCalls()
+        ? List.of(SmallCase.of(writers))
+        : List.of();
   }
 }

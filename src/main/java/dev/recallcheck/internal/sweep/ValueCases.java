@@ -28,9 +28,10 @@ import org.jspecify.annotations.Nullable;
 /** Lists the cases of each class of value, on each way into the store and out of it. */
 final class ValueCases {
 
-  private static final List<Argument<?>> BATCHES = List.of(Argument.MESSAGES, Argument.REPLACEMENT, Argument.RECORDS);
+  private static final List<Argument<?>> BATCHES =
+      List.of(Argument.MESSAGES, Argument.REPLACEMENT, Argument.RECORDS);
 
-private ValueCases() {}
+  private ValueCases() {}
 
   /** Each class, read again after this fault has given every client a new instance. */
   static List<SmallCase> of(ScenarioTerms terms, Fault renewal) {

@@ -45,7 +45,9 @@ public interface Alternatives {
   }
 
   /** What the user gives up by a lower {@link Memory#limit}. */
-  default String costOfLimit() { return ""; }
+  default String costOfLimit() {
+    return "";
+  }
 
   /** The keys that bear on a wrong answer to a read, in a scenario without a race or a fault. */
   default List<OtherValues> forRead(Anomaly anomaly) {

@@ -164,7 +164,12 @@ final class CandidateChanges {
     int size = witness.answer().texts().size();
     if (size > 2 && size < contract.limit().orElse(Integer.MAX_VALUE)) {
       List<String> value = List.of(String.valueOf(size));
-      contract.memory().limit().map(key -> new OtherValues(key.name(), value, own.costOfLimit(), false, own.likeALimit())).ifPresent(keys::add);
+      contract
+          .memory()
+          .limit()
+          .map(
+              key -> new OtherValues(key.name(), value, own.costOfLimit(), false, own.likeALimit()))
+          .ifPresent(keys::add);
     }
   }
 

@@ -33,7 +33,11 @@ record Explainer(Setup setup, MinimalCase found, Call witness) {
         Optional.ofNullable(named.anomaly() == Anomaly.HANG ? null : witness)
             .flatMap(call -> new Explainer(setup, found, call).byPlainerRun())
             .orElseGet(() -> Explanation.of(setup.contract(), found.run(), named));
-    boolean searches = witness != null && witness.ok() && witness.type().takes(Argument.QUERY);
+    boolean searches =
+        witness != null
+            && witness.ok()
+            && witness.type().takes(Argument.QUERY)
+            && !setup.contract().memory().mayShowNothing(setup.contract(), witness.type());
     return searches
             && named.anomaly() == Anomaly.WRONG_SEARCH
             && !setup.resources().provider().embedded()

@@ -1,7 +1,5 @@
 package dev.recallcheck.internal.check;
 
-import dev.recallcheck.internal.model.UsualForm;
-
 import static dev.recallcheck.internal.check.CallParts.plus;
 import static dev.recallcheck.internal.check.PlainModel.with;
 
@@ -9,12 +7,12 @@ import dev.recallcheck.internal.check.CallParts.Kind;
 import dev.recallcheck.internal.check.CallParts.Part;
 import dev.recallcheck.internal.memories.longterm.StoredRecord;
 import dev.recallcheck.internal.model.Answer;
-import dev.recallcheck.internal.model.AnswerForm;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Contract.Consistency;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.model.Use;
+import dev.recallcheck.internal.model.UsualForm;
 import dev.recallcheck.internal.scenario.History;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,7 +1,5 @@
 package dev.recallcheck.internal.check;
 
-import dev.recallcheck.internal.model.UsualForm;
-
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.memories.conversation.ConversationModel;
@@ -23,6 +21,7 @@ import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.model.Use;
+import dev.recallcheck.internal.model.UsualForm;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;

@@ -1,19 +1,19 @@
 package dev.recallcheck.internal.check;
 
-import dev.recallcheck.adapter.Caller;
-import dev.recallcheck.internal.files.Contracts;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import dev.recallcheck.adapter.MemoryRecord;
-import dev.recallcheck.adapter.Message;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.recallcheck.adapter.Query;
-import dev.recallcheck.internal.SetupException;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.adapter.Query;
+import dev.recallcheck.internal.SetupException;
+import dev.recallcheck.internal.files.Contracts;
+import java.util.List;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Histories with known verdicts, for each line of docs/policies.md. */
 class PoliciesTest {
@@ -35,7 +35,8 @@ class PoliciesTest {
 
   @Test
   void aPinnedSystemMessageStaysAndCountsTowardTheWindow() {
-    Supplier<Script> full = () -> Script.chat("window: 3", "system: pinned").append(RULES, "m1", "m2", "m3");
+    Supplier<Script> full =
+        () -> Script.chat("window: 3", "system: pinned").append(RULES, "m1", "m2", "m3");
     full.get().history(RULES, "m2", "m3").assertLegal();
     assertIs(Anomaly.LOST_WRITE, full.get().history("m1", "m2", "m3"));
     full.get().history(RULES, "m1", "m2", "m3").assertIllegal();
@@ -43,7 +44,12 @@ class PoliciesTest {
 
   @Test
   void aSystemMessageThatComesToTheFrontByEvictionMayStayOrGo() {
-    Supplier<Script> full = () -> Script.chat("window: 2", "system: pinned").append("m1", RULES).append("m2").append("m3");
+    Supplier<Script> full =
+        () ->
+            Script.chat("window: 2", "system: pinned")
+                .append("m1", RULES)
+                .append("m2")
+                .append("m3");
     full.get().history(RULES, "m3").assertLegal();
     full.get().history("m2", "m3").assertLegal();
   }
@@ -59,17 +65,25 @@ class PoliciesTest {
 
   @Test
   void severalSystemMessagesOutlastTheWindowUntilANewOneComes() {
-    Supplier<Script> held = () -> Script.chat("window: 3", "system: several").append(RULES, NEW_RULES, "m1", "m2");
+    Supplier<Script> held =
+        () -> Script.chat("window: 3", "system: several").append(RULES, NEW_RULES, "m1", "m2");
     Message third = new Message("system", "m8");
     held.get().history(RULES, NEW_RULES, "m2").assertLegal();
     held.get().append(third).history("m2", third).assertLegal();
+    held.get().append(RULES).history("m2", RULES).assertLegal();
   }
 
   @Test
   void underTurnsAnAnswerMayGoWithItsQuestionButAQuestionNeverGoesEarly() {
     Message answer = new Message("assistant", "m2");
-    Script.chat("window: 3", "evicts: turns").append("m1", answer, "m3", "m4").history("m3", "m4").assertLegal();
-    Script.chat("window: 3", "evicts: turns").append("m1", answer, "m3", "m4").history("m4").assertIllegal();
+    Script.chat("window: 3", "evicts: turns")
+        .append("m1", answer, "m3", "m4")
+        .history("m3", "m4")
+        .assertLegal();
+    Script.chat("window: 3", "evicts: turns")
+        .append("m1", answer, "m3", "m4")
+        .history("m4")
+        .assertIllegal();
     Script.chat("window: 3").append("m1", answer, "m3", "m4").history("m3", "m4").assertIllegal();
   }
 
@@ -85,7 +99,14 @@ class PoliciesTest {
   @Test
   void aSummaryHasEachOlderTokenAndNothingClearedOrOfAnotherUser() {
     Supplier<Script> held =
-        () -> Script.chat("keeps: 1", "older: summarised").as("bob").append("m7").as("alice").append("m8").clear().append("m1", "m2", "m3");
+        () ->
+            Script.chat("keeps: 1", "older: summarised")
+                .as("bob")
+                .append("m7")
+                .as("alice")
+                .append("m8")
+                .clear()
+                .append("m1", "m2", "m3");
     held.get().history(summary("m1, m2"), "m3").assertLegal();
     assertIs(Anomaly.LOST_WRITE, held.get().history(summary("m2"), "m3"));
     assertIs(Anomaly.LOST_WRITE, held.get().history(summary("m1, m2, m3")));
@@ -105,7 +126,16 @@ class PoliciesTest {
 
   @Test
   void clearAllEmptiesEverySessionOfItsUserAlone() {
-    Supplier<Script> erased = () -> Script.chat().as("bob").append("m3").as("alice").append("m1").as(SECOND).append("m2").clearAll();
+    Supplier<Script> erased =
+        () ->
+            Script.chat()
+                .as("bob")
+                .append("m3")
+                .as("alice")
+                .append("m1")
+                .as(SECOND)
+                .append("m2")
+                .clearAll();
     erased.get().history().sessions().assertLegal();
     assertIs(Anomaly.RESURRECTION, erased.get().history("m2"));
     assertIs(Anomaly.LOST_WRITE, erased.get().as(new Caller("bob", "s1", null)).history());
@@ -124,7 +154,11 @@ class PoliciesTest {
 
   @Test
   void eachTokenIsInSomeFactOfItsOwnerUntilItIsErased() {
-    Supplier<Script> held = () -> Script.records("text: extracted").put(record("r1", "m1 tea")).put(record("r2", "m2 jam"));
+    Supplier<Script> held =
+        () ->
+            Script.records("text: extracted")
+                .put(record("r1", "m1 tea"))
+                .put(record("r2", "m2 jam"));
     held.get().list(record("f", "Likes m2 and m1")).assertLegal();
     assertIs(Anomaly.LOST_WRITE, held.get().list(record("f", "Likes m2")));
     assertIs(Anomaly.LEAK, held.get().as("bob").list(record("f", "Likes m2")));
@@ -144,7 +178,10 @@ class PoliciesTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
           conversation | window: 4, keeps: 2          | keeps contradicts window
           conversation | window: 4, older: summarised | older contradicts window
           conversation | older: summarised            | older needs keeps

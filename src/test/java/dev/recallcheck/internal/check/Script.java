@@ -191,7 +191,9 @@ final class Script {
   }
 
   Script sessions(String... seen) {
-    return call(who -> ConversationOperation.LIST_SESSIONS.by(Caller.of(who.user())), new Answer.Sessions(List.of(seen)));
+    return call(
+        who -> ConversationOperation.LIST_SESSIONS.by(Caller.of(who.user())),
+        new Answer.Sessions(List.of(seen)));
   }
 
   Script clearAll() {

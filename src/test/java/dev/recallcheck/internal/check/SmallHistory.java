@@ -1,7 +1,5 @@
 package dev.recallcheck.internal.check;
 
-import dev.recallcheck.internal.model.UsualForm;
-
 import static dev.recallcheck.internal.check.PlainModel.with;
 
 import dev.recallcheck.adapter.Caller;
@@ -23,6 +21,7 @@ import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Place;
+import dev.recallcheck.internal.model.UsualForm;
 import dev.recallcheck.internal.model.Values;
 import dev.recallcheck.internal.model.WordEmbedder;
 import dev.recallcheck.internal.scenario.Fault;
@@ -251,7 +250,7 @@ final class SmallHistory {
               operation, new HeldMessages(PlainModel.messagesIn(state, caller))));
     }
     List<String> named = operation.ids();
-    return switch (operation.type().answer()) {
+    return switch ((UsualForm) operation.type().answer()) {
       case NOTHING -> Answer.DONE;
       case FLAG -> new Answer.Flag(state.containsKey(new Place(caller, named.get(0))));
       case ID, IDS ->

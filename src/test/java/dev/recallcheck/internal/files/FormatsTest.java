@@ -34,6 +34,13 @@ class FormatsTest {
   /** The keys whose values are the user's own. Every other word is ours. */
   private static final Set<String> OWN =
       Set.of(
+          "parent",
+          "before",
+          "drops",
+          "task",
+          "path",
+          "channel",
+          "namespace",
           "user",
           "session",
           "agent",
@@ -132,7 +139,9 @@ class FormatsTest {
   }
 
   private static JsonNode shout(String key, JsonNode value) {
-    if (key.matches("metadata|argument") || (value.isValueNode() && OWN.contains(key))) {
+    if (key.matches("metadata|argument|channels")
+        || (key.equals("filter") && value.isObject() && !value.has("key"))
+        || (value.isValueNode() && OWN.contains(key))) {
       return value;
     }
     if (value.isObject()) {

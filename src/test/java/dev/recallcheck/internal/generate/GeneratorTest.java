@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.internal.files.Contracts;
-import dev.recallcheck.internal.memories.conversation.ConversationOperation;
-import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Inventory;
 import dev.recallcheck.internal.model.Memories;
@@ -42,7 +40,11 @@ class GeneratorTest {
             Map.of(),
             null);
     Contract contract =
-        Contracts.packed(memory == Operations.CONVERSATION ? "redis.yaml" : "chroma.yaml");
+        memory == Operations.CONVERSATION
+            ? Contracts.packed("redis.yaml")
+            : memory == Operations.LONG_TERM
+                ? Contracts.packed("chroma.yaml")
+                : Contracts.defaults(memory);
     return new ScenarioTerms(contract, profile, faults, ScenarioTerms.ClockMoves.FREE, true, false);
   }
 
@@ -82,11 +84,9 @@ class GeneratorTest {
   @MethodSource("dev.recallcheck.internal.model.Memories#all")
   void aBareLayerGetsOnlyWhatItDeclared(Memory memory) {
     Set<OperationType> required =
-        Set.of(
-            ConversationOperation.APPEND,
-            ConversationOperation.HISTORY,
-            RecordOperation.PUT,
-            RecordOperation.SEARCH);
+        Memories.operations().stream()
+            .filter(type -> type.has(OperationType.Trait.REQUIRED))
+            .collect(Collectors.toSet());
     List<Scenario> scenarios = scenarios(terms(memory, required, Set.of(), Set.of()), 1, 500);
 
     assertThat(scenarios).allMatch(scenario -> scenario.faults().isEmpty());

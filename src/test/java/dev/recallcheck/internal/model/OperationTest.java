@@ -72,7 +72,10 @@ class OperationTest {
   void aRewriteReachesEveryValueOfEveryKind() {
     assertThat(everyKind("x", "t"))
         .map(Operation::type)
-        .containsExactlyElementsOf(Memories.operations());
+        .containsExactlyElementsOf(
+            Stream.of(Operations.CONVERSATION, Operations.LONG_TERM)
+                .flatMap(memory -> memory.operations().stream())
+                .toList());
     assertThat(everyKind("x", "t"))
         .map(operation -> operation.rewrite(SHOUT))
         .isEqualTo(everyKind("X", "T"));

@@ -1,13 +1,12 @@
 package dev.recallcheck.internal.provider;
 
-import dev.recallcheck.adapter.ChatModel;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.recallcheck.adapter.ChatModel;
 import dev.recallcheck.internal.model.WordEmbedder;
 import java.io.IOException;
 import java.net.Socket;
@@ -37,19 +36,25 @@ class ProviderEndpointTest {
   }
 
   private static JsonNode post(String body, int status) throws Exception {
-    return JSON.readTree(post(ENDPOINT.open(null, false).embedderUrl() + "/embeddings", body, status));
+    return JSON.readTree(
+        post(ENDPOINT.open(null, false).embedderUrl() + "/embeddings", body, status));
   }
 
   private static String post(String url, String body, int status) throws Exception {
-    HttpResponse<String> response = HttpClient.newHttpClient().send(
-                HttpRequest.newBuilder(URI.create(url)).POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"'))).build(),
+    HttpResponse<String> response =
+        HttpClient.newHttpClient()
+            .send(
+                HttpRequest.newBuilder(URI.create(url))
+                    .POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')))
+                    .build(),
                 HttpResponse.BodyHandlers.ofString());
     assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
     return response.body();
   }
 
   private static String complete(ChatModel chat, String more) throws Exception {
-    String messages = "[{'role':'system','content':'Sum up m1'},{'role':'user','content':[{'type':'text','text':'m2 tea. New: m3, m1'}]}]";
+    String messages =
+        "[{'role':'system','content':'Sum up m1'},{'role':'user','content':[{'type':'text','text':'m2 tea. New: m3, m1'}]}]";
     return post(chat.url() + "/chat/completions", "{'messages':" + messages + more + "}", 200);
   }
 
@@ -61,12 +66,16 @@ class ProviderEndpointTest {
   void theChatModelNamesEachTokenOfItsPromptPlainlyStreamedAndAsJson() throws Exception {
     ChatModel chat = ENDPOINT.open(null, false).chat();
     assertThat(content(complete(chat, ""))).isEqualTo("Mentioned: m1, m2, m3.");
-    assertThat(content(complete(chat, ",'response_format':{'type':'json_object'}"))).isEqualTo("{\"facts\": [\"m1\", \"m2\", \"m3\"]}");
+    assertThat(content(complete(chat, ",'response_format':{'type':'json_object'}")))
+        .isEqualTo("{\"facts\": [\"m1\", \"m2\", \"m3\"]}");
 
     List<String> events = List.of(complete(chat, ",'stream':true").split("\n\n", 0));
     StringBuilder streamed = new StringBuilder();
     for (String event : events.subList(0, events.size() - 1)) {
-      streamed.append(JSON.readTree(event.substring("data: ".length())).at("/choices/0/delta/content").asText());
+      streamed.append(
+          JSON.readTree(event.substring("data: ".length()))
+              .at("/choices/0/delta/content")
+              .asText());
     }
     assertThat(streamed).hasToString("Mentioned: m1, m2, m3.");
     assertThat(events).endsWith("data: [DONE]");
@@ -74,32 +83,48 @@ class ProviderEndpointTest {
 
   @Test
   void anAdapterShapesTheReplyAlikeForACallAndOverHttp() throws Exception {
-    ChatModel chat = ENDPOINT.open(null, false).chat().replying("{\"mémoire\": [%s]}", "<%s?>").readingFrom("New:");
-    assertThat(List.of(content(complete(chat, "")), chat.reply("New: m2. New: m3 m1"))).containsOnly("{\"mémoire\": [<m3?>, <m1?>]}");
+    ChatModel chat =
+        ENDPOINT
+            .open(null, false)
+            .chat()
+            .replying("{\"mémoire\": [%s]}", "<%s?>")
+            .readingFrom("New:");
+    assertThat(List.of(content(complete(chat, "")), chat.reply("New: m2. New: m3 m1")))
+        .containsOnly("{\"mémoire\": [<m3?>, <m1?>]}");
   }
 
   @Test
   void azuresPathNamesTheModel() throws Exception {
-    String url = ENDPOINT.open(null, false).embedderUrl() + "/openai/deployments/recallcheck-2/embeddings?api-version=1";
+    String url =
+        ENDPOINT.open(null, false).embedderUrl()
+            + "/openai/deployments/recallcheck-2/embeddings?api-version=1";
     JsonNode vector = JSON.readTree(post(url, "{'input':'m1'}", 200)).at("/data/0/embedding");
-    assertThat(JSON.convertValue(vector, float[].class)).isEqualTo(WordEmbedder.version(2).embed("m1"));
+    assertThat(JSON.convertValue(vector, float[].class))
+        .isEqualTo(WordEmbedder.version(2).embed("m1"));
   }
 
   @Test
   void aStrictEmbedderRefusesAnEmptyTextAndALongOne() throws Exception {
     ProviderAccess strict = ENDPOINT.open(null, true);
-    assertThat(post(strict.embedderUrl() + "/embeddings", "{'input':['m1','']}", 400)).contains("cannot be empty");
+    assertThat(post(strict.embedderUrl() + "/embeddings", "{'input':['m1','']}", 400))
+        .contains("cannot be empty");
     assertThatThrownBy(() -> strict.embedder(WordEmbedder.FIRST).embed("a".repeat(40_000)))
-        .isInstanceOf(IllegalArgumentException.class).hasMessageContaining("8192 tokens");
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("8192 tokens");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
           /embeddings       | {'input':[[1,2]]}                       | token arrays
           /chat/completions | {'messages':[],'tool_choice':'required'} | call a tool
           /responses        | {}                                      | Responses API
           """)
-  void whatItDoesNotHaveEndsTheCheckByName(String route, String body, String name) throws Exception {
+  void whatItDoesNotHaveEndsTheCheckByName(String route, String body, String name)
+      throws Exception {
     try (Provider provider = new Provider()) {
       assertThat(post(provider.open(null, false).embedderUrl() + route, body, 400)).contains(name);
       assertThatThrownBy(provider::requireSound).hasMessageContaining(name);

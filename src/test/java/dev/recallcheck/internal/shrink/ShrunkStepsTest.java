@@ -1,7 +1,5 @@
 package dev.recallcheck.internal.shrink;
 
-import dev.recallcheck.internal.model.UsualForm;
-
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.CLEAR;
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.POP;
 import static dev.recallcheck.internal.memories.longterm.RecordOperation.DELETE_ALL;
@@ -42,7 +40,6 @@ import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.Query;
 import dev.recallcheck.internal.check.Anomaly;
 import dev.recallcheck.internal.files.Contracts;
-import dev.recallcheck.internal.model.AnswerForm;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
@@ -50,6 +47,7 @@ import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.model.Outcome;
+import dev.recallcheck.internal.model.UsualForm;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -336,8 +334,7 @@ class ShrunkStepsTest {
 
     @Override
     public Declaration declaration() {
-      return new Declaration(
-          "dropOldest", List.of(COUNT), UsualForm.NOTHING, Set.of(Trait.WRITES));
+      return new Declaration("dropOldest", List.of(COUNT), UsualForm.NOTHING, Set.of(Trait.WRITES));
     }
 
     @Override

@@ -66,7 +66,7 @@ public record Expected(String name, String anomaly, int steps) {
       system-evicted lost-write 2
       budget-gap lost-write 2
       summary-overwrites lost-write 3
-      summary-survives-clear resurrection 3
+      summary-survives-clear resurrection 4
       erasure-misses-session lost-write 3
       callers-list-kept corruption 2
       batch-vectors-shifted wrong-search 3

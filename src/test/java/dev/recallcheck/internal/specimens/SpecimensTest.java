@@ -53,6 +53,8 @@ class SpecimensTest {
           entry("commit-retried", "after the reply to its COMMIT was lost"),
           entry("no-rollback", "still in a transaction that had failed"),
           entry("retry-duplicates", "EVAL is sent again after its reply was lost"),
+          entry("summary-overwrites", "(LRANGE) and then writes it (EVAL)"),
+          entry("batch-vectors-shifted", "its request to the embedder failed"),
           entry("late-cache-fill", STALE_COPY),
           entry("cache-invalidated-first", STALE_COPY),
           entry("crash-before-invalidation", STALE_COPY),

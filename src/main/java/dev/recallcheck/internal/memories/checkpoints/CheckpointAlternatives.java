@@ -3,7 +3,9 @@ package dev.recallcheck.internal.memories.checkpoints;
 import dev.recallcheck.internal.triage.Alternatives;
 import java.util.List;
 
-/** The {@link CheckpointKeys} are at their most lenient unless a contract has made them stricter. */
+/**
+ * The {@link CheckpointKeys} are at their most lenient unless a contract has made them stricter.
+ */
 final class CheckpointAlternatives implements Alternatives {
   @Override
   public List<OtherValues> policies(Symptom symptom) {

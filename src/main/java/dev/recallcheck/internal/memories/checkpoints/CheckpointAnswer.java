@@ -1,15 +1,15 @@
 package dev.recallcheck.internal.memories.checkpoints;
 
-import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.adapter.Checkpoint;
 import dev.recallcheck.adapter.Hit;
-import java.util.List;
-import java.util.Map;
 import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.adapter.PendingWrite;
+import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Rewrite;
-import java.util.stream.Stream;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The checkpoints that a read gave. */
 record CheckpointAnswer(List<Checkpoint> checkpoints) implements Answer {
@@ -22,7 +22,11 @@ record CheckpointAnswer(List<Checkpoint> checkpoints) implements Answer {
   @Override
   public List<Hit> hits() {
     return checkpoints.stream()
-        .flatMap(each -> Stream.concat(each.channels().values().stream(), each.writes().stream().map(PendingWrite::text))
+        .flatMap(
+            each ->
+                Stream.concat(
+                        each.channels().values().stream(),
+                        each.writes().stream().map(PendingWrite::text))
                     .map(text -> new Hit(new MemoryRecord(each.id(), text, each.metadata()))))
         .toList();
   }
@@ -35,7 +39,16 @@ record CheckpointAnswer(List<Checkpoint> checkpoints) implements Answer {
   private static Checkpoint rewrite(Checkpoint old, Rewrite change) {
     Map<String, String> channels = new TreeMap<>(old.channels());
     channels.replaceAll((channel, text) -> change.writtenText(text));
-    return new Checkpoint(change.session(old.namespace()), change.id(old.id()), old.parent() == null ? null : change.id(old.parent()), channels, change.metadata(old.metadata()),
-        old.writes().stream().map(each -> new PendingWrite(each.task(), each.channel(), change.writtenText(each.text()))).toList());
+    return new Checkpoint(
+        change.session(old.namespace()),
+        change.id(old.id()),
+        old.parent() == null ? null : change.id(old.parent()),
+        channels,
+        change.metadata(old.metadata()),
+        old.writes().stream()
+            .map(
+                each ->
+                    new PendingWrite(each.task(), each.channel(), change.writtenText(each.text())))
+            .toList());
   }
 }

@@ -1,44 +1,44 @@
 package dev.recallcheck.internal.memories.checkpoints;
 
-import java.util.ArrayList;
-import dev.recallcheck.internal.model.Call;
-import dev.recallcheck.internal.check.CallEffects;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Checkpoint;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.check.CallEffects;
 import dev.recallcheck.internal.check.Effect;
-import java.util.function.Function;
+import dev.recallcheck.internal.check.ModelEffects;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Place;
+import dev.recallcheck.internal.model.Use;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.recallcheck.internal.check.ModelEffects;
 import java.util.Optional;
-import dev.recallcheck.internal.model.Place;
-import java.util.function.Predicate;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import dev.recallcheck.internal.model.Use;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Runs the {@link CheckpointModel} for the general search. Each id of a namespace is a place, and a
  * read says of each what it holds, or why it is left out.
  */
 final class CheckpointEffects implements ModelEffects {
-  
+
   private final CheckpointModel model;
 
   /** By thread: each place that a write names, with the puts of it. The greatest id is first. */
   private final Map<String, SortedMap<Place, List<Call>>> named = new HashMap<>();
 
   CheckpointEffects(Contract contract, List<Call> calls) {
-    
+
     this.model = new CheckpointModel(contract);
     for (Call call : calls) {
       if (call.type().writes() && !call.type().spansSessions()) {
@@ -51,7 +51,10 @@ final class CheckpointEffects implements ModelEffects {
   }
 
   private SortedMap<Place, List<Call>> places(Call call) {
-    Comparator<Place> order = Comparator.comparing((Place place) -> String.valueOf(place.id())).reversed().thenComparing(place -> String.valueOf(place.scope().session()));
+    Comparator<Place> order =
+        Comparator.comparing((Place place) -> String.valueOf(place.id()))
+            .reversed()
+            .thenComparing(place -> String.valueOf(place.scope().session()));
     return named.computeIfAbsent(call.operation().caller().user(), thread -> new TreeMap<>(order));
   }
 
@@ -60,7 +63,8 @@ final class CheckpointEffects implements ModelEffects {
   }
 
   static Place of(Call read, Checkpoint shown) {
-    return new Place(new Caller(read.operation().caller().user(), shown.namespace(), null), shown.id());
+    return new Place(
+        new Caller(read.operation().caller().user(), shown.namespace(), null), shown.id());
   }
 
   @Override
@@ -68,7 +72,9 @@ final class CheckpointEffects implements ModelEffects {
     return switch ((CheckpointOperation) call.type()) {
       case PUT -> CallEffects.of(put(call));
       case PUT_WRITES -> CallEffects.of(putWrites(call));
-      case DELETE_THREAD -> CallEffects.of(places(call).keySet().stream().flatMap(place -> delete(call, place)).toList());
+      case DELETE_THREAD ->
+          CallEffects.of(
+              places(call).keySet().stream().flatMap(place -> delete(call, place)).toList());
       case PRUNE -> CallEffects.of(prune(call));
       case GET, LATEST, LIST, FIND, LIST_THREAD -> read(call);
     };
@@ -84,20 +90,31 @@ final class CheckpointEffects implements ModelEffects {
     Place from = new Place(own.scope(), parent.get());
     List<Place> both = Stream.of(own, from).distinct().toList();
     long key = key(put);
-    Function<List<Slot>, Map<String, String>> ofParent = held -> held.get(held.size() - 1).channels();
+    Function<List<Slot>, Map<String, String>> ofParent =
+        held -> held.get(held.size() - 1).channels();
     Map<Place, Use> reading = new HashMap<>(Map.of(own, Use.NONE));
     reading.put(from, Use.POSSIBLE_READ);
     return List.of(
         changeFirst(both, reading, held -> List.of(held.get(0).having(key, ofParent.apply(held)))),
-        changeFirst(both, Map.of(own, Use.OVERWRITE), held -> {
+        changeFirst(
+            both,
+            Map.of(own, Use.OVERWRITE),
+            held -> {
               Map<String, String> read = held.get(0).begun().get(key);
-              return read == null ? List.of() : model.put(held.get(0).having(key, null), put, read, ofParent.apply(held));
+              return read == null
+                  ? List.of()
+                  : model.put(held.get(0).having(key, null), put, read, ofParent.apply(held));
             }));
   }
 
   private List<Effect> putWrites(Call call) {
     return IntStream.range(0, call.operation().texts().size())
-        .mapToObj(at -> change(own(call), Use.POSSIBLE_ACCESS, held -> model.write(held, call.operation(), at)))
+        .mapToObj(
+            at ->
+                change(
+                    own(call),
+                    Use.POSSIBLE_ACCESS,
+                    held -> model.write(held, call.operation(), at)))
         .toList();
   }
 
@@ -105,9 +122,22 @@ final class CheckpointEffects implements ModelEffects {
   private Stream<Effect> delete(Call call, Place place) {
     long key = key(call);
     return Stream.of(
-        change(place, Use.NONE, held -> held.writes().isEmpty() ? List.of(held) : List.of(held, held.withoutWrites().having(key, Map.of()))),
+        change(
+            place,
+            Use.NONE,
+            held ->
+                held.writes().isEmpty()
+                    ? List.of(held)
+                    : List.of(held, held.withoutWrites().having(key, Map.of()))),
         change(place, Use.NONE, held -> List.of(held.with(null))),
-        change(place, Use.NONE, held -> List.of(held.begun().containsKey(key) ? held.having(key, null) : held.withoutWrites())));
+        change(
+            place,
+            Use.NONE,
+            held ->
+                List.of(
+                    held.begun().containsKey(key)
+                        ? held.having(key, null)
+                        : held.withoutWrites())));
   }
 
   /** Tells a call from the others that have begun. */
@@ -118,15 +148,25 @@ final class CheckpointEffects implements ModelEffects {
   private List<Effect> prune(Call call) {
     return places(call).keySet().stream()
         .collect(Collectors.groupingBy(Place::scope, LinkedHashMap::new, Collectors.toList()))
-        .values().stream()
-        .map(places -> effect(places, places.stream().collect(Collectors.toMap(place -> place, place -> Use.POSSIBLE_ACCESS)), model::prune))
+        .values()
+        .stream()
+        .map(
+            places ->
+                effect(
+                    places,
+                    places.stream()
+                        .collect(Collectors.toMap(place -> place, place -> Use.POSSIBLE_ACCESS)),
+                    model::prune))
         .toList();
   }
 
   private CallEffects read(Call read) {
     Use use = read.type() == CheckpointOperation.GET ? Use.READ : Use.POSSIBLE_READ;
-    Set<Place> rest = new LinkedHashSet<>(read.operation().ids().isEmpty() ? places(read).keySet() : Set.of(own(read)));
-    rest.removeIf(place -> !read.type().spansSessions() && !place.scope().equals(read.operation().caller()));
+    Set<Place> rest =
+        new LinkedHashSet<>(
+            read.operation().ids().isEmpty() ? places(read).keySet() : Set.of(own(read)));
+    rest.removeIf(
+        place -> !read.type().spansSessions() && !place.scope().equals(read.operation().caller()));
     if (!read.ok()) {
       // Nobody saw its answer, but it may still have counted as use.
       return CallEffects.of(rest.stream().map(place -> require(place, use, held -> true)).toList());
@@ -143,7 +183,13 @@ final class CheckpointEffects implements ModelEffects {
       }
     }
     long latest = shownPut;
-    rest.forEach(place -> effects.add(require(place, Use.NONE, held -> model.mayLeaveOut(read, String.valueOf(place.id()), held, latest))));
+    rest.forEach(
+        place ->
+            effects.add(
+                require(
+                    place,
+                    Use.NONE,
+                    held -> model.mayLeaveOut(read, String.valueOf(place.id()), held, latest))));
     return new CallEffects(effects, model.flaw(read).map(Map.Entry::getValue).orElse(null), null);
   }
 
@@ -155,11 +201,25 @@ final class CheckpointEffects implements ModelEffects {
     return changeFirst(List.of(place), Map.of(place, use), held -> next.apply(held.get(0)));
   }
 
-  private static Effect changeFirst(List<Place> places, Map<Place, Use> uses, Function<List<Slot>, List<Slot>> next) {
-    return effect(places, uses, held -> next.apply(held).stream().map(first -> Stream.concat(Stream.of(first), held.stream().skip(1)).toList()).toList());
+  private static Effect changeFirst(
+      List<Place> places, Map<Place, Use> uses, Function<List<Slot>, List<Slot>> next) {
+    return effect(
+        places,
+        uses,
+        held ->
+            next.apply(held).stream()
+                .map(first -> Stream.concat(Stream.of(first), held.stream().skip(1)).toList())
+                .toList());
   }
 
-  private static Effect effect(List<Place> places, Map<Place, Use> uses, Function<List<Slot>, List<List<Slot>>> next) {
-    return new Effect(places, uses, held -> next.apply(held.stream().map(Slot::of).toList()).stream().map(slots -> slots.stream().map(Slot::content).toList()).toList());
+  private static Effect effect(
+      List<Place> places, Map<Place, Use> uses, Function<List<Slot>, List<List<Slot>>> next) {
+    return new Effect(
+        places,
+        uses,
+        held ->
+            next.apply(held.stream().map(Slot::of).toList()).stream()
+                .map(slots -> slots.stream().map(Slot::content).toList())
+                .toList());
   }
 }

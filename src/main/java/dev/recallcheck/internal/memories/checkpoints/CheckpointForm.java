@@ -1,25 +1,28 @@
 package dev.recallcheck.internal.memories.checkpoints;
 
+import dev.recallcheck.adapter.Checkpoint;
+import dev.recallcheck.adapter.PendingWrite;
+import dev.recallcheck.internal.format.Node;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.AnswerForm;
-import dev.recallcheck.adapter.Checkpoint;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.ValueJson;
 import java.util.List;
 import java.util.Map;
-import dev.recallcheck.internal.format.Node;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.adapter.PendingWrite;
-import dev.recallcheck.internal.format.Show;
 import java.util.TreeMap;
-import dev.recallcheck.internal.model.ValueJson;
+import org.jspecify.annotations.Nullable;
 
 /** Checkpoints as an answer: a list of them, or at most one. */
 enum CheckpointForm implements AnswerForm {
-  MANY, ONE;
+  MANY,
+  ONE;
 
   @Override
-  public boolean tellsState() { return true; }
+  public boolean tellsState() {
+    return true;
+  }
 
   @Override
   public Answer of(List<?> items) {
@@ -36,7 +39,8 @@ enum CheckpointForm implements AnswerForm {
   public Answer readStrictly(Node result, Operation read) {
     for (Node json : items(result)) {
       json.only("namespace", "id", "parent", "channels", "metadata", "writes");
-      json.optional("writes").ifPresent(all -> all.list().forEach(one -> one.only("task", "channel", "text")));
+      json.optional("writes")
+          .ifPresent(all -> all.list().forEach(one -> one.only("task", "channel", "text")));
     }
     return read(result, read);
   }
@@ -55,7 +59,12 @@ enum CheckpointForm implements AnswerForm {
         channels,
         json.optional("metadata").map(Node::plainMap).orElse(Map.of()),
         json.optional("writes").map(Node::list).orElse(List.of()).stream()
-            .map(one -> new PendingWrite(one.required("task").text(), one.required("channel").text(), one.required("text").string()))
+            .map(
+                one ->
+                    new PendingWrite(
+                        one.required("task").text(),
+                        one.required("channel").text(),
+                        one.required("text").string()))
             .toList());
   }
 
@@ -72,17 +81,34 @@ enum CheckpointForm implements AnswerForm {
   }
 
   private static String show(Checkpoint shown) {
-    return Show.name(shown.id()) + show(shown.parent(), shown.channels(), shown.metadata()) + show(shown.writes());
+    return Show.name(shown.id())
+        + show(shown.parent(), shown.channels(), shown.metadata())
+        + show(shown.writes());
   }
 
-  static String show(@Nullable String parent, Map<String, String> channels, Map<String, @Nullable Object> metadata) {
+  static String show(
+      @Nullable String parent,
+      Map<String, String> channels,
+      Map<String, @Nullable Object> metadata) {
     return (parent == null ? "" : " after " + Show.name(parent))
-        + " (" + Show.items(List.copyOf(channels.entrySet()), each -> Show.name(each.getKey()) + " = " + Show.quoted(each.getValue())) + ")"
+        + " ("
+        + Show.items(
+            List.copyOf(channels.entrySet()),
+            each -> Show.name(each.getKey()) + " = " + Show.quoted(each.getValue()))
+        + ")"
         + (metadata.isEmpty() ? "" : " " + Show.value(metadata));
   }
 
   static String show(List<PendingWrite> writes) {
-    String all = Show.items(writes, each -> Show.name(each.task()) + ": " + Show.name(each.channel()) + " = " + Show.quoted(each.text()));
+    String all =
+        Show.items(
+            writes,
+            each ->
+                Show.name(each.task())
+                    + ": "
+                    + Show.name(each.channel())
+                    + " = "
+                    + Show.quoted(each.text()));
     return writes.isEmpty() ? "" : " writes (" + all + ")";
   }
 }

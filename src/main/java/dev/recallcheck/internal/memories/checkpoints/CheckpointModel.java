@@ -1,29 +1,28 @@
 package dev.recallcheck.internal.memories.checkpoints;
 
-import dev.recallcheck.internal.model.Argument;
-import java.util.ArrayList;
-import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.adapter.Checkpoint;
-import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.adapter.NewCheckpoint;
+import dev.recallcheck.adapter.PendingWrite;
 import dev.recallcheck.internal.check.Fact;
+import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.memories.checkpoints.CheckpointKeys.RepeatedWrite;
+import dev.recallcheck.internal.memories.checkpoints.Slot.Position;
+import dev.recallcheck.internal.memories.checkpoints.Slot.Saved;
+import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.Values;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.recallcheck.adapter.NewCheckpoint;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.recallcheck.internal.model.Operation;
 import java.util.Optional;
-import dev.recallcheck.adapter.PendingWrite;
 import java.util.Set;
-import dev.recallcheck.internal.format.Show;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import dev.recallcheck.internal.model.Values;
-
-import dev.recallcheck.internal.memories.checkpoints.Slot.Position;
-import dev.recallcheck.internal.memories.checkpoints.Slot.Saved;
-import dev.recallcheck.internal.memories.checkpoints.CheckpointKeys.RepeatedWrite;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The reference model of checkpoints. It follows "What each operation does" in docs/checkpoints.md.
@@ -31,7 +30,8 @@ import dev.recallcheck.internal.memories.checkpoints.CheckpointKeys.RepeatedWrit
  */
 final class CheckpointModel {
   /** Their indexes are -1 to -4, wherever they stand in a call. */
-  private static final List<String> SPECIAL = List.of("__error__", "__scheduled__", "__interrupt__", "__resume__");
+  private static final List<String> SPECIAL =
+      List.of("__error__", "__scheduled__", "__interrupt__", "__resume__");
 
   private final Contract contract;
   private final Values values;
@@ -58,7 +58,13 @@ final class CheckpointModel {
     for (Map<String, String> inherited : choices) {
       Map<String, String> channels = without(inherited, given.drops());
       channels.put(given.channel(), given.text());
-      Saved saved = new Saved(given.parent(), channels, values.stored(given.metadata()), put.start().order(), put.end().order());
+      Saved saved =
+          new Saved(
+              given.parent(),
+              channels,
+              values.stored(given.metadata()),
+              put.start().order(),
+              put.end().order());
       next.add(held.with(saved));
       if (held.saved() != null) {
         next.add(held.with(saved.after(held.saved().parent())));
@@ -73,15 +79,24 @@ final class CheckpointModel {
     return rest;
   }
 
-  /** The write at this index of a putWrites. A call of special writes alone replaces earlier ones. */
+  /**
+   * The write at this index of a putWrites. A call of special writes alone replaces earlier ones.
+   */
   List<Slot> write(Slot held, Operation putWrites, int at) {
     List<PendingWrite> all = CheckpointArguments.writes(putWrites);
     PendingWrite write = all.get(at);
     int special = SPECIAL.indexOf(write.channel());
-    Position position = new Position(putWrites.find(CheckpointArguments.PATH).orElse(""), write.task(), special < 0 ? at : -1 - special);
+    Position position =
+        new Position(
+            putWrites.find(CheckpointArguments.PATH).orElse(""),
+            write.task(),
+            special < 0 ? at : -1 - special);
     RepeatedWrite wins = contract.get(CheckpointKeys.REPEATED_WRITE);
     if (special >= 0) {
-      wins = all.stream().map(PendingWrite::channel).allMatch(SPECIAL::contains) ? RepeatedWrite.LAST : RepeatedWrite.EITHER;
+      wins =
+          all.stream().map(PendingWrite::channel).allMatch(SPECIAL::contains)
+              ? RepeatedWrite.LAST
+              : RepeatedWrite.EITHER;
     }
     Slot replaced = held.with(position, write);
     return switch (held.writes().containsKey(position) ? wins : RepeatedWrite.LAST) {
@@ -92,8 +107,8 @@ final class CheckpointModel {
   }
 
   /**
-   * A prune leaves the latest checkpoint, perhaps without its parent. Writes that have no checkpoint
-   * all stay, or all go.
+   * A prune leaves the latest checkpoint, perhaps without its parent. Writes that have no
+   * checkpoint all stay, or all go.
    *
    * @param held all of one namespace, the greatest id first
    */
@@ -101,10 +116,18 @@ final class CheckpointModel {
     List<Saved> saved = held.stream().map(Slot::saved).filter(Objects::nonNull).toList();
     List<List<Slot>> next = new ArrayList<>();
     for (boolean keepsEarly : List.of(true, false)) {
-      List<Slot> emptied = held.stream().map(each -> each.saved() == null && keepsEarly ? each : each.with(null).withoutWrites()).toList();
+      List<Slot> emptied =
+          held.stream()
+              .map(
+                  each ->
+                      each.saved() == null && keepsEarly ? each : each.with(null).withoutWrites())
+              .toList();
       for (int at = 0; at < held.size(); at++) {
         Saved one = held.get(at).saved();
-        if (one != null && (one.equals(saved.get(0)) || (lastPutCounts && saved.stream().allMatch(other -> other.start() <= one.end())))) {
+        if (one != null
+            && (one.equals(saved.get(0))
+                || (lastPutCounts
+                    && saved.stream().allMatch(other -> other.start() <= one.end())))) {
           for (Saved left : List.of(one, one.after(null))) {
             List<Slot> pruned = new ArrayList<>(emptied);
             pruned.set(at, held.get(at).with(left));
@@ -122,7 +145,10 @@ final class CheckpointModel {
   /** Whether a read may show this checkpoint. Its writes may be those of another instant. */
   boolean shows(Checkpoint shown, Slot held) {
     Saved saved = held.saved();
-    return saved != null && Objects.equals(saved.parent(), shown.parent()) && saved.channels().equals(shown.channels()) && saved.metadata().equals(values.stored(shown.metadata()));
+    return saved != null
+        && Objects.equals(saved.parent(), shown.parent())
+        && saved.channels().equals(shown.channels())
+        && saved.metadata().equals(values.stored(shown.metadata()));
   }
 
   /**
@@ -141,7 +167,9 @@ final class CheckpointModel {
     if (read.type() == CheckpointOperation.LATEST) {
       return older || (lastPutCounts && saved.start() < shownPut);
     }
-    return !isBefore(id, asked) || !matches(saved.metadata(), asked, false) || (older && asked.find(CheckpointArguments.LIMIT).equals(Optional.of(shown.size())));
+    return !isBefore(id, asked)
+        || !matches(saved.metadata(), asked, false)
+        || (older && asked.find(CheckpointArguments.LIMIT).equals(Optional.of(shown.size())));
   }
 
   /** What is wrong with an answer whatever the state, with what was due in its place. */
@@ -151,23 +179,32 @@ final class CheckpointModel {
     Map<String, String> previous = new HashMap<>();
     for (Checkpoint each : shown) {
       String earlier = previous.put(each.namespace(), each.id());
-      boolean elsewhere = asked.caller().session() != null && !each.namespace().equals(asked.caller().session());
+      boolean elsewhere =
+          asked.caller().session() != null && !each.namespace().equals(asked.caller().session());
       if (elsewhere || !asked.find(Argument.ID).orElse(each.id()).equals(each.id())) {
         return Optional.of(Map.entry(Fact.Type.READ_OTHER_ID.of(), "only what was asked for"));
       }
       if (earlier != null && earlier.compareTo(each.id()) <= 0) {
-        Fact fact = earlier.equals(each.id()) ? Fact.Type.REPEATED.of(each.id()) : Fact.Type.MISORDERED.of("the checkpoints");
+        Fact fact =
+            earlier.equals(each.id())
+                ? Fact.Type.REPEATED.of(each.id())
+                : Fact.Type.MISORDERED.of("the checkpoints");
         return Optional.of(Map.entry(fact, "each once, and the greatest id first"));
       }
       if (!isBefore(each.id(), asked) || !matches(values.stored(each.metadata()), asked, true)) {
         return Optional.of(Map.entry(Fact.Type.MISRANKED.of(), "no " + Show.name(each.id())));
       }
     }
-    return asked.find(CheckpointArguments.LIMIT).filter(limit -> shown.size() > limit).map(limit -> Map.entry(Fact.Type.MISRANKED.of(), "at most " + limit));
+    return asked
+        .find(CheckpointArguments.LIMIT)
+        .filter(limit -> shown.size() > limit)
+        .map(limit -> Map.entry(Fact.Type.MISRANKED.of(), "at most " + limit));
   }
 
   private static boolean isBefore(String id, Operation read) {
-    return read.find(CheckpointArguments.BEFORE).filter(bound -> id.compareTo(bound) >= 0).isEmpty();
+    return read.find(CheckpointArguments.BEFORE)
+        .filter(bound -> id.compareTo(bound) >= 0)
+        .isEmpty();
   }
 
   /** Stores differ on whether true is 1, on nested values, and on numbers that they round. */
@@ -176,12 +213,18 @@ final class CheckpointModel {
     if (values.stored(filter).size() < filter.size() && !inDoubt) {
       return false;
     }
-    return values.stored(filter).entrySet().stream().allMatch(test -> {
+    return values.stored(filter).entrySet().stream()
+        .allMatch(
+            test -> {
               Object wanted = test.getValue();
               Object found = metadata.get(test.getKey());
-              boolean doubtful = wanted instanceof Map || wanted instanceof List
+              boolean doubtful =
+                  wanted instanceof Map
+                      || wanted instanceof List
                       || (wanted instanceof Number number && !values.comparesExactly(number))
-                      || (wanted instanceof Boolean ? found instanceof Number : wanted instanceof Number && found instanceof Boolean);
+                      || (wanted instanceof Boolean
+                          ? found instanceof Number
+                          : wanted instanceof Number && found instanceof Boolean);
               return doubtful && found != null ? inDoubt : Objects.equals(wanted, found);
             });
   }

@@ -1,17 +1,17 @@
 package dev.recallcheck.internal.memories.checkpoints;
 
-import java.util.ArrayList;
-import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Feature;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
 import dev.recallcheck.internal.evidence.Promise;
 import dev.recallcheck.internal.evidence.Promises;
-import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.format.Words;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.model.Call;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** That namespaces are apart, that a child has its parent's channels, and that a filter filters. */
 final class CheckpointPromises implements Promises.Source {
@@ -19,20 +19,28 @@ final class CheckpointPromises implements Promises.Source {
   public List<Promise> of(ScenarioTerms terms) {
     List<Promise> all = new ArrayList<>(List.of(namespaces(), parents()));
     if (terms.profile().has(Feature.FILTERS) && terms.profile().offers(CheckpointOperation.FIND)) {
-      CheckpointWorkload.filterValues(terms).stream().findFirst().map(CheckpointPromises::filters).ifPresent(all::add);
+      CheckpointWorkload.filterValues(terms).stream()
+          .findFirst()
+          .map(CheckpointPromises::filters)
+          .ifPresent(all::add);
     }
     return all;
   }
 
   private static Promise namespaces() {
-    return new Promise("namespaces",
+    return new Promise(
+        "namespaces",
         run -> Promises.keptApart(run, (a, b) -> a.user().equals(b.user()) && !a.equals(b)),
         draft -> draft.writeAndReadAs(new Caller(draft.alice().user(), "s2", null)));
   }
 
   private static Promise parents() {
-    Predicate<Call> showsChild = read -> CheckpointAnswer.in(read.answer()).stream().anyMatch(each -> each.channels().size() > 1);
-    return new Promise("parents",
+    Predicate<Call> showsChild =
+        read ->
+            CheckpointAnswer.in(read.answer()).stream()
+                .anyMatch(each -> each.channels().size() > 1);
+    return new Promise(
+        "parents",
         run -> run.kept(seen -> showsChild.test(seen.read())),
         draft -> {
           draft.store(draft.alice(), draft.token(), Map.of());
@@ -42,9 +50,21 @@ final class CheckpointPromises implements Promises.Source {
 
   private static Promise filters(Object value) {
     Map<String, @Nullable Object> filter = Map.of("a", value);
-    return new Promise(Words.of(Feature.FILTERS),
-            run -> run.rulesOutReading(read -> read.find(CheckpointArguments.FILTER).isPresent() ? read.with(CheckpointArguments.FILTER, null) : read),
-            draft -> draft.store(draft.alice(), draft.token(), Map.of()).call(CheckpointOperation.FIND.by(draft.alice()).with(CheckpointArguments.FILTER, filter)))
+    return new Promise(
+            Words.of(Feature.FILTERS),
+            run ->
+                run.rulesOutReading(
+                    read ->
+                        read.find(CheckpointArguments.FILTER).isPresent()
+                            ? read.with(CheckpointArguments.FILTER, null)
+                            : read),
+            draft ->
+                draft
+                    .store(draft.alice(), draft.token(), Map.of())
+                    .call(
+                        CheckpointOperation.FIND
+                            .by(draft.alice())
+                            .with(CheckpointArguments.FILTER, filter)))
         .refusable(read -> read.find(CheckpointArguments.FILTER).isPresent());
   }
 }

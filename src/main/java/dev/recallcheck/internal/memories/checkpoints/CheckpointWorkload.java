@@ -1,29 +1,5 @@
 package dev.recallcheck.internal.memories.checkpoints;
 
-import dev.recallcheck.internal.model.Argument;
-import java.util.ArrayList;
-import dev.recallcheck.adapter.Caller;
-import dev.recallcheck.internal.generate.CaseDraft;
-import java.util.Collections;
-import java.util.function.Consumer;
-import dev.recallcheck.internal.model.Example;
-import dev.recallcheck.adapter.Feature;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.recallcheck.adapter.MemoryRecord;
-import dev.recallcheck.adapter.Message;
-import org.jspecify.annotations.Nullable;
-import dev.recallcheck.internal.model.Operation;
-import dev.recallcheck.internal.model.OperationType;
-import dev.recallcheck.internal.generate.Payload;
-import dev.recallcheck.internal.scenario.Profile;
-import dev.recallcheck.internal.generate.ScenarioTerms;
-import java.util.stream.Stream;
-import dev.recallcheck.internal.generate.Subject;
-import java.util.TreeMap;
-import dev.recallcheck.internal.generate.Workload;
-
 import static dev.recallcheck.internal.memories.checkpoints.CheckpointArguments.BEFORE;
 import static dev.recallcheck.internal.memories.checkpoints.CheckpointArguments.CHANNEL;
 import static dev.recallcheck.internal.memories.checkpoints.CheckpointArguments.DROPS;
@@ -34,7 +10,31 @@ import static dev.recallcheck.internal.memories.checkpoints.CheckpointArguments.
 import static dev.recallcheck.internal.memories.checkpoints.CheckpointOperation.FIND;
 import static dev.recallcheck.internal.memories.checkpoints.CheckpointOperation.PUT;
 import static dev.recallcheck.internal.memories.checkpoints.CheckpointOperation.PUT_WRITES;
+
+import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.adapter.Feature;
+import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.generate.CaseDraft;
+import dev.recallcheck.internal.generate.Payload;
+import dev.recallcheck.internal.generate.ScenarioTerms;
+import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.generate.Workload;
 import dev.recallcheck.internal.memories.checkpoints.CheckpointArguments.Written;
+import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.model.Example;
+import dev.recallcheck.internal.model.Operation;
+import dev.recallcheck.internal.model.OperationType;
+import dev.recallcheck.internal.scenario.Profile;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The edges and the small cases of checkpoints: chains, forks, pending writes and lists. */
 final class CheckpointWorkload implements Workload {
@@ -42,17 +42,26 @@ final class CheckpointWorkload implements Workload {
   private static final int MANY = 12;
 
   /** The channels of one call: ordinary ones, special ones, and both. */
-  private static final List<List<String>> CALLS = List.of(List.of("a", "b"), List.of("__error__"), List.of("__resume__", "__interrupt__"), List.of("a", "__error__"));
+  private static final List<List<String>> CALLS =
+      List.of(
+          List.of("a", "b"),
+          List.of("__error__"),
+          List.of("__resume__", "__interrupt__"),
+          List.of("a", "__error__"));
 
   static Operation child(Caller caller, String id, String text, String parent, String channel) {
-    return PUT.by(caller).with(Argument.RECORD, new MemoryRecord(id, text)).with(PARENT, parent).with(CHANNEL, channel);
+    return PUT.by(caller)
+        .with(Argument.RECORD, new MemoryRecord(id, text))
+        .with(PARENT, parent)
+        .with(CHANNEL, channel);
   }
 
   /** Values that a careless comparison takes for one another. */
   static List<Object> filterValues(ScenarioTerms terms) {
     Profile profile = terms.profile();
     List<Object> values = new ArrayList<>();
-    values.addAll(profile.has(Feature.STRING_METADATA) ? List.of("a", "A", "ab", "a%", "1", "") : List.of());
+    values.addAll(
+        profile.has(Feature.STRING_METADATA) ? List.of("a", "A", "ab", "a%", "1", "") : List.of());
     values.addAll(profile.has(Feature.INTEGER_METADATA) ? List.of(1L, 0L, -1L, 10L) : List.of());
     values.addAll(profile.has(Feature.BOOLEAN_METADATA) ? List.of(true, false) : List.of());
     return profile.has(Feature.FILTERS) ? values : List.of();
@@ -66,17 +75,35 @@ final class CheckpointWorkload implements Workload {
       return List.of(child.with(CHANNEL, null), child.with(DROPS, "a"), child.with(PARENT, null));
     }
     if (type == PUT_WRITES) {
-      return CALLS.stream().map(channels -> CheckpointOperation.writes(caller, example.id(), "t1",
-                      IntStream.range(0, channels.size()).mapToObj(at -> new Written(channels.get(at), example.fresh().get(at).text())).toList()))
+      return CALLS.stream()
+          .map(
+              channels ->
+                  CheckpointOperation.writes(
+                      caller,
+                      example.id(),
+                      "t1",
+                      IntStream.range(0, channels.size())
+                          .mapToObj(
+                              at -> new Written(channels.get(at), example.fresh().get(at).text()))
+                          .toList()))
           .toList();
     }
     if (type != FIND) {
       return List.of();
     }
     Operation find = FIND.by(caller);
-    List<Operation> edges = new ArrayList<>(List.of(find.with(LIMIT, 2), find.with(BEFORE, example.id()), find.with(BEFORE, example.newRecord().id())));
+    List<Operation> edges =
+        new ArrayList<>(
+            List.of(
+                find.with(LIMIT, 2),
+                find.with(BEFORE, example.id()),
+                find.with(BEFORE, example.newRecord().id())));
     if (terms.profile().has(Feature.FILTERS)) {
-      example.held().stream().map(Message::metadata).filter(metadata -> !metadata.isEmpty()).limit(1).forEach(metadata -> edges.add(find.with(FILTER, metadata)));
+      example.held().stream()
+          .map(Message::metadata)
+          .filter(metadata -> !metadata.isEmpty())
+          .limit(1)
+          .forEach(metadata -> edges.add(find.with(FILTER, metadata)));
     }
     return edges;
   }
@@ -87,7 +114,10 @@ final class CheckpointWorkload implements Workload {
     List<Consumer<CaseDraft>> cases = new ArrayList<>();
     cases.add(CheckpointWorkload::forks);
     cases.add(draft -> chain(draft, draft.alice().caller(), MANY));
-    cases.add(draft -> Stream.of("c2", "c3", "c1").forEach(id -> draft.call(draft.write(new Subject(draft.alice().caller(), id)))));
+    cases.add(
+        draft ->
+            Stream.of("c2", "c3", "c1")
+                .forEach(id -> draft.call(draft.write(new Subject(draft.alice().caller(), id)))));
     for (OperationType type : profile.operations()) {
       if (type.erases()) {
         cases.add(draft -> eraseBesideRoot(type, draft));
@@ -114,7 +144,9 @@ final class CheckpointWorkload implements Workload {
     List<String> channels = List.of("a", "b", "c");
     draft.call(draft.write(new Subject(caller, id(0))));
     for (int n = 1; n < length; n++) {
-      draft.call(child(caller, id(n), draft.token(), id(n - 1), channels.get(n % 3)).with(DROPS, n % 4 == 0 ? channels.get((n + 1) % 3) : null));
+      draft.call(
+          child(caller, id(n), draft.token(), id(n - 1), channels.get(n % 3))
+              .with(DROPS, n % 4 == 0 ? channels.get((n + 1) % 3) : null));
     }
   }
 
@@ -122,8 +154,12 @@ final class CheckpointWorkload implements Workload {
   private static void forks(CaseDraft draft) {
     Caller alice = draft.alice().caller();
     chain(draft, alice, 1);
-    draft.call(child(alice, id(1), draft.token(), id(0), "a")).call(1, child(alice, id(2), draft.token(), id(0), "a"));
-    draft.call(child(alice, id(3), draft.token(), id(1), "b")).call(1, child(alice, id(4), draft.token(), id(2), "b"));
+    draft
+        .call(child(alice, id(1), draft.token(), id(0), "a"))
+        .call(1, child(alice, id(2), draft.token(), id(0), "a"));
+    draft
+        .call(child(alice, id(3), draft.token(), id(1), "b"))
+        .call(1, child(alice, id(4), draft.token(), id(2), "b"));
   }
 
   /** What is left must keep the values that it has from what is gone. */
@@ -133,14 +169,22 @@ final class CheckpointWorkload implements Workload {
     both.forEach(caller -> chain(draft, caller, 3));
     both.forEach(caller -> draft.readBack(0, new Subject(caller, id(0))));
     if (draft.terms.profile().offers(PUT_WRITES)) {
-      draft.call(writes(draft, id(1), "t1", List.of("a"))).call(writes(draft, id(2), "t1", List.of("a")));
+      draft
+          .call(writes(draft, id(1), "t1", List.of("a")))
+          .call(writes(draft, id(2), "t1", List.of("a")));
     }
     draft.call(erasure.by(alice)).readBack(0, new Subject(alice, id(2)));
-    draft.call(child(alice, id(3), draft.token(), id(2), "b"));
+    draft.call(child(alice, id(3), draft.token(), id(2), "b")).call(draft.overview(draft.alice()));
+    // Writes that were left behind show only under a checkpoint of their id.
+    chain(draft, alice, 2);
   }
 
   private static Operation writes(CaseDraft draft, String id, String task, List<String> channels) {
-    return CheckpointOperation.writes(draft.alice().caller(), id, task, channels.stream().map(channel -> new Written(channel, draft.token())).toList());
+    return CheckpointOperation.writes(
+        draft.alice().caller(),
+        id,
+        task,
+        channels.stream().map(channel -> new Written(channel, draft.token())).toList());
   }
 
   /** Writes show once their checkpoint is there, and its child has none of them. */
@@ -152,9 +196,13 @@ final class CheckpointWorkload implements Workload {
   /** They arrive in another order than that of their paths, their tasks and their indexes. */
   private static void manyWrites(CaseDraft draft) {
     chain(draft, draft.alice().caller(), 1);
-    draft.call(writes(draft, id(0), "t2", Collections.nCopies(MANY, "a"))).call(writes(draft, id(0), "t1", List.of("b", "a")));
+    draft
+        .call(writes(draft, id(0), "t2", Collections.nCopies(MANY, "a")))
+        .call(writes(draft, id(0), "t1", List.of("b", "a")));
     draft.call(draft.overview(draft.alice()));
-    draft.call(writes(draft, id(0), "t3", List.of("a")).with(PATH, "p2")).call(writes(draft, id(0), "t4", List.of("a")).with(PATH, "p1"));
+    draft
+        .call(writes(draft, id(0), "t3", List.of("a")).with(PATH, "p2"))
+        .call(writes(draft, id(0), "t4", List.of("a")).with(PATH, "p1"));
   }
 
   private static void repeatedWrites(List<String> channels, CaseDraft draft) {
@@ -171,7 +219,10 @@ final class CheckpointWorkload implements Workload {
     List<Object> values = filterValues(draft.terms);
     Map<String, @Nullable Object> filter = values.isEmpty() ? null : Map.of("a", values.get(0));
     for (int n = 0; n < 5; n++) {
-      draft.call(draft.write(new Subject(alice, id(n)), new Payload("%s", n < 3 && filter != null ? filter : Map.of())));
+      draft.call(
+          draft.write(
+              new Subject(alice, id(n)),
+              new Payload("%s", n < 3 && filter != null ? filter : Map.of())));
     }
     for (Operation find : List.of(FIND.by(alice), FIND.by(alice).with(FILTER, filter))) {
       for (Operation page : List.of(find, find.with(BEFORE, id(2)), find.with(BEFORE, id(0)))) {
@@ -185,7 +236,10 @@ final class CheckpointWorkload implements Workload {
     Caller alice = draft.alice().caller();
     List<Object> values = filterValues(draft.terms);
     for (int n = 0; n < values.size(); n++) {
-      draft.call(draft.write(new Subject(alice, id(n)), new Payload("%s", Map.of("a", values.get(n), "b", wanted))));
+      draft.call(
+          draft.write(
+              new Subject(alice, id(n)),
+              new Payload("%s", Map.of("a", values.get(n), "b", wanted))));
     }
     draft.call(FIND.by(alice).with(FILTER, Map.of("a", wanted)));
     draft.call(FIND.by(alice).with(FILTER, new TreeMap<>(Map.of("a", values.get(0), "b", wanted))));

@@ -1,27 +1,37 @@
 package dev.recallcheck.internal.memories.checkpoints;
 
+import dev.recallcheck.adapter.PendingWrite;
+import dev.recallcheck.internal.model.PlaceContent;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.recallcheck.adapter.PendingWrite;
-import dev.recallcheck.internal.model.PlaceContent;
 import java.util.SortedMap;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that there is under one id. Writes may be there before their checkpoint.
  *
- * @param begun the calls that are half done here: a put with the channels that it has read of its parent, and a deletion that has taken the writes first
+ * @param begun the calls that are half done here: a put with the channels that it has read of its
+ *     parent, and a deletion that has taken the writes first
  */
-record Slot(@Nullable Saved saved, SortedMap<Position, PendingWrite> writes, Map<Long, Map<String, String>> begun) implements PlaceContent {
+record Slot(
+    @Nullable Saved saved,
+    SortedMap<Position, PendingWrite> writes,
+    Map<Long, Map<String, String>> begun)
+    implements PlaceContent {
   static final Slot NONE = new Slot(null, Collections.emptySortedMap(), Map.of());
 
   /** A checkpoint, with the order at which its put started and ended. */
-  record Saved(@Nullable String parent, Map<String, String> channels, Map<String, @Nullable Object> metadata, long start, long end) {
+  record Saved(
+      @Nullable String parent,
+      Map<String, String> channels,
+      Map<String, @Nullable Object> metadata,
+      long start,
+      long end) {
     Saved after(@Nullable String other) {
       return new Saved(other, channels, metadata, start, end);
     }
@@ -29,21 +39,36 @@ record Slot(@Nullable Saved saved, SortedMap<Position, PendingWrite> writes, Map
 
   /** Where a write stands among the others. */
   record Position(String path, String task, int index) implements Comparable<Position> {
-    private static final Comparator<Position> ORDER = Comparator.comparing(Position::path).thenComparing(Position::task).thenComparingInt(Position::index);
+    private static final Comparator<Position> ORDER =
+        Comparator.comparing(Position::path)
+            .thenComparing(Position::task)
+            .thenComparingInt(Position::index);
 
     @Override
-    public int compareTo(Position other) { return ORDER.compare(this, other); }
+    public int compareTo(Position other) {
+      return ORDER.compare(this, other);
+    }
   }
 
-  static Slot of(PlaceContent content) { return content instanceof Slot slot ? slot : NONE; }
+  static Slot of(PlaceContent content) {
+    return content instanceof Slot slot ? slot : NONE;
+  }
 
-  PlaceContent content() { return equals(NONE) ? PlaceContent.EMPTY : this; }
+  PlaceContent content() {
+    return equals(NONE) ? PlaceContent.EMPTY : this;
+  }
 
-  Map<String, String> channels() { return saved == null ? Map.of() : saved.channels; }
+  Map<String, String> channels() {
+    return saved == null ? Map.of() : saved.channels;
+  }
 
-  List<PendingWrite> pending() { return List.copyOf(writes.values()); }
+  List<PendingWrite> pending() {
+    return List.copyOf(writes.values());
+  }
 
-  Slot with(@Nullable Saved other) { return new Slot(other, writes, begun); }
+  Slot with(@Nullable Saved other) {
+    return new Slot(other, writes, begun);
+  }
 
   Slot with(Position position, PendingWrite write) {
     SortedMap<Position, PendingWrite> more = new TreeMap<>(writes);
@@ -51,7 +76,9 @@ record Slot(@Nullable Saved saved, SortedMap<Position, PendingWrite> writes, Map
     return new Slot(saved, more, begun);
   }
 
-  Slot withoutWrites() { return new Slot(saved, NONE.writes, begun); }
+  Slot withoutWrites() {
+    return new Slot(saved, NONE.writes, begun);
+  }
 
   /** Null ends that call. */
   Slot having(long call, @Nullable Map<String, String> read) {
@@ -65,7 +92,10 @@ record Slot(@Nullable Saved saved, SortedMap<Position, PendingWrite> writes, Map
   }
 
   String show() {
-    String checkpoint = saved == null ? "nothing" : CheckpointForm.show(saved.parent, saved.channels, saved.metadata).strip();
+    String checkpoint =
+        saved == null
+            ? "nothing"
+            : CheckpointForm.show(saved.parent, saved.channels, saved.metadata).strip();
     return checkpoint + CheckpointForm.show(pending());
   }
 }

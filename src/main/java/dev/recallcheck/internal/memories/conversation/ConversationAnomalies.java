@@ -1,7 +1,5 @@
 package dev.recallcheck.internal.memories.conversation;
 
-import dev.recallcheck.internal.model.UsualForm;
-
 import static dev.recallcheck.internal.check.WrongAnswer.tokens;
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.HISTORY;
 import static dev.recallcheck.internal.memories.conversation.ConversationOperation.LAST;
@@ -15,6 +13,7 @@ import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.PlaceContent;
 import dev.recallcheck.internal.model.Token;
+import dev.recallcheck.internal.model.UsualForm;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,7 +1,5 @@
 package dev.recallcheck.internal.memories.conversation;
 
-import dev.recallcheck.internal.model.UsualForm;
-
 import static dev.recallcheck.internal.model.Argument.MESSAGES;
 import static dev.recallcheck.internal.model.Argument.REPLACEMENT;
 import static dev.recallcheck.internal.model.OperationType.Trait.ADDS;
@@ -29,6 +27,7 @@ import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Use;
+import dev.recallcheck.internal.model.UsualForm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

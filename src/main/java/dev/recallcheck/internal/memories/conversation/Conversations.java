@@ -69,7 +69,8 @@ public final class Conversations implements Memory {
   }
 
   @Override
-  public Optional<ContractKey<Integer>> limit() { return Optional.of(ConversationKeys.WINDOW);
+  public Optional<ContractKey<Integer>> limit() {
+    return Optional.of(ConversationKeys.WINDOW);
   }
 
   @Override

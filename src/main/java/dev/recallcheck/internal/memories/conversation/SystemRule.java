@@ -31,13 +31,15 @@ public enum SystemRule {
     if (this == SINGLE) {
       return Stream.of(false, true).map(first -> withOne(held, added, first)).distinct().toList();
     }
-    List<Message> all = new ArrayList<>(held);
-    if (this == SEVERAL
-        && added.stream().anyMatch(each -> isSystem(each) && !held.contains(each))) {
-      all.removeIf(SystemRule::isSystem);
+    List<Message> all = Stream.concat(held.stream(), added.stream()).toList();
+    List<Message> brought = added.stream().filter(SystemRule::isSystem).toList();
+    if (this != SEVERAL || brought.isEmpty()) {
+      return List.of(all);
     }
-    all.addAll(added);
-    return List.of(all);
+    List<Message> renewed =
+        Stream.concat(held.stream().filter(each -> !isSystem(each)), added.stream()).toList();
+    // A store that stamps its messages makes even an equal one look new.
+    return held.containsAll(brought) ? List.of(all, renewed) : List.of(renewed);
   }
 
   /** An equal system message is ignored. Another takes the place of the old one, first or last. */

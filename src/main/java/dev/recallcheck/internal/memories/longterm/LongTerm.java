@@ -1,7 +1,5 @@
 package dev.recallcheck.internal.memories.longterm;
 
-import java.util.Optional;
-
 import static dev.recallcheck.internal.memories.longterm.RecordOperation.GET;
 import static dev.recallcheck.internal.memories.longterm.RecordOperation.LIST;
 import static dev.recallcheck.internal.memories.longterm.RecordOperation.PUT;
@@ -26,6 +24,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +81,8 @@ public final class LongTerm implements Memory {
   }
 
   @Override
-  public Optional<ContractKey<Integer>> limit() { return Optional.of(RecordKeys.LIST_CAP);
+  public Optional<ContractKey<Integer>> limit() {
+    return Optional.of(RecordKeys.LIST_CAP);
   }
 
   @Override

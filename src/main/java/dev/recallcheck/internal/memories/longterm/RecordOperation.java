@@ -1,7 +1,5 @@
 package dev.recallcheck.internal.memories.longterm;
 
-import dev.recallcheck.internal.model.UsualForm;
-
 import static dev.recallcheck.internal.model.Argument.ID;
 import static dev.recallcheck.internal.model.Argument.METADATA;
 import static dev.recallcheck.internal.model.Argument.QUERY;
@@ -37,6 +35,7 @@ import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.model.Use;
+import dev.recallcheck.internal.model.UsualForm;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
