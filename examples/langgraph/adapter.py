@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractContextManager
+from typing import cast
 
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.postgres import PostgresSaver
@@ -77,7 +78,8 @@ class StoreOnPostgres(Store):
             context.url, min_size=1, max_size=4, kwargs=OPTIONS
         ) as pool:
             # The usual index is approximate, and may miss a user's only item among those of others.
-            exact: PostgresIndexConfig = {**self.index(context), "ann_index_config": {"kind": "flat"}}
+            exact = cast(PostgresIndexConfig, self.index(context))
+            exact["ann_index_config"] = {"kind": "flat"}
             store = PostgresStore(pool, index=exact)
             store.setup()
             yield store

@@ -1,4 +1,4 @@
-"""Gives a confirm script an unpatched Mem0, with a local stand-in for OpenAI's embeddings."""
+"""Gives a confirm script an unpatched Mem0, with a local stand-in for OpenAI's two models."""
 
 import json
 import logging
@@ -22,16 +22,19 @@ from mem0 import Memory
 # It warns of the optional packages that are left out on purpose.
 logging.getLogger("mem0").setLevel(logging.ERROR)
 
+_FACT = {"role": "assistant", "content": json.dumps({"memory": [{"text": "Likes tea"}]})}
+_ANSWER = {"data": [{"index": 0, "embedding": [1.0, 0.0]}], "choices": [{"message": _FACT}]}
 
-class _Embeddings(BaseHTTPRequestHandler):
-    """Gives every text the same vector, so a search should find every memory in its scope."""
+
+class _Models(BaseHTTPRequestHandler):
+    """Gives every text the same vector, and extracts the same fact from every message."""
 
     def do_POST(self) -> None:
         self.rfile.read(int(self.headers["Content-Length"]))
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
         self.end_headers()
-        self.wfile.write(json.dumps({"data": [{"index": 0, "embedding": [1.0, 0.0]}]}).encode())
+        self.wfile.write(json.dumps(_ANSWER).encode())
 
     def log_message(self, format: str, *args: Any) -> None:
         pass
@@ -62,7 +65,7 @@ def texts(answer: dict[str, Any]) -> list[str]:
 
 @contextmanager
 def _memory(provider: str, config: dict[str, Any]) -> Iterator[Memory]:
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Embeddings) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Models) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/v1"
         openai = {"provider": "openai", "config": {"api_key": "unused", "openai_base_url": url}}

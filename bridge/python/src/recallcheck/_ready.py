@@ -76,6 +76,10 @@ class ReadyMade:
                     setattr(self, operation.method, _plain(method))
         return self
 
+    def _promise(self, *lines: str) -> None:
+        """Puts the keys of the interface before any that a subclass has stated."""
+        self.contract = "\n".join([*lines, self.contract])
+
     def _closing(self, resource: object) -> None:
         """Closes it with the adapter, if it can be closed."""
         if callable(close := getattr(resource, "close", None)):

@@ -32,7 +32,7 @@ class Sessions(ReadyMade):
     def _adopt(self, opened: Any, awaited: bool) -> bool:
         self._service: BaseSessionService = opened
         on_heap = isinstance(opened, InMemorySessionService)
-        self.contract = self.contract or "atomic: []\n" + ("durability: none" if on_heap else "")
+        self._promise("atomic: []", "durability: none" if on_heap else "")
         self._closing(opened)
         return True
 

@@ -5,6 +5,7 @@ import uuid
 from typing import Any
 
 from recallcheck._context import Context
+from recallcheck._models import Chat, Embedder
 from recallcheck._ready import ReadyMade, importing, settled
 from recallcheck._values import Condition, Metadata, Record
 
@@ -42,7 +43,10 @@ class Memories(ReadyMade):
     def config(context: Context, vector_store: dict[str, Any]) -> dict[str, Any]:
         """What `from_config` needs to use this store, and RecallCheck's two models."""
         chat = context.chat.replying('{"memory": [%s]}', '{"text": "%s"}')
-        models = {"embedder": context.embedder, "llm": chat.reading_from("## New Messages")}
+        models: dict[str, Embedder | Chat] = {
+            "embedder": context.embedder,
+            "llm": chat.reading_from("## New Messages"),
+        }
         return {
             "vector_store": vector_store,
             "history_db_path": ":memory:",
@@ -60,7 +64,7 @@ class Memories(ReadyMade):
 
     def _adopt(self, opened: Any, awaited: bool) -> bool:
         self._memory = opened
-        self.contract = self.contract or _CONTRACT + ("text: extracted" if self.infer else "")
+        self._promise(_CONTRACT, "text: extracted" if self.infer else "")
         # Memory.close leaves the client open, and with it embedded Qdrant's lock on its folder.
         self._closing(getattr(opened.vector_store, "client", None))
         self._closing(opened)

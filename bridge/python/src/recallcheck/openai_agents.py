@@ -19,7 +19,8 @@ class Sessions(ReadyMade):
     _takes = "a function from an id to a Session"
 
     def _fits(self, opened: object) -> bool:
-        return callable(opened) and not hasattr(opened, "__enter__") | hasattr(opened, "__aenter__")
+        # A context manager can be called too, as a decorator.
+        return callable(opened) and not {"__enter__", "__aenter__"} & set(dir(opened))
 
     def _adopt(self, opened: Any, awaited: bool) -> bool:
         self._make = opened

@@ -14,8 +14,7 @@ class Twins(ReadyMade):
         self._subject = opened
         # One that keeps an event loop answers a plain call only on another thread.
         self._prefix = "a" if awaited or self._needs_loop() else ""
-        self.contract = self.contract or "\n".join(self._keys())
-        self._closing(getattr(opened, "conn", None))
+        self._promise(*self._keys())
         return bool(self._prefix)
 
     def _needs_loop(self) -> bool:

@@ -9,6 +9,7 @@ import dev.langchain4j.memory.chat.TokenWindowChatMemory;
 import dev.langchain4j.model.TokenCountEstimator;
 import dev.langchain4j.store.embedding.chroma.ChromaApiVersion;
 import dev.langchain4j.store.embedding.chroma.ChromaEmbeddingStore;
+import dev.langchain4j.store.embedding.inmemory.InMemoryEmbeddingStore;
 import dev.langchain4j.store.embedding.pgvector.PgVectorEmbeddingStore;
 import dev.langchain4j.store.memory.chat.ChatMemoryStore;
 import dev.recallcheck.Server;
@@ -79,6 +80,13 @@ class LangChain4jTest {
   }
 
   @Test
+  void inMemory() {
+    Search.assertHolds(
+        "langchain4j-in-memory",
+        LangChain4j.embeddingStore(context -> new InMemoryEmbeddingStore<>()).on(Server.none()));
+  }
+
+  @Test
   void pgvector() {
     Search.assertHolds(
         "langchain4j-pgvector",
@@ -96,19 +104,26 @@ class LangChain4jTest {
             .on(Server.postgres()));
   }
 
+  /** Chroma changes the last of 17 digits, and a query beside a write may give half a record. */
   @Test
   void chroma() {
     Search.assertHolds(
         "langchain4j-chroma",
         LangChain4j.embeddingStore(
-            context ->
-                ChromaEmbeddingStore.builder()
-                    .apiVersion(ChromaApiVersion.V2)
-                    .baseUrl(context.url().toString())
-                    .tenantName("default_tenant")
-                    .databaseName("default_database")
-                    .collectionName(context.namespace())
-                    .build()));
+                context ->
+                    ChromaEmbeddingStore.builder()
+                        .apiVersion(ChromaApiVersion.V2)
+                        .baseUrl(context.url().toString())
+                        .tenantName("default_tenant")
+                        .databaseName("default_database")
+                        .collectionName(context.namespace())
+                        .build(),
+                Set.of(
+                    Feature.STRING_METADATA,
+                    Feature.INTEGER_METADATA,
+                    Feature.FRACTION_METADATA,
+                    Feature.FILTERS))
+            .contractText("{memory: long-term, numbers: float, concurrentCalls: false}"));
   }
 
   /** Four characters make a token. */

@@ -1,6 +1,7 @@
 package example;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.recallcheck.Server;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.frameworks.SpringAi;
@@ -11,6 +12,7 @@ import org.springframework.ai.chat.memory.ChatMemory;
 import org.springframework.ai.chat.memory.ChatMemoryRepository;
 import org.springframework.ai.chat.memory.MessageWindowChatMemory;
 import org.springframework.ai.chat.memory.repository.jdbc.JdbcChatMemoryRepository;
+import org.springframework.ai.vectorstore.SimpleVectorStore;
 import org.springframework.ai.vectorstore.pgvector.PgVectorStore;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -74,6 +76,15 @@ class SpringAiTest {
         SpringAi.chatMemory(SpringAiTest::window)
             .contractText("{memory: conversation, window: 4}")
             .sharedInstance());
+  }
+
+  @Test
+  void simpleVectorStore() {
+    Search.assertHolds(
+        "spring-ai-simple-vector-store",
+        SpringAi.vectorStore(
+                context -> SimpleVectorStore.builder(SpringAi.embeddingModel(context)).build())
+            .on(Server.none()));
   }
 
   @Test

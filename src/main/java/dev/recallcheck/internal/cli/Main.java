@@ -75,7 +75,7 @@ public final class Main {
       return new Object[][] {
         {"memories.names", String.join("|", names)},
         {"memories.first", names.get(0)},
-        {"memories.example", names.get(names.size() - 1)}
+        {"memories.example", names.get(1)}
       };
     }
   }

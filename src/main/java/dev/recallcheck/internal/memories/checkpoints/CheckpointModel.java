@@ -225,7 +225,7 @@ final class CheckpointModel {
                       || (wanted instanceof Boolean
                           ? found instanceof Number
                           : wanted instanceof Number && found instanceof Boolean);
-              return doubtful && found != null ? inDoubt : Objects.equals(wanted, found);
+              return (doubtful && found != null) ? inDoubt : Objects.equals(wanted, found);
             });
   }
 }
