@@ -29,7 +29,9 @@ class VerbatimOnPostgres(Memories):
     def open(self, context: Context) -> Iterator[object]:
         with ConnectionPool(context.url, min_size=1, max_size=4) as pool:
             place = {"connection_pool": pool, "embedding_model_dims": context.embedder.dimensions}
-            yield Memory.from_config(self.config(context, {"provider": "pgvector", "config": place}))
+            yield Memory.from_config(
+                self.config(context, {"provider": "pgvector", "config": place})
+            )
 
 
 class VerbatimOnChroma(OnChroma):

@@ -78,7 +78,7 @@ export class Adapter {
     this.ops = Object.keys(this.#operations).filter(has);
     this.features = this.#features();
     /** @type {string | undefined} */
-    this.contract = instance.contract;
+    this.contract = typeof instance.contract === "string" ? instance.contract : undefined;
     /** @type {Function[]} */
     this.rejections = [instance.rejections ?? []].flat();
     if (!this.rejections.every((type) => type?.prototype instanceof Error)) {

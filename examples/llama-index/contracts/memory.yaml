@@ -7,8 +7,8 @@ keeps: 3
 evicts: turns
 input: {texts: {length: 64}}
 
-# Nothing calls set atomic. A put stores its messages, and archives older ones afterwards.
-atomic: [append]
+# Nothing is called atomic. A put stores its messages, and archives older ones afterwards.
+atomic: []
 
 # It is silent on concurrent calls. Messages are ordered by their writer's clock, so one that commits
 # late shows before those that have been read already.

@@ -1,7 +1,7 @@
 # What LlamaIndex 0.14.26 says of ChatSummaryMemoryBuffer. Quotes are from its docstring.
 memory: conversation
 
-# It keeps "the latest {token_limit} tokens" as they are, and summarises the older ones. With texts
+# It "uses the full text for the latest {token_limit}", and summarises all that is older. With texts
 # this short, the adapter's limit leaves room for more than three.
 keeps: 3
 older: summarised

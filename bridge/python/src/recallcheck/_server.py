@@ -158,7 +158,7 @@ class _Server:
         offer = {"ops": [*adapter.ops, "close"], "numbers": "exact"}
         if adapter.features is not None:
             offer["features"] = adapter.features
-        if contract := getattr(instance, "contract", ""):
+        if isinstance(contract := getattr(instance, "contract", None), str):
             offer["contract"] = contract
         return {**offer, "shared": self._threads is not None}
 

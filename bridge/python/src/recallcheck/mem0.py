@@ -1,6 +1,7 @@
 """A ready-made adapter for Mem0."""
 
 import os
+import re
 import uuid
 from typing import Any
 
@@ -18,6 +19,7 @@ with importing("mem0ai", "2.2.1"):
 __all__ = ["Memories"]
 
 _ALL = 100_000
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 # Keywords and entities may reorder a search, Qdrant compares integers as doubles, and Mem0 keeps
 # its own fields among the metadata.
@@ -108,7 +110,8 @@ class Memories(ReadyMade):
 
     async def _own(self, user: str, id: str) -> Any:
         """Mem0's get, update and delete take no user, so an application has to check the owner."""
-        item = await settled(self._memory.get(id))
+        # Mem0 gives only UUIDs, and some of its stores raise on any other id.
+        item = await settled(self._memory.get(id)) if _UUID.fullmatch(id) else None
         return item if item and item["user_id"] == user.strip() else None
 
     # Last, since it hides the type of the same name.

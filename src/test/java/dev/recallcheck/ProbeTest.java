@@ -35,6 +35,7 @@ class ProbeTest {
           return switch (name) {
             case "features", "rejections" -> Set.of();
             case "put", "share" -> "id";
+            case "contract" -> "";
             case "get" -> Optional.empty();
             default -> List.of();
           };

@@ -1,6 +1,9 @@
 package example;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.zaxxer.hikari.HikariDataSource;
+import dev.recallcheck.Check;
 import dev.recallcheck.Server;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Feature;
@@ -69,13 +72,20 @@ class SpringAiTest {
   }
 
   /** In an application the memory is one bean, which all requests share. */
+  private static Check<?> forManyThreads() {
+    return SpringAi.chatMemory(SpringAiTest::window)
+        .contractText("{memory: conversation, window: 4}")
+        .sharedInstance();
+  }
+
   @Test
   void windowForManyThreads() {
-    Search.assertHolds(
-        "spring-ai-window-for-many-threads",
-        SpringAi.chatMemory(SpringAiTest::window)
-            .contractText("{memory: conversation, window: 4}")
-            .sharedInstance());
+    Search.assertHolds("spring-ai-window-for-many-threads", forManyThreads());
+  }
+
+  @Test
+  void theKnownRaceReplaysEveryTime() {
+    assertThat(forManyThreads().replay("shrink-reports/lost-write-f2bd.json", 100)).isEqualTo(100);
   }
 
   @Test
