@@ -2,7 +2,11 @@ package dev.recallcheck.frameworks;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Context;
+import dev.recallcheck.adapter.Message;
+import dev.recallcheck.adapter.ToolCall;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
@@ -14,6 +18,13 @@ import java.util.UUID;
  * @param onHeap the names of its own stores that keep nothing once they are closed
  */
 record Framework(String name, String tested, Set<String> onHeap) {
+
+  static final List<Message> ONE_OF_EACH_ROLE =
+      List.of(
+          new Message("system", "s"),
+          Message.of("u"),
+          new Message("assistant", "a", Map.of(), List.of(new ToolCall("c", "f", "{}")), null),
+          new Message("tool", "t", Map.of(), List.of(), "c"));
 
   /** Throws, and names the framework, if these calls of it cannot be made. */
   void require(Runnable calls) {

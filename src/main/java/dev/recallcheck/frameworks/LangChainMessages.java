@@ -11,7 +11,6 @@ import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.ToolCall;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
@@ -20,15 +19,7 @@ final class LangChainMessages {
   private LangChainMessages() {}
 
   static void tryOut() {
-    Message call =
-        new Message("assistant", "a", Map.of(), List.of(new ToolCall("c", "f", "{}")), null);
-    fromLibrary(
-        toLibrary(
-            List.of(
-                new Message("system", "s"),
-                Message.of("u"),
-                call,
-                new Message("tool", "t", Map.of(), List.of(), "c"))));
+    fromLibrary(toLibrary(Framework.ONE_OF_EACH_ROLE));
   }
 
   /** The library may change the list that it is given. */

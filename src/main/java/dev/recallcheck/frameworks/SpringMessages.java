@@ -29,15 +29,7 @@ final class SpringMessages {
   private SpringMessages() {}
 
   static void tryOut() {
-    Message call =
-        new Message("assistant", "a", Map.of(), List.of(new ToolCall("c", "f", "{}")), null);
-    fromLibrary(
-        toLibrary(
-            List.of(
-                new Message("system", "s"),
-                Message.of("u"),
-                call,
-                new Message("tool", "t", Map.of(), List.of(), "c"))));
+    fromLibrary(toLibrary(Framework.ONE_OF_EACH_ROLE));
   }
 
   static List<org.springframework.ai.chat.messages.Message> toLibrary(List<Message> messages) {

@@ -92,7 +92,8 @@ final class PolicyCases {
   private static void inRoles(CaseDraft draft, String roles) {
     Subject alice = draft.alice();
     Message system = Message.of("");
-    for (char role : roles.toCharArray()) {
+    for (int at = 0; at < roles.length(); at++) {
+      char role = roles.charAt(at);
       system = role == 's' ? new Message("system", draft.token()) : system;
       append(
           draft,
