@@ -5,7 +5,7 @@
 if ! cmp -s requirements.txt .venv/requirements.txt; then
   echo "Installing requirements.txt into $PWD/.venv" >&2
   "${PYTHON:-python3}" -m venv .venv
-  .venv/bin/python -m pip install --quiet --requirement requirements.txt >&2
+  .venv/bin/python -m pip install --quiet --no-compile --requirement requirements.txt >&2
   cp requirements.txt .venv/requirements.txt
 fi
 

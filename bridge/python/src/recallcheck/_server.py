@@ -1,6 +1,7 @@
 """Answers RecallCheck's calls, each on the thread or the event loop where it belongs."""
 
 import asyncio
+import copy
 import functools
 import inspect
 import json
@@ -142,8 +143,11 @@ class _Server:
                 return
         elif call["op"] == "close" or not OPERATIONS[call["op"]].has_result:
             result = None
-        change_arguments(call)
         try:
+            if call.keys() & {"messages", "records", "metadata"}:
+                # The result may hold the very arguments.
+                result = copy.deepcopy(result)
+                change_arguments(call)
             self._channel.send({"call": call["call"], "result": result})
         except (TypeError, ValueError, RecursionError) as error:
             self._fail(call, TypeError(f"the result of {call['op']} is not JSON: {error}"))
