@@ -57,13 +57,21 @@ public final class Checker {
     return decide(contract, history).legality();
   }
 
+  /** For evidence: false also where a slight search leaves the question open. */
+  public static boolean isPlainlyIllegal(Contract contract, History history) {
+    return new Checker(contract, history)
+        .choices().stream()
+            .allMatch(
+                choice -> choice.decideScopes(Budget.slight()).legality() == Legality.ILLEGAL);
+  }
+
   /** A legality, and where it is undecided, the calls on which the search gave up. */
   public record Decision(Legality legality, List<Call> undecided) {}
 
   public static Decision decide(Contract contract, History history) {
     Decision decision = new Decision(Legality.ILLEGAL, List.of());
     for (Checker choice : new Checker(contract, history).choices()) {
-      Decision made = choice.decideScopes();
+      Decision made = choice.decideScopes(Budget.full());
       if (made.legality() == Legality.LEGAL) {
         return made;
       }
@@ -76,7 +84,7 @@ public final class Checker {
   private static List<FirstIllegalCall> illegalCalls(Contract contract, History illegal) {
     Checker check = new Checker(contract, illegal);
     List<Checker> choices = check.choices();
-    if (choices.size() == 1 || check.decideScopes().legality() == Legality.ILLEGAL) {
+    if (choices.size() == 1 || check.decideScopes(Budget.full()).legality() == Legality.ILLEGAL) {
       return List.of(FirstIllegalCall.first(check));
     }
     return choices.stream()
@@ -113,8 +121,7 @@ public final class Checker {
     return choices;
   }
 
-  private Decision decideScopes() {
-    Budget budget = Budget.full();
+  private Decision decideScopes(Budget budget) {
     List<Call> undecided = List.of();
     for (List<Call> scope : Scopes.of(contract, whole.calls())) {
       Legality legality = legality(whole.withCalls(scope), WaivedRule.NONE, budget);

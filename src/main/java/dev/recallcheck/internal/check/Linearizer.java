@@ -106,15 +106,18 @@ final class Linearizer {
         bytes = 0;
       }
       int known = visited.size();
-      if (point.done().nextClearBit(0) < entries.size()) {
-        successors(point, asked).stream().filter(visited::add).forEach(stack::push);
-      } else if (enough.test(point)) {
+      boolean complete = point.done().nextClearBit(0) >= entries.size();
+      if (complete && enough.test(point)) {
         return Legality.LEGAL;
       }
+      List<Point> next = complete ? List.of() : successors(point, asked);
+      next.stream().filter(visited::add).forEach(stack::push);
       int added = visited.size() - known;
       int size = entries.size() / Long.SIZE + point.state().get(0).content().size();
       bytes += added * (BYTES_PER_POINT + (long) Long.BYTES * (size + slots.size()));
-      long steps = added * (STEPS_PER_POINT * (1L + slots.size() / PLACES_PER_POINT) + size);
+      // A point that was visited before has had its places copied and compared too.
+      long forPlaces = (long) next.size() * (slots.size() / PLACES_PER_POINT);
+      long steps = STEPS_PER_POINT * (added + forPlaces) + (long) added * size;
       if (!budget.spend(steps) && !stack.isEmpty()) {
         return Legality.UNDECIDED;
       }
@@ -146,22 +149,58 @@ final class Linearizer {
     return next;
   }
 
-  /** An entry that shares no place with any that could come before it may as well come first. */
+  /**
+   * The ready entries of the smallest group. Whichever of a group comes first in a legal order
+   * shares no place with those before it, and so may as well come first of all.
+   */
   private List<Integer> worthTrying(BitSet done) {
     List<Integer> ready = ready(done);
-    if (slots.size() == 1) {
+    if (slots.size() == 1 || ready.size() < 2) {
       return ready;
     }
-    return ready.stream().filter(i -> isAlone(i, done)).findFirst().map(List::of).orElse(ready);
+    long latestStart = ready.stream().mapToLong(i -> entries.get(i).start()).max().orElseThrow();
+    List<Integer> fewest = ready;
+    BitSet tried = new BitSet();
+    for (int first : ready) {
+      if (fewest.size() > 1 && !tried.get(first)) {
+        BitSet group = new BitSet();
+        if (gather(first, group, done, latestStart)) {
+          List<Integer> few = ready.stream().filter(group::get).toList();
+          fewest = few.size() < fewest.size() ? few : fewest;
+        }
+        tried.or(group);
+      }
+    }
+    return fewest;
   }
 
-  private boolean isAlone(int index, BitSet done) {
-    Entry entry = entries.get(index);
-    BitSet rivals = new BitSet();
-    entry.places().forEach(place -> rivals.or(Objects.requireNonNull(users.get(place))));
-    rivals.andNot(done);
-    rivals.clear(index);
-    return rivals.isEmpty() || entries.get(rivals.nextSetBit(0)).start() > entry.end();
+  /**
+   * Fills a group with an entry, those that it waits for, those that could use one of its places
+   * before it, and so on.
+   *
+   * @return false if one of them has not begun, and so may wait for an entry outside the group
+   */
+  private boolean gather(int first, BitSet group, BitSet done, long latestStart) {
+    Deque<Integer> open = new ArrayDeque<>(List.of(first));
+    group.set(first);
+    while (!open.isEmpty()) {
+      Entry entry = entries.get(open.pop());
+      if (entry.start() > latestStart) {
+        return false;
+      }
+      BitSet rivals = new BitSet();
+      entry.places().forEach(place -> rivals.or(Objects.requireNonNull(users.get(place))));
+      entry.after().forEach(earlier -> rivals.set(index(earlier)));
+      rivals.andNot(done);
+      rivals.andNot(group);
+      for (int i = rivals.nextSetBit(0);
+          i >= 0 && entries.get(i).start() <= entry.end();
+          i = rivals.nextSetBit(i + 1)) {
+        group.set(i);
+        open.push(i);
+      }
+    }
+    return true;
   }
 
   /** The entries that may come next, the one that ends first last. */

@@ -4,7 +4,6 @@ import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.internal.check.Checker;
-import dev.recallcheck.internal.check.Legality;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
@@ -224,24 +223,26 @@ public final class ObservedRun {
                     .filter(call -> owners.contains(call.operation().caller().user()))
                     .toList())
             .until(read.end().order());
-    return isIllegal(
+    return Checker.isPlainlyIllegal(
         contract, prefix.map(call -> call.start().equals(read.start()) ? changed : call));
   }
 
   /** Whether a layer that keeps the other contract could not have given these answers. */
   public boolean rulesOut(Contract other) {
-    return isIllegal(other.linearizable(), history);
+    return Checker.isPlainlyIllegal(other.linearizable(), history);
   }
 
   /** The same for a layer that does nothing on a call of this type. */
   boolean rulesOutIgnoring(OperationType type) {
     List<Call> others = calls().stream().filter(call -> call.type() != type).toList();
-    return successes(type).findAny().isPresent() && isIllegal(contract, history.withCalls(others));
+    return successes(type).findAny().isPresent()
+        && Checker.isPlainlyIllegal(contract, history.withCalls(others));
   }
 
   /** The same for a layer that answers a read of this type as if nothing had been written. */
   boolean rulesOutAnsweringBlindly(OperationType type) {
-    return successes(type).anyMatch(read -> isIllegal(contract, history.withCalls(List.of(read))));
+    return successes(type)
+        .anyMatch(read -> Checker.isPlainlyIllegal(contract, history.withCalls(List.of(read))));
   }
 
   /** Whether a later read showed a text of such a write, with a token in it or without. */
@@ -262,15 +263,11 @@ public final class ObservedRun {
   public boolean rulesOutReading(UnaryOperator<Operation> change) {
     History changed =
         history.map(call -> call.ok() ? call.doing(change.apply(call.operation())) : call);
-    return !changed.equals(history) && isIllegal(contract, changed);
+    return !changed.equals(history) && Checker.isPlainlyIllegal(contract, changed);
   }
 
   /** How many texts have been written, in all scopes together. */
   public int written() {
     return calls().stream().mapToInt(call -> call.operation().texts().size()).sum();
-  }
-
-  private static boolean isIllegal(Contract contract, History history) {
-    return Checker.legality(contract, history) == Legality.ILLEGAL;
   }
 }

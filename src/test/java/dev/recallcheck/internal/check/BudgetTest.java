@@ -131,6 +131,14 @@ class BudgetTest {
     assertIllegal(unread.contract(), Agreement.withoutArrays(unread.done().calls()));
   }
 
+  @Test
+  void callsThatOverlapOnManyPlacesAreDecidedOnePlaceAtATime() {
+    MemoryRecord[] many = many(40);
+    Script script = records("atomic: [list]").putAll(many).deleteAll().deleteAll().together(2);
+
+    assertIllegal(script.contract(), script.list(many[0]).done().calls());
+  }
+
   private static void assertIllegal(Contract contract, List<Call> calls) {
     assertThat(Checker.legality(contract, History.of(calls))).isEqualTo(Legality.ILLEGAL);
   }
