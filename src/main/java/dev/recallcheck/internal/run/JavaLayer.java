@@ -44,7 +44,6 @@ public final class JavaLayer implements Layer {
     this.rejections = rejectionsOf(adapter);
     for (OwnOperationType<?, ?> type : own) {
       if (!type.declared().adapter().isInstance(adapter)) {
-        close(false);
         throw new SetupException(
             "the operation %s is done by a %s, and the adapter is a %s"
                 .formatted(
@@ -64,17 +63,34 @@ public final class JavaLayer implements Layer {
   public static Layer.Opener opener(Adapter.Factory<?> factory) {
     return context -> {
       try {
-        return new JavaLayer(
-            UserThreads.within(
-                Opener.LIMIT, () -> returned(factory.open(context), "the adapter's factory")),
-            context.setup().contract().additions().operations(),
-            context.closings());
-      } catch (ExecutionException e) {
-        throw new OpenFailed(Thrown.describe(Objects.requireNonNullElse(e.getCause(), e)), "", e);
-      } catch (TimeoutException e) {
-        throw new OpenFailed("it was still opening after " + Show.duration(Opener.LIMIT), "", e);
+        return around(open(factory, context), context);
+      } catch (OpenFailed | RuntimeException e) {
+        // There is no layer whose end would close what the factory has opened so far.
+        context.closings().forEach(resource -> close(resource, false));
+        throw e;
       }
     };
+  }
+
+  private static Adapter open(Adapter.Factory<?> factory, RunContext context) throws OpenFailed {
+    try {
+      return UserThreads.within(
+          Opener.LIMIT, () -> returned(factory.open(context), "the adapter's factory"));
+    } catch (ExecutionException e) {
+      throw new OpenFailed(Thrown.describe(Objects.requireNonNullElse(e.getCause(), e)), "", e);
+    } catch (TimeoutException e) {
+      throw new OpenFailed("it was still opening after " + Show.duration(Opener.LIMIT), "", e);
+    }
+  }
+
+  private static Layer around(Adapter adapter, RunContext context) {
+    try {
+      return new JavaLayer(
+          adapter, context.setup().contract().additions().operations(), context.closings());
+    } catch (RuntimeException e) {
+      close(adapter::close, false);
+      throw e;
+    }
   }
 
   @Override
