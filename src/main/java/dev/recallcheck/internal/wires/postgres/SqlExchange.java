@@ -20,6 +20,7 @@ import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import net.jqwik.api.state.Action;
 import org.jspecify.annotations.Nullable;
 
 /** One statement with its parameters. Which rows it reaches is not known. */
@@ -28,6 +29,10 @@ final class SqlExchange extends GatedExchange {
   private static final int LONGEST_LINE = 3 * Excerpts.LINE;
 
   private static final Pattern CONTROLS = Pattern.compile("[\\x00-\\x08\\x0e-\\x1f\\ufffd]+");
+
+  /** How a large integer differs from a text. Binary JSON begins with the byte 1. */
+  private static final Pattern NO_TEXT = Pattern.compile("^[\\x02-\\x08\\x0e-\\x1a]|\\ufffd");
+
   private static final Pattern HEX = Pattern.compile("\\\\x(?:\\p{XDigit}{2})++");
 
   /** A serialisation failure, a deadlock and a key that is taken are ordinary answers. */
@@ -105,6 +110,9 @@ final class SqlExchange extends GatedExchange {
   }
 
   private static boolean isBinaryNumber(String value) {
+    if (value.length() == Long.BYTES && NO_TEXT.matcher(PostgresMessage.asText(value)).find()) {
+      return true;
+    }
     return Set.of(1, 2, 4, 8).contains(value.length())
         && (value.charAt(0) == 0 || value.charAt(0) == 0xff || value.equals("\1"));
   }
