@@ -61,7 +61,7 @@ public final class ReportReplay {
 
   private @Nullable String doubt(int made) {
     if (report.byChance() && made < report.replaysToTell()) {
-      return "the failure shows by chance, in %d of %d runs, so these cannot tell that it is gone"
+      return "the failure shows by chance, in %s of %s runs, so these cannot tell that it is gone"
           .formatted(report.reproduced(), report.replays());
     }
     String frozen = setup.untestable().reasons().get(Untestable.Topic.EXPIRY);

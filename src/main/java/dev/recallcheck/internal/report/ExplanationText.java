@@ -122,6 +122,6 @@ public final class ExplanationText {
   }
 
   private void line(TraceEvent event, String text) {
-    lines.add((event.type().numbered() ? String.format("%4d  ", ++number) : MARGIN) + text);
+    lines.add((event.type().numbered() ? String.format("%4s  ", ++number) : MARGIN) + text);
   }
 }

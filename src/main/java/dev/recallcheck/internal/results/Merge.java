@@ -108,7 +108,7 @@ public final class Merge {
 
   private static String identity(Node result) {
     int count = shard(result).count();
-    return "%s with seed %d in %d shards"
+    return "%s with seed %s in %s shards"
         .formatted(Show.quoted(result.required("check").text()), seed(result), count);
   }
 

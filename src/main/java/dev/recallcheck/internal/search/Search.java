@@ -212,7 +212,7 @@ public final class Search {
 
   /** Where it stands, in one line. Any thread may ask. */
   public String progress() {
-    return "seed %d: %d scenarios in %d s, %s%d found%s"
+    return "seed %s: %s scenarios in %s s, %s%s found%s"
         .formatted(
             settings.seed(),
             tally.scenarios(),

@@ -21,7 +21,7 @@ public record Shard(int number, int count) {
   public static Shard of(int number, int count) {
     if (count < 1 || number < 0 || number > count) {
       throw new SetupException(
-          "there is no shard %d/%d; they count from 1 to N, or from 0 to N-1"
+          "there is no shard %s/%s; they count from 1 to N, or from 0 to N-1"
               .formatted(number, count));
     }
     return new Shard(number == 0 ? count : number, count);

@@ -84,7 +84,7 @@ public record Summary(
       lines.add("  sweep: " + sweepText());
     }
     lines.add(
-        "  %d with gated races, %d with free-running threads, %d with clock moves; %d discarded, %d undecided"
+        "  %s with gated races, %s with free-running threads, %s with clock moves; %s discarded, %s undecided"
             .formatted(
                 tally.count(Counter.GATED),
                 tally.count(Counter.FREE),

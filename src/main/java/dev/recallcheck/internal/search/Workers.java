@@ -22,6 +22,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -194,10 +195,10 @@ final class Workers implements AutoCloseable {
   private void saveHistories(int number, List<JudgedRun> runs) {
     Path folder = settings.histories();
     for (int i = 0; folder != null && i < runs.size(); i++) {
+      int nth = histories.merge(number, 1, Integer::sum);
       Path file =
           folder.resolve(
-              "%d-%06d-%d.jsonl"
-                  .formatted(settings.seed(), number, histories.merge(number, 1, Integer::sum)));
+              String.format(Locale.ROOT, "%d-%06d-%d.jsonl", settings.seed(), number, nth));
       try {
         if (!runs.get(i).discarded()) {
           Histories.write(runs.get(i).run().history(), file);

@@ -66,7 +66,7 @@ public final class SqlClock {
 
   /** The statement that puts the clock this far ahead of the real time. */
   public static String setting(long millis) {
-    return "SELECT setval('%s.ahead', %d)".formatted(SCHEMA, millis);
+    return "SELECT setval('%s.ahead', %s)".formatted(SCHEMA, millis);
   }
 
   /** The text with our functions in the place of the server's. A column keeps its name. */

@@ -3,6 +3,7 @@ package dev.recallcheck.internal.wires.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.recallcheck.internal.wires.postgres.SqlStatement.Effect;
+import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -56,5 +57,16 @@ class SqlTest {
   void aUsersTextIsNeverTakenForTheClock() {
     String sql = "SELECT 'now()', $a$ current_date $a$, \"now\", now, t.now() /* now() */ FROM t";
     assertThat(SqlClock.shifted(Sql.of(sql))).isEqualTo(sql);
+  }
+
+  @Test
+  void theClockIsSetInDigitsThatTheServerReadsInAnyLocale() {
+    Locale usual = Locale.getDefault(Locale.Category.FORMAT);
+    Locale.setDefault(Locale.Category.FORMAT, Locale.forLanguageTag("ar-EG"));
+    try {
+      assertThat(SqlClock.setting(1234)).contains("1234");
+    } finally {
+      Locale.setDefault(Locale.Category.FORMAT, usual);
+    }
   }
 }
