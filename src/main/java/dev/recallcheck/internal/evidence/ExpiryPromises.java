@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -67,7 +66,7 @@ record ExpiryPromises(ScenarioTerms terms, Contract.Expiry expiry, Duration aliv
   private List<Promise> list() {
     Contract contract = terms.contract();
     // The closing reads may move the clock on by the deadline for stale reads.
-    Duration lag = Objects.requireNonNullElse(contract.visibility().deadline(), Duration.ZERO);
+    Duration lag = contract.visibility().lag();
     Duration longer = expiry.ttl().plus(gone.minus(alive)).plus(NEAR).plus(lag);
     List<Promise> all = new ArrayList<>();
     all.add(unlike("ttl", longer, expiry.refreshOn()));
@@ -77,7 +76,7 @@ record ExpiryPromises(ScenarioTerms terms, Contract.Expiry expiry, Duration aliv
     if (whole || edit().isPresent()) {
       all.add(refresh(Contract.Access.WRITE));
     }
-    if ((whole || readById().isPresent()) && contract.visibility().reads().isEmpty()) {
+    if ((whole || readById().isPresent()) && !contract.visibility().isWeak()) {
       all.add(refresh(Contract.Access.READ));
     }
     return all;

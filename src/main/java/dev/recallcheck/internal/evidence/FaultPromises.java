@@ -91,7 +91,7 @@ record FaultPromises(ScenarioTerms terms) {
       draft.readOn(disrupt.client());
     }
     // Without a deadline, nothing else gives a new instance time to see what an old one wrote.
-    boolean weak = !terms.contract().visibility().reads().isEmpty();
+    boolean weak = terms.contract().visibility().isWeak();
     if (draft.attempt() > 0 && weak && terms.clock() == ScenarioTerms.ClockMoves.FREE) {
       Contract.Expiry expiry = terms.contract().expiry();
       draft.advance(expiry == null ? Duration.ofHours(1) : expiry.ttl().dividedBy(2));

@@ -73,8 +73,7 @@ public final class ObservedRun {
     boolean wide =
         scenario.races().stream()
             .anyMatch(race -> new Scenario(List.of(race)).clients().size() > MOST_RACING_CLIENTS);
-    this.stale =
-        !wide && !promised.visibility().reads().isEmpty() && !Checker.allows(contract, legal);
+    this.stale = !wide && promised.visibility().isWeak() && !Checker.allows(contract, legal);
     this.history = wide ? legal.withCalls(List.of()) : stale ? lastReads(legal) : legal;
     for (int at = 0; at < scenario.steps().size(); at++) {
       for (Step.Invoke invoke : scenario.steps().get(at).invokes()) {

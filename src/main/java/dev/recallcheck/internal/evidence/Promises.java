@@ -122,8 +122,7 @@ public final class Promises {
 
   /** Without a deadline, read-your-writes promises a client nothing but its own writes. */
   private static Promise consistency(Contract contract) {
-    boolean ownOnly =
-        !contract.visibility().reads().isEmpty() && contract.visibility().deadline() == null;
+    boolean ownOnly = contract.visibility().isWeak() && contract.visibility().deadline() == null;
     return new Promise(
         "consistency",
         run -> run.kept(seen -> ownOnly || seen.write().client() != seen.read().client()),

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.gate;
 
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.UserThreads;
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.gate.Handling.Flag;
 import dev.recallcheck.spi.Framing;
 import dev.recallcheck.spi.WireRequest;
@@ -87,9 +88,17 @@ public final class FramedWire implements GatedWire {
             });
   }
 
-  /** The names of the requests that have been no move, and so have met no race and no fault. */
+  @Override
   public List<String> letThrough() {
     return List.copyOf(letThrough);
+  }
+
+  @Override
+  public void sawNoWrite() {
+    throw new SetupException(
+        name
+            + " took none of the layer's requests for a write, and let these straight through: "
+            + Show.visible(letThrough.toString()));
   }
 
   @Override

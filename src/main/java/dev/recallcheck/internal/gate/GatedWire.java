@@ -3,6 +3,7 @@ package dev.recallcheck.internal.gate;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
+import java.util.List;
 import java.util.ServiceLoader;
 
 /**
@@ -33,6 +34,14 @@ public interface GatedWire {
       return true;
     }
   }
+
+  /** The names of the requests that it may have been wrong to take for no move. */
+  default List<String> letThrough() {
+    return List.of();
+  }
+
+  /** The layer has written, and no request was taken for a write. Throws if that is its mistake. */
+  default void sawNoWrite() {}
 
   /**
    * The codec for a new connection to the gate's port of this number.

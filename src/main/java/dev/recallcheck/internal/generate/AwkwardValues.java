@@ -6,7 +6,6 @@ import dev.recallcheck.internal.scenario.Profile;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -206,7 +205,7 @@ public final class AwkwardValues {
   /** Whole maps, for a user's own property. */
   public static Arbitrary<Map<String, Object>> metadata(List<Feature> types) {
     List<Object> values = types.stream().flatMap(type -> of(type).stream()).toList();
-    Arbitrary<String> keys = Arbitraries.of(keys(new Profile(Set.of(), Set.of())));
+    Arbitrary<String> keys = Arbitraries.of(keys(Profile.NONE));
     return values.isEmpty()
         ? Arbitraries.just(Map.of())
         : Arbitraries.maps(keys, Arbitraries.of(values)).ofMaxSize(4);

@@ -4,7 +4,6 @@ import dev.recallcheck.internal.scenario.Profile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -18,7 +17,7 @@ public final class RelatedIds {
 
   /** For a user's own property. */
   public static Arbitrary<List<String>> families(String stem) {
-    return Arbitraries.of(families(stem, new Profile(Set.of(), Set.of())));
+    return Arbitraries.of(families(stem, Profile.NONE));
   }
 
   /**

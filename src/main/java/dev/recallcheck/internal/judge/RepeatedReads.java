@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.judge;
 
+import dev.recallcheck.internal.UserThreads;
 import dev.recallcheck.internal.check.Checker;
 import dev.recallcheck.internal.check.Legality;
 import dev.recallcheck.internal.model.Call;
@@ -54,7 +55,7 @@ public record RepeatedReads(Setup setup, Execution execution, List<Step.Invoke> 
     }
     execution.advance(jump.plus(deadline));
     for (long pause = FIRST_PAUSE_MILLIS; left > 0 && !execution.broken(); pause *= 2) {
-      execution.sleep(Math.min(pause, left));
+      UserThreads.sleep(Math.min(pause, left));
       left -= pause;
       if (done.getAsBoolean()) {
         return true;

@@ -11,7 +11,6 @@ import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.Token;
 import dev.recallcheck.internal.run.Execution;
-import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.run.Run;
 import dev.recallcheck.internal.run.Separation;
 import dev.recallcheck.internal.run.Setup;
@@ -53,9 +52,8 @@ public record ScenarioRunner(Setup setup, boolean watched) {
           case WAIT -> ScenarioTerms.ClockMoves.WAITED;
           case NONE -> ScenarioTerms.ClockMoves.IMPOSSIBLE;
         };
-    boolean gated = setup.server().type().gated();
-    boolean processEach =
-        setup.traits().child() && setup.underTest().topology() == LayerUnderTest.Topology.REPLICAS;
+
+    boolean processEach = setup.traits().child() && !setup.shared();
     List<String> stoppable =
         setup.server().type().several()
             ? setup.server().stoppable(null).stream().map(setup.server()::label).toList()
@@ -65,7 +63,7 @@ public record ScenarioRunner(Setup setup, boolean watched) {
         setup.profile(),
         faults,
         clock,
-        gated,
+        setup.gated(),
         setup.seesRequests(),
         processEach,
         stoppable);

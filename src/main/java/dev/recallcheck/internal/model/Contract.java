@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -57,6 +58,16 @@ public record Contract(
   public record Visibility(Map<OperationType, Consistency> reads, @Nullable Duration deadline) {
     public Consistency of(OperationType type) {
       return reads.getOrDefault(type.family(), Consistency.LINEARIZABLE);
+    }
+
+    /** Whether any read may be stale. */
+    public boolean isWeak() {
+      return !reads.isEmpty();
+    }
+
+    /** How long a write may take to show; zero if there is no deadline. */
+    public Duration lag() {
+      return Objects.requireNonNullElse(deadline, Duration.ZERO);
     }
   }
 
@@ -181,6 +192,11 @@ public record Contract(
         keys,
         accepted,
         added);
+  }
+
+  /** Whether a new version of the layer must take over from an old one, at once or by degrees. */
+  public boolean upgradesLayer() {
+    return upgrades.contains(Upgrade.LAYER) || upgrades.contains(Upgrade.ROLLING);
   }
 
   public boolean storeChoosesIds() {

@@ -62,7 +62,7 @@ final class Clients {
 
   /** The ports for the layer, unless the run needs the gate. */
   private Optional<Map<LiveServer, Integer>> ungatedPorts(Scenario scenario) {
-    if (!setup.server().type().gated()) {
+    if (!setup.gated()) {
       return Optional.of(Map.of());
     }
     boolean needsGate =

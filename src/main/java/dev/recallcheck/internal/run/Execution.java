@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.FullHeap;
-import dev.recallcheck.internal.UserThreads;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.launch.LiveServer;
 import dev.recallcheck.internal.model.Call;
@@ -66,16 +65,13 @@ public final class Execution implements AutoCloseable {
 
   /** Runs the scenario's steps, without the closing reads. */
   public void runSteps() {
-    run(scenario.steps());
+    runAlso(scenario.steps());
   }
 
-  /** Runs more calls and clock moves, one after the other. */
+  /**
+   * Runs more calls and clock moves. Calls without a fault that follow each other make one phase.
+   */
   public void runAlso(List<? extends Step> steps) {
-    run(steps);
-  }
-
-  /** Calls without a fault that follow each other make one phase. */
-  private void run(List<? extends Step> steps) {
     try {
       openAll();
       for (int i = 0; i < steps.size() && !broken(); ) {
@@ -121,10 +117,6 @@ public final class Execution implements AutoCloseable {
     if (setup.timing() == Timing.CLOCK) {
       time.advance(by);
     }
-  }
-
-  public void sleep(long millis) {
-    UserThreads.sleep(millis);
   }
 
   /** Whether the run has ended early, on a call that hung or a layer that would not open. */
@@ -175,7 +167,7 @@ public final class Execution implements AutoCloseable {
       case UPGRADE_LAYER -> clients.upgradeLayer(disrupt.client());
       default -> {
         clients.closeAll();
-        if (!setup.server().type().gated()) {
+        if (!setup.gated()) {
           // The store lives in the layer, and so has been restarted with it.
           outages.add(new History.Outage(Fault.RESTART, time.now()));
         }

@@ -25,8 +25,7 @@ final class Overflows {
   private Overflows() {}
 
   /** Tries more items, and then longer ones. Null if none of them is enough. */
-  static Profile.@Nullable Overflow find(
-      Setup setup, Execution execution, Contract contract, Profile profile) {
+  static Profile.@Nullable Overflow find(TrialRun trial, Contract contract, Profile profile) {
     List<Profile.Overflow> tries = new ArrayList<>();
     int most = Math.max(MOST_ITEMS, 4 * Math.min(contract.memory().keeps(contract).orElse(0), 500));
     for (int count = 3; count <= most; count *= 2) {
@@ -44,9 +43,9 @@ final class Overflows {
       // One layer makes room after a write, another before the next, and a third on a read.
       calls.add(memory.write(caller, "r2", Token.number(2), Map.of()));
       calls.add(memory.read(caller, Token.number(1), 1));
-      List<Call> all = Probe.call(setup, execution, calls).history().calls();
+      List<Call> all = trial.call(calls).history().calls();
       List<Call> made = all.subList(all.size() - calls.size(), all.size());
-      if (execution.broken() || !made.stream().allMatch(Call::ok)) {
+      if (trial.execution().broken() || !made.stream().allMatch(Call::ok)) {
         // The search will meet the same, and can tell whether the layer had a right to it.
         return made.stream().anyMatch(call -> call.outcome() instanceof Outcome.Rejected)
             ? null

@@ -22,7 +22,6 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
@@ -70,33 +69,32 @@ public final class Separation {
     Instance writer;
     Run wrote;
     setup.seenRequests().forgetWrites();
-    try (Execution execution = Probe.opened(setup)) {
-      writer = execution.instances().iterator().next();
-      Layer layer = writer.layer();
-      separation = new Separation(setup, Probe.contract(layer, contracts), layer.profile());
-      wrote = separation.writeAndRead(execution);
+    try (TrialRun trial = TrialRun.open(setup)) {
+      writer = trial.instance();
+      separation = new Separation(setup, trial.contract(contracts), writer.layer().profile());
+      wrote = separation.writeAndRead(trial);
     }
     Run later = separation.readLater();
     // These calls need only one of several servers. The probe makes every call, and asks for all.
-    List<LiveServer> unheard = Probe.unheard(setup, List.of(wrote, later));
+    List<LiveServer> unheard = TrialRun.unheard(setup, List.of(wrote, later));
     if (unheard.equals(setup.servers())) {
-      throw Probe.unreached(setup, unheard, writer, wrote);
+      throw TrialRun.unreached(setup, unheard, writer, wrote);
     }
     return separation.judge(wrote, later);
   }
 
   /** The reads also fill whatever cache the layer has. */
-  private Run writeAndRead(Execution execution) {
+  private Run writeAndRead(TrialRun trial) {
     Operation write = contract.memory().write(caller, id, TEXT, Map.of());
-    for (Call call : Probe.call(setup, execution, List.of(write)).history().calls()) {
+    for (Call call : trial.call(List.of(write)).history().calls()) {
       if (call.answer() instanceof Answer.Ids given && !given.ids().isEmpty()) {
         id = given.ids().get(0);
       }
     }
     boolean lags = contract.visibility().of(plainRead) == Contract.Consistency.EVENTUAL;
-    Duration lag = lags ? Objects.requireNonNull(contract.visibility().deadline()) : Duration.ZERO;
-    Probe.eventually(execution, lag, () -> arrived(Probe.call(setup, execution, reads(caller))));
-    return execution.result();
+    Duration lag = lags ? contract.visibility().lag() : Duration.ZERO;
+    TrialRun.eventually(lag, () -> arrived(trial.call(reads(caller))));
+    return trial.execution().result();
   }
 
   private boolean arrived(Run run) {
@@ -104,10 +102,11 @@ public final class Separation {
   }
 
   private Run readLater() {
-    Caller stranger = new Caller(randomName(), caller.session(), caller.agent());
-    List<Operation> reads = Stream.of(caller, stranger).flatMap(c -> reads(c).stream()).toList();
-    try (Execution execution = Probe.opened(setup)) {
-      Run run = Probe.call(setup, execution, reads);
+
+    List<Operation> reads =
+        Stream.of(caller, stranger(caller)).flatMap(c -> reads(c).stream()).toList();
+    try (TrialRun trial = TrialRun.open(setup)) {
+      Run run = trial.call(reads);
       if (!setup.server().metLeftovers()) {
         return run;
       }
@@ -150,13 +149,10 @@ public final class Separation {
    */
   public static void requireNothingLeft(Setup setup, Operation read) {
     Caller reader = read.caller();
-    Operation byStranger =
-        read.rewrite(
-            Rewrite.CALLERS.by(
-                unused -> new Caller(randomName(), reader.session(), reader.agent())));
-    try (Execution execution = Probe.opened(setup)) {
+    Operation byStranger = read.rewrite(Rewrite.CALLERS.by(Separation::stranger));
+    try (TrialRun trial = TrialRun.open(setup)) {
       List<Boolean> old =
-          Probe.call(setup, execution, List.of(read, byStranger)).history().calls().stream()
+          trial.call(List.of(read, byStranger)).history().calls().stream()
               .map(call -> call.answer().texts().stream().anyMatch(Token::isIn))
               .toList();
       // An id with signs in it may be taken for a pattern, which is a leak.
@@ -213,6 +209,10 @@ public final class Separation {
         .filter(call -> call.answer().texts().stream().anyMatch(text))
         .map(Call::type)
         .collect(Collectors.toCollection(HashSet::new));
+  }
+
+  private static Caller stranger(Caller like) {
+    return new Caller(randomName(), like.session(), like.agent());
   }
 
   /** Short and plain, so that a layer with rules for its ids takes it. */

@@ -58,7 +58,7 @@ public record Setup(
             server,
             resources,
             contracts.apply(Memories.first(), ""),
-            new Profile(Set.of(), Set.of()),
+            Profile.NONE,
             Layer.Traits.IN_THIS_JVM,
             UserThreads.HANG_LIMIT,
             new LayerHabits(),
@@ -104,6 +104,11 @@ public record Setup(
     return new Conditions(contract, shared(), traits.child(), timing() == Timing.CLOCK);
   }
 
+  /** Whether a gate stands before its servers. */
+  public boolean gated() {
+    return server.type().gated();
+  }
+
   /** Whether one instance serves every client. */
   public boolean shared() {
     return underTest.topology() == LayerUnderTest.Topology.SHARED;
@@ -146,16 +151,16 @@ public record Setup(
 
   /** Whether any request of the layer passes a gate, be it only one to a model. */
   public boolean seesRequests() {
-    return server.type().gated() || seenRequests.asksProvider;
+    return gated() || seenRequests.asksProvider;
   }
 
   /** The faults that can happen here. */
   public Set<Fault> faults() {
-    Set<Upgrade> upgrades = contract.upgrades();
+
     Set<Fault> faults = EnumSet.allOf(Fault.class);
     faults.removeIf(fault -> fault.stopsServer() && server.stoppable(null).isEmpty());
     faults.removeIf(fault -> fault.hitsRequest() && !seesRequests());
-    if (!server.type().gated()) {
+    if (!gated()) {
       // Nothing would cut the crashed instance off from its store.
       faults.remove(Fault.CRASH);
     }
@@ -165,10 +170,10 @@ public record Setup(
     if (seenRequests.neverRefused) {
       faults.remove(Fault.REFUSE);
     }
-    if (!upgrades.contains(Upgrade.EMBEDDER)) {
+    if (!contract.upgrades().contains(Upgrade.EMBEDDER)) {
       faults.remove(Fault.UPGRADE_EMBEDDER);
     }
-    if (!upgrades.contains(Upgrade.LAYER) && !upgrades.contains(Upgrade.ROLLING)) {
+    if (!contract.upgradesLayer()) {
       faults.remove(Fault.UPGRADE_LAYER);
     }
     return faults;

@@ -27,6 +27,8 @@ public record Profile(
     List<String> ownWords,
     Map<OperationType, Integer> requests,
     @Nullable Overflow overflow) {
+  /** Of a layer about which nothing is known. */
+  public static final Profile NONE = new Profile(Set.of(), Set.of());
 
   /**
    * A write that takes a layer past its budget.

@@ -2,7 +2,6 @@ package dev.recallcheck.internal.search;
 
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
-import dev.recallcheck.internal.gate.FramedWire;
 import dev.recallcheck.internal.generate.AwkwardValues;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.launch.LiveServer;
@@ -53,7 +52,7 @@ final class NotExercised {
     impossible.removeAll(setup.faults());
     impossible.removeIf(fault -> !fault.stopsServer() && !fault.hitsRequest());
     impossible.remove(Fault.SLOW);
-    if (!setup.server().type().gated()) {
+    if (!setup.gated()) {
       String faults = impossible.isEmpty() ? "" : ", " + Words.list(impossible);
       gaps.add(
           setup.seesRequests()
@@ -71,8 +70,8 @@ final class NotExercised {
     }
     List<Fault> stops = terms.faults().stream().filter(Fault::stopsServer).sorted().toList();
     for (LiveServer server : setup.servers()) {
-      if (server.wire() instanceof FramedWire own && !own.letThrough().isEmpty()) {
-        String names = Show.visible(String.join(", ", own.letThrough()));
+      String names = Show.visible(String.join(", ", server.wire().letThrough()));
+      if (!names.isEmpty()) {
         gaps.add("races and faults on " + names + " (the wire lets them straight through)");
       }
       if (!stops.isEmpty() && !server.owned()) {

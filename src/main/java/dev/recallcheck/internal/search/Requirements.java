@@ -6,10 +6,8 @@ import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.launch.ServerType;
 import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.model.Contract;
-import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Fault;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -50,8 +48,8 @@ public record Requirements(List<String> faultNames, boolean replicas, boolean ol
 
   /** Refuses an old version that the contract would never call for. */
   public void requireOf(@Nullable Contract contract) {
-    Set<Contract.Upgrade> wanted = Set.of(Contract.Upgrade.LAYER, Contract.Upgrade.ROLLING);
-    if (oldVersion && (contract == null || Collections.disjoint(contract.upgrades(), wanted))) {
+
+    if (oldVersion && (contract == null || !contract.upgradesLayer())) {
       throw new SetupException(
           "upgrading from an old version needs a contract with \"upgrades: [layer]\" or \"upgrades: [rolling]\"");
     }
@@ -82,10 +80,10 @@ public record Requirements(List<String> faultNames, boolean replicas, boolean ol
       throw new SetupException(
           "the old version would never run, since upgrade-layer is not among the chosen faults");
     }
-    if (replicas && setup.underTest().topology() != LayerUnderTest.Topology.REPLICAS) {
+    if (replicas && setup.shared()) {
       throw new SetupException(
           "the topology replicas needs an instance for each client, but "
-              + (setup.server().type().gated()
+              + (setup.gated()
                   ? "the adapter says that it is shared"
                   : "under the server none one instance serves them all"));
     }
@@ -100,7 +98,7 @@ public record Requirements(List<String> faultNames, boolean replicas, boolean ol
       return "the layer asks no model over HTTP with a client of its own";
     }
     if (fault.hitsRequest()) {
-      return setup.server().type().gated()
+      return setup.gated()
           ? "the wire gives no refusal for any of the layer's requests"
           : "under the server none no request to a store passes the gate";
     }

@@ -122,7 +122,7 @@ public final class KnownCases {
   private Optional<FailedRun> towardsKnownRace(Shrinking shrinking) {
     FailedRun original = shrinking.original();
     Scenario many = original.failure().trimmed();
-    Step.Mode mode = setup.server().type().gated() ? Step.Mode.EXPLORED : Step.Mode.FREE;
+    Step.Mode mode = setup.gated() ? Step.Mode.EXPLORED : Step.Mode.FREE;
     return marks.stream()
         .flatMap(mark -> EquivalentCases.pairsLike(mark.report.scenario(), many, mode))
         .flatMap(pair -> shrinking.failing(pair, 1, akin(original)).stream())

@@ -14,7 +14,6 @@ import dev.recallcheck.internal.shrink.Failure;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Predicate;
 
 /** Tells a stale read from a loss, which takes another run: a stale answer rights itself. */
@@ -57,8 +56,7 @@ final class StaleReads {
   }
 
   private static Later afterWait(Setup setup, Failure failure, Call witness) {
-    Duration deadline =
-        Objects.requireNonNullElse(setup.contract().visibility().deadline(), Duration.ZERO);
+    Duration deadline = setup.contract().visibility().lag();
     try (Execution execution = Execution.of(setup, failure.trimmed())) {
       execution.runSteps();
       Step.Invoke read = new Step.Invoke(Call.CLOSING, witness.client(), witness.operation());
