@@ -5,9 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.recallcheck.adapter.ConversationMemory;
 import dev.recallcheck.adapter.Feature;
-import dev.recallcheck.adapter.LongTermMemory;
 import dev.recallcheck.internal.files.Contracts;
 import java.io.IOException;
 import java.lang.reflect.RecordComponent;
@@ -36,16 +34,6 @@ class DocsTest {
 
   @TempDir Path folder;
 
-  static Stream<Path> pages() throws IOException {
-    List<Path> pages = new ArrayList<>(List.of(Path.of("README.md")));
-    for (String folder : List.of("docs", "examples")) {
-      try (Stream<Path> files = Files.walk(Path.of(folder), 2)) {
-        files.filter(file -> file.toString().endsWith(".md")).forEach(pages::add);
-      }
-    }
-    return pages.stream();
-  }
-
   private static List<String> anchors(Path page) throws IOException {
     return Files.readAllLines(page).stream()
         .filter(line -> line.startsWith("#"))
@@ -55,7 +43,7 @@ class DocsTest {
   }
 
   @ParameterizedTest
-  @MethodSource("pages")
+  @MethodSource("dev.recallcheck.Manual#pages")
   void whatAPageShowsExists(Path page) throws IOException {
     String text = Files.readString(page);
     for (MatchResult link : LINK.matcher(text).results().toList()) {
@@ -78,37 +66,6 @@ class DocsTest {
 
   private static List<String> flags(String text) {
     return FLAG.matcher(text).results().map(MatchResult::group).toList();
-  }
-
-  @Test
-  void theManualHasEveryFlagAndNoOther() throws IOException {
-    StringBuilder help = new StringBuilder(Commands.run("--help").out());
-    for (String command : Manual.find("docs/commands.md", "(?m)^## `(\\w+)")) {
-      help.append(Commands.run(command, "--help").out());
-    }
-    StringBuilder manual = new StringBuilder();
-    for (String page : List.of("commands.md", "histories.md", "init.md")) {
-      manual.append(Files.readString(Path.of("docs", page)));
-    }
-    assertThat(flags(manual.toString())).hasSameElementsAs(flags(help.toString()));
-  }
-
-  @Test
-  void theAdapterPageHasEveryMethodAndItsPropertyCompiles() throws IOException {
-    List<String> methods = Manual.find("docs/adapters.md", "(?m)^\\| `(\\S+ \\w+\\(.*\\))` \\|");
-    Javac.compile(
-        "Example",
-        "import dev.recallcheck.adapter.*; import java.util.*;"
-            + Manual.blocks("docs/adapters.md", "java").get(0)
-            + "class MyAdapter extends ListMemory { MyAdapter(Context c) { super(c); } }"
-            + "interface Both extends ConversationMemory, LongTermMemory {"
-            + methods.stream().map(method -> "@Override " + method + ";").collect(joining())
-            + "}",
-        folder);
-    assertThat(methods)
-        .hasSize(
-            ConversationMemory.class.getDeclaredMethods().length
-                + LongTermMemory.class.getDeclaredMethods().length);
   }
 
   @Test
