@@ -15,10 +15,12 @@ import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.platform.commons.support.ReflectionSupport;
 import picocli.CommandLine;
@@ -44,9 +46,10 @@ final class ManualTables {
       unplaced.keySet().removeAll(keys);
     }
     tables.put("keys of all memories", keys(List.copyOf(unplaced.keySet())));
+    Set<String> shown = new HashSet<>();
     commandLine()
         .getSubcommands()
-        .forEach((name, command) -> tables.put("flags of " + name, flags(command)));
+        .forEach((name, command) -> tables.put("flags of " + name, flags(command, shown)));
     return tables;
   }
 
@@ -82,11 +85,9 @@ final class ManualTables {
     for (OperationType type : memory.operations()) {
       Stream<String> keys = type.arguments().stream().flatMap(each -> each.keys().stream());
       String answer = type.answer().toString().toLowerCase(Locale.ROOT);
-      String kind = type.writes() ? "write" : "read";
-      String reach = type.has(Trait.SPANS_USER) ? ", without `session`" : "";
-      rows.add(row(code(type.spelling()), codes(keys), answer, kind + reach));
+      rows.add(row(code(type.spelling()), codes(keys), answer));
     }
-    return table(rows, "`op`", "Keys", "Result", "Kind");
+    return table(rows, "`op`", "Keys", "Result");
   }
 
   /** The schema has the one description of each key, and its own test holds it to the reader. */
@@ -105,9 +106,13 @@ final class ManualTables {
       JsonNode key = described.get(name);
       // The table's heading says which memory the key is for.
       String meaning = key.get("description").asText().replaceFirst("^\\S+ only[:,] ", "");
+      for (JsonNode choice : key.path("enum")) {
+        meaning = meaning.replaceAll("(?<=^|\\. )" + choice.asText() + "\\b", "`$0`");
+      }
       meaning = meaning.substring(0, 1).toUpperCase(Locale.ROOT) + meaning.substring(1);
       String usual = key.has("default") ? code(key.get("default").toString()) : "";
-      rows.add(row(code(name), values(key), usual.replace("\"", "").replace(",", ", "), meaning));
+      rows.add(
+          row(code(name), values(key), usual.replace("\"", "").replace(",", ", "), prose(meaning)));
     }
     return table(rows, "Key", "Values", "Default", "Meaning");
   }
@@ -146,15 +151,32 @@ final class ManualTables {
     return (CommandLine) ReflectionSupport.invokeMethod(parser, null, plain);
   }
 
-  private static String flags(CommandLine command) {
+  /** An argument that an earlier command has in the same words is only named. */
+  private static String flags(CommandLine command, Set<String> shown) {
     CommandSpec spec = command.getCommandSpec();
-    List<String> rows =
-        Stream.<ArgSpec>concat(spec.positionalParameters().stream(), spec.options().stream())
-            .filter(argument -> !argument.hidden() && !argument.inherited())
-            .map(each -> row(code(usage(each)), String.join(" ", each.description())))
-            .toList();
+    List<ArgSpec> arguments = new ArrayList<>(spec.positionalParameters());
+    spec.options().stream().filter(each -> !each.inherited()).forEach(arguments::add);
+    List<String> rows = new ArrayList<>();
+    List<String> repeated = new ArrayList<>();
+    for (ArgSpec argument : arguments) {
+      String row = row(code(usage(argument)), prose(String.join(" ", argument.description())));
+      if (shown.add(row)) {
+        rows.add(row);
+      } else {
+        repeated.add(usage(argument).split(" ")[0]);
+      }
+    }
     String purpose = String.join(" ", spec.usageMessage().description()) + "\n";
-    return rows.isEmpty() ? purpose : purpose + "\n" + table(rows, "Argument", "Meaning");
+    return purpose
+        + (rows.isEmpty() ? "" : "\n" + table(rows, "Argument", "Meaning"))
+        + (repeated.isEmpty()
+            ? ""
+            : "\nIt also takes these, as above: " + codes(repeated.stream()) + ".\n");
+  }
+
+  /** A description that was written as plain text, with its flags and keys set as code. */
+  private static String prose(String plain) {
+    return plain.replaceAll("(?<![`\\w-])(--[a-z-]+|[a-z]+[A-Z]\\w+|ttl)\\b", "`$1`");
   }
 
   private static String usage(ArgSpec argument) {

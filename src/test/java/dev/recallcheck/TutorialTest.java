@@ -29,7 +29,7 @@ class TutorialTest {
 
     Throwable failure = catchThrowable(() -> run(racy, "MemoryTest", "memoryHolds"));
     assertThat(failure).isInstanceOf(AssertionError.class);
-    // The lines that name the report have this project's folder in them.
+    // The last line names the report, and so this project's folder.
     assertThat(failure.getMessage().lines())
         .containsSequence(finding.subList(0, finding.size() - 1));
     assertThatThrownBy(() -> run(racy, "RegressionTest", "racingAppendsBothStay"))
@@ -38,6 +38,14 @@ class TutorialTest {
 
     run(fixed, "RegressionTest", "racingAppendsBothStay");
     run(fixed, "MemoryTest", "memoryHolds");
+  }
+
+  @Test
+  void theTestThatIsShownIsTheOneThatInitWrites() throws IOException {
+    Commands.run("init", "java", "--dir", project.toString());
+
+    assertThat(project.resolve("src/test/java/MemoryTest.java"))
+        .hasContent(Manual.blocks(PAGE, "java").get(2));
   }
 
   /** Compiles the page's classes around this layer, and runs one of their tests. */
