@@ -277,7 +277,7 @@
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
       </plugin>
-      <!-- An IDE shows the Javadoc from this jar. `mvn install` makes it, and `mvn package` does not. -->
+      <!-- The sources and the Javadoc are packed after `package`, so the launcher never waits for them. -->
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
         <version>3.3.1</version>
@@ -286,6 +286,26 @@
             <phase>verify</phase>
             <goals>
               <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+          <!-- A comment that would only repeat a name is left out. -->
+          <doclint>all,-missing</doclint>
+          <failOnWarnings>true</failOnWarnings>
+          <notimestamp>true</notimestamp>
+          <quiet>true</quiet>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
             </goals>
           </execution>
         </executions>

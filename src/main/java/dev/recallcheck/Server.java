@@ -1,5 +1,6 @@
 package dev.recallcheck;
 
+import dev.recallcheck.adapter.Context;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.launch.OwnServerType;

@@ -17,7 +17,7 @@ public interface ChatModel {
   /**
    * Its reply, without a request over HTTP.
    *
-   * @throws UncheckedIOException if a fault hits the call
+   * @throws java.io.UncheckedIOException if a fault hits the call
    */
   String reply(String prompt);
 
