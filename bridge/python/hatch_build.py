@@ -43,12 +43,7 @@ def _jar(scratch: Path) -> Path:
 
 
 def _build(scratch: Path) -> Path:
-    maven = shutil.which("mvn")
-    if maven is None:
-        sys.exit(
-            "Building recallcheck needs Maven, but there is no mvn on the PATH. Install Maven 3.8 "
-            "or later and a JDK, or set RECALLCHECK_JAR to a runnable jar that is already built."
-        )
+    maven = shutil.which("mvn") or str(_CHECKOUT / "mvnw")
     options = ["--batch-mode", "--quiet", "-Dmaven.test.skip=true"]
     command = [maven, *options, f"-Drecallcheck.build={scratch}", "package"]
     if subprocess.run(command, cwd=_CHECKOUT, stdin=subprocess.DEVNULL, check=False).returncode:
