@@ -243,9 +243,10 @@ def test_a_bad_contract_is_no_finding():
         ("JAVA_HOME", "old", "is older or broken"),
         ("RECALLCHECK_JAR", "missing.jar", "missing.jar, which is not a file"),
         ("RECALLCHECK_JAR", "old/bin/java", "corrupt jarfile"),
+        ("RECALLCHECK_JAVA_OPTS", "-Dos.name=Windows", "WSL 2"),
     ],
 )
-def test_a_broken_java_or_jar_is_named(monkeypatch, variable, value, cause):
+def test_a_java_jar_or_system_that_cannot_run_a_check_is_named(monkeypatch, variable, value, cause):
     java = Path("old/bin/java")
     java.parent.mkdir(parents=True)
     java.write_text("#!/bin/sh\necho 'openjdk version \"11.0.2\"' >&2\n")

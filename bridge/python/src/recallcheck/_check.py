@@ -7,7 +7,7 @@ import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from typing import Any, Literal
 
@@ -20,8 +20,6 @@ from recallcheck._server import Factory
 Program = str | os.PathLike[str]
 
 _STOP_SECONDS = 20
-# Its input ends with this process, however that ends.
-_WATCHDOG = "trap '' HUP INT TERM; read -r _; kill \"$1\""
 
 
 def check(
@@ -161,6 +159,8 @@ def _command(
     properties: dict[str, str],
 ) -> str:
     __tracebackhide__ = True
+    # Java then ends if this process is killed, and so cannot stop it.
+    properties = {**properties, "parent": str(os.getpid())}
     return _run(
         [
             *_jar.command(*(f"-Drecallcheck.{key}={value}" for key, value in properties.items())),
@@ -206,8 +206,7 @@ def _run(command: list[str], environment: dict[str, str]) -> str:
         errors="replace",
     ) as java:
         try:
-            with _ending_with_this_process(java):
-                out, log = java.communicate()
+            out, log = java.communicate()
         except BaseException:
             _stop(java)
             raise
@@ -218,17 +217,6 @@ def _run(command: list[str], environment: dict[str, str]) -> str:
         raise SetupError(said or f"Java ended with exit code {java.returncode}")
     print(log, end="", file=sys.stderr)
     return out[verdict.start() :]
-
-
-@contextlib.contextmanager
-def _ending_with_this_process(java: subprocess.Popen[str]) -> Iterator[None]:
-    """Ends the check if this process is killed, and so cannot do that itself."""
-    words = ["/bin/sh", "-c", _WATCHDOG, "recallcheck", str(java.pid)]
-    with subprocess.Popen(words, stdin=subprocess.PIPE) as watchdog:
-        try:
-            yield
-        finally:
-            watchdog.kill()
 
 
 def _stop(java: subprocess.Popen[str]) -> None:

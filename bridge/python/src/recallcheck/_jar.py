@@ -48,11 +48,14 @@ def environment() -> dict[str, str]:
 def main() -> NoReturn:
     """The `recallcheck` command."""
     try:
-        words = command()
+        words = [*command(), *sys.argv[1:]]
     except SetupError as error:
         print(f"recallcheck: {error}", file=sys.stderr)
         sys.exit(2)
-    os.execve(words[0], [*words, *sys.argv[1:]], environment())
+    if sys.platform == "win32":
+        # There, exec returns to the shell at once, and the exit code is lost.
+        sys.exit(subprocess.call(words, env=environment()))
+    os.execve(words[0], words, environment())
 
 
 def _java() -> str:

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import picocli.CommandLine.Help.Ansi;
 
 /**
  * What the place that we write to can show.
@@ -36,13 +37,13 @@ record Terminal(boolean live, boolean colour) {
         isTerminal(1) && variables.getOrDefault("NO_COLOR", "").isEmpty());
   }
 
-  @SuppressWarnings("SystemConsoleNull") // Where there is no /proc, it is the only hint.
+  /** Java tells only whether input and output are both terminals, and Linux tells it of each. */
   private static boolean isTerminal(int descriptor) {
     try {
       String target = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString();
       return target.startsWith("/dev/pts/") || target.startsWith("/dev/tty");
     } catch (IOException | UnsupportedOperationException noProc) {
-      return System.console() != null;
+      return Ansi.AUTO.enabled();
     }
   }
 

@@ -20,6 +20,10 @@ public record Servers(
    * @throws SetupException if there is none to be had
    */
   public static LiveServer start(ServerSpec spec, Consumer<String> announce) {
+    if (spec.type() instanceof StartableType && spec.url() == null) {
+      OperatingSystem.requireUnix();
+    }
+    ParentWatch.start();
     return spec.type().open(spec, announce, Environment.current());
   }
 

@@ -24,8 +24,19 @@ public final class SupervisedProcess implements AutoCloseable {
 
   private static final long PAUSE_NANOS = 500_000;
 
-  /** Without setsid there is no group to kill. */
-  private static final String KILL = "kill -9 \"-$1\" || { [ \"$2\" = group ] || kill -9 \"$1\"; }";
+  /** Kills a process and its descendants where there is no group to kill, as on macOS. */
+  private static final String KILL_TREE =
+      """
+      kill_tree() {
+        set -- "$1" $(pgrep -P "$1")
+        kill -9 "$1"
+        shift
+        for child; do kill_tree "$child"; done
+      }
+      """;
+
+  private static final String KILL =
+      KILL_TREE + "kill -9 \"-$1\" || [ \"$2\" = group ] || kill_tree \"$1\"";
 
   /**
    * Runs a program that needs no input, and leaves that input to a watchdog. Servers start often,
@@ -33,11 +44,12 @@ public final class SupervisedProcess implements AutoCloseable {
    */
   private static final String WITH_WATCHDOG =
       """
+      %s
       exec 3<&0
-      ({ %s kill -9 "-$$" || kill -9 "$$"; } <&3 >/dev/null 2>&1 &)
+      ({ %s kill -9 "-$$" || kill_tree "$$"; } <&3 >/dev/null 2>&1 &)
       exec "$@" </dev/null 3<&-
       """
-          .formatted(Watchdog.WAIT);
+          .formatted(KILL_TREE, Watchdog.WAIT);
 
   private final Process process;
   private final Watchdog watchdog;
@@ -53,6 +65,7 @@ public final class SupervisedProcess implements AutoCloseable {
   /** Starts a command whose standard streams are ours, with these variables added to our own. */
   public static SupervisedProcess piped(List<String> command, Map<String, String> variables)
       throws IOException {
+    OperatingSystem.requireUnix();
     requireProgram(command.get(0));
     ProcessBuilder builder = new ProcessBuilder(Watchdog.inOwnGroup(command));
     builder.environment().putAll(variables);
@@ -94,7 +107,10 @@ public final class SupervisedProcess implements AutoCloseable {
     return process;
   }
 
-  /** Whether a thread of it or of its children is computing, as far as this system tells. */
+  /**
+   * Whether a thread of it or of its children is computing. Only Linux tells, and elsewhere this is
+   * false: Java knows the time that a process has used, but not whether it is waiting for a core.
+   */
   public boolean computing() {
     return Stream.concat(Stream.of(process.toHandle()), process.descendants())
         .map(handle -> new File("/proc/" + handle.pid() + "/task").listFiles())

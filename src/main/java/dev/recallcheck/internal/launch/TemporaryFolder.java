@@ -38,6 +38,7 @@ public record TemporaryFolder(Path path, FileChannel lock, Watchdog watchdog)
 
   /** In memory where there is room, because servers sync to disk as they start and stop. */
   public static TemporaryFolder create() throws IOException {
+    OperatingSystem.requireUnix();
     return createIn(MEMORY, Path.of(System.getProperty("java.io.tmpdir")));
   }
 

@@ -75,11 +75,15 @@ public final class ServerFixtures {
 
   /** Runs the class in a new JVM. */
   public static Process launch(Class<?> main, String... arguments) throws IOException {
+    return java(main, arguments).start();
+  }
+
+  static ProcessBuilder java(Class<?> main, String... arguments) {
     List<String> command = new ArrayList<>();
     command.add(System.getProperty("java.home") + "/bin/java");
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     command.addAll(List.of(arguments));
-    return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start();
+    return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD);
   }
 
   public static int port(LiveServer server) throws IOException {

@@ -40,6 +40,10 @@ public final class PostgresType implements InstallableType {
       initdb=${initdb%/*}/initdb
       as=
       if [ "$(id -u)" = 0 ]; then
+        if ! command -v setpriv >/dev/null; then
+          echo 'PostgreSQL refuses to run as root. Run as another user, or install setpriv.' >&2
+          exit 1
+        fi
         as="setpriv --reuid=65534 --regid=65534 --clear-groups --securebits +no_setuid_fixup
           --inh-caps +dac_override --ambient-caps +dac_override"
       fi
