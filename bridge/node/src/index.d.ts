@@ -217,3 +217,21 @@ export class Conflict extends Error {}
  * With `shared`, one adapter serves all clients.
  */
 export function serve(factory: Factory, options?: { shared?: boolean }): Promise<void>;
+
+export interface RunOptions {
+  /** The folder to run in. */
+  cwd?: string | URL;
+  /** What a finding gives as the way to replay it. `{}` stands for the report's path. */
+  replay?: string;
+  /** The jar to use if the package carries none, as when it is linked from a checkout. */
+  jar?: string;
+}
+
+/**
+ * Runs the `recallcheck` command with these arguments, and gives its exit code and what it printed.
+ * Throws if Java or the jar is missing.
+ */
+export function run(
+  args: readonly string[],
+  options?: RunOptions,
+): { status: number; stdout: string; stderr: string };

@@ -1,1 +1,2 @@
+export { run } from "./jar.js";
 export { Conflict, Rejected, serve } from "./serve.js";

@@ -1,22 +1,17 @@
 // Node layers under the real jar, which RECALLCHECK_JAR names, on a real Redis.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import test from "node:test";
+import { run } from "recallcheck";
 
 function check(t, layer, ...flags) {
   const out = mkdtempSync(join(tmpdir(), "recallcheck-"));
   t.after(() => rmSync(out, { recursive: true }));
-  const jar = process.env.RECALLCHECK_JAR ?? assert.fail("RECALLCHECK_JAR is not set");
   const words = ["check", "--exec", `node layers/${layer}`, "--seed", "1", "--out", out, "--json"];
-  const { stdout, stderr } = spawnSync(
-    "java",
-    ["-XX:TieredStopAtLevel=1", "-jar", jar, ...words, ...flags],
-    { cwd: new URL(".", import.meta.url), encoding: "utf8" },
-  );
+  const { stdout, stderr } = run([...words, ...flags], { cwd: new URL(".", import.meta.url) });
   assert.ok(stdout, stderr);
   return JSON.parse(stdout);
 }

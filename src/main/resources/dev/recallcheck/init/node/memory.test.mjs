@@ -1,19 +1,15 @@
 import assert from "node:assert";
-import { spawnSync } from "node:child_process";
 import test from "node:test";
-
-// On another machine, set RECALLCHECK_JAR to the runnable jar there.
-const jar = process.env.RECALLCHECK_JAR ?? "{{jar}}";
+import { run } from "recallcheck";
 
 test("memory holds", () => {
-  const java = ["-Drecallcheck.replay=node --test memory.test.mjs  # runs {} first", "-jar", jar];
   const flags = ["--server", "redis", "--model", "models/memory.yaml", "--first"];
-  const { error, status, stdout, stderr } = spawnSync(
-    "java",
-    [...java, "check", "--exec", "node memory-adapter.mjs", ...flags],
-    { cwd: new URL(".", import.meta.url), encoding: "utf8" },
-  );
-  assert.ifError(error);
+  const { status, stdout, stderr } = run(["check", "--exec", "node memory-adapter.mjs", ...flags], {
+    cwd: new URL(".", import.meta.url),
+    replay: "node --test memory.test.mjs  # runs {} first",
+    // Only for a package that is linked from a checkout. RECALLCHECK_JAR names another.
+    jar: "{{jar}}",
+  });
   assert.ok(status === 0, `\n${stdout}${stderr}`);
   console.log(stdout);
 });
