@@ -7,31 +7,51 @@ package dev.recallcheck.internal.check;
  */
 public final class Budget {
   /** The memory that one search may hold. */
-  public static final long BYTES = Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 4);
+  public static final long BYTES = Runtime.getRuntime().maxMemory() / 4;
 
   private static final long RESERVE = 30_000_000;
   private static final long PER_CALL = 1000;
 
+  private final long fullReserve;
+  private final long perCall;
   private long reserve;
   private long allowance;
   private long spent;
 
-  private Budget(long reserve) {
+  private Budget(long reserve, long perCall) {
+    this.fullReserve = reserve;
     this.reserve = reserve;
+    this.perCall = perCall;
   }
 
   public static Budget full() {
-    return new Budget(RESERVE);
+    return times(1);
+  }
+
+  /** So many times the usual one. */
+  public static Budget times(int factor) {
+    return new Budget(RESERVE * factor, PER_CALL * factor);
   }
 
   /** For a question that may stay open without harm. */
   static Budget slight() {
-    return new Budget(RESERVE / 15);
+    return new Budget(RESERVE / 15, PER_CALL);
+  }
+
+  /** Fills the reserve again, for the next question. */
+  Budget refilled() {
+    reserve = fullReserve;
+    return this;
+  }
+
+  /** Another thread may ask, and then gets a figure that may be a little old. */
+  public int percentSpent() {
+    return (int) (100 - 100.0 * Math.max(0, reserve) / fullReserve);
   }
 
   /** Begins a search over so many calls. */
-  public void begin(int calls) {
-    allowance = calls * PER_CALL;
+  public void begin(long calls) {
+    allowance = calls * perCall;
   }
 
   /** Whether the search may go on after these steps. */

@@ -24,10 +24,16 @@ public final class Checker {
   final Contract contract;
   final History whole;
   private final MemoryChecks checks;
+  private final Budget budget;
   private @Nullable Staleness staleness;
   private @Nullable Conflicts conflicts;
 
   Checker(Contract contract, History whole) {
+    this(contract, whole, Budget.full());
+  }
+
+  private Checker(Contract contract, History whole, Budget budget) {
+    this.budget = budget;
     this.contract = contract;
     this.whole = whole;
     this.checks = contract.memory().part(MemoryChecks.class);
@@ -37,7 +43,7 @@ public final class Checker {
     return switch (legality(contract, history)) {
       case LEGAL -> unlessAnInvariantIsBroken(new Verdict.Legal(), contract, history);
       case UNDECIDED -> unlessAnInvariantIsBroken(new Verdict.Undecided(), contract, history);
-      case ILLEGAL -> illegalCalls(contract, history).get(0).violation();
+      case ILLEGAL -> new Checker(contract, history).illegalCalls().get(0).violation();
     };
   }
 
@@ -54,7 +60,7 @@ public final class Checker {
 
   /** The model's verdict, without its reason. */
   public static Legality legality(Contract contract, History history) {
-    return decide(contract, history).legality();
+    return decide(contract, history, Budget.full()).legality();
   }
 
   /** For evidence: false also where a slight search leaves the question open. */
@@ -68,10 +74,10 @@ public final class Checker {
   /** A legality, and where it is undecided, the calls on which the search gave up. */
   public record Decision(Legality legality, List<Call> undecided) {}
 
-  public static Decision decide(Contract contract, History history) {
+  public static Decision decide(Contract contract, History history, Budget budget) {
     Decision decision = new Decision(Legality.ILLEGAL, List.of());
-    for (Checker choice : new Checker(contract, history).choices()) {
-      Decision made = choice.decideScopes(Budget.full());
+    for (Checker choice : new Checker(contract, history, budget).choices()) {
+      Decision made = choice.decideScopes(choice.fullBudget());
       if (made.legality() == Legality.LEGAL) {
         return made;
       }
@@ -81,11 +87,10 @@ public final class Checker {
   }
 
   /** One call; or, if only a change of rule is wrong, one for each rule, latest first. */
-  private static List<FirstIllegalCall> illegalCalls(Contract contract, History illegal) {
-    Checker check = new Checker(contract, illegal);
-    List<Checker> choices = check.choices();
-    if (choices.size() == 1 || check.decideScopes(Budget.full()).legality() == Legality.ILLEGAL) {
-      return List.of(FirstIllegalCall.first(check));
+  private List<FirstIllegalCall> illegalCalls() {
+    List<Checker> choices = choices();
+    if (choices.size() == 1 || decideScopes(fullBudget()).legality() == Legality.ILLEGAL) {
+      return List.of(FirstIllegalCall.first(this));
     }
     return choices.stream()
         .map(FirstIllegalCall::first)
@@ -105,20 +110,25 @@ public final class Checker {
   }
 
   /** Cuts an illegal history down to the calls that prove it so. */
-  public static Proof prove(Contract contract, History illegal) {
+  public static Proof prove(Contract contract, History illegal, Budget budget) {
     return new Strays(contract, illegal)
         .first()
         .map(stray -> Proof.of(stray, List.of(), illegal))
-        .orElseGet(() -> Proof.of(illegalCalls(contract, illegal)));
+        .orElseGet(() -> Proof.of(new Checker(contract, illegal, budget).illegalCalls()));
   }
 
   /** The checks of which the history must pass one. */
   private List<Checker> choices() {
     List<Checker> choices = new ArrayList<>();
     for (Contract choice : checks.choices(contract, whole)) {
-      choices.add(new Checker(choice, whole));
+      choices.add(new Checker(choice, whole, budget));
     }
     return choices;
+  }
+
+  /** The whole budget, for one more question. */
+  Budget fullBudget() {
+    return budget.refilled();
   }
 
   private Decision decideScopes(Budget budget) {
@@ -158,7 +168,7 @@ public final class Checker {
           ? Legality.ILLEGAL
           : search(part, checks.effects(contract, part), waived).legality(budget);
     }
-    Optional<Legality> decided = checks.decide(contract, part, waived, budget);
+    Optional<Legality> decided = checks.decide(contract, part, staleness(), waived, budget);
     if (decided.isPresent()) {
       return decided.get();
     }
@@ -192,9 +202,13 @@ public final class Checker {
   }
 
   private GeneralSearch search(History part, ModelEffects model, WaivedRule waived) {
+    return new GeneralSearch(new Timeline(contract, part, staleness(), model, waived));
+  }
+
+  private Staleness staleness() {
     if (staleness == null) {
       staleness = new Staleness(contract, whole);
     }
-    return new GeneralSearch(new Timeline(contract, part, staleness, model, waived));
+    return staleness;
   }
 }

@@ -32,7 +32,7 @@ public record FirstIllegalCall(Checker check, History prefix, Call witness) {
 
   /** Finds it in a history that is illegal. */
   static FirstIllegalCall first(Checker check) {
-    Budget budget = Budget.full();
+    Budget budget = check.fullBudget();
     FirstIllegalCall first = null;
     for (List<Call> scope : Scopes.of(check.contract, check.whole.calls())) {
       History part = check.whole.withCalls(scope);
@@ -52,7 +52,7 @@ public record FirstIllegalCall(Checker check, History prefix, Call witness) {
             .filter(call -> !(call.outcome() instanceof Outcome.Unknown))
             .sorted(Comparator.comparingLong(call -> call.end().order()))
             .toList();
-    IntPredicate illegal = i -> check.isIllegal(upTo(part, byEnd, i), Budget.full());
+    IntPredicate illegal = i -> check.isIllegal(upTo(part, byEnd, i), check.fullBudget());
     int last = Bisection.first(0, byEnd.size() - 1, illegal);
     return new FirstIllegalCall(check, upTo(part, byEnd, last), byEnd.get(last));
   }
@@ -72,7 +72,7 @@ public record FirstIllegalCall(Checker check, History prefix, Call witness) {
 
   /** Whether the prefix is legal once a rule is set aside. */
   private boolean isLegalWithout(WaivedRule waived) {
-    return check.legality(prefix, waived, Budget.full()) == Legality.LEGAL;
+    return check.legality(prefix, waived, check.fullBudget()) == Legality.LEGAL;
   }
 
   /** Data may be missing only because it went to somebody else, so a later leak of it wins. */
@@ -136,7 +136,7 @@ public record FirstIllegalCall(Checker check, History prefix, Call witness) {
     History lenient =
         prefix.map(call -> call.conflicted() ? call.ending(either, call.end()) : call);
     return prefix.calls().stream().anyMatch(Call::conflicted)
-        && check.legality(lenient, WaivedRule.NONE, Budget.full()) == Legality.LEGAL;
+        && check.legality(lenient, WaivedRule.NONE, check.fullBudget()) == Legality.LEGAL;
   }
 
   private Fact noAnswer() {

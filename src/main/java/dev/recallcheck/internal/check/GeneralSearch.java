@@ -39,15 +39,37 @@ public final class GeneralSearch {
     }
     Legality result = Legality.LEGAL;
     for (List<Entry> partition : partitions.all()) {
-      Legality legality = linearizer(partition).legality(budget);
+      Legality legality = legality(partition, budget);
       if (legality == Legality.ILLEGAL) {
         return legality;
       }
       result = legality == Legality.UNDECIDED ? legality : result;
     }
-    return timeline.calls.stream().anyMatch(call -> !missed(call, budget).isEmpty())
+    Set<Place> exact = exactlyRead(budget);
+    return timeline.calls.stream().anyMatch(call -> !missed(call, exact, budget).isEmpty())
         ? Legality.ILLEGAL
         : result;
+  }
+
+  /**
+   * The partitions of which no approximate read has missed anything, by their roots. One search
+   * tells that for all reads, where one for each would make a long history quadratic.
+   */
+  private Set<Place> exactlyRead(Budget budget) {
+    Map<Place, List<Entry>> asExact = new LinkedHashMap<>();
+    for (Call call : timeline.calls) {
+      for (Effect effect : recall(call).map(CallEffects.Recall::candidates).orElse(List.of())) {
+        asExact
+            .computeIfAbsent(root(effect), root -> new ArrayList<>(partitions.of(root)))
+            .add(timeline.observation(call, List.of(effect)));
+      }
+    }
+    asExact.values().removeIf(entries -> legality(entries, budget) != Legality.LEGAL);
+    return asExact.keySet();
+  }
+
+  private Optional<CallEffects.Recall> recall(Call call) {
+    return timeline.effects(call).map(CallEffects::recall);
   }
 
   /** Why the call is wrong whatever the state, if it is. */
@@ -59,8 +81,12 @@ public final class GeneralSearch {
   }
 
   /** The best items that an approximate read surely missed, if they are too many. */
-  public List<Place> missed(Call call, Budget budget) {
-    CallEffects.Recall recall = timeline.effects(call).map(CallEffects::recall).orElse(null);
+  public List<Place> missed(Call call) {
+    return missed(call, Set.of(), Budget.full());
+  }
+
+  private List<Place> missed(Call call, Set<Place> exact, Budget budget) {
+    CallEffects.Recall recall = recall(call).orElse(null);
     if (recall == null) {
       return List.of();
     }
@@ -74,7 +100,9 @@ public final class GeneralSearch {
         .missed()
         .apply(
             effect ->
-                failsAlone(effect, Objects.requireNonNull(joined.get(root(effect))), impossible));
+                !exact.contains(root(effect))
+                    && failsAlone(
+                        effect, Objects.requireNonNull(joined.get(root(effect))), impossible));
   }
 
   /**
@@ -102,7 +130,7 @@ public final class GeneralSearch {
   private boolean isImpossible(Call read, List<Effect> effects, Budget budget) {
     List<Entry> entries = new ArrayList<>(partitions.of(effects.get(0).places().get(0)));
     entries.add(timeline.observation(read, effects));
-    return linearizer(entries).legality(budget) == Legality.ILLEGAL;
+    return legality(entries, budget) == Legality.ILLEGAL;
   }
 
   /** For each place on which the call cannot be explained, what the place may have held. */
@@ -115,17 +143,17 @@ public final class GeneralSearch {
         continue;
       }
       // Where items have no ids the call has just one partition, whose search is costly unpruned.
-      if (call.type().memory().identifiesItems()
-          && linearizer(partition).legality(budget) == Legality.LEGAL) {
+      if (call.type().memory().identifiesItems() && legality(partition, budget) == Legality.LEGAL) {
         continue;
       }
-      Entry asked = call.type().writes() ? own.get(0) : joined(own);
+      Entry asked = call.type().writes() ? own.get(0) : joined(call, own);
       List<Entry> entries = new ArrayList<>(partition);
       if (!call.type().writes()) {
         entries.removeIf(e -> call.equals(e.call()));
         entries.add(asked);
       }
-      Map<Place, Set<PlaceContent>> possible = linearizer(entries).possibleAt(asked, call.end());
+      Map<Place, Set<PlaceContent>> possible =
+          Linearizer.possibleAt(asked, call.end(), entries, timeline.lifetime);
       List<Place> impossible =
           asked.effects().stream()
               .filter(effect -> effect.places().size() == 1 && fitsNone(effect, possible))
@@ -144,16 +172,16 @@ public final class GeneralSearch {
    * All that a read saw in one partition, since a wrong part would leave no state to show for
    * another.
    */
-  private static Entry joined(List<Entry> parts) {
+  private Entry joined(Call read, List<Entry> parts) {
     Entry first = parts.get(0);
     List<Effect> effects = parts.stream().flatMap(part -> part.effects().stream()).toList();
     List<Entry> after =
         parts.stream()
             .flatMap(part -> part.after().stream())
-            .filter(earlier -> !Objects.equals(earlier.call(), first.call()))
+            .filter(earlier -> !read.equals(earlier.call()))
             .toList();
     return new Entry(
-        first.call(), effects, first.role(), first.start(), first.end(), first.since(), after);
+        read, effects, first.role(), timeline.earliest(read), first.end(), first.since(), after);
   }
 
   private static boolean fitsNone(Effect effect, Map<Place, Set<PlaceContent>> possible) {
@@ -170,13 +198,13 @@ public final class GeneralSearch {
       Entry look = new Entry(null, looks, Entry.Role.OBSERVES, next, next, last.clock(), List.of());
       List<Entry> entries = new ArrayList<>(partition);
       entries.add(look);
-      possible.putAll(linearizer(entries).possibleAt(look, last));
+      possible.putAll(Linearizer.possibleAt(look, last, entries, timeline.lifetime));
     }
     return possible;
   }
 
-  private Linearizer linearizer(List<Entry> entries) {
-    return new Linearizer(entries, timeline.lifetime);
+  private Legality legality(List<Entry> entries, Budget budget) {
+    return Linearizer.legality(entries, timeline.lifetime, budget);
   }
 
   /** Splits entries into groups that share no place, and so are legal or not each on its own. */

@@ -38,7 +38,7 @@ public interface MemoryChecks {
 
   /** The verdict on the calls of one scope, if it can be had without the general search. */
   default Optional<Legality> decide(
-      Contract contract, History part, WaivedRule waived, Budget budget) {
+      Contract contract, History part, Staleness staleness, WaivedRule waived, Budget budget) {
     return Optional.empty();
   }
 

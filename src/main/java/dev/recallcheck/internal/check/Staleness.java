@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.adapter.Caller;
+import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Contract.Consistency;
@@ -8,17 +9,19 @@ import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.scenario.History;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** How far back each read of a history may look. It relies on no clock running backwards. */
-final class Staleness {
+public final class Staleness {
   private static final Earliest BEGINNING = new Earliest(Long.MIN_VALUE, 0);
 
   private final Contract contract;
@@ -34,7 +37,7 @@ final class Staleness {
    *
    * @param clock the clock at that point: what had not expired by then may still show
    */
-  record Earliest(long order, long clock) {}
+  public record Earliest(long order, long clock) {}
 
   Staleness(Contract contract, History history) {
     this.contract = contract;
@@ -73,7 +76,7 @@ final class Staleness {
         .toList();
   }
 
-  Earliest of(Call read) {
+  public Earliest of(Call read) {
     if (contract.visibility().of(read.type()) == Consistency.LINEARIZABLE) {
       return new Earliest(read.start().order(), read.start().clock());
     }
@@ -99,6 +102,32 @@ final class Staleness {
     Moment last = settled == 0 ? null : ends.get(settled - 1);
     Earliest earliest = last == null ? BEGINNING : new Earliest(last.order() + 1, last.clock());
     return new Earliest(earliest.order(), Math.max(earliest.clock(), clock - deadline.toMillis()));
+  }
+
+  /** A call whose answer says that it changed nothing leaves its client nothing to read back. */
+  public static boolean leavesSomethingToRead(Call call) {
+    return call.ok()
+        && call.type().writes()
+        && !call.answer().equals(new Answer.Flag(false))
+        && !call.answer().equals(new Answer.Messages(List.of()));
+  }
+
+  /**
+   * Of a client's writes, in the order of their starts, those that ended before its read and that
+   * no later one of them follows.
+   */
+  public static <T> List<T> lastBefore(Call read, List<T> writes, Function<T, Call> callOf) {
+    List<T> last = new ArrayList<>();
+    for (int i = writes.size() - 1; i >= 0; i--) {
+      Call write = callOf.apply(writes.get(i));
+      if (!last.isEmpty() && write.before(callOf.apply(last.get(0)))) {
+        break;
+      }
+      if (write.before(read)) {
+        last.add(writes.get(i));
+      }
+    }
+    return last;
   }
 
   /** How many moments pass a test that only the earliest ones pass. */

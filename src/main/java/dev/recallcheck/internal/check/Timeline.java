@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.check.Entry.Role;
-import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Contract.Consistency;
@@ -17,6 +16,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -146,19 +146,11 @@ final class Timeline {
       entries.add(entry);
       for (Place place : concerned) {
         previous.put(place, entry);
-        if (wrote(call)) {
+        if (Staleness.leavesSomethingToRead(call)) {
           ownWrites.computeIfAbsent(new OwnWrite(call, place), key -> new ArrayList<>()).add(entry);
         }
       }
     }
-  }
-
-  /** A call whose answer says that it changed nothing leaves its client nothing to read back. */
-  private static boolean wrote(Call call) {
-    return call.ok()
-        && call.type().writes()
-        && !call.answer().equals(new Answer.Flag(false))
-        && !call.answer().equals(new Answer.Messages(List.of()));
   }
 
   private void addRead(Call call, List<Effect> effects) {
@@ -178,31 +170,30 @@ final class Timeline {
 
   /** The entry for something that an ok read saw. */
   Entry observation(Call call, List<Effect> effects) {
-    Staleness.Earliest earliest = staleness.of(call);
-    boolean anyState = call.equals(waived.staleRead());
     List<Entry> own = new ArrayList<>();
-    if (contract.visibility().of(call.type()) == Consistency.READ_YOUR_WRITES && !anyState) {
-      concerned(effects).forEach(place -> own.addAll(lastOwnWrites(call, place)));
+    if (contract.visibility().of(call.type()) == Consistency.READ_YOUR_WRITES
+        && !call.equals(waived.staleRead())) {
+      for (Place place : concerned(effects)) {
+        List<Entry> writes = ownWrites.getOrDefault(new OwnWrite(call, place), List.of());
+        own.addAll(
+            Staleness.lastBefore(call, writes, write -> Objects.requireNonNull(write.call())));
+      }
     }
-    long start = anyState ? Long.MIN_VALUE : earliest.order();
+    long possible = Long.MIN_VALUE;
+    for (Effect effect : effects) {
+      possible = Math.max(possible, effect.notBefore());
+    }
+    for (Entry write : own) {
+      possible = Math.max(possible, write.start());
+    }
+    long start = Math.max(earliest(call), Math.min(possible, call.start().order()));
     return new Entry(
-        call, effects, Role.OBSERVES, start, call.end().order(), earliest.clock(), own);
+        call, effects, Role.OBSERVES, start, call.end().order(), staleness.of(call).clock(), own);
   }
 
-  /** Of the reader's writes that ended before the read, those that no later one of them follows. */
-  private List<Entry> lastOwnWrites(Call read, Place place) {
-    List<Entry> writes = ownWrites.getOrDefault(new OwnWrite(read, place), List.of());
-    List<Entry> last = new ArrayList<>();
-    for (int i = writes.size() - 1; i >= 0; i--) {
-      Entry write = writes.get(i);
-      if (!last.isEmpty() && write.end() < last.get(0).start()) {
-        break;
-      }
-      if (write.end() < read.start().order()) {
-        last.add(write);
-      }
-    }
-    return last;
+  /** The earliest order whose state the contract lets a read show. */
+  long earliest(Call read) {
+    return read.equals(waived.staleRead()) ? Long.MIN_VALUE : staleness.of(read).order();
   }
 
   private static List<Place> concerned(List<Effect> effects) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.internal.check.Anomaly;
+import dev.recallcheck.internal.check.Budget;
 import dev.recallcheck.internal.check.Checker;
 import dev.recallcheck.internal.check.Legality;
 import dev.recallcheck.internal.check.Proof;
@@ -38,11 +39,11 @@ public final class Verification {
     this.file = file;
     History history = file.history();
     long began = System.nanoTime();
-    Checker.Decision decision = Checker.decide(file.contract(), history);
+    Checker.Decision decision = Checker.decide(file.contract(), history, Budget.full());
 
     checkNanos = System.nanoTime() - began;
     if (decision.legality() == Legality.ILLEGAL) {
-      Proof found = Checker.prove(file.contract(), history);
+      Proof found = Checker.prove(file.contract(), history, Budget.full());
       explainNanos = System.nanoTime() - began - checkNanos;
       doubt = outsidePromise(found);
       proof = doubt == null ? found : null;

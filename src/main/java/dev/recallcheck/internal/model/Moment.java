@@ -16,13 +16,18 @@ public record Moment(long order, long clock, long drift, long wall) {
     return clock + drift;
   }
 
+  /** The same time, at another place in the order. */
+  public Moment at(long other) {
+    return new Moment(other, clock, drift, wall);
+  }
+
   /** The same time, but after everything else: the end of a call that is still open. */
   public Moment never() {
-    return new Moment(Long.MAX_VALUE, clock, drift, wall);
+    return at(Long.MAX_VALUE);
   }
 
   /** The same time, but before everything else. */
   public Moment always() {
-    return new Moment(Long.MIN_VALUE, clock, drift, wall);
+    return at(Long.MIN_VALUE);
   }
 }

@@ -90,7 +90,8 @@ class BudgetTest {
   void aHardConversationLeavesEachOtherOneItsOwnAllowance() {
     Object[] seen = IntStream.range(0, 12).mapToObj(n -> "m" + n).toArray();
     Script script = overlapping(24, n -> "m" + n / 2).history(seen);
-    assertThat(Checker.decide(script.contract(), script.done()).undecided()).hasSize(25);
+    assertThat(Checker.decide(script.contract(), script.done(), Budget.full()).undecided())
+        .hasSize(25);
 
     script.as("bob").append("m0").append("m0").together(2).history("m0");
     assertIllegal(script.contract(), script.done().calls());

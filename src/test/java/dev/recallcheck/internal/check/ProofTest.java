@@ -29,7 +29,8 @@ class ProofTest {
     for (int i = 0; i < Samples.of(400); i++) {
       Agreement.Sample sample = Agreement.sample(random, i % 2 == 0);
       if (Agreement.general(sample.contract(), sample.calls()) == Legality.ILLEGAL) {
-        List<Integer> proof = Checker.prove(sample.contract(), recorded(sample.calls())).calls();
+        List<Integer> proof =
+            Checker.prove(sample.contract(), recorded(sample.calls()), Budget.full()).calls();
         List<Call> doubted = new ArrayList<>();
         for (Call call : sample.calls()) {
           boolean kept = proof.contains(doubted.size());
@@ -51,7 +52,8 @@ class ProofTest {
   void aStaleReadAmongTenThousandCallsIsProvedByTwo() {
     List<Call> calls =
         LongHistories.withStaleRead(LongHistories.manyConversations(10_000, 3), 5000);
-    Proof proof = Checker.prove(Contracts.defaults(Operations.CONVERSATION), recorded(calls));
+    Proof proof =
+        Checker.prove(Contracts.defaults(Operations.CONVERSATION), recorded(calls), Budget.full());
     assertThat(proof.violation().anomaly()).isEqualTo(Anomaly.STALE_READ);
     assertThat(proof.calls()).hasSize(2);
   }

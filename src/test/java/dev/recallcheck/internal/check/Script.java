@@ -256,7 +256,7 @@ final class Script {
 
   /** The proof of the same calls, had they been recorded elsewhere. */
   Proof proof() {
-    return Checker.prove(contract, new History(calls, outages, followsClock, true));
+    return Checker.prove(contract, new History(calls, outages, followsClock, true), Budget.full());
   }
 
   Verdict verdict() {

@@ -16,7 +16,9 @@ import dev.recallcheck.internal.model.Outcome;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 
 /** Busy clients on one conversation of a correct store. The fields say what they do. */
@@ -39,11 +41,23 @@ public final class Simulation {
   /** The share of messages whose content is one of two that repeat. */
   public double repeated;
 
+  /** Over how many writes a read may look back. */
+  public int lag;
+
+  /** Whether a read that lags still shows what its own client has written. */
+  public boolean readsOwnWrites;
+
   private final Random random;
   private int tokens;
   private List<Message> held = List.of();
 
-  private record Slot(int client, long start, long end, double instant, boolean ok) {}
+  /** When a call runs, and the instant at which it takes effect. */
+  record Slot(int client, long start, long end, double instant, boolean ok) {
+    Call call(Operation operation, Answer answer) {
+      Outcome outcome = ok ? new Outcome.Ok(answer) : new Outcome.Unknown("timed out");
+      return new Call(0, client, 0, operation, outcome, Calls.at(start), Calls.at(end));
+    }
+  }
 
   public Simulation(Random random) {
     this.random = random;
@@ -55,9 +69,8 @@ public final class Simulation {
     return goOn(session, count);
   }
 
-  /** More calls on what the last ones left. Their times begin at 0 again. */
-  List<Call> goOn(String session, int count) {
-    Caller caller = new Caller("alice", session, null);
+  /** The times of so many calls, in the order in which they take effect. */
+  List<Slot> slots(int count) {
     long[] free = new long[clients];
     List<Slot> slots = new ArrayList<>();
     for (int i = 0; i < count; i++) {
@@ -74,23 +87,50 @@ public final class Simulation {
       slots.add(new Slot(client, start, open ? Long.MAX_VALUE : end, instant, ok));
     }
     slots.sort(Comparator.comparingDouble(Slot::instant));
+    return slots;
+  }
+
+  /** More calls on what the last ones left. Their times begin at 0 again. */
+  List<Call> goOn(String session, int count) {
+    Caller caller = new Caller("alice", session, null);
+    Replica<List<Message>> replica = new Replica<>(held);
     ConversationModel model =
         new ConversationModel(Calls.chat(window == Integer.MAX_VALUE ? "" : "window: " + window));
     List<Call> calls = new ArrayList<>();
-    for (Slot slot : slots) {
+    for (Slot slot : slots(count)) {
       Operation operation = operation(caller);
       List<Message> before = held;
+      held = operation.type().writes() ? held : replica.readBy(slot);
       Answer answer = apply(model, operation);
-      held = slot.ok() || random.nextBoolean() ? held : before;
-      Outcome outcome = slot.ok() ? new Outcome.Ok(answer) : new Outcome.Unknown("timed out");
-      calls.add(
-          new Call(0, slot.client(), 0, operation, outcome, at(slot.start()), at(slot.end())));
+      held = (slot.ok() || random.nextBoolean()) && operation.type().writes() ? held : before;
+      if (operation.type().writes()) {
+        replica.writtenBy(slot, held);
+      }
+      calls.add(slot.call(operation, answer));
     }
     return calls;
   }
 
-  private static Moment at(long time) {
-    return new Moment(time, 0, 0, 0);
+  /** The last states of a store, from which reads are served. */
+  final class Replica<S> {
+    private final Map<Integer, S> states = new HashMap<>();
+    private final int[] ownWrite = new int[clients];
+    private int writes;
+
+    Replica(S first) {
+      states.put(0, first);
+    }
+
+    void writtenBy(Slot slot, S state) {
+      states.put(++writes, state);
+      states.remove(writes - lag - 1);
+      ownWrite[slot.client()] = writes;
+    }
+
+    S readBy(Slot slot) {
+      int oldest = Math.max(writes - lag, readsOwnWrites ? ownWrite[slot.client()] : 0);
+      return states.get(oldest == writes ? writes : oldest + random.nextInt(writes - oldest + 1));
+    }
   }
 
   private Operation operation(Caller caller) {

@@ -15,6 +15,7 @@ import dev.recallcheck.internal.check.Legality;
 import dev.recallcheck.internal.check.MemoryChecks;
 import dev.recallcheck.internal.check.ModelEffects;
 import dev.recallcheck.internal.check.PlaceView;
+import dev.recallcheck.internal.check.Staleness;
 import dev.recallcheck.internal.check.Verdict;
 import dev.recallcheck.internal.check.WaivedRule;
 import dev.recallcheck.internal.check.WrongAnswer;
@@ -98,7 +99,7 @@ final class ConversationChecks implements MemoryChecks {
 
   @Override
   public Optional<Legality> decide(
-      Contract contract, History part, WaivedRule waived, Budget budget) {
+      Contract contract, History part, Staleness staleness, WaivedRule waived, Budget budget) {
     if (ConversationKeys.hasPolicy(contract)) {
       return Optional.empty();
     }
@@ -114,8 +115,16 @@ final class ConversationChecks implements MemoryChecks {
           caller.session() == null
               || !caller.session().equals(Objects.requireNonNull(first).session());
     }
+    boolean lags = !contract.visibility().reads().isEmpty();
+    if (lags && !joined && ExpirySplit.nothingExpires(contract.expiry(), part.calls())) {
+      LaggingReads lagging =
+          new LaggingReads(contract, part.calls(), staleness, waived.staleRead());
+      CallArrays arrays = arrays(contract, lagging.calls);
+      arrays.orderAfter(lagging.ownWrites);
+      return verdict(arrays, writesAreStrict(contract, part), budget);
+    }
     List<Call> calls = withStaleRead(part.calls(), waived.staleRead());
-    boolean strict = isStrict(contract, part);
+    boolean strict = !lags && writesAreStrict(contract, part);
     return joined
         ? decideEach(contract, calls, strict, waived, budget)
         : decideOne(contract, calls, strict, waived, budget);
@@ -157,16 +166,23 @@ final class ConversationChecks implements MemoryChecks {
     boolean strict =
         strictContract && split.exact && (split.lives.size() == 1 || !waived.outlivesDeadline());
     for (List<Call> life : split.lives) {
-      CallArrays arrays = arrays(contract, life);
-      if (arrays.mayPartToolResults()) {
-        return Optional.empty();
-      }
-      Legality legality = arrays.decide(budget);
-      if (legality != Legality.LEGAL) {
-        return strict && !arrays.hasToolResults() ? Optional.of(legality) : Optional.empty();
+      Optional<Legality> decided = verdict(arrays(contract, life), strict, budget);
+      if (decided.orElse(null) != Legality.LEGAL) {
+        return decided;
       }
     }
     return split.lives.isEmpty() ? Optional.empty() : Optional.of(Legality.LEGAL);
+  }
+
+  /** Empty if the arrays deny what the contract may still allow. */
+  private static Optional<Legality> verdict(CallArrays arrays, boolean strict, Budget budget) {
+    if (arrays.mayPartToolResults()) {
+      return Optional.empty();
+    }
+    Legality legality = arrays.decide(budget);
+    return legality == Legality.LEGAL || (strict && !arrays.hasToolResults())
+        ? Optional.of(legality)
+        : Optional.empty();
   }
 
   private static CallArrays arrays(Contract contract, List<Call> calls) {
@@ -184,9 +200,8 @@ final class ConversationChecks implements MemoryChecks {
     return arrays;
   }
 
-  private static boolean isStrict(Contract contract, History part) {
-    return contract.visibility().reads().isEmpty()
-        && contract.atomic().contains(APPEND)
+  private static boolean writesAreStrict(Contract contract, History part) {
+    return contract.atomic().contains(APPEND)
         && contract.atomic().contains(REPLACE)
         && (part.outages().isEmpty() || contract.durability() == Contract.Durability.KILL);
   }

@@ -24,14 +24,17 @@ final class ExpirySplit {
   boolean exact = true;
 
   ExpirySplit(Contract.@Nullable Expiry expiry, List<Call> calls) {
-    if (expiry == null || isBrief(expiry, calls)) {
+    if (nothingExpires(expiry, calls)) {
       lives.add(calls);
     } else if (!split(expiry, calls)) {
       lives.clear();
     }
   }
 
-  private static boolean isBrief(Contract.Expiry expiry, List<Call> calls) {
+  static boolean nothingExpires(Contract.@Nullable Expiry expiry, List<Call> calls) {
+    if (expiry == null) {
+      return true;
+    }
     long kept = Long.MAX_VALUE;
     long latest = 0;
     for (Call call : calls) {

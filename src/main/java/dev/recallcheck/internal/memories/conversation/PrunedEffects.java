@@ -2,6 +2,7 @@ package dev.recallcheck.internal.memories.conversation;
 
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Message;
+import dev.recallcheck.internal.check.CallEffects;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
@@ -28,6 +29,7 @@ final class PrunedEffects extends ConversationEffects {
 
   private final Contract contract;
   private final Set<Message> seen = new HashSet<>();
+  private final FirstWrites firstWrites;
 
   /** A message that is written once keeps the predecessor that it had when it was appended. */
   private final Map<MessageIn, Message> predecessors = new HashMap<>();
@@ -40,6 +42,7 @@ final class PrunedEffects extends ConversationEffects {
   PrunedEffects(Contract contract, List<Call> calls) {
     super(contract, calls);
     this.contract = contract;
+    this.firstWrites = new FirstWrites(contract.rewords() ? List.of() : calls);
     this.popped =
         contract.rewords()
             && calls.stream().anyMatch(call -> call.type() == ConversationOperation.POP);
@@ -65,6 +68,15 @@ final class PrunedEffects extends ConversationEffects {
       }
     }
     predecessors.keySet().removeIf(key -> writes.getOrDefault(key, 0) != 1);
+  }
+
+  @Override
+  public CallEffects of(Call call) {
+    CallEffects said = super.of(call);
+    long written = firstWrites.ofAll(call.answer().messages());
+    return written == Long.MIN_VALUE
+        ? said
+        : CallEffects.of(said.effects().stream().map(effect -> effect.onlyFrom(written)).toList());
   }
 
   /** A system message may be pinned or moved, and a text without a token may pass for a summary. */

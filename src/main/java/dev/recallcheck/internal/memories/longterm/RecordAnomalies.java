@@ -4,7 +4,6 @@ import static dev.recallcheck.internal.check.WrongAnswer.tokens;
 
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
-import dev.recallcheck.internal.check.Budget;
 import dev.recallcheck.internal.check.Fact;
 import dev.recallcheck.internal.check.FirstIllegalCall;
 import dev.recallcheck.internal.check.GeneralSearch;
@@ -108,7 +107,7 @@ record RecordAnomalies(WrongAnswer wrong, GeneralSearch search, RecordIndex reco
     if (Collections.disjoint(possible.keySet(), returned.keySet())) {
       search.objection(witness).map(this::objection).ifPresent(found::add);
     }
-    List<Place> missed = found.isEmpty() ? search.missed(witness, Budget.full()) : List.of();
+    List<Place> missed = found.isEmpty() ? search.missed(witness) : List.of();
     if (!missed.isEmpty()) {
       String allowed = "a recall of " + wrong.contract().get(RecordKeys.RECALL);
       String count = (missed.size() < SearchRules.ENOUGH_MISSED ? "" : "at least ") + missed.size();

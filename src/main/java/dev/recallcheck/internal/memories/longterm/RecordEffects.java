@@ -34,12 +34,14 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +63,14 @@ final class RecordEffects implements ModelEffects {
   private final boolean apart;
 
   /**
+   * Whether only the built-in operations change records, so that their texts and times tell all.
+   */
+  private final boolean traceable;
+
+  /** By scope; empty where every record of a scope counts as one that may be live. */
+  private final Map<Caller, LiveSpans> live = new HashMap<>();
+
+  /**
    * Creates the effects for one history.
    *
    * @param apart whether the model may be run on one record at a time, which is far faster than on
@@ -73,6 +83,16 @@ final class RecordEffects implements ModelEffects {
     this.model = new RecordModel(contract, history.recorded(), recordIndex::recordsHad);
     this.own = new OwnEffects(contract, calls);
     this.apart = apart;
+    this.traceable = apart && calls.stream().map(Call::type).allMatch(KNOWN::contains);
+    // An atomic read that lags must find every record as it was at one earlier time.
+    if (traceable
+        && Collections.disjoint(contract.atomic(), Set.of(LIST, SEARCH))
+        && history.outages().stream()
+            .noneMatch(outage -> outage.fault().mayLose(contract.durability()))) {
+      calls.stream()
+          .collect(Collectors.groupingBy(call -> contract.scope(call.operation().caller())))
+          .forEach((scope, own) -> live.put(scope, new LiveSpans(contract, own, recordIndex)));
+    }
   }
 
   @Override
@@ -91,6 +111,11 @@ final class RecordEffects implements ModelEffects {
     }
     if (type == PUT || type == PUT_ALL || type == SHARE) {
       return CallEffects.of(puts(call));
+    }
+    if (apart && type == GET && !call.answer().hits().isEmpty()) {
+      List<Place> named = concerned(call);
+      return CallEffects.of(
+          List.of(showing(call.answer().hits().get(0), effect(call, named, named))));
     }
     if (apart || (inParts && type == DELETE_ALL)) {
       Stream<List<Place>> alone = concerned(call).stream().map(List::of);
@@ -119,9 +144,27 @@ final class RecordEffects implements ModelEffects {
     Caller caller = call.operation().caller();
     List<String> ids = call.operation().ids();
     return ids.isEmpty()
-        ? List.copyOf(
-            call.type().writes() ? recordIndex.owned(caller) : recordIndex.readable(caller))
+        ? List.copyOf(reached(call))
         : ids.stream().map(id -> new Place(contract.scope(caller), id)).distinct().toList();
+  }
+
+  /** The records that a call on all of them may find live. */
+  private Set<Place> reached(Call call) {
+    Caller caller = call.operation().caller();
+    LiveSpans spans = live.get(contract.scope(caller));
+    Set<Place> places =
+        spans == null ? new LinkedHashSet<>(recordIndex.owned(caller)) : spans.during(call);
+    if (!call.type().writes()) {
+      places.addAll(recordIndex.sharedWith(caller));
+    }
+    return places;
+  }
+
+  /** No read shows a record before the call began that gave it its text. */
+  private Effect showing(Hit hit, Effect effect) {
+    return traceable
+        ? effect.onlyFrom(recordIndex.firstWritten(effect.places().get(0), hit.record().text()))
+        : effect;
   }
 
   /** Runs the model on the records in these places, as if there were no others. */
@@ -213,12 +256,14 @@ final class RecordEffects implements ModelEffects {
   private CallEffects scan(Call call, @Nullable String objection) {
     Caller caller = call.operation().caller();
     Use use = model.use(call.type());
-    Set<Place> rest = recordIndex.readable(caller);
     if (!call.ok()) {
       // Nobody saw its answer, but it may still have counted as use.
       return CallEffects.of(
-          rest.stream().map(place -> Effect.requiring(place, use, held -> true)).toList());
+          reached(call).stream().map(place -> Effect.requiring(place, use, held -> true)).toList());
     }
+    SearchRules rules = call.type() == SEARCH ? model.rules(call) : null;
+    boolean demandsAny = rules == null ? !model.isFull(call) : rules.demandsAny();
+    Set<Place> rest = demandsAny ? reached(call) : new HashSet<>();
     Set<Place> returned = new HashSet<>();
     List<Effect> effects = new ArrayList<>();
     for (Hit hit : call.answer().hits()) {
@@ -233,18 +278,16 @@ final class RecordEffects implements ModelEffects {
         return CallEffects.impossible("each record once");
       }
       effects.add(
-          Effect.requiring(place, use, readable(call, place, stored -> model.shows(hit, stored))));
+          showing(
+              hit,
+              Effect.requiring(
+                  place, use, readable(call, place, stored -> model.shows(hit, stored)))));
     }
-    if (call.type() == LIST && !model.isFull(call)) {
-      rest.forEach(place -> effects.add(leftOut(call, place, stored -> true)));
+    if (rules != null && !rest.isEmpty() && !model.isExact(call)) {
+      return new CallEffects(effects, objection, recall(call, rules, rest));
     }
-    SearchRules rules = call.type() == SEARCH && !rest.isEmpty() ? model.rules(call) : null;
-    if (rules != null && rules.demandsAny()) {
-      if (!model.isExact(call)) {
-        return new CallEffects(effects, objection, recall(call, rules, rest));
-      }
-      rest.forEach(place -> effects.add(leftOut(call, place, rules::demands)));
-    }
+    Predicate<StoredRecord> belongs = rules == null ? stored -> true : rules::demands;
+    rest.forEach(place -> effects.add(leftOut(call, place, belongs)));
     return new CallEffects(effects, objection, null);
   }
 

@@ -3,6 +3,7 @@ package dev.recallcheck.internal.memories.longterm;
 import dev.recallcheck.adapter.Caller;
 import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.adapter.MemoryRecord;
+import dev.recallcheck.internal.check.Bisection;
 import dev.recallcheck.internal.model.Answer;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
@@ -30,13 +31,19 @@ final class RecordIndex {
   private final IdentityHashMap<Call, List<Write>> writes = new IdentityHashMap<>();
   private final Map<Caller, Set<Place>> owned = new HashMap<>();
   private final Map<String, Set<Place>> shared = new HashMap<>();
-  private final Map<Place, Set<String>> texts = new LinkedHashMap<>();
+
+  /** For each text of a place, the start of the first call that wrote it there. */
+  private final Map<Place, Map<String, Long>> texts = new LinkedHashMap<>();
+
   private final Map<Place, Long> firstPut = new HashMap<>();
 
   /** By a scope and a text, the places that ever had it; empty unless repeats are ignored. */
   private final Map<List<Object>, Set<Place>> holders = new HashMap<>();
 
   private final Set<String> guessedIds = new HashSet<>();
+
+  /** By caller, the {@link #firstPut} of each place that they may read, in order. */
+  private final Map<Caller, long[]> firstPuts = new HashMap<>();
 
   /**
    * A record that a put stores.
@@ -56,7 +63,7 @@ final class RecordIndex {
     Operation operation = call.operation();
     Caller scope = contract.scope(operation.caller());
     if (operation.type() == RecordOperation.UPDATE) {
-      addTexts(new Place(scope, operation.get(Argument.ID)), operation.texts());
+      addTexts(call, new Place(scope, operation.get(Argument.ID)), operation.texts());
     }
     List<Write> ordered = new ArrayList<>();
     for (MemoryRecord record : operation.records()) {
@@ -74,14 +81,15 @@ final class RecordIndex {
   private void noteStored(Call call, Place place, List<String> given) {
     owned.computeIfAbsent(place.scope(), key -> new LinkedHashSet<>()).add(place);
     firstPut.merge(place, call.start().order(), Math::min);
-    addTexts(place, given);
+    addTexts(call, place, given);
     for (String reader : call.operation().readers()) {
       shared.computeIfAbsent(reader, key -> new LinkedHashSet<>()).add(place);
     }
   }
 
-  private void addTexts(Place place, List<String> given) {
-    texts.computeIfAbsent(place, key -> new HashSet<>()).addAll(given);
+  private void addTexts(Call call, Place place, List<String> given) {
+    Map<String, Long> starts = texts.computeIfAbsent(place, key -> new HashMap<>());
+    given.forEach(text -> starts.merge(text, call.start().order(), Math::min));
     if (RecordKeys.ignoresRepeats(contract)) {
       given.forEach(
           text ->
@@ -115,7 +123,14 @@ final class RecordIndex {
   }
 
   Set<String> texts(Place place) {
-    return texts.getOrDefault(place, Set.of());
+    return texts.getOrDefault(place, Map.of()).keySet();
+  }
+
+  /**
+   * The start of the first call that wrote the text there, or the beginning if none is known to.
+   */
+  long firstWritten(Place place, String text) {
+    return texts.getOrDefault(place, Map.of()).getOrDefault(text, Long.MIN_VALUE);
   }
 
   Set<Place> owned(Caller caller) {
@@ -134,15 +149,25 @@ final class RecordIndex {
   /** The caller's own places, and those that were ever shared with them. */
   Set<Place> readable(Caller caller) {
     Set<Place> places = new LinkedHashSet<>(owned(caller));
-    places.addAll(shared.getOrDefault(caller.user(), Set.of()));
+    places.addAll(sharedWith(caller));
     return places;
+  }
+
+  Set<Place> sharedWith(Caller caller) {
+    return shared.getOrDefault(caller.user(), Set.of());
   }
 
   /** How many records, live or not, the call's caller had been given by the time that it ended. */
   long recordsHad(Call call) {
-    return readable(call.operation().caller()).stream()
-        .filter(place -> firstPut.getOrDefault(place, Long.MAX_VALUE) <= call.end().order())
-        .count();
+    long[] starts =
+        firstPuts.computeIfAbsent(
+            call.operation().caller(),
+            caller ->
+                readable(caller).stream()
+                    .mapToLong(place -> firstPut.getOrDefault(place, Long.MAX_VALUE))
+                    .sorted()
+                    .toArray());
+    return Bisection.first(0, starts.length, i -> starts[i] > call.end().order());
   }
 
   /** The place that a returned record claims to come from. */

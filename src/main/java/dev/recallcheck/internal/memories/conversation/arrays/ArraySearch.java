@@ -165,8 +165,7 @@ final class ArraySearch {
         firstEnd = calls.end[call];
         ending = call;
       }
-      if ((afterOpen && type == CallArrays.REPLACE)
-          || (twin[call] != NO_TWIN && !done[twin[call]])) {
+      if ((afterOpen && type == CallArrays.REPLACE) || waits(call)) {
         continue;
       }
       int after = model.after(state, call);
@@ -182,6 +181,16 @@ final class ArraySearch {
     }
     // A call that may not have happened is passed over only once it holds others up.
     return ending != head && calls.optional[ending] ? steps + offer(ending, state, base) : steps;
+  }
+
+  private boolean waits(int call) {
+    int[] earlier = calls.after[call];
+    for (int i = 0; earlier != null && i < earlier.length; i++) {
+      if (!done[earlier[i]]) {
+        return true;
+      }
+    }
+    return twin[call] != NO_TWIN && !done[twin[call]];
   }
 
   private int offer(int call, int state, int base) {

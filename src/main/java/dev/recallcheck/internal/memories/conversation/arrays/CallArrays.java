@@ -8,7 +8,10 @@ import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ok and unknown calls on one conversation as arrays of numbers, in the order of their starts.
@@ -49,10 +52,15 @@ public final class CallArrays {
 
   final SeenMessages seen;
 
+  /** By call: those that must come first, although their times may overlap. Mostly null. */
+  final int[] @Nullable [] after;
+
   int[] written = new int[16];
   int size;
   private final List<List<Message>> expected = new ArrayList<>();
+  private final List<Call> taken = new ArrayList<>();
   private boolean toolResults;
+  private boolean ordered;
   private int types;
 
   /** Makes room for so many calls. */
@@ -66,6 +74,7 @@ public final class CallArrays {
     seenFrom = new int[most];
     seenLength = new int[most];
     limit = new int[most];
+    after = new int[most][];
     seen = new SeenMessages(values);
   }
 
@@ -93,7 +102,23 @@ public final class CallArrays {
     write(type == MISS ? List.of() : messages);
     see(size, type == SWAP && ok ? expects : answer);
     expected.add(expects);
+    taken.add(call);
     size++;
+  }
+
+  /** Once all calls are added, puts some of them after others. */
+  public void orderAfter(Map<Call, List<Call>> earlier) {
+    Map<Call, Integer> numbers = new IdentityHashMap<>();
+    for (int i = 0; i < size && !earlier.isEmpty(); i++) {
+      numbers.put(taken.get(i), i);
+    }
+    for (int i = 0; i < size; i++) {
+      List<Call> first = earlier.get(taken.get(i));
+      if (first != null) {
+        ordered = true;
+        after[i] = first.stream().filter(numbers::containsKey).mapToInt(numbers::get).toArray();
+      }
+    }
   }
 
   /**
@@ -119,7 +144,8 @@ public final class CallArrays {
     }
     Neighbours neighbours = new Neighbours(this, found);
     Legality inferred = OrderInference.of(this, neighbours);
-    return inferred == Legality.UNDECIDED
+    // Inference knows only times, so it may allow what a further order does not.
+    return inferred == Legality.UNDECIDED || (inferred == Legality.LEGAL && ordered)
         ? new ArraySearch(this, neighbours).search(budget)
         : inferred;
   }
