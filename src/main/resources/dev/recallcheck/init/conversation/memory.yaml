@@ -1,4 +1,4 @@
-# What the layer promises. A key that is left out is at its strictest.
+# What the layer promises. A key that is left out has its default.
 # All keys are in RecallCheck's docs/contracts.md.
 memory: conversation
 

@@ -7,7 +7,7 @@ import redis.clients.jedis.Jedis;
 
 /**
  * Replace the bodies with calls to your layer, and override close() if it keeps connections.
- * RecallCheck's docs/adapters.md has more methods.
+ * RecallCheck's docs/operations.md has more methods.
  */
 final class MemoryAdapter implements ConversationMemory {
   private final URI url;

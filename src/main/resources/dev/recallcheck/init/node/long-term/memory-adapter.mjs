@@ -1,4 +1,4 @@
-// Replace the bodies with calls to your layer. RecallCheck's docs/node.md has more methods.
+// Replace the bodies with calls to your layer. RecallCheck's docs/operations.md has more methods.
 
 import { serve } from "recallcheck";
 import { createClient } from "redis";

@@ -1,4 +1,4 @@
-"""Replace the bodies with calls to your layer. RecallCheck's docs/python.md has more methods."""
+"""Replace the bodies with calls to your layer. RecallCheck's docs/operations.md lists the rest."""
 
 import json
 
