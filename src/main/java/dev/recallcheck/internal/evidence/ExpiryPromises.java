@@ -33,8 +33,6 @@ record ExpiryPromises(ScenarioTerms terms, Contract.Expiry expiry, Duration aliv
   /** How close to a deadline a read must be to count as just before or just after it. */
   private static final Duration NEAR = Duration.ofSeconds(5);
 
-  private static final Duration LONG = Duration.ofDays(400);
-
   /** With more steps than this to pass one deadline, refreshing is too fine to test. */
   private static final int MOST_STEPS = 40;
 
@@ -46,8 +44,9 @@ record ExpiryPromises(ScenarioTerms terms, Contract.Expiry expiry, Duration aliv
     List<Promise> all = new ArrayList<>();
     if (expiry == null) {
       Predicate<ObservedRun> old =
-          run -> run.kept(seen -> age(seen.write(), seen.read()) >= LONG.toMillis());
-      all.add(new Promise("no-expiry", old, draft -> draft.call(draft.write()).advance(LONG)));
+          run -> run.kept(seen -> age(seen.write(), seen.read()) >= Lifetime.LONG.toMillis());
+      all.add(
+          new Promise("no-expiry", old, draft -> draft.call(draft.write()).advance(Lifetime.LONG)));
     } else {
       Duration alive = Lifetime.surelyAlive(expiry);
       all.addAll(new ExpiryPromises(terms, expiry, alive, Lifetime.surelyGone(expiry)).list());

@@ -244,6 +244,13 @@ public final class ObservedRun {
         .anyMatch(read -> Checker.isPlainlyIllegal(contract, history.withCalls(List.of(read))));
   }
 
+  /** The same for a layer that takes each operation for the one that it is changed to. */
+  public boolean rulesOutReading(UnaryOperator<Operation> change) {
+    History changed =
+        history.map(call -> call.ok() ? call.doing(change.apply(call.operation())) : call);
+    return !changed.equals(history) && Checker.isPlainlyIllegal(contract, changed);
+  }
+
   /** Whether a later read showed a text of such a write, with a token in it or without. */
   boolean showedWhatWasWritten(Predicate<Operation> wanted) {
     return calls().stream()
@@ -256,13 +263,6 @@ public final class ObservedRun {
                         read ->
                             !Collections.disjoint(
                                 read.answer().texts(), write.operation().texts())));
-  }
-
-  /** The same for a layer that takes each operation for the one that it is changed to. */
-  public boolean rulesOutReading(UnaryOperator<Operation> change) {
-    History changed =
-        history.map(call -> call.ok() ? call.doing(change.apply(call.operation())) : call);
-    return !changed.equals(history) && Checker.isPlainlyIllegal(contract, changed);
   }
 
   /** How many texts have been written, in all scopes together. */

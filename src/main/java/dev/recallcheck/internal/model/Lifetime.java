@@ -15,6 +15,9 @@ public final class Lifetime {
   /** A layer may round a deadline to whole seconds, and so miss it by this much on either side. */
   public static final long MARGIN_MILLIS = 1000;
 
+  /** A move of the clock past any time to live that a layer may have without saying so. */
+  public static final Duration LONG = Duration.ofDays(400);
+
   /** The clocks of a layer and its server tick apart. */
   private static final long TICK_MILLIS = 10;
 
@@ -108,8 +111,7 @@ public final class Lifetime {
       // A call that never ended may land at any time, but does not take time back with it.
       long known = call.end().order() == Long.MAX_VALUE ? state.keptUntil() : Long.MIN_VALUE;
       long kept = Math.max(known, keptUntil(expiry, call.start()));
-      // While the clock stands still, a life that is not refreshed allows all that one does which
-      // is.
+      // While the clock stands still, the unrefreshed life allows all that a refreshed one does.
       if (!mayStay || call.end().clock() != state.touched() || kept < state.keptUntil()) {
         next.add(following(state, left, call.end().clock(), kept));
       }

@@ -33,11 +33,11 @@ record Batch(ScenarioTerms terms, List<SmallCase> cases) {
    *
    * @param crashes a crash empties a client's caches, and so would mend what other cases have left
    */
-  private record Company(List<Step> common, boolean crashes, boolean alone) {
-    static Company of(ScenarioTerms terms, SmallCase small) {
+  private record GroupKey(List<Step> common, boolean crashes, boolean alone) {
+    static GroupKey of(ScenarioTerms terms, SmallCase small) {
       Scenario steps = write(terms, small, CaseDraft.ALONE).steps;
       List<Step> common = steps.steps().stream().filter(step -> step.invokes().isEmpty()).toList();
-      return new Company(common, steps.faults().contains(Fault.CRASH), small.comesFirst());
+      return new GroupKey(common, steps.faults().contains(Fault.CRASH), small.comesFirst());
     }
 
     int size(ScenarioTerms terms, int usual) {
@@ -55,15 +55,15 @@ record Batch(ScenarioTerms terms, List<SmallCase> cases) {
 
   /** Puts cases into batches of these sizes in turn, and then of the last. */
   static List<Batch> pack(ScenarioTerms terms, List<SmallCase> cases, List<Integer> sizes) {
-    Map<Company, List<SmallCase>> groups = new LinkedHashMap<>();
+    Map<GroupKey, List<SmallCase>> groups = new LinkedHashMap<>();
     cases.forEach(
         small ->
-            groups.computeIfAbsent(Company.of(terms, small), key -> new ArrayList<>()).add(small));
+            groups.computeIfAbsent(GroupKey.of(terms, small), key -> new ArrayList<>()).add(small));
     List<Batch> batches = new ArrayList<>();
     groups.forEach(
-        (company, group) -> {
+        (key, group) -> {
           for (int from = 0, to; from < group.size(); from = to) {
-            int size = company.size(terms, sizes.get(Math.min(batches.size(), sizes.size() - 1)));
+            int size = key.size(terms, sizes.get(Math.min(batches.size(), sizes.size() - 1)));
             to = Math.min(group.size(), from + size);
             batches.add(new Batch(terms, group.subList(from, to)));
           }

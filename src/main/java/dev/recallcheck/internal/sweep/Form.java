@@ -48,6 +48,11 @@ record Form(OperationType type, int index, int count, Payload payload) {
     return all(terms).stream().filter(form -> form.type.writes()).toList();
   }
 
+  /** The write of a new item that every layer offers. */
+  static Form staple(ScenarioTerms terms) {
+    return writes(terms).get(0);
+  }
+
   /** Races and faults harm writes the most. */
   static List<Form> writesFirst(ScenarioTerms terms) {
     return all(terms).stream().sorted(Comparator.comparing(form -> !form.type.writes())).toList();
@@ -96,10 +101,6 @@ record Form(OperationType type, int index, int count, Payload payload) {
   /** Whether it is the write of a new item that every layer offers. */
   boolean isStaple() {
     return isFirstThat(Trait.REQUIRED) && type.writes();
-  }
-
-  boolean spansUser() {
-    return type.spansSessions();
   }
 
   /** Whether it is the plainest form of an operation with this trait. */

@@ -135,7 +135,8 @@ final class IdCases {
     boolean identified = draft.terms.contract().memory().identifiesItems();
     if (identified
         ? field != IdField.ITEM
-        : field == IdField.USER && Form.all(draft.terms).stream().anyMatch(Form::spansUser)) {
+        : field == IdField.USER
+            && Form.all(draft.terms).stream().anyMatch(form -> form.type().spansSessions())) {
       // An item or a session whose id the others do not have shows whether they can see it.
       draft.call(draft.write(draft.sibling().with(field, ids.get(0))));
     }
@@ -157,7 +158,7 @@ final class IdCases {
         Comparator.comparing((Form form) -> form.type().has(Trait.CLEARS))
             .thenComparing(form -> form.type().has(Trait.EVICTS)));
     for (Form form : forms) {
-      if (form.spansUser() && field == IdField.SESSION) {
+      if (form.type().spansSessions() && field == IdField.SESSION) {
         // It rightly reaches the others, and would hide what the earlier calls did to them.
         ids.forEach(id -> draft.call(draft.overview(draft.alice().with(field, id))));
       }

@@ -64,14 +64,14 @@ public final class Plan {
     batches.addAll(twoTurns, costly(terms));
     batches.addAll(0, opening(terms).batches);
     // Last, since what it finds does not replay exactly.
-    batches.addAll(Batch.pack(terms, Sequences.crowd(survey), BATCH_SIZES));
+    batches.addAll(Batch.pack(terms, SequenceCases.crowd(survey), BATCH_SIZES));
     return new Plan(batches, batches.stream().mapToInt(Batch::count).sum(), survey);
   }
 
   /** These take seconds each, so they wait until every other kind has had two turns. */
   private static List<Batch> costly(ScenarioTerms terms) {
-    List<List<SmallCase>> kinds = new ArrayList<>(Lifetimes.events(terms, Fault::stopsServer));
-    kinds.add(Sequences.largeSizes(terms));
+    List<List<SmallCase>> kinds = new ArrayList<>(LifetimeCases.events(terms, Fault::stopsServer));
+    kinds.add(SequenceCases.largeSizes(terms));
     return kinds.stream()
         .flatMap(kind -> Batch.pack(terms, kind, List.of(Batch.USUAL_SIZE)).stream())
         .toList();
@@ -79,7 +79,7 @@ public final class Plan {
 
   private static List<List<SmallCase>> openingKinds(ScenarioTerms terms) {
     return List.of(
-        Sequences.operations(terms, start -> start != Start.EXPIRED),
+        SequenceCases.operations(terms, start -> start != Start.EXPIRED),
         IdCases.of(terms),
         ValueCases.of(terms, Fault.REOPEN));
   }
@@ -88,20 +88,20 @@ public final class Plan {
     ScenarioTerms terms = survey.terms;
     List<Consumer<CaseDraft>> own = terms.contract().memory().part(Workload.class).cases(terms);
     List<List<SmallCase>> kinds = new ArrayList<>();
-    kinds.add(Races.of(survey));
+    kinds.add(RaceCases.of(survey));
     kinds.add(FaultCase.all(survey));
-    kinds.add(Lifetimes.deadlines(terms));
-    kinds.add(Lifetimes.halfWritten(survey));
+    kinds.add(LifetimeCases.deadlines(terms));
+    kinds.add(LifetimeCases.halfWritten(survey));
     kinds.add(own.stream().map(SmallCase::of).toList());
-    kinds.add(Sequences.operations(terms, start -> start == Start.EXPIRED));
+    kinds.add(SequenceCases.operations(terms, start -> start == Start.EXPIRED));
     kinds.add(ValueCases.keys(terms));
     kinds.add(IdCases.supplied(terms));
     kinds.add(ValueCases.supplied(terms));
-    kinds.addAll(Lifetimes.events(terms, fault -> !fault.stopsServer()));
+    kinds.addAll(LifetimeCases.events(terms, fault -> !fault.stopsServer()));
     kinds.add(ValueCases.repeats(terms));
-    kinds.add(Sequences.pairs(terms));
-    kinds.add(Sequences.sizes(terms));
-    kinds.add(Lifetimes.ofValues(terms));
+    kinds.add(SequenceCases.pairs(terms));
+    kinds.add(SequenceCases.sizes(terms));
+    kinds.add(LifetimeCases.ofValues(terms));
     kinds.add(IdCases.ownWords(survey));
     if (terms.faults().contains(Fault.UPGRADE_LAYER)) {
       kinds.add(ValueCases.of(terms, Fault.UPGRADE_LAYER));

@@ -110,7 +110,7 @@ record RaceCase(Pair pair, Hold hold, Passing passing) implements SmallCase {
   /** A session that slips past one erasure may be out of sight of all later ones. */
   private void eraseAgain(Subject own, Subject other, CaseDraft draft) {
     Stream.of(pair.held, pair.rival)
-        .filter(form -> form.spansUser() && form.type().writes())
+        .filter(form -> form.type().spansSessions() && form.type().writes())
         .findFirst()
         .ifPresent(
             erasure -> draft.readBack(0, own).readBack(0, other).call(erasure.on(own, draft)));

@@ -126,7 +126,7 @@ final class ValueCases {
       }
     }
     // In the end two items of the class stand beside a plain one, and must be told apart.
-    Form staple = Form.writes(draft.terms).get(0);
+    Form staple = Form.staple(draft.terms);
     draft.call(draft.write(alice, payload)).call(staple.on(alice, draft));
     draft.call(staple.on(alice, draft, payload));
     if (draft.terms.faults().contains(renewal)) {

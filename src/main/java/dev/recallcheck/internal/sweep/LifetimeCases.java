@@ -18,10 +18,9 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Lists the cases in which time passes, or the layer or its server is replaced. */
-final class Lifetimes {
-  private static final Duration LONG = Duration.ofDays(400);
+final class LifetimeCases {
 
-  private Lifetimes() {}
+  private LifetimeCases() {}
 
   /** For each of these faults that falls between calls, each write before it and after it. */
   static List<List<SmallCase>> events(ScenarioTerms terms, Predicate<Fault> wanted) {
@@ -60,7 +59,7 @@ final class Lifetimes {
     }
     for (Form form : Form.all(terms)) {
       if (expiry == null) {
-        cases.add(SmallCase.of(draft -> before(new Step.Advance(LONG), form, draft)));
+        cases.add(SmallCase.of(draft -> before(new Step.Advance(Lifetime.LONG), form, draft)));
       } else {
         around(expiry, form, terms, cases);
       }
@@ -86,7 +85,7 @@ final class Lifetimes {
               Form.writes(terms).stream()
                   .filter(form -> form.type().has(Trait.EDITS))
                   .reduce((first, last) -> last)
-                  .orElse(Form.writes(terms).get(0));
+                  .orElse(Form.staple(terms));
           draft.call(refresh.on(alice, draft)).readBack(0, alice).add(new Step.Advance(half));
           draft.readBack(0, alice).outliveTheTtl();
         });
@@ -102,7 +101,7 @@ final class Lifetimes {
       cases.addAll(halfWritten(survey, CaseDraft::outliveTheTtl));
     }
     Form.writes(terms).stream()
-        .filter(Form::spansUser)
+        .filter(form -> form.type().spansSessions())
         .forEach(
             erasure ->
                 cases.addAll(

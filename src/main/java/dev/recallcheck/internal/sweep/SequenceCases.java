@@ -20,7 +20,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Lists the cases of plain calls in a row: each operation, each pair of writes, and each size. */
-final class Sequences {
+final class SequenceCases {
   private static final int PAST_LARGE_PAGES = 1001;
   private static final int MANY_CALLS = 33;
   private static final int CROWD = 10;
@@ -28,7 +28,7 @@ final class Sequences {
   /** A larger limit is passed once, by the scenario that is aimed at it. */
   private static final int LARGEST_LIMIT = 2000;
 
-  private Sequences() {}
+  private SequenceCases() {}
 
   /** Each operation from each of these usual starts, with its arguments at each edge. */
   static List<SmallCase> operations(ScenarioTerms terms, Predicate<Start> wanted) {
@@ -157,7 +157,7 @@ final class Sequences {
   static List<SmallCase> crowd(Survey survey) {
     Consumer<CaseDraft> writers =
         draft -> {
-          Form staple = Form.writes(draft.terms).get(0);
+          Form staple = Form.staple(draft.terms);
           List<Step.Invoke> writes =
               IntStream.range(0, CROWD)
                   .mapToObj(client -> staple.invoke(client, draft.alice(), draft))

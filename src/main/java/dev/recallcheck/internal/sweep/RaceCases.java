@@ -14,7 +14,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Lists the pairs of calls to race. */
-final class Races {
+final class RaceCases {
 
   private final Survey survey;
   private final ScenarioTerms terms;
@@ -23,7 +23,7 @@ final class Races {
   private final Set<List<Object>> paths = new HashSet<>();
   private final List<SmallCase> cases = new ArrayList<>();
 
-  private Races(Survey survey) {
+  private RaceCases(Survey survey) {
     this.survey = survey;
     this.terms = survey.terms;
     this.sample = new CaseDraft(terms, CaseDraft.ALONE);
@@ -31,14 +31,15 @@ final class Races {
   }
 
   static List<SmallCase> of(Survey survey) {
-    Races races = new Races(survey);
+    RaceCases races = new RaceCases(survey);
     // A read that writes fills a cache, and a write that passes it is the usual way to go stale.
     for (Form read : races.forms) {
       if (!read.type().writes() && races.mayWrite(read, Start.UNREAD)) {
         Form.writes(survey.terms).forEach(write -> races.onOneItem(Start.UNREAD, read, write));
       }
     }
-    for (Form special : Form.special(survey.terms)) {
+    List<Form> specials = Form.special(survey.terms);
+    for (Form special : specials) {
       Stream.concat(races.forms.stream(), Stream.of(special))
           .forEach(rival -> races.add(Start.UNREAD, special, rival, CaseDraft::alice));
       races.add(Start.UNREAD, special, special, CaseDraft::bob);
@@ -51,7 +52,7 @@ final class Races {
     }
     races.forms.forEach(held -> races.forms.forEach(rival -> races.elsewhere(held, rival)));
     List<Form> large = new ArrayList<>(survey.inParts());
-    large.removeAll(Form.special(survey.terms));
+    large.removeAll(specials);
     for (Form held : large) {
       races.forms.stream()
           .filter(rival -> rival.isStaple() || rival.isFirstThat(Trait.SHOWS_ALL))
@@ -79,9 +80,14 @@ final class Races {
       add(Start.UNREAD, held, rival, CaseDraft::sibling);
       add(Start.UNREAD, held, rival, CaseDraft::bob);
     }
-    if ((held.spansUser() && rival.isStaple()) || (held.isStaple() && rival.spansUser())) {
+    if ((held.type().spansSessions() && rival.isStaple())
+        || (held.isStaple() && rival.type().spansSessions())) {
       // The staple opens a session that the other call has not heard of.
-      add(held.spansUser() ? Start.BESIDE : Start.EMPTY, held, rival, CaseDraft::sibling);
+      add(
+          held.type().spansSessions() ? Start.BESIDE : Start.EMPTY,
+          held,
+          rival,
+          CaseDraft::sibling);
     }
     if (held.isStaple() && rival.isStaple()) {
       for (Start start : List.of(Start.EMPTY, Start.NEW)) {
