@@ -27,6 +27,7 @@ import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Engines;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -71,8 +72,7 @@ class ExpiryTest {
     LayerUnderTest underTest =
         new LayerUnderTest(
             JavaLayer.opener(layer), JavaLayer.opener(layer), LayerUnderTest.Topology.SHARED);
-    return Engine.start(
-        underTest, ServerSpec.of(ServerTypes.named("redis")), contract, System.err::println);
+    return Engines.start(underTest, ServerSpec.of(ServerTypes.named("redis")), contract);
   }
 
   /** Of a read on each side of a deadline, with the clock moved already before the write. */
@@ -85,7 +85,7 @@ class ExpiryTest {
         new Scenario(
             List.of(gone, append(1), alive, read(2), append(3), rest, read(4), alive, read(5)));
     try (Engine engine = start(layer, contract)) {
-      Replay replay = engine.replay(scenario, 1);
+      Replay replay = Engines.replay(engine, scenario, 1);
       if (replay.failed() != null) {
         return Words.of(replay.failed().anomaly());
       }

@@ -10,7 +10,7 @@ import dev.recallcheck.internal.launch.ServerTypes;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.LayerUnderTest;
-import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Engines;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.List;
@@ -43,11 +43,10 @@ class ProbeTest {
     Class<?>[] offered = {LongTermMemory.class};
     Object layer = Proxy.newProxyInstance(getClass().getClassLoader(), offered, noting);
     Layer.Opener opener = JavaLayer.opener(context -> (LongTermMemory) layer);
-    Engine.start(
+    Engines.start(
             new LayerUnderTest(opener, opener, LayerUnderTest.Topology.REPLICAS),
             ServerSpec.of(ServerTypes.named("none")),
-            Contracts.parse(contract, "the test's contract"),
-            line -> {})
+            Contracts.parse(contract, "the test's contract"))
         .close();
   }
 

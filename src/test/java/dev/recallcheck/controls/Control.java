@@ -11,6 +11,7 @@ import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Engines;
 import dev.recallcheck.internal.search.SearchMode;
 import dev.recallcheck.internal.search.Summary;
 import java.nio.file.Path;
@@ -96,8 +97,7 @@ public record Control(
   public Summary check(long seed, SearchMode mode, Duration time, Integer scenarios, Path reports) {
     LayerUnderTest underTest =
         new LayerUnderTest(JavaLayer.opener(layer), JavaLayer.opener(layer), topology);
-    try (Engine engine =
-        Engine.start(underTest, ServerSpec.of(server()), contract, System.err::println)) {
+    try (Engine engine = Engines.start(underTest, ServerSpec.of(server()), contract)) {
       return engine.check(BuiltIn.settings(name, seed, mode, time, scenarios, reports));
     }
   }

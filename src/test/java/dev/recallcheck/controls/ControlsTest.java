@@ -15,6 +15,7 @@ import dev.recallcheck.internal.run.JavaLayer;
 import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Engines;
 import dev.recallcheck.internal.search.SearchMode;
 import dev.recallcheck.internal.search.Summary;
 import dev.recallcheck.internal.search.Tally.Counter;
@@ -61,7 +62,7 @@ class ControlsTest {
   void aCallWithNulThatMeetsAFaultIsNotTakenForRejected() {
     Report report = Reports.load(Path.of("src/test/resources/reports/nul-after-restart.json"));
     try (Engine engine = BuiltIn.start(BuiltIn.named(report.check()), System.err::println)) {
-      Replay replay = engine.replay(report.scenario(), 1);
+      Replay replay = Engines.replay(engine, report.scenario(), 1);
       assertThat(replay.status()).as(replay.text()).isEqualTo(Status.PASS);
     }
   }
@@ -71,7 +72,7 @@ class ControlsTest {
   void timeNeverSkipsForACompareAndSetThatIsRetried() {
     Report report = Reports.load(Path.of("src/test/resources/reports/retried-swap.json"));
     try (Engine engine = BuiltIn.start(BuiltIn.named(report.check()), System.err::println)) {
-      assertThat(engine.replay(report.scenario(), 2).status()).isEqualTo(Status.PASS);
+      assertThat(Engines.replay(engine, report.scenario(), 2).status()).isEqualTo(Status.PASS);
     }
   }
 
@@ -85,9 +86,8 @@ class ControlsTest {
     LayerUnderTest underTest = new LayerUnderTest(layer, layer, report.topology());
     Contract contract = Contracts.load(Path.of("models/redis.yaml"));
     try (Engine engine =
-        Engine.start(
-            underTest, ServerSpec.of(ServerTypes.named("redis")), contract, System.err::println)) {
-      Replay replay = engine.replay(report.scenario(), report.replaysNeeded());
+        Engines.start(underTest, ServerSpec.of(ServerTypes.named("redis")), contract)) {
+      Replay replay = Engines.replay(engine, report.scenario(), report.replaysNeeded());
       assertThat(replay.status()).as(replay.text()).isEqualTo(Status.PASS);
     }
   }

@@ -18,6 +18,7 @@ import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Engines;
 import dev.recallcheck.internal.search.SearchMode;
 import dev.recallcheck.internal.search.Summary;
 import java.nio.file.Path;
@@ -42,11 +43,11 @@ class MissedLayersTest {
     Scenario scenario = new Scenario(stepsThatShow(missed));
     try (Engine broken = missed.startBroken();
         Engine correct = missed.startCorrect()) {
-      Replay failing = broken.replay(scenario, 1);
+      Replay failing = Engines.replay(broken, scenario, 1);
       assertThat(failing.status()).as(failing.text()).isEqualTo(Status.FAIL);
       assertThat(failing.failed().failure().anomaly()).as(failing.text()).isIn(missed.anomalies());
 
-      Replay passing = correct.replay(scenario, 1);
+      Replay passing = Engines.replay(correct, scenario, 1);
       assertThat(passing.status()).as(passing.text()).isEqualTo(Status.PASS);
     }
   }

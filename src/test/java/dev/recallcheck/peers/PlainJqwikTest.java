@@ -12,6 +12,7 @@ import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.scenario.Profile;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.shrink.Failure;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -30,7 +31,9 @@ class PlainJqwikTest {
           Set.of(),
           ScenarioTerms.ClockMoves.IMPOSSIBLE,
           true,
-          false);
+          true,
+          false,
+          List.of());
 
   private int runs;
 

@@ -17,6 +17,7 @@ import dev.recallcheck.internal.run.Layer;
 import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Engines;
 import dev.recallcheck.internal.search.PropertyRuns;
 import dev.recallcheck.internal.specimens.Targets;
 import java.util.ArrayList;
@@ -32,11 +33,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AimedScenariosTest {
   static Engine start(Adapter.Factory<?> layer, ServerSpec server, String contract) {
     Layer.Opener opener = JavaLayer.opener(layer);
-    return Engine.start(
+    return Engines.start(
         new LayerUnderTest(opener, opener, LayerUnderTest.Topology.REPLICAS),
         server,
-        Contracts.parse(contract, "the test's contract"),
-        line -> {});
+        Contracts.parse(contract, "the test's contract"));
   }
 
   /** The promises that none of their first attempts witnesses. */

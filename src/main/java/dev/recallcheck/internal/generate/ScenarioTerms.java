@@ -26,16 +26,6 @@ public record ScenarioTerms(
     boolean watched,
     boolean processEach,
     List<String> stoppable) {
-  /** For a check on one server. */
-  public ScenarioTerms(
-      Contract contract,
-      Profile profile,
-      Set<Fault> faults,
-      ClockMoves clock,
-      boolean gated,
-      boolean processEach) {
-    this(contract, profile, faults, clock, gated, gated, processEach, List.of());
-  }
 
   /** The steps that inject a fault between calls: one for each server that it can stop. */
   public List<Step.Disrupt> disruptions(Fault fault) {

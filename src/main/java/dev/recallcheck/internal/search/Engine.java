@@ -16,7 +16,6 @@ import dev.recallcheck.internal.run.LayerResources;
 import dev.recallcheck.internal.run.LayerUnderTest;
 import dev.recallcheck.internal.run.Setup;
 import dev.recallcheck.internal.scenario.Fault;
-import dev.recallcheck.internal.scenario.Scenario;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,15 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** A layer on its running servers. Both fronts, JUnit and the command line, work through it. */
 public record Engine(Setup setup, List<ServerSpec> specs, Consumer<String> announce)
     implements AutoCloseable {
-
-  /** Starts a layer on one server. */
-  public static Engine start(
-      LayerUnderTest underTest,
-      ServerSpec spec,
-      @Nullable Contract contract,
-      Consumer<String> announce) {
-    return start(underTest, List.of(spec), contract, announce);
-  }
 
   /** Starts a layer on its servers, with what its contract has. */
   public static Engine start(
@@ -100,12 +90,6 @@ public record Engine(Setup setup, List<ServerSpec> specs, Consumer<String> annou
   public Replay replay(Report report, int least, int most) {
     Report declared = report.with(setup.contract().additions());
     return new ReportReplay(setup, declared, any -> true).run(least, most);
-  }
-
-  /** Runs a scenario as it is, without shrinking. */
-  public Replay replay(Scenario scenario, int times) {
-    ScenarioRunner runner = new ScenarioRunner(setup);
-    return runner.replay(runner.runnable(scenario), times, times, any -> true);
   }
 
   @Override

@@ -88,6 +88,6 @@ enum CacheSpecimen {
   }
 
   CacheSpecimen(String about, String contract, Adapter.Factory<?> layer) {
-    this.target = Target.REDIS_CHROMA.under(contract).specimen(this, about, layer, layer);
+    this.target = Target.REDIS_CHROMA.under(contract).specimen(this, about, layer);
   }
 }

@@ -281,7 +281,7 @@ enum ChromaSpecimen {
   final Target target;
 
   ChromaSpecimen(String about, Adapter.Factory<?> layer) {
-    target = Target.CHROMA.specimen(this, about, layer, layer);
+    target = Target.CHROMA.specimen(this, about, layer);
   }
 
   /** A layer that answers another query than the one that it was given. */

@@ -117,7 +117,7 @@ enum FactSpecimen {
   final Target target;
 
   FactSpecimen(Target control, String about, Adapter.Factory<?> layer) {
-    this.target = control.specimen(this, about, layer, layer);
+    this.target = control.specimen(this, about, layer);
   }
 
   private static String besideRecords(Caller caller) {

@@ -81,7 +81,7 @@ enum ForgettingSpecimen {
   final Target target;
 
   ForgettingSpecimen(Target control, String about, Adapter.Factory<?> layer) {
-    this.target = control.specimen(this, about, layer, layer);
+    this.target = control.specimen(this, about, layer);
   }
 
   private static final class RunningSummary extends SummaryLayer {

@@ -138,7 +138,7 @@ enum PostgresSpecimen {
 
   PostgresSpecimen(String about, Function<Context, PostgresLayer> layer) {
     Adapter.Factory<?> factory = PostgresLayer.factory(layer);
-    this.target = PostgresLayer.TARGET.specimen(this, about, factory, factory);
+    this.target = PostgresLayer.TARGET.specimen(this, about, factory);
   }
 
   private static Function<Context, PostgresLayer> editing(UnaryOperator<String> edit) {

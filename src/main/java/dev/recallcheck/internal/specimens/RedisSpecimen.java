@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.specimens;
 
+import static dev.recallcheck.internal.specimens.CompactingLayer.concat;
+
 import dev.recallcheck.adapter.Adapter;
 import dev.recallcheck.adapter.Context;
 import dev.recallcheck.adapter.Message;
@@ -7,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import redis.clients.jedis.exceptions.JedisConnectionException;
 
 /** The mistakes that are planted in the Redis layer, one in each specimen. */
@@ -134,10 +135,6 @@ enum RedisSpecimen {
 
   RedisSpecimen(String about, Adapter.Factory<?> layer, Adapter.Factory<?> oldVersion) {
     target = Target.REDIS.specimen(this, about, layer, oldVersion);
-  }
-
-  private static List<Message> concat(List<Message> first, List<Message> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
   }
 
   private static Message renamed(Message m, Map<String, String> roles) {

@@ -10,7 +10,6 @@ import dev.recallcheck.internal.launch.ServerSet;
  * @param contract the name of a file in {@code models/}
  * @param about one line for a listing
  * @param oldVersion the layer that runs before an upgrade
- * @param control the name of the correct layer that it differs from, or its own
  */
 public record Target(
     String name,
@@ -18,8 +17,7 @@ public record Target(
     String contract,
     String about,
     Adapter.Factory<?> layer,
-    Adapter.Factory<?> oldVersion,
-    String control) {
+    Adapter.Factory<?> oldVersion) {
   static final Target REDIS =
       of("redis", "redis", "Correct conversation memory on Redis", RedisLayer::new);
   static final Target CHROMA =
@@ -39,18 +37,22 @@ public record Target(
           CachedLayer::new);
 
   static Target of(String name, String server, String about, Adapter.Factory<?> layer) {
-    return new Target(name, ServerSet.named(server), name + ".yaml", about, layer, layer, name);
+    return new Target(name, ServerSet.named(server), name + ".yaml", about, layer, layer);
   }
 
   /** The same layer under another contract. */
   Target under(String otherContract) {
-    return new Target(name, server, otherContract, about, layer, oldVersion, control);
+    return new Target(name, server, otherContract, about, layer, oldVersion);
   }
 
   /** A layer with a mistake, on this one's server and under its contract. */
+  Target specimen(Enum<?> mistake, String about, Adapter.Factory<?> layer) {
+    return specimen(mistake, about, layer, layer);
+  }
+
+  /** The same for a mistake that shows only in an upgrade. */
   Target specimen(
       Enum<?> mistake, String about, Adapter.Factory<?> layer, Adapter.Factory<?> oldVersion) {
-    return new Target(
-        "specimen:" + Words.of(mistake), server, contract, about, layer, oldVersion, name);
+    return new Target("specimen:" + Words.of(mistake), server, contract, about, layer, oldVersion);
   }
 }

@@ -45,7 +45,8 @@ class GeneratorTest {
             : memory == Operations.LONG_TERM
                 ? Contracts.packed("chroma.yaml")
                 : Contracts.defaults(memory);
-    return new ScenarioTerms(contract, profile, faults, ScenarioTerms.ClockMoves.FREE, true, false);
+    return new ScenarioTerms(
+        contract, profile, faults, ScenarioTerms.ClockMoves.FREE, true, true, false, List.of());
   }
 
   private static ScenarioTerms everything(Memory memory) {

@@ -81,7 +81,9 @@ public class ReportsTest {
             EnumSet.allOf(Fault.class),
             ScenarioTerms.ClockMoves.FREE,
             true,
-            false);
+            true,
+            false,
+            List.of());
     return report(contract, Generator.scenario(terms, 1, index), 10);
   }
 

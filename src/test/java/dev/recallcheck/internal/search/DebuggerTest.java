@@ -65,8 +65,7 @@ class DebuggerTest {
     private static Engine inPython() {
       Layer.Opener child = new Bridge(ChildCommand.parse("python3 src/test/resources/stopped.py"));
       LayerUnderTest underTest = new LayerUnderTest(child, child, LayerUnderTest.Topology.SHARED);
-      return Engine.start(
-          underTest, ServerSpec.of(ServerTypes.named("none")), null, System.err::println);
+      return Engines.start(underTest, ServerSpec.of(ServerTypes.named("none")), null);
     }
   }
 

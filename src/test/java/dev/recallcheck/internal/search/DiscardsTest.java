@@ -108,7 +108,7 @@ class DiscardsTest {
                   }
                 },
             PLAIN)) {
-      assertThat(engine.replay(new Scenario(List.of(RACE)), 1).text())
+      assertThat(Engines.replay(engine, new Scenario(List.of(RACE)), 1).text())
           .contains("lost-write", "unknown");
     }
   }

@@ -55,8 +55,7 @@ class ExplorerTest {
     Layer.Opener layer = JavaLayer.opener(Wordy::new);
     LayerUnderTest underTest = new LayerUnderTest(layer, layer, LayerUnderTest.Topology.REPLICAS);
     try (Engine engine =
-        Engine.start(
-            underTest, ServerSpec.of(ServerTypes.named("redis")), null, System.err::println)) {
+        Engines.start(underTest, ServerSpec.of(ServerTypes.named("redis")), null)) {
       assertThat(schedules(engine, "s2"))
           .containsExactly(List.of(1, 1, 1, 2, 2, 2), List.of(2, 2, 2, 1, 1, 1));
       assertThat(schedules(engine, "s1"))

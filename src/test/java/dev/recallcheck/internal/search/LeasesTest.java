@@ -56,13 +56,12 @@ class LeasesTest {
     Layer.Opener layer = JavaLayer.opener(factory);
     Contract plain = Contracts.defaults(Operations.CONVERSATION);
     engine =
-        Engine.start(
+        Engines.start(
             new LayerUnderTest(layer, layer, topology),
             ServerSpec.of(ServerTypes.named("redis")),
             ttlSeconds == 0
                 ? plain
-                : Contracts.with(plain, "ttl: %ds\nrefreshOn: [write]".formatted(ttlSeconds)),
-            text -> {});
+                : Contracts.with(plain, "ttl: %ds\nrefreshOn: [write]".formatted(ttlSeconds)));
   }
 
   @AfterEach

@@ -11,8 +11,10 @@ import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.report.Report;
 import dev.recallcheck.internal.report.Reports;
 import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Engines;
 import dev.recallcheck.internal.search.Summary;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -80,6 +82,16 @@ class SpecimensTest {
     return COMMITTED.values().stream().filter(report -> report.check().equals(check)).toList();
   }
 
+  /** The correct layer under the same contract, or else the first on the same servers. */
+  private static String correctLayerOf(Target specimen) {
+    return Targets.all().stream()
+        .filter(target -> !target.name().startsWith("specimen:"))
+        .filter(target -> target.server().sameAs(specimen.server()))
+        .min(Comparator.comparing(target -> !target.contract().equals(specimen.contract())))
+        .orElseThrow()
+        .name();
+  }
+
   private static Engine start(Target target) {
     return BuiltIn.start(target, System.err::println);
   }
@@ -91,8 +103,10 @@ class SpecimensTest {
   }
 
   private static Replay replay(Engine engine, Report report) {
-    return engine.replay(
-        report.scenario(), report.reproduced() == report.replays() ? 2 : report.replaysNeeded());
+    return Engines.replay(
+        engine,
+        report.scenario(),
+        report.reproduced() == report.replays() ? 2 : report.replaysNeeded());
   }
 
   @AfterAll
@@ -125,7 +139,7 @@ class SpecimensTest {
       Replay correct =
           replay(
               CORRECT.computeIfAbsent(
-                  expected.target().control(), name -> start(BuiltIn.named(name))),
+                  correctLayerOf(expected.target()), name -> start(BuiltIn.named(name))),
               report);
       assertThat(correct.status()).as(correct.text()).isEqualTo(Status.PASS);
     }

@@ -53,11 +53,7 @@ public sealed interface Event {
    *
    * @param server as {@link Exchange#server} gives it
    */
-  record ConnectionsCut(int instance, String server, int connections) implements Event {
-    public ConnectionsCut(int instance, int connections) {
-      this(instance, "", connections);
-    }
-  }
+  record ConnectionsCut(int instance, String server, int connections) implements Event {}
 
   /** A fault between calls has happened, and the clients are open again. */
   record Disrupted() implements Event {}

@@ -96,7 +96,7 @@ class FaultsTest {
 
   @Test
   void eachConnectionThatARestartClosedExcusesOneException() {
-    run.report(new Event.ConnectionsCut(0, 2));
+    run.report(new Event.ConnectionsCut(0, "", 2));
     run.report(new Event.Disrupted());
 
     run.sequence(run.read(1, 0, READ, THROW));
@@ -175,7 +175,7 @@ class FaultsTest {
   @Test
   void theRecoveryStartsAnewWhenAClientRunsIntoARestart() {
     run = ScriptedRun.of("recovery: 1s", false, false);
-    run.report(new Event.ConnectionsCut(0, 1));
+    run.report(new Event.ConnectionsCut(0, "", 1));
     run.report(new Event.Disrupted());
     run.now += 5000;
 
