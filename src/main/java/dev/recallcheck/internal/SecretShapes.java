@@ -77,7 +77,7 @@ public final class SecretShapes {
         || (value.matches(".*[./].*") && new File(value).exists());
   }
 
-  /** Whether it can be told from the letters around it, as "postgres" cannot. */
+  /** Whether it can be told from the letters around it, as a plain word cannot. */
   static boolean isDistinctive(String value) {
     return DISTINCTIVE.matcher(value).matches();
   }

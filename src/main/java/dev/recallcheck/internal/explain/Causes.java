@@ -14,7 +14,7 @@ import java.util.Optional;
  * Names the likely cause of a failure. A mistake counts only if the requests show it and it can
  * lead to that anomaly: no cause is better than a wrong one.
  */
-record Causes(Trace trace) {
+record Causes(Trace trace, FaultCauses faults) {
 
   static Optional<Cause> of(Contract contract, Run run, Violation violation, RunWording wording) {
     Call witness = violation.witness();
@@ -22,17 +22,19 @@ record Causes(Trace trace) {
     if (witness == null || run.scenario().races(Step.Mode.FREE)) {
       return Optional.empty();
     }
-    Causes causes = new Causes(Trace.of(contract, witness, run.requests(), wording));
-    FaultCauses faults = new FaultCauses(causes.trace);
+    Trace trace = Trace.of(contract, witness, run.requests(), wording);
+    FaultCauses faults = new FaultCauses(trace);
     Anomaly anomaly = violation.anomaly();
-    return anomaly.compareTo(Anomaly.LEAK) > 0
-        ? faults.swallowedRead().or(faults::deadConnection).or(() -> causes.of(anomaly))
-        : causes.of(anomaly);
+    // A read that fails in silence can lead to any wrong answer but a leak.
+    Optional<Cause> unread =
+        anomaly.isErrorOrHang() || anomaly == Anomaly.LEAK
+            ? Optional.empty()
+            : faults.swallowedRead().or(faults::deadConnection);
+    return unread.or(() -> new Causes(trace, faults).of(anomaly));
   }
 
   private Optional<Cause> of(Anomaly anomaly) {
     SharingCauses sharing = new SharingCauses(trace);
-    FaultCauses faults = new FaultCauses(trace);
     return switch (anomaly) {
       case LEAK -> sharing.sharedLocation();
       case LOST_WRITE ->
@@ -48,11 +50,7 @@ record Causes(Trace trace) {
   }
 
   private Optional<Cause> interference() {
-    return new FaultCauses(trace)
-        .cutShort()
-        .or(this::staleCopy)
-        .or(this::staleWrite)
-        .or(this::splitWrite);
+    return faults.cutShort().or(this::staleCopy).or(this::staleWrite).or(this::splitWrite);
   }
 
   /** The wrong answer came from one server's copy of what another has changed since. */

@@ -42,7 +42,7 @@ public record Explanation(
     List<Request> evidence = cause.map(Cause::evidence).orElse(List.of());
     return new Explanation(
         summary,
-        run.scenario().clients().stream().sorted().toList(),
+        List.copyOf(run.scenario().clients()),
         new PhaseBuilder(contract, run, violation, wording, evidence).phases(),
         witness == null ? "" : witness.operation().show(),
         witness == null ? "" : wording.result(witness),

@@ -106,7 +106,7 @@ record FaultCauses(Trace trace) {
     boolean unheard =
         !read.type().writes()
             && read.answer().texts().isEmpty()
-            && !trace.accesses().isEmpty()
+            && !trace.requests().isEmpty()
             && !trace.any(trace::isWitness)
             && trace.wording().history().outages().stream()
                 .anyMatch(outage -> outage.at().order() < read.start().order());

@@ -203,8 +203,8 @@ final class PhaseBuilder {
         events.add(at(request, TraceEvent.Type.REQUEST, text, "", minor, false));
       }
       if (fault != null) {
-        boolean drops = fault == Fault.DROP_REQUEST || fault == Fault.DROP_REPLY;
-        String ending = drops ? ", and the connection is " + (orderly ? "closed" : "reset") : "";
+        String ending =
+            fault.drops() ? ", and the connection is " + (orderly ? "closed" : "reset") : "";
         Exchange struck = request.exchange();
         String what = describe(fault, struck.toProvider() ? "the " + struck.name() : "the server");
         events.add(at(request, TraceEvent.Type.FAULT, what + ending, "", false, false));

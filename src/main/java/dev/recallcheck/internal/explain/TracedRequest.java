@@ -50,7 +50,7 @@ record TracedRequest(Request request, Call call, Meaning meaning) {
     return request.exchange();
   }
 
-  /** Only for an access that is known to have one, as each read and each write is. */
+  /** Only for a request that is known to have one, as each read and each write is. */
   Location location() {
     return Objects.requireNonNull(meaning.location());
   }

@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.gate;
 
+import dev.recallcheck.internal.format.Show;
+
 /** How much of a request or a reply people are shown. */
 public final class Excerpts {
   public static final int LINE = 160;
@@ -8,7 +10,7 @@ public final class Excerpts {
   private Excerpts() {}
 
   public static String line(CharSequence text) {
-    return text.length() <= LINE ? text.toString() : cut(text, LINE - 3) + "...";
+    return Show.cut(text.toString(), LINE);
   }
 
   /** At most {@code limit} characters, and never half of a surrogate pair. */

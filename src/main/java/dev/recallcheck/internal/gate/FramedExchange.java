@@ -50,9 +50,4 @@ final class FramedExchange extends GatedExchange {
   public Ending ending() {
     return frame().isEmpty() ? Ending.PENDING : Ending.DONE;
   }
-
-  @Override
-  public int replyHash() {
-    return frame().map(this::content).map(String::hashCode).orElse(0);
-  }
 }

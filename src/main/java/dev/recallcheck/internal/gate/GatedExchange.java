@@ -45,6 +45,11 @@ public abstract class GatedExchange implements Exchange {
   }
 
   @Override
+  public int replyHash() {
+    return frame().map(this::content).map(String::hashCode).orElse(0);
+  }
+
+  @Override
   public final String toString() {
     return request();
   }

@@ -102,6 +102,11 @@ public final class Input {
     return buffer[position] & 0xff;
   }
 
+  /** Whether the next byte is the first of a TLS handshake. */
+  public boolean beginsTls() throws IOException {
+    return peek() == 0x16;
+  }
+
   public int next() throws IOException {
     require(1);
     return buffer[position++] & 0xff;

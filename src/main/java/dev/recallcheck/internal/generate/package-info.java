@@ -1,4 +1,4 @@
-/** Draws scenarios from a seed. The only package that uses jqwik. */
+/** Draws scenarios from a seed. The only internal package that uses jqwik. */
 @NullMarked
 package dev.recallcheck.internal.generate;
 

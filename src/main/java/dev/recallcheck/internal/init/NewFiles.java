@@ -19,12 +19,12 @@ final class NewFiles {
   private NewFiles() {}
 
   static void write(Map<Path, String> files) {
-    List<String> untestable =
-        files.keySet().stream().flatMap(NewFiles::untestable).distinct().toList();
-    if (!untestable.isEmpty()) {
+    List<String> obstacles =
+        files.keySet().stream().flatMap(NewFiles::obstacles).distinct().toList();
+    if (!obstacles.isEmpty()) {
       throw new SetupException(
           "wrote nothing, because of what is in the way: "
-              + String.join(", ", untestable)
+              + String.join(", ", obstacles)
               + ". Move it, or choose another folder with --dir");
     }
     Deque<Path> made = new ArrayDeque<>();
@@ -40,7 +40,7 @@ final class NewFiles {
     }
   }
 
-  private static Stream<String> untestable(Path file) {
+  private static Stream<String> obstacles(Path file) {
     return Stream.iterate(file, Objects::nonNull, Path::getParent)
         .filter(path -> Files.exists(path, LinkOption.NOFOLLOW_LINKS))
         .filter(path -> path.equals(file) || !Files.isDirectory(path))

@@ -28,15 +28,18 @@ final class Explorer {
   private final Deque<List<Integer>> pending = new ArrayDeque<>();
   private final Set<List<Integer>> covered = new HashSet<>();
 
-  Explorer(Scenario scenario) {
-    this(scenario, firstExplored(scenario.steps()), MOST_PREEMPTIONS);
-    pending.add(at < 0 ? List.of() : ((Step.Race) scenario.steps().get(at)).schedule());
-  }
-
-  private Explorer(Scenario scenario, int at, int mostPreemptions) {
+  private Explorer(Scenario scenario, int at, int mostPreemptions, List<Integer> first) {
     this.scenario = scenario;
     this.at = at;
     this.mostPreemptions = mostPreemptions;
+    pending.add(first);
+  }
+
+  /** For its first explored race, from that race's own schedule. Without one, it is run once. */
+  static Explorer of(Scenario scenario) {
+    int at = firstExplored(scenario.steps());
+    List<Integer> own = at < 0 ? List.of() : ((Step.Race) scenario.steps().get(at)).schedule();
+    return new Explorer(scenario, at, MOST_PREEMPTIONS, own);
   }
 
   /** For the race at this step, with at least as many preemptions as its own schedule has. */
@@ -46,9 +49,7 @@ final class Explorer {
         IntStream.range(1, own.size())
             .filter(i -> !own.get(i).equals(own.get(i - 1)) && own.lastIndexOf(own.get(i - 1)) > i)
             .count();
-    Explorer explorer = new Explorer(scenario, at, Math.max(MOST_PREEMPTIONS, (int) preemptions));
-    explorer.pending.add(List.of());
-    return explorer;
+    return new Explorer(scenario, at, Math.max(MOST_PREEMPTIONS, (int) preemptions), List.of());
   }
 
   private static int firstExplored(List<Step> steps) {

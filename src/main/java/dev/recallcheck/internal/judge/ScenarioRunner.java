@@ -112,7 +112,7 @@ public record ScenarioRunner(Setup setup, boolean watched) {
 
   /** The same, but further schedules are tried only while there is time. */
   public List<JudgedRun> all(Scenario scenario, BooleanSupplier inTime) {
-    Explorer explorer = new Explorer(scenario);
+    Explorer explorer = Explorer.of(scenario);
     List<JudgedRun> runs = new ArrayList<>();
     for (Optional<Scenario> next = explorer.next(); next.isPresent(); next = explorer.next()) {
       JudgedRun judged = undisturbed(next.get());

@@ -11,6 +11,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,7 @@ public final class IdRule {
 
   private final @Nullable String pattern;
   private final @Nullable Integer length;
+  private final Predicate<String> fitsPattern;
   private final Map<String, String> sent = new HashMap<>();
   private final Map<String, String> meant = new HashMap<>();
 
@@ -33,6 +36,7 @@ public final class IdRule {
   public IdRule(@Nullable String pattern, @Nullable Integer length) {
     this.pattern = pattern;
     this.length = length;
+    this.fitsPattern = pattern == null ? any -> true : Pattern.compile(pattern).asMatchPredicate();
   }
 
   public Optional<String> pattern() {
@@ -44,7 +48,7 @@ public final class IdRule {
   }
 
   boolean accepts(String id) {
-    return (length == null || id.length() <= length) && (pattern == null || id.matches(pattern));
+    return (length == null || id.length() <= length) && fitsPattern.test(id);
   }
 
   synchronized String sent(String id) {

@@ -220,6 +220,7 @@ public final class OwnOperationType<S, T> implements OperationType {
       return operation.find(Argument.TEXT).orElseThrow(() -> lacks("a text"));
     }
 
+    /** A new copy each time, since the user's code may change a list in it. */
     @Override
     public T argument() {
       return operation

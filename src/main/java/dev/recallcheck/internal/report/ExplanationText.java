@@ -33,15 +33,15 @@ public final class ExplanationText {
 
   /** The anomaly, a line of facts, the steps, and the likely cause. */
   public static String of(Anomaly anomaly, List<String> facts, Explanation explanation) {
-    ExplanationText transcript = new ExplanationText(explanation);
-    List<String> lines = transcript.lines;
+    ExplanationText text = new ExplanationText(explanation);
+    List<String> lines = text.lines;
     lines.add(Words.of(anomaly) + ": " + explanation.summary());
     lines.add("  " + String.join(", ", facts));
     for (Phase phase : explanation.phases()) {
       if (phase.mode() == Phase.Mode.ALONE) {
-        transcript.alone(phase.events());
+        text.alone(phase.events());
       } else {
-        transcript.race(phase);
+        text.race(phase);
       }
     }
     if (!explanation.allowed().isEmpty()) {

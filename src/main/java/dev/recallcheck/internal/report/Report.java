@@ -137,8 +137,6 @@ public record Report(
   }
 
   public Signature signature() {
-    return anomaly == Anomaly.INVARIANT
-        ? new Signature(anomaly, invariant, scenario)
-        : Signature.of(anomaly, summary, scenario);
+    return Signature.of(anomaly, invariant, summary, scenario);
   }
 }

@@ -2,6 +2,7 @@ package dev.recallcheck.internal.run;
 
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.gate.Excerpts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -53,6 +54,6 @@ final class Thrown {
     // An error from another process already names its own type.
     String line = Secrets.hideInError(message).strip().replaceAll("\\s*\\R\\s*", " ");
     return (thrown instanceof Relayed ? "" : name + ": ")
-        + (line.length() <= LONGEST_MESSAGE ? line : line.substring(0, LONGEST_MESSAGE) + "...");
+        + (line.length() <= LONGEST_MESSAGE ? line : Excerpts.cut(line, LONGEST_MESSAGE) + "...");
   }
 }

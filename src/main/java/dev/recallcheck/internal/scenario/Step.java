@@ -119,6 +119,11 @@ public sealed interface Step {
       return new Strike(fault, otherRequest, orderly, later);
     }
 
+    /** This fault without those that follow it. */
+    public Strike alone() {
+      return new Strike(fault, request, orderly);
+    }
+
     /** These faults, and one more after them. */
     public Strike followedBy(Strike last) {
       return new Strike(fault, request, orderly, then == null ? last : then.followedBy(last));

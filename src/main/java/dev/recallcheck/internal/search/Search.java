@@ -100,8 +100,7 @@ public final class Search {
     }
     runAll(strategies());
     if (!hasFindings()) {
-      // The small cases show the same more plainly, unless it came by chance or they were cut
-      // short.
+      // A failure of the survey comes last, since a small case mostly shows it more plainly.
       workers.awaitIdle();
       plan.failure(new ScenarioRunner(engine.setup())).ifPresent(failed -> triage(failed, 0));
     }

@@ -42,7 +42,7 @@ public record Shard(int number, int count) {
 
   /**
    * The number of its n-th scenario. Each block of {@code count} is dealt out from another start,
-   * because themes come round in a fixed order and a shard would else see only some of them.
+   * because the kinds of scenario take turns and a shard would else see only some of them.
    */
   long scenario(int n) {
     return (long) n * count + (number + new SplittableRandom(n).nextInt(count)) % count;

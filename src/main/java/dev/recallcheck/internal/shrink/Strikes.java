@@ -45,9 +45,7 @@ final class Strikes {
   /** The call with other faults in the place of one and all after it. */
   private static Invoke replacing(Invoke call, Strike old, @Nullable Strike rest) {
     Stream<Strike> kept =
-        call.strikes().stream()
-            .takeWhile(strike -> !strike.equals(old))
-            .map(strike -> new Strike(strike.fault(), strike.request(), strike.orderly()));
+        call.strikes().stream().takeWhile(strike -> !strike.equals(old)).map(Strike::alone);
     return call.withStrike(
         Stream.concat(kept, Stream.ofNullable(rest)).reduce(Strike::followedBy).orElse(null));
   }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts a plainer operation or fault in the place of another. */
 public final class SwapSteps {
-  /** Above every token that a generated scenario has. */
+  /** Above the tokens of a scenario in which they have been numbered from 1. */
   private static final int FIRST_NEW_TOKEN = 1000;
 
   private SwapSteps() {}

@@ -96,9 +96,7 @@ enum Factor implements UnaryOperator<Scenario> {
 
   private static Step.Invoke withFirstFault(Step.Invoke call) {
     Step.Strike first = call.strike();
-    return first == null
-        ? call
-        : call.withStrike(new Step.Strike(first.fault(), first.request(), first.orderly()));
+    return first == null ? call : call.withStrike(first.alone());
   }
 
   /** Neither standard, nor one that is made up only to be new. */

@@ -46,8 +46,14 @@ public record Signature(Anomaly anomaly, String exception, Scenario scenario) {
           Anomaly.CORRUPTION,
           Anomaly.INCONSISTENT);
 
-  public static Signature of(Anomaly anomaly, String summary, Scenario scenario) {
-    return new Signature(anomaly, anomaly == Anomaly.ERROR ? exception(summary) : "", scenario);
+  public static Signature of(Anomaly anomaly, String invariant, String summary, Scenario scenario) {
+    String detail =
+        switch (anomaly) {
+          case ERROR -> exception(summary);
+          case INVARIANT -> invariant;
+          default -> "";
+        };
+    return new Signature(anomaly, detail, scenario);
   }
 
   public static Signature of(Failure failure) {
@@ -55,9 +61,7 @@ public record Signature(Anomaly anomaly, String exception, Scenario scenario) {
   }
 
   public static Signature of(Verdict.Violation violation, Scenario scenario) {
-    return violation.anomaly() == Anomaly.INVARIANT
-        ? new Signature(Anomaly.INVARIANT, violation.invariant(), scenario)
-        : of(violation.anomaly(), violation.summary(), scenario);
+    return of(violation.anomaly(), violation.invariant(), violation.summary(), scenario);
   }
 
   static String exception(String summary) {

@@ -318,8 +318,9 @@ class ShrunkStepsTest {
     oracle.assertReaches(start, whole(1, CLEAR));
     oracle.assertReaches(start, history(1));
 
-    Signature bug = Signature.of(Anomaly.LOST_WRITE, "", scenario(append(2), start));
-    assertThat(bug.explains(Signature.of(Anomaly.LOST_WRITE, "", scenario(append(2))))).isFalse();
+    Signature bug = Signature.of(Anomaly.LOST_WRITE, "", "", scenario(append(2), start));
+    assertThat(bug.explains(Signature.of(Anomaly.LOST_WRITE, "", "", scenario(append(2)))))
+        .isFalse();
     assertThat(bug.avoidedIn(scenario(start, append(2)))).isEqualTo(scenario(append(2)));
   }
 

@@ -49,7 +49,7 @@ class SignatureTest {
   }
 
   private static Signature error(String summary, Step step) {
-    return Signature.of(Anomaly.ERROR, summary, scenario(step));
+    return Signature.of(Anomaly.ERROR, "", summary, scenario(step));
   }
 
   @Test
@@ -244,9 +244,9 @@ class SignatureTest {
     Step.Strike first = new Step.Strike(Fault.REFUSE, 1);
     Scenario once = scenario(append(1).withStrike(first));
     Scenario twice = scenario(append(1).withStrike(first.followedBy(first.at(2))));
-    Signature bug = Signature.of(Anomaly.LOST_WRITE, "", twice);
+    Signature bug = Signature.of(Anomaly.LOST_WRITE, "", "", twice);
 
-    assertThat(bug.explains(Signature.of(Anomaly.LOST_WRITE, "", once))).isFalse();
+    assertThat(bug.explains(Signature.of(Anomaly.LOST_WRITE, "", "", once))).isFalse();
     assertThat(bug.avoidedIn(twice)).isEqualTo(once);
     assertThat(CaseKey.of(Anomaly.LOST_WRITE, twice))
         .isNotEqualTo(CaseKey.of(Anomaly.LOST_WRITE, once));

@@ -24,7 +24,6 @@ public record HttpRequest(String method, String target, String version, HttpHead
   static final HttpRequest UNREADABLE =
       new HttpRequest("GET", "/", "HTTP/1.0", new HttpHead("", List.of()));
 
-  private static final int TLS_HANDSHAKE = 0x16;
   private static final Pattern LINE =
       Pattern.compile("([A-Z-]+) ([^\\x00-\\x20]+) (HTTP/1\\.[01])");
 
@@ -40,7 +39,7 @@ public record HttpRequest(String method, String target, String version, HttpHead
     if (in.peek() == '*') {
       throw new FramingException("a Redis command to an HTTP port");
     }
-    if (in.peek() == TLS_HANDSHAKE) {
+    if (in.beginsTls()) {
       throw FramingException.pastLimit("TLS to a plain HTTP port");
     }
     String line = in.line();

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 record Greeting(Peer client, Peer server, @Nullable Login borrowed, Problems problems) {
   private static final int CANCEL_REQUEST = 80_877_102;
   private static final int GSS_REQUEST = 80_877_104;
-  private static final int TLS_HANDSHAKE = 0x16;
+
   private static final String TOO_MANY_CONNECTIONS = "53300";
 
   private static final String NO_TLS =
@@ -40,7 +40,7 @@ record Greeting(Peer client, Peer server, @Nullable Login borrowed, Problems pro
     boolean askedForTls = false;
     try {
       while (client.input().begin()) {
-        if (client.input().peek() == TLS_HANDSHAKE) {
+        if (client.input().beginsTls()) {
           askedForTls = true;
           break;
         }

@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.wires.postgres;
 
+import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.gate.Excerpts;
 import dev.recallcheck.internal.gate.Exchange;
 import dev.recallcheck.internal.gate.GatedExchange;
@@ -65,10 +66,7 @@ final class SqlExchange extends GatedExchange {
   public String request() {
     StringBuilder line = new StringBuilder();
     place.opening().forEach(sql -> line.append(show(new Bound(sql))).append("; "));
-    line.append(show(bound));
-    return line.length() <= LONGEST_LINE
-        ? line.toString()
-        : Excerpts.cut(line, LONGEST_LINE - 3) + "...";
+    return Show.cut(line + show(bound), LONGEST_LINE);
   }
 
   @Override
@@ -250,10 +248,5 @@ final class SqlExchange extends GatedExchange {
     return bound.sql.main().orElseThrow().verb().equals("DELETE")
         ? Ending.DONE_WITH_ZERO
         : Ending.NOTHING;
-  }
-
-  @Override
-  public int replyHash() {
-    return frame().map(this::content).map(String::hashCode).orElse(0);
   }
 }

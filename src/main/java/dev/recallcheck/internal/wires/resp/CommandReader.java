@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** Reads a Redis command in either form: an array of strings, or words on one line. */
 final class CommandReader {
-  private static final int TLS_HANDSHAKE = 0x16;
+
   private static final Pattern HTTP = Pattern.compile("[A-Z]+ [/*h]\\S* HTTP/\\d\\.\\d");
 
   /**
@@ -30,7 +30,7 @@ final class CommandReader {
 
   /** A blank line and an empty array both give a command of size 0. */
   static Command read(Input in) throws IOException {
-    if (in.peek() == TLS_HANDSHAKE) {
+    if (in.beginsTls()) {
       throw FramingException.pastLimit("TLS to a plain Redis port");
     }
     return new Command(in.peek() == '*' ? array(in) : inline(in.line()));
