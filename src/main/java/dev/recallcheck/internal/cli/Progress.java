@@ -7,12 +7,15 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** Shows where a search stands: on one line that is written over, or in a log now and then. */
+/**
+ * Shows where a long command stands: on one line that is written over, or in a log now and then.
+ */
 final class Progress implements AutoCloseable {
   private static final String ERASE = "\r\u001b[K";
 
   private final PrintWriter err;
   private final boolean live;
+  private boolean shown;
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(new Daemons("progress"));
 
@@ -24,18 +27,29 @@ final class Progress implements AutoCloseable {
     timer.scheduleWithFixedDelay(() -> show(line.get()), millis, millis, TimeUnit.MILLISECONDS);
   }
 
+  /** Prints something else, and keeps the line out of it. */
+  synchronized void aside(Runnable printing) {
+    erase();
+    printing.run();
+  }
+
+  private void erase() {
+    if (live && shown) {
+      show("");
+    }
+  }
+
   private synchronized void show(String line) {
     if (!timer.isShutdown()) {
       err.print(live ? ERASE + line : line + System.lineSeparator());
       err.flush();
+      shown = !line.isEmpty();
     }
   }
 
   @Override
   public synchronized void close() {
-    if (live) {
-      show("");
-    }
+    erase();
     timer.shutdown();
   }
 }

@@ -1,11 +1,13 @@
 package dev.recallcheck.internal.cli;
 
+
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.search.Search;
 import dev.recallcheck.internal.search.Summary;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -26,9 +28,7 @@ abstract class Subcommand implements Callable<Integer> {
   /** Runs a search, showing its progress, and concludes it even if it is interrupted. */
   int follow(Search search, OutputOptions output) {
     Summary summary;
-    boolean live = terminal().live();
-    long millis = live ? LIVE_MILLIS : LOGGED_MILLIS;
-    try (Progress progress = new Progress(command().getErr(), live, millis, search::progress)) {
+    try (Progress progress = progress(search::progress)) {
       Consumer<Summary> onInterrupt =
           soFar -> {
             progress.close();
@@ -37,6 +37,11 @@ abstract class Subcommand implements Callable<Integer> {
       summary = search.run(onInterrupt);
     }
     return conclude(summary, output);
+  }
+
+  Progress progress(Supplier<String> line) {
+    boolean live = terminal().live();
+    return new Progress(command().getErr(), live, live ? LIVE_MILLIS : LOGGED_MILLIS, line);
   }
 
   private Terminal terminal() {

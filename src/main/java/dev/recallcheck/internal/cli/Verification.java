@@ -21,6 +21,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The verdict on one history file, with its reason. */
@@ -35,20 +37,36 @@ public final class Verification {
   /** Why it is inconclusive, if it is. */
   private @Nullable String doubt;
 
-  public Verification(HistoryFile file) {
+  /**
+   * Checks the history.
+   *
+   * @param times how many times the usual budget it may take
+   * @param stages is given, at each stage, what says how far that has got
+   */
+  public Verification(HistoryFile file, int times, Consumer<Supplier<String>> stages) {
     this.file = file;
     History history = file.history();
+    Budget budget = Budget.times(times);
+    int calls = history.calls().size();
+    stages.accept(
+        () ->
+            "checking "
+                + Show.count(calls, "call")
+                + ", "
+                + budget.percentSpent()
+                + "% of the reserve spent");
     long began = System.nanoTime();
-    Checker.Decision decision = Checker.decide(file.contract(), history, Budget.full());
+    Checker.Decision decision = Checker.decide(file.contract(), history, budget);
 
     checkNanos = System.nanoTime() - began;
     if (decision.legality() == Legality.ILLEGAL) {
-      Proof found = Checker.prove(file.contract(), history, Budget.full());
+      stages.accept(() -> "fails; finding the calls that prove it");
+      Proof found = Checker.prove(file.contract(), history, budget);
       explainNanos = System.nanoTime() - began - checkNanos;
       doubt = outsidePromise(found);
       proof = doubt == null ? found : null;
     } else if (decision.legality() == Legality.UNDECIDED) {
-      doubt = outOfBudget(decision.undecided());
+      doubt = outOfBudget(decision.undecided()) + ", or spend more with --budget " + 10L * times;
     } else if (history.calls().isEmpty()) {
       doubt = "the history has no call that can have had an effect";
     } else if (history.calls().stream().allMatch(call -> call.answer().texts().isEmpty())) {

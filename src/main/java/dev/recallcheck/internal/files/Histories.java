@@ -15,6 +15,7 @@ import dev.recallcheck.internal.scenario.History;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.StringJoiner;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Histories to and from their files. */
@@ -32,7 +33,16 @@ public final class Histories {
    */
   public static HistoryFile read(
       Path file, @Nullable Contract contract, @Nullable HistoryTimeUnit unit) {
-    HistoryReader reader = new HistoryReader(contract);
+    return read(file, contract, unit, calls -> {});
+  }
+
+  /** The same, telling now and then how many calls it has read. */
+  public static HistoryFile read(
+      Path file,
+      @Nullable Contract contract,
+      @Nullable HistoryTimeUnit unit,
+      IntConsumer progress) {
+    HistoryReader reader = new HistoryReader(contract, progress);
     Documents.eachItem(file, FileType.HISTORY, reader::add);
     return reader.finish(file.toString(), unit);
   }

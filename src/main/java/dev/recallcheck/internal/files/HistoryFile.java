@@ -7,6 +7,7 @@ import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.scenario.History;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 
 /** A history that was read, and where in its file each call stands. */
@@ -15,7 +16,8 @@ public record HistoryFile(
     History history,
     IntUnaryOperator lines,
     List<String> clients,
-    HistoryTimes times) {
+    HistoryTimes times,
+    Optional<String> warning) {
 
   public int line(int call) {
     return lines.applyAsInt(call);

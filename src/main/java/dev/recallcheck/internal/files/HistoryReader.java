@@ -4,9 +4,11 @@ import dev.recallcheck.internal.format.Documents;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.model.Answer;
+import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Memories;
+import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Operation;
 import dev.recallcheck.internal.model.OperationType;
@@ -20,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,16 +33,20 @@ final class HistoryReader {
   private static final List<String> OWN_RUN_KEYS =
       Stream.concat(KEYS.stream(), Stream.of("step", "instance", "startClocks", "endClocks"))
           .toList();
+  private static final int CALLS_PER_LOOK = 4096;
   private static final Outcome DONE = new Outcome.Ok(Answer.DONE);
   private static final Moment NO_CLOCKS = new Moment(0, 0, 0, 0);
 
+  private final IntConsumer progress;
   private final HistoryTimes times = new HistoryTimes();
   private final SharedValues sharedValues = new SharedValues();
   private final Map<String, OutcomeName> outcomeNames = new HashMap<>();
   private final Map<String, Integer> clients = new LinkedHashMap<>();
+  private final Map<String, OperationJson.Spelling> spellings = new HashMap<>();
   private final List<CallLine> lines = new ArrayList<>();
   private final List<OutageLine> outages = new ArrayList<>();
   private @Nullable Contract contract;
+  private @Nullable ForeignKeys foreignKeys;
   private boolean began;
   private boolean ownRun;
   private boolean followsClock;
@@ -58,7 +65,8 @@ final class HistoryReader {
 
   private record OutageLine(Fault fault, Duration at, Moment clocks) {}
 
-  HistoryReader(@Nullable Contract contract) {
+  HistoryReader(@Nullable Contract contract, IntConsumer progress) {
+    this.progress = progress;
     this.contract = contract;
   }
 
@@ -103,9 +111,9 @@ final class HistoryReader {
       contract =
           Contracts.defaults(OperationJson.type(node, Memories.all(), OWN_RUN_KEYS).memory());
     }
-    Operation operation =
-        OperationJson.read(node, contract.memory(), ownRun ? OWN_RUN_KEYS : KEYS)
-            .rewrite(sharedValues);
+    OperationJson.Spelling spelling = spelling(node, contract.memory());
+    boolean unnamed = contract.storeChoosesIds() && nameRecords(node, spelling.types().get(0));
+    Operation operation = spelling.read(node).rewrite(sharedValues);
     Node outcome = node.required("outcome");
     OutcomeName ended =
         outcomeNames.computeIfAbsent(outcome.text(), text -> outcome.choice(OutcomeName.class));
@@ -126,10 +134,47 @@ final class HistoryReader {
             client(node),
             ownRun ? node.required("instance").atLeast(0) : 0,
             operation,
-            outcome(node, ended, operation),
+            ended == OutcomeName.OK && unnamed && node.optional("result").isEmpty()
+                ? DONE
+                : outcome(node, ended, operation),
             clocks(node, "startClocks"),
             clocks(node, "endClocks"));
     lines.add(new CallLine(node.line(), call, start, end));
+    if (lines.size() % CALLS_PER_LOOK == 0) {
+      progress.accept(lines.size());
+    }
+  }
+
+  /** How to read the call, which is then left without the keys that are not ours. */
+  private OperationJson.Spelling spelling(Node node, Memory memory) {
+    List<String> keys = ownRun ? OWN_RUN_KEYS : KEYS;
+    String word = node.optional("op").map(Node::text).orElse("");
+    OperationJson.Spelling spelling = spellings.get(word);
+    if (spelling == null) {
+      spelling = OperationJson.Spelling.of(node, memory, keys);
+      spellings.put(word, spelling);
+    }
+    if (foreignKeys == null) {
+      foreignKeys =
+          new ForeignKeys(
+              Stream.concat(OperationJson.keys(memory).stream(), keys.stream()).toList());
+    }
+    foreignKeys.removeFrom(node, spelling.keys());
+    return spelling;
+  }
+
+  /**
+   * Where the store chooses ids, a recorder has none to give for a new record. Returns whether some
+   * record lacked one; without a result, only reads can then tell where it went.
+   */
+  private static boolean nameRecords(Node call, OperationType type) {
+    List<Node> records =
+        type.takes(Argument.RECORDS)
+            ? call.required(Argument.RECORDS.key()).list()
+            : type.takes(Argument.RECORD) ? List.of(call) : List.of();
+    boolean unnamed = records.stream().anyMatch(record -> record.optional("id").isEmpty());
+    records.forEach(record -> record.fill("id", "new"));
+    return unnamed;
   }
 
   /** A call that names no client has one to itself. */
@@ -171,8 +216,8 @@ final class HistoryReader {
     if (type.answer().tellsState() && node.entry("result").isEmpty()) {
       throw node.error("an ok " + type.spelling() + " has no \"result\"");
     }
-    Answer answer = type.answer().readStrictly(node.entryOrEmpty("result"), operation);
-    return answer instanceof Answer.Done ? DONE : new Outcome.Ok(sharedValues.answer(answer));
+    Answer answer = sharedValues.answer(node.entryOrEmpty("result"), operation);
+    return answer instanceof Answer.Done ? DONE : new Outcome.Ok(answer);
   }
 
   HistoryFile finish(String file, @Nullable HistoryTimeUnit unit) {
@@ -191,6 +236,12 @@ final class HistoryReader {
             .map(line -> new History.Outage(line.fault(), times.moment(line.at(), line.clocks())))
             .toList();
     History history = new History(List.of(calls), timedOutages, followsClock, !ownRun);
-    return new HistoryFile(rules, history, i -> numbers[i], List.copyOf(clients.keySet()), times);
+    return new HistoryFile(
+        rules,
+        history,
+        i -> numbers[i],
+        List.copyOf(clients.keySet()),
+        times,
+        Optional.ofNullable(foreignKeys).flatMap(ForeignKeys::warning));
   }
 }

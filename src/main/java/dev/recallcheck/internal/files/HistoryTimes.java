@@ -30,16 +30,20 @@ final class HistoryTimes {
   private static final String LOCAL_DATE = "a date without a time zone";
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?\\d{1,30}(\\.\\d{0,30})?([eE][+-]?\\d{1,2})?");
-  private static final DateTimeFormatter DATE =
-      new DateTimeFormatterBuilder()
-          .parseCaseInsensitive()
-          .append(DateTimeFormatter.ISO_LOCAL_DATE)
-          .appendPattern("['T'][' ']HH:mm:ss")
-          .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
-          .appendPattern("[' '][XXX][XX][X]")
-          .toFormatter(Locale.ROOT)
-          .withZone(ZoneOffset.UTC)
-          .withResolverStyle(ResolverStyle.STRICT);
+
+  /** Apart, so that a history in numbers does not wait for it. */
+  private static final class Dates {
+    static final DateTimeFormatter FORMAT =
+        new DateTimeFormatterBuilder()
+            .parseCaseInsensitive()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE)
+            .appendPattern("['T'][' ']")
+            .append(DateTimeFormatter.ISO_LOCAL_TIME)
+            .appendPattern("[' '][XXX['['VV']']][XX][X]")
+            .toFormatter(Locale.ROOT)
+            .withZone(ZoneOffset.UTC)
+            .withResolverStyle(ResolverStyle.STRICT);
+  }
 
   private String form = "";
   private @Nullable HistoryTimeUnit clockUnit;
@@ -77,7 +81,7 @@ final class HistoryTimes {
 
   private Duration date(Node node, String text) {
     try {
-      TemporalAccessor date = DATE.parse(text);
+      TemporalAccessor date = Dates.FORMAT.parse(text.replace(',', '.'));
       requireForm(node, date.isSupported(ChronoField.OFFSET_SECONDS) ? ZONED_DATE : LOCAL_DATE);
       Instant instant = Instant.from(date);
       return Duration.ofSeconds(instant.getEpochSecond(), instant.getNano());

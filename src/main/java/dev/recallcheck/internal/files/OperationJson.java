@@ -17,9 +17,11 @@ import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.model.ReportedOperationType;
 import dev.recallcheck.internal.model.ValueJson;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The one JSON spelling of an operation, which follows from its declaration. */
@@ -66,53 +68,71 @@ public final class OperationJson {
   }
 
   /**
-   * Reads an operation from a map.
+   * What one word under {@code op} may stand for.
    *
-   * @param otherKeys the keys that may stand beside the operation's own
+   * @param types the operation, and then its variants
+   * @param keys all that its map may have
    */
-  public static Operation read(Node json, Memory memory, List<String> otherKeys) {
-    OperationType type = type(json, List.of(memory), otherKeys);
-    List<String> keys = new ArrayList<>();
-    for (OperationType other : memory.operations()) {
-      if (other.spelling().equals(type.spelling())) {
-        other.arguments().forEach(argument -> keys.addAll(argument.keys()));
-        // A variant is chosen by the argument that sets it apart.
-        type =
-            other.has(Trait.VARIANT) && json.optional(other.offeredAs()).isPresent() ? other : type;
-      }
+  record Spelling(List<OperationType> types, Set<String> keys) {
+    /** That of a map, beside whose own keys these others may stand. */
+    static Spelling of(Node json, Memory memory, List<String> otherKeys) {
+      String word = type(json, List.of(memory), otherKeys).spelling();
+      return of(
+          memory.operations().stream().filter(type -> type.spelling().equals(word)).toList(),
+          otherKeys);
     }
-    keys.addAll(otherKeys);
-    return read(json, type, keys);
+
+    private static Spelling of(List<OperationType> types, List<String> otherKeys) {
+      OperationType plain = types.get(0);
+      boolean hasAgent =
+          plain.by(ANYONE).caller().agent() != null && plain.memory().identifiesItems();
+      Set<String> keys = new LinkedHashSet<>(hasAgent ? KEYS_WITH_AGENT : KEYS);
+      if (plain.has(Trait.SPANS_USER)) {
+        keys.remove("session");
+      }
+      types.forEach(type -> type.arguments().forEach(argument -> keys.addAll(argument.keys())));
+      keys.addAll(otherKeys);
+      return new Spelling(types, keys);
+    }
+
+    Operation read(Node json) {
+      OperationType chosen = types.get(0);
+      for (OperationType type : types) {
+        // A variant is chosen by the argument that sets it apart.
+        chosen =
+            type.has(Trait.VARIANT) && json.optional(type.offeredAs()).isPresent() ? type : chosen;
+      }
+      return OperationJson.read(json.only(keys), chosen);
+    }
   }
 
-  /** The same for a step of a report, which may also be an operation that a user has declared. */
+  /** Reads a step of a report, which may also be an operation that a user has declared. */
   static Operation readStep(Node json, Memory memory, List<String> otherKeys) {
     String name = json.optional("op").map(Node::text).orElse("");
     if (!name.toLowerCase(Locale.ROOT).startsWith(ReportedOperationType.PREFIX)) {
-      return read(json, memory, otherKeys);
+      return Spelling.of(json, memory, otherKeys).read(json);
     }
     OperationType type =
         ReportedOperationType.of(
             memory, name.substring(ReportedOperationType.PREFIX.length()), json);
     List<String> keys = new ArrayList<>(otherKeys);
     ReportedOperationType.ARGUMENTS.forEach(argument -> keys.add(argument.key()));
-    return read(json, type, keys);
+    return Spelling.of(List.of(type), keys).read(json);
   }
 
-  private static Operation read(Node json, OperationType type, List<String> furtherKeys) {
-    Memory memory = type.memory();
-    boolean userAlone = type.has(Trait.SPANS_USER);
-    List<String> keys =
-        new ArrayList<>(
-            type.by(ANYONE).caller().agent() != null && memory.identifiesItems()
-                ? KEYS_WITH_AGENT
-                : KEYS);
-    keys.removeIf(key -> userAlone && key.equals("session"));
-    keys.addAll(furtherKeys);
-    json.only(keys.toArray(String[]::new));
+  /** The keys that some operation of the memory has. */
+  static List<String> keys(Memory memory) {
+    Stream<String> own =
+        memory.operations().stream()
+            .flatMap(type -> type.arguments().stream())
+            .flatMap(argument -> argument.keys().stream());
+    return Stream.concat(KEYS_WITH_AGENT.stream(), own).distinct().toList();
+  }
+
+  private static Operation read(Node json, OperationType type) {
     String user = json.required("user").text();
     String session =
-        memory.identifiesItems() || userAlone
+        type.memory().identifiesItems() || type.has(Trait.SPANS_USER)
             ? ValueJson.text(json, "session")
             : json.required("session").text();
     Operation operation = type.by(new Caller(user, session, ValueJson.text(json, "agent")));
@@ -130,12 +150,8 @@ public final class OperationJson {
   static OperationType type(Node json, List<Memory> memories, List<String> otherKeys) {
     if (json.entry("op").isEmpty()) {
       // It may only be misspelt.
-      Stream<List<String>> own =
-          Memories.operations().stream()
-              .flatMap(type -> type.arguments().stream())
-              .map(Argument::keys);
-      Stream<List<String>> keys = Stream.concat(Stream.of(KEYS_WITH_AGENT, otherKeys), own);
-      json.only(keys.flatMap(List::stream).distinct().toArray(String[]::new));
+      Stream<String> own = Memories.all().stream().flatMap(memory -> keys(memory).stream());
+      json.only(Stream.concat(own, otherKeys.stream()).distinct().toList());
     }
     Node op = json.required("op");
     for (Memory memory : memories) {

@@ -68,17 +68,21 @@ public final class Documents {
 
   /** Hands over each value of a JSON Lines file or a JSON array, without holding the whole file. */
   public static void eachItem(Path path, FileType type, Consumer<Node> consumer) {
+    ReadAhead items = new ReadAhead(consumer);
     try (InputStream in = open(path)) {
-      new JsonReader(decode(in), path.toString(), 1, type).each(consumer);
+      new JsonReader(decode(in), path.toString(), 1, type).each(items::add);
     } catch (IOException e) {
       throw unreadable(path.toString(), type, e);
+    } finally {
+      items.finish();
     }
   }
 
   private static List<Node> values(String text, String file, int firstLine, FileType type) {
     try {
       List<Node> values = new ArrayList<>();
-      new JsonReader(new StringReader(text), file, firstLine, type).each(values::add);
+      new JsonReader(new StringReader(text), file, firstLine, type)
+          .each((value, size) -> values.add(value));
       return values;
     } catch (IOException e) {
       throw unreadable(file, type, e);

@@ -40,12 +40,14 @@ public enum FileType {
   }
 
   /** A parsed value takes up to 100 times the room of its text, so size alone bounds nothing. */
-  void requireRoom(int values, int depth, Node place) {
+  void requireRoom(int values, int depth, String file, int line) {
     if (depth > DEEPEST) {
-      throw place.error("values are nested more than " + DEEPEST + " deep");
+      throw Node.error(file, line, "values are nested more than " + DEEPEST + " deep");
     }
     if (values > mostValues) {
-      throw place.error(
+      throw Node.error(
+          file,
+          line,
           String.format(Locale.ROOT, "%s has more than %,d values", rootName(), mostValues));
     }
   }

@@ -13,7 +13,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes nodes of the values that Jackson parses. It keeps the limits itself, since a user's build
@@ -31,6 +32,8 @@ final class JsonReader {
   private final String file;
   private final int linesBefore;
   private final FileType type;
+  private final String rootName;
+  private final @Nullable RecentTexts texts;
   private int values;
   private int characters;
 
@@ -39,14 +42,16 @@ final class JsonReader {
     this.file = file;
     this.linesBefore = firstLine - 1;
     this.type = type;
+    this.rootName = type.rootName();
+    this.texts = type == FileType.HISTORY ? new RecentTexts() : null;
   }
 
-  /** Hands over each value at the top of the text, and holds on to none. */
-  void each(Consumer<Node> consumer) throws IOException {
+  /** Hands over each value at the top of the text with its characters, and holds on to none. */
+  void each(ObjIntConsumer<Node> consumer) throws IOException {
     try (parser) {
       for (JsonToken token = next(); token != null; token = next()) {
         if (!type.hasItems() || !isOuterBracket(token)) {
-          consumer.accept(node(here(type.rootName()), 0));
+          consumer.accept(node(line(), rootName, 0), characters);
         }
         if (type == FileType.HISTORY) {
           values = 0;
@@ -56,8 +61,10 @@ final class JsonReader {
     } catch (JsonParseException e) {
       throw Node.error(file, linesBefore + e.getLocation().getLineNr(), problem(e));
     } catch (JsonProcessingException pastJacksonsLimits) {
-      throw here("")
-          .error("a text is longer than 20 million characters, or a key or a number too long");
+      throw Node.error(
+          file,
+          line(),
+          "a text is longer than 20 million characters, or a key or a number too long");
     }
   }
 
@@ -65,8 +72,8 @@ final class JsonReader {
     JsonToken token = parser.nextToken();
     characters += parser.getTextLength();
     if (characters > type.bytes()) {
-      throw here("")
-          .error(type.rootName() + " is longer than " + type.megabytes + " million characters");
+      throw Node.error(
+          file, line(), rootName + " is longer than " + type.megabytes + " million characters");
     }
     return token;
   }
@@ -87,40 +94,53 @@ final class JsonReader {
     return "not valid JSON at column " + e.getLocation().getColumnNr() + ": " + reason;
   }
 
-  private Node here(String name) {
-    return new Node(file, linesBefore + parser.currentTokenLocation().getLineNr(), name, null);
+  private int line() {
+    return linesBefore + parser.currentTokenLocation().getLineNr();
   }
 
-  private Node node(Node place, int depth) throws IOException {
-    type.requireRoom(++values, depth, place);
-    return switch (parser.currentToken()) {
-      case START_OBJECT -> place.holding(map(depth + 1));
-      case START_ARRAY -> place.holding(list(place.itemName(), depth + 1));
-      case VALUE_NULL -> place;
-      case VALUE_TRUE, VALUE_FALSE -> place.holding(parser.getBooleanValue());
-      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> number(place);
-      default -> place.holding(parser.getText());
-    };
+  private Node node(int line, String name, int depth) throws IOException {
+    type.requireRoom(++values, depth, file, line);
+    JsonToken token = parser.currentToken();
+    Object value =
+        token == JsonToken.VALUE_STRING
+            ? text()
+            : switch (token) {
+              case START_OBJECT -> map(depth + 1);
+              case START_ARRAY -> list(Node.itemName(name), depth + 1);
+              case VALUE_NULL -> null;
+              case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
+              default -> number(line, name);
+            };
+    // As an id or a time a double needs all its digits, so they are kept beside it.
+    return new Node(file, line, name, value, value instanceof Double ? parser.getText() : null);
   }
 
-  private Node number(Node place) throws IOException {
+  private String text() throws IOException {
+    int from = parser.getTextOffset();
+    int length = parser.getTextLength();
+    return texts == null || length > RecentTexts.LONGEST
+        ? parser.getText()
+        : texts.of(parser.getTextCharacters(), from, from + length);
+  }
+
+  private Object number(int line, String name) throws IOException {
     JsonParser.NumberType size = parser.getNumberType();
     if (size == JsonParser.NumberType.INT || size == JsonParser.NumberType.LONG) {
-      return place.holding(parser.getLongValue());
+      return parser.getLongValue();
     }
     if (Double.isInfinite(parser.getDoubleValue())) {
-      throw place.error(place.name() + " is too large a number");
+      throw Node.error(file, line, name + " is too large a number");
     }
-    // As an id or a time it needs all its digits, so they are kept beside the double.
-    return new Node(file, place.line(), place.name(), parser.getDoubleValue(), parser.getText());
+    return parser.getDoubleValue();
   }
 
   private Map<String, Node> map(int depth) throws IOException {
     Map<String, Node> map = new LinkedHashMap<>();
     while (next() == JsonToken.FIELD_NAME) {
-      Node place = here(parser.getText());
+      int line = line();
+      String name = parser.getText();
       next();
-      node(place, depth).addTo(map);
+      node(line, name, depth).addTo(map);
     }
     return map;
   }
@@ -128,7 +148,7 @@ final class JsonReader {
   private List<Node> list(String itemName, int depth) throws IOException {
     List<Node> list = new ArrayList<>();
     while (next() != JsonToken.END_ARRAY) {
-      list.add(node(here(itemName), depth));
+      list.add(node(line(), itemName, depth));
     }
     return list;
   }

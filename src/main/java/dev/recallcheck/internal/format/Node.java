@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -49,8 +50,8 @@ public record Node(
     }
   }
 
-  /** What the items of this list are called. Each list has a copy, so it has to stay short. */
-  String itemName() {
+  /** What the items of a list are called. Each list has a copy, so it has to stay short. */
+  static String itemName(String name) {
     return name.length() > LONGEST_NAME ? "an item" : "an item of " + name;
   }
 
@@ -93,15 +94,19 @@ public record Node(
 
   /** Refuses keys other than these, and one key given twice. */
   public Node only(String... keys) {
-    if (Arrays.asList(keys).containsAll(entries().keySet())) {
+    return only(Arrays.asList(keys));
+  }
+
+  public Node only(Collection<String> keys) {
+    if (keys.containsAll(entries().keySet())) {
       return this;
     }
-    List<String> known = Stream.of(keys).map(Words::fold).toList();
+    List<String> known = keys.stream().map(Words::fold).toList();
     Set<String> seen = new HashSet<>();
     for (Node node : entries().values()) {
       String key = Words.fold(node.name);
       if (!known.contains(key) && !key.equals(SCHEMA)) {
-        String hint = Words.suggestion(node.name, List.of(keys));
+        String hint = Words.suggestion(node.name, keys);
         String help = hint.isEmpty() ? "; the keys are " + String.join(", ", keys) : hint;
         throw node.error("unknown key " + Show.quoted(node.name) + help);
       }
@@ -118,9 +123,9 @@ public record Node(
     if (exact != null) {
       return Optional.of(exact);
     }
-    String folded = Words.fold(key);
+
     for (Node node : entries().values()) {
-      if (Words.fold(node.name).equals(folded)) {
+      if (Words.same(node.name, key)) {
         return Optional.of(node);
       }
     }
@@ -132,12 +137,23 @@ public record Node(
     return entry(key).orElseGet(() -> new Node(file, line, key, null));
   }
 
+  /** Gives the map this text under a key where it has no value. */
+  public void fill(String key, String text) {
+    String spelt = entry(key).map(Node::name).orElse(key);
+    if (optional(key).isEmpty()) {
+      entries().put(spelt, new Node(file, line, spelt, text));
+    }
+  }
+
   public Optional<Node> optional(String key) {
     return entry(key).filter(node -> node.value != null);
   }
 
   public Node required(String key) {
-    Node node = entry(key).orElseThrow(() -> error(name + " has no " + Show.quoted(key)));
+    Node node = entry(key).orElse(null);
+    if (node == null) {
+      throw error(name + " has no " + Show.quoted(key));
+    }
     if (node.value == null) {
       throw node.error(node.name + " has no value");
     }
@@ -168,6 +184,9 @@ public record Node(
   }
 
   public String text() {
+    if (value instanceof String text) {
+      return text;
+    }
     if (!isScalar()) {
       throw expected("text");
     }

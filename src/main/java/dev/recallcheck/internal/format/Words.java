@@ -32,13 +32,28 @@ public final class Words {
 
   public static String fold(String word) {
     String lower = word.toLowerCase(Locale.ROOT);
-    // A long history folds millions of keys, and nearly all are only letters.
+    // Nearly all words are only letters.
     for (int i = 0; i < lower.length(); i++) {
-      if (lower.charAt(i) < 'a' || lower.charAt(i) > 'z') {
+      if (!isLetter(lower.charAt(i))) {
         return GAPS.matcher(lower).replaceAll("");
       }
     }
     return lower;
+  }
+
+  /** Whether two words fold to the same. A long history asks millions of times, mostly in vain. */
+  public static boolean same(String a, String b) {
+    boolean beginApart =
+        !a.isEmpty()
+            && !b.isEmpty()
+            && a.charAt(0) != b.charAt(0)
+            && isLetter(a.charAt(0))
+            && isLetter(b.charAt(0));
+    return !beginApart && fold(a).equals(fold(b));
+  }
+
+  private static boolean isLetter(char c) {
+    return c >= 'a' && c <= 'z';
   }
 
   /** A hint such as {@code ; did you mean "ttl"?}, or nothing if no name is close. */
@@ -50,17 +65,29 @@ public final class Words {
         .orElse("");
   }
 
-  private static int distance(String a, String b) {
-    int[] row = IntStream.rangeClosed(0, b.length()).toArray();
+  /**
+   * The fewest slips that turn one word into another: a letter added, dropped or changed, or two
+   * swapped.
+   */
+  public static int distance(String a, String b) {
+    int[] earlier = new int[b.length() + 1];
+    int[] last = IntStream.rangeClosed(0, b.length()).toArray();
     for (int i = 1; i <= a.length(); i++) {
-      int diagonal = row[0];
+      int[] row = new int[b.length() + 1];
       row[0] = i;
       for (int j = 1; j <= b.length(); j++) {
-        int swapped = diagonal + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
-        diagonal = row[j];
-        row[j] = Math.min(swapped, Math.min(row[j], row[j - 1]) + 1);
+        int changed = last[j - 1] + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
+        row[j] = Math.min(changed, Math.min(last[j], row[j - 1]) + 1);
+        if (i > 1
+            && j > 1
+            && a.charAt(i - 1) == b.charAt(j - 2)
+            && a.charAt(i - 2) == b.charAt(j - 1)) {
+          row[j] = Math.min(row[j], earlier[j - 2] + 1);
+        }
       }
+      earlier = last;
+      last = row;
     }
-    return row[b.length()];
+    return last[b.length()];
   }
 }

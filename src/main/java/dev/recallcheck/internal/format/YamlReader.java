@@ -80,7 +80,7 @@ final class YamlReader {
       return alias(anchor, place, depth);
     }
     int before = values;
-    FileType.CONTRACT.requireRoom(++values, depth, place);
+    FileType.CONTRACT.requireRoom(++values, depth, place.file(), place.line());
     Node node =
         event instanceof ScalarEvent scalar
             ? scalar(scalar, place)
@@ -98,7 +98,7 @@ final class YamlReader {
       throw place.error("the contract has more than " + MOST_ALIASES + " aliases");
     }
     values += anchored.values();
-    FileType.CONTRACT.requireRoom(values, depth, place);
+    FileType.CONTRACT.requireRoom(values, depth, place.file(), place.line());
     return place.holding(anchored.node().value());
   }
 
@@ -114,7 +114,7 @@ final class YamlReader {
     boolean isMap = start instanceof MappingStartEvent;
     for (Event next = events.next(); !(next instanceof CollectionEndEvent); next = events.next()) {
       if (!isMap) {
-        list.add(node(next, at(next, place.itemName()), depth));
+        list.add(node(next, at(next, Node.itemName(place.name())), depth));
       } else if (next instanceof ScalarEvent key) {
         node(events.next(), at(key, key.getValue()), depth).addTo(map);
       } else {

@@ -123,11 +123,14 @@ public final class ValueJson {
   }
 
   private static Message message(Node json, String role, Function<Node, String> text) {
+    List<ToolCall> calls = items(json, "toolCalls").stream().map(ValueJson::toolCall).toList();
+    // Chat APIs give null for the content of a message that only calls tools.
+    boolean silent = !calls.isEmpty() && json.optional("content").isEmpty();
     return new Message(
         role,
-        text.apply(json.required("content")),
+        silent ? "" : text.apply(json.required("content")),
         metadata(json),
-        items(json, "toolCalls").stream().map(ValueJson::toolCall).toList(),
+        calls,
         json.optional("toolCallId").map(text).orElse(null));
   }
 

@@ -124,7 +124,7 @@ public final class FileParsers {
   private static Runnable history(Path file) {
     HistoryFile history = Histories.read(file, null, null);
     return () ->
-        assertThat(new Verification(history).text("file"))
+        assertThat(new Verification(history, 1, stage -> {}).text("file"))
             .containsPattern("^file: (pass|fail|inconclusive)");
   }
 }

@@ -16,7 +16,8 @@ class OperationJsonTest {
         Map.of("op", new Node("", 1, "op", "append"), "zzz", new Node("", 1, "zzz", 1L));
     Node call = new Node("", 1, "the call", entries);
 
-    assertThatThrownBy(() -> OperationJson.read(call, Operations.CONVERSATION, List.of("client")))
+    assertThatThrownBy(
+            () -> OperationJson.readStep(call, Operations.CONVERSATION, List.of("client")))
         .hasMessageEndingWith("the keys are op, user, session, messages, client");
   }
 }
