@@ -49,8 +49,10 @@ class ArchitectureTest {
   /** A name in a string, such as that of a server to look up, is no dependency between classes. */
   @Test
   void theCoreNamesNoServerAndNoMemory() throws IOException {
-    Pattern names = Pattern.compile("(?i:[rj]edis|chroma|conversation|long.?term)|RESP|Resp[A-Z]");
-    Pattern free = Pattern.compile("wires|servers|memories|specimens|init");
+    Pattern names =
+        Pattern.compile(
+            "(?i:[rj]edis|chroma|postgres|conversation|long.?term|checkpoint)|RESP|Resp[A-Z]");
+    Pattern free = Pattern.compile("wires|servers|memories|specimens|init|rehearsal");
     Path internal = SOURCES.resolve("internal");
     List<String> mentions = new ArrayList<>();
     for (Path file : sources(internal)) {

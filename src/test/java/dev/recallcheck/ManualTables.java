@@ -145,10 +145,10 @@ final class ManualTables {
   /** The parser that the command itself builds, with the names of servers and memories in it. */
   private static CommandLine commandLine() throws Exception {
     Class<?> terminal = Class.forName(Main.class.getPackageName() + ".Terminal");
-    Method parser = Main.class.getDeclaredMethod("parser", terminal);
+    Method parser = Main.class.getDeclaredMethod("parser", terminal, String[].class);
     Object plain =
         ReflectionSupport.tryToReadFieldValue(terminal.getDeclaredField("PLAIN"), null).get();
-    return (CommandLine) ReflectionSupport.invokeMethod(parser, null, plain);
+    return (CommandLine) ReflectionSupport.invokeMethod(parser, null, plain, new String[0]);
   }
 
   /** An argument that an earlier command has in the same words is only named. */

@@ -77,8 +77,7 @@ final class CheckCommand extends Subcommand {
       names = "--faults",
       paramLabel = "NAME",
       split = ",",
-      description =
-          "all (default), none, or some of reopen, restart, kill, drop-request, drop-reply, refuse, crash, upgrade-embedder, upgrade-layer.")
+      description = "all (default), none, or some of ${bundle:faults}.")
   List<String> faults = List.of("all");
 
   @Option(

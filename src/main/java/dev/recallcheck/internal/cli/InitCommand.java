@@ -22,7 +22,8 @@ final class InitCommand extends Subcommand {
   @Parameters(
       arity = "0..1",
       paramLabel = "java|python|node",
-      description = "Default: by the folder's build file, else java.")
+      description =
+          "The language of the files. Default: that of the folder's build file, else java.")
   @Nullable Language language;
 
   @Option(

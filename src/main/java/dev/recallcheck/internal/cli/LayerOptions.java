@@ -36,7 +36,7 @@ final class LayerOptions {
       names = "--model",
       paramLabel = "FILE",
       description =
-          "The layer's contract. Default: that of the report or the target, else the plain one.")
+          "The layer's contract. Default: that of the report or the target, else the default contract.")
   @Nullable Path model;
 
   /** Null if neither the layer nor {@code --server} names one. */

@@ -5,12 +5,15 @@ import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.format.Durations;
 import dev.recallcheck.internal.format.Show;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.judge.Status;
 import dev.recallcheck.internal.launch.ServerSet;
 import dev.recallcheck.internal.model.Memories;
+import dev.recallcheck.internal.scenario.Fault;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.ListResourceBundle;
 import java.util.Objects;
@@ -27,16 +30,6 @@ import picocli.CommandLine.TypeConversionException;
     name = "recallcheck",
     description =
         "Finds the ways in which an AI agent's memory loses, leaks or corrupts what it was told.",
-    subcommands = {
-      CheckCommand.class,
-      ReplayCommand.class,
-      VerifyCommand.class,
-      KnownCommand.class,
-      MergeCommand.class,
-      InitCommand.class,
-      DemoCommand.class,
-      ListCommand.class
-    },
     footer = {
       "%nExamples:",
       "  recallcheck demo",
@@ -47,6 +40,17 @@ import picocli.CommandLine.TypeConversionException;
     })
 public final class Main {
   static final int BAD_USAGE = 2;
+
+  private static final List<Class<? extends Subcommand>> COMMANDS =
+      List.of(
+          CheckCommand.class,
+          ReplayCommand.class,
+          VerifyCommand.class,
+          KnownCommand.class,
+          MergeCommand.class,
+          InitCommand.class,
+          DemoCommand.class,
+          ListCommand.class);
 
   @Option(
       names = {"-h", "--help"},
@@ -63,7 +67,7 @@ public final class Main {
 
   final Terminal terminal;
 
-  /** What the help says of the memories and the servers, inserted by {@code ${bundle:KEY}}. */
+  /** What the help says of memories, faults and servers, inserted by {@code ${bundle:KEY}}. */
   private static final class HelpWords extends ListResourceBundle {
     HelpWords() {
       setParent(new ServerOptions.Help());
@@ -75,7 +79,8 @@ public final class Main {
       return new Object[][] {
         {"memories.names", String.join("|", names)},
         {"memories.first", names.get(0)},
-        {"memories.example", names.get(1)}
+        {"memories.example", names.get(1)},
+        {"faults", Words.list(EnumSet.allOf(Fault.class))}
       };
     }
   }
@@ -99,7 +104,7 @@ public final class Main {
 
   private static int run(String[] args, PrintWriter out, PrintWriter err, Terminal terminal) {
     try {
-      CommandLine parser = parser(terminal).setOut(out).setErr(err);
+      CommandLine parser = parser(terminal, args).setOut(out).setErr(err);
       parser.setParameterExceptionHandler((e, given) -> refuseUsage(err, e, given));
       parser.setExecutionExceptionHandler((e, command, parsed) -> crash(err, e));
       int exit = parser.execute(args);
@@ -109,9 +114,16 @@ public final class Main {
     }
   }
 
-  private static CommandLine parser(Terminal terminal) {
+  /** Declaring a command takes time, so where the arguments begin with one, it is the only one. */
+  private static CommandLine parser(Terminal terminal, String... args) {
     String built = Main.class.getPackage().getImplementationVersion();
     CommandLine parser = new CommandLine(new Main(terminal));
+    List<Class<? extends Subcommand>> named =
+        COMMANDS.stream()
+            .filter(
+                type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
+            .toList();
+    (named.isEmpty() ? COMMANDS : named).forEach(parser::addSubcommand);
     String version = Objects.requireNonNullElse(built, "(not from its jar)");
     parser.getCommandSpec().version("recallcheck " + version);
     return parser

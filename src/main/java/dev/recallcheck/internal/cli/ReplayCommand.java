@@ -37,7 +37,7 @@ final class ReplayCommand extends Subcommand {
   @Option(
       names = "--times",
       paramLabel = "N",
-      description = "Default: 10, or more if the failure depends on chance.")
+      description = "How often to run it. Default: 10, or more if the failure depends on chance.")
   @Nullable Integer times;
 
   @Mixin LayerOptions given = new LayerOptions();

@@ -53,7 +53,7 @@ final class ServerOptions {
   @Option(
       names = "--runtime",
       paramLabel = "auto|process|docker",
-      description = "How to run each server that has no URL.")
+      description = "How to run each server that has no URL. Default: auto.")
   ServerSpec.Launch runtime = ServerSpec.Launch.AUTO;
 
   @Option(

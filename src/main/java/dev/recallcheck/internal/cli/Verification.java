@@ -88,7 +88,7 @@ public final class Verification {
 
   private String describe(Call call) {
     int line = file.line(file.history().calls().indexOf(call));
-    return "%s(%s) on line %d"
+    return "%s(%s) on line %s"
         .formatted(call.type().spelling(), Show.scope(call.operation().caller()), line);
   }
 

@@ -43,7 +43,8 @@ final class VerifyCommand extends Subcommand {
   @Option(
       names = "--model",
       paramLabel = "FILE",
-      description = "The contract. Default: the plain one for the memory that the operations show.")
+      description =
+          "The contract. Default: the default contract of the memory that the operations show.")
   @Nullable Path model;
 
   @Option(

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.internal.format.Documents;
 import dev.recallcheck.internal.format.FileType;
 import dev.recallcheck.internal.format.Json;
+import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Resources;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
@@ -14,6 +15,7 @@ import dev.recallcheck.internal.model.ContractKey;
 import dev.recallcheck.internal.model.Memory;
 import dev.recallcheck.internal.model.OperationType;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -31,7 +33,9 @@ public final class Contracts {
 
   /** The contract that says nothing but the kind of memory. */
   public static Contract defaults(Memory memory) {
-    return parse("memory: " + memory.name(), "the default contract");
+    String file = "the default contract";
+    Node name = new Node(file, 1, "memory", memory.name());
+    return ContractReader.read(new Node(file, 1, file, Map.of(name.name(), name)));
   }
 
   /** One of the contracts in {@code models/}, which are packed into the jar. */

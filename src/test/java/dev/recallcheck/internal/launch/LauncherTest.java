@@ -38,7 +38,7 @@ class LauncherTest {
     script(project.resolve("recallcheck"), Files.readString(Path.of("recallcheck")));
     Files.createSymbolicLink(home.resolve("rc"), Path.of("my project/recallcheck"));
     tools = Files.createDirectory(home.resolve("tools"));
-    for (String name : "readlink dirname sed find mkdir mktemp touch mv rm cat".split(" ")) {
+    for (String name : "readlink dirname sed find mkdir mktemp touch mv rm cat ln".split(" ")) {
       Path real = Environment.current().find(name).orElseThrow();
       script(tools.resolve(name), "exec '" + real + "' \"$@\"");
     }
@@ -97,12 +97,38 @@ class LauncherTest {
   }
 
   @Test
+  void itArchivesTheClassesOnceForEachBuildAndEachJava() throws Exception {
+    String java =
+        """
+        case $* in
+          -version) echo 'openjdk version "17"' >&2 ;;
+          *Rehearsal*) echo >>"$HOME/rehearsals"; exit 1 ;;
+          *) exit 3 ;;
+        esac""";
+    Files.createSymbolicLink(tools.resolve("java"), Path.of("java-a"));
+    script(tools.resolve("java-a"), java);
+    script(tools.resolve("java-b"), java);
+    script(tools.resolve("mvn"), BUILD);
+    launch();
+    assertThat(launch().status()).isEqualTo(3);
+    assertThat(Files.readAllLines(home.resolve("rehearsals"))).hasSize(1);
+
+    Files.delete(tools.resolve("java"));
+    Files.createSymbolicLink(tools.resolve("java"), Path.of("java-b"));
+    launch();
+    Files.delete(project.resolve("target/launcher/recallcheck.jar"));
+    launch();
+    assertThat(Files.readAllLines(home.resolve("rehearsals"))).hasSize(3);
+  }
+
+  @Test
   void eachMissingPieceIsExplained() throws Exception {
     assertFails("needs Java 17 or later, but found no java");
     installJava("1.8.0_402");
     assertFails("is older or broken");
     installJava("17.0.1");
-    assertFails("needs Maven");
+    script(project.resolve("mvnw"), "echo 'cannot download'; exit 1");
+    assertFails("cannot download\nrecallcheck: the build failed");
     script(tools.resolve("mvn"), "echo 'cannot find symbol'; exit 1");
     assertFails("cannot find symbol\nrecallcheck: the build failed");
   }
