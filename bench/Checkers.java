@@ -1,29 +1,40 @@
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.recallcheck.internal.check.LongHistories;
+import dev.recallcheck.internal.check.LongHistories.Store;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.model.Call;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
 /**
- * Times {@code ./recallcheck verify} against Porcupine, and against itself on a tenth of the calls.
- * Every run is a new process. Prints the median and the range of each figure over the repeats, and
- * stops at a wrong verdict. Needs Go; HISTORIES names the folder of the public histories.
+ * Times {@code ./recallcheck verify} against Porcupine, against a bare pass of Jackson, and against
+ * itself on a tenth of the calls. Every run is a new process. Prints the median and the range of
+ * each figure over the repeats, and stops at a wrong verdict. Needs Go; HISTORIES names the folder
+ * of the public histories.
  *
- * <p>Usage: {@code bench/run Checkers [quick] [public|busy|million|hard]...}
+ * <p>Usage: {@code bench/run Checkers [quick] [public|busy|million|long|hard]...}
  */
 final class Checkers {
-  private static final int WARM_UP_PASSES = 4;
+  private static final String BARE_PASS =
+      """
+      class Bare {
+        public static void main(String[] args) throws Exception {
+          var parser = new com.fasterxml.jackson.core.JsonFactory().createParser(new java.io.File(args[0]));
+          while (parser.nextToken() != null) {}
+        }
+      }
+      """;
 
   private final Path folder;
   private final boolean quick;
@@ -33,12 +44,8 @@ final class Checkers {
   private record Figure(double ours, double other, boolean timedOut) {}
 
   private record Ran(List<JsonNode> lines, double wallMillis) {
-    double sum(String key, int from, int to) {
-      return lines.subList(from, to).stream().mapToDouble(l -> l.path(key).asDouble()).sum();
-    }
-
     double millis() {
-      return sum("millis", 0, lines.size());
+      return lines.stream().mapToDouble(line -> line.path("millis").asDouble()).sum();
     }
 
     String verdict() {
@@ -65,11 +72,13 @@ final class Checkers {
     try {
       run(List.of("go", "build", "-C", "bench/porcupine", "-o", bench.peer(), "."), "");
       run(List.of("./recallcheck", "verify", "--help"), "");
-      for (String part : parts.isEmpty() ? List.of("public", "busy", "million", "hard") : parts) {
+      for (String part :
+          parts.isEmpty() ? List.of("public", "busy", "million", "long", "hard") : parts) {
         switch (part) {
           case "public" -> bench.publicHistories();
           case "busy" -> bench.busyClients();
           case "million" -> bench.million();
+          case "long" -> bench.oneUser();
           case "hard" -> bench.hard();
           default -> throw new IllegalArgumentException("there is no part " + part);
         }
@@ -87,26 +96,16 @@ final class Checkers {
         Path.of(Objects.requireNonNullElse(System.getenv("HISTORIES"), "../shared/histories"));
     List<Path> all = new ArrayList<>(files(root.resolve("invalid")));
     all.addAll(files(root.resolve("valid")));
-    int count = all.size();
-    List<Path> passes =
-        Collections.nCopies(WARM_UP_PASSES + 1, all).stream().flatMap(List::stream).toList();
+
     for (int i = 0; i < (quick ? 1 : 5); i++) {
       Ran peer = porcupine(all);
-      Ran ours = verify(passes, "");
+      Ran ours = verify(all, "");
       for (JsonNode line : Stream.concat(peer.lines().stream(), ours.lines().stream()).toList()) {
         boolean valid = Path.of(line.path("file").asText()).startsWith(root.resolve("valid"));
         new Ran(List.of(line), 0).expecting(valid ? "pass" : "fail");
       }
-      add("The whole command", verify(all, "").wallMillis(), peer.wallMillis(), false);
-      double cold = ours.sum("millis", 0, count);
-      double warm = ours.sum("millis", passes.size() - count, passes.size());
-      add("The check of " + count + " histories, new JVM", cold, peer.millis(), false);
-      add(
-          "The same, with explanations",
-          cold + ours.sum("explainMillis", 0, count),
-          peer.millis(),
-          false);
-      add("The same, verdicts only, fifth pass", warm, peer.millis(), false);
+      add("The whole command", ours.wallMillis(), peer.wallMillis(), false);
+      add("Deciding alone", ours.millis(), peer.millis(), false);
     }
     print("| Histories | RecallCheck, ms | Porcupine, ms | Times faster |", false);
   }
@@ -127,7 +126,7 @@ final class Checkers {
     for (int i = 0; i < (quick ? 1 : 3); i++) {
       Ran peer = porcupine(file).expecting(verdict, "inconclusive");
       Ran ours = verify(file, "").expecting(verdict);
-      add(name, ours.millis(), peer.millis(), !peer.verdict().equals(verdict));
+      add(name, ours.wallMillis(), peer.wallMillis(), !peer.verdict().equals(verdict));
     }
   }
 
@@ -135,17 +134,49 @@ final class Checkers {
     int count = quick ? 200_000 : 1_000_000;
     Path large =
         LongHistories.write(LongHistories.manyConversations(count, 10), folder.resolve("l"));
-    Path small =
-        LongHistories.write(LongHistories.manyConversations(count / 10, 10), folder.resolve("s"));
+    Path source = Files.writeString(folder.resolve("Bare.java"), BARE_PASS);
+    String jar = "target/launcher/recallcheck.jar";
+    run(List.of("javac", "-cp", jar, source.toString()), "");
     for (int i = 0; i < (quick ? 1 : 3); i++) {
-      Ran all = verify(List.of(large), "-Xmx1g").expecting("pass");
-      Ran tenth = verify(List.of(small), "-Xmx1g").expecting("pass");
-      add("The check", all.millis(), tenth.millis(), false);
-      add("The whole command", all.wallMillis(), tenth.wallMillis(), false);
+      long began = System.nanoTime();
+      run(List.of("java", "-Xmx1g", "-cp", folder + ":" + jar, "Bare", large.toString()), "");
+      double bare = (System.nanoTime() - began) / 1e6;
+      Ran ours = verify(List.of(large), "-Xmx1g").expecting("pass");
+      add(
+          "%,d calls, %d MB".formatted(count, Files.size(large) >> 20),
+          ours.wallMillis(),
+          bare,
+          false);
     }
-    print(
-        "| In a 1 GB heap | %,d calls, ms | %,d calls, ms | Ratio |".formatted(count, count / 10),
-        true);
+    print("| In a 1 GB heap | RecallCheck, ms | Jackson's tokens, ms | Ratio |", true);
+  }
+
+  private void oneUser() throws Exception {
+    String records = "memory: long-term\n";
+    String chat = "memory: conversation\nwindow: 20\n";
+    for (Store store : List.of(Store.LINEARIZABLE, Store.EVENTUAL)) {
+      String level = ", " + Words.of(store);
+      tenfold("Records with new ids" + level, records + store.contract, n -> store.records(n, 0));
+      tenfold("Records with 50 ids" + level, records + store.contract, n -> store.records(n, 50));
+    }
+    for (Store store : List.of(Store.EVENTUAL, Store.READ_YOUR_WRITES)) {
+      tenfold("A conversation, " + Words.of(store), chat + store.contract, store::conversation);
+    }
+    print("| One user, 4 busy clients | 100,000 calls, ms | 10,000 calls, ms | Ratio |", true);
+  }
+
+  private void tenfold(String name, String contract, IntFunction<List<Call>> calls)
+      throws Exception {
+    Path model = Files.writeString(folder.resolve("model.yaml"), contract);
+    List<String> command =
+        List.of("./recallcheck", "verify", "--json", "--time-unit=ms", "--model=" + model);
+    List<Path> few = List.of(LongHistories.write(calls.apply(10_000), folder.resolve("few")));
+    List<Path> many = List.of(LongHistories.write(calls.apply(100_000), folder.resolve("many")));
+    for (int i = 0; i < (quick ? 1 : 3); i++) {
+      Ran all = check(command, many, "").expecting("pass");
+      Ran tenth = check(command, few, "").expecting("pass");
+      add(name, all.wallMillis(), tenth.wallMillis(), false);
+    }
   }
 
   private void hard() throws Exception {

@@ -19,9 +19,10 @@ import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /**
- * Checks the two correct layers side by side with every fault on, and samples what this process and
- * its servers hold. Exits 1 on a finding, or if anything grows: the highest sample of the last
- * third may be at most a quarter, plus a little, above the highest of the first third.
+ * Checks the correct layers on Redis, Chroma and PostgreSQL side by side with every fault on, and
+ * samples what this process and its servers hold. Exits 1 on a finding, or if anything grows: the
+ * highest sample of the last third may be at most a quarter, plus a little, above the highest of
+ * the first third.
  *
  * <p>Usage: {@code bench/run Soak [MINUTES [SEED]]}
  */
@@ -48,7 +49,7 @@ final class Soak {
     ExecutorService threads = Executors.newCachedThreadPool();
     List<Future<Summary>> checks =
         Control.all().stream()
-            .filter(control -> Set.of("redis", "chroma").contains(control.name()))
+            .filter(control -> Set.of("redis", "chroma", "postgres").contains(control.name()))
             .map(
                 control ->
                     threads.submit(() -> control.check(seed, SearchMode.BOTH, time, null, reports)))

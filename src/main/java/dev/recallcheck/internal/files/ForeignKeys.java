@@ -3,16 +3,16 @@ package dev.recallcheck.internal.files;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * Sets aside the keys that a recorder has added to the calls of a history for its own use, such as
+ * Sets aside the keys that a recorder has added to the lines of a history for its own use, such as
  * {@code traceId}. One that may be a slip for a real key stays, and so is refused.
  */
 final class ForeignKeys {
@@ -21,26 +21,25 @@ final class ForeignKeys {
 
   private static final int MOST_LISTED = 10;
 
-  private final Set<String> ofMemory;
   private final Map<String, Integer> firstLines = new LinkedHashMap<>();
 
-  /** Takes the keys that some call of this history might have. */
-  ForeignKeys(Collection<String> real) {
-    ofMemory = real.stream().map(Words::fold).collect(Collectors.toSet());
-  }
-
-  /** Removes them from a call that may have these keys. */
-  void removeFrom(Node call, Set<String> allowed) {
-    if (allowed.containsAll(call.entries().keySet())) {
+  /**
+   * Removes them from a line.
+   *
+   * @param allowed the keys that this line may have
+   * @param elsewhere those of other lines, which are a mistake on this one
+   */
+  void removeFrom(Node line, Set<String> allowed, List<String> elsewhere) {
+    if (allowed.containsAll(line.entries().keySet())) {
       return;
     }
-    for (Node entry : List.copyOf(call.entries().values())) {
+    for (Node entry : List.copyOf(line.entries().values())) {
       String name = entry.name();
       if (allowed.contains(name)
-          || !(firstLines.containsKey(name) || isForeign(name, call, allowed))) {
+          || !(firstLines.containsKey(name) || isForeign(name, line, allowed, elsewhere))) {
         continue;
       }
-      call.entries().remove(name);
+      line.entries().remove(name);
       if (firstLines.size() < MOST_REMEMBERED) {
         firstLines.putIfAbsent(name, entry.line());
       }
@@ -48,16 +47,18 @@ final class ForeignKeys {
   }
 
   /**
-   * Longer keys allow more slips, and a key that the call lacks one more than a key that it has.
+   * Longer keys allow more slips, and a key that the line lacks one more than a key that it has.
    */
-  private boolean isForeign(String name, Node call, Set<String> allowed) {
+  private static boolean isForeign(
+      String name, Node line, Set<String> allowed, List<String> elsewhere) {
     String word = Words.fold(name);
-    return !ofMemory.contains(word)
+    return Stream.concat(allowed.stream(), elsewhere.stream())
+            .noneMatch(key -> Words.same(key, name))
         && allowed.stream()
             .noneMatch(
                 key ->
                     Words.distance(word, Words.fold(key))
-                        <= key.length() / 3 - (call.entry(key).isPresent() ? 1 : 0));
+                        <= key.length() / 3 - (line.entry(key).isPresent() ? 1 : 0));
   }
 
   Optional<String> warning() {

@@ -19,9 +19,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,8 @@ final class HistoryReader {
   private static final List<String> OWN_RUN_KEYS =
       Stream.concat(KEYS.stream(), Stream.of("step", "instance", "startClocks", "endClocks"))
           .toList();
+  private static final Set<String> OUTAGE_KEYS =
+      new LinkedHashSet<>(List.of("outage", "start", "startClocks"));
   private static final int CALLS_PER_LOOK = 4096;
   private static final Outcome DONE = new Outcome.Ok(Answer.DONE);
   private static final Moment NO_CLOCKS = new Moment(0, 0, 0, 0);
@@ -40,13 +44,14 @@ final class HistoryReader {
   private final IntConsumer progress;
   private final HistoryTimes times = new HistoryTimes();
   private final SharedValues sharedValues = new SharedValues();
+  private final ForeignKeys foreignKeys = new ForeignKeys();
   private final Map<String, OutcomeName> outcomeNames = new HashMap<>();
   private final Map<String, Integer> clients = new LinkedHashMap<>();
   private final Map<String, OperationJson.Spelling> spellings = new HashMap<>();
   private final List<CallLine> lines = new ArrayList<>();
   private final List<OutageLine> outages = new ArrayList<>();
   private @Nullable Contract contract;
-  private @Nullable ForeignKeys foreignKeys;
+  private List<String> keysOfMemory = List.of();
   private boolean began;
   private boolean ownRun;
   private boolean followsClock;
@@ -97,7 +102,8 @@ final class HistoryReader {
   }
 
   private void outage(Node node) {
-    Node type = node.only("outage", "start", "startClocks").required("outage");
+    foreignKeys.removeFrom(node, OUTAGE_KEYS, KEYS);
+    Node type = node.only(OUTAGE_KEYS).required("outage");
     Fault fault = type.choice(Fault.class);
     if (!fault.stopsServer()) {
       throw type.error("an outage is a restart or a kill");
@@ -153,13 +159,9 @@ final class HistoryReader {
     if (spelling == null) {
       spelling = OperationJson.Spelling.of(node, memory, keys);
       spellings.put(word, spelling);
+      keysOfMemory = OperationJson.keys(memory);
     }
-    if (foreignKeys == null) {
-      foreignKeys =
-          new ForeignKeys(
-              Stream.concat(OperationJson.keys(memory).stream(), keys.stream()).toList());
-    }
-    foreignKeys.removeFrom(node, spelling.keys());
+    foreignKeys.removeFrom(node, spelling.keys(), keysOfMemory);
     return spelling;
   }
 
@@ -242,6 +244,6 @@ final class HistoryReader {
         i -> numbers[i],
         List.copyOf(clients.keySet()),
         times,
-        Optional.ofNullable(foreignKeys).flatMap(ForeignKeys::warning));
+        foreignKeys.warning());
   }
 }

@@ -76,6 +76,43 @@ public final class LongHistories {
     }
   }
 
+  /** How a store that is busy with one user's calls behaves. Its times are milliseconds. */
+  public enum Store {
+    LINEARIZABLE("consistency: linearizable"),
+    READ_YOUR_WRITES("consistency: read-your-writes"),
+    EVENTUAL("consistency: eventual\ndeadline: 2s");
+
+    public final String contract;
+
+    Store(String contract) {
+      this.contract = contract + "\n";
+    }
+
+    /** Four clients, of whose calls one in a hundred times out. */
+    Simulation set(Simulation store) {
+      store.clients = 4;
+      store.unknown = 0.01;
+      store.lag = this == LINEARIZABLE ? 0 : 20;
+      store.readsOwnWrites = this == READ_YOUR_WRITES;
+      return store;
+    }
+
+    /** Appends and reads, under {@code window: 20}. */
+    public List<Call> conversation(int count) {
+      Simulation store = set(new Simulation(new Random(1)));
+      store.window = 20;
+      return store.run("s1", count);
+    }
+
+    /** With 0 ids, each put has a new one. */
+    public List<Call> records(int count, int ids) {
+      RecordSimulation store = new RecordSimulation(new Random(1));
+      set(store.timing);
+      store.ids = ids;
+      return store.run(count);
+    }
+  }
+
   /** So many overlapping calls with only two contents that no search can order them. */
   public static List<Call> tooHard() {
     Simulation store = new Simulation(new Random(1));

@@ -14,10 +14,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.StringJoiner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** In the histories here, ' stands for ". */
 class VerifyTest {
@@ -103,7 +105,9 @@ class VerifyTest {
         "1700000000.000000001, 1700000000.000000002",
         "-1e-3, '0.5'",
         "'2025-01-31T10:30:00+01:00', '2025-01-31t09:30:00.000000001z'",
-        "'2025-01-31 09:30:00', '2025-01-31 09:30:00.001'"
+        "'2025-01-31 09:30:00', '2025-01-31 09:30:00.001'",
+        "`'2025-01-31 09:30:00,250'`, `'2025-01-31 09:30:00,251'`",
+        "'2025-01-31T09:30Z', '2025-01-31T10:30:00.001+01:00[Europe/Paris]'"
       })
   void equalTimesOverlapAndTheLeastDifferenceCounts(String early, String late) throws IOException {
     String write = append("a", early, early) + read("'a'", late, late);
@@ -140,6 +144,8 @@ class VerifyTest {
       quoteCharacter = '`',
       value = {
         "'start':2|'strat':2|line 2: unknown key 'strat'; did you mean 'start'?",
+        "'start':2|'start':2,'sesion':2|line 2: unknown key 'sesion'; did you mean 'session'?",
+        "'start':2|'start':2,'expected':[]|line 2: unknown key 'expected'",
         "'start':2|'start':2,'Start':2|line 2: the key 'Start' is given twice",
         "'result':['a']|'result':[{'content':'a','rol':'x'}]|line 2: unknown key 'rol'; did you",
         "'result':['a'],|``|line 2: an ok history has no 'result'",
@@ -156,6 +162,95 @@ class VerifyTest {
     Ran ran = verify(SOUND.replace(right, wrong));
     assertThat(ran.exit()).isEqualTo(2);
     assertThat(ran.err()).contains(message.replace('\'', '"'));
+  }
+
+  @Test
+  void theRecordersOwnKeysAreIgnoredWithOneWarning() throws IOException {
+    String own = "{'traceId':{'a':1},'id':7,'env':'prod','ts':1,'clientId':'x','sessionId':2,";
+    Ran ran = verify((LOST + "{'outage':'kill','start':9}").replace("{", own));
+
+    assertThat(ran.out()).isEqualTo(verify(LOST).out());
+    assertThat(ran.err()).hasLineCount(1).contains("ignored", "\"traceId\" (line 1)", "\"env\"");
+  }
+
+  @Test
+  void aMessageThatOnlyCallsToolsMayHaveNoContent() throws IOException {
+    String call =
+        "{'role':'assistant','content':null,'toolCalls':[{'id':'t','name':'f','arguments':'{}'}]}";
+    String write = append("a", 0, 1).replace("['a']", "['a'," + call + "]");
+
+    assertThat(verify(write + read("'a'," + call, 2, 3)).exit()).isZero();
+    assertThat(verify(write + read("'a'", 2, 3)).exit()).isEqualTo(1);
+    assertThat(verify(write + read("{'content':null}", 2, 3)).err())
+        .contains("content has no value");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "'op':'put','text':'tea'",
+        "'op':'put','id':null,'text':'tea','result':'x1'",
+        "'op':'putAll','records':[{'text':'tea'}]"
+      })
+  void aRecordNeedsNoIdWhereTheStoreChoosesIt(String put) throws IOException {
+    String stores = "memory: long-term\nids: store";
+    String puts = line(put, 0, 1) + line("'op':'put','text':'cats'", 2, 3);
+    String list = "'op':'list','result':[{'id':'x1','text':'tea'}%s]";
+
+    assertThat(under(stores, puts + line(list.formatted(",{'id':'x2','text':'cats'}"), 4, 5)))
+        .isZero();
+    assertThat(under(stores, puts + line(list.formatted(""), 4, 5))).isEqualTo(1);
+    assertThat(under("memory: long-term", puts)).isEqualTo(2);
+  }
+
+  @Test
+  void aLargerBudgetDecidesWhatTheUsualOneCannot() throws IOException {
+    StringBuilder history = new StringBuilder();
+    StringJoiner seen = new StringJoiner(",");
+    for (int i = 0; i < 10; i++) {
+      history.append(append("m" + i, 0, 1).repeat(2));
+      seen.add("'m" + i + "'");
+    }
+    history.append(read(seen.toString(), 2, 3));
+
+    assertThat(verify(history.toString()).out()).contains("inconclusive", "--budget 10");
+    assertThat(verify(history.toString(), "--budget", "10").exit()).isEqualTo(1);
+    assertThat(verify(SOUND, "--budget", "0").err()).contains("--budget must be from 1");
+  }
+
+  @Test
+  void theFirstMistakeOfALongFileIsTheOneThatIsNamed() throws IOException {
+    String sound = SOUND.repeat(2000);
+
+    assertThat(verify(sound + append("a", 1, 0) + sound + "{").err())
+        .contains("line 4001: the call ends before");
+    assertThat(verify(sound + append("a", 1, 0) + "{").err())
+        .contains("line 4001: the call ends before");
+  }
+
+  @Test
+  void aHistoryThatFillsTheHeapIsRefusedAndTheNextIsStillChecked() throws Exception {
+    ProcessBuilder small =
+        Commands.inNewJvm("verify", file("long", SOUND.repeat(150_000)), file("short", SOUND));
+    small.command().add(1, "-Xmx32m");
+    Ran ran = Commands.run(small);
+
+    assertThat(ran.exit()).isEqualTo(2);
+    assertThat(ran.err()).contains("long does not fit in memory").hasLineCount(1);
+    assertThat(ran.out()).contains("short: pass");
+  }
+
+  @Test
+  void anotherUsersWriteThatTimedOutLongAgoExcusesNoLoss() throws IOException {
+    String ttl = "memory: long-term\nttl: 1h\nrefreshOn: [write]";
+    String history =
+        ending("unknown", line("'op':'put','id':'q','text':'old'", 0, 1)).replace("'u'", "'v'")
+            + line("'op':'put','id':'r','text':'tea'", 5400, 5400)
+            + line("'op':'get','id':'r','result':{'id':'r','text':'tea'}", 5401, 5401)
+            + line("'op':'get','id':'r','result':null", 5403, 5403);
+
+    assertThat(verify(history, "--model", file("m.yaml", ttl), "--time-unit", "s").out())
+        .contains("lost-write");
   }
 
   @Test
