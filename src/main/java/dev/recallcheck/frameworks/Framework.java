@@ -56,6 +56,11 @@ record Framework(String name, String tested, Set<String> onHeap) {
     return user.length() + ":" + user + ":" + session;
   }
 
+  /** The same within a scenario's namespace, where the framework leaves room for one. */
+  static String id(String namespace, String user, String session) {
+    return namespace + ":" + id(user, session);
+  }
+
   /** An id for a new record. Many stores take only UUIDs, and none asks whose a record is. */
   static String newRecordId(Caller owner) {
     return new UUID(mark(owner), UUID.randomUUID().getLeastSignificantBits()).toString();

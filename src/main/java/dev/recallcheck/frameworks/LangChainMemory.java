@@ -65,6 +65,6 @@ final class LangChainMemory implements ConversationMemory {
   }
 
   private ChatMemory memory(String user, String session) {
-    return memories.computeIfAbsent(namespace + ":" + Framework.id(user, session), provider);
+    return memories.computeIfAbsent(Framework.id(namespace, user, session), provider);
   }
 }

@@ -46,6 +46,6 @@ record LangChainStore(ChatMemoryStore store, String namespace, @Override Set<Fea
   }
 
   private String id(String user, String session) {
-    return namespace + ":" + Framework.id(user, session);
+    return Framework.id(namespace, user, session);
   }
 }

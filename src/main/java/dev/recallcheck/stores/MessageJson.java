@@ -2,15 +2,29 @@ package dev.recallcheck.stores;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.recallcheck.adapter.Feature;
 import dev.recallcheck.adapter.Message;
 import dev.recallcheck.adapter.ToolCall;
 import dev.recallcheck.stores.internal.ExactJson;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** The stored form of a message. Version and role come first, where the write script reads them. */
 final class MessageJson {
+  /** All that the stored form carries. */
+  static final Set<Feature> FEATURES =
+      Set.of(
+          Feature.ROLES,
+          Feature.TOOL_CALLS,
+          Feature.STRING_METADATA,
+          Feature.INTEGER_METADATA,
+          Feature.FRACTION_METADATA,
+          Feature.BOOLEAN_METADATA,
+          Feature.LIST_METADATA,
+          Feature.NESTED_METADATA);
+
   private static final int VERSION = 1;
 
   private MessageJson() {}

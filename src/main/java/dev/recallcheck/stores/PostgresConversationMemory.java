@@ -88,7 +88,7 @@ public class PostgresConversationMemory implements ConversationMemory {
 
   private final DataSource database;
   private final String table;
-  private final int window;
+  private final Retention retention;
   private final String ttl;
 
   /** The statements of one transaction. */
@@ -111,12 +111,9 @@ public class PostgresConversationMemory implements ConversationMemory {
     if (window < 1 || window > LARGEST_WINDOW) {
       throw new IllegalArgumentException("window must be from 1 to 10,000, not " + window);
     }
-    if (ttl.compareTo(Duration.ofMillis(1)) < 0 || ttl.toDays() > 365_000) {
-      throw new IllegalArgumentException("ttl must be from 1 ms to 1,000 years, not " + ttl);
-    }
     this.database = database;
     this.table = table;
-    this.window = window;
+    this.retention = new Retention(window, ttl);
     this.ttl = ttl.toString();
   }
 
@@ -129,15 +126,7 @@ public class PostgresConversationMemory implements ConversationMemory {
 
   @Override
   public Set<Feature> features() {
-    return Set.of(
-        Feature.ROLES,
-        Feature.TOOL_CALLS,
-        Feature.STRING_METADATA,
-        Feature.INTEGER_METADATA,
-        Feature.FRACTION_METADATA,
-        Feature.BOOLEAN_METADATA,
-        Feature.LIST_METADATA,
-        Feature.NESTED_METADATA);
+    return MessageJson.FEATURES;
   }
 
   @Override
@@ -290,7 +279,7 @@ public class PostgresConversationMemory implements ConversationMemory {
     }
     String userId = stored(user);
     String sessionId = stored(session);
-    List<Message> newest = messages.subList(Math.max(0, messages.size() - window), messages.size());
+    List<Message> newest = retention.newest(messages);
     List<Object> values = new ArrayList<>();
     for (Message message : newest) {
       values.addAll(
@@ -298,7 +287,7 @@ public class PostgresConversationMemory implements ConversationMemory {
     }
     String rows = String.join(", ", Collections.nCopies(newest.size(), ROW));
     execute(connection, INSERT + rows, values.toArray());
-    execute(connection, TRIM, userId, sessionId, userId, sessionId, window);
+    execute(connection, TRIM, userId, sessionId, userId, sessionId, retention.window());
   }
 
   private void execute(Connection connection, String sql, Object... values) throws SQLException {

@@ -62,8 +62,7 @@ public class RedisConversationMemory implements ConversationMemory, AutoCloseabl
 
   private final ConnectionPool<Jedis> pool;
   private final String namespace;
-  private final int window;
-  private final long ttlMillis;
+  private final Retention retention;
 
   /**
    * A memory on a server that needs no password. It connects on first use.
@@ -84,30 +83,14 @@ public class RedisConversationMemory implements ConversationMemory, AutoCloseabl
    */
   public RedisConversationMemory(
       Supplier<Jedis> connect, String namespace, int window, Duration ttl) {
-    if (window < 1) {
-      throw new IllegalArgumentException("window must be at least 1, not " + window);
-    }
-    // Redis would refuse a longer time only after the script had written.
-    if (ttl.compareTo(Duration.ofMillis(1)) < 0 || ttl.toDays() > 365_000) {
-      throw new IllegalArgumentException("ttl must be from 1 ms to 1,000 years, not " + ttl);
-    }
     this.pool = new ConnectionPool<>(connect);
     this.namespace = namespace;
-    this.window = window;
-    this.ttlMillis = ttl.toMillis();
+    this.retention = new Retention(window, ttl);
   }
 
   @Override
   public Set<Feature> features() {
-    return Set.of(
-        Feature.ROLES,
-        Feature.TOOL_CALLS,
-        Feature.STRING_METADATA,
-        Feature.INTEGER_METADATA,
-        Feature.FRACTION_METADATA,
-        Feature.BOOLEAN_METADATA,
-        Feature.LIST_METADATA,
-        Feature.NESTED_METADATA);
+    return MessageJson.FEATURES;
   }
 
   @Override
@@ -226,11 +209,11 @@ public class RedisConversationMemory implements ConversationMemory, AutoCloseabl
   private boolean write(String mode, String key, List<String> expected, List<Message> messages) {
     List<String> arguments = new ArrayList<>();
     arguments.add(mode);
-    arguments.add(Integer.toString(window));
-    arguments.add(Long.toString(ttlMillis));
+    arguments.add(Integer.toString(retention.window()));
+    arguments.add(Long.toString(retention.ttl().toMillis()));
     arguments.add(Integer.toString(expected.size()));
     arguments.addAll(expected);
-    for (Message kept : messages.subList(Math.max(0, messages.size() - window), messages.size())) {
+    for (Message kept : retention.newest(messages)) {
       arguments.add(MessageJson.encode(kept));
     }
     return pool.use(redis -> redis.eval(WRITE, List.of(key), arguments)).equals(1L);

@@ -40,15 +40,19 @@ public record ServerSpec(
     return new ServerSpec(type, Launch.AUTO, null, null, true);
   }
 
+  /** Whether RecallCheck runs the server, and does not borrow it or do without. */
+  boolean started() {
+    return type instanceof StartableType && url == null;
+  }
+
   /** Returns this, unless it has a setting that would have no effect on its server. */
   public ServerSpec applicable() {
-    boolean started = type instanceof StartableType && url == null;
-    if (!persistent && !(started && type.persistenceIsOptional())) {
+    if (!persistent && !(started() && type.persistenceIsOptional())) {
       throw new SetupException(
           "persistence can be turned off only in a %s that RecallCheck runs"
               .formatted(ServerTypes.titles(ServerType::persistenceIsOptional)));
     }
-    if (!started && (source != null || launch != Launch.AUTO)) {
+    if (!started() && (source != null || launch != Launch.AUTO)) {
       throw new SetupException(
           "%s is for a %s that RecallCheck runs, not for %s"
               .formatted(

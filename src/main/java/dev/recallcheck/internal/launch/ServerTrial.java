@@ -25,7 +25,7 @@ public record ServerTrial(ServerSpec spec, ServerAction write, Reader read) {
 
   /** Throws a {@link SetupException} that says what is wrong, if anything is. */
   public void run() {
-    if (!spec.type().emptied() || spec.url() != null) {
+    if (!spec.started()) {
       throw new SetupException("the kit is for a server that RecallCheck runs");
     }
     Consumer<String> announce = System.err::println;

@@ -20,7 +20,7 @@ public record Servers(
    * @throws SetupException if there is none to be had
    */
   public static LiveServer start(ServerSpec spec, Consumer<String> announce) {
-    if (spec.type() instanceof StartableType && spec.url() == null) {
+    if (spec.started()) {
       OperatingSystem.requireUnix();
     }
     ParentWatch.start();

@@ -35,7 +35,7 @@ import java.util.stream.StreamSupport;
 final class ChromaFence extends HttpWire {
 
   /** Whoever has borrowed a user's database, and so knows what in it is the check's own. */
-  public interface Borrower {
+  interface Borrower {
     /** Makes a collection's name the check's own, unless somebody else has such a collection. */
     boolean claim(String collection) throws IOException;
 
@@ -80,8 +80,7 @@ final class ChromaFence extends HttpWire {
   private final String databasePath;
   private volatile ListMetadata lists = new ListMetadata();
 
-  public ChromaFence(
-      String tenant, String database, Map<String, String> headers, Borrower borrower) {
+  ChromaFence(String tenant, String database, Map<String, String> headers, Borrower borrower) {
     super(headers);
     this.tenant = tenant;
     this.database = database;
@@ -91,7 +90,7 @@ final class ChromaFence extends HttpWire {
   }
 
   /** Says that the check's collections are gone, and their list metadata with them. */
-  public void emptied() {
+  void emptied() {
     lists = new ListMetadata();
   }
 
