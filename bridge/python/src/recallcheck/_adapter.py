@@ -53,7 +53,6 @@ _CHECKPOINTS = {
     "prune": Operation("prune", ("user",), False),
 }
 OPERATIONS = _CONVERSATION | _LONG_TERM | _CHECKPOINTS
-_CHANGED = "(changed by the caller after the call)"
 
 # The protocol's default, which has to be spelled out in order to add `last` to it.
 _CONVERSATION_FEATURES = [
@@ -65,30 +64,6 @@ _CONVERSATION_FEATURES = [
     "list-metadata",
     "nested-metadata",
 ]
-
-
-def change_arguments(call: dict[str, Any]) -> None:
-    """Changes the lists and dicts of a call that has returned, as its caller may.
-
-    A layer that has kept one of them, in the place of a copy, shows that in its next read.
-    """
-    items = [*call.get("messages", ()), *call.get("records", ())]
-    for item in items:
-        item["content" if "content" in item else "text"] = _CHANGED
-    for holder in [call, *items]:
-        for key in ("metadata", "toolCalls"):
-            _change(holder.get(key))
-
-
-def _change(value: object) -> None:
-    if isinstance(value, dict):
-        for part in value.values():
-            _change(part)
-        value["note"] = _CHANGED
-    elif isinstance(value, list):
-        for part in value:
-            _change(part)
-        value.extend(value[:1])
 
 
 def is_async(adapter: object) -> bool:

@@ -1,11 +1,8 @@
 """Runs a check, or replays a report, from a test."""
 
-import contextlib
 import json
 import os
-import re
 import shlex
-import subprocess
 import sys
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
@@ -18,8 +15,6 @@ from recallcheck._locate import name_of, path_for
 from recallcheck._server import Factory
 
 Program = str | os.PathLike[str]
-
-_STOP_SECONDS = 20
 
 
 def check(
@@ -159,16 +154,9 @@ def _command(
     properties: dict[str, str],
 ) -> str:
     __tracebackhide__ = True
-    # Java then ends if this process is killed, and so cannot stop it.
-    properties = {**properties, "parent": str(os.getpid())}
-    return _run(
-        [
-            *_jar.command(*(f"-Drecallcheck.{key}={value}" for key, value in properties.items())),
-            *words,
-            *(word for flag, value in options.items() for word in _flags(flag, value)),
-        ],
-        _jar.environment() | path_for(*(each for each in adapters if callable(each))),
-    )
+    flags = [word for flag, value in options.items() for word in _flags(flag, value)]
+    variables = path_for(*(each for each in adapters if callable(each)))
+    return _jar.run([*words, *flags], properties, variables)
 
 
 def _flags(flag: str, value: object) -> list[str]:
@@ -191,40 +179,3 @@ def _duration(time: str | float | timedelta | None) -> str | None:
         return time
     seconds = time.total_seconds() if isinstance(time, timedelta) else time
     return f"{round(seconds * 1000)}ms"
-
-
-def _run(command: list[str], environment: dict[str, str]) -> str:
-    """Returns what was printed, from the verdict on."""
-    __tracebackhide__ = True
-    with subprocess.Popen(
-        command,
-        env=environment,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        encoding="utf-8",
-        errors="replace",
-    ) as java:
-        try:
-            out, log = java.communicate()
-        except BaseException:
-            _stop(java)
-            raise
-    # A JVM that cannot start exits 1 too, and must not be taken for a finding.
-    verdict = re.search(r"^(\{|[a-z-]+: )", out, re.MULTILINE)
-    if java.returncode not in (0, 1, 3) or not verdict:
-        said = (log + out).strip().removeprefix("recallcheck: ")
-        raise SetupError(said or f"Java ended with exit code {java.returncode}")
-    print(log, end="", file=sys.stderr)
-    return out[verdict.start() :]
-
-
-def _stop(java: subprocess.Popen[str]) -> None:
-    """Asks first, so that RecallCheck can empty a database that it was given."""
-    java.terminate()
-    try:
-        # The error would quote the command, with the password of its URL.
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            java.communicate(timeout=_STOP_SECONDS)
-    finally:
-        java.kill()

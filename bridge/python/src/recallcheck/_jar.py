@@ -1,5 +1,6 @@
 """Runs the RecallCheck jar."""
 
+import contextlib
 import os
 import re
 import shutil
@@ -22,20 +23,73 @@ _JVM_OPTIONS = [
     "-Dsun.stderr.encoding=UTF-8",
 ]
 _OLDEST_JAVA = 17
+_STOP_SECONDS = 20
 
 
 class SetupError(RuntimeError):
     """The check could not run: a bad setting or contract, or a broken adapter or environment."""
 
 
-def command(*properties: str) -> list[str]:
-    """The words that come before the jar's arguments."""
-    options = [*_JVM_OPTIONS, "-Drecallcheck.command=recallcheck", *properties]
+def main() -> NoReturn:
+    """The `recallcheck` command."""
+    try:
+        words = _command(sys.argv[1:], {})
+    except SetupError as error:
+        print(f"recallcheck: {error}", file=sys.stderr)
+        sys.exit(2)
+    if sys.platform == "win32":
+        # There, exec returns to the shell at once, and the exit code is lost.
+        sys.exit(subprocess.call(words, env=_environment()))
+    os.execve(words[0], words, _environment())
+
+
+def run(arguments: list[str], properties: dict[str, str], variables: dict[str, str]) -> str:
+    """Returns what was printed, from the verdict on."""
+    __tracebackhide__ = True
+    # Java then ends if this process is killed, and so cannot stop it.
+    properties = {**properties, "parent": str(os.getpid())}
+    with subprocess.Popen(
+        _command(arguments, properties),
+        env=_environment() | variables,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        errors="replace",
+    ) as java:
+        try:
+            out, log = java.communicate()
+        except BaseException:
+            _stop(java)
+            raise
+    # A JVM that cannot start exits 1 too, and must not be taken for a finding.
+    verdict = re.search(r"^(\{|[a-z-]+: )", out, re.MULTILINE)
+    if java.returncode not in (0, 1, 3) or not verdict:
+        said = (log + out).strip().removeprefix("recallcheck: ")
+        raise SetupError(said or f"Java ended with exit code {java.returncode}")
+    print(log, end="", file=sys.stderr)
+    return out[verdict.start() :]
+
+
+def _stop(java: subprocess.Popen[str]) -> None:
+    """Asks first, so that RecallCheck can empty a database that it was given."""
+    java.terminate()
+    try:
+        # The error would quote the command, with the password of its URL.
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            java.communicate(timeout=_STOP_SECONDS)
+    finally:
+        java.kill()
+
+
+def _command(arguments: list[str], properties: dict[str, str]) -> list[str]:
+    options = [*_JVM_OPTIONS, "-Drecallcheck.command=recallcheck"]
+    options += [f"-Drecallcheck.{key}={value}" for key, value in properties.items()]
     options += os.environ.get("RECALLCHECK_JAVA_OPTS", "").split()
-    return [_java(), *options, "-jar", _jar()]
+    return [_java(), *options, "-jar", _jar(), *arguments]
 
 
-def environment() -> dict[str, str]:
+def _environment() -> dict[str, str]:
     """This process's, in a locale under which Java can read names beyond ASCII."""
     variables = dict(os.environ)
     locale = variables.get("LC_ALL") or variables.get("LC_CTYPE") or variables.get("LANG") or "C"
@@ -43,19 +97,6 @@ def environment() -> dict[str, str]:
         variables.pop("LC_ALL", None)
         variables["LC_CTYPE"] = "C.UTF-8"
     return variables
-
-
-def main() -> NoReturn:
-    """The `recallcheck` command."""
-    try:
-        words = [*command(), *sys.argv[1:]]
-    except SetupError as error:
-        print(f"recallcheck: {error}", file=sys.stderr)
-        sys.exit(2)
-    if sys.platform == "win32":
-        # There, exec returns to the shell at once, and the exit code is lost.
-        sys.exit(subprocess.call(words, env=environment()))
-    os.execve(words[0], words, environment())
 
 
 def _java() -> str:

@@ -14,7 +14,8 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NoReturn
 
-from recallcheck._adapter import OPERATIONS, Adapter, change_arguments, is_async
+from recallcheck._adapter import OPERATIONS, Adapter, is_async
+from recallcheck._arguments import change_arguments
 from recallcheck._channel import Channel, take_channel
 from recallcheck._context import Clock, Context, context_of
 from recallcheck._debugger import watch_for_debugger

@@ -8,7 +8,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple, empt
 from langgraph.checkpoint.memory import InMemorySaver
 from recallcheck._values import Metadata
 from recallcheck.langgraph._ids import from_uuid, to_uuid
-from recallcheck.langgraph._twins import Twins
+from recallcheck.langgraph._plain_or_async import PlainOrAsync
 
 Json = dict[str, Any]
 
@@ -27,7 +27,7 @@ _LOST_A_RACE = ("40001", "40P01")
 _MOST_TRIES = 20
 
 
-class Checkpoints(Twins):
+class Checkpoints(PlainOrAsync):
     """Checks the saver that `open` gives, by calling it as a graph does."""
 
     _takes = "a LangGraph saver"

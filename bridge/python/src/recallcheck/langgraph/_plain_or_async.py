@@ -5,7 +5,7 @@ from typing import Any
 from recallcheck._ready import ReadyMade, settled
 
 
-class Twins(ReadyMade):
+class PlainOrAsync(ReadyMade):
     def _keys(self) -> list[str]:
         """The lines of the contract."""
         raise NotImplementedError

@@ -6,13 +6,13 @@ from langgraph.store.base import BaseStore, IndexConfig, Item
 from langgraph.store.memory import InMemoryStore
 from recallcheck._context import Context
 from recallcheck._values import Condition, Metadata, Record
-from recallcheck.langgraph._twins import Twins
+from recallcheck.langgraph._plain_or_async import PlainOrAsync
 
 _ALL = 100_000
 _TEXT = "text"
 
 
-class Store(Twins):
+class Store(PlainOrAsync):
     """Checks the store that `open` gives. Each user has a namespace, and each record is an item."""
 
     features = ["string-metadata", "integer-metadata", "boolean-metadata", "filters"]
