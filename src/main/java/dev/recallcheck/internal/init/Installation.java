@@ -4,6 +4,8 @@ import dev.recallcheck.internal.SetupException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Where RecallCheck is. It is on no registry, so a new project has to be pointed there. */
 public record Installation(Path jar) {
@@ -25,6 +27,19 @@ public record Installation(Path jar) {
       }
     }
     return UNKNOWN_CHECKOUT;
+  }
+
+  /** The npm package that carries this jar, or else that of the checkout. */
+  String nodePackage() {
+    boolean carried = Files.exists(jar.resolveSibling("src/jar.js"));
+    return carried ? String.valueOf(jar.getParent()) : checkout() + "/bridge/node";
+  }
+
+  /** Whether a file in the folder can import that package as it is. */
+  boolean isNodePackageOf(Path folder) {
+    return Stream.iterate(folder.toAbsolutePath(), Objects::nonNull, Path::getParent)
+        .map(each -> each.resolve("node_modules/recallcheck").normalize())
+        .anyMatch(jar::startsWith);
   }
 
   boolean isPythonPackage() {

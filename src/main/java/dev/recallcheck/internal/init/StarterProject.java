@@ -102,7 +102,9 @@ public record StarterProject(
         commands.add("pytest " + language.test);
       }
       case NODE -> {
-        commands.add("npm install --save-dev redis " + ShellWords.quote(checkout + "/bridge/node"));
+        String own = " " + ShellWords.quote(installation.nodePackage());
+        commands.add(
+            "npm install --save-dev redis" + (installation.isNodePackageOf(folder) ? "" : own));
         commands.add("node --test " + language.test);
       }
     }
@@ -112,7 +114,7 @@ public record StarterProject(
   private String template(String group, String file) {
     return Resources.text("init/" + group + "/" + Path.of(file).getFileName())
         .replace("{{entry}}", memory instanceof LongTerm ? "longTerm" : "conversation")
-        .replace("\"{{helper}}\"", literal("file:" + installation.checkout() + "/bridge/node"))
+        .replace("\"{{helper}}\"", literal("file:" + installation.nodePackage()))
         .replace("\"{{jar}}\"", literal(installation.jar().toString()));
   }
 

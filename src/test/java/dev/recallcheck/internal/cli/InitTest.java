@@ -147,6 +147,23 @@ class InitTest {
   }
 
   @Test
+  void theNpmPackageAsksToBeInstalledOnlyWhereItIsNot() throws IOException {
+    Path own = folder.resolve("a/node_modules/recallcheck");
+    Files.createFile(Files.createDirectories(own.resolve("src")).resolve("jar.js"));
+    Installation installation = new Installation(own.resolve("recallcheck.jar"));
+    assertThat(
+            new StarterProject(
+                    Language.NODE, Operations.CONVERSATION, folder.resolve("a"), installation)
+                .write())
+        .contains("npm install --save-dev redis\n");
+    assertThat(
+            new StarterProject(
+                    Language.NODE, Operations.CONVERSATION, folder.resolve("b"), installation)
+                .write())
+        .contains("npm install --save-dev redis " + own + "\n");
+  }
+
+  @Test
   void aLoneJarAsksForACheckoutAndThePythonPackageDoesNot() throws IOException {
     Installation installation = new Installation(folder.resolve("recallcheck.jar"));
     assertThat(

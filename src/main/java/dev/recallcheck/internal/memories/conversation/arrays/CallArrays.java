@@ -108,7 +108,7 @@ public final class CallArrays {
 
   /** Once all calls are added, puts some of them after others. */
   public void orderAfter(Map<Call, List<Call>> earlier) {
-    Map<Call, Integer> numbers = new IdentityHashMap<>();
+    IdentityHashMap<Call, Integer> numbers = new IdentityHashMap<>();
     for (int i = 0; i < size && !earlier.isEmpty(); i++) {
       numbers.put(taken.get(i), i);
     }
