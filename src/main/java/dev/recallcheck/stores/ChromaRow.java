@@ -100,7 +100,7 @@ record ChromaRow(JsonNode fields) {
   private String field(String name) {
     if (fields.path(FORMAT).asInt() != VERSION || !fields.has(name)) {
       throw new IllegalStateException(
-          "cannot read %s from a stored record of format %s (format %d is known)"
+          "cannot read %s from a stored record of format %s (format %s is known)"
               .formatted(name, fields.get(FORMAT), VERSION));
     }
     return fields.path(name).asText();

@@ -37,7 +37,7 @@ final class MessageJson {
     JsonNode node = ExactJson.read(stored);
     if (node.path("v").asInt() != VERSION) {
       throw new IllegalStateException(
-          "a stored message has format %s, and only %d is known".formatted(node.get("v"), VERSION));
+          "a stored message has format %s, and only %s is known".formatted(node.get("v"), VERSION));
     }
     List<ToolCall> calls = new ArrayList<>();
     for (JsonNode call : node.path("toolCalls")) {

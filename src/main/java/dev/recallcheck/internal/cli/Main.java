@@ -7,6 +7,7 @@ import dev.recallcheck.internal.format.Durations;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.judge.Status;
+import dev.recallcheck.internal.launch.ParentWatch;
 import dev.recallcheck.internal.launch.ServerSet;
 import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.scenario.Fault;
@@ -94,6 +95,7 @@ public final class Main {
     PrintWriter err = new PrintWriter(System.err, true, StandardCharsets.UTF_8);
     // Whatever a layer or a library prints stays out of the results.
     System.setOut(System.err);
+    ParentWatch.start();
     System.exit(run(args, out, err, Terminal.ofThisProcess()));
   }
 

@@ -3,7 +3,6 @@ package dev.recallcheck.internal.launch;
 import dev.recallcheck.internal.Daemons;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
@@ -11,16 +10,15 @@ import java.util.stream.Stream;
  * Ends this JVM, and so its servers, when the process that {@code -Drecallcheck.parent} names has
  * gone. The Python and Node packages name themselves, since they cannot pass a SIGKILL on.
  */
-final class ParentWatch {
+public final class ParentWatch {
   private static final Duration PAUSE = Duration.ofMillis(250);
   private static final int AS_IF_TERMINATED = 143;
-  private static final AtomicBoolean STARTED = new AtomicBoolean();
 
   private ParentWatch() {}
 
-  static void start() {
+  public static void start() {
     Long parent = Long.getLong("recallcheck.parent");
-    if (parent != null && !STARTED.getAndSet(true)) {
+    if (parent != null) {
       new Daemons("parent").newThread(() -> exitAfter(parent)).start();
     }
   }

@@ -23,7 +23,7 @@ public record Servers(
     if (spec.started()) {
       OperatingSystem.requireUnix();
     }
-    ParentWatch.start();
+
     return spec.type().open(spec, announce, Environment.current());
   }
 

@@ -25,13 +25,14 @@ import java.util.jar.JarFile;
 public final class Rehearsal {
   private static final int SCENARIOS = 30;
 
-  /** It has each of the usual forms of a call, and a lost write. */
+  /** It has each of the usual forms of a call, and a read that lacks a write. */
   private static final String HISTORY =
       """
       {"client":1,"op":"append","user":"u","session":"s","messages":["a"],"outcome":"ok","start":0,"end":1}
       {"client":2,"op":"replaceIf","user":"u","session":"s","expected":["a"],"messages":["b"],"result":true,"outcome":"ok","start":2,"end":3}
       {"client":3,"op":"append","user":"u","session":"s","messages":["c"],"outcome":"unknown","start":2}
-      {"client":1,"op":"history","user":"u","session":"s","result":["a"],"outcome":"ok","start":4,"end":5}
+      {"client":2,"op":"append","user":"u","session":"s","messages":["d"],"outcome":"ok","start":3,"end":3}
+      {"client":1,"op":"history","user":"u","session":"s","result":["b"],"outcome":"ok","start":4,"end":5}
       """;
 
   private record Chats(Map<List<String>, List<Message>> held, String namespace)
