@@ -2,17 +2,22 @@ package dev.recallcheck.internal.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.recallcheck.adapter.MemoryRecord;
 import dev.recallcheck.internal.check.LongHistories.Store;
+import dev.recallcheck.internal.memories.longterm.RecordOperation;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Calls;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Moment;
+import dev.recallcheck.internal.model.Operations;
 import dev.recallcheck.internal.scenario.History;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -30,6 +35,28 @@ class LongHistoriesTest {
   @CsvSource({"LINEARIZABLE, 0", "LINEARIZABLE, 50", "READ_YOUR_WRITES, 0", "EVENTUAL, 50"})
   void ofRecords(Store store, int ids) {
     assertDecidedInProportion(Calls.longTerm(store.contract), count -> store.records(count, ids));
+  }
+
+  @Test
+  void ofRecordsThatOnlyExpire() {
+    IntFunction<List<Call>> everySecond =
+        count -> {
+          List<Call> calls = new ArrayList<>();
+          for (int n = 0; n < count / 2; n++) {
+            Call put = Calls.done(Operations.put(Calls.ALICE, Calls.numbered(n)));
+            MemoryRecord[] live =
+                IntStream.rangeClosed(Math.max(0, n - 9), n)
+                    .mapToObj(Calls::numbered)
+                    .toArray(MemoryRecord[]::new);
+            Call list = Calls.call(RecordOperation.LIST.by(Calls.ALICE), Calls.hits(live));
+            calls.add(put.starting(Calls.at(n * 1000L)).ending(put.outcome(), Calls.at(n * 1000L)));
+            calls.add(
+                list.starting(Calls.at(n * 1000L + 1))
+                    .ending(list.outcome(), Calls.at(n * 1000L + 1)));
+          }
+          return calls;
+        };
+    assertDecidedInProportion(Calls.longTerm("ttl: 10s", "refreshOn: [write]"), everySecond);
   }
 
   @ParameterizedTest

@@ -115,7 +115,7 @@ final class ConversationChecks implements MemoryChecks {
           caller.session() == null
               || !caller.session().equals(Objects.requireNonNull(first).session());
     }
-    boolean lags = !contract.visibility().reads().isEmpty();
+    boolean lags = contract.visibility().isWeak();
     if (lags && !joined && ExpirySplit.nothingExpires(contract.expiry(), part.calls())) {
       LaggingReads lagging =
           new LaggingReads(contract, part.calls(), staleness, waived.staleRead());

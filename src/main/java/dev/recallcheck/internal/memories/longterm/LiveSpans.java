@@ -4,6 +4,7 @@ import dev.recallcheck.adapter.Hit;
 import dev.recallcheck.internal.model.Argument;
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Contract;
+import dev.recallcheck.internal.model.Lifetime;
 import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Place;
 import java.util.ArrayList;
@@ -18,11 +19,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * When each record of one scope may be live: from the start of a put to the end of a removal that
- * surely came after it. A call on all records need say nothing about the others, and in a long
- * history those are nearly all.
+ * surely came after it, or of its time to live. A call on all records need say nothing about the
+ * others, and in a long history those are nearly all.
  */
 final class LiveSpans {
   private record Span(Place place, long from, long to) {}
@@ -39,11 +41,17 @@ final class LiveSpans {
 
   private final Map<String, NavigableMap<Long, Long>> byId = new HashMap<>();
 
+  /** The order of the first call that began at each reading of the clock. */
+  private final NavigableMap<Long, Long> byClock = new TreeMap<>();
+
+  private final Contract.@Nullable Expiry expiry;
+
   /** The end of the last read that showed each. */
   private final Map<Text, Long> lastShown = new LinkedHashMap<>();
 
   /** Takes the calls of the scope. */
   LiveSpans(Contract contract, List<Call> calls, RecordIndex index) {
+    expiry = contract.expiry();
     Map<Place, Integer> puts = new HashMap<>();
     for (Call call : calls) {
       note(call, index);
@@ -56,26 +64,32 @@ final class LiveSpans {
     boolean readsTellAll =
         !RecordKeys.ignoresRepeats(contract)
             && calls.stream().noneMatch(call -> call.outcome() instanceof Outcome.Rejected);
-    for (Call put : calls) {
-      for (RecordIndex.Write write : index.writes(put)) {
+    for (Call call : calls) {
+      for (RecordIndex.Write write : index.writes(call)) {
         for (Place place : write.places()) {
           // A put without an answer may land at any time. If it is the only one, reads tell more.
           boolean told =
-              !put.ok()
-                  && put.type() == RecordOperation.PUT
+              !call.ok()
+                  && call.type() == RecordOperation.PUT
                   && readsTellAll
                   && puts.getOrDefault(place, 0) == 1;
           if (!told || shown.contains(place)) {
             long seen =
                 lastShown.getOrDefault(new Text(place, write.record().text()), Long.MAX_VALUE);
-            long landed = Math.min(put.end().order(), told ? seen : Long.MAX_VALUE);
-            spans.add(new Span(place, put.start().order(), removedBy(place, landed)));
+            long landed = Math.min(call.end().order(), told ? seen : Long.MAX_VALUE);
+            add(place, call, landed);
           }
         }
       }
+      if (expiry != null && call.type() == RecordOperation.UPDATE) {
+        add(
+            new Place(contract.scope(call.operation().caller()), call.operation().get(Argument.ID)),
+            call,
+            call.end().order());
+      }
     }
-    if (!contract.visibility().reads().isEmpty()) {
-      // A read that lags is wrong if its own client has removed the record since, even in vain.
+    if (expiry != null || contract.visibility().isWeak()) {
+      // A removal that found nothing still tells against a read that lags, or that outlives a ttl.
       lastShown.forEach(
           (text, to) ->
               spans.add(new Span(text.place(), index.firstWritten(text.place(), text.text()), to)));
@@ -85,7 +99,18 @@ final class LiveSpans {
     noteLatest(0, spans.size());
   }
 
+  private void add(Place place, Call write, long landed) {
+    Map.Entry<Long, Long> expired =
+        expiry == null || expiry.refreshOn().contains(Contract.Access.READ)
+            ? null
+            : byClock.higherEntry(write.end().clock() + Lifetime.longest(expiry));
+    long gone =
+        Math.min(removedBy(place, landed), expired == null ? Long.MAX_VALUE : expired.getValue());
+    spans.add(new Span(place, write.start().order(), gone));
+  }
+
   private void note(Call call, RecordIndex index) {
+    byClock.merge(call.start().clock(), call.start().order(), Math::min);
     if (call.ok() && call.type() == RecordOperation.DELETE_ALL) {
       ofAll.put(call.start().order(), call.end().order());
     } else if (call.ok() && call.type() == RecordOperation.DELETE) {
