@@ -73,7 +73,7 @@ def check(
     properties = _regression_test(
         adapter,
         upgrading_from,
-        contract=contract and os.fspath(contract),
+        contract=contract and os.path.relpath(contract),
         shared=shared,
         url=_of_service(url, servers),
     )

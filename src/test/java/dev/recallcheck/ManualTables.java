@@ -181,7 +181,7 @@ final class ManualTables {
 
   private static String usage(ArgSpec argument) {
     if (argument instanceof OptionSpec option) {
-      return option.longestName() + (option.arity().max() == 0 ? "" : " " + option.paramLabel());
+      return option.names()[0] + (option.arity().max() == 0 ? "" : " " + option.paramLabel());
     }
     return argument.paramLabel() + (argument.isMultiValue() ? "..." : "");
   }

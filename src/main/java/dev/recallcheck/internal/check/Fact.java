@@ -49,6 +49,7 @@ public record Fact(Type type, List<String> values, @Nullable Call writer) {
     REORDERED(Anomaly.REORDER, "the messages are in an order that cannot have happened"),
     MISORDERED(Anomaly.REORDER, "{call} shows {0} in the wrong order"),
     MISSING_FROM_SEARCH(Anomaly.WRONG_SEARCH, "{call} leaves out {id}, which other reads find"),
+    MISSCORED(Anomaly.WRONG_SEARCH, "{call} gives {id} the wrong score"),
     MISRANKED(Anomaly.WRONG_SEARCH, "{call} ranks or selects wrongly"),
     BELOW_RECALL(Anomaly.WRONG_SEARCH, "{call} missed {1} of the best records, such as {id}"),
     MISSING_FROM_PART(

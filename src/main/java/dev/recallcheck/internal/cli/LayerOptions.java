@@ -33,10 +33,10 @@ final class LayerOptions {
   @Nullable ServerSet type;
 
   @Option(
-      names = "--model",
+      names = {"--model", "--contract"},
       paramLabel = "FILE",
       description =
-          "The layer's contract. Default: that of the report or the target, else the default contract.")
+          "The layer's contract; also --contract. Default: that of the report or the target, else the default contract.")
   @Nullable Path model;
 
   /** Null if neither the layer nor {@code --server} names one. */

@@ -41,10 +41,10 @@ final class VerifyCommand extends Subcommand {
   List<String> files = new ArrayList<>();
 
   @Option(
-      names = "--model",
+      names = {"--model", "--contract"},
       paramLabel = "FILE",
       description =
-          "The contract. Default: the default contract of the memory that the operations show.")
+          "The contract; also --contract. Default: the default contract of the memory that the operations show.")
   @Nullable Path model;
 
   @Option(
@@ -86,6 +86,10 @@ final class VerifyCommand extends Subcommand {
               () -> refuse(file, Show.visible(file) + " does not fit in memory; " + advice));
         }
       }
+    }
+    if (contract == null && !json && statuses.contains(Status.FAIL)) {
+      announce(
+          "This was judged by the default contract, in which nothing expires or is dropped. --model gives another.");
     }
     return refused ? Main.BAD_USAGE : Main.exitCode(Collections.max(statuses));
   }

@@ -20,6 +20,8 @@ import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Step;
 import dev.recallcheck.internal.scenario.Step.Invoke;
 import dev.recallcheck.internal.shrink.Failure;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -90,7 +92,7 @@ final class PhaseBuilder {
   private Phase interlude(Step step, List<Call> next) {
     String text = "";
     if (step instanceof Step.Advance advance) {
-      text = "the clock moves on by " + Show.duration(advance.by());
+      text = "the clock moves on by " + inParts(advance.by());
     } else if (step instanceof Step.Disrupt disrupt) {
       Integer client = disrupt.client();
       text =
@@ -109,6 +111,14 @@ final class PhaseBuilder {
     return new Phase(
         ALONE,
         List.of(new TraceEvent(TraceEvent.Type.INTERLUDE, 0, text, "", false, false, after)));
+  }
+
+  /** Such as {@code 15m 551ms}, which is easier to hold against a ttl than one long number. */
+  private static String inParts(Duration span) {
+    Duration minutes = span.truncatedTo(ChronoUnit.MINUTES);
+    return minutes.isZero() || minutes.equals(span)
+        ? Show.duration(span)
+        : Show.duration(minutes) + " " + Show.duration(span.minus(minutes));
   }
 
   private Phase race(Step.Race race) {
@@ -162,7 +172,13 @@ final class PhaseBuilder {
         (invoke.strike() != null && !extra) || last.outcome() instanceof Outcome.Unknown;
     // With several servers, it matters which of them a plain call went to.
     boolean several = run.requests().stream().anyMatch(r -> !r.exchange().server().isEmpty());
-    boolean detailed = mode == Phase.Mode.GATED || (mode == ALONE && (faulted || several));
+    // Where no cause is known, the requests are all that a reader has to go by.
+    boolean onlyClue =
+        evidence.isEmpty()
+            && run.requests().stream().filter(this::isBeforeTheWrongAnswer).count()
+                <= MOST_REQUESTS;
+    boolean detailed =
+        mode == Phase.Mode.GATED || (mode == ALONE && (faulted || several || onlyClue));
     TraceEvent.Type type = extra ? TraceEvent.Type.EXTRA_CALL : TraceEvent.Type.CALL;
     List<Timed> events = new ArrayList<>();
     TraceEvent began = new TraceEvent(type, client, text, "", false, wrong, List.of());
@@ -183,6 +199,10 @@ final class PhaseBuilder {
             TraceEvent.Type.RETURN, client, "", result, minor, wrong, statesAfter(last.end()));
     events.add(new Timed(last.end().order(), ended));
     return events;
+  }
+
+  private boolean isBeforeTheWrongAnswer(Request request) {
+    return witness == null || request.order() < witness.end().order();
   }
 
   private void addRequests(

@@ -3,9 +3,8 @@ package dev.recallcheck.internal.files;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -21,7 +20,7 @@ final class ForeignKeys {
 
   private static final int MOST_LISTED = 10;
 
-  private final Map<String, Integer> firstLines = new LinkedHashMap<>();
+  private final Set<String> met = new LinkedHashSet<>();
 
   /**
    * Removes them from a line.
@@ -33,15 +32,14 @@ final class ForeignKeys {
     if (allowed.containsAll(line.entries().keySet())) {
       return;
     }
-    for (Node entry : List.copyOf(line.entries().values())) {
-      String name = entry.name();
+    for (String name : List.copyOf(line.entries().keySet())) {
       if (allowed.contains(name)
-          || !(firstLines.containsKey(name) || isForeign(name, line, allowed, elsewhere))) {
+          || !(met.contains(name) || isForeign(name, line, allowed, elsewhere))) {
         continue;
       }
       line.entries().remove(name);
-      if (firstLines.size() < MOST_REMEMBERED) {
-        firstLines.putIfAbsent(name, entry.line());
+      if (met.size() < MOST_REMEMBERED) {
+        met.add(name);
       }
     }
   }
@@ -63,13 +61,10 @@ final class ForeignKeys {
 
   Optional<String> warning() {
     String names =
-        firstLines.entrySet().stream()
-            .limit(MOST_LISTED)
-            .map(first -> Show.quoted(first.getKey()) + " (line " + first.getValue() + ")")
-            .collect(Collectors.joining(", "));
-    String more = firstLines.size() > MOST_LISTED ? " and more" : "";
+        met.stream().limit(MOST_LISTED).map(Show::quoted).collect(Collectors.joining(", "));
+    String more = met.size() > MOST_LISTED ? " and more" : "";
     return names.isEmpty()
         ? Optional.empty()
-        : Optional.of("ignored keys that a history does not have: " + names + more);
+        : Optional.of("your own keys are not judged: " + names + more);
   }
 }

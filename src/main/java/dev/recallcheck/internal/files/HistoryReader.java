@@ -122,7 +122,7 @@ final class HistoryReader {
     Operation operation = spelling.read(node).rewrite(sharedValues);
     Node outcome = node.required("outcome");
     OutcomeName ended =
-        outcomeNames.computeIfAbsent(outcome.text(), text -> outcome.choice(OutcomeName.class));
+        outcomeNames.computeIfAbsent(outcome.text(), text -> OutcomeName.in(outcome));
     if (ended == OutcomeName.FAILED && !ownRun) {
       return;
     }
@@ -238,9 +238,10 @@ final class HistoryReader {
             .map(line -> new History.Outage(line.fault(), times.moment(line.at(), line.clocks())))
             .toList();
     History history = new History(List.of(calls), timedOutages, followsClock, !ownRun);
+    boolean expires = !ownRun && rules.expiry() != null;
     return new HistoryFile(
         rules,
-        history,
+        expires ? ShownWrites.settle(history) : history,
         i -> numbers[i],
         List.copyOf(clients.keySet()),
         times,

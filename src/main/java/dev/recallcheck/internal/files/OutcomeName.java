@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.files;
 
+import dev.recallcheck.internal.format.Node;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.model.Outcome;
 
 /** How a history file spells the {@code outcome} of a call. */
@@ -12,6 +14,13 @@ enum OutcomeName {
   CONFLICT,
   THREW,
   HUNG;
+
+  static OutcomeName in(Node outcome) {
+    return Words.find(OutcomeName.class, outcome.text())
+        .orElseThrow(
+            () ->
+                outcome.expected("one of ok, failed, unknown (as after a time-out) and conflict"));
+  }
 
   static OutcomeName of(Outcome outcome) {
     if (outcome instanceof Outcome.Ok) {

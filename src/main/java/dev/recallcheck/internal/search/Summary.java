@@ -53,9 +53,17 @@ public record Summary(
 
   /** All that was not exercised. The promises without a witness come first. */
   public List<String> notExercised() {
-    List<String> all = new ArrayList<>(tally.witnesses().gaps());
-    all.addAll(gaps);
     SweepCount sweep = tally.sweep();
+    // A check that a finding has cut short lacks most witnesses, and the list would bury the
+    // finding.
+    boolean cutShort = !findings.isEmpty() && sweep.run() < sweep.planned();
+    List<String> unwitnessed = tally.witnesses().gaps();
+    List<String> all =
+        new ArrayList<>(
+            cutShort && !unwitnessed.isEmpty()
+                ? List.of("some promises (the check ended early, with a finding)")
+                : unwitnessed);
+    all.addAll(gaps);
     // Only a merge knows how many cases all shards have run.
     if (shard == null && findings.isEmpty() && sweep.run() < sweep.planned()) {
       all.add("the rest of the sweep (the check ended after " + sweep.text() + ")");

@@ -167,10 +167,10 @@ class VerifyTest {
   @Test
   void theRecordersOwnKeysAreIgnoredWithOneWarning() throws IOException {
     String own = "{'traceId':{'a':1},'id':7,'env':'prod','ts':1,'clientId':'x','sessionId':2,";
-    Ran ran = verify((LOST + "{'outage':'kill','start':9}").replace("{", own));
+    Ran ran = verify((SOUND + "{'outage':'kill','start':9}").replace("{", own));
 
-    assertThat(ran.out()).isEqualTo(verify(LOST).out());
-    assertThat(ran.err()).hasLineCount(1).contains("ignored", "\"traceId\" (line 1)", "\"env\"");
+    assertThat(ran.out()).isEqualTo(verify(SOUND).out());
+    assertThat(ran.err()).hasLineCount(1).contains("not judged", "\"traceId\"", "\"env\"");
   }
 
   @Test
@@ -299,6 +299,16 @@ class VerifyTest {
     assertThat(
             under(ttl, ending("unknown", append("a", 0, 1)) + read("'a'", 2, 3) + read("", 70, 71)))
         .isZero();
+  }
+
+  @Test
+  void aWriteThatTimedOutMustExpireOnceAReadHasShownIt() throws IOException {
+    String ttl = "memory: conversation\nttl: 1m\nrefreshOn: [write]";
+    String timedOut = ending("unknown", append("a", 0, 1));
+
+    assertThat(under(ttl, timedOut + read("'a'", 2, 3) + read("'a'", 70, 71))).isEqualTo(1);
+    assertThat(under(ttl, timedOut + read("'a'", 50, 51) + read("'a'", 100, 101))).isZero();
+    assertThat(under(ttl, timedOut + timedOut + read("'a'", 2, 3) + read("'a'", 70, 71))).isZero();
   }
 
   @Test

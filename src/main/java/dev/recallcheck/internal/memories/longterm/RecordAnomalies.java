@@ -28,7 +28,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the facts of a wrong answer about records, from those that it cannot be explained on. */
-record RecordAnomalies(WrongAnswer wrong, GeneralSearch search, RecordIndex recordIndex) {
+record RecordAnomalies(
+    WrongAnswer wrong, GeneralSearch search, RecordIndex recordIndex, RecordModel model) {
 
   static Violation compare(WrongAnswer wrong, FirstIllegalCall illegalCall) {
     Optional<Fact> leak = wrong.leaked();
@@ -36,7 +37,10 @@ record RecordAnomalies(WrongAnswer wrong, GeneralSearch search, RecordIndex reco
       return wrong.violation(leak.get(), "only what the reader owns or was shared");
     }
     RecordIndex recordIndex = new RecordIndex(wrong.contract(), illegalCall.prefix().calls());
-    RecordAnomalies anomalies = new RecordAnomalies(wrong, illegalCall.search(), recordIndex);
+    RecordModel model =
+        new RecordModel(wrong.contract(), illegalCall.prefix().recorded(), recordIndex::recordsHad);
+    RecordAnomalies anomalies =
+        new RecordAnomalies(wrong, illegalCall.search(), recordIndex, model);
     return wrong.witness().type().writes() ? anomalies.wrongWrite() : anomalies.wrongRead();
   }
 
@@ -120,7 +124,14 @@ record RecordAnomalies(WrongAnswer wrong, GeneralSearch search, RecordIndex reco
 
   private Violation objection(String allowed) {
     return switch ((RecordOperation) wrong.witness().type()) {
-      case SEARCH -> wrong.violation(Fact.Type.MISRANKED.of(), allowed);
+      case SEARCH ->
+          wrong.violation(
+              model
+                  .rules(wrong.witness())
+                  .misscored()
+                  .map(hit -> Fact.Type.MISSCORED.of(hit.record().id()))
+                  .orElse(Fact.Type.MISRANKED.of()),
+              allowed);
       case GET -> wrong.violation(Fact.Type.READ_OTHER_ID.of(), "");
       default -> wrong.violation(Fact.Type.UNEXPLAINED.of(), allowed);
     };

@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -113,6 +115,14 @@ final class SearchRules {
     if (unfit != null || RecordKeys.ranksAnyhow(contract)) {
       return unfit;
     }
+    Hit misscored = misscored().orElse(null);
+    if (misscored != null) {
+      return "%s with the score %s, not %s"
+          .formatted(
+              Show.name(misscored.record().id()),
+              Show.score(score(misscored.record().text())),
+              Show.score(Objects.requireNonNull(misscored.score())));
+    }
     double worst = Double.POSITIVE_INFINITY;
     for (Hit hit : hits) {
       double score = score(hit.record().text());
@@ -125,13 +135,25 @@ final class SearchRules {
         return "%s (score %s) before the result that scores %s"
             .formatted(id, Show.score(score), Show.score(worst));
       }
-      Double shown = vectors == null ? null : hit.score();
-      if (shown != null && (shown.isNaN() || Math.abs(shown - score) > SHOWN_ROUNDING)) {
-        return id + " with the score " + Show.score(score) + ", not " + Show.score(shown);
-      }
+
       worst = Math.min(worst, score);
     }
     return null;
+  }
+
+  /** The first result that shows another score than its text has, where scores are judged. */
+  Optional<Hit> misscored() {
+    boolean judged =
+        vectors != null
+            && !RecordKeys.ranksAnyhow(contract)
+            && AnyRanking.objection(query, hits, filter) == null;
+    return hits.stream()
+        .filter(
+            hit ->
+                judged
+                    && hit.score() != null
+                    && !(Math.abs(hit.score() - score(hit.record().text())) <= SHOWN_ROUNDING))
+        .findFirst();
   }
 
   private double score(String text) {
