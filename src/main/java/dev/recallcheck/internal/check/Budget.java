@@ -1,5 +1,7 @@
 package dev.recallcheck.internal.check;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the searches of one history may spend. Time is counted in steps, so that a verdict does not
  * depend on the load of the machine. Each search has an allowance that grows with its size, and
@@ -17,6 +19,7 @@ public final class Budget {
   private long reserve;
   private long allowance;
   private long spent;
+  private @Nullable Budget forShortcuts;
 
   private Budget(long reserve, long perCall) {
     this.fullReserve = reserve;
@@ -41,7 +44,18 @@ public final class Budget {
   /** Fills the reserve again, for the next question. */
   Budget refilled() {
     reserve = fullReserve;
+    if (forShortcuts != null) {
+      forShortcuts.refilled();
+    }
     return this;
+  }
+
+  /** As much again, so that a shortcut which fails takes nothing from the searches that decide. */
+  Budget forShortcuts() {
+    if (forShortcuts == null) {
+      forShortcuts = new Budget(fullReserve, perCall);
+    }
+    return forShortcuts;
   }
 
   /** Another thread may ask, and then gets a figure that may be a little old. */
@@ -67,6 +81,6 @@ public final class Budget {
   }
 
   long spent() {
-    return spent;
+    return spent + (forShortcuts == null ? 0 : forShortcuts.spent);
   }
 }

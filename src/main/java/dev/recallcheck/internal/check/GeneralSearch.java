@@ -2,11 +2,9 @@ package dev.recallcheck.internal.check;
 
 import dev.recallcheck.internal.model.Call;
 import dev.recallcheck.internal.model.Moment;
-import dev.recallcheck.internal.model.Outcome;
 import dev.recallcheck.internal.model.Place;
 import dev.recallcheck.internal.model.PlaceContent;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,7 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -45,10 +43,15 @@ public final class GeneralSearch {
       }
       result = legality == Legality.UNDECIDED ? legality : result;
     }
-    Set<Place> exact = exactlyRead(budget);
-    return timeline.calls.stream().anyMatch(call -> !missed(call, exact, budget).isEmpty())
-        ? Legality.ILLEGAL
-        : result;
+    Set<Place> exact = exactlyRead(budget.forShortcuts());
+    for (Call call : timeline.calls) {
+      Missed missed = missed(call, exact, budget);
+      if (!missed.surely().isEmpty()) {
+        return Legality.ILLEGAL;
+      }
+      result = missed.perhaps() ? Legality.UNDECIDED : result;
+    }
+    return result;
   }
 
   /**
@@ -74,7 +77,7 @@ public final class GeneralSearch {
 
   /** Why the call is wrong whatever the state, if it is. */
   public Optional<String> objection(Call call) {
-    if (call.outcome() instanceof Outcome.Threw || call.outcome() instanceof Outcome.Hung) {
+    if (call.threwOrHung()) {
       return Optional.of("an answer");
     }
     return timeline.effects(call).map(CallEffects::objection);
@@ -82,55 +85,61 @@ public final class GeneralSearch {
 
   /** The best items that an approximate read surely missed, if they are too many. */
   public List<Place> missed(Call call) {
-    return missed(call, Set.of(), Budget.full());
+    return missed(call, Set.of(), Budget.full()).surely();
   }
 
-  private List<Place> missed(Call call, Set<Place> exact, Budget budget) {
+  /** What a read missed, and whether it may have missed too much where a search gave up. */
+  private record Missed(List<Place> surely, boolean perhaps) {}
+
+  private Missed missed(Call call, Set<Place> exact, Budget budget) {
     CallEffects.Recall recall = recall(call).orElse(null);
     if (recall == null) {
-      return List.of();
+      return new Missed(List.of(), false);
     }
     // Atomic calls join thousands of places, and a search for each would take minutes.
     Map<Place, List<Effect>> joined =
         recall.candidates().stream().collect(Collectors.groupingBy(this::root));
-    Map<List<Effect>, Boolean> known = new HashMap<>();
-    Predicate<List<Effect>> impossible =
-        some -> known.computeIfAbsent(some, key -> isImpossible(call, some, budget));
-    return recall
-        .missed()
-        .apply(
-            effect ->
-                !exact.contains(root(effect))
-                    && failsAlone(
-                        effect, Objects.requireNonNull(joined.get(root(effect))), impossible));
+    Map<List<Effect>, Legality> known = new HashMap<>();
+    Function<List<Effect>, Legality> together =
+        some -> known.computeIfAbsent(some, key -> legality(call, some, budget));
+    Function<Effect, Legality> alone =
+        effect ->
+            exact.contains(root(effect))
+                ? Legality.LEGAL
+                : alone(effect, Objects.requireNonNull(joined.get(root(effect))), together);
+    List<Place> surely = recall.missed().apply(effect -> alone.apply(effect) == Legality.ILLEGAL);
+    return new Missed(
+        surely,
+        known.containsValue(Legality.UNDECIDED)
+            && !recall.missed().apply(effect -> alone.apply(effect) != Legality.LEGAL).isEmpty());
   }
 
   /**
    * An effect is possible if it is so together with others, so the halves that hold it are asked.
    */
-  private static boolean failsAlone(
-      Effect effect, List<Effect> among, Predicate<List<Effect>> impossible) {
-    if (!impossible.test(among)) {
-      return false;
-    }
+  private static Legality alone(
+      Effect effect, List<Effect> among, Function<List<Effect>, Legality> together) {
+    Legality legality = together.apply(among);
     int middle = among.size() / 2;
-    return middle == 0
-        || failsAlone(
-            effect,
-            among.indexOf(effect) < middle
-                ? among.subList(0, middle)
-                : among.subList(middle, among.size()),
-            impossible);
+    if (legality != Legality.ILLEGAL || middle == 0) {
+      return legality;
+    }
+    return alone(
+        effect,
+        among.indexOf(effect) < middle
+            ? among.subList(0, middle)
+            : among.subList(middle, among.size()),
+        together);
   }
 
   private Place root(Effect effect) {
     return partitions.root(effect.places().get(0));
   }
 
-  private boolean isImpossible(Call read, List<Effect> effects, Budget budget) {
+  private Legality legality(Call read, List<Effect> effects, Budget budget) {
     List<Entry> entries = new ArrayList<>(partitions.of(effects.get(0).places().get(0)));
     entries.add(timeline.observation(read, effects));
-    return legality(entries, budget) == Legality.ILLEGAL;
+    return legality(entries, budget);
   }
 
   /** For each place on which the call cannot be explained, what the place may have held. */
@@ -205,42 +214,5 @@ public final class GeneralSearch {
 
   private Legality legality(List<Entry> entries, Budget budget) {
     return Linearizer.legality(entries, timeline.lifetime, budget);
-  }
-
-  /** Splits entries into groups that share no place, and so are legal or not each on its own. */
-  private static final class Partitions {
-    private final Map<Place, Place> parents = new HashMap<>();
-    private final Map<Place, List<Entry>> byRoot = new LinkedHashMap<>();
-
-    Partitions(List<Entry> entries) {
-      for (Entry entry : entries) {
-        Place first = root(entry.places().get(0));
-        for (Place place : entry.places()) {
-          Place root = root(place);
-          if (!root.equals(first)) {
-            parents.put(root, first);
-          }
-        }
-      }
-      for (Entry entry : entries) {
-        byRoot.computeIfAbsent(root(entry.places().get(0)), key -> new ArrayList<>()).add(entry);
-      }
-    }
-
-    Collection<List<Entry>> all() {
-      return byRoot.values();
-    }
-
-    List<Entry> of(Place place) {
-      return byRoot.getOrDefault(root(place), List.of());
-    }
-
-    private Place root(Place place) {
-      Place root = place;
-      for (Place up = parents.get(root); up != null; up = parents.get(root)) {
-        root = up;
-      }
-      return root;
-    }
   }
 }

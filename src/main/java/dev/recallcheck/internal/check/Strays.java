@@ -81,7 +81,6 @@ final class Strays {
   }
 
   private Optional<String> textIn(Call call) {
-
     String user = call.operation().caller().user();
     Set<String> own =
         call.type().spansSessions() ? byUser.getOrDefault(user, Set.of()) : textsOf(scope(call));

@@ -32,6 +32,11 @@ public record Call(
     return outcome instanceof Outcome.Conflict;
   }
 
+  /** Whether the layer is at fault, whatever the state. */
+  public boolean threwOrHung() {
+    return outcome instanceof Outcome.Threw || outcome instanceof Outcome.Hung;
+  }
+
   /** What it returned; nothing unless it is ok. */
   public Answer answer() {
     return outcome instanceof Outcome.Ok ok ? ok.answer() : Answer.DONE;

@@ -100,6 +100,33 @@ class BudgetTest {
   }
 
   @Test
+  void aSearchThatMayHaveMissedARecordIsUndecidedRatherThanPassed() {
+    Script script = records("exactUpTo: 0", "recall: 1");
+    putAtOnce(script, "a", 16).search(new Query("far", 1));
+
+    assertThat(withSlightBudget(script)).isEqualTo(Legality.UNDECIDED);
+  }
+
+  @Test
+  void aShortcutThatFailsLeavesTheBudgetToTheSearchThatDecides() {
+    Script script = records("exactUpTo: 0", "recall: 1");
+    Query query = new Query("far", 1);
+    putAtOnce(script, "b", 7).search(query).delete("b");
+    putAtOnce(script, "a", 16).search(query);
+
+    assertThat(withSlightBudget(script)).isEqualTo(Legality.ILLEGAL);
+  }
+
+  private static Script putAtOnce(Script script, String id, int count) {
+    IntStream.range(0, count).forEach(n -> script.put(new MemoryRecord(id, "m" + n)));
+    return script.together(count);
+  }
+
+  private static Legality withSlightBudget(Script script) {
+    return Checker.decide(script.contract(), script.done(), Budget.slight()).legality();
+  }
+
+  @Test
   void manyOpenCallsThatDoTheSameAreDecided() {
     Script script = chat();
     for (int i = 0; i < 100; i++) {
