@@ -3,12 +3,13 @@ package dev.recallcheck.internal.files;
 import dev.recallcheck.internal.format.Node;
 import dev.recallcheck.internal.format.Show;
 import dev.recallcheck.internal.format.Words;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Sets aside the keys that a recorder has added to the lines of a history for its own use, such as
@@ -22,6 +23,19 @@ final class ForeignKeys {
 
   private final Set<String> met = new LinkedHashSet<>();
 
+  /** For a name that may be foreign, the keys for which it would be a slip if they were missing. */
+  private final Map<Spot, List<String>> foreignBeside = new HashMap<>();
+
+  /** A name on one kind of line. */
+  private record Spot(String name, Set<String> allowed) {
+    /** Longer keys allow more slips, and the key itself in another spelling is always too near. */
+    int slipsPastLimit(String key) {
+      return Words.same(key, name)
+          ? -1
+          : Words.distance(Words.fold(name), Words.fold(key)) - key.length() / 3;
+    }
+  }
+
   /**
    * Removes them from a line.
    *
@@ -33,8 +47,7 @@ final class ForeignKeys {
       return;
     }
     for (String name : List.copyOf(line.entries().keySet())) {
-      if (allowed.contains(name)
-          || !(met.contains(name) || isForeign(name, line, allowed, elsewhere))) {
+      if (allowed.contains(name) || !isForeign(new Spot(name, allowed), line, elsewhere)) {
         continue;
       }
       line.entries().remove(name);
@@ -44,19 +57,19 @@ final class ForeignKeys {
     }
   }
 
-  /**
-   * Longer keys allow more slips, and a key that the line lacks one more than a key that it has.
-   */
-  private static boolean isForeign(
-      String name, Node line, Set<String> allowed, List<String> elsewhere) {
-    String word = Words.fold(name);
-    return Stream.concat(allowed.stream(), elsewhere.stream())
-            .noneMatch(key -> Words.same(key, name))
-        && allowed.stream()
-            .noneMatch(
-                key ->
-                    Words.distance(word, Words.fold(key))
-                        <= key.length() / 3 - (line.entry(key).isPresent() ? 1 : 0));
+  private boolean isForeign(Spot spot, Node line, List<String> elsewhere) {
+    List<String> needed = foreignBeside.get(spot);
+    if (needed == null) {
+      if (elsewhere.stream().anyMatch(key -> Words.same(key, spot.name()))
+          || spot.allowed().stream().anyMatch(key -> spot.slipsPastLimit(key) < 0)) {
+        return false;
+      }
+      needed = spot.allowed().stream().filter(key -> spot.slipsPastLimit(key) == 0).toList();
+      if (foreignBeside.size() < MOST_REMEMBERED) {
+        foreignBeside.put(spot, needed);
+      }
+    }
+    return needed.stream().allMatch(key -> line.entry(key).isPresent());
   }
 
   Optional<String> warning() {

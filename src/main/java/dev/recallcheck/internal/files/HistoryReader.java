@@ -102,7 +102,7 @@ final class HistoryReader {
   }
 
   private void outage(Node node) {
-    foreignKeys.removeFrom(node, OUTAGE_KEYS, KEYS);
+    setAside(node, OUTAGE_KEYS, KEYS);
     Node type = node.only(OUTAGE_KEYS).required("outage");
     Fault fault = type.choice(Fault.class);
     if (!fault.stopsServer()) {
@@ -161,8 +161,15 @@ final class HistoryReader {
       spellings.put(word, spelling);
       keysOfMemory = OperationJson.keys(memory);
     }
-    foreignKeys.removeFrom(node, spelling.keys(), keysOfMemory);
+    setAside(node, spelling.keys(), keysOfMemory);
     return spelling;
+  }
+
+  /** No recorder has added to the history of an own run. */
+  private void setAside(Node line, Set<String> allowed, List<String> elsewhere) {
+    if (!ownRun) {
+      foreignKeys.removeFrom(line, allowed, elsewhere);
+    }
   }
 
   /**

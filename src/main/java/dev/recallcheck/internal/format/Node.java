@@ -123,7 +123,6 @@ public record Node(
     if (exact != null) {
       return Optional.of(exact);
     }
-
     for (Node node : entries().values()) {
       if (Words.same(node.name, key)) {
         return Optional.of(node);

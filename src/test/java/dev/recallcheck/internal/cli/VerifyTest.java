@@ -174,6 +174,14 @@ class VerifyTest {
   }
 
   @Test
+  void aKeyThatWasIgnoredOnOneLineIsStillASlipOnAnother() throws IOException {
+    Ran ran = verify(SOUND.replace("{", "{'lst':1,"));
+
+    assertThat(ran.exit()).isEqualTo(2);
+    assertThat(ran.err()).contains("line 2: unknown key \"lst\"; did you mean \"last\"?");
+  }
+
+  @Test
   void aMessageThatOnlyCallsToolsMayHaveNoContent() throws IOException {
     String call =
         "{'role':'assistant','content':null,'toolCalls':[{'id':'t','name':'f','arguments':'{}'}]}";

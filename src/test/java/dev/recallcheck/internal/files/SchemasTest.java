@@ -222,6 +222,30 @@ class SchemasTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          conversation | 'op':'clear','session':'s','traceId':{'a':1}
+          conversation | 'op':'append','session':'s','messages':[{'role':'assistant','content':null,'toolCalls':[{'id':'t','name':'f','arguments':'{}'}]}]
+          long-term    | 'op':'put','text':'a'
+          long-term    | 'op':'putAll','records':[{'text':'a'},{'id':null,'text':'b'}]
+          """)
+  void whatARecorderMayWriteTheSchemaAccepts(String memory, String keys) throws IOException {
+    String lines =
+        "{'user':'u','outcome':'ok','start':'2025-01-31 09:30+01','end':'2025-01-31T09:30:01,5+01:00[Europe/Paris]',"
+            + keys
+            + "}\n{'outage':'kill','start':'2025-01-31T10:00:00Z','host':'a'}\n";
+    Path file = Files.writeString(folder.resolve("history.jsonl"), lines.replace('\'', '"'));
+    String ids = memory.equals("long-term") ? "\nids: store" : "";
+    Contract contract = Contracts.parse("memory: " + memory + ids, "test");
+
+    assertThat(Histories.read(file, contract, null).history().calls()).hasSize(1);
+    assertValid(file);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
       textBlock =
           """
           contract-conversation.yaml | window: 20         | window: 0
