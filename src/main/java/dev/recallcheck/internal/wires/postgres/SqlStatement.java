@@ -98,7 +98,7 @@ record SqlStatement(List<SqlToken> tokens, Effect effect) {
       }
     }
     List<String> tables = tablesIn(tokens);
-    if (!locks && tables.stream().anyMatch(name -> name.matches("(pg_|information_schema\\.).*"))) {
+    if (!locks && tables.stream().anyMatch(SystemCatalog::has)) {
       return Effect.NONE;
     }
     if (unknown) {

@@ -20,6 +20,10 @@ class SqlTest {
           set application_name = 'update' | NONE
           select pg_catalog.version() | NONE
           SELECT format_type(oid, 1) FROM pg_catalog.pg_type | NONE
+          SELECT t.oid FROM pg_type t JOIN pg_namespace n ON n.oid = t.typnamespace | NONE
+          SELECT 1 FROM information_schema.tables | NONE
+          SELECT body FROM pg_memories | READ
+          SELECT body FROM pg_user_memories JOIN pg_state USING (id) | READ
           BEGIN ISOLATION LEVEL SERIALIZABLE | BEGIN
           end | COMMIT
           ROLLBACK TO SAVEPOINT a | UNKNOWN
