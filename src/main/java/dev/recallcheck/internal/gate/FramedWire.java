@@ -77,7 +77,7 @@ public final class FramedWire implements GatedWire {
     return new FramedCodec();
   }
 
-  /** Throws if the gate has been kept waiting for this long, for something that never came. */
+  @Override
   public void requireNoWaitOf(Duration limit) {
     waits.stream()
         .filter(wait -> wait.length().compareTo(limit) >= 0)
@@ -106,7 +106,7 @@ public final class FramedWire implements GatedWire {
     return name;
   }
 
-  /** Forgets the waits of connections that have ended. */
+  @Override
   public void forgetEndedWaits() {
     waits.removeIf(wait -> wait.inVain != null);
   }

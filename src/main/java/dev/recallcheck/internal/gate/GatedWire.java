@@ -3,6 +3,7 @@ package dev.recallcheck.internal.gate;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
+import java.time.Duration;
 import java.util.List;
 import java.util.ServiceLoader;
 
@@ -42,6 +43,12 @@ public interface GatedWire {
 
   /** The layer has written, and no request was taken for a write. Throws if that is its mistake. */
   default void sawNoWrite() {}
+
+  /** Throws if a user's own framing has kept the gate waiting this long, and in vain. */
+  default void requireNoWaitOf(Duration limit) {}
+
+  /** Forgets such waits of connections that have ended. */
+  default void forgetEndedWaits() {}
 
   /**
    * The codec for a new connection to the gate's port of this number.

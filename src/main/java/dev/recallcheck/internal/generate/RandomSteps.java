@@ -101,7 +101,7 @@ final class RandomSteps {
         terms
             .contract()
             .limit()
-            .filter(limit -> limit <= 2000 && chance.coin())
+            .filter(limit -> limit <= Contract.LARGEST_FILLABLE && chance.coin())
             .orElse(chance.pick(BULK_SIZES));
     draft.add(perhapsStruck(draft.bulk(swarm.subject(), count)));
   }

@@ -74,7 +74,7 @@ public record JudgedRun(Contract contract, Run run, Verdict verdict) {
    * only the first illegal call, so whoever sets an error aside must look behind it.
    */
   public Optional<JudgedRun> behindErrors() {
-    return judgedAnew(JudgedRun::failed, JudgedRun::excused).filter(JudgedRun::answeredWrongly);
+    return judgedAnew(Call::threwOrHung, JudgedRun::excused).filter(JudgedRun::answeredWrongly);
   }
 
   /** The run with the chosen calls changed; empty if there are none. */
@@ -84,10 +84,6 @@ public record JudgedRun(Contract contract, Run run, Verdict verdict) {
     }
     History changed = run.history().map(call -> chosen.test(call) ? change.apply(call) : call);
     return Optional.of(of(contract, run.with(changed)));
-  }
-
-  private static boolean failed(Call call) {
-    return call.outcome() instanceof Outcome.Threw || call.outcome() instanceof Outcome.Hung;
   }
 
   private static Call excused(Call call) {

@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.launch;
 
 import dev.recallcheck.internal.UserThreads;
-import dev.recallcheck.internal.gate.FramedWire;
 import dev.recallcheck.internal.gate.GatedWire;
 import dev.recallcheck.spi.ServerAction;
 import java.net.URI;
@@ -33,9 +32,7 @@ final class StartedOwnServer extends StartedServer {
 
   @Override
   protected boolean empty() {
-    if (wire instanceof FramedWire framed) {
-      framed.forgetEndedWaits();
-    }
+    wire.forgetEndedWaits();
     ServerAction cleaner = type.cleaner();
     URI url = directUrl();
     return cleaner != null
@@ -52,18 +49,12 @@ final class StartedOwnServer extends StartedServer {
 
   @Override
   public void requireAlone() {
-    requireNoWaitOf(UserThreads.HANG_LIMIT.dividedBy(2));
+    wire.requireNoWaitOf(UserThreads.HANG_LIMIT.dividedBy(2));
   }
 
   @Override
   public synchronized void requireSound() {
-    requireNoWaitOf(SUSPICIOUS_WAIT);
+    wire.requireNoWaitOf(SUSPICIOUS_WAIT);
     super.requireSound();
-  }
-
-  private void requireNoWaitOf(Duration limit) {
-    if (wire instanceof FramedWire framed) {
-      framed.requireNoWaitOf(limit);
-    }
   }
 }

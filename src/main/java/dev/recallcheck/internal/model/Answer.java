@@ -77,9 +77,7 @@ public interface Answer {
 
     @Override
     public List<String> texts() {
-      Stream<String> bare =
-          ValueTree.leaves(value, String.class).stream()
-              .filter(text -> Token.isIn(text) && Token.of(text).equals(text));
+      Stream<String> bare = ValueTree.leaves(value, String.class).stream().filter(Token::isBare);
       return Stream.concat(Answer.super.texts().stream(), bare).toList();
     }
 

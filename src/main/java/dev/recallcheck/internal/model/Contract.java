@@ -34,6 +34,7 @@ public record Contract(
     Map<ContractKey<?>, Object> ownKeys,
     AcceptedInput input,
     Additions additions) {
+  public static final int LARGEST_FILLABLE = 2000;
 
   /** Who chooses the ids, in a memory that {@link Memory#identifiesItems}. */
   public static final ContractKey<Ids> IDS = ContractKey.choice("ids", Ids.CALLER);
@@ -232,6 +233,11 @@ public record Contract(
   /** How many items a read of everything shows at most. */
   public Optional<Integer> limit() {
     return memory.limit().flatMap(this::find);
+  }
+
+  /** The limit, unless it is so large that filling it would make scenarios slow. */
+  public Optional<Integer> fillableLimit() {
+    return limit().filter(limit -> limit <= LARGEST_FILLABLE);
   }
 
   /** What a caller reads and writes. */

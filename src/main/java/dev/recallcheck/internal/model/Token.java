@@ -43,6 +43,11 @@ public final class Token {
     return TOKEN.matcher(text).find();
   }
 
+  /** Whether the text is a token and nothing else. */
+  public static boolean isBare(String text) {
+    return TOKEN.matcher(text).matches();
+  }
+
   /** The text of the n-th item of a bulk write. A text without a token repeats. */
   public static String copy(String text, int n) {
     return TOKEN.matcher(text).replaceFirst("$0x" + n);

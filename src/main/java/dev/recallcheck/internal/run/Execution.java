@@ -191,11 +191,7 @@ public final class Execution implements AutoCloseable {
     setup.resources().provider().requireSound();
     setup.server().requireAlone();
     RunRecorder.Recording recording = runner.recorder.recording();
-    List<Call> failed =
-        recording.calls().stream()
-            .filter(
-                c -> c.outcome() instanceof Outcome.Threw || c.outcome() instanceof Outcome.Hung)
-            .toList();
+    List<Call> failed = recording.calls().stream().filter(Call::threwOrHung).toList();
     return new Run(
         scenario,
         new History(recording.calls(), outages, setup.timing() == Timing.CLOCK),

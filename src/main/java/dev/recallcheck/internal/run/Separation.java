@@ -102,16 +102,17 @@ public final class Separation {
   }
 
   private Run readLater() {
-
     List<Operation> reads =
         Stream.of(caller, stranger(caller)).flatMap(c -> reads(c).stream()).toList();
-    try (TrialRun trial = TrialRun.open(setup)) {
-      Run run = trial.call(reads);
-      if (!setup.server().metLeftovers()) {
-        return run;
+    // A server whose leftovers have been met is emptied before each run from then on.
+    for (int retries = setup.servers().size(); ; retries--) {
+      try (TrialRun trial = TrialRun.open(setup)) {
+        Run run = trial.call(reads);
+        if (retries == 0 || !setup.server().metLeftovers()) {
+          return run;
+        }
       }
     }
-    return readLater();
   }
 
   private Layer.Opener judge(Run wrote, Run later) {

@@ -155,7 +155,7 @@ public record CaseKey(Anomaly anomaly, String calls) {
     }
 
     private static Object text(String text) {
-      boolean plain = Token.isIn(text) ? Token.of(text).equals(text) : text.equals("a");
+      boolean plain = Token.isBare(text) || text.equals("a");
       return List.of(
           text.isEmpty() ? "empty" : plain ? "plain" : Token.isIn(text) ? "more" : "no token",
           TextFactor.ALL.stream().filter(factor -> factor.isIn(text)).toList());

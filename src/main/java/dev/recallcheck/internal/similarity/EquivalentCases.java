@@ -128,8 +128,7 @@ public final class EquivalentCases {
   /** A token of its own for each text that is only an earlier one's token. */
   private static Scenario distinctTokens(Scenario scenario) {
     Set<String> seen = new HashSet<>();
-    return SimplifyValues.withNewTokens(
-        scenario, text -> Token.isIn(text) && Token.of(text).equals(text) && !seen.add(text));
+    return SimplifyValues.withNewTokens(scenario, text -> Token.isBare(text) && !seen.add(text));
   }
 
   /** One session for all, where the users alone keep the callers apart. */

@@ -6,6 +6,7 @@ import dev.recallcheck.internal.generate.Payload;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.generate.Subject;
 import dev.recallcheck.internal.model.Argument;
+import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.OperationType;
 import dev.recallcheck.internal.model.OperationType.Trait;
 import dev.recallcheck.internal.scenario.Scenario;
@@ -24,9 +25,6 @@ final class SequenceCases {
   private static final int PAST_LARGE_PAGES = 1001;
   private static final int MANY_CALLS = 33;
   private static final int CROWD = 10;
-
-  /** A larger limit is passed once, by the scenario that is aimed at it. */
-  private static final int LARGEST_LIMIT = 2000;
 
   private SequenceCases() {}
 
@@ -90,12 +88,12 @@ final class SequenceCases {
     SortedSet<Integer> sizes = new TreeSet<>(List.of(Start.PAST_USUAL_PAGES - 1));
     terms
         .contract()
-        .limit()
-        .filter(limit -> limit <= LARGEST_LIMIT)
+        .fillableLimit()
         .ifPresent(limit -> sizes.addAll(List.of(Math.max(1, limit - 1), limit + 1)));
     List<SmallCase> cases = new ArrayList<>();
     sizes.forEach(size -> cases.addAll(at(size, terms)));
-    if (terms.contract().limit().orElse(0) > LARGEST_LIMIT) {
+    // A larger limit is passed once, by the scenario that is aimed at it.
+    if (terms.contract().limit().orElse(0) > Contract.LARGEST_FILLABLE) {
       Scenario aimed = Promise.ofLimit(terms.contract()).scenario(terms, 0);
       cases.add(
           SmallCase.of(

@@ -38,7 +38,6 @@ final class CheckpointEffects implements ModelEffects {
   private final Map<String, SortedMap<Place, List<Call>>> named = new HashMap<>();
 
   CheckpointEffects(Contract contract, List<Call> calls) {
-
     this.model = new CheckpointModel(contract);
     for (Call call : calls) {
       if (call.type().writes() && !call.type().spansSessions()) {

@@ -43,34 +43,34 @@ record BudgetAnomalies(WrongAnswer wrong, List<Budgeted> states) {
   }
 
   static String show(Budgeted held) {
+    return show(held, "forgotten");
+  }
+
+  /** With the words for what may have become of the doubtful messages. */
+  private static String show(Budgeted held, String fate) {
     String all = ConversationOperation.HISTORY.show(new Answer.Messages(held.messages()));
-    return held.doubtful() == 0
-        ? all
-        : all
-            + " (the first "
-            + (held.doubtful() == 1 ? "" : held.doubtful() + " ")
-            + "may be forgotten)";
+    String count = held.doubtful() == 1 ? "" : held.doubtful() + " ";
+    return held.doubtful() == 0 ? all : all + " (the first " + count + "may be " + fate + ")";
   }
 
   private String allowed(Budgeted held) {
-    String state =
-        wrong.contract().rewords()
-            ? show(held).replace("may be forgotten)", "may be in a summary)")
-            : show(held);
+    String state = wrong.contract().rewords() ? show(held, "in a summary") : show(held);
     return (wrong.witness().type() == ConversationOperation.HISTORY ? "" : "the end of ") + state;
   }
 
   private Fact fact() {
     Call witness = wrong.witness();
-    Map<String, List<Call>> writers =
-        WrongAnswer.writers(wrong.writes().filter(wrong::inScope), text -> text);
+    List<Call> writes = wrong.writes().filter(wrong::inScope).toList();
+    Set<String> texts =
+        writes.stream()
+            .flatMap(write -> write.operation().texts().stream())
+            .collect(Collectors.toSet());
     List<Message> written = new ArrayList<>(witness.answer().messages());
-    written.removeIf(each -> wrong.contract().rewords() && !writers.containsKey(each.content()));
+    written.removeIf(each -> wrong.contract().rewords() && !texts.contains(each.content()));
     Set<String> told = Budgeted.tokensIn(witness.answer().messages());
     Set<String> unheld = new TreeSet<>(told);
     states.forEach(held -> unheld.removeAll(held.tokens()));
-    Map<String, List<Call>> byToken =
-        WrongAnswer.writers(wrong.writes().filter(wrong::inScope), Token::of);
+    Map<String, List<Call>> byToken = WrongAnswer.writers(writes.stream(), Token::of);
     if (wrong.contract().rewords() && !states.isEmpty() && !unheld.isEmpty()) {
       String token = unheld.iterator().next();
       return (byToken.containsKey(token) ? Fact.Type.REMOVED : Fact.Type.INVENTED).of(token);

@@ -86,9 +86,7 @@ final class ConversationPromises implements Promises.Source {
               .optional());
     }
     if (contract.find(ConversationKeys.SYSTEM).isPresent()) {
-      boolean evicts =
-          contract.limit().filter(window -> window <= 2000).isPresent()
-              || terms.profile().overflow() != null;
+      boolean evicts = contract.fillableLimit().isPresent() || terms.profile().overflow() != null;
       all.add(
           Promise.ofPolicy(
                   contract, ConversationKeys.SYSTEM, draft -> pushOut(draft, terms, "system"))
@@ -114,7 +112,9 @@ final class ConversationPromises implements Promises.Source {
         .contract()
         .limit()
         .ifPresentOrElse(
-            window -> draft.fill(Math.min(window, 2000) + 1 - roles.length, ""), draft::overflow);
+            window ->
+                draft.fill(Math.min(window, Contract.LARGEST_FILLABLE) + 1 - roles.length, ""),
+            draft::overflow);
   }
 
   private static Promise carried(

@@ -166,8 +166,7 @@ final class ConversationWorkload implements Workload {
     for (int count = 1; count <= messages.size() && draft.terms.profile().offers(LAST); count++) {
       draft.call(ConversationOperation.last(alice.caller(), count));
     }
-    int room =
-        draft.terms.contract().limit().filter(window -> window <= 2000).orElse(0) - messages.size();
+    int room = draft.terms.contract().fillableLimit().orElse(0) - messages.size();
     if (draft.terms.contract().forgets()) {
       draft.add(draft.overflow(alice)).call(draft.overview(alice));
     } else if (room > 0) {

@@ -8,6 +8,7 @@ import dev.recallcheck.internal.generate.CaseDraft;
 import dev.recallcheck.internal.generate.Payload;
 import dev.recallcheck.internal.generate.ScenarioTerms;
 import dev.recallcheck.internal.generate.Subject;
+import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.IdField;
 import dev.recallcheck.internal.model.OperationType;
 import java.util.ArrayList;
@@ -104,7 +105,7 @@ final class PolicyCases {
       draft.call(draft.overview(alice));
     }
     int window = draft.terms.contract().limit().orElse(0);
-    if (window > MOST_STEPS && window <= 2000) {
+    if (window > MOST_STEPS && window <= Contract.LARGEST_FILLABLE) {
       draft.add(draft.bulk(alice, window - roles.length()));
     }
     for (int n = 0; n < (window > MOST_STEPS ? roles.length() : window); n++) {

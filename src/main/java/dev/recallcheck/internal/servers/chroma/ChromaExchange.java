@@ -5,15 +5,21 @@ import dev.recallcheck.internal.gate.Meaning.Location;
 import dev.recallcheck.internal.wires.http.HttpApi;
 import dev.recallcheck.internal.wires.http.HttpExchange;
 import dev.recallcheck.internal.wires.http.HttpRequest;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import net.jqwik.api.state.Action;
 import org.jspecify.annotations.Nullable;
 
 /** A request to Chroma, as its path explains it. */
 public final class ChromaExchange extends HttpExchange {
+  static final Pattern HANDSHAKE =
+      Pattern.compile(
+          "/api/v\\d/(heartbeat|version|pre-flight-checks|auth/identity|healthcheck)/?");
+
   private static final Pattern DATABASE =
       Pattern.compile("/api/v2/tenants/([^/]+)/databases/([^/]+)/(collections/[0-9a-fA-F-]{36}/)?");
 
@@ -38,6 +44,16 @@ public final class ChromaExchange extends HttpExchange {
     public Optional<HttpExchange> exchange(HttpRequest request, byte[] body) {
       boolean known = request.target().startsWith("/api/v2/tenants/");
       return known ? Optional.of(new ChromaExchange(request, body)) : Optional.empty();
+    }
+
+    @Override
+    public boolean isHandshake(HttpRequest request) {
+      return HANDSHAKE.matcher(request.path()).matches();
+    }
+
+    @Override
+    public List<String> vectorKeys() {
+      return List.of("embeddings", "query_embeddings");
     }
   }
 

@@ -108,7 +108,7 @@ final class ChromaFence extends HttpWire {
   protected Handling handle(HttpRequest request, byte[] body, Problems problems) {
     String path = request.path();
     boolean reads = request.method().equals("GET") || request.isBodiless();
-    if (reads && (request.isHandshake() || path.matches("/api/v2/?"))) {
+    if (reads && (ChromaExchange.HANDSHAKE.matcher(path).matches() || path.matches("/api/v2/?"))) {
       return forward(request, path, body, reply -> reply);
     }
     Matcher route = ROUTE.matcher(path);

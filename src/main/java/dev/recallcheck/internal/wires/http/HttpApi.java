@@ -1,5 +1,6 @@
 package dev.recallcheck.internal.wires.http;
 
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -9,4 +10,10 @@ import java.util.Optional;
 public interface HttpApi {
   /** Empty if the request is not one of this API's. */
   Optional<HttpExchange> exchange(HttpRequest request, byte[] body);
+
+  /** Whether its clients send the request as they connect, so that it is no move. */
+  boolean isHandshake(HttpRequest request);
+
+  /** The JSON keys under which its bodies hold lists of vectors. */
+  List<String> vectorKeys();
 }

@@ -73,8 +73,8 @@ final class HttpCodec implements Codec {
     }
     byte[] body = request.head().readBody(client);
     Handling handling = wire.handle(request, body, problems);
-    boolean isMove = !handling.isLocal() && !request.isHandshake();
-    return new Received(handling, isMove ? HttpExchange.of(request, body) : null);
+    boolean isMove = !handling.isLocal() && !HttpApis.isHandshake(request);
+    return new Received(handling, isMove ? HttpApis.exchange(request, body) : null);
   }
 
   private static boolean wantsGoAhead(HttpHead head) {

@@ -8,21 +8,14 @@ import dev.recallcheck.internal.gate.Meaning;
 import dev.recallcheck.internal.gate.Meaning.Location;
 import java.util.List;
 import java.util.Optional;
-import java.util.ServiceLoader;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import net.jqwik.api.state.Action;
 import org.jspecify.annotations.Nullable;
 
 /** An HTTP request with its reply. Of any service, only the method says what a request does. */
 public class HttpExchange extends GatedExchange {
-  private static final Pattern VECTORS = Pattern.compile("\"(query_)?embeddings\"\\s*:\\s*\\[");
   private static final Pattern LINE_BREAK = Pattern.compile("[\\r\\n]\\s*");
   private static final Pattern SEARCH = Pattern.compile("(?i)search|query|embed");
-
-  private static final List<HttpApi> APIS =
-      ServiceLoader.load(HttpApi.class, HttpApi.class.getClassLoader()).stream()
-          .map(ServiceLoader.Provider::get)
-          .toList();
 
   private final HttpRequest request;
   private final byte[] body;
@@ -31,13 +24,6 @@ public class HttpExchange extends GatedExchange {
     super(request.error("503 Service Unavailable", "Unavailable", "The service is unavailable"));
     this.request = request;
     this.body = request.head().decode(body);
-  }
-
-  static HttpExchange of(HttpRequest request, byte[] body) {
-    return APIS.stream()
-        .flatMap(api -> api.exchange(request, body).stream())
-        .findFirst()
-        .orElseGet(() -> new HttpExchange(request, body));
   }
 
   @Override
@@ -54,7 +40,7 @@ public class HttpExchange extends GatedExchange {
 
   @Override
   protected final String content(byte[] frame) {
-    return withoutVectors(HttpReply.of(frame, request.isBodiless()).body());
+    return HttpApis.withoutVectors(HttpReply.of(frame, request.isBodiless()).body());
   }
 
   @Override
@@ -66,7 +52,7 @@ public class HttpExchange extends GatedExchange {
   public final List<String> values() {
     String target = Excerpts.cut(request.target(), Excerpts.VALUES);
     // Vectors would crowd out the ids and the metadata that follow them.
-    String text = withoutVectors(new String(body, UTF_8));
+    String text = HttpApis.withoutVectors(new String(body, UTF_8));
     int left = Excerpts.VALUES - target.length() - 1;
     return text.isEmpty() || left <= 0
         ? List.of(target)
@@ -109,23 +95,7 @@ public class HttpExchange extends GatedExchange {
   }
 
   private static String line(String start, String body) {
-    String text = LINE_BREAK.matcher(withoutVectors(body)).replaceAll("");
+    String text = LINE_BREAK.matcher(HttpApis.withoutVectors(body)).replaceAll("");
     return Excerpts.line(text.isEmpty() ? start : start + " " + text);
-  }
-
-  private static String withoutVectors(String json) {
-    int limit = Excerpts.VALUES;
-    StringBuilder out = new StringBuilder();
-    Matcher vectors = VECTORS.matcher(json);
-    int at = 0;
-    while (out.length() < limit && vectors.find(at)) {
-      out.append(json, at, vectors.end()).append("...]");
-      at = vectors.end();
-      // Vectors are numbers or base64, so no bracket is inside a string.
-      for (int depth = 1; depth > 0 && at < json.length(); at++) {
-        depth += json.charAt(at) == '[' ? 1 : json.charAt(at) == ']' ? -1 : 0;
-      }
-    }
-    return Excerpts.cut(out.append(json, at, Math.min(json.length(), at + limit + 1)), limit);
   }
 }

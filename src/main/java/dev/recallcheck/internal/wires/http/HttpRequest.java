@@ -27,10 +27,6 @@ public record HttpRequest(String method, String target, String version, HttpHead
   private static final Pattern LINE =
       Pattern.compile("([A-Z-]+) ([^\\x00-\\x20]+) (HTTP/1\\.[01])");
 
-  private static final Pattern HANDSHAKE =
-      Pattern.compile(
-          "/api/v\\d/(heartbeat|version|pre-flight-checks|auth/identity|healthcheck)/?");
-
   /** The gate frames the body anew, gives the go-ahead itself, and cannot follow an upgrade. */
   private static final Set<String> NOT_FORWARDED =
       Keywords.of("connection expect http2-settings trailer transfer-encoding upgrade");
@@ -64,11 +60,6 @@ public record HttpRequest(String method, String target, String version, HttpHead
   /** With its question mark; empty if there is none. */
   public String query() {
     return target.substring(path().length());
-  }
-
-  /** Whether clients send it as they connect, so that it is no move. */
-  public boolean isHandshake() {
-    return HANDSHAKE.matcher(path()).matches();
   }
 
   public boolean isBodiless() {
