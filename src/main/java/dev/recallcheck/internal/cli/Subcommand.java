@@ -1,6 +1,5 @@
 package dev.recallcheck.internal.cli;
 
-
 import dev.recallcheck.internal.format.Json;
 import dev.recallcheck.internal.search.Search;
 import dev.recallcheck.internal.search.Summary;

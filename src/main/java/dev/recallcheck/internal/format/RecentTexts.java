@@ -37,7 +37,7 @@ final class RecentTexts {
       for (int i = from; i < to; i++) {
         hash = hash * 31 + characters[i];
       }
-      last.next = (hash * 0x9e3779b1 >>> Short.SIZE) % SLOTS;
+      last.next = ((hash * 0x9e3779b1) >>> Short.SIZE) % SLOTS;
       text = bySlot[last.next];
       if (text == null || !is(text, characters, from, to)) {
         text = new Text(Arrays.copyOfRange(characters, from, to));
