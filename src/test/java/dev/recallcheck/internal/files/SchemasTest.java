@@ -14,6 +14,7 @@ import com.networknt.schema.SchemaLocation;
 import dev.recallcheck.Commands;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.files.Schemas.Part;
+import dev.recallcheck.internal.format.Words;
 import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Memories;
 import dev.recallcheck.internal.report.Report;
@@ -41,7 +42,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SchemasTest {
   private static final Schemas SCHEMAS = new Schemas();
   private static final String JUNK = "zzzzzzzzzzzzzzzzzzzzzzzz";
-  private static final Pattern CHOICES = Pattern.compile("must be one of (.*), not ");
+
+  /** A list with a remark in brackets is a hint, and names only the likely choices. */
+  private static final Pattern CHOICES = Pattern.compile("must be one of ([^(]*), not ");
 
   @TempDir Path folder;
 
@@ -153,6 +156,14 @@ class SchemasTest {
     assertThat(offered)
         .hasSizeGreaterThan(15)
         .allSatisfy((list, words) -> assertThat(words).containsExactlyInAnyOrder(list.split(", ")));
+  }
+
+  @Test
+  void theSchemaOffersEveryOutcome() {
+    assertThat(SCHEMAS.file(Format.HISTORY.schema()).at("/$defs/call/properties/outcome/enum"))
+        .extracting(JsonNode::asText)
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.of(OutcomeName.values()).map(Words::of).toList());
   }
 
   private static void replace(JsonNode root, JsonPointer at) {
