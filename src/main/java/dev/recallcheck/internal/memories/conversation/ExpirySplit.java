@@ -24,7 +24,7 @@ final class ExpirySplit {
   boolean exact = true;
 
   ExpirySplit(Contract.@Nullable Expiry expiry, List<Call> calls) {
-    if (nothingExpires(expiry, calls)) {
+    if (expiry == null || nothingExpires(expiry, calls)) {
       lives.add(calls);
     } else if (!split(expiry, calls)) {
       lives.clear();

@@ -20,7 +20,7 @@ final class LaggingReads {
   final List<Call> calls = new ArrayList<>();
 
   /** By read, in {@link #calls}. */
-  final Map<Call, List<Call>> ownWrites = new IdentityHashMap<>();
+  final IdentityHashMap<Call, List<Call>> ownWrites = new IdentityHashMap<>();
 
   /** The read that is waived may show any earlier state. */
   LaggingReads(Contract contract, List<Call> made, Staleness staleness, @Nullable Call waived) {
