@@ -9,6 +9,7 @@ import dev.recallcheck.internal.scenario.Fault;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** What each line of a long-term contract says about records, and what it still forbids. */
@@ -18,6 +19,24 @@ class RecordContractTest {
   private static final MemoryRecord OLD = new MemoryRecord("a", "m1", Map.of("x", 1));
   private static final MemoryRecord NEW = new MemoryRecord("a", "m2", Map.of("y", 2));
   private static final MemoryRecord MERGED = NEW.withMetadata(Map.of("x", 1, "y", 2));
+
+  @Test
+  void aReadersDeleteAllDoesNotRefreshARecordThatWasSharedWithThem() {
+    MemoryRecord lent = new MemoryRecord("a", "m1");
+    Supplier<Script> pastItsTtl =
+        () ->
+            records("ttl: 1h", "refreshOn: [write]")
+                .share(lent, "bob")
+                .advance("40m")
+                .as("bob")
+                .deleteAll()
+                .list(lent)
+                .advance("40m")
+                .as("alice");
+
+    pastItsTtl.get().list().assertLegal();
+    pastItsTtl.get().list(lent).assertIllegal();
+  }
 
   @Test
   void aRepeatedIdDoesWhatTheContractSaysAndNothingElse() {

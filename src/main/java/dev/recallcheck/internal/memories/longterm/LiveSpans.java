@@ -119,7 +119,10 @@ final class LiveSpans {
     }
     for (Hit hit : call.answer().hits()) {
       for (Place place : index.sources(call.operation().caller(), hit.record())) {
-        lastShown.merge(new Text(place, hit.record().text()), call.end().order(), Math::max);
+        // A record that is only shared with this scope is out of reach of its removals.
+        if (index.owned(call.operation().caller()).contains(place)) {
+          lastShown.merge(new Text(place, hit.record().text()), call.end().order(), Math::max);
+        }
       }
     }
   }
