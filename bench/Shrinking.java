@@ -5,6 +5,7 @@ import dev.recallcheck.internal.launch.ServerSet;
 import dev.recallcheck.internal.scenario.Fault;
 import dev.recallcheck.internal.scenario.Scenario;
 import dev.recallcheck.internal.search.Engine;
+import dev.recallcheck.internal.search.Engines;
 import dev.recallcheck.internal.shrink.Failure;
 import dev.recallcheck.internal.shrink.Shrinker;
 import dev.recallcheck.internal.shrink.Simplifications;
@@ -82,7 +83,8 @@ final class Shrinking {
       ScenarioTerms terms = engine.terms(EnumSet.complementOf(SLOW));
       Function<Scenario, Optional<Failure>> trial =
           scenario ->
-              Optional.ofNullable(engine.replay(scenario, 1).failed()).map(FailedRun::failure);
+              Optional.ofNullable(Engines.replay(engine, scenario, 1).failed())
+                  .map(FailedRun::failure);
       for (int seed = 1; seed <= seeds; seed++) {
         new PlainJqwik(terms, trial, limits.runs())
             .check(seed, limits.tries())

@@ -49,7 +49,7 @@ public final class Staleness {
             ? inOrder(Stream.concat(calls.stream().map(Call::start), ends.stream()))
             : List.of();
     Contract.Expiry expiry = contract.expiry();
-    if (expiry != null && !contract.visibility().reads().isEmpty()) {
+    if (expiry != null && contract.visibility().isWeak()) {
       Scopes.of(contract, history.calls()).forEach(scope -> noteExpired(expiry, scope));
     }
   }

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import picocli.CommandLine.Command;
 
 /** {@code recallcheck demo}. */
-@Command(name = "demo", description = "Catch three broken layers, then pass the correct ones.")
+@Command(name = "demo", description = "Catch four broken layers, then pass the correct ones.")
 final class DemoCommand extends Subcommand {
   private static final long SEED = 1;
 

@@ -172,13 +172,7 @@ final class PhaseBuilder {
         (invoke.strike() != null && !extra) || last.outcome() instanceof Outcome.Unknown;
     // With several servers, it matters which of them a plain call went to.
     boolean several = run.requests().stream().anyMatch(r -> !r.exchange().server().isEmpty());
-    // Where no cause is known, the requests are all that a reader has to go by.
-    boolean onlyClue =
-        evidence.isEmpty()
-            && run.requests().stream().filter(this::isBeforeTheWrongAnswer).count()
-                <= MOST_REQUESTS;
-    boolean detailed =
-        mode == Phase.Mode.GATED || (mode == ALONE && (faulted || several || onlyClue));
+    boolean detailed = mode == Phase.Mode.GATED || (mode == ALONE && (faulted || several));
     TraceEvent.Type type = extra ? TraceEvent.Type.EXTRA_CALL : TraceEvent.Type.CALL;
     List<Timed> events = new ArrayList<>();
     TraceEvent began = new TraceEvent(type, client, text, "", false, wrong, List.of());
@@ -199,10 +193,6 @@ final class PhaseBuilder {
             TraceEvent.Type.RETURN, client, "", result, minor, wrong, statesAfter(last.end()));
     events.add(new Timed(last.end().order(), ended));
     return events;
-  }
-
-  private boolean isBeforeTheWrongAnswer(Request request) {
-    return witness == null || request.order() < witness.end().order();
   }
 
   private void addRequests(

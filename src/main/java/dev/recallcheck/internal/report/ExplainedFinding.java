@@ -48,7 +48,16 @@ public record ExplainedFinding(
     if (!change.isEmpty()) {
       text += "\n  If this is intended, say so in the contract: " + String.join("  and  ", change);
     }
+    if (saved != null && explanation.cause().isEmpty() && leavesOutRequests()) {
+      text += "\n  The layer's requests are on the page beside the report, which ends in .html";
+    }
     return saved == null ? text : text + "\n  Replay: " + Show.visible(saved.replay());
+  }
+
+  private boolean leavesOutRequests() {
+    return explanation.phases().stream()
+        .flatMap(phase -> phase.events().stream())
+        .anyMatch(event -> event.minor() && event.type().isRequest());
   }
 
   /** The same with the way to a fix, for a file. */

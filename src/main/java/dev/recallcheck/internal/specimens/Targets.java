@@ -25,6 +25,7 @@ public final class Targets {
     return List.of(
         new Demo(RedisSpecimen.KEY_WITHOUT_USER.target, null, true),
         new Demo(RedisSpecimen.APPEND_RACE.target, null, true),
+        new Demo(PostgresSpecimen.UNLOCKED_READ.target, null, true),
         new Demo(ChromaSpecimen.TORN_UPSERT.target, null, true),
         new Demo(Target.REDIS, 72, false),
         new Demo(Target.CHROMA, 12, false));

@@ -49,7 +49,7 @@ final class CheckpointModel {
    */
   List<Slot> put(Slot held, Call put, Map<String, String> read, Map<String, String> ofParent) {
     NewCheckpoint given = CheckpointArguments.checkpoint(put.operation());
-    boolean stale = !contract.visibility().reads().isEmpty();
+    boolean stale = contract.visibility().isWeak();
     List<Map<String, String>> choices = List.of(read);
     for (String channel : stale || !read.equals(ofParent) ? read.keySet() : Set.<String>of()) {
       choices = choices.stream().flatMap(all -> Stream.of(all, without(all, channel))).toList();

@@ -11,7 +11,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import net.jqwik.api.state.Action;
 import org.jspecify.annotations.Nullable;
 
 /** A request to Chroma, as its path explains it. */

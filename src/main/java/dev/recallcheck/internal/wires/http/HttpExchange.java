@@ -9,7 +9,6 @@ import dev.recallcheck.internal.gate.Meaning.Location;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import net.jqwik.api.state.Action;
 import org.jspecify.annotations.Nullable;
 
 /** An HTTP request with its reply. Of any service, only the method says what a request does. */

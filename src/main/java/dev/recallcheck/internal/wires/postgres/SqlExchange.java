@@ -21,7 +21,6 @@ import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import net.jqwik.api.state.Action;
 import org.jspecify.annotations.Nullable;
 
 /** One statement with its parameters. Which rows it reaches is not known. */
@@ -108,7 +107,8 @@ final class SqlExchange extends GatedExchange {
   }
 
   private static boolean isBinaryNumber(String value) {
-    if (value.length() == Long.BYTES && NO_TEXT.matcher(PostgresMessage.asText(value)).find()) {
+    if (Set.of(Integer.BYTES, Long.BYTES).contains(value.length())
+        && NO_TEXT.matcher(PostgresMessage.asText(value)).find()) {
       return true;
     }
     return Set.of(1, 2, 4, 8).contains(value.length())

@@ -3,6 +3,7 @@ package dev.recallcheck.internal.wires.resp;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.recallcheck.internal.LruMap;
+import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -65,12 +66,16 @@ final class Scripts {
       local server, _G, getfenv, setfenv, load, loadstring, debug = redis;
       """;
 
-  private final String guard;
+  private final byte[] guard;
   private final Map<String, String> toServer = LruMap.create();
   private final Map<String, String> toLayer = LruMap.create();
 
   private Scripts(int database) {
-    this.guard = GUARD.replace("$RULES", RedisRules.lua(database)).replaceAll("\\s+", " ");
+    this.guard =
+        GUARD
+            .replace("$RULES", RedisRules.lua(database))
+            .replaceAll("\\s+", " ")
+            .getBytes(ISO_8859_1);
   }
 
   static Scripts of(int database) {
@@ -99,9 +104,14 @@ final class Scripts {
   }
 
   /** Puts a line of Lua in front of a script, but after its shebang line, which must stay first. */
-  static byte[] prefixed(String line, String script) {
+  static byte[] prefixed(byte[] line, String script) {
     int start = script.startsWith("#!") ? script.indexOf('\n') + 1 : 0;
-    return (script.substring(0, start) + line + script.substring(start)).getBytes(ISO_8859_1);
+    byte[] bytes = script.getBytes(ISO_8859_1);
+    return ByteBuffer.allocate(bytes.length + line.length)
+        .put(bytes, 0, start)
+        .put(line)
+        .put(bytes, start, bytes.length - start)
+        .array();
   }
 
   static String digest(byte[] script) {

@@ -156,6 +156,7 @@ final class ServerClock {
   }
 
   private static Command shifted(Command eval, String script, long ahead) {
-    return eval.with(1, Scripts.prefixed(SHIFTED, script)).replace(eval.size(), 0, ahead);
+    return eval.with(1, Scripts.prefixed(SHIFTED.getBytes(ISO_8859_1), script))
+        .replace(eval.size(), 0, ahead);
   }
 }

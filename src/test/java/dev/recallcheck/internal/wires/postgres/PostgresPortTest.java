@@ -215,11 +215,18 @@ class PostgresPortTest {
   @Test
   void largeIntegersInBinaryFormAreShownAsNumbers() throws Exception {
     Connection client = connect(port.number(), "");
-    String sql = "SELECT ?, ?, ? FROM t";
-    run(client, sql, 1_798_710_518_123_456_789L, -7_046_029_254_386_353_131L, "8 bytes.");
+    String sql = "SELECT ?, ?, ?, ? FROM t";
+    run(
+        client,
+        sql,
+        Integer.MAX_VALUE,
+        1_798_710_518_123_456_789L,
+        -7_046_029_254_386_353_131L,
+        "8 bytes.");
 
     assertThat(setup.traffic.moves())
         .extracting(move -> move.request())
-        .containsExactly("SELECT 1798710518123456789, -7046029254386353131, '8 bytes.' FROM t");
+        .containsExactly(
+            "SELECT 2147483647, 1798710518123456789, -7046029254386353131, '8 bytes.' FROM t");
   }
 }
