@@ -3,7 +3,6 @@ package dev.recallcheck.internal.bridge;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.recallcheck.adapter.ConflictException;
 import dev.recallcheck.adapter.Context;
-import dev.recallcheck.frameworks.Opener;
 import dev.recallcheck.internal.Secrets;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.UserThreads;

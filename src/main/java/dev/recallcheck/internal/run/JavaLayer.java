@@ -1,7 +1,6 @@
 package dev.recallcheck.internal.run;
 
 import dev.recallcheck.adapter.Adapter;
-import dev.recallcheck.frameworks.Opener;
 import dev.recallcheck.internal.SetupException;
 import dev.recallcheck.internal.UserThreads;
 import dev.recallcheck.internal.format.Show;
