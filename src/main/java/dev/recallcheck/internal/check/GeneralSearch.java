@@ -190,7 +190,13 @@ public final class GeneralSearch {
             .filter(earlier -> !read.equals(earlier.call()))
             .toList();
     return new Entry(
-        read, effects, first.role(), timeline.earliest(read), first.end(), first.since(), after);
+        read,
+        effects,
+        first.role(),
+        timeline.earliest(read).order(),
+        first.end(),
+        first.since(),
+        after);
   }
 
   private static boolean fitsNone(Effect effect, Map<Place, Set<PlaceContent>> possible) {

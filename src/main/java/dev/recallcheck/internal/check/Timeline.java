@@ -57,10 +57,7 @@ final class Timeline {
     this.staleness = staleness;
     this.model = model;
     this.waived = waived;
-    List<History.Outage> lossy =
-        history.outages().stream()
-            .filter(outage -> outage.fault().mayLose(contract.durability()))
-            .toList();
+    List<History.Outage> lossy = history.lossyOutages(contract);
     this.lifetime = new Lifetime(contract, !waived.outlivesDeadline(), !lossy.isEmpty());
     calls.stream()
         .sorted(Comparator.comparingLong(call -> call.start().order()))
@@ -186,14 +183,18 @@ final class Timeline {
     for (Entry write : own) {
       possible = Math.max(possible, write.start());
     }
-    long start = Math.max(earliest(call), Math.min(possible, call.start().order()));
+    Staleness.Earliest earliest = earliest(call);
+    long start = Math.max(earliest.order(), Math.min(possible, call.start().order()));
     return new Entry(
-        call, effects, Role.OBSERVES, start, call.end().order(), staleness.of(call).clock(), own);
+        call, effects, Role.OBSERVES, start, call.end().order(), earliest.clock(), own);
   }
 
-  /** The earliest order whose state the contract lets a read show. */
-  long earliest(Call read) {
-    return read.equals(waived.staleRead()) ? Long.MIN_VALUE : staleness.of(read).order();
+  /** The earliest point whose state the contract lets a read show. */
+  Staleness.Earliest earliest(Call read) {
+    Staleness.Earliest usual = staleness.of(read);
+    return read.equals(waived.staleRead())
+        ? new Staleness.Earliest(Long.MIN_VALUE, usual.clock())
+        : usual;
   }
 
   private static List<Place> concerned(List<Effect> effects) {

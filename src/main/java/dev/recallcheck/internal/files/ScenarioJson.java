@@ -147,7 +147,7 @@ public final class ScenarioJson {
 
   private static String server(Node name, List<String> servers) {
     return servers.stream()
-        .filter(each -> Words.fold(each).equals(Words.fold(name.text())))
+        .filter(each -> Words.same(each, name.text()))
         .findFirst()
         .orElseThrow(() -> name.expected("a server of the report: " + String.join(", ", servers)));
   }

@@ -32,7 +32,7 @@ final class JsonReader {
   private final String file;
   private final int linesBefore;
   private final FileType type;
-  private final String rootName;
+
   private final @Nullable RecentTexts texts;
   private int values;
   private int characters;
@@ -42,7 +42,7 @@ final class JsonReader {
     this.file = file;
     this.linesBefore = firstLine - 1;
     this.type = type;
-    this.rootName = type.rootName();
+
     this.texts = type == FileType.HISTORY ? new RecentTexts() : null;
   }
 
@@ -51,7 +51,7 @@ final class JsonReader {
     try (parser) {
       for (JsonToken token = next(); token != null; token = next()) {
         if (!type.hasItems() || !isOuterBracket(token)) {
-          consumer.accept(node(line(), rootName, 0), characters);
+          consumer.accept(node(line(), type.rootName(), 0), characters);
         }
         if (type == FileType.HISTORY) {
           values = 0;
@@ -73,7 +73,9 @@ final class JsonReader {
     characters += parser.getTextLength();
     if (characters > type.bytes()) {
       throw Node.error(
-          file, line(), rootName + " is longer than " + type.megabytes + " million characters");
+          file,
+          line(),
+          type.rootName() + " is longer than " + type.megabytes + " million characters");
     }
     return token;
   }

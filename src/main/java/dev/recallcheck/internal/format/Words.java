@@ -27,7 +27,7 @@ public final class Words {
 
   /** Finds a constant, whatever the letter case and the punctuation between its words. */
   public static <E extends Enum<E>> Optional<E> find(Class<E> type, String word) {
-    return EnumSet.allOf(type).stream().filter(e -> fold(e.name()).equals(fold(word))).findFirst();
+    return EnumSet.allOf(type).stream().filter(e -> same(e.name(), word)).findFirst();
   }
 
   public static String fold(String word) {

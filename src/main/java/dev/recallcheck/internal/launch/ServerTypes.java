@@ -27,9 +27,7 @@ public final class ServerTypes {
 
   /** Finds a type by its name, whatever the letter case. */
   public static Optional<ServerType> find(String name) {
-    return ALL.stream()
-        .filter(type -> Words.fold(type.toString()).equals(Words.fold(name)))
-        .findFirst();
+    return ALL.stream().filter(type -> Words.same(type.toString(), name)).findFirst();
   }
 
   public static ServerType named(String name) {

@@ -39,9 +39,7 @@ public final class Memories {
 
   /** Finds one, whatever the letter case and the punctuation between its words. */
   public static Optional<Memory> named(String word) {
-    return ALL.stream()
-        .filter(memory -> Words.fold(memory.name()).equals(Words.fold(word)))
-        .findFirst();
+    return ALL.stream().filter(memory -> Words.same(memory.name(), word)).findFirst();
   }
 
   /** The one whose layers implement this interface, or are of this class. */

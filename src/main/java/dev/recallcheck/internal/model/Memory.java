@@ -110,8 +110,6 @@ public interface Memory {
         return Optional.of(type);
       }
     }
-    return operations().stream()
-        .filter(type -> Words.fold(type.spelling()).equals(Words.fold(word)))
-        .findFirst();
+    return operations().stream().filter(type -> Words.same(type.spelling(), word)).findFirst();
   }
 }

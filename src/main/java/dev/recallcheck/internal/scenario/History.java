@@ -1,6 +1,7 @@
 package dev.recallcheck.internal.scenario;
 
 import dev.recallcheck.internal.model.Call;
+import dev.recallcheck.internal.model.Contract;
 import dev.recallcheck.internal.model.Moment;
 import dev.recallcheck.internal.model.Outcome;
 import java.util.ArrayList;
@@ -33,6 +34,13 @@ public record History(
 
   public static History of(List<Call> calls) {
     return new History(calls, List.of(), false);
+  }
+
+  /** The outages at which the contract lets writes be lost. */
+  public List<Outage> lossyOutages(Contract contract) {
+    return outages.stream()
+        .filter(outage -> outage.fault().mayLose(contract.durability()))
+        .toList();
   }
 
   public History withCalls(List<Call> newCalls) {

@@ -87,8 +87,7 @@ final class RecordEffects implements ModelEffects {
     // An atomic read that lags must find every record as it was at one earlier time.
     if (traceable
         && Collections.disjoint(contract.atomic(), Set.of(LIST, SEARCH))
-        && history.outages().stream()
-            .noneMatch(outage -> outage.fault().mayLose(contract.durability()))) {
+        && history.lossyOutages(contract).isEmpty()) {
       calls.stream()
           .collect(Collectors.groupingBy(call -> contract.scope(call.operation().caller())))
           .forEach((scope, own) -> live.put(scope, new LiveSpans(contract, own, recordIndex)));

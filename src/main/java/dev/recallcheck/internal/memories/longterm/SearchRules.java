@@ -143,17 +143,15 @@ final class SearchRules {
 
   /** The first result that shows another score than its text has, where scores are judged. */
   Optional<Hit> misscored() {
-    boolean judged =
-        vectors != null
-            && !RecordKeys.ranksAnyhow(contract)
-            && AnyRanking.objection(query, hits, filter) == null;
+    boolean judged = vectors != null && !RecordKeys.ranksAnyhow(contract);
     return hits.stream()
         .filter(
             hit ->
                 judged
                     && hit.score() != null
                     && !(Math.abs(hit.score() - score(hit.record().text())) <= SHOWN_ROUNDING))
-        .findFirst();
+        .findFirst()
+        .filter(hit -> AnyRanking.objection(query, hits, filter) == null);
   }
 
   private double score(String text) {
